@@ -1,0 +1,34 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(Threads REQUIRED)
+
+# Kernels and planners are optimised in every build type: tests would crawl otherwise.
+add_library(arenascope_kernels OBJECT)
+arenascope_sources(arenascope_kernels GLOB kernels/*.cpp)
+target_link_libraries(arenascope_kernels PRIVATE Eigen3::Eigen)
+target_compile_options(arenascope_kernels PRIVATE -O2 $<$<BOOL:${ARENASCOPE_NATIVE}>:-march=native>)
+
+add_library(arenascope_planners OBJECT)
+arenascope_sources(arenascope_planners GLOB planning/planners/*.cpp)
+target_compile_options(arenascope_planners PRIVATE -O2)
+
+arenascope_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+add_library(arenascope_core STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+add_library(arenascope::core ALIAS arenascope_core)
+file(GLOB planning CONFIGURE_DEPENDS planning/*.cpp)
+arenascope_sources(arenascope_core GLOB base/*.cpp ir/*.cpp planning/runtimes/*.cpp planning/search/*.cpp
+                   execution/*.cpp formats/*.cpp api/*.cpp)
+target_sources(arenascope_core PRIVATE ${planning})
+set_source_files_properties(${planning} PROPERTIES UNITY_GROUP core_planning)
+target_compile_features(arenascope_core PUBLIC cxx_std_20)
+target_include_directories(arenascope_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(arenascope_core PRIVATE fmt::fmt OpenSSL::Crypto Threads::Threads
+                      $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+foreach(part arenascope_kernels arenascope_planners)
+    target_include_directories(${part} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+    target_link_libraries(${part} PRIVATE fmt::fmt)
+    target_sources(arenascope_core PRIVATE $<TARGET_OBJECTS:${part}>)
+endforeach()

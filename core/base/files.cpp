@@ -1,0 +1,112 @@
+#include "core/base/files.h"
+
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <vector>
+
+#include "core/base/error.h"
+
+namespace arenascope {
+namespace {
+
+using OpenFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+[[noreturn]] void failOnFile(const Path& path, std::string_view action, int cause = errno) {
+    fail("{}: cannot {}: {}", path.string(), action, std::strerror(cause));
+}
+
+/// Holds back Ctrl-C and its kin, so that no temporary file is left behind.
+class InterruptsHeld {
+public:
+    InterruptsHeld() {
+        sigset_t held;
+        sigemptyset(&held);
+        for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGXFSZ}) {
+            sigaddset(&held, signal);
+        }
+        pthread_sigmask(SIG_BLOCK, &held, &before_);
+    }
+    ~InterruptsHeld() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+private:
+    sigset_t before_{};
+};
+
+bool writeWhole(const Path& path, std::string_view content) {
+    const OpenFile file(std::fopen(path.c_str(), "wb"), std::fclose);
+    return file && (content.empty() || std::fwrite(content.data(), content.size(), 1, file.get()) == 1) &&
+           std::fflush(file.get()) == 0 && (fdatasync(fileno(file.get())) == 0 || errno == EINVAL);
+}
+
+}  // namespace
+
+SharedData copyToSharedData(ConstData bytes) {
+    auto copy = std::make_shared<const std::vector<std::byte>>(bytes.begin(), bytes.end());
+    return {*copy, copy};
+}
+
+SharedData mapFile(const Path& path) {
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0) {
+        failOnFile(path, "open it");
+    }
+    require(S_ISREG(status.st_mode), "{}: it is {}", path.string(),
+            S_ISDIR(status.st_mode) ? "a folder, not a file" : "not a regular file");
+    const OpenFile file(std::fopen(path.c_str(), "rb"), std::fclose);
+    if (!file) {
+        failOnFile(path, "open it");
+    }
+    const auto length = static_cast<std::size_t>(status.st_size);
+    if (length == 0) {
+        return {};
+    }
+    void* start = mmap(nullptr, length, PROT_READ, MAP_PRIVATE, fileno(file.get()), 0);
+    if (start == MAP_FAILED) {
+        failOnFile(path, "map it");
+    }
+    return {{static_cast<const std::byte*>(start), length},
+            std::shared_ptr<void>(start, [length](void* mapping) { munmap(mapping, length); })};
+}
+
+std::string readFile(const Path& path) {
+    return std::string(asText(mapFile(path).bytes));
+}
+
+void writeFile(const Path& path, std::string_view content) {
+    std::error_code absent;
+    const auto old = std::filesystem::status(path, absent);
+    if (std::filesystem::is_other(old)) {  // A pipe or a device must not be renamed over.
+        if (!writeWhole(path, content)) {
+            failOnFile(path, "write it");
+        }
+        return;
+    }
+    const Path target = absent ? path : std::filesystem::canonical(path);
+    const Path temporary = target.parent_path() / fmt::format(".arenascope-{}.part", gettid());
+    const InterruptsHeld held;
+    const bool written = writeWhole(temporary, content) &&
+                         (absent || chmod(temporary.c_str(), static_cast<mode_t>(old.permissions())) == 0) &&
+                         std::rename(temporary.c_str(), target.c_str()) == 0;
+    if (!written) {
+        const int cause = errno;
+        unlink(temporary.c_str());
+        failOnFile(path, "write it", cause);
+    }
+}
+
+void requireNotInput(const Path& output, const Path& input) {
+    std::error_code absent;
+    require(!std::filesystem::equivalent(output, input, absent),
+            "{}: this output would replace an input; choose another name", output.string());
+}
+
+std::string extensionOf(const Path& path) {
+    return lowerCase(path.extension().string());
+}
+
+}  // namespace arenascope

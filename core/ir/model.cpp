@@ -1,0 +1,57 @@
+#include "core/ir/model.h"
+
+#include <set>
+
+#include "core/base/error.h"
+
+namespace arenascope {
+
+Bytes Model::constantBytes() const {
+    std::set<const std::byte*> seen;
+    Bytes total;
+    for (const Graph& graph : graphs) {
+        for (const Tensor& tensor : graph.tensors) {
+            if (seen.insert(tensor.data.data()).second) {
+                total += Bytes(tensor.data.size());
+            }
+        }
+    }
+    return total;
+}
+
+GraphIndex entryGraph(const Model& model, const std::string& signature) {
+    if (signature.empty()) {
+        return mainGraph;
+    }
+    std::string known;
+    for (const Signature& candidate : model.signatures) {
+        if (candidate.name == signature) {
+            return candidate.graph;
+        }
+        known += (known.empty() ? "" : ", ") + candidate.name;
+    }
+    fail("{}: there is no signature '{}'; it has {}", model.name, signature, known.empty() ? "none" : known);
+}
+
+std::string operatorLabel(const Model& model, GraphIndex graph, OperatorIndex op) {
+    const std::string label =
+        fmt::format("operator {} ({})", op, model.graphs[graph].operators[op].typeName());
+    return graph == mainGraph ? label : fmt::format("{} of subgraph {}", label, graph);
+}
+
+Dataflow::Dataflow(const Graph& graph) : producer(graph.tensors.size()), readers(graph.tensors.size()) {
+    for (const OperatorIndex op : graph.operators.indexes()) {
+        for (const TensorIndex input : graph.operators[op].inputs) {
+            if (input.valid() && (readers[input].empty() || readers[input].back() != op)) {
+                readers[input].push_back(op);
+            }
+        }
+        for (const TensorIndex output : graph.operators[op].outputs) {
+            if (output.valid()) {
+                producer[output] = op;
+            }
+        }
+    }
+}
+
+}  // namespace arenascope

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "core/base/files.h"
+#include "core/ir/operator.h"
+
+namespace arenascope {
+
+/// Operators are in an order that can run: each comes after the producers of its inputs.
+struct Graph {
+    std::string name;
+    IndexedVector<TensorIndex, Tensor> tensors;
+    IndexedVector<OperatorIndex, Operator> operators;
+    std::vector<TensorIndex> inputs;
+    std::vector<TensorIndex> outputs;
+};
+
+struct Signature {
+    std::string name;
+    GraphIndex graph;
+    std::map<std::string, TensorIndex> inputs;
+    std::map<std::string, TensorIndex> outputs;
+};
+
+enum class ModelFormat : std::int8_t { Circle, Tflite };
+
+/// A copy shares the file's bytes, so it costs only the structure.
+struct Model {
+    std::string name;  ///< The file's name, for messages.
+    ModelFormat format = ModelFormat::Circle;
+    IndexedVector<GraphIndex, Graph> graphs;
+    std::vector<Signature> signatures;
+    std::map<std::string, ConstData> metadata;
+    SharedData file;
+
+    /// Bytes that two tensors share count once.
+    [[nodiscard]] Bytes constantBytes() const;
+};
+
+using ModelPtr = std::shared_ptr<const Model>;
+
+constexpr GraphIndex mainGraph{0};
+
+/// The graph that a signature starts in; the main graph for an empty name.
+GraphIndex entryGraph(const Model& model, const std::string& signature);
+
+/// "operator 3 (CONV_2D)", with " of subgraph 1" outside the main graph.
+std::string operatorLabel(const Model& model, GraphIndex graph, OperatorIndex op);
+
+/// Who writes and who reads each tensor of a graph.
+struct Dataflow {
+    explicit Dataflow(const Graph& graph);
+
+    IndexedVector<TensorIndex, OperatorIndex> producer;              ///< Invalid where there is none.
+    IndexedVector<TensorIndex, std::vector<OperatorIndex>> readers;  ///< In file order, each once.
+};
+
+}  // namespace arenascope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/ir/model.h"
+
+namespace arenascope {
+
+/// Reads a circle or tflite file, a C array of one, or an nnpackage folder. The result has a sound structure
+/// (see validateStructure) and the file's own shapes; `inferShapes` checks the operators.
+ModelPtr loadModel(const Path& path);
+
+/// The same for a flatbuffer in memory. `name` stands for the file in messages.
+ModelPtr parseModel(SharedData file, const std::string& name);
+
+}  // namespace arenascope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/planning/plan.h"
+
+namespace arenascope {
+
+/// What starts the buffer's life, what ends it, and what it rests on.
+std::string whyAlive(const Plan& plan, BufferId buffer);
+
+/// Its last user in a few words: "the backward of CONV_2D", "the caller", "nobody".
+std::string heldFor(const Plan& plan, BufferId buffer);
+
+/// The bytes alive in one step, grouped by what they are for.
+struct Share {
+    std::string label;  ///< "activations kept for backward".
+    Role role = Role::Activation;
+    Bytes bytes;
+    std::vector<BufferId> buffers;  ///< Largest first.
+};
+
+/// Largest first. Aliases of one root count once.
+std::vector<Share> whatFills(const Plan& plan, StepIndex step);
+
+/// A lower place that the buffer could not have, and the neighbour that is there at the same time.
+struct Obstacle {
+    Bytes offset;
+    BufferId neighbour;
+};
+
+struct WhyHere {
+    std::vector<Obstacle> obstacles;  ///< From the bottom up.
+    std::optional<Bytes> freeBelow;   ///< A lower offset that would do, which the planner did not take.
+};
+
+WhyHere whyHere(const Plan& plan, BufferId buffer);
+
+}  // namespace arenascope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/planning/plan.h"
+
+namespace arenascope {
+
+/// An arena as its planner sees it, and the buffer behind each item.
+struct ArenaProblem {
+    Problem problem;
+    IndexedVector<ItemIndex, BufferId> buffers;
+};
+
+ArenaProblem problemOf(const Schedule& schedule, ArenaIndex arena);
+
+/// Fills every arena with the planner that the schedule's options name.
+PlanPtr placeSchedule(Schedule schedule, const std::stop_token& stop = {});
+
+}  // namespace arenascope

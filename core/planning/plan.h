@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/planning/schedule.h"
+
+namespace arenascope {
+
+struct ArenaUsage {
+    Bytes bytes;
+    Bytes lowerBound;
+    bool optimal = false;  ///< Proved: it meets the lower bound, or a search ruled out anything smaller.
+    StepIndex peakStep{0};
+    IndexedVector<StepIndex, Bytes> live;  ///< Shared bytes count once.
+};
+
+/// A schedule with offsets, judged by the checker. Only `makePlan` makes one.
+struct Plan {
+    Schedule schedule;
+    IndexedVector<BufferId, Bytes> offsets;  ///< 0 for a buffer in no arena.
+    IndexedVector<BufferId, BufferId>
+        overlaps;  ///< The input that an output safely shares bytes with, if any.
+    IndexedVector<BufferId, std::vector<StepIndex>> uses;
+    IndexedVector<ArenaIndex, ArenaUsage> arenas;
+    IndexedVector<StepIndex, Bytes> live;  ///< Of all arenas together.
+    std::vector<OutsidePart> outside;      ///< The schedule's, less what they borrow from the arenas.
+    std::vector<Finding> findings;         ///< The schedule's and the checker's; errors first.
+    Bytes totalBytes;
+    Bytes requiredBytes;
+    Bytes lowerBound;  ///< The sum of the arenas' bounds.
+    StepIndex peakStep{0};
+    bool estimated = false;        ///< A part of `requiredBytes` is an estimate.
+    bool hasUnknownSizes = false;  ///< Buffers sized at run time come on top of `requiredBytes`.
+
+    [[nodiscard]] bool hasErrors() const;
+};
+
+using PlanPtr = std::shared_ptr<const Plan>;
+
+struct Offsets {
+    IndexedVector<BufferId, Bytes> ofBuffers;       ///< An alias follows its root, whatever stands here.
+    IndexedVector<ArenaIndex, Bytes> provedBounds;  ///< May be empty.
+};
+
+/// Planned, loaded and dragged offsets are all judged here.
+PlanPtr makePlan(Schedule schedule, Offsets offsets);
+
+}  // namespace arenascope

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "core/base/bytes.h"
+#include "core/base/index.h"
+#include "core/base/names.h"
+
+namespace arenascope {
+
+using ItemIndex = Index<struct ItemTag>;
+
+/// An item may share bytes with `input` if it starts at least `distance` below it.
+struct AllowedOverlap {
+    ItemIndex input;
+    Bytes distance;
+};
+
+struct Item {
+    Bytes size;
+    Bytes alignment{1};
+    std::optional<Bytes> pinned;
+    std::vector<AllowedOverlap> overlaps;
+};
+
+template <typename Id>
+struct Event {
+    enum Kind : std::int8_t { Claim, Release };
+    Kind kind = Claim;
+    Id id;
+};
+
+/// What a planner sees. Each item is claimed once, then released once or never. Two items conflict if one is
+/// claimed while the other is live.
+struct Problem {
+    IndexedVector<ItemIndex, Item> items;
+    std::vector<Event<ItemIndex>> events;
+    Bytes blockHeader;                ///< What the `heap` planner keeps in front of each block.
+    std::optional<Bytes> capacity;    ///< A search may stop as soon as it fits this.
+    std::optional<double> timeLimit;  ///< Seconds. Without it a search is bounded by work, and repeatable.
+};
+
+struct Placement {
+    IndexedVector<ItemIndex, Bytes> offsets;
+    Bytes provedBound;  ///< A search showed that no placement is smaller than this; 0 from other planners.
+};
+
+/// One item's placement, told by the planner as it happens.
+struct Decision {
+    struct RejectedGap {
+        Bytes offset;       ///< Where the item was tried.
+        ItemIndex blocker;  ///< What was in the way.
+    };
+
+    ItemIndex item;
+    Bytes offset;
+    std::vector<RejectedGap> rejected;
+    std::string reason;  ///< Why it is this item's turn, and why it goes here. Names no item.
+};
+
+/// May be empty, and then costs nothing.
+using Observer = std::function<void(const Decision&)>;
+
+enum class Planner : std::int8_t { Bump, FirstFit, Wic, Greedy, Heap, Optimal };
+constexpr auto namesOf(Planner /*tag*/) {
+    return Names{"bump", "first-fit", "wic", "greedy", "heap", "optimal"};
+}
+
+/// Every planner honours alignment and pinned offsets. A stopped search gives the best that it has.
+Placement place(Planner planner, const Problem& problem, const Observer& observer = {},
+                const std::stop_token& stop = {});
+
+}  // namespace arenascope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/planning/schedule.h"
+
+namespace arenascope {
+
+// Each runtime turns a model into a schedule. The model's shapes are those of one pass already, and the
+// options have their defaults filled in.
+
+Schedule scheduleOnert(const ModelPtr& model, const PlanOptions& options);
+Schedule scheduleOnertMicro(const ModelPtr& model, const PlanOptions& options);
+Schedule scheduleTflm(const ModelPtr& model, const PlanOptions& options);
+
+}  // namespace arenascope

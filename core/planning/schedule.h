@@ -1,0 +1,91 @@
+#pragma once
+
+#include "core/ir/model.h"
+#include "core/planning/finding.h"
+#include "core/planning/plan_options.h"
+#include "core/planning/step.h"
+
+namespace arenascope {
+
+struct Arena {
+    std::string name;
+    /// In the order that the runtime plans them. The planner's items are the claimed buffers, by rising id.
+    std::vector<Event<BufferId>> events;
+    Bytes blockHeader;
+    bool plansOverlaps = false;  ///< The planner may use Buffer::safeOverlaps.
+    /// For an arena without events that repeats another: its buffers lie where their models lie, plus `copy`
+    /// times that arena's size, and it is `copies` times as large.
+    struct Mirror {
+        struct Image {
+            BufferId buffer;
+            BufferId model;
+            std::int32_t copy = 0;
+        };
+        ArenaIndex source;
+        std::int32_t copies = 0;
+        std::vector<Image> images;
+    };
+    std::optional<Mirror> mirror;
+};
+
+/// RAM that the runtime needs outside its arenas.
+struct OutsidePart {
+    struct Entry {
+        std::string label;
+        Bytes bytes;
+    };
+    std::string name;
+    Bytes bytes;
+    bool exact = true;
+    std::string why;
+    std::vector<Entry> entries;
+    /// The part borrows the arenas' space, so only what it needs beyond their total counts.
+    bool borrowsArenas = false;
+};
+
+/// onert-micro's own lists of tensor indexes, slot by slot.
+struct SlotLists {
+    std::vector<std::vector<TensorIndex>> alloc;
+    std::vector<std::vector<TensorIndex>> free;
+};
+
+/// When each buffer exists, but not yet where.
+struct Schedule {
+    /// With the shapes that one pass has. Null for a list of buffers, and for a saved plan without its model.
+    ModelPtr model;
+    GraphIndex entry = mainGraph;
+    PlanOptions options;
+
+    IndexedVector<StepIndex, Step> steps;
+    IndexedVector<BufferId, Buffer> buffers;
+    IndexedVector<ArenaIndex, Arena> arenas;
+    IndexedVector<RoutineIndex, Routine> routines;
+    std::vector<RoutineIndex> passes;  ///< One run is these, in order.
+
+    std::optional<TrainingFormulas> training;
+    std::vector<OutsidePart> outside;
+    std::vector<Finding> findings;         ///< Those that only the runtime's rules can tell.
+    std::vector<std::string> assumptions;  ///< Sentences on what the sizes rest on, such as the kernels used.
+    std::map<Phase, SlotLists> lists;
+
+    /// The buffer that owns the bytes, at the end of a chain of aliases.
+    [[nodiscard]] BufferId rootOf(BufferId buffer) const;
+
+    /// Null for a buffer that holds no tensor, and without a model.
+    [[nodiscard]] const Tensor* tensorOf(BufferId buffer) const;
+
+    /// "CONV_2D", "the backward of CONV_2D", "the loss".
+    [[nodiscard]] std::string stepLabel(StepIndex step) const;
+};
+
+/// Events that follow the lives of an arena's buffers exactly; an alias prolongs the life of its root. Within
+/// a step, claims come before releases, each by rising id.
+std::vector<Event<BufferId>> eventsFromLifetimes(const Schedule& schedule, ArenaIndex arena);
+
+/// The steps that use each buffer, rising, each once.
+IndexedVector<BufferId, std::vector<StepIndex>> usesOfBuffers(const Schedule& schedule);
+
+/// Fills Buffer::safeOverlaps wherever a forward kernel allows it and the input dies in that step.
+void markSafeOverlaps(Schedule& schedule);
+
+}  // namespace arenascope

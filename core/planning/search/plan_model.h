@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/planning/plan.h"
+
+namespace arenascope {
+
+/// From a model as loaded to its plan: fills in the defaults, infers shapes, schedules, places and checks.
+/// An option that the runtime cannot honour is an InputError that says what to use instead.
+PlanPtr planModel(const ModelPtr& model, PlanOptions options, const std::stop_token& stop = {});
+
+}  // namespace arenascope
