@@ -1,0 +1,24 @@
+#pragma once
+
+#include "app/commands/flags.h"
+#include "core/formats/boards.h"
+#include "core/planning/plan_options.h"
+
+namespace arenascope {
+
+/// --board NAME and --boards FILE. Keep it as a member of the command: the flags write into it.
+class BoardFlags {
+public:
+    explicit BoardFlags(Flags& flags);
+
+    /// After parsing: makes the chosen board's RAM the budget, and gives the board. Nothing without --board.
+    std::optional<Board> applyTo(PlanOptions& options) const;
+
+    [[nodiscard]] const Path& usersTable() const { return usersTable_; }
+
+private:
+    std::string name_;
+    Path usersTable_;
+};
+
+}  // namespace arenascope

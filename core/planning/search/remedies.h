@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/planning/plan.h"
+
+namespace arenascope {
+
+/// One way to need less. Its size comes from really planning with it.
+struct Remedy {
+    std::string title;  ///< "Recompute 2 activations".
+    std::string cost;   ///< "same result, 12 % more work".
+    Bytes requiredBytes;
+    bool estimated = false;
+    bool fits = false;
+    bool stockRuntime = false;  ///< The runtime as it ships can use it.
+    PlanOptions options;
+    /// What `arenascope optimize` would write, if the remedy is to run that. `options` then go with this
+    /// model.
+    ModelPtr rewritten;
+    std::string flags;  ///< The plan options that apply it; with `rewritten`, those to give to `optimize`.
+};
+
+/// What keeps the smallest plan that was found from being smaller.
+struct Floor {
+    PlanPtr plan;
+    StepIndex step;
+    std::vector<BufferId> buffers;  ///< Alive in that step, largest first.
+    std::string explanation;        ///< A sentence that names the step and the largest buffers.
+};
+
+struct Remedies {
+    PlanPtr plan;  ///< With the options as given.
+    /// Those that fit come first, from the least to the most costly; then the others, smallest first. Empty
+    /// if `plan` fits. Without a budget none fits, and these are simply the ways to need less.
+    std::vector<Remedy> ranked;
+    std::optional<Floor> floor;  ///< If there is a budget and nothing fits it.
+};
+
+/// Plans many times, so keep it off the UI thread. When stopped, it gives what it has found.
+Remedies findRemedies(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop = {});
+
+}  // namespace arenascope
