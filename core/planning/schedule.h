@@ -49,10 +49,18 @@ struct SlotLists {
     std::vector<std::vector<TensorIndex>> free;
 };
 
+/// The file that a plan was made for.
+struct Origin {
+    std::string name;
+    std::string sha256;  ///< Empty for a list of buffers.
+    Bytes constantBytes;
+};
+
 /// When each buffer exists, but not yet where.
 struct Schedule {
     /// With the shapes that one pass has. Null for a list of buffers, and for a saved plan without its model.
     ModelPtr model;
+    Origin origin;  ///< Filled only where there is no model to ask.
     GraphIndex entry = mainGraph;
     PlanOptions options;
 

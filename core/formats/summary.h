@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/planning/plan.h"
+
+namespace arenascope {
+
+/// A screenful for a person: the bytes required, their parts, what fills the peak, and the findings.
+std::string planSummary(const Plan& plan);
+
+}  // namespace arenascope
