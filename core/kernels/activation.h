@@ -1,0 +1,32 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "core/ir/operator.h"
+
+namespace arenascope {
+
+/// The values that a fused activation lets through.
+template <typename T>
+struct ActivationRange {
+    T low;
+    T high;
+
+    [[nodiscard]] constexpr T clamp(T value) const { return std::min(std::max(value, low), high); }
+
+    /// Whether a gradient flows back through this output value.
+    [[nodiscard]] constexpr bool passes(T output) const { return output > low && output < high; }
+};
+
+/// Unbounded for TANH and SIGN_BIT, which TFLite's kernels also ignore when they are fused.
+ActivationRange<float> floatRange(Activation activation);
+
+/// In stored values of `output`, and within its type: int8, uint8, int16 or int32.
+ActivationRange<std::int32_t> quantizedRange(Activation activation, const Tensor& output);
+ActivationRange<std::int32_t> quantizedRange(ActivationRange<float> real, const Tensor& output);
+
+/// For the recurrent operators, which do apply TANH and SIGN_BIT.
+float activate(Activation activation, float value);
+
+}  // namespace arenascope

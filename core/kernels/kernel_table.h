@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/kernels/kernel.h"
+
+namespace arenascope {
+
+struct KernelRow {
+    OpCode code;
+    KernelEntry entry;
+};
+
+/// Each family's file has one function that lists its kernels; kernel_table.cpp joins them.
+using KernelRows = std::vector<KernelRow>;
+
+}  // namespace arenascope
