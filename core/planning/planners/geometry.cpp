@@ -1,0 +1,34 @@
+#include "core/planning/planners/geometry.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace arenascope {
+
+Bytes clearance(const Problem& problem, ItemIndex lower, ItemIndex upper) {
+    Bytes distance = problem.items[lower].size;
+    for (const AllowedOverlap& overlap : problem.items[lower].overlaps) {
+        if (overlap.input == upper) {
+            distance = std::min(distance, overlap.distance);
+        }
+    }
+    return distance;
+}
+
+Bytes commonAlignment(const Problem& problem) {
+    std::int64_t common = 0;
+    for (const Item& item : problem.items) {
+        common = item.pinned ? common : std::gcd(common, item.alignment.value);
+    }
+    return std::max(Bytes(common), 1_B);
+}
+
+Bytes heightOf(const Problem& problem, const Offsets& offsets) {
+    Bytes height;
+    for (const ItemIndex index : problem.items.indexes()) {
+        height = std::max(height, offsets[index] + problem.items[index].size);
+    }
+    return height;
+}
+
+}  // namespace arenascope

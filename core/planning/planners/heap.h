@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/planning/problem.h"
+
+namespace arenascope {
+
+/// A small device's malloc, whose free list is kept by address. A block is a header, then the aligned
+/// payload; the offset is the payload's. A claim splits the first free block that is large enough, or else
+/// grows the heap. A release joins its block to free neighbours. So the free blocks are just the gaps between
+/// the live ones.
+Placement placeHeap(const Problem& problem, const Observer& observer);
+
+}  // namespace arenascope

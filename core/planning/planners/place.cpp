@@ -1,0 +1,23 @@
+#include "core/planning/planners/bump.h"
+#include "core/planning/planners/first_fit.h"
+#include "core/planning/planners/greedy.h"
+#include "core/planning/planners/heap.h"
+#include "core/planning/planners/optimal.h"
+#include "core/planning/planners/wic.h"
+
+namespace arenascope {
+
+Placement place(Planner planner, const Problem& problem, const Observer& observer,
+                const std::stop_token& stop) {
+    switch (planner) {
+        case Planner::Bump: return placeBump(problem, observer);
+        case Planner::FirstFit: return placeFirstFit(problem, observer);
+        case Planner::Wic: return placeWic(problem, observer);
+        case Planner::Greedy: return placeGreedy(problem, observer);
+        case Planner::Heap: return placeHeap(problem, observer);
+        case Planner::Optimal: break;
+    }
+    return placeOptimal(problem, observer, stop);
+}
+
+}  // namespace arenascope
