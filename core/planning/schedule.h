@@ -54,6 +54,7 @@ struct Origin {
     std::string name;
     std::string sha256;  ///< Empty for a list of buffers.
     Bytes constantBytes;
+    std::vector<Shape> inputShapes;  ///< Of one pass over the entry graph.
 };
 
 /// When each buffer exists, but not yet where.
