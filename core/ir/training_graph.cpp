@@ -1,0 +1,331 @@
+#include "core/ir/training_graph.h"
+
+#include <algorithm>
+
+#include "core/ir/operator_rules.h"
+
+namespace arenascope {
+namespace {
+
+constexpr std::size_t weightsSlot = 1;
+constexpr std::size_t biasSlot = 2;
+
+void addLossOperator(TrainingGraph& training) {
+    Graph& graph = training.graph;
+    training.prediction = graph.outputs.front();
+    const Shape shape = graph.tensors[training.prediction].shape;
+    training.target = graph.tensors.add({.name = "target", .shape = shape});
+    training.loss = graph.tensors.add({.name = "loss", .shape = {shape.empty() ? 1 : shape.front()}});
+    training.lossOperator = graph.operators.add(
+        {.inputs = {training.prediction, training.target}, .outputs = {training.loss}, .customName = "LOSS"});
+}
+
+/// Depth first from the loss through the producers of each input, reversed.
+std::vector<OperatorIndex> orderFromLoss(const TrainingGraph& training, const Dataflow& flow) {
+    struct Visit {
+        OperatorIndex op;
+        std::size_t nextInput = 0;
+    };
+    std::vector<OperatorIndex> finished;
+    IndexedVector<OperatorIndex, bool> seen(training.graph.operators.size());
+    std::vector<Visit> path{{training.lossOperator}};
+    while (!path.empty()) {
+        const std::vector<TensorIndex>& inputs = training.graph.operators[path.back().op].inputs;
+        if (path.back().nextInput == inputs.size()) {
+            finished.push_back(path.back().op);
+            path.pop_back();
+            continue;
+        }
+        const TensorIndex input = inputs[path.back().nextInput++];
+        if (input.valid() && flow.producer[input].valid() && !seen[flow.producer[input]]) {
+            seen[flow.producer[input]] = true;
+            path.push_back({flow.producer[input]});
+        }
+    }
+    std::ranges::reverse(finished);
+    return finished;
+}
+
+BackwardNeeds everyOperand(const Operator& op) {
+    BackwardNeeds needs{.output = true};
+    for (std::size_t slot = 0; slot < op.inputs.size(); ++slot) {
+        needs.inputs.push_back(slot);
+    }
+    return needs;
+}
+
+/// Nothing for a type of operator that onert cannot train.
+std::optional<BackwardNeeds> needsOfType(const Operator& op) {
+    const bool fused = op.options.activation != Activation::None;
+    switch (op.code) {
+        case OpCode::CONV_2D:
+        case OpCode::DEPTHWISE_CONV_2D:
+        case OpCode::FULLY_CONNECTED:
+        case OpCode::ADD:
+        case OpCode::SUB:
+        case OpCode::MUL:
+        case OpCode::DIV: return BackwardNeeds{{0, 1}, fused};
+        case OpCode::MAX_POOL_2D:
+        case OpCode::AVERAGE_POOL_2D: return BackwardNeeds{{}, fused};
+        case OpCode::RELU:
+        case OpCode::RELU6:
+        case OpCode::SOFTMAX: return BackwardNeeds{{}, true};
+        case OpCode::MEAN:
+        case OpCode::PAD:
+        case OpCode::RESHAPE: return BackwardNeeds{};
+        default: return std::nullopt;
+    }
+}
+
+bool hasBackwardKernel(OpCode code) {
+    const OperatorRule* rule = ruleFor(code);
+    return rule != nullptr && rule->backwardNeeds != nullptr;
+}
+
+/// Works out which operators the backward pass goes through, and what each of them does.
+class BackwardPass {
+public:
+    BackwardPass(const TrainingGraph& training, const TrainableOps& listed, BackwardRules rules)
+        : training_(training),
+          graph_(training.graph),
+          listed_(listed),
+          rules_(rules),
+          needed_(graph_.operators.size()),
+          followsWeights_(graph_.tensors.size()) {
+        for (const OperatorIndex index : graph_.operators.indexes()) {
+            const Operator& op = graph_.operators[index];
+            needed_[index] =
+                !weightGradients(index).empty() || std::ranges::any_of(op.inputs, [&](TensorIndex input) {
+                    return input.valid() && followsWeights_[input];
+                });
+            for (const TensorIndex output : op.outputs) {
+                if (output.valid()) {
+                    followsWeights_[output] = needed_[index] && carriesGradient(output);
+                }
+            }
+        }
+    }
+
+    [[nodiscard]] bool needs(OperatorIndex op) const { return needed_[op]; }
+
+    [[nodiscard]] BackwardOperator backwardOf(OperatorIndex index) const {
+        const Operator& op = graph_.operators[index];
+        BackwardOperator backward{index, weightGradients(index)};
+        for (std::size_t slot = 0; slot < op.inputs.size(); ++slot) {
+            const TensorIndex input = op.inputs[slot];
+            if (input.valid() &&
+                (rules_ == BackwardRules::Minimal ? followsWeights_[input] : carriesGradient(input))) {
+                backward.gradients.push_back(slot);
+            }
+        }
+        std::ranges::sort(backward.gradients);
+        const BackwardNeeds needs = valuesRead(backward);
+        for (const std::size_t slot : needs.inputs) {
+            if (slot < op.inputs.size() && op.inputs[slot].valid() &&
+                !graph_.tensors[op.inputs[slot]].isConstant()) {
+                backward.keptInputs.push_back(slot);
+            }
+        }
+        backward.keepsOutput = needs.output;
+        return backward;
+    }
+
+private:
+    /// Shapes, indexes and conditions have no gradient.
+    [[nodiscard]] bool carriesGradient(TensorIndex index) const {
+        const Tensor& tensor = graph_.tensors[index];
+        return !tensor.isConstant() && tensor.type != ElementType::Int32 &&
+               tensor.type != ElementType::Int64 && tensor.type != ElementType::Bool;
+    }
+
+    [[nodiscard]] std::vector<std::size_t> weightGradients(OperatorIndex op) const {
+        if (rules_ == BackwardRules::ByOperatorType && !listed_.empty() && op >= listed_.begin()->first) {
+            return trainedSlots(graph_, graph_.operators[op], TrainedPart::All);
+        }
+        return listed_.contains(op) ? trainedSlots(graph_, graph_.operators[op], listed_.at(op))
+                                    : std::vector<std::size_t>();
+    }
+
+    [[nodiscard]] BackwardNeeds valuesRead(const BackwardOperator& backward) const {
+        const Operator& op = graph_.operators[backward.op];
+        if (backward.op == training_.lossOperator) {
+            return {{0, 1}};
+        }
+        if (const auto needs = needsOfType(op); needs && rules_ == BackwardRules::ByOperatorType) {
+            return *needs;
+        }
+        if (!hasBackwardKernel(op.code)) {
+            return everyOperand(op);
+        }
+        std::vector<bool> wanted(op.inputs.size());
+        for (const std::size_t slot : backward.gradients) {
+            wanted[slot] = true;
+        }
+        return ruleFor(op.code)->backwardNeeds(operandsOf(graph_, op), wanted);
+    }
+
+    const TrainingGraph& training_;
+    const Graph& graph_;
+    const TrainableOps& listed_;
+    BackwardRules rules_;
+    IndexedVector<OperatorIndex, bool> needed_;
+    IndexedVector<TensorIndex, bool> followsWeights_;
+};
+
+void addOnce(std::vector<TrainingNode>& nodes, TrainingNode node) {
+    if (nodes.empty() || nodes.back() != node) {
+        nodes.push_back(node);
+    }
+}
+
+void linkForward(TrainingGraph& training, const Dataflow& flow) {
+    for (const TensorIndex tensor : training.graph.tensors.indexes()) {
+        if (flow.producer[tensor].valid()) {
+            training.values[tensor].definitions.push_back({flow.producer[tensor]});
+        }
+        for (const OperatorIndex reader : flow.readers[tensor]) {
+            training.values[tensor].uses.push_back({reader});
+        }
+    }
+}
+
+void linkBackward(TrainingGraph& training, const BackwardOperator& backward) {
+    const Operator& op = training.graph.operators[backward.op];
+    const TrainingNode node{backward.op, true};
+    for (const std::size_t slot : backward.keptInputs) {
+        addOnce(training.values[op.inputs[slot]].uses, node);
+    }
+    for (const std::size_t slot : backward.gradients) {
+        addOnce(training.gradients[op.inputs[slot]].definitions, node);
+    }
+    for (const TensorIndex output : op.outputs) {
+        if (output.valid() && backward.keepsOutput) {
+            addOnce(training.values[output].uses, node);
+        }
+        if (output.valid() && !training.gradients[output].definitions.empty()) {
+            addOnce(training.gradients[output].uses, node);
+        }
+    }
+}
+
+std::optional<std::string> obstacleIn(const Graph& graph, const BackwardOperator& backward) {
+    const Operator& op = graph.operators[backward.op];
+    if (!hasBackwardKernel(op.code)) {
+        return "has no backward kernel";
+    }
+    for (const std::size_t slot : backward.gradients) {
+        const Tensor& input = graph.tensors[op.inputs[slot]];
+        if (input.type != ElementType::Float32) {
+            return fmt::format("reads {}, and only float32 can be trained", input.description());
+        }
+        if (input.variable || input.dynamic) {
+            return input.variable ? "reads a variable tensor" : "reads a tensor that is sized at run time";
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+TrainingGraph::TrainingGraph(const Model& model, GraphIndex entry, const TrainableOps& listed,
+                             BackwardRules rules)
+    : graph(model.graphs[entry]) {
+    require(!graph.outputs.empty() && !graph.tensors[graph.outputs.front()].isConstant(),
+            "{}: training needs a computed first output for the loss to judge", model.name);
+    addLossOperator(*this);
+    const Dataflow flow(graph);
+    values.resize(graph.tensors.size());
+    gradients.resize(graph.tensors.size());
+    linkForward(*this, flow);
+
+    const BackwardPass pass(*this, listed, rules);
+    for (const OperatorIndex op : orderFromLoss(*this, flow)) {
+        // An operator that reaches the loss through shapes or indexes alone gets no gradient.
+        const bool reached =
+            op == lossOperator || std::ranges::any_of(graph.operators[op].outputs, [&](TensorIndex output) {
+                return output.valid() && !gradients[output].definitions.empty();
+            });
+        if (!reached || !pass.needs(op)) {
+            continue;
+        }
+        backward.push_back(pass.backwardOf(op));
+        linkBackward(*this, backward.back());
+        if (listed.contains(op) && !trainedSlots(graph, graph.operators[op], listed.at(op)).empty()) {
+            trained[op] = listed.at(op);
+        }
+    }
+}
+
+std::string TrainingGraph::label(TrainingNode node) const {
+    const std::string name = node.op == lossOperator ? "the loss"
+                                                     : fmt::format("operator {} ({})", node.op,
+                                                                   graph.operators[node.op].typeName());
+    return node.backward ? "the backward of " + name : name;
+}
+
+std::optional<std::string> TrainingGraph::obstacle() const {
+    if (trained.empty()) {
+        return "none of the chosen operators has constant weights that the loss depends on; choose a "
+               "CONV_2D, "
+               "DEPTHWISE_CONV_2D or FULLY_CONNECTED with --train-layers or --trainable-ops";
+    }
+    std::optional<std::string> message;
+    OperatorIndex latest;
+    for (const BackwardOperator& step : backward) {
+        const auto cause = step.op == lossOperator ? std::nullopt : obstacleIn(graph, step);
+        if (cause && step.op > latest) {
+            latest = step.op;
+            message = fmt::format("{} {}", label({step.op}), *cause);
+        }
+    }
+    if (!message) {
+        return std::nullopt;
+    }
+    Graph withoutLoss{.operators = graph.operators};
+    withoutLoss.operators.pop_back();
+    return fmt::format("{}; {}", *message, adviceToSkip(withoutLoss, latest));
+}
+
+bool isWeighted(OpCode code) {
+    return code == OpCode::CONV_2D || code == OpCode::DEPTHWISE_CONV_2D || code == OpCode::FULLY_CONNECTED;
+}
+
+std::vector<std::size_t> trainedSlots(const Graph& graph, const Operator& op, TrainedPart part) {
+    std::vector<std::size_t> slots;
+    for (const std::size_t slot : {weightsSlot, biasSlot}) {
+        if (isWeighted(op.code) && slot < op.inputs.size() && op.inputs[slot].valid() &&
+            graph.tensors[op.inputs[slot]].isConstant() && (slot == biasSlot || part != TrainedPart::Bias)) {
+            slots.push_back(slot);
+        }
+    }
+    return slots;
+}
+
+TrainableOps listedOperators(const Model& model, GraphIndex entry, std::int32_t layers,
+                             const TrainableOps& chosen) {
+    const auto& operators = model.graphs[entry].operators;
+    for (const auto& [op, part] : chosen) {
+        require(operators.has(op), "{}: --trainable-ops names operator {}, but the model has only {}",
+                model.name, op, counted(std::ssize(operators), "operator"));
+    }
+    require(layers >= 0, "--train-layers cannot be {}; 0 trains all operators", layers);
+    if (!chosen.empty()) {
+        return chosen;
+    }
+    TrainableOps listed;
+    const OperatorIndex first(layers == 0 ? 0 : std::max(operators.nextIndex().value - layers, 0));
+    for (const OperatorIndex op : IndexRange<OperatorIndex>{first, operators.nextIndex()}) {
+        listed.emplace_hint(listed.end(), op, TrainedPart::All);
+    }
+    return listed;
+}
+
+std::string adviceToSkip(const Graph& graph, OperatorIndex op) {
+    const std::span later = std::span(graph.operators).subspan(static_cast<std::size_t>(op.value) + 1);
+    if (std::ranges::none_of(later, isWeighted, &Operator::code)) {
+        return "no weights come after it, so export the model without it, in float32";
+    }
+    return fmt::format("train only what comes after it, with --train-layers {}", later.size());
+}
+
+}  // namespace arenascope

@@ -1,0 +1,158 @@
+// The part of ScheduleBuilder that follows calls into subgraphs.
+
+#include <algorithm>
+
+#include "core/base/limits.h"
+#include "core/planning/runtimes/schedule_builder.h"
+
+namespace arenascope {
+namespace {
+
+std::vector<OperatorIndex> fileOrderOf(const Graph& graph) {
+    std::vector<OperatorIndex> order;
+    order.reserve(graph.operators.size());
+    for (const OperatorIndex op : graph.operators.indexes()) {
+        order.push_back(op);
+    }
+    return order;
+}
+
+std::vector<BufferId> buffersOfTensors(const std::vector<TensorIndex>& tensors,
+                                       const TensorBuffers& buffers) {
+    std::vector<BufferId> found(tensors.size());
+    std::ranges::transform(tensors, found.begin(), [&](TensorIndex tensor) { return buffers[tensor]; });
+    return found;
+}
+
+Step enteringStep(const Routine& routine) {
+    Step step{.graph = routine.graph, .type = "ENTER"};
+    for (std::int32_t slot = 0; const BufferId input : routine.inputs) {
+        if (input.valid()) {
+            step.operands.push_back({Port::Output, slot, input, Access::Write});
+        }
+        ++slot;
+    }
+    return step;
+}
+
+/// Gives each tensor of `targets` the handle that the same position of `sources` has.
+void passHandles(const std::map<TensorIndex, std::string>& from, std::span<const TensorIndex> sources,
+                 std::map<TensorIndex, std::string>& to, std::span<const TensorIndex> targets) {
+    for (std::size_t slot = 0; slot < std::min(sources.size(), targets.size()); ++slot) {
+        if (const auto handle = from.find(sources[slot]); handle != from.end()) {
+            to.emplace(targets[slot], handle->second);
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<GraphCall> ScheduleBuilder::addForwardPass(const LayoutRules& rules) {
+    std::vector<GraphCall> calls;
+    layOut(schedule_.entry, {}, 0, rules, calls);
+    const Routine& pass = schedule_.routines[calls.front().routine];
+    const auto giveRole = [&](const std::vector<BufferId>& buffers, Role role) {
+        for (const BufferId buffer : buffers) {
+            if (buffer.valid() && (*this)[buffer].role == Role::Activation) {
+                (*this)[buffer].role = role;
+            }
+        }
+    };
+    giveRole(pass.inputs, Role::Input);
+    giveRole(pass.outputs, Role::Output);
+    schedule_.passes.push_back(calls.front().routine);
+    return calls;
+}
+
+ScheduleBuilder::Handles ScheduleBuilder::layOut(GraphIndex index, Handles handles, int depth,
+                                                 const LayoutRules& rules, std::vector<GraphCall>& calls) {
+    const Graph& graph = schedule_.model->graphs[index];
+    tensorsLaidOut_ += std::ssize(graph.tensors);
+    require(depth <= limits::nesting, "{}: subgraphs are nested more than {} deep", schedule_.model->name,
+            limits::nesting);
+    require(tensorsLaidOut_ <= 2 * limits::tensors, "{}: its subgraphs are called from too many places",
+            schedule_.model->name);
+
+    const std::size_t position = calls.size();
+    calls.emplace_back();
+    GraphCall call{index, schedule_.routines.add({}),
+                   rules.buffers ? rules.buffers(index) : addTensors(index)};
+    call.steps.resize(graph.operators.size());
+    Routine routine{.graph = index,
+                    .steps = {.first = schedule_.steps.nextIndex()},
+                    .inputs = buffersOfTensors(graph.inputs, call.buffers),
+                    .outputs = buffersOfTensors(graph.outputs, call.buffers)};
+    if (depth > 0) {
+        addStep(enteringStep(routine));
+    }
+    // A later pass takes its inputs as its first step begins.
+    const StepIndex start = routine.steps.first == StepIndex(0) ? StepIndex(-1) : routine.steps.first;
+    for (const BufferId input : routine.inputs) {
+        keepAlive(input, start);
+    }
+    for (const OperatorIndex op : rules.order ? rules.order(index) : fileOrderOf(graph)) {
+        const StepIndex step = addStep(forwardStep(index, op, call.buffers));
+        bindResource(step, handles);
+        layOutChildren(step, handles, depth, rules, calls);
+        call.steps[op] = {step, schedule_.steps.nextIndex()};
+    }
+    routine.steps.past = schedule_.steps.nextIndex();
+    for (const BufferId output : routine.outputs) {
+        keepAlive(output, lastStep());
+    }
+    schedule_.routines[call.routine] = std::move(routine);
+    calls[position] = std::move(call);
+    return handles;
+}
+
+void ScheduleBuilder::layOutChildren(StepIndex caller, Handles& handles, int depth, const LayoutRules& rules,
+                                     std::vector<GraphCall>& calls) {
+    const Model& model = *schedule_.model;
+    const Operator& op = model.graphs[schedule_.steps[caller].graph].operators[schedule_.steps[caller].op];
+    const bool startsWithCondition = op.code == OpCode::IF && !op.inputs.empty();
+    for (const GraphIndex child : op.children()) {
+        Handles arguments;
+        passHandles(handles, std::span(op.inputs).subspan(startsWithCondition ? 1 : 0), arguments,
+                    model.graphs[child].inputs);
+        schedule_.steps[caller].children.push_back(schedule_.routines.nextIndex());
+        const Handles results = layOut(child, std::move(arguments), depth + 1, rules, calls);
+        passHandles(results, model.graphs[child].outputs, handles, op.outputs);
+    }
+    for (const Operand& operand : schedule_.steps[caller].operands) {
+        keepAlive(operand.buffer, lastStep());
+    }
+}
+
+void ScheduleBuilder::bindResource(StepIndex step, Handles& handles) {
+    const GraphIndex index = schedule_.steps[step].graph;
+    const Graph& graph = schedule_.model->graphs[index];
+    const Operator& op = graph.operators[schedule_.steps[step].op];
+    if (op.code == OpCode::VAR_HANDLE && !op.outputs.empty()) {
+        const std::string& container = op.options.container;
+        handles[op.outputs.front()] = container + (container.empty() ? "" : "/") + op.options.sharedName;
+    }
+    const bool reads = op.code == OpCode::READ_VARIABLE && !op.inputs.empty() && !op.outputs.empty();
+    const bool assigns = op.code == OpCode::ASSIGN_VARIABLE && op.inputs.size() > 1;
+    if (!reads && !assigns) {
+        return;
+    }
+    const TensorIndex value = reads ? op.outputs[0] : op.inputs[1];
+    if (!value.valid()) {
+        return;
+    }
+    // A handle that comes from the caller names a variable of its own.
+    const std::string& name =
+        handles
+            .try_emplace(op.inputs[0], fmt::format("the variable of t{} in subgraph {}", op.inputs[0], index))
+            .first->second;
+    if (!resources_.contains(name)) {
+        const std::string key = fmt::format("var{}", resources_.size());
+        resources_[name] =
+            addBuffer({.key = key, .name = name, .role = Role::State, .storage = Storage::Carried});
+    }
+    Buffer& variable = (*this)[resources_[name]];
+    variable.size = std::max(variable.size, graph.tensors[value].size());
+    addOperand(step, {Port::Scratch, 0, resources_[name], reads ? Access::Read : Access::Modify});
+}
+
+}  // namespace arenascope

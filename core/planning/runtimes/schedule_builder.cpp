@@ -1,0 +1,209 @@
+#include "core/planning/runtimes/schedule_builder.h"
+
+#include <algorithm>
+#include <set>
+
+#include "core/base/limits.h"
+
+namespace arenascope {
+namespace {
+
+/// The keys of --scratch in lower case.
+std::map<std::string, Bytes> checkedScratchKeys(const Schedule& schedule) {
+    std::map<std::string, Bytes> sizes;
+    if (schedule.options.scratch.empty()) {
+        return sizes;
+    }
+    const Model& model = *schedule.model;
+    std::set<std::string> known;
+    for (const Graph& graph : model.graphs) {
+        for (const Operator& op : graph.operators) {
+            known.insert(lowerCase(op.typeName()));
+        }
+    }
+    const auto& operators = model.graphs[schedule.entry].operators;
+    for (const OperatorIndex op : operators.indexes()) {
+        known.insert(std::to_string(op.value));
+    }
+    for (const auto& [key, size] : schedule.options.scratch) {
+        const std::string word = lowerCase(trimmed(key));
+        require(known.contains(word),
+                "{}: --scratch {} matches no operator; give an index below {} or a type that the model has",
+                model.name, key, operators.size());
+        require(size <= limits::bufferSize, "--scratch {} asks for {}, more than the limit of {}", key,
+                exactSize(size), exactSize(limits::bufferSize));
+        sizes[word] = size;
+    }
+    return sizes;
+}
+
+}  // namespace
+
+ScheduleBuilder::ScheduleBuilder(ModelPtr model, const PlanOptions& options) {
+    schedule_.entry = entryGraph(*model, options.signature);
+    schedule_.model = std::move(model);
+    schedule_.options = options;
+    scratchByKey_ = checkedScratchKeys(schedule_);
+}
+
+BufferId ScheduleBuilder::addBuffer(Buffer buffer) {
+    used_.push_back(false);
+    return schedule_.buffers.add(std::move(buffer));
+}
+
+BufferId ScheduleBuilder::addTensor(GraphIndex graph, TensorIndex index) {
+    const Tensor& tensor = schedule_.model->graphs[graph].tensors[index];
+    Buffer buffer{.key = fmt::format("t{}", index),
+                  .name = tensor.name,
+                  .size = tensor.size(),
+                  .graph = graph,
+                  .tensor = index};
+    if (tensor.variable) {
+        const auto [entry, added] = variables_.try_emplace({graph, index}, schedule_.buffers.nextIndex());
+        if (!added) {
+            return entry->second;
+        }
+        buffer.role = Role::State;
+        buffer.storage = Storage::Carried;
+    } else if (tensor.isConstant()) {
+        buffer.role = Role::Weight;
+        buffer.storage = Storage::Constant;
+    } else if (tensor.dynamic) {
+        buffer.storage = Storage::Dynamic;
+    }
+    return addBuffer(std::move(buffer));
+}
+
+TensorBuffers ScheduleBuilder::addTensors(GraphIndex index) {
+    const Graph& graph = schedule_.model->graphs[index];
+    IndexedVector<TensorIndex, bool> named(graph.tensors.size());
+    const auto mark = [&](const std::vector<TensorIndex>& tensors) {
+        for (const TensorIndex tensor : tensors) {
+            if (tensor.valid()) {
+                named[tensor] = true;
+            }
+        }
+    };
+    mark(graph.inputs);
+    mark(graph.outputs);
+    for (const Operator& op : graph.operators) {
+        mark(op.inputs);
+        mark(op.outputs);
+    }
+    TensorBuffers buffers(graph.tensors.size());
+    for (const TensorIndex tensor : graph.tensors.indexes()) {
+        if (named[tensor] && (graph.tensors[tensor].variable || !graph.tensors[tensor].isConstant())) {
+            buffers[tensor] = addTensor(index, tensor);
+        }
+    }
+    return buffers;
+}
+
+void ScheduleBuilder::keepAlive(BufferId id, StepIndex step) {
+    if (!id.valid()) {
+        return;
+    }
+    Buffer& buffer = schedule_.buffers[id];
+    used_.resize(schedule_.buffers.size());
+    buffer.first = used_[id] ? std::min(buffer.first, step) : step;
+    buffer.last = used_[id] ? std::max(buffer.last, step) : step;
+    used_[id] = true;
+}
+
+StepIndex ScheduleBuilder::addStep(Step step) {
+    if (std::ssize(schedule_.steps) >= limits::steps) {
+        fail("{}: a run has more steps than the limit of {}", schedule_.model->name,
+             groupedDigits(limits::steps));
+    }
+    for (const Operand& operand : step.operands) {
+        keepAlive(operand.buffer, schedule_.steps.nextIndex());
+    }
+    return schedule_.steps.add(std::move(step));
+}
+
+void ScheduleBuilder::addOperand(StepIndex step, Operand operand) {
+    schedule_.steps[step].operands.push_back(operand);
+    keepAlive(operand.buffer, step);
+}
+
+Step ScheduleBuilder::forwardStep(GraphIndex graph, OperatorIndex index, const TensorBuffers& buffers) const {
+    const auto& tensors = schedule_.model->graphs[graph].tensors;
+    const Operator& op = schedule_.model->graphs[graph].operators[index];
+    Step step{.graph = graph, .op = index, .type = op.typeName()};
+    step.operands.reserve(op.inputs.size() + op.outputs.size());
+    for (std::int32_t slot = 0; const TensorIndex input : op.inputs) {
+        if (input.valid() && buffers[input].valid()) {
+            step.operands.push_back(
+                {Port::Input, slot, buffers[input], tensors[input].variable ? Access::Modify : Access::Read});
+        }
+        ++slot;
+    }
+    for (std::int32_t slot = 0; const TensorIndex output : op.outputs) {
+        if (output.valid() && buffers[output].valid()) {
+            step.operands.push_back({Port::Output, slot, buffers[output], Access::Write});
+        }
+        ++slot;
+    }
+    return step;
+}
+
+BufferId ScheduleBuilder::addScratch(StepIndex index, Bytes size, std::string name) {
+    const Step& step = schedule_.steps[index];
+    const auto slot =
+        static_cast<std::int32_t>(std::ranges::count(step.operands, Port::Scratch, &Operand::port));
+    const BufferId buffer = addBuffer({.key = fmt::format("op{}.s{}", step.op, slot),
+                                       .name = std::move(name),
+                                       .role = Role::Scratch,
+                                       .size = size,
+                                       .graph = step.graph});
+    addOperand(index, {Port::Scratch, slot, buffer, Access::Write});
+    return buffer;
+}
+
+std::optional<Bytes> ScheduleBuilder::userScratch(GraphIndex graph, OperatorIndex op) const {
+    if (scratchByKey_.empty()) {
+        return std::nullopt;
+    }
+    auto entry =
+        graph == schedule_.entry ? scratchByKey_.find(std::to_string(op.value)) : scratchByKey_.end();
+    if (entry == scratchByKey_.end()) {
+        entry = scratchByKey_.find(lowerCase(schedule_.model->graphs[graph].operators[op].typeName()));
+    }
+    return entry == scratchByKey_.end() || entry->second == 0_B ? std::nullopt : std::optional(entry->second);
+}
+
+void ScheduleBuilder::countOutside(Storage storage, std::string name, std::string why) {
+    OutsidePart part{.name = std::move(name), .why = std::move(why)};
+    for (const Buffer& buffer : schedule_.buffers) {
+        if (buffer.storage == storage && !buffer.arena.valid() && !buffer.aliasOf.valid()) {
+            part.entries.push_back({std::string(trimmed(buffer.key + " " + buffer.name)), buffer.size});
+            part.bytes += buffer.size;
+        }
+    }
+    if (part.bytes > 0_B) {
+        schedule_.outside.push_back(std::move(part));
+    }
+}
+
+Schedule ScheduleBuilder::finish() && {
+    for (Buffer& buffer : schedule_.buffers) {
+        if (buffer.storage == Storage::Carried || buffer.storage == Storage::Constant) {
+            buffer.first = StepIndex(-1);
+            buffer.last = lastStep();
+        }
+    }
+    return std::move(schedule_);
+}
+
+std::vector<TensorIndex> distinctOperands(const std::vector<TensorIndex>& operands) {
+    std::vector<TensorIndex> distinct;
+    std::set<TensorIndex> seen;
+    for (const TensorIndex operand : operands) {
+        if (operand.valid() && seen.insert(operand).second) {
+            distinct.push_back(operand);
+        }
+    }
+    return distinct;
+}
+
+}  // namespace arenascope
