@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(Threads REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 
 # Kernels and planners are optimised in every build type: tests would crawl otherwise.
 add_library(arenascope_kernels OBJECT)
@@ -24,7 +25,7 @@ target_sources(arenascope_core PRIVATE ${planning})
 set_source_files_properties(${planning} PROPERTIES UNITY_GROUP core_planning)
 target_compile_features(arenascope_core PUBLIC cxx_std_20)
 target_include_directories(arenascope_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(arenascope_core PRIVATE fmt::fmt OpenSSL::Crypto Threads::Threads
+target_link_libraries(arenascope_core PRIVATE fmt::fmt OpenSSL::Crypto Threads::Threads ${CSV_LIBRARY}
                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 foreach(part arenascope_kernels arenascope_planners)

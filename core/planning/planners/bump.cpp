@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace arenascope {
+namespace arenascope::planners {
 
 Placement placeBump(const Problem& problem, const Observer& observer) {
     Bytes top;
@@ -29,4 +29,4 @@ Placement placeBump(const Problem& problem, const Observer& observer) {
     return placement;
 }
 
-}  // namespace arenascope
+}  // namespace arenascope::planners

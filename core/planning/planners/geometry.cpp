@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace arenascope {
+namespace arenascope::planners {
 
 Bytes clearance(const Problem& problem, ItemIndex lower, ItemIndex upper) {
     Bytes distance = problem.items[lower].size;
@@ -23,7 +23,7 @@ Bytes commonAlignment(const Problem& problem) {
     return std::max(Bytes(common), 1_B);
 }
 
-Bytes heightOf(const Problem& problem, const Offsets& offsets) {
+Bytes heightOf(const Problem& problem, const ItemOffsets& offsets) {
     Bytes height;
     for (const ItemIndex index : problem.items.indexes()) {
         height = std::max(height, offsets[index] + problem.items[index].size);
@@ -31,4 +31,4 @@ Bytes heightOf(const Problem& problem, const Offsets& offsets) {
     return height;
 }
 
-}  // namespace arenascope
+}  // namespace arenascope::planners

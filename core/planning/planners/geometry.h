@@ -2,9 +2,9 @@
 
 #include "core/planning/problem.h"
 
-namespace arenascope {
+namespace arenascope::planners {
 
-using Offsets = IndexedVector<ItemIndex, Bytes>;
+using ItemOffsets = IndexedVector<ItemIndex, Bytes>;
 
 /// How far above the start of `lower` the item `upper` may start: the size of `lower`, or less if it may
 /// overlap.
@@ -14,6 +14,6 @@ Bytes clearance(const Problem& problem, ItemIndex lower, ItemIndex upper);
 Bytes commonAlignment(const Problem& problem);
 
 /// The highest end of any item.
-Bytes heightOf(const Problem& problem, const Offsets& offsets);
+Bytes heightOf(const Problem& problem, const ItemOffsets& offsets);
 
-}  // namespace arenascope
+}  // namespace arenascope::planners

@@ -4,7 +4,7 @@
 
 #include "core/planning/planners/lowest_gap.h"
 
-namespace arenascope {
+namespace arenascope::planners {
 
 Placement placeGreedy(const Problem& problem, const Observer& observer) {
     const Timeline timeline(problem);
@@ -17,4 +17,4 @@ Placement placeGreedy(const Problem& problem, const Observer& observer) {
     return placeInLowestGaps(problem, timeline, pass, observer);
 }
 
-}  // namespace arenascope
+}  // namespace arenascope::planners

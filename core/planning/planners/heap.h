@@ -2,7 +2,7 @@
 
 #include "core/planning/problem.h"
 
-namespace arenascope {
+namespace arenascope::planners {
 
 /// A small device's malloc, whose free list is kept by address. A block is a header, then the aligned
 /// payload; the offset is the payload's. A claim splits the first free block that is large enough, or else
@@ -10,4 +10,4 @@ namespace arenascope {
 /// the live ones.
 Placement placeHeap(const Problem& problem, const Observer& observer);
 
-}  // namespace arenascope
+}  // namespace arenascope::planners

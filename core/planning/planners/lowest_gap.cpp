@@ -2,7 +2,7 @@
 
 #include "core/planning/planners/occupancy.h"
 
-namespace arenascope {
+namespace arenascope::planners {
 namespace {
 
 std::string gapReason(std::string_view turn, const Occupancy::Gap& gap) {
@@ -47,4 +47,4 @@ std::vector<ItemIndex> largestFirst(const Problem& problem, std::vector<ItemInde
     return items;
 }
 
-}  // namespace arenascope
+}  // namespace arenascope::planners

@@ -4,7 +4,7 @@
 
 #include "core/planning/planners/timeline.h"
 
-namespace arenascope {
+namespace arenascope::planners {
 
 /// What tells apart the planners that put one item after another into the lowest gap.
 struct LowestGapPass {
@@ -21,4 +21,4 @@ Placement placeInLowestGaps(const Problem& problem, const Timeline& timeline, co
 /// Items of equal size keep their order.
 std::vector<ItemIndex> largestFirst(const Problem& problem, std::vector<ItemIndex> items);
 
-}  // namespace arenascope
+}  // namespace arenascope::planners

@@ -2,7 +2,7 @@
 
 #include "core/planning/planners/geometry.h"
 
-namespace arenascope {
+namespace arenascope::planners {
 namespace {
 
 constexpr std::size_t mostRejectedGaps = 64;
@@ -139,4 +139,4 @@ Bytes Occupancy::distanceBetween(ItemIndex lower, ItemIndex upper) const {
            (rules_.useOverlaps ? clearance(problem_, lower, upper) : problem_.items[lower].size);
 }
 
-}  // namespace arenascope
+}  // namespace arenascope::planners

@@ -5,7 +5,7 @@
 #include "core/planning/planners/range_set.h"
 #include "core/planning/planners/timeline.h"
 
-namespace arenascope {
+namespace arenascope::planners {
 
 /// Which addresses are taken when, and so the lowest gap for one more item.
 ///
@@ -67,4 +67,4 @@ private:
     RangeSet aliveAtBusiest_;
 };
 
-}  // namespace arenascope
+}  // namespace arenascope::planners

@@ -2,7 +2,7 @@
 
 #include "core/planning/planners/geometry.h"
 
-namespace arenascope {
+namespace arenascope::planners {
 
 Placement placeOptimal(const Problem& problem, const Observer& observer, const std::stop_token& stop) {
     Planner winner = Planner::Greedy;
@@ -20,4 +20,4 @@ Placement placeOptimal(const Problem& problem, const Observer& observer, const s
     return observer ? place(winner, problem, observer) : best;
 }
 
-}  // namespace arenascope
+}  // namespace arenascope::planners

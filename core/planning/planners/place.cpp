@@ -10,14 +10,14 @@ namespace arenascope {
 Placement place(Planner planner, const Problem& problem, const Observer& observer,
                 const std::stop_token& stop) {
     switch (planner) {
-        case Planner::Bump: return placeBump(problem, observer);
-        case Planner::FirstFit: return placeFirstFit(problem, observer);
-        case Planner::Wic: return placeWic(problem, observer);
-        case Planner::Greedy: return placeGreedy(problem, observer);
-        case Planner::Heap: return placeHeap(problem, observer);
+        case Planner::Bump: return planners::placeBump(problem, observer);
+        case Planner::FirstFit: return planners::placeFirstFit(problem, observer);
+        case Planner::Wic: return planners::placeWic(problem, observer);
+        case Planner::Greedy: return planners::placeGreedy(problem, observer);
+        case Planner::Heap: return planners::placeHeap(problem, observer);
         case Planner::Optimal: break;
     }
-    return placeOptimal(problem, observer, stop);
+    return planners::placeOptimal(problem, observer, stop);
 }
 
 }  // namespace arenascope

@@ -5,7 +5,7 @@
 
 #include "core/base/bytes.h"
 
-namespace arenascope {
+namespace arenascope::planners {
 
 /// A set of addresses. Ranges that touch are merged, so a tightly packed stack of any height is one range.
 class RangeSet {
@@ -45,4 +45,4 @@ private:
     std::vector<Range> ranges_;
 };
 
-}  // namespace arenascope
+}  // namespace arenascope::planners

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-namespace arenascope {
+namespace arenascope::planners {
 
 Timeline::Timeline(const Problem& problem)
     : lives(problem.items.size(), Lifetime{0, std::numeric_limits<Moment>::max()}) {
@@ -27,4 +27,4 @@ Timeline::Timeline(const Problem& problem)
     }
 }
 
-}  // namespace arenascope
+}  // namespace arenascope::planners

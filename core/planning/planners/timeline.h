@@ -2,7 +2,7 @@
 
 #include "core/planning/problem.h"
 
-namespace arenascope {
+namespace arenascope::planners {
 
 /// A run of claims with no release among them. Memory is fullest at the end of one, so no other time matters.
 using Moment = std::int32_t;
@@ -42,4 +42,4 @@ std::vector<Bytes> sumPerMoment(const Timeline& timeline, const Weigh& weigh) {
     return sums;
 }
 
-}  // namespace arenascope
+}  // namespace arenascope::planners

@@ -2,7 +2,7 @@
 
 #include "core/planning/planners/lowest_gap.h"
 
-namespace arenascope {
+namespace arenascope::planners {
 
 Placement placeWic(const Problem& problem, const Observer& observer) {
     const Timeline timeline(problem);
@@ -12,4 +12,4 @@ Placement placeWic(const Problem& problem, const Observer& observer) {
     return placeInLowestGaps(problem, timeline, pass, observer);
 }
 
-}  // namespace arenascope
+}  // namespace arenascope::planners

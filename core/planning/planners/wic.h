@@ -2,11 +2,11 @@
 
 #include "core/planning/problem.h"
 
-namespace arenascope {
+namespace arenascope::planners {
 
 /// onert's WIC (weighted interval colouring). Knows all lifetimes in advance, and takes the items by falling
 /// size, equal sizes in the order of their claims. Each goes into the lowest gap among the placed items that
 /// it conflicts with.
 Placement placeWic(const Problem& problem, const Observer& observer);
 
-}  // namespace arenascope
+}  // namespace arenascope::planners

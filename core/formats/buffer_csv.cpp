@@ -1,0 +1,188 @@
+#include "core/formats/buffer_csv.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <map>
+#include <unordered_map>
+
+#include "core/base/error.h"
+#include "core/base/limits.h"
+
+namespace arenascope {
+namespace {
+
+/// Keeps every sum of sizes, paddings and offsets far from overflow.
+constexpr Bytes largestListedTotal{std::int64_t{1} << 56};
+
+Bytes listedBytes(const CsvTable& table, std::size_t row, std::size_t column, Bytes least, Bytes most) {
+    const Bytes value(table.wholeNumber(row, column));
+    if (value < least || value > most) {
+        fail("{}: {} is out of range; it must be from {} to {}", table.placeOf(row, column), value, least,
+             most);
+    }
+    return value;
+}
+
+}  // namespace
+
+BufferCsv::BufferCsv(std::string_view text, const std::string& fileName)
+    : fileName_(fileName), table_(CsvTable::withColumns(text, fileName, {"id", "lower", "upper", "size"})) {
+    require(table_.rows() <= limits::tensors, "{}: {} buffers are more than the limit of {}", fileName,
+            groupedDigits(static_cast<std::int64_t>(table_.rows())), groupedDigits(limits::tensors));
+    readEntries();
+    requireDistinctIds();
+}
+
+void BufferCsv::readEntries() {
+    const std::size_t lower = table_.column("lower");
+    const std::size_t upper = table_.column("upper");
+    const std::size_t size = table_.column("size");
+    const std::optional<std::size_t> alignment = table_.findColumn("alignment");
+    const std::optional<std::size_t> offset = table_.findColumn("offset");
+    entries_.reserve(table_.rows());
+    Bytes total;
+    for (std::size_t row = 0; row < table_.rows(); ++row) {
+        Entry entry{table_.wholeNumber(row, lower), table_.wholeNumber(row, upper), {}};
+        if (entry.upper < entry.lower) {
+            fail("{}: the buffer ends at {}, before it starts at {}", table_.placeOf(row, upper), entry.upper,
+                 entry.lower);
+        }
+        Item& item = entry.item;
+        item.size = listedBytes(table_, row, size, 0_B, limits::bufferSize);
+        if (alignment && !table_.text(row, *alignment).empty()) {
+            item.alignment = listedBytes(table_, row, *alignment, 1_B, limits::bufferSize);
+        }
+        if (offset && !table_.text(row, *offset).empty()) {
+            item.pinned = listedBytes(table_, row, *offset, 0_B, largestListedTotal);
+            if (alignUp(*item.pinned, item.alignment) != item.pinned) {
+                fail("{}: {} is no multiple of the alignment, {}", table_.placeOf(row, *offset), *item.pinned,
+                     item.alignment);
+            }
+        }
+        total += item.size + item.alignment;
+        if (total > largestListedTotal) {
+            fail("{}: the sizes add up to more than {}", table_.placeOf(row, size),
+                 exactSize(largestListedTotal));
+        }
+        item.size = entry.lower == entry.upper ? 0_B : item.size;
+        entries_.add(std::move(entry));
+    }
+}
+
+void BufferCsv::requireDistinctIds() const {
+    const std::size_t id = table_.column("id");
+    std::unordered_map<std::string_view, std::size_t> rowsById(table_.rows());
+    for (std::size_t row = 0; row < table_.rows(); ++row) {
+        if (table_.text(row, id).empty()) {
+            fail("{}: the buffer has no id", table_.placeOf(row, id));
+        }
+        const auto [known, added] = rowsById.emplace(table_.text(row, id), row);
+        if (!added) {
+            fail("{}: '{}' is already the id on line {}", table_.placeOf(row, id), known->first,
+                 table_.lineOf(known->second));
+        }
+    }
+}
+
+Problem BufferCsv::problem() const {
+    enum Order : std::int8_t { Ends, Starts, EndsAtOnce };
+    std::vector<std::tuple<std::int64_t, Order, ItemIndex>> changes;
+    changes.reserve(2 * entries_.size());
+    Problem problem;
+    problem.items.reserve(entries_.size());
+    for (const Entry& entry : entries_) {
+        const ItemIndex index = problem.items.add(entry.item);
+        changes.emplace_back(entry.lower, Starts, index);
+        changes.emplace_back(entry.upper, entry.lower == entry.upper ? EndsAtOnce : Ends, index);
+    }
+    std::ranges::sort(changes);
+    problem.events.reserve(changes.size());
+    for (const auto& [time, order, index] : changes) {
+        problem.events.push_back(
+            {order == Starts ? Event<ItemIndex>::Claim : Event<ItemIndex>::Release, index});
+    }
+    requirePinsApart(problem);
+    return problem;
+}
+
+void BufferCsv::requirePinsApart(const Problem& problem) const {
+    std::map<Bytes, ItemIndex> aliveByEnd;
+    for (const auto& [kind, index] : problem.events) {
+        const Item& item = problem.items[index];
+        if (!item.pinned || item.size == 0_B) {
+            continue;
+        }
+        if (kind == Event<ItemIndex>::Release) {
+            aliveByEnd.erase(*item.pinned + item.size);
+            continue;
+        }
+        const auto next = aliveByEnd.upper_bound(*item.pinned);
+        if (next != aliveByEnd.end() && problem.items[next->second].pinned < *item.pinned + item.size) {
+            fail("{}: the buffer collides with the one on line {} at time {}; leave one offset empty",
+                 table_.placeOf(index.value, table_.column("offset")), table_.lineOf(next->second.value),
+                 entries_[index].lower);
+        }
+        aliveByEnd.emplace(*item.pinned + item.size, index);
+    }
+}
+
+Schedule BufferCsv::schedule() const {
+    std::vector<std::int64_t> times;
+    times.reserve(2 * entries_.size());
+    for (const Entry& entry : entries_) {
+        times.insert(times.end(), {entry.lower, entry.upper});
+    }
+    std::ranges::sort(times);
+    times.erase(std::unique(times.begin(), times.end()), times.end());
+    const auto stepAt = [&](std::int64_t time) {
+        return StepIndex(std::ranges::lower_bound(times, time) - times.begin());
+    };
+
+    Schedule schedule;
+    schedule.origin.name = Path(fileName_).filename().string();
+    schedule.options.runtime = Runtime::Ideal;
+    schedule.options.planner = Planner::Optimal;
+    schedule.steps.resize(std::max<std::size_t>(times.size(), 2) - 1);
+    for (std::size_t step = 0; step + 1 < times.size(); ++step) {
+        schedule.steps[StepIndex(step)].type = fmt::format("time {}", times[step]);
+    }
+    const ArenaIndex arena = schedule.arenas.add({});
+    const std::size_t id = table_.column("id");
+    schedule.buffers.reserve(entries_.size());
+    for (const Entry& entry : entries_) {
+        Buffer buffer;
+        buffer.key = buffer.name = table_.text(schedule.buffers.size(), id);
+        buffer.size = entry.item.size;
+        buffer.alignment = entry.item.alignment;
+        buffer.pinned = entry.item.pinned;
+        buffer.arena = arena;
+        buffer.first = std::min(stepAt(entry.lower), schedule.steps.nextIndex() - 1);
+        buffer.last = std::max(buffer.first, stepAt(entry.upper) - 1);
+        buffer.rule = fmt::format("The list has it alive from time {} until {}.", entry.lower, entry.upper);
+        schedule.buffers.add(std::move(buffer));
+    }
+    schedule.arenas[arena].name = "arena";
+    schedule.arenas[arena].events = eventsFromLifetimes(schedule, arena);
+    return schedule;
+}
+
+std::string BufferCsv::withOffsets(const IndexedVector<ItemIndex, Bytes>& offsets) const {
+    const std::size_t offsetColumn = table_.findColumn("offset").value_or(table_.columns());
+    std::vector<std::string> fields(std::max(table_.columns(), offsetColumn + 1), "offset");
+    std::ranges::transform(table_.header(), fields.begin(), csvFieldAsGiven);
+    std::string text = fmt::format("{}\n", fmt::join(fields, ","));
+    for (std::size_t row = 0; row < table_.rows(); ++row) {
+        for (std::size_t column = 0; column < table_.columns(); ++column) {
+            fields[column] = csvFieldAsGiven(table_.text(row, column));
+        }
+        fields[offsetColumn] = std::to_string(offsets[ItemIndex(row)].value);
+        fmt::format_to(std::back_inserter(text), "{}\n", fmt::join(fields, ","));
+    }
+    return text;
+}
+
+Schedule loadBufferSchedule(const Path& path) {
+    return BufferCsv(readFile(path), path.string()).schedule();
+}
+
+}  // namespace arenascope

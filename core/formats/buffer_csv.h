@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/formats/csv_table.h"
+#include "core/planning/schedule.h"
+
+namespace arenascope {
+
+/// MiniMalloc's list of buffers: the columns `id`, `lower`, `upper` and `size`, and perhaps `alignment` and
+/// `offset`. A buffer is alive from `lower` up to, but without, `upper`. An offset that is given pins it.
+class BufferCsv {
+public:
+    BufferCsv(std::string_view text, const std::string& fileName);
+
+    /// An item for each row. One that is never alive takes no bytes.
+    [[nodiscard]] Problem problem() const;
+
+    /// A step for each stretch of time in which no buffer starts or ends, however long it is.
+    [[nodiscard]] Schedule schedule() const;
+
+    /// The rows and columns as they were given, with the column `offset` filled in.
+    [[nodiscard]] std::string withOffsets(const IndexedVector<ItemIndex, Bytes>& offsets) const;
+
+private:
+    struct Entry {
+        std::int64_t lower = 0;
+        std::int64_t upper = 0;
+        Item item;
+    };
+
+    void readEntries();
+    void requireDistinctIds() const;
+    void requirePinsApart(const Problem& problem) const;
+
+    std::string fileName_;
+    CsvTable table_;
+    IndexedVector<ItemIndex, Entry> entries_;
+};
+
+/// For the window and the reports. It has no model and one arena, and its planner is `optimal`.
+Schedule loadBufferSchedule(const Path& path);
+
+}  // namespace arenascope

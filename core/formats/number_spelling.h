@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace arenascope {
+
+/// Of point and comma, one marks a file's decimals, and the other may group its digits.
+enum class DecimalMark : std::int8_t { Unknown, Point, Comma };
+
+/// Whether the text is a number under either mark.
+bool looksLikeNumber(std::string_view text);
+
+/// Point for "0.5" and "1,024,000", Comma for "0,5"; Unknown for "12", "1,024" and what is no number.
+DecimalMark decimalMarkOf(std::string_view text);
+
+/// "1024.5" for "1.024,5" or "+1 024.5". Fails on what is no number, or could be two different ones.
+std::string plainNumber(std::string_view text, DecimalMark mark);
+
+}  // namespace arenascope
