@@ -1,5 +1,6 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(Threads REQUIRED)
@@ -8,8 +9,9 @@ find_library(CSV_LIBRARY csv REQUIRED)
 # Kernels and planners are optimised in every build type: tests would crawl otherwise.
 add_library(arenascope_kernels OBJECT)
 arenascope_sources(arenascope_kernels GLOB kernels/*.cpp)
-target_link_libraries(arenascope_kernels PRIVATE Eigen3::Eigen)
-target_compile_options(arenascope_kernels PRIVATE -O2 $<$<BOOL:${ARENASCOPE_NATIVE}>:-march=native>)
+target_link_libraries(arenascope_kernels PRIVATE Eigen3::Eigen hwy::hwy)
+target_compile_options(arenascope_kernels PRIVATE -O2 -ftree-vectorize -fno-math-errno
+                       $<$<BOOL:${ARENASCOPE_NATIVE}>:-march=native>)
 
 add_library(arenascope_planners OBJECT)
 arenascope_sources(arenascope_planners GLOB planning/planners/*.cpp)
