@@ -1,21 +1,13 @@
 // The part of ScheduleBuilder that follows calls into subgraphs.
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/base/limits.h"
 #include "core/planning/runtimes/schedule_builder.h"
 
 namespace arenascope {
 namespace {
-
-std::vector<OperatorIndex> fileOrderOf(const Graph& graph) {
-    std::vector<OperatorIndex> order;
-    order.reserve(graph.operators.size());
-    for (const OperatorIndex op : graph.operators.indexes()) {
-        order.push_back(op);
-    }
-    return order;
-}
 
 std::vector<BufferId> buffersOfTensors(const std::vector<TensorIndex>& tensors,
                                        const TensorBuffers& buffers) {
@@ -46,6 +38,12 @@ void passHandles(const std::map<TensorIndex, std::string>& from, std::span<const
 }
 
 }  // namespace
+
+std::vector<OperatorIndex> fileOrder(std::size_t operators) {
+    std::vector<OperatorIndex> order(operators);
+    std::iota(order.begin(), order.end(), OperatorIndex(0));
+    return order;
+}
 
 std::vector<GraphCall> ScheduleBuilder::addForwardPass(const LayoutRules& rules) {
     std::vector<GraphCall> calls;
@@ -90,7 +88,7 @@ ScheduleBuilder::Handles ScheduleBuilder::layOut(GraphIndex index, Handles handl
     for (const BufferId input : routine.inputs) {
         keepAlive(input, start);
     }
-    for (const OperatorIndex op : rules.order ? rules.order(index) : fileOrderOf(graph)) {
+    for (const OperatorIndex op : rules.order ? rules.order(index) : fileOrder(graph.operators.size())) {
         const StepIndex step = addStep(forwardStep(index, op, call.buffers));
         bindResource(step, handles);
         layOutChildren(step, handles, depth, rules, calls);

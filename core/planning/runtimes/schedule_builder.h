@@ -87,6 +87,8 @@ private:
     std::int64_t tensorsLaidOut_ = 0;
 };
 
+std::vector<OperatorIndex> fileOrder(std::size_t operators);
+
 /// The valid indexes of a list of operands, each once, in order.
 std::vector<TensorIndex> distinctOperands(const std::vector<TensorIndex>& operands);
 

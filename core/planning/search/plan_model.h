@@ -8,4 +8,10 @@ namespace arenascope {
 /// An option that the runtime cannot honour is an InputError that says what to use instead.
 PlanPtr planModel(const ModelPtr& model, PlanOptions options, const std::stop_token& stop = {});
 
+/// The same for searches that plan many times: it does not look for a setting that avoids a collision.
+PlanPtr planWithoutAdvice(const ModelPtr& model, PlanOptions options, const std::stop_token& stop = {});
+
+/// Null where the model or the runtime rules these options out.
+PlanPtr tryPlan(const ModelPtr& model, PlanOptions options, const std::stop_token& stop = {});
+
 }  // namespace arenascope

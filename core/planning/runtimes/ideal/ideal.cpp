@@ -1,0 +1,104 @@
+#include "core/planning/runtimes/ideal/ideal.h"
+
+#include "core/planning/runtimes/ideal/in_place.h"
+#include "core/planning/runtimes/ideal/training_passes.h"
+#include "core/planning/runtimes/ideal/work.h"
+
+namespace arenascope {
+namespace {
+
+constexpr Bytes idealAlignment{16};
+
+void addInferencePass(ScheduleBuilder& builder, const IdealChoices& choices) {
+    const Model& model = *builder.schedule().model;
+    builder.addForwardPass({.order = [&](GraphIndex graph) {
+        const auto chosen = choices.orders.find(graph);
+        return chosen != choices.orders.end() ? chosen->second
+                                              : fileOrder(model.graphs[graph].operators.size());
+    }});
+}
+
+void addUserScratch(ScheduleBuilder& builder) {
+    for (const StepIndex index : builder.schedule().steps.indexes()) {
+        const Step& step = builder.schedule().steps[index];
+        if (!step.op.valid() || (step.phase != Phase::Forward && step.phase != Phase::Recompute)) {
+            continue;
+        }
+        if (const auto size = builder.userScratch(step.graph, step.op)) {
+            builder.addScratch(index, *size, "scratch given with --scratch");
+        }
+    }
+}
+
+void keepInputs(ScheduleBuilder& builder) {
+    const Schedule& schedule = builder.schedule();
+    for (const RoutineIndex pass : schedule.passes) {
+        for (const BufferId input : schedule.routines[pass].inputs) {
+            if (input.valid()) {
+                builder.keepAlive(input, schedule.routines[pass].steps.past - 1);
+                builder[input].rule = "--keep-input holds it to the end.";
+            }
+        }
+    }
+}
+
+void fillArena(Schedule& schedule) {
+    const ArenaIndex arena =
+        schedule.arenas.add({.name = "arena", .blockHeader = schedule.options.heapHeader.value_or(0_B)});
+    for (Buffer& buffer : schedule.buffers) {
+        if (buffer.storage == Storage::Transient || buffer.storage == Storage::Carried) {
+            buffer.arena = arena;
+            buffer.alignment = schedule.options.alignment.value_or(idealAlignment);
+        }
+    }
+}
+
+void addIdealNotes(Schedule& schedule, const IdealChoices& choices) {
+    const PlanOptions& options = schedule.options;
+    if (!options.keepInput) {
+        schedule.findings.push_back(
+            {.kind = "input-overwritten",
+             .message =
+                 "a run overwrites its inputs, so fill them again before the next; --keep-input keeps them"});
+    }
+    if (choices.orders.contains(schedule.entry)) {
+        schedule.findings.push_back(
+            {.kind = "reordered",
+             .message = "the operators run in another order than the file's, which lowers the peak"});
+    }
+    if (options.recompute) {
+        schedule.findings.push_back({.kind = "recompute", .message = recomputationNote(schedule)});
+    }
+    if (options.microBatch && options.microBatch < options.batch) {
+        schedule.findings.push_back({.kind = "micro-batch", .message = microBatchNote(schedule)});
+    }
+    schedule.assumptions.emplace_back(
+        "No runtime ships with these rules: they show what a runtime could reach with kernels that need no "
+        "scratch "
+        "beyond --scratch.");
+}
+
+}  // namespace
+
+Schedule scheduleIdeal(const ModelPtr& model, const PlanOptions& options, const IdealChoices& choices) {
+    ScheduleBuilder builder(model, options);
+    if (options.mode == Mode::Training) {
+        addTrainingPasses(builder, choices.recomputed);
+    } else {
+        addInferencePass(builder, choices);
+    }
+    addUserScratch(builder);
+    if (options.keepInput) {
+        keepInputs(builder);
+    }
+    Schedule schedule = std::move(builder).finish();
+    fillArena(schedule);
+    if (choices.inPlace) {
+        shareInPlace(schedule);
+    }
+    schedule.arenas.front().events = eventsFromLifetimes(schedule, ArenaIndex(0));
+    addIdealNotes(schedule, choices);
+    return schedule;
+}
+
+}  // namespace arenascope

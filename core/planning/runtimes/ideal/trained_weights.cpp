@@ -1,0 +1,112 @@
+#include "core/planning/runtimes/ideal/trained_weights.h"
+
+namespace arenascope {
+namespace {
+
+/// The bias is trained whole, whatever part of the weights is.
+TrainedPart partOfSlot(std::size_t slot, TrainedPart part) {
+    return slot == 1 ? part : TrainedPart::All;
+}
+
+}  // namespace
+
+Bytes trainedBytes(const Tensor& tensor, std::size_t slot, TrainedPart part) {
+    if (partOfSlot(slot, part) == TrainedPart::All) {
+        return tensor.size();
+    }
+    const std::int32_t rows = tensor.shape.empty() ? 1 : std::max(tensor.shape.front(), 1);
+    return tensor.size() / rows * (rows / 2);
+}
+
+TrainedWeights::TrainedWeights(ScheduleBuilder& builder, const TrainingGraph& training)
+    : builder_(builder), training_(training) {
+    for (const auto& [index, part] : training.trained) {
+        const Operator& op = training.graph.operators[index];
+        for (const std::size_t slot : trainedSlots(training.graph, op, part)) {
+            add(op.inputs[slot],
+                {.owner = index, .slot = static_cast<std::int32_t>(slot), .part = partOfSlot(slot, part)});
+        }
+    }
+}
+
+void TrainedWeights::add(TensorIndex index, Weight weight) {
+    const Schedule& schedule = builder_.schedule();
+    if (const auto earlier = weights_.find(index); earlier != weights_.end()) {
+        require(
+            earlier->second.part == weight.part,
+            "{}: operators {} and {} share their weights, so --trainable-ops must give both the same part",
+            schedule.model->name, earlier->second.owner, weight.owner);
+        return;
+    }
+    const Tensor& tensor = training_.graph.tensors[index];
+    const Bytes size = trainedBytes(tensor, static_cast<std::size_t>(weight.slot), weight.part);
+    if (size == 0_B) {
+        return;
+    }
+    weight.value = builder_.addTensor(schedule.entry, index);
+    builder_[weight.value].storage = Storage::Carried;
+    builder_[weight.value].rule = "Training changes it, so it cannot stay in flash.";
+    const auto addPart = [&](char prefix, Role role, Storage storage, const char* rule) {
+        return builder_.addBuffer({.key = fmt::format("{}{}", prefix, index),
+                                   .name = tensor.name,
+                                   .role = role,
+                                   .storage = storage,
+                                   .size = size,
+                                   .graph = schedule.entry,
+                                   .tensor = index,
+                                   .rule = rule});
+    };
+    weight.gradient = addPart('g', Role::Gradient, Storage::Transient,
+                              "The weight is updated as soon as its gradient is whole.");
+    if (schedule.options.optimizer == Optimizer::Adam) {
+        const char* rule = "Adam keeps two moments for each trained weight.";
+        weight.firstMoment = addPart('m', Role::OptimizerState, Storage::Carried, rule);
+        weight.secondMoment = addPart('v', Role::OptimizerState, Storage::Carried, rule);
+    }
+    weights_.emplace(index, weight);
+}
+
+void TrainedWeights::bindValues(TensorBuffers& values) const {
+    for (const auto& [tensor, weight] : weights_) {
+        values[tensor] = weight.value;
+    }
+}
+
+BufferId TrainedWeights::gradientOf(TensorIndex tensor) const {
+    const auto weight = weights_.find(tensor);
+    return weight == weights_.end() ? BufferId{} : weight->second.gradient;
+}
+
+std::vector<TensorIndex> TrainedWeights::tensors() const {
+    std::vector<TensorIndex> all;
+    all.reserve(weights_.size());
+    for (const auto& [tensor, weight] : weights_) {
+        all.push_back(tensor);
+    }
+    return all;
+}
+
+void TrainedWeights::addUpdates(const std::vector<TensorIndex>& weights) {
+    std::map<OperatorIndex, Step> steps;
+    for (const TensorIndex tensor : weights) {
+        const Weight& weight = weights_.at(tensor);
+        Step& step = steps[weight.owner];
+        step.operands.push_back({Port::Input, weight.slot, weight.gradient, Access::Read});
+        step.operands.push_back({Port::Output, weight.slot, weight.value, Access::Modify});
+        if (weight.firstMoment.valid()) {
+            step.operands.push_back({Port::FirstMoment, weight.slot, weight.firstMoment, Access::Modify});
+            step.operands.push_back({Port::SecondMoment, weight.slot, weight.secondMoment, Access::Modify});
+        }
+    }
+    const Schedule& schedule = builder_.schedule();
+    for (auto& [op, step] : steps) {
+        step.phase = Phase::Update;
+        step.graph = schedule.entry;
+        step.op = op;
+        step.type = schedule.options.optimizer == Optimizer::Adam ? "ADAM" : "SGD";
+        step.part = training_.trained.at(op);
+        builder_.addStep(std::move(step));
+    }
+}
+
+}  // namespace arenascope

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/planning/plan.h"
+
+namespace arenascope {
+
+/// If an error finding names buffers, plans again with other settings, and adds those that avoid it to its
+/// message. `model` is as loaded.
+PlanPtr withCollisionAdvice(const ModelPtr& model, const PlanPtr& plan, const std::stop_token& stop);
+
+}  // namespace arenascope

@@ -1,0 +1,77 @@
+#include "core/planning/search/ideal_plan.h"
+
+#include <algorithm>
+
+#include "core/planning/runtimes/ideal/ideal.h"
+#include "core/planning/runtimes/schedule_builder.h"
+#include "core/planning/search/operator_order.h"
+#include "core/planning/search/overlap.h"
+#include "core/planning/search/recompute_search.h"
+
+namespace arenascope {
+namespace {
+
+constexpr int mostTriesForBudget = 3;
+
+PlanPtr placeIdeal(const ModelPtr& model, const PlanOptions& options, const IdealChoices& choices,
+                   const std::stop_token& stop) {
+    return placeAsOptionsSay(scheduleIdeal(model, options, choices), stop);
+}
+
+/// A lower peak of live bytes does not always pack into a smaller arena. So the plainer choices, down to
+/// those of TFLite Micro, are placed as well wherever their peak leaves them a chance.
+PlanPtr planIdealInference(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
+    const GraphIndex entry = entryGraph(*model, options.signature);
+    const Schedule inFileOrder = scheduleIdeal(model, options);
+    OrderRules rules{.inPlace = true, .overlap = options.overlap, .keepInput = options.keepInput};
+    const IdealChoices choices{.orders = lowerPeakOrders(inFileOrder, rules, stop)};
+    PlanPtr best = choices.orders.empty() ? placeAsOptionsSay(inFileOrder, stop)
+                                          : placeIdeal(model, options, choices, stop);
+    for (const bool inPlace : {true, false}) {
+        if ((inPlace && choices.orders.empty()) || stop.stop_requested()) {
+            continue;
+        }
+        rules.inPlace = inPlace;
+        const OrderProblem problem = orderProblemOf(model->graphs[entry], rules);
+        if (OrderProfile(problem, fileOrder(problem.tasks.size())).peak() < best->totalBytes) {
+            const PlanPtr plainer = placeIdeal(model, options, {.inPlace = inPlace}, stop);
+            best = plainer->totalBytes < best->totalBytes ? plainer : best;
+        }
+    }
+    return best;
+}
+
+PlanPtr planIdealRecomputing(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
+    const PlanPtr plain = placeIdeal(model, options, {}, stop);
+    const Bytes available = options.budget ? *options.budget - options.reserve : 0_B;
+    if (plain->requiredBytes <= available) {
+        return plain;
+    }
+    RecomputeSearch search(*model, options, stop);
+    Bytes saving = plain->requiredBytes - available;
+    for (int tries = 0; tries < mostTriesForBudget; ++tries) {
+        const RecomputedOperators recomputed = search.toSave(saving);
+        if (recomputed == search.lowest()) {
+            break;
+        }
+        PlanPtr plan = placeIdeal(model, options, {.recomputed = recomputed}, stop);
+        if (plan->requiredBytes <= available) {
+            return plan;
+        }
+        saving = (saving + plan->requiredBytes - available) * 9 / 8;
+    }
+    const PlanPtr lowest = placeIdeal(model, options, {.recomputed = search.lowest()}, stop);
+    return lowest->requiredBytes < plain->requiredBytes ? lowest : plain;
+}
+
+}  // namespace
+
+PlanPtr planIdeal(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
+    if (options.mode == Mode::Inference) {
+        return planIdealInference(model, options, stop);
+    }
+    return options.recompute ? planIdealRecomputing(model, options, stop)
+                             : placeIdeal(model, options, {}, stop);
+}
+
+}  // namespace arenascope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/ir/model.h"
+#include "core/planning/plan_options.h"
+
+namespace arenascope {
+
+/// The runtime that the options name, or else the one for the model's format.
+Runtime runtimeFor(const Model& model, const PlanOptions& options);
+
+/// Fills in what is absent, and refuses what the runtime or the mode cannot honour.
+PlanOptions completedOptions(const Model& model, PlanOptions options);
+
+/// The inputs whose shapes in one pass the options change, which must have been completed.
+std::map<TensorIndex, Shape> changedInputShapes(const Model& model, const PlanOptions& options);
+
+}  // namespace arenascope

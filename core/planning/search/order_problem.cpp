@@ -1,0 +1,155 @@
+#include "core/planning/search/order_problem.h"
+
+#include <algorithm>
+
+#include "core/ir/operator_rules.h"
+
+namespace arenascope {
+namespace {
+
+constexpr Bytes blockAlignment{16};
+
+class OrderProblemMaker {
+public:
+    OrderProblemMaker(const Graph& graph, const OrderRules& rules)
+        : graph_(graph), rules_(rules), flow_(graph), blockOf_(graph.tensors.size()) {}
+
+    OrderProblem make() {
+        for (const TensorIndex input : graph_.inputs) {
+            problem_.liveAtStart += addBlock(input);
+            if (rules_.keepInput) {
+                hold(input);
+            }
+        }
+        for (const OperatorIndex op : graph_.operators.indexes()) {
+            problem_.tasks.push_back(taskOf(op));
+        }
+        for (const TensorIndex output : graph_.outputs) {
+            hold(output);
+        }
+        return std::move(problem_);
+    }
+
+private:
+    /// Gives the bytes that are new.
+    Bytes addBlock(TensorIndex index) {
+        const Tensor& tensor = graph_.tensors[index];
+        if (blockOf_[index].valid() || tensor.isConstant() || tensor.variable || tensor.dynamic) {
+            return 0_B;
+        }
+        blockOf_[index] = problem_.blocks.add({.size = alignUp(tensor.size(), blockAlignment)});
+        return problem_.blocks.back().size;
+    }
+
+    void hold(TensorIndex tensor) {
+        if (blockOf_[tensor].valid()) {
+            problem_.blocks[blockOf_[tensor]].held = true;
+        }
+    }
+
+    [[nodiscard]] BlockIndex blockAt(const std::vector<TensorIndex>& tensors, std::size_t slot) const {
+        return slot < tensors.size() && tensors[slot].valid() ? blockOf_[tensors[slot]] : BlockIndex{};
+    }
+
+    OrderProblem::Task taskOf(OperatorIndex index) {
+        const Operator& op = graph_.operators[index];
+        const OperatorRule* rule = ruleFor(op.code);
+        const Sharing sharing = rule != nullptr ? rule->sharing : Sharing::Never;
+        OrderProblem::Task task{.scratch = rules_.scratch.has(index) ? rules_.scratch[index] : 0_B};
+        if (rules_.inPlace && sharing == Sharing::View && op.outputs.size() == 1 && op.outputs[0].valid()) {
+            blockOf_[op.outputs[0]] = blockAt(op.inputs, 0);
+        }
+        for (const TensorIndex output : op.outputs) {
+            task.made += output.valid() ? addBlock(output) : 0_B;
+        }
+        for (const auto* tensors : {&op.inputs, &op.outputs}) {
+            for (std::size_t slot = 0; slot < tensors->size(); ++slot) {
+                task.touches.push_back(blockAt(*tensors, slot));
+            }
+        }
+        std::erase(task.touches, BlockIndex{});
+        std::ranges::sort(task.touches);
+        task.touches.erase(std::ranges::unique(task.touches).begin(), task.touches.end());
+
+        if (sharing != Sharing::Never &&
+            (rules_.overlap || (rules_.inPlace && sharing == Sharing::Elementwise))) {
+            task.savings = savingsOf(op, task.made);
+        }
+        task.after = predecessorsOf(index);
+        return task;
+    }
+
+    [[nodiscard]] std::vector<OrderProblem::Saving> savingsOf(const Operator& op, Bytes made) const {
+        std::vector<OrderProblem::Saving> savings;
+        const Operands operands = operandsOf(graph_, op);
+        for (std::size_t slot = 0; slot < op.inputs.size() && made > 0_B; ++slot) {
+            const BlockIndex block = blockAt(op.inputs, slot);
+            if (const auto distance = block.valid() ? safeDistance(operands, slot) : std::nullopt) {
+                savings.push_back({block, std::min(problem_.blocks[block].size, made - *distance)});
+            }
+        }
+        return savings;
+    }
+
+    std::vector<OperatorIndex> predecessorsOf(OperatorIndex index) {
+        const Operator& op = graph_.operators[index];
+        std::vector<OperatorIndex> predecessors;
+        for (const TensorIndex input : op.inputs) {
+            if (input.valid() && flow_.producer[input].valid() && flow_.producer[input] < index) {
+                predecessors.push_back(flow_.producer[input]);
+            }
+        }
+        if (hasSideEffects(graph_, op)) {
+            if (lastWithSideEffects_.valid()) {
+                predecessors.push_back(lastWithSideEffects_);
+            }
+            lastWithSideEffects_ = index;
+        }
+        return predecessors;
+    }
+
+    const Graph& graph_;
+    const OrderRules& rules_;
+    Dataflow flow_;
+    IndexedVector<TensorIndex, BlockIndex> blockOf_;
+    OperatorIndex lastWithSideEffects_;
+    OrderProblem problem_;
+};
+
+}  // namespace
+
+bool hasSideEffects(const Graph& graph, const Operator& op) {
+    const auto isState = [&](TensorIndex index) {
+        return index.valid() &&
+               (graph.tensors[index].variable || graph.tensors[index].type == ElementType::Resource);
+    };
+    return ruleFor(op.code) == nullptr || !op.children().empty() || op.outputs.empty() ||
+           std::ranges::any_of(op.inputs, isState) || std::ranges::any_of(op.outputs, isState);
+}
+
+OrderProblem orderProblemOf(const Graph& graph, const OrderRules& rules) {
+    return OrderProblemMaker(graph, rules).make();
+}
+
+OrderProfile::OrderProfile(const OrderProblem& problem, const OperatorOrder& order)
+    : before(order.size()), during(order.size()), lastTouch(problem.blocks.size()) {
+    for (std::size_t position = 0; position < order.size(); ++position) {
+        for (const BlockIndex block : problem.tasks[order[position]].touches) {
+            lastTouch[block] = position;
+        }
+    }
+    Bytes live = problem.liveAtStart;
+    for (std::size_t position = 0; position < order.size(); ++position) {
+        const TaskEffect effect = effectOf(problem, order[position],
+                                           [&](BlockIndex block) { return lastTouch[block] == position; });
+        before[position] = live;
+        during[position] = live + effect.during;
+        live += effect.after;
+    }
+}
+
+Bytes OrderProfile::peak(std::size_t first, std::size_t past) const {
+    return first == past ? 0_B : std::ranges::max(std::span(during).subspan(first, past - first));
+}
+
+}  // namespace arenascope

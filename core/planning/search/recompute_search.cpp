@@ -1,0 +1,143 @@
+#include "core/planning/search/recompute_search.h"
+
+#include <algorithm>
+
+#include "core/planning/search/order_problem.h"
+
+namespace arenascope {
+namespace {
+
+constexpr std::int64_t workPerDescent = 600'000;  ///< In operators looked at.
+constexpr std::size_t seedsToImprove = 4;
+
+}  // namespace
+
+RecomputeSearch::RecomputeSearch(const Model& model, const PlanOptions& options, std::stop_token stop)
+    : training_(idealTrainingGraph(model, options)),
+      estimate_(training_, options.microBatch && options.microBatch < options.batch),
+      stop_(std::move(stop)) {
+    const Graph& graph = training_.graph;
+    for (const OperatorIndex op : IndexRange<OperatorIndex>{OperatorIndex(0), training_.lossOperator}) {
+        if (!hasSideEffects(graph, graph.operators[op]) && estimate_.resultBytes(op) > 0_B) {
+            candidates_.push_back(op);
+        }
+    }
+    lowest_ = none_ = scored(RecomputedOperators(graph.operators.size()));
+    for (Choice& seed : seeds()) {
+        Choice improved = descend(std::move(seed), 0_B);
+        if (improved.score.peak < lowest_.score.peak) {
+            lowest_ = std::move(improved);
+        }
+    }
+    lowest_ = prune(lowest_, lowest_.score.peak);
+}
+
+RecomputedOperators RecomputeSearch::toSave(Bytes saving) {
+    const Bytes allowed = none_.score.peak - saving;
+    if (lowest_.score.peak > allowed) {
+        return lowest();
+    }
+    const Choice fromMost = prune(lowest_, allowed);
+    const Choice fromNone = prune(descend(none_, allowed), allowed);
+    const bool cheaper =
+        fromNone.score.peak <= allowed && fromNone.score.extraWork < fromMost.score.extraWork;
+    return (cheaper ? fromNone : fromMost).recomputed;
+}
+
+RecomputeSearch::Choice RecomputeSearch::scored(RecomputedOperators recomputed) {
+    workLeft_ -= std::ssize(recomputed);
+    const RecomputeEstimate::Score score = estimate_.scoreOf(recomputed);
+    return {std::move(recomputed), score};
+}
+
+std::vector<RecomputeSearch::Choice> RecomputeSearch::seeds() {
+    Bytes total;
+    Bytes largest;
+    for (const OperatorIndex op : candidates_) {
+        total += estimate_.resultBytes(op);
+        largest = std::max(largest, estimate_.resultBytes(op));
+    }
+    std::vector<Choice> found;
+    // Keep one result after each `length` bytes of them, and any that is no larger than `small`.
+    const auto addSeed = [&](Bytes length, Bytes small) {
+        RecomputedOperators recomputed(none_.recomputed.size());
+        Bytes segment;
+        for (const OperatorIndex op : candidates_) {
+            segment += estimate_.resultBytes(op);
+            const bool kept = segment > length || estimate_.resultBytes(op) <= small;
+            recomputed[op] = !kept;
+            segment = kept ? 0_B : segment;
+        }
+        found.push_back(scored(std::move(recomputed)));
+    };
+    for (Bytes length = total / 2; length > largest / 2 && !stop_.stop_requested(); length = length * 2 / 3) {
+        addSeed(length, 0_B);
+    }
+    for (const int parts : {2, 4, 8, 16, 32}) {
+        addSeed(total, largest / parts);
+    }
+    std::ranges::stable_sort(found, {}, [](const Choice& choice) { return choice.score.peak; });
+    found.resize(std::min(found.size(), seedsToImprove));
+    found.push_back(none_);
+    return found;
+}
+
+/// A move switches one operator, or two neighbours, which shifts the end of a segment.
+RecomputeSearch::Choice RecomputeSearch::descend(Choice choice, Bytes enough) {
+    workLeft_ = workPerDescent;
+    Choice best = choice;
+    for (bool moved = true; moved;) {
+        moved = false;
+        for (std::size_t move = 0; move + 1 < 2 * candidates_.size(); ++move) {
+            if (exhausted() || best.score.peak <= enough) {
+                return best;
+            }
+            RecomputedOperators changed = choice.recomputed;
+            for (std::size_t position = move / 2; position <= (move + 1) / 2; ++position) {
+                changed[candidates_[position]].flip();
+            }
+            if (Choice next = scored(std::move(changed)); next.score.pressure < choice.score.pressure) {
+                choice = std::move(next);
+                best = choice.score.peak < best.score.peak ? choice : best;
+                moved = true;
+            }
+        }
+    }
+    return best;
+}
+
+/// Takes back what the allowed peak does not need: long runs of operators first, then single ones, the costly
+/// first.
+RecomputeSearch::Choice RecomputeSearch::prune(Choice choice, Bytes allowed) {
+    workLeft_ = 2 * workPerDescent;
+    const auto tryKeeping = [&](std::span<const OperatorIndex> operators) {
+        RecomputedOperators fewer = choice.recomputed;
+        for (const OperatorIndex op : operators) {
+            fewer[op] = false;
+        }
+        if (fewer == choice.recomputed) {
+            return false;
+        }
+        Choice next = scored(std::move(fewer));
+        const bool holds = next.score.peak <= allowed;
+        if (holds) {
+            choice = std::move(next);
+        }
+        return holds;
+    };
+    std::size_t past = candidates_.size();
+    for (std::size_t length = past / 2; length > 1 && !exhausted(); length /= 2) {
+        past -= tryKeeping(std::span(candidates_).subspan(past - length, length)) ? length : 0;
+    }
+    std::vector<OperatorIndex> byWork = candidates_;
+    std::ranges::stable_sort(byWork, std::greater{}, [&](OperatorIndex op) { return estimate_.work(op); });
+    for (bool pruned = true; pruned;) {
+        pruned = false;
+        for (const OperatorIndex op : byWork) {
+            pruned = (choice.recomputed[op] && !exhausted() && tryKeeping({&op, 1})) || pruned;
+        }
+    }
+    return choice;
+}
+
+}  // namespace arenascope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/planning/search/recompute_estimate.h"
+
+namespace arenascope {
+
+/// Finds operators to recompute, each at most once. It tries several ways to cut the graph into segments, and
+/// improves the best of them one operator at a time, for a bounded amount of work.
+class RecomputeSearch {
+public:
+    RecomputeSearch(const Model& model, const PlanOptions& options, std::stop_token stop);
+
+    /// The lowest peak that it finds, with no recomputation that does not serve it.
+    [[nodiscard]] const RecomputedOperators& lowest() const { return lowest_.recomputed; }
+
+    /// Little extra work that lowers the peak by about `saving`; `lowest` if that cannot be done.
+    RecomputedOperators toSave(Bytes saving);
+
+private:
+    struct Choice {
+        RecomputedOperators recomputed;
+        RecomputeEstimate::Score score;
+    };
+
+    [[nodiscard]] bool exhausted() const { return workLeft_ <= 0 || stop_.stop_requested(); }
+    Choice scored(RecomputedOperators recomputed);
+    std::vector<Choice> seeds();
+    Choice descend(Choice choice, Bytes enough);
+    Choice prune(Choice choice, Bytes allowed);
+
+    TrainingGraph training_;
+    RecomputeEstimate estimate_;
+    std::stop_token stop_;
+    std::vector<OperatorIndex> candidates_;  ///< Those that may run twice, rising.
+    std::int64_t workLeft_ = 0;
+    Choice none_;
+    Choice lowest_;
+};
+
+}  // namespace arenascope

@@ -1,0 +1,78 @@
+#include "core/planning/search/runtime_table.h"
+
+#include <algorithm>
+
+#include "core/planning/runtimes/runtimes.h"
+#include "core/planning/search/ideal_plan.h"
+#include "core/planning/search/overlap.h"
+
+namespace arenascope {
+namespace {
+
+template <Schedule (*MakeSchedule)(const ModelPtr&, const PlanOptions&)>
+PlanPtr scheduleAndPlace(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
+    return placeAsOptionsSay(MakeSchedule(model, options), stop);
+}
+
+}  // namespace
+
+const std::vector<RuntimeEntry>& runtimeTable() {
+    static const std::vector<RuntimeEntry> table{
+        {.runtime = Runtime::Onert,
+         // .plan = scheduleAndPlace<scheduleOnert>,
+         .ownPlanner = Planner::Wic,
+         .stockPlanners = {Planner::Wic, Planner::FirstFit, Planner::Bump},
+         .formats = {ModelFormat::Circle, ModelFormat::Tflite},
+         .trains = true,
+         .resizes = true},
+        {.runtime = Runtime::OnertMicro,
+         // .plan = scheduleAndPlace<scheduleOnertMicro>,
+         .ownPlanner = Planner::Heap,
+         .stockPlanners = {Planner::Heap},
+         .formats = {ModelFormat::Circle},
+         .trains = true,
+         .trainsParts = true,
+         .keepsInput = true,
+         .samplesOneByOne = true},
+        {.runtime = Runtime::Tflm,
+         // .plan = scheduleAndPlace<scheduleTflm>,
+         .ownPlanner = Planner::Greedy,
+         .stockPlanners = {Planner::Greedy},
+         .formats = {ModelFormat::Tflite},
+         .readsOfflinePlan = true},
+        {.runtime = Runtime::Ideal,
+         .plan = planIdeal,
+         .formats = {ModelFormat::Circle, ModelFormat::Tflite},
+         .trains = true,
+         .trainsParts = true,
+         .keepsInput = true,
+         .resizes = true},
+    };
+    return table;
+}
+
+const RuntimeEntry& runtimeEntry(Runtime runtime) {
+    const RuntimeEntry& entry = *std::ranges::find(runtimeTable(), runtime, &RuntimeEntry::runtime);
+    require(entry.plan != nullptr, "the {} runtime is not in this build", nameOf(runtime));
+    return entry;
+}
+
+bool isStock(const PlanOptions& options) {
+    return options.runtime && !options.overlap && !options.layerScope &&
+           std::ranges::count(runtimeEntry(*options.runtime).stockPlanners, options.planner) > 0;
+}
+
+PlanOptions onRuntime(PlanOptions options, Runtime runtime) {
+    if (options.runtime != runtime) {
+        options.executor = Executor::Linear;
+        options.layerScope = options.recompute = false;
+        options.microBatch.reset();
+        options.persistent.reset();
+        options.heapHeader.reset();
+    }
+    options.runtime = runtime;
+    options.planner.reset();
+    return options;
+}
+
+}  // namespace arenascope
