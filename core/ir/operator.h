@@ -71,6 +71,8 @@ struct OperatorOptions {
     bool halfPixelCenters = false;
     std::int8_t mirrorMode = 0;  ///< 0 reflects; 1 repeats the edge.
     bool approximate = false;
+    bool exclusive = false;  ///< With `reverse`, CUMSUM's.
+    bool reverse = false;
 
     /// IF: then, else. WHILE: condition, body. CALL and CALL_ONCE: the one called.
     GraphIndex firstChild;

@@ -20,12 +20,12 @@ struct BackwardNeeds {
 
 /// What planning knows of an operator.
 struct OperatorRule {
-    /// Checks operand counts, types, quantisation, ranks and options, then gives each output's shape. Values
-    /// of `shapeInputs` come from Tensor::data or Tensor::foldedValues. It looks at the outputs' own shapes
-    /// only where the format leaves no other source.
+    /// Checks ranks, sizes and options, then gives each output's shape. Values of `shapeInputs` come from
+    /// Tensor::data or Tensor::foldedValues. It looks at the outputs' own shapes only where the format leaves
+    /// no other source.
     std::vector<Shape> (*outputShapes)(const Operands&) = nullptr;
 
-    /// Checks what does not depend on shapes or values; it also runs where `outputShapes` cannot.
+    /// Checks operand counts, types and quantisation; it also runs where `outputShapes` cannot.
     void (*checkTypes)(const Operands&) = nullptr;
 
     /// Bit N is set if the values of input N are parameters (a shape, axes, paddings), which a kernel reads
