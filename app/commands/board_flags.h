@@ -17,7 +17,7 @@ public:
     [[nodiscard]] const Path& usersTable() const { return usersTable_; }
 
 private:
-    std::string name_;
+    std::optional<std::string> name_;
     Path usersTable_;
 };
 

@@ -15,7 +15,7 @@ struct Board {
 };
 
 /// A CSV table with the columns name and ram, and optionally flash and description.
-std::vector<Board> parseBoards(std::string_view text);
+std::vector<Board> parseBoards(std::string_view text, const std::string& fileName);
 
 /// The built-in boards, extended by the user's table if a path is given. The user's win where names are
 /// equal.
