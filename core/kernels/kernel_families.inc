@@ -1,5 +1,10 @@
 // One line a family, as X(function): `KernelRows function()` lists the kernels of that family's file.
 
 // Layers with weights or windows.
+X(convolutionKernels)
+X(transposedConvolutionKernels)
+X(batchMatmulKernels)
+X(poolingKernels)
+X(softmaxKernels)
 
 // General operators.

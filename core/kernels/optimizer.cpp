@@ -1,33 +1,53 @@
 #include "core/kernels/optimizer.h"
 
-#include <Eigen/Core>
 #include <cmath>
 
+// Plain loops, which the compiler vectorises: Eigen's square root depends on the address of its operand, and
+// trained weights must not depend on the plan.
+
 namespace arenascope {
+namespace {
+
+void descend(const UpdateCall& call, float rate) {
+    float* weights = call.weights.data();
+    const float* gradients = call.gradient.data();
+    for (std::size_t index = 0; index < call.weights.size(); ++index) {
+        weights[index] -= rate * gradients[index];
+    }
+}
+
+void adam(const TrainingFormulas& formulas, const Hyperparameters& settings, const UpdateCall& call) {
+    const float beta1 = settings.beta1;
+    const float beta2 = settings.beta2.value_or(formulas.defaultBeta2);
+    const double correction1 = 1 - std::pow(beta1, call.number);
+    const double correction2 = 1 - std::pow(beta2, call.number);
+    const auto rate = static_cast<float>(settings.learningRate * std::sqrt(correction2) / correction1);
+    const float insideRoot =
+        formulas.epsilonInsideRoot ? static_cast<float>(settings.epsilon * correction2) : 0;
+    const float outsideRoot = formulas.epsilonInsideRoot ? 0 : settings.epsilon;
+    const float scale = formulas.updateScale;
+    float* weights = call.weights.data();
+    float* m = call.firstMoment.data();
+    float* v = call.secondMoment.data();
+    const float* gradients = call.gradient.data();
+    for (std::size_t index = 0; index < call.weights.size(); ++index) {
+        const float gradient = gradients[index] * scale;
+        const float mean = beta1 * m[index] + (1 - beta1) * gradient;
+        const float meanSquare = beta2 * v[index] + (1 - beta2) * gradient * gradient;
+        m[index] = mean;
+        v[index] = meanSquare;
+        weights[index] -= rate * mean / (std::sqrt(meanSquare + insideRoot) + outsideRoot);
+    }
+}
+
+}  // namespace
 
 void updateWeights(const TrainingFormulas& formulas, const Hyperparameters& settings,
                    const UpdateCall& call) {
-    const auto length = std::ssize(call.weights);
-    Eigen::Map<Eigen::ArrayXf> weights(call.weights.data(), length);
-    const auto gradient =
-        Eigen::Map<const Eigen::ArrayXf>(call.gradient.data(), length) * formulas.updateScale;
     if (formulas.optimizer == Optimizer::Sgd) {
-        weights -= settings.learningRate * gradient;
-        return;
-    }
-    const float beta1 = settings.beta1;
-    const float beta2 = settings.beta2.value_or(formulas.defaultBeta2);
-    Eigen::Map<Eigen::ArrayXf> m(call.firstMoment.data(), length);
-    Eigen::Map<Eigen::ArrayXf> v(call.secondMoment.data(), length);
-    m = beta1 * m + (1 - beta1) * gradient;
-    v = beta2 * v + (1 - beta2) * gradient.square();
-    const auto correction1 = static_cast<float>(1 - std::pow(beta1, call.number));
-    const auto correction2 = static_cast<float>(1 - std::pow(beta2, call.number));
-    const float rate = settings.learningRate / correction1;
-    if (formulas.epsilonInsideRoot) {
-        weights -= rate * m / (v / correction2 + settings.epsilon).sqrt();
+        descend(call, settings.learningRate * formulas.updateScale);
     } else {
-        weights -= rate * std::sqrt(correction2) * m / (v.sqrt() + settings.epsilon);
+        adam(formulas, settings, call);
     }
 }
 

@@ -1,0 +1,139 @@
+#include "core/kernels/products/output_stage.h"
+
+namespace arenascope {
+namespace {
+
+constexpr std::int64_t leastPeriod = 256;
+
+std::vector<float> channelScales(const Tensor& weights, std::int64_t channels, std::int64_t period) {
+    std::vector<float> scales(period, 1);
+    const std::vector<float>& given = weights.quantization.scales;
+    if (weights.type != ElementType::Float32 && !given.empty()) {
+        require(given.size() == 1 || std::ssize(given) == channels,
+                "the weights have {} scales for {} output channels", given.size(), channels);
+        for (std::size_t index = 0; index < scales.size(); ++index) {
+            scales[index] = given[index % given.size()];
+        }
+    }
+    return scales;
+}
+
+bool isQuantized(ElementType type) {
+    return type == ElementType::Int8 || type == ElementType::UInt8 || type == ElementType::Int16;
+}
+
+}  // namespace
+
+OutputStage::OutputStage(const Operands& operands, LayerSlots slots, std::int64_t channels,
+                         WorkspaceLayout& layout)
+    : outputType_(operands.output().type),
+      channels_(channels),
+      period_((leastPeriod + channels - 1) / channels * channels),
+      scales_(channelScales(operands.input(slots.weights), channels, period_)),
+      realRange_(floatRange(operands.options().activation)) {
+    const ElementType inputType = operands.input(slots.input).type;
+    const ElementType weightType = operands.input(slots.weights).type;
+    const bool real = inputType == ElementType::Float32 && outputType_ == ElementType::Float32;
+    require(real || (isQuantized(inputType) && weightType != ElementType::Float32 &&
+                     (isQuantized(outputType_) || outputType_ == ElementType::Int32)),
+            "no kernel for {} times {} into {}", typeName(inputType), typeName(weightType),
+            typeName(outputType_));
+
+    const Tensor* bias = operands.hasInput(slots.bias) ? &operands.input(slots.bias) : nullptr;
+    wide_ = inputType == ElementType::Int16 && (bias == nullptr || bias->type != ElementType::Int32);
+    const ElementType integerBias = wide_ ? ElementType::Int64 : ElementType::Int32;
+    const ElementType biasType = real ? ElementType::Float32 : integerBias;
+    if (bias != nullptr) {
+        require(bias->type == biasType && bias->elements() == channels,
+                "the bias must be {} values of {}, but is {}", channels, typeName(biasType),
+                bias->description());
+        biasSlot_ = slots.bias;
+    }
+    bias_ = layout.reserve<std::byte>(period_, bitsOf(biasType) / 8);
+    if (!real) {
+        prepareMultipliers(operands, slots);
+    }
+}
+
+void OutputStage::prepareMultipliers(const Operands& operands, LayerSlots slots) {
+    const Tensor& input = operands.input(slots.input);
+    const OpCode code = operands.op->code;
+    // TFLite multiplies the scales as floats in its kernels that take one scale for all channels.
+    const bool oneScale = input.type == ElementType::UInt8 ||
+                          ((code == OpCode::FULLY_CONNECTED || code == OpCode::BATCH_MATMUL) &&
+                           operands.input(slots.weights).quantization.scales.size() <= 1);
+    const float inputScale = AffineMap(input).scale;
+    const AffineMap output(operands.output());
+    multipliers_.reserve(scales_.size());
+    for (const float scale : scales_) {
+        const double product = oneScale ? double{inputScale * scale} : double{inputScale} * scale;
+        multipliers_.emplace_back(product / output.scale);
+    }
+    zeroPoint_ = output.zeroPoint;
+    storedRange_ = quantizedRange(realRange_, operands.output());
+    if (!wide_) {
+        requantizer_ = ByteRequantizer(multipliers_, zeroPoint_, storedRange_);
+    }
+}
+
+void OutputStage::loadBias(const ForwardCall& call) const {
+    const MutableData bias = bias_.in(call.workspace);
+    if (!biasSlot_) {
+        std::ranges::fill(bias, std::byte{});
+        return;
+    }
+    const ConstData given = call.inputs[*biasSlot_];
+    for (std::int64_t repeat = 0; repeat < period_ / channels_; ++repeat) {
+        std::ranges::copy(given, &bias[repeat * given.size()]);
+    }
+}
+
+template <typename Sum>
+void OutputStage::write(std::span<const Sum> sums, std::int64_t first, const ForwardCall& call) const {
+    const MutableData bias = bias_.in(call.workspace);
+    const std::int64_t elementBytes = bitsOf(outputType_) / 8;
+    for (std::int64_t done = 0; done < std::ssize(sums); done += period_) {
+        const auto part = sums.subspan(done, std::min(period_, std::ssize(sums) - done));
+        std::byte* output = &call.outputs[0][(first + done) * elementBytes];
+        switch (outputType_) {
+            case ElementType::Float32: writeReals(part, bias, output); break;
+            case ElementType::Int32: writeIntegers<std::int32_t>(part, bias, output); break;
+            case ElementType::Int16: writeIntegers<std::int16_t>(part, bias, output); break;
+            default:
+                const std::size_t written =
+                    requantizer_.write(part, viewAs<std::int32_t>(bias).data(), output);
+                writeIntegers<std::uint8_t>(part, bias, output, written);
+        }
+    }
+}
+
+template <typename Sum>
+void OutputStage::writeReals(std::span<const Sum> sums, MutableData bias, std::byte* output) const {
+    auto* __restrict values = reinterpret_cast<float*>(output);
+    const float* biases = viewAs<float>(bias).data();
+    const float* scales = scales_.data();
+    const ActivationRange<float> range = realRange_;
+    for (std::size_t index = 0; index < sums.size(); ++index) {
+        values[index] = range.clamp(static_cast<float>(sums[index]) * scales[index] + biases[index]);
+    }
+}
+
+template <typename Stored, typename Sum>
+void OutputStage::writeIntegers(std::span<const Sum> sums, MutableData bias, std::byte* output,
+                                std::size_t from) const {
+    auto* values = reinterpret_cast<Stored*>(output);
+    for (std::size_t index = from; index < sums.size(); ++index) {
+        const auto sum = static_cast<std::int64_t>(sums[index]);
+        const QuantizedMultiplier& multiplier = multipliers_[index];
+        const std::int32_t scaled =
+            wide_ ? multiplier.applyWide(static_cast<std::int64_t>(sum + viewAs<std::uint64_t>(bias)[index]))
+                  : multiplier.apply(static_cast<std::int32_t>(sum + viewAs<std::int32_t>(bias)[index]));
+        values[index] = static_cast<Stored>(storedRange_.clamp(wrappingAdd(scaled, zeroPoint_)));
+    }
+}
+
+template void OutputStage::write(std::span<const float>, std::int64_t, const ForwardCall&) const;
+template void OutputStage::write(std::span<const std::int32_t>, std::int64_t, const ForwardCall&) const;
+template void OutputStage::write(std::span<const double>, std::int64_t, const ForwardCall&) const;
+
+}  // namespace arenascope

@@ -1,0 +1,162 @@
+#include "core/kernels/products/product.h"
+
+#include <cstring>
+
+#include "core/kernels/products/simd.h"
+
+namespace arenascope {
+namespace {
+
+/// Twelve vectors of sums, two of weights and one of inputs fill the sixteen registers of AVX2.
+constexpr std::size_t tileRows = 6;
+
+/// A lane of int32 holds the two int16 terms of one step.
+template <typename Tag, typename Value>
+HWY_INLINE auto loadLanes(Tag tag, const Value* values) {
+    return simd::LoadU(tag, reinterpret_cast<const SumOf<Value>*>(values));
+}
+
+template <typename Tag, typename Value>
+HWY_INLINE auto broadcastLane(Tag tag, const Value* values) {
+    SumOf<Value> lane;
+    std::memcpy(&lane, values, sizeof lane);
+    return simd::Set(tag, lane);
+}
+
+template <typename Tag, typename Vector>
+HWY_INLINE Vector multiplyAdd([[maybe_unused]] Tag tag, Vector left, Vector right, Vector sums) {
+    if constexpr (std::is_floating_point_v<simd::TFromD<Tag>>) {
+        return simd::MulAdd(left, right, sums);
+    } else {
+#if HWY_TARGET == HWY_SCALAR
+        const auto high = [](Vector pair) { return simd::ShiftRight<16>(pair); };
+        const auto low = [&](Vector pair) { return high(simd::ShiftLeft<16>(pair)); };
+        return sums + low(left) * low(right) + high(left) * high(right);
+#else
+        const simd::Repartition<std::int16_t, Tag> terms;
+        Vector rest = simd::Zero(tag);
+        const Vector first = simd::ReorderWidenMulAccumulate(
+            tag, simd::BitCast(terms, left), simd::BitCast(terms, right), simd::Zero(tag), rest);
+        return sums + simd::RearrangeToOddPlusEven(first, rest);
+#endif
+    }
+}
+
+/// A strip of the result, `Vectors` times `Lanes` columns wide, worked off in tiles that stay in registers.
+template <typename Value, bool ByColumn, std::size_t Lanes, std::size_t Vectors>
+class Strip {
+public:
+    static constexpr std::int64_t width = Lanes * Vectors;
+
+    Strip(const Product<Value>& product, std::int64_t column)
+        : product_(product),
+          left_(product.left + (ByColumn ? column : 0)),
+          right_(product.right + column / panelColumns * product.panelStride +
+                 column % panelColumns * termsPerStep<Value>),
+          result_(product.result + column) {}
+
+    template <std::size_t Rows = tileRows>
+    void multiplyFrom(std::size_t row) const {
+        for (; row + Rows <= product_.leftRows.size(); row += Rows) {
+            multiplyTile<Rows>(row);
+        }
+        // Narrow strips are rare, and not worth the time to compile every height.
+        if constexpr (Rows > 1) {
+            multiplyFrom<(Vectors > 1 && Rows > 2 ? Rows - 2 : 1)>(row);
+        }
+    }
+
+private:
+    using Tag = simd::CappedTag<SumOf<Value>, Lanes>;
+    using Vector = simd::Vec<Tag>;
+
+    template <std::size_t Rows>
+    HWY_INLINE void multiplyTile(std::size_t firstRow) const {
+        const Value* left[Rows];
+        Vector sums[Rows * Vectors];
+#pragma GCC unroll 16
+        for (std::size_t cell = 0; cell < Rows * Vectors; ++cell) {
+            left[cell / Vectors] = left_ + product_.leftRows[firstRow + cell / Vectors];
+            sums[cell] = simd::Zero(Tag());
+        }
+        for (std::size_t step = 0; step < product_.leftSteps.size(); ++step) {
+            const std::int64_t leftStep = product_.leftSteps[step];
+            const Value* right = right_ + product_.rightSteps[step];
+#pragma GCC unroll 16
+            for (std::size_t cell = 0; cell < Rows * Vectors; ++cell) {
+                const Value* values = left[cell / Vectors] + leftStep;
+                const std::size_t lane = cell % Vectors * Lanes;
+                const Vector input =
+                    ByColumn ? loadLanes(Tag(), values + lane) : broadcastLane(Tag(), values);
+                const Vector weights = loadLanes(Tag(), right + lane * termsPerStep<Value>);
+                sums[cell] = multiplyAdd(Tag(), input, weights, sums[cell]);
+            }
+        }
+        const bool add = product_.add;
+        const std::int64_t* resultRows = &product_.resultRows[firstRow];
+        SumOf<Value>* result = result_;
+#pragma GCC unroll 16
+        for (std::size_t cell = 0; cell < Rows * Vectors; ++cell) {
+            SumOf<Value>* target = result + resultRows[cell / Vectors] + cell % Vectors * Lanes;
+            simd::StoreU(add ? sums[cell] + simd::LoadU(Tag(), target) : sums[cell], Tag(), target);
+        }
+    }
+
+    const Product<Value>& product_;
+    const Value* left_;
+    const Value* right_;
+    SumOf<Value>* result_;
+};
+
+/// Ever narrower strips take the last columns, so that nothing is read or written past a row's end.
+template <typename Value, bool ByColumn,
+          std::size_t Lanes = simd::MaxLanes(simd::CappedTag<SumOf<Value>, panelColumns / 2>()),
+          std::size_t Vectors = 2>
+void multiplyStrips(const Product<Value>& product, std::int64_t column) {
+    using Columns = Strip<Value, ByColumn, Lanes, Vectors>;
+    for (; column + Columns::width <= product.columns; column += Columns::width) {
+        Columns(product, column).multiplyFrom(0);
+    }
+    if constexpr (Columns::width > 1) {
+        multiplyStrips<Value, ByColumn, Columns::width / 2, 1>(product, column);
+    }
+}
+
+}  // namespace
+
+OffsetList evenOffsets(std::int64_t count, std::int64_t stride) {
+    OffsetList offsets(count);
+    for (std::int64_t index = 0; index < count; ++index) {
+        offsets[index] = index * stride;
+    }
+    return offsets;
+}
+
+OffsetList nestedOffsets(OffsetSpan outer, OffsetSpan inner) {
+    OffsetList offsets;
+    offsets.reserve(outer.size() * inner.size());
+    for (const std::int64_t base : outer) {
+        for (const std::int64_t offset : inner) {
+            offsets.push_back(base + offset);
+        }
+    }
+    return offsets;
+}
+
+template <typename Value>
+void multiply(const Product<Value>& product) {
+    multiplyStrips<Value, false>(product, 0);
+}
+
+template <typename Value>
+void multiplyByColumn(const Product<Value>& product) {
+    multiplyStrips<Value, true>(product, 0);
+}
+
+template void multiply(const Product<float>&);
+template void multiply(const Product<std::int16_t>&);
+template void multiply(const Product<double>&);
+template void multiplyByColumn(const Product<float>&);
+template void multiplyByColumn(const Product<double>&);
+
+}  // namespace arenascope

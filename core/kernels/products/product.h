@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+// All layers with weights, forward and backward, come down to one matrix product whose rows are found through
+// lists of offsets. A convolution needs no copy of its windows that way, and to transpose a matrix is to swap
+// two lists.
+//
+// Three kinds of value are multiplied: float; int16, which holds 8-bit values less their zero point; and
+// double, which is exact for the wide sums of int16 activations.
+
+namespace arenascope {
+
+template <typename Value>
+using SumOf = std::conditional_t<std::is_same_v<Value, std::int16_t>, std::int32_t, Value>;
+
+/// One step of an int16 product takes two neighbours from each side, as the processor's instruction does.
+template <typename Value>
+constexpr std::int64_t termsPerStep = std::is_same_v<Value, std::int16_t> ? 2 : 1;
+
+/// Packed weights lie in panels of this many columns, each panel with all its steps together.
+constexpr std::int64_t panelColumns = 16;
+
+using OffsetList = std::vector<std::int64_t>;
+using OffsetSpan = std::span<const std::int64_t>;
+
+/// 0, stride, 2 * stride and so on.
+OffsetList evenOffsets(std::int64_t count, std::int64_t stride);
+
+/// Each of `outer` plus each of `inner`, with `inner` running fastest.
+OffsetList nestedOffsets(OffsetSpan outer, OffsetSpan inner);
+
+/// result[resultRows[i] + j] = the sum over k of left[leftRows[i] + leftSteps[k]] * right[rightSteps[k] + j],
+/// for each i of `leftRows`, each k of `leftSteps` and each j below `columns`. Nothing needs to be aligned.
+template <typename Value>
+struct Product {
+    const Value* left = nullptr;
+    OffsetSpan leftRows;
+    OffsetSpan leftSteps;
+    const Value* right = nullptr;
+    OffsetSpan rightSteps;
+    std::int64_t panelStride =
+        panelColumns;  ///< In `right`, from a column to the same one of the next panel.
+    SumOf<Value>* result = nullptr;
+    OffsetSpan resultRows;
+    std::int64_t columns = 0;
+    bool add = false;  ///< Add to the result, whose rows may then overlap.
+};
+
+template <typename Value>
+void multiply(const Product<Value>& product);
+
+/// The same, but each column has left values of its own: left[leftRows[i] + leftSteps[k] + j]. Not for int16.
+template <typename Value>
+void multiplyByColumn(const Product<Value>& product);
+
+}  // namespace arenascope

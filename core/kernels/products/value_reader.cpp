@@ -1,0 +1,61 @@
+#include "core/kernels/products/value_reader.h"
+
+#include "core/base/error.h"
+#include "core/kernels/fixed_point.h"
+
+namespace arenascope {
+namespace {
+
+void readFloats(ConstData data, std::int64_t first, std::int32_t /*zeroPoint*/, std::span<float> values) {
+    std::ranges::copy(data.subspan(first * sizeof(float), values.size_bytes()),
+                      std::as_writable_bytes(values).begin());
+}
+
+template <typename Stored, typename Value>
+void readIntegers(ConstData data, std::int64_t first, std::int32_t zeroPoint, std::span<Value> values) {
+    const Stored* __restrict stored = viewAs<Stored>(data).data() + first;
+    const auto zero = saturate<Stored>(zeroPoint);
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        values[index] = static_cast<Value>(stored[index] - zero);
+    }
+}
+
+/// Two signed elements a byte, the first in the low half.
+template <typename Value>
+void readNibbles(ConstData data, std::int64_t first, std::int32_t /*zeroPoint*/, std::span<Value> values) {
+    for (Value& value : values) {
+        const int nibble = (std::to_integer<int>(data[first / 2]) >> (first % 2 * 4)) & 15;
+        value = static_cast<Value>((nibble ^ 8) - 8);
+        ++first;
+    }
+}
+
+}  // namespace
+
+template <typename Value>
+ValueReader<Value>::ValueReader(const Tensor& tensor) : zeroPoint_(AffineMap(tensor).zeroPoint) {
+    require(!tensor.encoded, "no kernel for sparse or compressed weights");
+    switch (tensor.type) {
+        case ElementType::Int4: read_ = readNibbles<Value>; break;
+        case ElementType::Int8: read_ = readIntegers<std::int8_t, Value>; break;
+        case ElementType::UInt8: read_ = readIntegers<std::uint8_t, Value>; break;
+        case ElementType::Int16:
+            if constexpr (std::is_floating_point_v<Value>) {
+                read_ = readIntegers<std::int16_t, Value>;
+            }
+            break;
+        case ElementType::Float32:
+            if constexpr (std::is_same_v<Value, float>) {
+                read_ = readFloats;
+            }
+            break;
+        default: break;
+    }
+    require(read_ != nullptr, "no kernel for an operand of {} here", typeName(tensor.type));
+}
+
+template class ValueReader<float>;
+template class ValueReader<std::int16_t>;
+template class ValueReader<double>;
+
+}  // namespace arenascope

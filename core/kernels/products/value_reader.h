@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/ir/tensor.h"
+
+namespace arenascope {
+
+/// Turns a tensor's stored elements into the values that a product multiplies: less their zero point, and not
+/// yet scaled.
+template <typename Value>
+class ValueReader {
+public:
+    /// Fails on a type that `Value` cannot stand for.
+    explicit ValueReader(const Tensor& tensor);
+
+    /// Fills `values` from element `first` on.
+    void read(ConstData data, std::int64_t first, std::span<Value> values) const {
+        read_(data, first, zeroPoint_, values);
+    }
+
+private:
+    void (*read_)(ConstData, std::int64_t, std::int32_t, std::span<Value>) = nullptr;
+    std::int32_t zeroPoint_ = 0;
+};
+
+/// Calls `prepare` with a value of the type that holds the products of such inputs exactly.
+template <typename Prepare>
+auto withValueFor(const Tensor& input, const Prepare& prepare) {
+    switch (input.type) {
+        case ElementType::Int8:
+        case ElementType::UInt8: return prepare(std::int16_t{});
+        case ElementType::Int16: return prepare(double{});
+        default: return prepare(float{});
+    }
+}
+
+}  // namespace arenascope
