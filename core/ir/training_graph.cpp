@@ -230,8 +230,7 @@ std::optional<std::string> obstacleIn(const Graph& graph, const BackwardOperator
 TrainingGraph::TrainingGraph(const Model& model, GraphIndex entry, const TrainableOps& listed,
                              BackwardRules rules)
     : graph(model.graphs[entry]) {
-    require(!graph.outputs.empty() && !graph.tensors[graph.outputs.front()].isConstant(),
-            "{}: training needs a computed first output for the loss to judge", model.name);
+    requireTrainingOutput(model, entry);
     addLossOperator(*this);
     const Dataflow flow(graph);
     values.resize(graph.tensors.size());
@@ -284,6 +283,12 @@ std::optional<std::string> TrainingGraph::obstacle() const {
     Graph withoutLoss{.operators = graph.operators};
     withoutLoss.operators.pop_back();
     return fmt::format("{}; {}", *message, adviceToSkip(withoutLoss, latest));
+}
+
+void requireTrainingOutput(const Model& model, GraphIndex entry) {
+    const Graph& graph = model.graphs[entry];
+    require(!graph.outputs.empty() && !graph.tensors[graph.outputs.front()].isConstant(),
+            "{}: training needs a computed first output for the loss to judge", model.name);
 }
 
 bool isWeighted(OpCode code) {

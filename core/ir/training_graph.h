@@ -59,6 +59,8 @@ struct TrainingGraph {
     [[nodiscard]] std::optional<std::string> obstacle() const;
 };
 
+void requireTrainingOutput(const Model& model, GraphIndex entry);
+
 /// CONV_2D, DEPTHWISE_CONV_2D and FULLY_CONNECTED.
 bool isWeighted(OpCode code);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ir/training_graph.h"
 #include "core/planning/schedule.h"
 
 namespace arenascope {
@@ -10,5 +11,8 @@ namespace arenascope {
 Schedule scheduleOnert(const ModelPtr& model, const PlanOptions& options);
 Schedule scheduleOnertMicro(const ModelPtr& model, const PlanOptions& options);
 Schedule scheduleTflm(const ModelPtr& model, const PlanOptions& options);
+
+/// The use-def chains behind a training schedule that has its model.
+TrainingGraph trainingGraphOf(const Schedule& schedule);
 
 }  // namespace arenascope

@@ -37,6 +37,10 @@ std::map<std::string, Bytes> checkedScratchKeys(const Schedule& schedule) {
     return sizes;
 }
 
+std::int32_t nextScratchSlot(const Step& step) {
+    return static_cast<std::int32_t>(std::ranges::count(step.operands, Port::Scratch, &Operand::port));
+}
+
 }  // namespace
 
 ScheduleBuilder::ScheduleBuilder(ModelPtr model, const PlanOptions& options) {
@@ -149,15 +153,17 @@ Step ScheduleBuilder::forwardStep(GraphIndex graph, OperatorIndex index, const T
 
 BufferId ScheduleBuilder::addScratch(StepIndex index, Bytes size, std::string name) {
     const Step& step = schedule_.steps[index];
-    const auto slot =
-        static_cast<std::int32_t>(std::ranges::count(step.operands, Port::Scratch, &Operand::port));
-    const BufferId buffer = addBuffer({.key = fmt::format("op{}.s{}", step.op, slot),
+    const BufferId buffer = addBuffer({.key = fmt::format("op{}.s{}", step.op, nextScratchSlot(step)),
                                        .name = std::move(name),
                                        .role = Role::Scratch,
                                        .size = size,
                                        .graph = step.graph});
-    addOperand(index, {Port::Scratch, slot, buffer, Access::Write});
+    useAsScratch(index, buffer);
     return buffer;
+}
+
+void ScheduleBuilder::useAsScratch(StepIndex step, BufferId buffer) {
+    addOperand(step, {Port::Scratch, nextScratchSlot(schedule_.steps[step]), buffer, Access::Write});
 }
 
 std::optional<Bytes> ScheduleBuilder::userScratch(GraphIndex graph, OperatorIndex op) const {
@@ -204,6 +210,16 @@ std::vector<TensorIndex> distinctOperands(const std::vector<TensorIndex>& operan
         }
     }
     return distinct;
+}
+
+std::vector<BufferId> distinctBuffers(const std::vector<TensorIndex>& tensors, const TensorBuffers& buffers) {
+    std::vector<BufferId> found;
+    for (const TensorIndex tensor : distinctOperands(tensors)) {
+        if (buffers[tensor].valid()) {
+            found.push_back(buffers[tensor]);
+        }
+    }
+    return found;
 }
 
 }  // namespace arenascope

@@ -18,6 +18,12 @@ struct GraphCall {
     IndexedVector<OperatorIndex, IndexRange<StepIndex>> steps;
 };
 
+/// A block that a kernel asks for.
+struct ScratchRequest {
+    const char* purpose;
+    Bytes size;
+};
+
 /// What a runtime may choose about a forward pass.
 struct LayoutRules {
     std::function<std::vector<OperatorIndex>(GraphIndex)> order;  ///< If empty, the file's.
@@ -58,6 +64,7 @@ public:
 
     /// A buffer `op<N>.s<K>` that the step writes, in its next free scratch slot.
     BufferId addScratch(StepIndex step, Bytes size, std::string name);
+    void useAsScratch(StepIndex step, BufferId buffer);
 
     /// What --scratch asks for this operator: by its index in the entry graph, else by its type.
     [[nodiscard]] std::optional<Bytes> userScratch(GraphIndex graph, OperatorIndex op) const;
@@ -91,5 +98,8 @@ std::vector<OperatorIndex> fileOrder(std::size_t operators);
 
 /// The valid indexes of a list of operands, each once, in order.
 std::vector<TensorIndex> distinctOperands(const std::vector<TensorIndex>& operands);
+
+/// The buffers of those of them that have one.
+std::vector<BufferId> distinctBuffers(const std::vector<TensorIndex>& tensors, const TensorBuffers& buffers);
 
 }  // namespace arenascope

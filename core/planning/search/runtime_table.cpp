@@ -19,14 +19,14 @@ PlanPtr scheduleAndPlace(const ModelPtr& model, const PlanOptions& options, cons
 const std::vector<RuntimeEntry>& runtimeTable() {
     static const std::vector<RuntimeEntry> table{
         {.runtime = Runtime::Onert,
-         // .plan = scheduleAndPlace<scheduleOnert>,
+         .plan = scheduleAndPlace<scheduleOnert>,
          .ownPlanner = Planner::Wic,
          .stockPlanners = {Planner::Wic, Planner::FirstFit, Planner::Bump},
          .formats = {ModelFormat::Circle, ModelFormat::Tflite},
          .trains = true,
          .resizes = true},
         {.runtime = Runtime::OnertMicro,
-         // .plan = scheduleAndPlace<scheduleOnertMicro>,
+         .plan = scheduleAndPlace<scheduleOnertMicro>,
          .ownPlanner = Planner::Heap,
          .stockPlanners = {Planner::Heap},
          .formats = {ModelFormat::Circle},
@@ -35,7 +35,7 @@ const std::vector<RuntimeEntry>& runtimeTable() {
          .keepsInput = true,
          .samplesOneByOne = true},
         {.runtime = Runtime::Tflm,
-         // .plan = scheduleAndPlace<scheduleTflm>,
+         .plan = scheduleAndPlace<scheduleTflm>,
          .ownPlanner = Planner::Greedy,
          .stockPlanners = {Planner::Greedy},
          .formats = {ModelFormat::Tflite},
@@ -52,9 +52,7 @@ const std::vector<RuntimeEntry>& runtimeTable() {
 }
 
 const RuntimeEntry& runtimeEntry(Runtime runtime) {
-    const RuntimeEntry& entry = *std::ranges::find(runtimeTable(), runtime, &RuntimeEntry::runtime);
-    require(entry.plan != nullptr, "the {} runtime is not in this build", nameOf(runtime));
-    return entry;
+    return *std::ranges::find(runtimeTable(), runtime, &RuntimeEntry::runtime);
 }
 
 bool isStock(const PlanOptions& options) {

@@ -1,0 +1,67 @@
+#include <algorithm>
+
+#include "core/planning/runtimes/onert/onert.h"
+
+namespace arenascope::onert {
+namespace {
+
+/// A depthwise backward keeps a block for each thread of the processor, and one more.
+constexpr std::int64_t assumedThreads = 2;
+
+void addDepthwiseBlocks(const Operands& operands, std::vector<KernelBlock>& blocks) {
+    const Shape& weights = operands.input(1).shape;
+    const Shape& output = operands.output().shape;
+    if (weights.size() != 4 || output.size() != 4) {
+        return;
+    }
+    const Bytes channels = alignUp(sizeOf(ElementType::Float32, {weights[3]}), 16_B);
+    const Bytes filter = channels * weights[1] * weights[2];
+    blocks.push_back({"a row of channels for each thread", channels * (assumedThreads + 1)});
+    blocks.push_back({"a weight gradient for each sample", filter * output[0]});
+    blocks.push_back({"a window for each thread", filter * (assumedThreads + 1)});
+}
+
+}  // namespace
+
+std::vector<KernelBlock> backwardBlocksOf(const Operands& operands) {
+    std::vector<KernelBlock> blocks;
+    switch (operands.op->code) {
+        case OpCode::CONV_2D:
+            blocks = {{"transposed weights", operands.input(1).size()},
+                      {"the output's gradient", operands.output().size()},
+                      {"transposed weight gradient", operands.input(1).size()}};
+            break;
+        case OpCode::FULLY_CONNECTED:
+            blocks = {{"transposed weights", operands.input(1).size()},
+                      {"transposed input", operands.input(0).size()},
+                      {"transposed output gradient", operands.output().size()}};
+            break;
+        case OpCode::MAX_POOL_2D:
+            blocks = {{"argmax", sizeOf(ElementType::Int32, operands.output().shape), true}};
+            break;
+        case OpCode::DEPTHWISE_CONV_2D: addDepthwiseBlocks(operands, blocks); break;
+        default: break;
+    }
+    if (operands.options().activation != Activation::None) {
+        blocks.push_back({"the gradient before the activation", operands.output().size()});
+    }
+    return blocks;
+}
+
+void countKernelScratch(Schedule& schedule, std::string label, Bytes size, bool exact) {
+    constexpr const char* name = "kernel-scratch";
+    if (std::ranges::count(schedule.outside, name, &OutsidePart::name) == 0) {
+        schedule.outside.push_back(
+            {.name = name, .why = "Kernels hold these heap blocks for the model's whole life, unplanned."});
+    }
+    OutsidePart& part = *std::ranges::find(schedule.outside, name, &OutsidePart::name);
+    if (part.exact && !exact) {
+        part.exact = false;
+        part.why +=
+            fmt::format(" Those of DEPTHWISE_CONV_2D are for a processor with {} threads.", assumedThreads);
+    }
+    part.bytes += size;
+    part.entries.push_back({std::move(label), size});
+}
+
+}  // namespace arenascope::onert

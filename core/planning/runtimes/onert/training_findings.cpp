@@ -1,0 +1,111 @@
+#include <utility>
+
+#include "core/planning/runtimes/onert/onert.h"
+#include "core/planning/runtimes/refusals.h"
+
+namespace arenascope::onert {
+namespace {
+
+/// The buffers of one role in an arena that no step reads.
+std::vector<BufferId> neverRead(const Schedule& schedule, Role role) {
+    IndexedVector<BufferId, bool> read(schedule.buffers.size());
+    for (const Step& step : schedule.steps) {
+        for (const Operand& operand : step.operands) {
+            read[operand.buffer] = read[operand.buffer] || operand.access == Access::Read;
+        }
+    }
+    std::vector<BufferId> found;
+    for (const BufferId id : schedule.buffers.indexes()) {
+        if (schedule.buffers[id].role == role && !read[id]) {
+            found.push_back(id);
+        }
+    }
+    return found;
+}
+
+void reportUnreadGradients(Schedule& schedule) {
+    if (const auto unread = neverRead(schedule, Role::BackPropagated); !unread.empty()) {
+        schedule.findings.push_back(
+            {Level::Note, "unread-gradient",
+             fmt::format("No step reads the gradients of {}, yet onert holds their {} to the end.",
+                         keysText(schedule, unread), exactSize(sizeOfAll(schedule, unread))),
+             unread});
+    }
+    if (const auto unread = neverRead(schedule, Role::Gradient); !unread.empty()) {
+        schedule.findings.push_back(
+            {Level::Note, "unread-gradient",
+             fmt::format("onert computes the gradients of the frozen weights {}, and drops them.",
+                         keysText(schedule, unread)),
+             unread});
+    }
+}
+
+void reportUnusedMoments(Schedule& schedule) {
+    Bytes unused;
+    for (const Buffer& buffer : schedule.buffers) {
+        unused += buffer.role == Role::Weight ? buffer.size * 2 : 0_B;
+    }
+    for (const Step& step : schedule.steps) {
+        for (const Operand& operand : step.operands) {
+            unused -= operand.port == Port::FirstMoment ? schedule.buffers[operand.buffer].size * 2 : 0_B;
+        }
+    }
+    if (schedule.training->optimizer == Optimizer::Adam && unused > 0_B) {
+        schedule.findings.push_back(
+            {Level::Note, "unused-optimizer-state",
+             fmt::format(
+                 "Adam's state is twice the size of all constants, trained or not: {} of it are never used.",
+                 exactSize(unused))});
+    }
+}
+
+void reportUntiedWeights(Schedule& schedule) {
+    std::map<TensorIndex, std::vector<BufferId>> copies;
+    for (const BufferId id : schedule.buffers.indexes()) {
+        if (schedule.buffers[id].role == Role::Weight) {
+            copies[schedule.buffers[id].tensor].push_back(id);
+        }
+    }
+    for (const Step& step : schedule.steps) {
+        for (const Operand& operand : step.operands) {
+            if (step.phase != Phase::Update || operand.port != Port::Output) {
+                continue;
+            }
+            const TensorIndex tensor = schedule.buffers[operand.buffer].tensor;
+            if (const auto tied = std::exchange(copies[tensor], {}); tied.size() > 1) {
+                schedule.findings.push_back(
+                    {Level::Warning, "untied-weights",
+                     fmt::format(
+                         "{} operators share the weights t{}. onert gives each a copy, and they drift apart "
+                         "in training; a saved model keeps only one of them.",
+                         tied.size(), tensor),
+                     tied});
+            }
+        }
+    }
+}
+
+}  // namespace
+
+void addTrainingFindings(Schedule& schedule, const TrainingGraph& training, bool ordersDiffer) {
+    if (training.trained.empty()) {
+        schedule.findings.push_back({Level::Warning, "nothing-trained",
+                                     fmt::format("Nothing is trained: {}.", *training.obstacle())});
+    }
+    if (ordersDiffer && schedule.options.planner != Planner::Bump) {
+        schedule.findings.push_back(
+            {Level::Note, "two-orders",
+             "onert plans this forward pass along one order of the operators and runs it along another, so "
+             "activations that are alive together can get the same bytes."});
+    }
+    reportUnreadGradients(schedule);
+    reportUnusedMoments(schedule);
+    reportUntiedWeights(schedule);
+    schedule.assumptions.emplace_back(schedule.options.layerScope
+                                          ? "onert's train backend, but with the kernels' blocks planned as "
+                                            "layer-scope tensors, which today's "
+                                            "kernels do not ask for."
+                                          : "onert's train backend. Its own records are not counted.");
+}
+
+}  // namespace arenascope::onert

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/planning/runtimes/schedule_builder.h"
+
+namespace arenascope::onert_micro {
+
+/// Records calls of malloc and free as the events of the arena `heap`. A buffer lives from its allocation to
+/// its release, whatever the steps do with it, so a list that frees too early shows as a use outside a life.
+class Heap {
+public:
+    explicit Heap(ScheduleBuilder& builder);
+
+    void allocate(BufferId buffer, StepIndex step);
+
+    /// `output` goes on in the block of `input`, whose life ends.
+    void handOver(BufferId input, BufferId output, StepIndex step);
+
+    /// Does nothing for a buffer that holds no block.
+    void release(BufferId buffer, StepIndex step);
+
+    [[nodiscard]] bool holds(BufferId buffer) const { return blocks_.contains(buffer); }
+
+    /// Gives every buffer its life, once all steps are there. What is still held lives to the end.
+    void close();
+
+private:
+    struct Life {
+        StepIndex first;
+        StepIndex last;
+    };
+
+    ScheduleBuilder& builder_;
+    ArenaIndex arena_;
+    std::map<BufferId, BufferId> blocks_;  ///< From each holder to the buffer that allocated its block.
+    std::map<BufferId, Life> lives_;
+};
+
+}  // namespace arenascope::onert_micro

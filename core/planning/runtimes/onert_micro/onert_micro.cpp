@@ -1,0 +1,51 @@
+#include <limits>
+
+#include "core/planning/runtimes/onert_micro/forward.h"
+#include "core/planning/runtimes/onert_micro/kernels.h"
+#include "core/planning/runtimes/onert_micro/training.h"
+#include "core/planning/runtimes/runtimes.h"
+
+namespace arenascope {
+namespace onert_micro {
+namespace {
+
+void reportLostState(Schedule& schedule) {
+    std::vector<BufferId> state;
+    for (const BufferId id : schedule.buffers.indexes()) {
+        if (schedule.buffers[id].role == Role::State) {
+            state.push_back(id);
+        }
+    }
+    if (!state.empty()) {
+        schedule.findings.push_back(
+            {Level::Warning, "state-not-kept",
+             fmt::format(
+                 "No list of onert-micro holds the state {}, so it starts from zero in every real run. Here "
+                 "it is kept outside the heap.",
+                 keysText(schedule, state)),
+             state});
+    }
+}
+
+}  // namespace
+}  // namespace onert_micro
+
+Schedule scheduleOnertMicro(const ModelPtr& model, const PlanOptions& options) {
+    ScheduleBuilder builder(model, options);
+    onert_micro::Heap heap(builder);
+    onert_micro::addRefusals(builder.schedule());
+    if (options.mode == Mode::Training) {
+        onert_micro::addTraining(builder, heap);
+    } else {
+        onert_micro::ForwardRunner forward(builder, heap, std::nullopt);
+        forward.addPass();
+        forward.addFindings();
+    }
+    heap.close();
+    onert_micro::reportLostState(builder.schedule());
+    builder.countOutside(Storage::Carried, "state", "Variables keep their values between runs.");
+    reportOverflow(builder.schedule(), Bytes(std::numeric_limits<std::uint32_t>::max()));
+    return std::move(builder).finish();
+}
+
+}  // namespace arenascope

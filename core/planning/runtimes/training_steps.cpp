@@ -1,0 +1,83 @@
+#include "core/planning/runtimes/training_steps.h"
+
+#include <algorithm>
+
+#include "core/ir/operator_rules.h"
+#include "core/planning/runtimes/runtimes.h"
+
+namespace arenascope {
+
+void addKernelReads(Step& backward, const Step& forward, const Model& model) {
+    const Graph& graph = model.graphs[forward.graph];
+    const Operator& op = graph.operators[forward.op];
+    const OperatorRule* rule = ruleFor(op.code);
+    if (rule == nullptr || rule->backwardNeeds == nullptr) {
+        return;
+    }
+    std::vector<bool> wanted(op.inputs.size());
+    for (const Operand& operand : backward.operands) {
+        if (operand.port == Port::InputGradient) {
+            wanted[static_cast<std::size_t>(operand.slot)] = true;
+        }
+    }
+    const BackwardNeeds needs = rule->backwardNeeds(operandsOf(graph, op), wanted);
+    const bool hasArgmax = forward.bufferAt(Port::Argmax).valid();
+    const auto isRead = [&](const Operand& operand) {
+        const auto slot = static_cast<std::size_t>(operand.slot);
+        if (operand.port == Port::Input) {
+            return graph.tensors[op.inputs[slot]].isConstant() ||
+                   (!hasArgmax && std::ranges::count(needs.inputs, slot) > 0);
+        }
+        return operand.port == Port::Argmax || (operand.port == Port::Output && slot == 0 && needs.output);
+    };
+    for (const Operand& operand : forward.operands) {
+        if (isRead(operand)) {
+            backward.operands.push_back({operand.port, operand.slot, operand.buffer, Access::Read});
+        }
+    }
+}
+
+Step updateStep(const Schedule& schedule, OperatorIndex op,
+                const std::map<std::int32_t, WeightUpdate>& weights, TrainedPart part) {
+    Step step{.phase = Phase::Update,
+              .graph = schedule.entry,
+              .op = op,
+              .type = schedule.training->optimizer == Optimizer::Adam ? "ADAM" : "SGD",
+              .part = part};
+    for (const auto& [slot, update] : weights) {
+        step.operands.push_back({Port::Input, slot, update.gradient, Access::Read});
+        step.operands.push_back({Port::Output, slot, update.weight, Access::Modify});
+        if (update.firstMoment.valid()) {
+            step.operands.push_back({Port::FirstMoment, slot, update.firstMoment, Access::Modify});
+            step.operands.push_back({Port::SecondMoment, slot, update.secondMoment, Access::Modify});
+        }
+    }
+    return step;
+}
+
+std::array<BufferId, 2> addMoments(ScheduleBuilder& builder, const Buffer& gradient) {
+    Buffer first = gradient;
+    first.role = Role::OptimizerState;
+    first.storage = Storage::Carried;
+    first.rule.clear();
+    Buffer second = first;
+    first.key += ".m";
+    second.key += ".v";
+    return {builder.addBuffer(std::move(first)), builder.addBuffer(std::move(second))};
+}
+
+bool endsInSoftmax(const Graph& graph) {
+    return std::ranges::any_of(graph.operators, [&](const Operator& op) {
+        return op.code == OpCode::SOFTMAX && std::ranges::count(op.outputs, graph.outputs.front()) > 0;
+    });
+}
+
+TrainingGraph trainingGraphOf(const Schedule& schedule) {
+    const PlanOptions& options = schedule.options;
+    return {*schedule.model, schedule.entry,
+            listedOperators(*schedule.model, schedule.entry, options.trainLayers.value_or(0),
+                            options.trainableOps),
+            options.runtime == Runtime::Onert ? BackwardRules::ByOperatorType : BackwardRules::Minimal};
+}
+
+}  // namespace arenascope
