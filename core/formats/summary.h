@@ -7,4 +7,7 @@ namespace arenascope {
 /// A screenful for a person: the bytes required, their parts, what fills the peak, and the findings.
 std::string planSummary(const Plan& plan);
 
+/// The same for a pull-request comment.
+std::string planMarkdown(const Plan& plan);
+
 }  // namespace arenascope

@@ -1,0 +1,193 @@
+#pragma once
+
+#include "core/planning/schedule.h"
+
+// The JSON fields of a schedule's parts. Each list serves JsonWriter and JsonReader alike, so what is saved
+// is what is loaded.
+namespace arenascope {
+
+constexpr std::string_view planFormatName = "arenascope-plan";
+constexpr std::int32_t planFormatVersion = 1;
+
+template <typename Json, typename T>
+using Fields = typename Json::template Ref<T>;
+
+constexpr auto namesOf(Event<BufferId>::Kind /*tag*/) {
+    return Names{"claim", "release"};
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, Origin> origin) {
+    json.field("name", origin.name);
+    json.field("sha256", origin.sha256);
+    json.field("constant_bytes", origin.constantBytes);
+    json.field("input_shapes", origin.inputShapes);
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, PlanOptions> options) {
+    json.extra("runtime", options.runtime);
+    json.extra("planner", options.planner);
+    json.field("mode", options.mode);
+    json.extra("executor", options.executor);
+    json.extra("keep_input", options.keepInput);
+    json.extra("train_layers", options.trainLayers);
+    json.extra("trainable_ops", options.trainableOps);
+    json.extra("batch", options.batch);
+    json.extra("loss", options.loss);
+    json.extra("optimizer", options.optimizer);
+    json.extra("layer_scope", options.layerScope);
+    json.extra("recompute", options.recompute);
+    json.extra("micro_batch", options.microBatch);
+    json.extra("signature", options.signature);
+    json.extra("shapes", options.shapes);
+    json.extra("alignment", options.alignment);
+    json.extra("heap_header", options.heapHeader);
+    json.extra("scratch", options.scratch);
+    json.extra("persistent", options.persistent);
+    json.extra("overlap", options.overlap);
+    json.extra("budget", options.budget);
+    json.extra("reserve", options.reserve);
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, Operand> operand) {
+    json.field("port", operand.port);
+    json.extra("slot", operand.slot);
+    json.field("buffer", operand.buffer);
+    json.field("access", operand.access);
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, Step> step) {
+    json.field("phase", step.phase);
+    json.extra("subgraph", step.graph, mainGraph);
+    json.field("op", step.op);
+    json.field("type", step.type);
+    json.extra("part", step.part);
+    json.extra("children", step.children);
+    json.field("operands", step.operands);
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, SafeOverlap> overlap) {
+    json.field("input", overlap.input);
+    json.field("distance", overlap.distance);
+}
+
+/// Without its arena, which the file gives by name.
+template <typename Json>
+void fields(Json& json, Fields<Json, Buffer> buffer) {
+    json.field("key", buffer.key);
+    json.field("name", buffer.name);
+    json.field("role", buffer.role);
+    json.field("size", buffer.size);
+    json.field("first", buffer.first.value);
+    json.field("last", buffer.last.value);
+    json.extra("subgraph", buffer.graph, mainGraph);
+    json.extra("tensor", buffer.tensor);
+    json.extra("storage", buffer.storage);
+    json.extra("alignment", buffer.alignment, 1_B);
+    json.extra("alias_of", buffer.aliasOf);
+    json.extra("pinned", buffer.pinned);
+    json.extra("safe_overlaps", buffer.safeOverlaps);
+    json.extra("rule", buffer.rule);
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, Event<BufferId>> event) {
+    json.field("kind", event.kind);
+    json.field("buffer", event.id);
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, Arena::Mirror::Image> image) {
+    json.field("buffer", image.buffer);
+    json.field("model", image.model);
+    json.field("copy", image.copy);
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, Arena::Mirror> mirror) {
+    json.field("source", mirror.source);
+    json.field("copies", mirror.copies);
+    json.field("images", mirror.images);
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, Arena> arena) {
+    json.field("name", arena.name);
+    json.extra("block_header", arena.blockHeader);
+    json.extra("plans_overlaps", arena.plansOverlaps);
+    json.extra("mirror", arena.mirror);
+    json.field("events", arena.events);
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, OutsidePart::Entry> entry) {
+    json.field("label", entry.label);
+    json.field("bytes", entry.bytes);
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, OutsidePart> part) {
+    json.field("name", part.name);
+    json.field("bytes", part.bytes);
+    json.field("exact", part.exact);
+    json.extra("why", part.why);
+    json.extra("entries", part.entries);
+    json.extra("borrows_arenas", part.borrowsArenas);
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, Finding> finding) {
+    json.field("level", finding.level);
+    json.field("kind", finding.kind);
+    json.field("message", finding.message);
+    json.field("buffers", finding.buffers);
+    json.extra("step", finding.step);
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, SlotLists> lists) {
+    json.field("alloc", lists.alloc);
+    json.field("free", lists.free);
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, Routine> routine) {
+    json.extra("subgraph", routine.graph, mainGraph);
+    json.field("first_step", routine.steps.first);
+    json.field("past_step", routine.steps.past);
+    json.field("inputs", routine.inputs);
+    json.field("outputs", routine.outputs);
+    json.extra("target", routine.target);
+    json.extra("repeats", routine.repeats, 1);
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, TrainingFormulas> formulas) {
+    json.field("loss", formulas.loss);
+    json.field("from_logits", formulas.fromLogits);
+    json.field("probability_floor", formulas.probabilityFloor);
+    json.field("floor_is_added", formulas.floorIsAdded);
+    json.field("loss_scale", formulas.lossScale);
+    json.field("gradient_scale", formulas.gradientScale);
+    json.field("optimizer", formulas.optimizer);
+    json.field("update_scale", formulas.updateScale);
+    json.field("epsilon_inside_root", formulas.epsilonInsideRoot);
+    json.field("default_beta2", formulas.defaultBeta2);
+}
+
+/// What only loading needs: the rest of the schedule has its places at the top of the file.
+template <typename Json>
+void fields(Json& json, Fields<Json, Schedule> schedule) {
+    json.field("entry", schedule.entry);
+    json.field("routines", schedule.routines);
+    json.field("passes", schedule.passes);
+    json.extra("training", schedule.training);
+    json.field("outside", schedule.outside);
+    json.field("findings", schedule.findings);
+}
+
+}  // namespace arenascope

@@ -1,0 +1,42 @@
+#include "core/formats/origin.h"
+
+#include <fmt/format.h>
+#include <openssl/evp.h>
+#include <sys/mman.h>
+
+namespace arenascope {
+
+const std::string& originName(const Schedule& schedule) {
+    return schedule.model ? schedule.model->name : schedule.origin.name;
+}
+
+Origin originOf(const Schedule& schedule) {
+    const ModelPtr& model = schedule.model;
+    if (!model) {
+        return schedule.origin;
+    }
+    Origin origin{model->name, sha256Of(model->file.bytes), model->constantBytes()};
+    const Graph& graph = model->graphs[schedule.entry];
+    for (const TensorIndex input : graph.inputs) {
+        origin.inputShapes.push_back(graph.tensors[input].shape);
+    }
+    return origin;
+}
+
+std::string sha256Of(ConstData bytes) {
+    constexpr std::size_t chunkSize = std::size_t{64} << 20;
+    const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+    bool done = context && EVP_DigestInit(context.get(), EVP_sha256()) == 1;
+    for (std::size_t start = 0; done && start < bytes.size(); start += chunkSize) {
+        const ConstData chunk = bytes.subspan(start, std::min(chunkSize, bytes.size() - start));
+        done = EVP_DigestUpdate(context.get(), chunk.data(), chunk.size()) == 1;
+        if (chunk.size() == chunkSize) {  // The weights of a huge model must not pile up in memory.
+            madvise(const_cast<std::byte*>(chunk.data()), chunk.size(), MADV_PAGEOUT);
+        }
+    }
+    std::array<unsigned char, 32> digest{};
+    require(done && EVP_DigestFinal(context.get(), digest.data(), nullptr) == 1, "OpenSSL offers no SHA-256");
+    return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+}  // namespace arenascope

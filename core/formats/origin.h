@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/planning/schedule.h"
+
+namespace arenascope {
+
+/// The name of the file that the schedule was made for.
+const std::string& originName(const Schedule& schedule);
+
+/// The same with its hash, which reads the whole file.
+Origin originOf(const Schedule& schedule);
+
+/// In lower-case hexadecimal.
+std::string sha256Of(ConstData bytes);
+
+}  // namespace arenascope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace arenascope {
+
+// What a report says, apart from how it is typeset. All of it is plain text: each renderer escapes it.
+
+struct Column {
+    enum Alignment : std::int8_t { Left, Right };
+    std::string heading;
+    Alignment alignment = Left;
+};
+
+struct Section {
+    std::string heading;
+    std::vector<Column> columns;
+    std::vector<std::vector<std::string>> rows;
+    std::vector<std::string> lines;  ///< A list, after the table.
+
+    [[nodiscard]] bool empty() const { return rows.empty() && lines.empty(); }
+};
+
+struct Page {
+    std::string title;
+    std::string subtitle;
+    std::vector<Section> sections;  ///< An empty one is left out.
+};
+
+std::string pageAsText(const Page& page);
+std::string pageAsMarkdown(const Page& page);
+std::string sectionAsHtml(const Section& section);
+
+/// Safe between tags and inside a quoted attribute.
+std::string htmlEscaped(std::string_view text);
+
+}  // namespace arenascope

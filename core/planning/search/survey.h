@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/planning/verdict.h"
+
+namespace arenascope {
+
+/// The figures of one plan, without the plan: two dozen large ones would not fit in memory.
+struct SurveyRow {
+    std::optional<Runtime> runtime;  ///< Absent for a list of buffers.
+    Planner planner = Planner::Optimal;
+    bool ownPlanner = false;
+    Bytes totalBytes;
+    Bytes lowerBound;
+    Bytes requiredBytes;
+    bool estimated = false;
+    bool hasUnknownSizes = false;
+    std::int64_t errors = 0;
+    std::optional<Verdict> verdict;
+};
+
+struct Survey {
+    std::string name;
+    PlanOptions options;
+    std::vector<SurveyRow> rows;
+    std::map<Runtime, std::string> refusals;  ///< Why a runtime cannot honour the options.
+};
+
+/// Every runtime with every planner, but only the runtime or the planner that `options` name. If every
+/// runtime refuses, that is an InputError.
+Survey surveyModel(const ModelPtr& model, const PlanOptions& options);
+
+/// Every planner on a schedule without a model.
+Survey surveySchedule(const Schedule& schedule);
+
+}  // namespace arenascope

@@ -1,0 +1,180 @@
+"use strict";
+
+const roleColours = {
+  "activation": "#4f8fdc", "input": "#35a98b", "output": "#2aa7c0", "scratch": "#8a93a6", "state": "#a5823c",
+  "weight": "#6f74c9", "target": "#7fae3f", "loss": "#d65f8a", "back-propagated": "#e59b3c",
+  "gradient": "#b570c4", "optimizer-state": "#9a6b55",
+};
+
+function roundedSize(bytes) {
+  const unit = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 4);
+  return unit === 0 ? `${bytes} B` : `${(bytes / 1024 ** unit).toFixed(1)} ${"KMGT"[unit - 1]}iB`;
+}
+
+/** The visible part of one axis, from `start` to `start + span`, inside 0 to `whole`. */
+class Axis {
+  constructor(whole) {
+    this.whole = Math.max(whole, 1);
+    this.show(0, this.whole);
+  }
+  show(start, span) {
+    this.span = Math.min(Math.max(span, 1), this.whole);
+    this.start = Math.min(Math.max(start, 0), this.whole - this.span);
+  }
+  zoom(factor, share) {
+    const span = Math.max(this.span / factor, 1);
+    this.show(this.valueAt(share) - share * span, span);
+  }
+  shareOf(value) { return (value - this.start) / this.span; }
+  valueAt(share) { return this.start + share * this.span; }
+  /** Multiples of a power of two, at most `most` of them. */
+  ticks(most) {
+    const gap = 2 ** Math.max(Math.ceil(Math.log2(this.span / most)), 0);
+    const ticks = [];
+    for (let at = Math.ceil(this.start / gap) * gap; at <= this.start + this.span; at += gap) ticks.push(at);
+    return ticks;
+  }
+}
+
+/** Draws the arenas one above another, under the strip of live bytes. */
+class Timeline {
+  constructor(canvas, plan) {
+    this.canvas = canvas;
+    this.plan = plan;
+    this.total = 0;
+    this.bases = plan.arenas.map(arena => (this.total += arena.bytes) - arena.bytes);
+    this.placed = plan.buffers.filter(buffer => buffer.arena !== null && buffer.last >= 0);
+    this.faulty = new Set(plan.faulty.flat().map(id => plan.buffers[id]));
+    this.room = plan.room > 0 && plan.room < 2 * this.total ? plan.room : 0;
+    this.time = new Axis(plan.steps.length);
+    this.address = new Axis(Math.max(this.total, this.room) * 1.03);
+    this.selected = null;
+  }
+
+  get area() {
+    return {left: 78, top: 84, width: this.canvas.clientWidth - 80, height: this.canvas.clientHeight - 110};
+  }
+  /** A point of the canvas as shares of the two axes. */
+  sharesAt(x, y) {
+    const {left, top, width, height} = this.area;
+    return [(x - left) / width, 1 - (y - top) / height];
+  }
+  bottomOf(buffer) { return this.bases[buffer.arena] + buffer.offset; }
+  stepAt(x) { return Math.floor(this.time.valueAt(this.sharesAt(x, 0)[0])); }
+  bufferAt(x, y) {
+    const [across, up] = this.sharesAt(x, y), step = this.stepAt(x), address = this.address.valueAt(up);
+    return across < 0 || up < 0 || up > 1 ? undefined : this.placed.findLast(buffer =>
+      buffer.first <= step && step <= buffer.last &&
+      this.bottomOf(buffer) <= address && address < this.bottomOf(buffer) + buffer.size);
+  }
+
+  zoom(factor, [across, up] = [0.5, 0.5], timeOnly = false) {
+    this.time.zoom(factor, across);
+    if (!timeOnly) this.address.zoom(factor, up);
+    this.draw();
+  }
+  pan(x, y) {
+    this.time.show(this.time.valueAt(-x / this.area.width), this.time.span);
+    this.address.show(this.address.valueAt(y / this.area.height), this.address.span);
+    this.draw();
+  }
+  fit() {
+    for (const axis of [this.time, this.address]) axis.show(0, axis.whole);
+    this.draw();
+  }
+
+  draw() {
+    const {left, top, width, height} = this.area, style = getComputedStyle(this.canvas);
+    this.canvas.width = this.canvas.clientWidth * devicePixelRatio;
+    this.canvas.height = this.canvas.clientHeight * devicePixelRatio;
+    this.pen = this.canvas.getContext("2d");
+    this.pen.scale(devicePixelRatio, devicePixelRatio);
+    this.pen.font = `11px ${style.fontFamily}`;
+    this.pen.textBaseline = "middle";
+    this.ink = name => style.getPropertyValue(`--${name}`);
+    this.x = step => left + width * this.time.shareOf(step);
+    this.y = address => top + height * (1 - this.address.shareOf(address));
+    this.drawAxes();
+    this.clipped(0, top, () => this.drawLive());
+    this.clipped(top, height, () => {
+      this.placed.forEach(buffer => this.drawBuffer(buffer));
+      this.faulty.forEach(buffer => this.outline(buffer, "bad"));
+      if (this.selected) this.outline(this.selected, "ink");
+      this.drawLevels();
+    });
+  }
+  clipped(top, height, paint) {
+    this.pen.save();
+    this.pen.beginPath();
+    this.pen.rect(this.area.left, top, this.area.width, height);
+    this.pen.clip();
+    paint();
+    this.pen.restore();
+  }
+  label(text, x, y, colour, alignment = "left") {
+    Object.assign(this.pen, {fillStyle: colour, textAlign: alignment});
+    this.pen.fillText(text, x, y);
+  }
+
+  drawAxes() {
+    const {left, top, width, height} = this.area;
+    for (const address of this.address.ticks(8)) {
+      this.label(roundedSize(address), left - 8, this.y(address), this.ink("quiet"), "right");
+      this.pen.fillStyle = this.ink("line");
+      this.pen.fillRect(left, this.y(address), width, 1);
+    }
+    for (const step of this.time.ticks(width / 34).filter(step => step < this.plan.steps.length)) {
+      this.label(step, this.x(step + 0.5), top + height + 14, this.ink("quiet"), "center");
+    }
+    this.label("live", left - 8, top / 2, this.ink("quiet"), "right");
+  }
+  drawLive() {
+    const {steps, peak} = this.plan, floor = this.area.top - 12, most = Math.max(steps[peak]?.live ?? 0, 1);
+    for (const [index, {live}] of steps.entries()) {
+      const from = Math.floor(this.x(index)), to = Math.max(Math.floor(this.x(index + 1)), from + 1);
+      this.pen.fillStyle = this.ink("line");
+      this.pen.fillRect(from, floor, to - from, -54 * live / most);
+    }
+    this.pen.fillStyle = this.ink("accent");
+    this.pen.fillRect(this.x(peak), floor, Math.max(this.x(peak + 1) - this.x(peak), 2), -54);
+    if (this.time.shareOf(peak + 1) > 0 && this.time.shareOf(peak) < 1) {
+      const middle = Math.min(Math.max(this.x(peak + 0.5), this.area.left + 16), this.canvas.clientWidth - 18);
+      this.label("peak", middle, 9, this.ink("accent"), "center");
+    }
+  }
+  boxOf(buffer, first = Math.max(buffer.first, 0), last = buffer.last) {
+    const x = this.x(first), y = this.y(this.bottomOf(buffer) + buffer.size);
+    const inset = length => length > 4 ? length - 1 : Math.max(length, 0.5);
+    return [x, y, inset(this.x(last + 1) - x), inset(this.y(this.bottomOf(buffer)) - y)];
+  }
+  drawBuffer(buffer) {
+    const [x, y, width, height] = this.boxOf(buffer), colour = roleColours[buffer.role], {left, top} = this.area;
+    if (x + width < left || x > this.canvas.clientWidth || y + height < top || y > this.canvas.clientHeight) return;
+    this.pen.fillStyle = buffer.uses.length ? `${colour}59` : colour;
+    this.pen.fillRect(x, y, width, height);
+    this.pen.fillStyle = colour;
+    buffer.uses.forEach(step => this.pen.fillRect(...this.boxOf(buffer, step, step)));
+    if (height > 13 && x + width - Math.max(x, left) > this.pen.measureText(buffer.key).width + 6) {
+      this.label(buffer.key, Math.max(x, left) + 3, y + height / 2, this.ink("ink"));
+    }
+  }
+  outline(buffer, colour) {
+    if (buffer.arena === null) return;
+    Object.assign(this.pen, {strokeStyle: this.ink(colour), lineWidth: 2});
+    this.pen.strokeRect(...this.boxOf(buffer));
+  }
+  drawLevels() {
+    const {left, width} = this.area;
+    const level = (address, text, colour) => {
+      Object.assign(this.pen, {strokeStyle: this.ink(colour), lineWidth: 1});
+      this.pen.setLineDash([5, 4]);
+      this.pen.strokeRect(left - 2, this.y(address), width + 4, 0);
+      if (text) this.label(text, left + width - 4, this.y(address) + 9, this.ink(colour), "right");
+    };
+    for (const [index, {name, bytes}] of this.plan.arenas.entries()) {
+      const named = this.plan.arenas.length > 1 && this.y(0) - this.y(bytes) > 14;
+      if (bytes > 0) level(this.bases[index] + bytes, named && name, "quiet");
+    }
+    if (this.room) level(this.room, "what the budget leaves for the arenas", "bad");
+  }
+}
