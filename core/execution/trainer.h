@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+
+#include "core/execution/data_set.h"
+#include "core/formats/checkpoint.h"
+
+namespace arenascope {
+
+struct TrainingRun {
+    std::int64_t steps = 1;  ///< On top of those that the execution has trained already.
+    bool shuffle =
+        false;  ///< Each epoch has its own order, which follows from the seed and the epoch's number.
+    std::uint32_t seed = 0;
+};
+
+/// One finished training step.
+struct TrainingProgress {
+    std::int64_t step = 0;  ///< From 1, and on through resumed runs, as `epoch` is.
+    std::int64_t epoch = 0;
+    float loss = 0;  ///< Before the step's update.
+};
+
+/// Trains on the batches that follow the execution's last one, so two runs give the same weights as one long
+/// run. `report` is called on this thread after each step. A stop request ends the run between two steps.
+/// A loss or weight that is not finite is a RunError, as is a fault that ExecutionOptions::check finds.
+void trainOn(Execution& execution, const DataSet& data, const TrainingRun& run,
+             const std::function<void(const TrainingProgress&)>& report, const std::stop_token& stop = {});
+
+/// The usual values, or those in the model's training metadata.
+Hyperparameters suggestedHyperparameters(const Model& model);
+
+Checkpoint checkpointOf(Execution& execution, const DataSet& data);
+
+/// The checkpoint must have been read for this execution's schedule.
+void resumeFrom(const Checkpoint& checkpoint, Execution& execution);
+
+/// The bytes of `original`'s file with the execution's weights in it.
+std::string trainedModelFile(const Model& original, Execution& execution);
+
+}  // namespace arenascope
