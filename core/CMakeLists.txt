@@ -1,4 +1,5 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(FlatBuffers REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -25,10 +26,15 @@ arenascope_sources(arenascope_core GLOB base/*.cpp ir/*.cpp planning/runtimes/*.
                    execution/*.cpp formats/*.cpp api/*.cpp)
 target_sources(arenascope_core PRIVATE ${planning})
 set_source_files_properties(${planning} PROPERTIES UNITY_GROUP core_planning)
+set(schema ${PROJECT_SOURCE_DIR}/resources/schema/model.fbs)
+add_custom_command(OUTPUT generated/model_generated.h DEPENDS ${schema}
+                   COMMAND flatbuffers::flatc --cpp --cpp-std c++17 -o generated ${schema})
+target_sources(arenascope_core PRIVATE generated/model_generated.h)
+target_include_directories(arenascope_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_compile_features(arenascope_core PUBLIC cxx_std_20)
 target_include_directories(arenascope_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(arenascope_core PRIVATE fmt::fmt OpenSSL::Crypto Threads::Threads ${CSV_LIBRARY}
-                      $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+                      $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:Eigen3::Eigen>)
 
 foreach(part arenascope_kernels arenascope_planners)
     target_include_directories(${part} PRIVATE ${PROJECT_SOURCE_DIR}/include)

@@ -11,6 +11,8 @@ struct Array {
     std::vector<std::byte> data;
 };
 
+bool isFloating(ElementType type);
+
 /// Each element of `data` as a number, as it is stored. Empty for types that are not real numbers.
 std::vector<double> storedValues(ElementType type, ConstData data);
 

@@ -83,6 +83,9 @@ struct Schedule {
     /// Null for a buffer that holds no tensor, and without a model.
     [[nodiscard]] const Tensor* tensorOf(BufferId buffer) const;
 
+    /// Null for a step of no operator, and without a model.
+    [[nodiscard]] const Operator* operatorOf(const Step& step) const;
+
     /// "CONV_2D", "the backward of CONV_2D", "the loss".
     [[nodiscard]] std::string stepLabel(StepIndex step) const;
 };

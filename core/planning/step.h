@@ -70,6 +70,9 @@ struct Step {
 
     /// Invalid if the step has no such operand.
     [[nodiscard]] BufferId bufferAt(Port port, std::int32_t slot = 0) const;
+
+    /// It calls an operator's forward kernel, for the first time or again.
+    [[nodiscard]] bool runsForward() const;
 };
 
 /// A stretch of steps that runs as a whole: a pass over the entry graph, or a called subgraph.

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/planning/collisions.h"
+
+namespace arenascope {
+
+/// How many findings of one kind are told one by one. A last one names the buffers of all the others.
+constexpr std::size_t detailedFindings = 12;
+
+/// The errors: collisions, and every step that uses a buffer which cannot hold its value.
+std::vector<Finding> findFaults(const Schedule& schedule, const std::vector<Collision>& collisions);
+
+}  // namespace arenascope

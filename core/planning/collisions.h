@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/planning/plan.h"
+
+namespace arenascope {
+
+/// Two buffers that share the bytes from `begin` up to `end` in `step`, and may not.
+struct Collision {
+    BufferId earlier;
+    BufferId later;
+    StepIndex step;
+    Bytes begin;
+    Bytes end;
+};
+
+/// Looks at lives and offsets only, and shares no code with the planners. Sets Plan::overlaps where sharing
+/// is safe. Past `detailed` collisions it gives just one for each further buffer that starts on another's
+/// bytes.
+std::vector<Collision> findCollisions(Plan& plan, std::size_t detailed);
+
+}  // namespace arenascope

@@ -1,0 +1,73 @@
+#include "core/planning/lives.h"
+
+#include <algorithm>
+
+namespace arenascope {
+
+IndexedVector<BufferId, BufferId> rootsOf(const Schedule& schedule) {
+    IndexedVector<BufferId, BufferId> roots(schedule.buffers.size());
+    std::vector<BufferId> chain;
+    for (const BufferId start : schedule.buffers.indexes()) {
+        BufferId at = start;
+        for (chain = {at}; !roots[at].valid() && schedule.buffers[at].aliasOf.valid(); chain.push_back(at)) {
+            at = schedule.buffers[at].aliasOf;
+        }
+        const BufferId root = roots[at].valid() ? roots[at] : at;
+        for (const BufferId link : chain) {
+            roots[link] = root;
+        }
+    }
+    return roots;
+}
+
+IndexedVector<BufferId, Life> livesOfRoots(const Schedule& schedule,
+                                           const IndexedVector<BufferId, BufferId>& roots) {
+    IndexedVector<BufferId, Life> lives;
+    lives.reserve(schedule.buffers.size());
+    for (const Buffer& buffer : schedule.buffers) {
+        lives.add({buffer.first, buffer.last});
+    }
+    for (const BufferId id : schedule.buffers.indexes()) {
+        Life& life = lives[roots[id]];
+        life = {std::min(life.first, schedule.buffers[id].first),
+                std::max(life.last, schedule.buffers[id].last)};
+    }
+    return lives;
+}
+
+StepIndex endOfCall(const Schedule& schedule, StepIndex step) {
+    StepIndex end = step;
+    for (const RoutineIndex child : schedule.steps[step].children) {
+        end = std::max(end, schedule.routines[child].steps.past - 1);
+    }
+    return end;
+}
+
+IndexedVector<BufferId, StepIndex> neededUntil(const Schedule& schedule) {
+    IndexedVector<BufferId, StepIndex> needed(schedule.buffers.size());
+    const auto need = [&](BufferId buffer, StepIndex step) {
+        if (buffer.valid()) {
+            needed[buffer] = std::max(needed[buffer], step);
+        }
+    };
+    for (const StepIndex step : schedule.steps.indexes()) {
+        for (const Operand& operand : schedule.steps[step].operands) {
+            need(operand.buffer, endOfCall(schedule, step));
+        }
+    }
+    for (const Routine& routine : schedule.routines) {
+        // In training the prediction serves the loss, and is not handed back.
+        for (const BufferId output : routine.outputs) {
+            need(schedule.training ? BufferId() : output, routine.steps.past);
+        }
+        for (const BufferId input : routine.inputs) {
+            need(schedule.options.keepInput ? input : BufferId(), routine.steps.past);
+        }
+    }
+    for (const BufferId id : schedule.buffers.indexes()) {
+        need(schedule.buffers[id].storage == Storage::Carried ? id : BufferId(), schedule.steps.nextIndex());
+    }
+    return needed;
+}
+
+}  // namespace arenascope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/planning/schedule.h"
+
+namespace arenascope {
+
+struct Life {
+    StepIndex first;
+    StepIndex last;
+};
+
+/// Schedule::rootOf for every buffer, in linear time.
+IndexedVector<BufferId, BufferId> rootsOf(const Schedule& schedule);
+
+/// For a root, the steps in which it or one of its aliases is alive.
+IndexedVector<BufferId, Life> livesOfRoots(const Schedule& schedule,
+                                           const IndexedVector<BufferId, BufferId>& roots);
+
+/// The last step of the subgraphs that `step` calls, or `step` itself.
+StepIndex endOfCall(const Schedule& schedule, StepIndex step);
+
+/// The last step that needs each buffer's bytes; -1 if none does. What is needed after a routine has ended
+/// (its results, kept inputs, carried state) is needed until one step past it.
+IndexedVector<BufferId, StepIndex> neededUntil(const Schedule& schedule);
+
+}  // namespace arenascope

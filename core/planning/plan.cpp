@@ -1,0 +1,160 @@
+#include "core/planning/plan.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/base/error.h"
+#include "core/planning/cautions.h"
+#include "core/planning/checker.h"
+#include "core/planning/lives.h"
+
+namespace arenascope {
+namespace {
+
+using BytesByStep = IndexedVector<StepIndex, Bytes>;
+
+/// No sum that a plan makes can overflow below this.
+constexpr Bytes largestPlan{std::int64_t{1} << 60};
+
+StepIndex fullestStep(const BytesByStep& live) {
+    return StepIndex(std::ranges::max_element(live) - live.begin());
+}
+
+void requireSoundNumbers(const Plan& plan) {
+    Bytes total;
+    for (const BufferId id : plan.schedule.buffers.indexes()) {
+        const Buffer& buffer = plan.schedule.buffers[id];
+        const bool inRange =
+            buffer.size >= 0_B && buffer.size <= largestPlan - total && plan.offsets[id] >= 0_B &&
+            plan.offsets[id] <= largestPlan / std::max<std::int64_t>(std::ssize(plan.schedule.arenas), 1);
+        require(inRange, "buffer {}: its size {} or offset {} is out of range", buffer.key, buffer.size,
+                plan.offsets[id]);
+        require(!buffer.arena.valid() || buffer.first <= buffer.last,
+                "buffer {}: its life ends in step {}, before it starts in step {}", buffer.key, buffer.last,
+                buffer.first);
+        total += buffer.size;
+    }
+}
+
+void measureArenas(Plan& plan, const IndexedVector<BufferId, BufferId>& roots) {
+    const Schedule& schedule = plan.schedule;
+    const auto lives = livesOfRoots(schedule, roots);
+    const StepIndex past(std::max<std::size_t>(schedule.steps.size(), 1));
+    plan.arenas.assign(schedule.arenas.size(), {.live = BytesByStep(past.value)});
+    for (const BufferId id : schedule.buffers.indexes()) {
+        const Buffer& buffer = schedule.buffers[id];
+        if (!buffer.arena.valid()) {
+            continue;
+        }
+        ArenaUsage& usage = plan.arenas[buffer.arena];
+        usage.bytes = std::max(usage.bytes, plan.offsets[id] + buffer.size);
+        if (roots[id] == id && lives[id].last.valid() && lives[id].first < past) {
+            usage.live[std::max(lives[id].first, StepIndex(0))] += buffer.size;
+            if (lives[id].last + 1 < past) {
+                usage.live[lives[id].last + 1] -= buffer.size;
+            }
+        }
+    }
+    for (const ArenaIndex arena : schedule.arenas.indexes()) {
+        ArenaUsage& usage = plan.arenas[arena];
+        std::partial_sum(usage.live.begin(), usage.live.end(), usage.live.begin());
+        if (const auto& mirror = schedule.arenas[arena].mirror) {
+            usage.bytes = std::max(usage.bytes, plan.arenas[mirror->source].bytes * mirror->copies);
+        }
+    }
+}
+
+/// Where an arena has overlaps, its live bytes count what really is shared, and its bound all that could be.
+void boundArena(Plan& plan, ArenaIndex arena, const std::vector<BufferId>& mayOverlap) {
+    ArenaUsage& usage = plan.arenas[arena];
+    const auto& buffers = plan.schedule.buffers;
+    BytesByStep least = usage.live;
+    if (std::ranges::any_of(mayOverlap, [&](BufferId id) { return plan.overlaps[id].valid(); })) {
+        for (const BufferId id : mayOverlap) {
+            const Buffer& output = buffers[id];
+            const auto sharedAt = [&](BufferId input, Bytes distance) {
+                return std::clamp(output.size - distance, 0_B, buffers[input].size);
+            };
+            Bytes most;
+            for (const SafeOverlap& safe : output.safeOverlaps) {
+                most = std::max(most, sharedAt(safe.input, safe.distance));
+            }
+            least[output.first] -= most;
+            if (const BufferId input = plan.overlaps[id]; input.valid()) {
+                usage.live[output.first] -= sharedAt(input, plan.offsets[input] - plan.offsets[id]);
+            }
+        }
+    }
+    usage.lowerBound = least[fullestStep(least)];
+    usage.peakStep = fullestStep(usage.live);
+}
+
+void boundArenas(Plan& plan) {
+    IndexedVector<ArenaIndex, std::vector<BufferId>> mayOverlap(plan.arenas.size());
+    for (const BufferId id : plan.schedule.buffers.indexes()) {
+        const Buffer& buffer = plan.schedule.buffers[id];
+        if (buffer.arena.valid() && !buffer.safeOverlaps.empty() && plan.schedule.steps.has(buffer.first)) {
+            mayOverlap[buffer.arena].push_back(id);
+        }
+    }
+    for (const ArenaIndex arena : plan.arenas.indexes()) {
+        boundArena(plan, arena, mayOverlap[arena]);
+    }
+}
+
+void addUp(Plan& plan) {
+    plan.live.resize(std::max<std::size_t>(plan.schedule.steps.size(), 1));
+    for (const ArenaUsage& usage : plan.arenas) {
+        plan.totalBytes += usage.bytes;
+        plan.lowerBound += usage.lowerBound;
+        std::ranges::transform(plan.live, usage.live, plan.live.begin(), std::plus{});
+    }
+    plan.peakStep = fullestStep(plan.live);
+    plan.requiredBytes = plan.totalBytes;
+    plan.outside = plan.schedule.outside;
+    for (OutsidePart& part : plan.outside) {
+        if (part.borrowsArenas) {
+            part.bytes = std::max(part.bytes - plan.totalBytes, 0_B);
+        }
+        plan.requiredBytes += part.bytes;
+        plan.estimated = plan.estimated || !part.exact;
+    }
+    plan.hasUnknownSizes = std::ranges::count(plan.schedule.buffers, Storage::Dynamic, &Buffer::storage) > 0;
+}
+
+}  // namespace
+
+bool Plan::hasErrors() const {
+    return std::ranges::count(findings, Level::Error, &Finding::level) > 0;
+}
+
+PlanPtr makePlan(Schedule schedule, Offsets offsets) {
+    markSafeOverlaps(schedule);
+    auto plan = std::make_shared<Plan>(
+        Plan{.schedule = std::move(schedule), .offsets = std::move(offsets.ofBuffers)});
+    const auto roots = rootsOf(plan->schedule);
+    plan->offsets.resize(roots.size());
+    for (const BufferId id : roots.indexes()) {
+        plan->offsets[id] = plan->schedule.buffers[roots[id]].arena.valid() ? plan->offsets[roots[id]] : 0_B;
+    }
+    requireSoundNumbers(*plan);
+    plan->uses = usesOfBuffers(plan->schedule);
+    const std::vector<Collision> collisions = findCollisions(*plan, 100 * detailedFindings);
+    measureArenas(*plan, roots);
+    boundArenas(*plan);
+    addUp(*plan);
+    offsets.provedBounds.resize(plan->arenas.size());
+    for (const ArenaIndex arena : plan->arenas.indexes()) {
+        ArenaUsage& usage = plan->arenas[arena];
+        usage.optimal =
+            collisions.empty() && usage.bytes <= std::max(usage.lowerBound, offsets.provedBounds[arena]);
+    }
+    for (const auto& found :
+         {findFaults(plan->schedule, collisions), plan->schedule.findings, findCautions(*plan)}) {
+        plan->findings.insert(plan->findings.end(), found.begin(), found.end());
+    }
+    std::ranges::stable_sort(plan->findings, {}, &Finding::level);
+    return plan;
+}
+
+}  // namespace arenascope
