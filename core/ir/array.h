@@ -9,6 +9,8 @@ struct Array {
     ElementType type = ElementType::Float32;
     Shape shape;
     std::vector<std::byte> data;
+
+    bool operator==(const Array&) const = default;
 };
 
 bool isFloating(ElementType type);

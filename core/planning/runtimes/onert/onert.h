@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ir/operands.h"
 #include "core/ir/training_graph.h"
 #include "core/planning/runtimes/schedule_builder.h"
 

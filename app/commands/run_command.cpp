@@ -1,0 +1,194 @@
+#include <algorithm>
+#include <fmt/format.h>
+
+#include "app/commands/command.h"
+#include "app/commands/plan_flags.h"
+#include "app/window/picture_input.h"
+#include "core/execution/execution.h"
+#include "core/formats/npy.h"
+#include "core/formats/plan_json.h"
+#include "core/ir/model_reader.h"
+#include "core/planning/search/plan_model.h"
+
+namespace arenascope {
+namespace {
+
+/// The first values, and for more than those where the largest is.
+std::string valuesInBrief(const std::vector<double>& values) {
+    constexpr std::size_t shown = 10;
+    std::string text =
+        fmt::format("{:.5g}", fmt::join(std::span(values).first(std::min(shown, values.size())), " "));
+    if (values.size() > 1) {
+        const auto largest = std::ranges::max_element(values);
+        text += fmt::format("{}  (largest: {:.5g} at {})", values.size() > shown ? " ..." : "", *largest,
+                            largest - values.begin());
+    }
+    return text;
+}
+
+class RunCommand : public Command {
+public:
+    explicit RunCommand(Flags& flags) {
+        flags.path("model", model_, "A circle or tflite model", Flags::Required);
+        flags.paths("--input", inputs_,
+                    "One for each input: .npy, raw .bin, PNG or JPEG; default: seeded random data");
+        flags.value(
+            "--pixel-range", "auto|0..1|-1..1|0..255",
+            [this](const std::string& word) { pixelRange_ = parseName<PixelRange>(word, "range"); },
+            "What black and white become; auto is a quantised input's whole range, else 0..1");
+        flags.path("--output-dir", outputFolder_, "Write output<N>.npy there");
+        flags.toggle("--dump", dump_, "Also write every operator's results, as tensor<index>.npy");
+        flags.toggle("--check", check_, "End with 1 if a kernel reads bytes that are not its input's");
+        flags.count("--repeat", repeat_, 1, "Time N more runs, and print the median");
+        flags.count("--max-rounds", maxRounds_, 1,
+                    "Stop after so many rounds of WHILE loops; default: 100000");
+        flags.path("--plan", savedPlan_, "Run at the offsets of this saved plan");
+        declarePlanFlags(flags, options_);
+    }
+
+    ExitStatus run() override {
+        require(!dump_ || !outputFolder_.empty(), "--dump needs --output-dir");
+        require(savedPlan_.empty() || options_ == PlanOptions(),
+                "--plan brings its own plan options; leave them out");
+        const ModelPtr model = loadModel(model_);
+        const PlanPtr plan = savedPlan_.empty() ? planModel(model, options_) : loadPlan(savedPlan_, model);
+        require(!plan->schedule.training, "`run` takes an inference plan; use `train` for training");
+        Execution execution(plan, {.check = check_, .maxRounds = maxRounds_.value_or(limits::loopRounds)});
+        setInputs(execution);
+        while (!execution.finished()) {
+            execution.step();
+            if (dump_) {
+                dumpResults(execution);
+            }
+        }
+        reportOutputs(execution);
+        const ExitStatus status = reportCheck(execution);
+        if (repeat_) {
+            reportTime(execution);
+        }
+        return status;
+    }
+
+private:
+    static const Graph& entryOf(const Execution& execution) {
+        return execution.plan().schedule.model->graphs[execution.plan().schedule.entry];
+    }
+
+    [[nodiscard]] TensorInput load(const Path& file, const Tensor& tensor) const {
+        if (!isPicture(file)) {
+            return loadTensorInput(file, tensor);
+        }
+#if ARENASCOPE_GUI
+        return loadPictureInput(file, tensor, pixelRange_);
+#else
+        fail("{}: this build has no Qt and reads no pictures; give the input as .npy", file.string());
+#endif
+    }
+
+    void setInputs(Execution& execution) const {
+        const std::size_t count = entryOf(execution).inputs.size();
+        require(inputs_.empty() || inputs_.size() == count, "{}: it has {}, but --input is given {}",
+                model_.string(), counted(static_cast<std::int64_t>(count), "input"),
+                counted(std::ssize(inputs_), "time"));
+        for (std::size_t index = 0; index < count; ++index) {
+            const Tensor tensor = execution.inputTensor(index);
+            std::string source = "seeded random data";
+            if (!inputs_.empty()) {
+                const TensorInput input = load(inputs_[index], tensor);
+                execution.setInput(index, input.data);
+                source = inputs_[index].string() + (input.conversion.empty() ? "" : ", ") + input.conversion;
+            }
+            fmt::print("input {}   {}  {}\n", index, tensor.description(), source);
+        }
+    }
+
+    void save(const std::string& name, const Array& array) const {
+        std::error_code error;
+        std::filesystem::create_directories(outputFolder_, error);
+        require(!error, "{}: cannot make the folder: {}", outputFolder_.string(), error.message());
+        for (const Path& input : inputs_) {
+            requireNotInput(outputFolder_ / name, input);
+        }
+        writeFile(outputFolder_ / name, npyOf(array));
+    }
+
+    /// A caller's results are whole only when its subgraph has returned.
+    void dumpResults(const Execution& execution) {
+        const Schedule& schedule = execution.plan().schedule;
+        unfinished_.push_back(execution.lastStep());
+        const std::vector<StepIndex> callers = execution.callStack();
+        for (; !unfinished_.empty() && std::ranges::count(callers, unfinished_.back()) == 0;
+             unfinished_.pop_back()) {
+            for (const Operand& operand : schedule.steps[unfinished_.back()].operands) {
+                const Buffer& buffer = schedule.buffers[operand.buffer];
+                const auto [tensor, data] = execution.valueOf(operand.buffer);
+                if (operand.port == Port::Output && !storedValues(tensor.type, data).empty()) {
+                    const std::string graph =
+                        buffer.graph == schedule.entry ? "" : fmt::format("subgraph{}_", buffer.graph);
+                    save(fmt::format("{}tensor{}.npy", graph, buffer.tensor),
+                         {tensor.type, tensor.shape, {data.begin(), data.end()}});
+                }
+            }
+        }
+    }
+
+    void reportOutputs(const Execution& execution) const {
+        const Graph& graph = entryOf(execution);
+        for (std::size_t index = 0; index < graph.outputs.size(); ++index) {
+            const Array output = execution.output(index);
+            Tensor tensor = graph.tensors[graph.outputs[index]];
+            tensor.shape = output.shape;
+            fmt::print("output {}  {}  {}{}\n", index, tensor.description(),
+                       tensor.quantization.present() ? "as real values: " : "",
+                       valuesInBrief(realValues(tensor, output.data)));
+            if (!outputFolder_.empty()) {
+                save(fmt::format("output{}.npy", index), output);
+            }
+        }
+        fmt::print("memory    {} in the plan's arenas; {} of host scratch outside them\n",
+                   exactSize(execution.plan().totalBytes), roundedSize(execution.hostScratch()));
+    }
+
+    [[nodiscard]] ExitStatus reportCheck(const Execution& execution) const {
+        const std::vector<Finding>& findings = execution.plan().findings;
+        if (!check_ && execution.plan().hasErrors()) {
+            fmt::print(stderr, "warning: the plan has an error: {}\n", printable(findings.front().message));
+        }
+        for (const ReadFault& fault : execution.faults()) {
+            fmt::print(stderr, "check failed: {}\n", printable(fault.message));
+        }
+        if (check_ && execution.faults().empty()) {
+            fmt::print("check     every step read the bytes that it should\n");
+        }
+        return execution.faults().empty() ? ExitStatus::Done : ExitStatus::CheckFailed;
+    }
+
+    void reportTime(Execution& execution) const {
+        std::vector<std::chrono::duration<double, std::milli>> times;
+        for (std::int32_t round = 0; round < *repeat_; ++round) {
+            const auto started = std::chrono::steady_clock::now();
+            execution.run();
+            times.emplace_back(std::chrono::steady_clock::now() - started);
+        }
+        std::ranges::sort(times);
+        fmt::print("time      median {:.4f} ms over {}\n", times[times.size() / 2].count(),
+                   counted(*repeat_, "run"));
+    }
+
+    Path model_;
+    Path savedPlan_;
+    Path outputFolder_;
+    std::vector<Path> inputs_;
+    PlanOptions options_;
+    PixelRange pixelRange_ = PixelRange::Auto;
+    std::optional<std::int32_t> repeat_;
+    std::optional<std::int32_t> maxRounds_;
+    bool check_ = false;
+    bool dump_ = false;
+    std::vector<StepIndex> unfinished_;
+};
+
+const CommandEntry runEntry("run", "Run a model inside its planned bytes", makeCommand<RunCommand>);
+
+}  // namespace
+}  // namespace arenascope

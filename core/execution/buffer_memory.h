@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdlib>
+
+#include "core/planning/plan.h"
+
+namespace arenascope {
+
+/// The bytes behind a plan: its arenas, and a block of the host's for each buffer that lies in none.
+class BufferMemory {
+public:
+    /// Refuses a plan that needs more than limits::runMemory.
+    explicit BufferMemory(const Plan& plan);
+
+    /// `size` bytes from the buffer's address, checked against its arena. A dynamic buffer grows to fit, and
+    /// then loses its content.
+    MutableData writable(BufferId buffer, Bytes size);
+    [[nodiscard]] ConstData readable(BufferId buffer, Bytes size) const;
+
+    /// How many bytes `readable` can give.
+    [[nodiscard]] Bytes reach(BufferId buffer) const { return Bytes(tails_[roots_[buffer]].size()); }
+
+    /// The buffers whose values last from run to run: state, and weights that are copied or trained.
+    [[nodiscard]] const std::vector<BufferId>& carried() const { return carried_; }
+    [[nodiscard]] bool isTrained(BufferId buffer) const { return trained_[buffer]; }
+
+    void resetCarried();
+    [[nodiscard]] std::vector<std::byte> saveCarried() const;
+    void restoreCarried(ConstData saved);
+
+    [[nodiscard]] const std::map<BufferId, Bytes>& dynamicSizes() const { return dynamicSizes_; }
+    void forgetDynamicSizes() { dynamicSizes_.clear(); }
+
+private:
+    struct FreeBlock {
+        void operator()(std::byte* start) const { std::free(start); }
+    };
+    using Block = std::unique_ptr<std::byte, FreeBlock>;
+
+    MutableData allocate(Block& block, Bytes size);
+    void bind(BufferId root);
+    void requireReach(BufferId buffer, Bytes size) const;
+
+    const Plan& plan_;
+    IndexedVector<BufferId, BufferId> roots_;
+    IndexedVector<ArenaIndex, Block> arenas_;
+    IndexedVector<BufferId, Block> blocks_;
+    IndexedVector<BufferId, ConstData>
+        tails_;  ///< From each root's address to the end of its arena or block.
+    IndexedVector<BufferId, bool> trained_;
+    std::vector<BufferId> carried_;
+    std::map<BufferId, Bytes> dynamicSizes_;
+    Bytes allocated_;
+};
+
+}  // namespace arenascope

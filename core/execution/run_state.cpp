@@ -1,0 +1,114 @@
+#include "core/execution/run_state.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/base/error.h"
+
+namespace arenascope {
+
+RunState::RunState(const Plan& plan, const ExecutionOptions& options)
+    : plan(plan), schedule(plan.schedule), options(options), memory(plan), model(*schedule.model) {
+    for (const BufferId id : memory.carried()) {
+        const Buffer& buffer = schedule.buffers[id];
+        if (buffer.tensor.valid() && (memory.isTrained(id) || buffer.role == Role::State)) {
+            model.graphs[buffer.graph].tensors[buffer.tensor].data = {};
+        }
+    }
+}
+
+Slot RunState::slot(GraphIndex graph, TensorIndex tensor, BufferId buffer) {
+    return tensor.valid() ? Slot{&model.graphs[graph].tensors[tensor], buffer} : Slot{};
+}
+
+Slot RunState::inputSlot(const Step& step, std::size_t position) {
+    return slot(step.graph, schedule.operatorOf(step)->inputs.at(position),
+                step.bufferAt(Port::Input, static_cast<std::int32_t>(position)));
+}
+
+Slot RunState::outputSlot(const Step& step, std::size_t position) {
+    return slot(step.graph, schedule.operatorOf(step)->outputs.at(position),
+                step.bufferAt(Port::Output, static_cast<std::int32_t>(position)));
+}
+
+ConstData RunState::read(const Slot& slot) const {
+    if (slot.tensor == nullptr) {
+        return {};
+    }
+    const Bytes size = slot.tensor->size();
+    if (slot.buffer.valid()) {
+        return memory.readable(slot.buffer, size);
+    }
+    if (slot.tensor->data.size() != size.count()) {
+        throw RunError(fmt::format("the plan has no block for its {} operand", slot.tensor->description()));
+    }
+    return slot.tensor->data;
+}
+
+MutableData RunState::write(const Slot& slot) {
+    const Bytes size = slot.tensor != nullptr ? slot.tensor->size() : 0_B;
+    if (!slot.buffer.valid() && size > 0_B) {
+        throw RunError(fmt::format("the plan has no block for its {} result", slot.tensor->description()));
+    }
+    return slot.buffer.valid() ? memory.writable(slot.buffer, size) : MutableData();
+}
+
+void RunState::copy(const Slot& from, const Slot& to, StepIndex step) {
+    require(from.tensor != nullptr && to.tensor != nullptr, "an operand is absent");
+    const ConstData source = read(from);
+    if (to.tensor->dynamic) {
+        to.tensor->shape = from.tensor->shape;
+    }
+    if (to.tensor->size().count() != source.size()) {
+        throw RunError(fmt::format("a value of {} cannot be passed as {}", from.tensor->description(),
+                                   to.tensor->description()));
+    }
+    const MutableData target = write(to);
+    if (tracker && from.buffer.valid()) {
+        tracker->read(from.buffer, step);
+    }
+    if (tracker && to.buffer.valid()) {
+        tracker->write(to.buffer, step);
+    }
+    if (!source.empty()) {
+        std::memmove(target.data(), source.data(), source.size());
+    }
+}
+
+std::span<float> RunState::floats(BufferId buffer, std::int64_t count) {
+    return buffer.valid() ? viewAs<float>(memory.writable(buffer, Bytes(sizeof(float)) * count))
+                          : std::span<float>();
+}
+
+void RunState::reserveWorkspace(Bytes size) {
+    require(size <= limits::runMemory, "its kernel needs {} of work space, which is past the limit",
+            roundedSize(size));
+    workspace_.resize(std::max(workspace_.size(), size.count() / sizeof(CacheLine) + 1));
+}
+
+MutableData RunState::workspace() {
+    return std::as_writable_bytes(std::span(workspace_));
+}
+
+void RunState::beginCall(StepIndex step) {
+    for (const Operand& operand : schedule.steps[step].operands) {
+        const Buffer& buffer = schedule.buffers[operand.buffer];
+        if (operand.port == Port::Scratch && operand.access == Access::Write && buffer.arena.valid()) {
+            std::ranges::fill(memory.writable(operand.buffer, buffer.size), std::byte{0x55});
+        }
+    }
+    if (tracker) {
+        tracker->call(step);
+    }
+}
+
+void RunState::restartTracker() {
+    if (options.check) {
+        tracker.emplace(plan);
+        for (const BufferId id : memory.carried()) {
+            tracker->write(id, StepIndex());
+        }
+    }
+}
+
+}  // namespace arenascope

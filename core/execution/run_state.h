@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/execution/buffer_memory.h"
+#include "core/execution/write_tracker.h"
+
+namespace arenascope {
+
+/// A tensor's value in one step: in a buffer, or without one in the model.
+struct Slot {
+    Tensor* tensor = nullptr;
+    BufferId buffer;
+};
+
+/// What all kinds of step work on.
+class RunState {
+public:
+    RunState(const Plan& plan, const ExecutionOptions& options);
+
+    Slot slot(GraphIndex graph, TensorIndex tensor, BufferId buffer);
+    Slot inputSlot(const Step& step, std::size_t position);
+    Slot outputSlot(const Step& step, std::size_t position);
+
+    /// Empty for an absent operand.
+    [[nodiscard]] ConstData read(const Slot& slot) const;
+    MutableData write(const Slot& slot);
+
+    /// Copies a value between graphs, and with it its shape if only a run knows that.
+    void copy(const Slot& from, const Slot& to, StepIndex step);
+
+    /// So many floats at a buffer's address; none for an invalid buffer.
+    std::span<float> floats(BufferId buffer, std::int64_t count);
+
+    /// Grows when a kernel is prepared, and never during a call.
+    void reserveWorkspace(Bytes size);
+    MutableData workspace();
+
+    /// Tracks the step's reads and writes, and scribbles on its scratch as the runtime's own kernel would.
+    void beginCall(StepIndex step);
+
+    /// The tracker forgets all but the carried values.
+    void restartTracker();
+
+    const Plan& plan;
+    const Schedule& schedule;
+    ExecutionOptions options;
+    BufferMemory memory;
+    /// With the shapes of this run. A weight that is trained has no data here, so that no kernel packs it.
+    Model model;
+    std::optional<WriteTracker> tracker;
+    Bytes packedBytes;
+
+private:
+    struct alignas(64) CacheLine {
+        std::array<std::byte, 64> bytes;
+    };
+    std::vector<CacheLine> workspace_;
+};
+
+}  // namespace arenascope
