@@ -8,3 +8,11 @@ X(poolingKernels)
 X(softmaxKernels)
 
 // General operators.
+X(arithmeticKernels)
+X(assemblyKernels)
+X(binaryFunctionKernels)
+X(conversionKernels)
+X(rearrangementKernels)
+X(rectifierKernels)
+X(reductionKernels)
+X(unaryFunctionKernels)

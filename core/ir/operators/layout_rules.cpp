@@ -112,7 +112,7 @@ RuleRows layoutRules() {
         {{SPLIT}, {shapesOfSelections, checkSplit<2>, slotMask({0})}},
         {{SPLIT_V}, {shapesOfSelections, checkSplit<3>, slotMask({1, 2})}},
         {{UNPACK}, {shapesOfSelections, checkSplit<1>}},
-        {{CONCATENATION, PACK}, {shapeOfAssembly, checkJoin, 0, never, needsOutputIfActivated}},
+        {{CONCATENATION, PACK}, {shapeOfAssembly, checkJoin, 0, never, needsNothing}},
         {{PAD, PADV2}, {shapeOfPad, checkPad, second, never, needsNothing}},
         {{MIRROR_PAD}, {shapeOfMirrorPad, checkValuesAndParameters<1>, second}},
         {{TRANSPOSE}, {shapeOfTranspose, checkValuesAndParameters<1>, second, never, needsNothing}},

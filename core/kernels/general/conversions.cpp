@@ -1,0 +1,76 @@
+#include <cmath>
+
+#include "core/ir/operators/operand_checks.h"
+#include "core/kernels/general/elementwise.h"
+#include "core/kernels/general/integer_math.h"
+
+namespace arenascope {
+namespace {
+
+bool hasOneScale(const Tensor& tensor) {
+    return holdsQuantized(tensor) && tensor.quantization.scales.size() == 1 && !tensor.encoded;
+}
+
+/// std::round in a form that vectorises. NaN gives the lowest value.
+std::int32_t roundedWithin17Bits(float value) {
+    constexpr float largest = 1 << 17;
+    constexpr float justBelowHalf = 0x1.fffffep-2F;
+    const float bounded = std::min(largest, std::max(-largest, value));
+    return static_cast<std::int32_t>(bounded + std::copysign(justBelowHalf, bounded));
+}
+
+ForwardKernel prepareQuantize(const Operands& operands) {
+    const Tensor& input = operands.input();
+    const AffineMap from(input);
+    const AffineMap to(operands.output());
+    if (input.type == ElementType::Float32 && hasOneScale(operands.output())) {
+        return forNarrowType(operands.output().type, [to]<typename T>(T /*tag*/) {
+            return mapKernel<float, T>([to](float value) {
+                return saturate<T>(roundedWithin17Bits(value / to.scale) + to.zeroPoint);
+            });
+        });
+    }
+    if (isFloat(input.type) || input.quantization.scales.size() > 1 ||
+        operands.output().quantization.scales.size() > 1) {
+        return mapReals(operands, std::identity());
+    }
+    const auto requantize = [from, output = Requantizer(double{from.scale} / to.scale, operands)](
+                                std::int32_t stored) { return output(wrappingAdd(stored, -from.zeroPoint)); };
+    return isNarrowInteger(input.type) ? mapQuantized(operands, requantize)
+                                       : mapIntegers(operands, requantize);
+}
+
+ForwardKernel prepareDequantize(const Operands& operands) {
+    requireFloat32(operands.output());
+    if (!hasOneScale(operands.input())) {
+        return mapReals(operands, std::identity());
+    }
+    return forNarrowType(operands.input().type, [map = AffineMap(operands.input())]<typename T>(T /*tag*/) {
+        return mapKernel<T, float>(
+            [map](T stored) { return map.scale * static_cast<float>(stored - map.zeroPoint); });
+    });
+}
+
+/// CAST converts stored values, and knows nothing of scales.
+ForwardKernel prepareCast(const Operands& operands) {
+    const ElementType from = operands.input().type;
+    const ElementType to = operands.output().type;
+    if (isFloat(from) && to == ElementType::Bool) {
+        requireFloat32(operands.input());
+        return mapKernel<float, std::uint8_t>([](float value) { return value != 0; });
+    }
+    return isFloat(from) && isFloat(to) ? mapReals(operands, std::identity())
+                                        : mapIntegers(operands, std::identity());
+}
+
+}  // namespace
+
+KernelRows conversionKernels() {
+    return {
+        {OpCode::QUANTIZE, {prepareQuantize, nullptr, "float32, int8, uint8, int16, int32"}},
+        {OpCode::DEQUANTIZE, {prepareDequantize, nullptr, "float16, int4, int8, uint8, int16"}},
+        {OpCode::CAST, {prepareCast, nullptr, "float32, float64, integers, bool; from float16 and int4"}},
+    };
+}
+
+}  // namespace arenascope
