@@ -1,9 +1,9 @@
 "use strict";
 
 const roleColours = {
-  "activation": "#4f8fdc", "input": "#35a98b", "output": "#2aa7c0", "scratch": "#8a93a6", "state": "#a5823c",
-  "weight": "#6f74c9", "target": "#7fae3f", "loss": "#d65f8a", "back-propagated": "#e59b3c",
-  "gradient": "#b570c4", "optimizer-state": "#9a6b55",
+  "activation": "#4a8bdb", "input": "#2fa583", "output": "#7fd0e8", "scratch": "#8b93a1", "state": "#8a6a3a",
+  "weight": "#4b4a9e", "target": "#b5cf6b", "loss": "#c2501e", "back-propagated": "#e9a23b",
+  "gradient": "#b04f96", "optimizer-state": "#d9b8d4",
 };
 
 function roundedSize(bytes) {

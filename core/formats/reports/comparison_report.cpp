@@ -11,10 +11,11 @@
 namespace arenascope {
 namespace {
 
-Section changesSection(std::string heading, const std::string& subject,
-                       const std::vector<SizeChange>& changes) {
-    Section section{std::move(heading),
-                    {{subject}, {"Base", Column::Right}, {"Now", Column::Right}, {"Change", Column::Right}}};
+PageSection changesSection(std::string heading, const std::string& subject,
+                           const std::vector<SizeChange>& changes) {
+    PageSection section{
+        std::move(heading),
+        {{subject}, {"Base", Column::Right}, {"Now", Column::Right}, {"Change", Column::Right}}};
     for (const SizeChange& change : changes) {
         section.rows.push_back({change.name, groupedDigits(change.before.value),
                                 groupedDigits(change.after.value), signedBytes(change.growth())});
@@ -28,8 +29,8 @@ std::string sideLine(std::string_view side, const Plan& plan) {
                        plan.hasErrors() ? ", and has errors" : "");
 }
 
-Section totalsSection(const Comparison& comparison, std::optional<Bytes> maxGrowth) {
-    Section section = changesSection(growthText(comparison.required), "Part", comparison.parts);
+PageSection totalsSection(const Comparison& comparison, std::optional<Bytes> maxGrowth) {
+    PageSection section = changesSection(growthText(comparison.required), "Part", comparison.parts);
     section.lines = {sideLine("Base", *comparison.before), sideLine("Now", *comparison.after)};
     if (const auto verdict = verdictOf(*comparison.after)) {
         section.lines.push_back(budgetLine(comparison.after->schedule.options, *verdict));
@@ -42,10 +43,10 @@ Section totalsSection(const Comparison& comparison, std::optional<Bytes> maxGrow
     return section;
 }
 
-Section causesSection(const Comparison& comparison) {
+PageSection causesSection(const Comparison& comparison) {
     std::vector<SizeChange> changed = comparison.causes;
     std::erase_if(changed, [](const SizeChange& cause) { return cause.growth() == 0_B; });
-    Section section = changesSection("Why", "Cause", changed);
+    PageSection section = changesSection("Why", "Cause", changed);
     if (!changed.empty() && !comparison.before->schedule.steps.empty() &&
         !comparison.after->schedule.steps.empty()) {
         const auto peakOf = [](const Plan& plan) {
@@ -62,9 +63,9 @@ const std::string& changedName(const Comparison& comparison, const BufferChange&
                                 : comparison.before->schedule.buffers[change.before].name;
 }
 
-Section changedBuffersSection(const Comparison& comparison) {
+PageSection changedBuffersSection(const Comparison& comparison) {
     constexpr std::size_t mostShown = 12;
-    Section section{
+    PageSection section{
         "Buffers that differ",
         {{"Buffer"}, {"Size", Column::Right}, {"At the peak", Column::Right}, {"Change"}, {"Name"}}};
     std::map<Change, std::int64_t> leftOut;
@@ -134,7 +135,7 @@ Page comparisonPage(const Comparison& comparison, std::optional<Bytes> maxGrowth
         originName(comparison.after->schedule),
         "compared with its base, " + originName(comparison.before->schedule),
         {totalsSection(comparison, maxGrowth), causesSection(comparison), changedBuffersSection(comparison),
-         comparison.after->hasErrors() ? findingsSection(*comparison.after, mostFindings) : Section{}}};
+         comparison.after->hasErrors() ? findingsSection(*comparison.after, mostFindings) : PageSection{}}};
 }
 
 std::string comparisonJson(const Comparison& comparison, std::optional<Bytes> maxGrowth) {

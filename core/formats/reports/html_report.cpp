@@ -72,9 +72,9 @@ std::string badgeHtml(const Plan& plan) {
                             : badge("good", "checked, no errors");
 }
 
-Section remediesSection(const Remedies& remedies, bool hasBudget) {
-    Section section{hasBudget ? "Ways to fit" : "Ways to need less",
-                    {{"Remedy"}, {"Bytes", Column::Right}, {"Cost"}, {"Stock runtime"}, {"How"}}};
+PageSection remediesSection(const Remedies& remedies, bool hasBudget) {
+    PageSection section{hasBudget ? "Ways to fit" : "Ways to need less",
+                        {{"Remedy"}, {"Bytes", Column::Right}, {"Cost"}, {"Stock runtime"}, {"How"}}};
     for (const Remedy& remedy : remedies.ranked) {
         section.rows.push_back(
             {remedy.title + (hasBudget && !remedy.fits ? " (not enough)" : ""),
@@ -95,7 +95,7 @@ std::string planHtml(const Plan& plan, const Remedies& remedies) {
     Page page = planPage(plan, findingsOnPage);
     page.sections.push_back(remediesSection(remedies, plan.schedule.options.budget.has_value()));
     std::string sections;
-    for (const Section& section : page.sections) {
+    for (const PageSection& section : page.sections) {
         sections += sectionAsHtml(section);
     }
     return fmt::format(fmt::runtime(embeddedText("report.html")), fmt::arg("title", htmlEscaped(page.title)),

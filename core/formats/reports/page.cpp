@@ -8,7 +8,7 @@
 namespace arenascope {
 namespace {
 
-std::vector<std::string> headingsOf(const Section& section) {
+std::vector<std::string> headingsOf(const PageSection& section) {
     std::vector<std::string> headings;
     headings.reserve(section.columns.size());
     for (const Column& column : section.columns) {
@@ -17,7 +17,7 @@ std::vector<std::string> headingsOf(const Section& section) {
     return headings;
 }
 
-std::string tableAsText(const Section& section) {
+std::string tableAsText(const PageSection& section) {
     auto rows = section.rows;
     rows.insert(rows.begin(), headingsOf(section));
     std::vector<std::size_t> widths(section.columns.size());
@@ -71,7 +71,7 @@ std::string markdownRow(const std::vector<std::string>& cells) {
     return row + '\n';
 }
 
-std::string tableAsMarkdown(const Section& section) {
+std::string tableAsMarkdown(const PageSection& section) {
     std::string text = "\n" + markdownRow(headingsOf(section)) + "|";
     for (const Column& column : section.columns) {
         text += column.alignment == Column::Right ? " ---: |" : " --- |";
@@ -83,7 +83,7 @@ std::string tableAsMarkdown(const Section& section) {
     return text;
 }
 
-std::string htmlRow(const Section& section, const std::vector<std::string>& cells, std::string_view tag) {
+std::string htmlRow(const PageSection& section, const std::vector<std::string>& cells, std::string_view tag) {
     std::string row = "<tr>";
     for (std::size_t column = 0; column < cells.size(); ++column) {
         const bool right = section.columns[column].alignment == Column::Right;
@@ -97,7 +97,7 @@ std::string htmlRow(const Section& section, const std::vector<std::string>& cell
 
 std::string pageAsText(const Page& page) {
     std::string text = fmt::format("{}: {}\n", printable(page.title), printable(page.subtitle));
-    for (const Section& section : page.sections) {
+    for (const PageSection& section : page.sections) {
         if (section.empty()) {
             continue;
         }
@@ -113,7 +113,7 @@ std::string pageAsText(const Page& page) {
 std::string pageAsMarkdown(const Page& page) {
     std::string text =
         fmt::format("## {}\n\n{}\n", markdownEscaped(page.title), markdownEscaped(page.subtitle));
-    for (const Section& section : page.sections) {
+    for (const PageSection& section : page.sections) {
         if (section.empty()) {
             continue;
         }
@@ -127,7 +127,7 @@ std::string pageAsMarkdown(const Page& page) {
     return text;
 }
 
-std::string sectionAsHtml(const Section& section) {
+std::string sectionAsHtml(const PageSection& section) {
     if (section.empty()) {
         return {};
     }

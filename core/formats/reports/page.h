@@ -13,7 +13,7 @@ struct Column {
     Alignment alignment = Left;
 };
 
-struct Section {
+struct PageSection {
     std::string heading;
     std::vector<Column> columns;
     std::vector<std::vector<std::string>> rows;
@@ -25,12 +25,12 @@ struct Section {
 struct Page {
     std::string title;
     std::string subtitle;
-    std::vector<Section> sections;  ///< An empty one is left out.
+    std::vector<PageSection> sections;  ///< An empty one is left out.
 };
 
 std::string pageAsText(const Page& page);
 std::string pageAsMarkdown(const Page& page);
-std::string sectionAsHtml(const Section& section);
+std::string sectionAsHtml(const PageSection& section);
 
 /// Safe between tags and inside a quoted attribute.
 std::string htmlEscaped(std::string_view text);

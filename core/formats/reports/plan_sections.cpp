@@ -107,10 +107,10 @@ std::string budgetLine(const PlanOptions& options, const Verdict& verdict) {
     return fmt::format("Budget of {}{}: {}", exactSize(*options.budget), reserve, verdict.summary);
 }
 
-Section requiredSection(const Plan& plan) {
+PageSection requiredSection(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
-    Section section{fmt::format("Requires {}{} of RAM", hedgeOf(plan), exactSize(plan.requiredBytes)),
-                    {{"Part"}, {"Bytes", Column::Right}, {"Note"}}};
+    PageSection section{fmt::format("Requires {}{} of RAM", hedgeOf(plan), exactSize(plan.requiredBytes)),
+                        {{"Part"}, {"Bytes", Column::Right}, {"Note"}}};
     for (const ArenaIndex arena : plan.arenas.indexes()) {
         if (const ArenaUsage& usage = plan.arenas[arena]; usage.bytes > 0_B) {
             section.rows.push_back(
@@ -136,11 +136,11 @@ Section requiredSection(const Plan& plan) {
     return section;
 }
 
-Section peakSection(const Plan& plan) {
+PageSection peakSection(const Plan& plan) {
     if (plan.schedule.steps.empty()) {
         return {};
     }
-    Section section{
+    PageSection section{
         fmt::format("Peak at step {} ({}), with {} alive", plan.peakStep,
                     plan.schedule.stepLabel(plan.peakStep), roundedSize(plan.live[plan.peakStep])),
         {{"Filled by"}, {"Bytes", Column::Right}, {"Largest buffers"}}};
@@ -150,12 +150,12 @@ Section peakSection(const Plan& plan) {
     return section;
 }
 
-Section assumptionsSection(const Plan& plan) {
+PageSection assumptionsSection(const Plan& plan) {
     return {.heading = "Assumptions", .lines = plan.schedule.assumptions};
 }
 
-Section findingsSection(const Plan& plan, std::size_t mostShown) {
-    Section section{"Findings"};
+PageSection findingsSection(const Plan& plan, std::size_t mostShown) {
+    PageSection section{"Findings"};
     for (const Finding& finding : std::span(plan.findings).first(std::min(mostShown, plan.findings.size()))) {
         section.lines.push_back(fmt::format("{}: {}", nameOf(finding.level), finding.message));
     }

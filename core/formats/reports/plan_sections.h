@@ -20,10 +20,10 @@ std::string percentText(Bytes part, Bytes whole);
 std::string budgetLine(const PlanOptions& options, const Verdict& verdict);
 
 /// The required bytes, their parts, the lower bound, the flash and the budget.
-Section requiredSection(const Plan& plan);
-Section peakSection(const Plan& plan);
-Section assumptionsSection(const Plan& plan);
-Section findingsSection(const Plan& plan, std::size_t mostShown);
+PageSection requiredSection(const Plan& plan);
+PageSection peakSection(const Plan& plan);
+PageSection assumptionsSection(const Plan& plan);
+PageSection findingsSection(const Plan& plan, std::size_t mostShown);
 
 /// All of these under the model's name.
 Page planPage(const Plan& plan, std::size_t mostFindings);

@@ -34,13 +34,13 @@ Page surveyPage(const Survey& survey) {
     for (const SurveyRow& row : survey.rows) {
         smallest = row.errors == 0 && !row.hasUnknownSizes ? std::min(smallest, row.requiredBytes) : smallest;
     }
-    Section section{"Bytes under each runtime and planner",
-                    {{"Runtime"},
-                     {"Planner"},
-                     {"Arenas", Column::Right},
-                     {"Lower bound", Column::Right},
-                     {"Required", Column::Right},
-                     {"Notes"}}};
+    PageSection section{"Bytes under each runtime and planner",
+                        {{"Runtime"},
+                         {"Planner"},
+                         {"Arenas", Column::Right},
+                         {"Lower bound", Column::Right},
+                         {"Required", Column::Right},
+                         {"Notes"}}};
     for (const SurveyRow& row : survey.rows) {
         section.rows.push_back({std::string(row.runtime ? nameOf(*row.runtime) : "none"),
                                 std::string(nameOf(row.planner)), groupedDigits(row.totalBytes.value),
