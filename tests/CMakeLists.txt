@@ -6,7 +6,7 @@ find_package(rapidcheck REQUIRED)
 add_library(test_support STATIC)
 arenascope_sources(test_support GLOB support/*.cpp PRECOMPILE <QTest>)
 target_compile_options(test_support PRIVATE -O0)
-target_link_libraries(test_support PUBLIC arenascope::core fmt::fmt nlohmann_json::nlohmann_json Qt6::Test)
+target_link_libraries(test_support PUBLIC sample_maker fmt::fmt nlohmann_json::nlohmann_json Qt6::Test)
 
 # One program for a tree of tests, and one CTest test for each class in it.
 function(arenascope_tests target folder)
