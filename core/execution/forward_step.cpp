@@ -6,6 +6,19 @@
 #include "core/base/error.h"
 
 namespace arenascope {
+namespace {
+
+/// An empty output's other dimensions may be huge, and no kernel should have to mind that.
+ForwardKernel prepareUnlessEmpty(const Operands& operands) {
+    if (std::ranges::all_of(operands.outputs, [](const Tensor* output) {
+            return output == nullptr || output->elements() == 0;
+        })) {
+        return {[](const ForwardCall& /*call*/) {}};
+    }
+    return kernelsOf(operands).prepareForward(operands);
+}
+
+}  // namespace
 
 const KernelEntry& kernelsOf(const Operands& operands) {
     const KernelEntry* entry = kernelFor(operands.op->code);
@@ -81,7 +94,7 @@ void ForwardStep::prepareForCurrentValues() {
         state_.write(outputs_[slot]);  // Refuses an oversized result before a kernel is prepared for it.
     }
     if (!kernel_.run) {
-        kernel_ = kernelsOf(operands).prepareForward(operands);
+        kernel_ = prepareUnlessEmpty(operands);
     }
 }
 
@@ -90,7 +103,7 @@ void ForwardStep::prepare() {
     if (shapedLate_) {
         prepareForCurrentValues();
     } else if (!kernel_.run) {
-        kernel_ = kernelsOf(operands_).prepareForward(operands_);
+        kernel_ = prepareUnlessEmpty(operands_);
     }
     state_.packedBytes += kernel_.packed;
     state_.reserveWorkspace(kernel_.workspace);
