@@ -25,6 +25,11 @@ constexpr std::size_t peepholeOf(std::size_t gate) {
     return gate == OutputGate ? 11 : 9 + gate;
 }
 
+/// The "basic" kernel and the oldest files have other operands; they plan with the file's shapes.
+inline bool isFull(const Operands& operands) {
+    return operands.inputs.size() > cellState && operands.outputs.size() == 1;
+}
+
 }  // namespace lstm
 
 /// How a recurrent operator's input and output are laid out in time.
@@ -32,9 +37,15 @@ struct SequenceLayout {
     /// From [batches, features] for one step, or from a sequence of three dimensions.
     SequenceLayout(const Tensor& input, bool timeMajor);
 
-    /// The row of the input, and of the output, that belongs to a step of one sample.
-    [[nodiscard]] std::int64_t row(std::int64_t step, std::int64_t batch) const {
-        return timeMajor ? step * batches + batch : batch * steps + step;
+    /// Calls `visit(batch, row)` in the order of time, with the row of the input, and of the output, that
+    /// belongs to that step of that sample.
+    template <typename Visit>
+    void forEachStep(const Visit& visit) const {
+        for (std::int64_t step = 0; step < steps; ++step) {
+            for (std::int64_t batch = 0; batch < batches; ++batch) {
+                visit(batch, timeMajor ? step * batches + batch : batch * steps + step);
+            }
+        }
     }
 
     bool timeMajor;

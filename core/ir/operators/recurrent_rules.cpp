@@ -71,13 +71,8 @@ std::vector<Shape> shapeOfGru(const Operands& operands) {
     return {{operands.options().returnSequences ? sequence.steps : 1, sequence.batches, units}};
 }
 
-/// The "basic" kernel and the oldest files have other operands; they plan with the file's shapes.
-bool isFullLstm(const Operands& operands) {
-    return operands.inputs.size() > lstm::cellState && operands.outputs.size() == 1;
-}
-
 void checkLstm(const Operands& operands) {
-    if (isFullLstm(operands)) {
+    if (lstm::isFull(operands)) {
         requireTypeKept(operands);
         requireScalesOnAllOrNone(operands, 0);
         requireKnownActivation(operands);
@@ -86,7 +81,7 @@ void checkLstm(const Operands& operands) {
 
 std::vector<Shape> shapeOfLstm(const Operands& operands) {
     using namespace lstm;
-    if (!isFullLstm(operands)) {
+    if (!lstm::isFull(operands)) {
         return declaredShapes(operands);
     }
     const SequenceLayout sequence(operands.input(), operands.options().timeMajor);

@@ -39,7 +39,6 @@ ForwardKernel prepareJoin(const Operands& operands) {
     require(operands.options().activation == Activation::None, "there is no kernel for a fused activation");
     const Tensor& output = operands.output();
     for (const Tensor* input : operands.inputs) {
-        elementWidth(*input);
         if (holdsQuantized(*input) && holdsQuantized(output) && AffineMap(*input) != AffineMap(output)) {
             return prepareRescalingJoin(operands);
         }
@@ -80,7 +79,7 @@ ForwardKernel prepareSliceUpdate(const Operands& operands) {
     std::vector<AxisRange> corner(update.size());
     std::ranges::transform(update, corner.begin(),
                            [](std::int32_t size) { return AxisRange{.count = size}; });
-    elementWidth(operands.input(1));
+
     return {[whole, update, nest = partNest(whole, corner, 1), strides = stridesOf(whole),
              starts = ElementAccess(operands.input(2)),
              width = elementWidth(operands.input())](const ForwardCall& call) {

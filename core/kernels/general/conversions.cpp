@@ -8,15 +8,19 @@ namespace arenascope {
 namespace {
 
 bool hasOneScale(const Tensor& tensor) {
-    return holdsQuantized(tensor) && tensor.quantization.scales.size() == 1 && !tensor.encoded;
+    return holdsQuantized(tensor) && tensor.quantization.scales.size() == 1;
 }
 
-/// std::round in a form that vectorises. NaN gives the lowest value.
-std::int32_t roundedWithin17Bits(float value) {
-    constexpr float largest = 1 << 17;
-    constexpr float justBelowHalf = 0x1.fffffep-2F;
-    const float bounded = std::min(largest, std::max(-largest, value));
-    return static_cast<std::int32_t>(bounded + std::copysign(justBelowHalf, bounded));
+/// Rounds as std::round does, in a form that vectorises. NaN gives the lowest value.
+template <typename T>
+ForwardKernel quantizingKernel(AffineMap map) {
+    const auto lowest = static_cast<float>(std::numeric_limits<T>::min() - map.zeroPoint);
+    const auto highest = static_cast<float>(std::numeric_limits<T>::max() - map.zeroPoint);
+    return mapKernel<float, T>([=](float value) {
+        constexpr float justBelowHalf = 0x1.fffffep-2F;
+        const float bounded = std::min(highest, std::max(lowest, value / map.scale));
+        return static_cast<std::int32_t>(bounded + std::copysign(justBelowHalf, bounded)) + map.zeroPoint;
+    });
 }
 
 ForwardKernel prepareQuantize(const Operands& operands) {
@@ -24,11 +28,8 @@ ForwardKernel prepareQuantize(const Operands& operands) {
     const AffineMap from(input);
     const AffineMap to(operands.output());
     if (input.type == ElementType::Float32 && hasOneScale(operands.output())) {
-        return forNarrowType(operands.output().type, [to]<typename T>(T /*tag*/) {
-            return mapKernel<float, T>([to](float value) {
-                return saturate<T>(roundedWithin17Bits(value / to.scale) + to.zeroPoint);
-            });
-        });
+        return forNarrowType(operands.output().type,
+                             [to]<typename T>(T /*tag*/) { return quantizingKernel<T>(to); });
     }
     if (isFloat(input.type) || input.quantization.scales.size() > 1 ||
         operands.output().quantization.scales.size() > 1) {

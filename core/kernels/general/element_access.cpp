@@ -39,7 +39,7 @@ std::int64_t elementWidth(const Tensor& tensor) {
     if (bitsOf(tensor.type) < 8) {
         failForType(tensor.type);
     }
-    require(!tensor.encoded, "there is no kernel for sparse or compressed data");
+
     return bitsOf(tensor.type) / 8;
 }
 
@@ -58,7 +58,7 @@ ElementAccess::ElementAccess(const Tensor& tensor) : type_(tensor.type), maps_{A
     if (bitsOf(type_) == 0 || type_ == Complex64 || type_ == Complex128 || type_ == Resource) {
         failForType(type_);
     }
-    require(!tensor.encoded, "there is no kernel for sparse or compressed data");
+
     const Quantization& quantization = tensor.quantization;
     if (isFloat(type_)) {
         maps_ = {AffineMap()};

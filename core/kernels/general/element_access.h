@@ -34,7 +34,7 @@ auto forNarrowType(ElementType type, const Make& make) {
 /// lets the kernels that no model spends its time in be written, and compiled, once for all types.
 class ElementAccess {
 public:
-    /// Fails for a type that is no real number, and for encoded data.
+    /// Fails for a type that is no real number.
     explicit ElementAccess(const Tensor& tensor);
 
     /// The stored value. Floats are cut towards zero.

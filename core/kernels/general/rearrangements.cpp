@@ -8,7 +8,7 @@ namespace arenascope {
 namespace {
 
 ForwardKernel prepareView(const Operands& operands) {
-    if (bitsOf(operands.input().type) == 0 || operands.input().encoded) {
+    if (bitsOf(operands.input().type) == 0) {
         failForType(operands.input().type);
     }
     return {[](const ForwardCall& call) {

@@ -1,0 +1,49 @@
+#include "core/execution/operator_support.h"
+
+#include <algorithm>
+
+#include "core/ir/operator_rules.h"
+#include "core/kernels/kernel.h"
+
+namespace arenascope {
+namespace {
+
+std::string_view runnableTypes(OpCode code) {
+    if (const KernelEntry* entry = kernelFor(code)) {
+        return entry->types;
+    }
+    using enum OpCode;
+    constexpr std::array withoutKernel{ASSIGN_VARIABLE, CALL,       CALL_ONCE, IF,
+                                       READ_VARIABLE,   VAR_HANDLE, WHILE};
+    return std::ranges::count(withoutKernel, code) > 0 ? "all of a fixed size" : "";
+}
+
+std::string_view sharingText(Sharing sharing) {
+    switch (sharing) {
+        case Sharing::View: return "view";
+        case Sharing::Elementwise: return "in place";
+        case Sharing::RowWindow: return "overlap";
+        default: return "";
+    }
+}
+
+}  // namespace
+
+std::vector<OperatorSupport> supportedOperators() {
+    constexpr auto codes = std::to_array<OpCode>({
+#define X(name, code) OpCode::name,
+#include "core/ir/op_codes.inc"
+#undef X
+    });
+    std::vector<OperatorSupport> supported;
+    for (const OpCode code : codes) {
+        if (const OperatorRule* rule = ruleFor(code)) {
+            supported.push_back({opName(code), runnableTypes(code), rule->backwardNeeds != nullptr,
+                                 sharingText(rule->sharing)});
+        }
+    }
+    std::ranges::sort(supported, {}, &OperatorSupport::name);
+    return supported;
+}
+
+}  // namespace arenascope
