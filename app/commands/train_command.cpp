@@ -1,0 +1,216 @@
+#include <csignal>
+#include <set>
+
+#include "app/commands/command.h"
+#include "app/commands/plan_flags.h"
+#include "app/commands/training_report.h"
+#include "core/base/numbers.h"
+#include "core/formats/npy.h"
+#include "core/ir/model_reader.h"
+#include "core/ir/training_metadata.h"
+#include "core/planning/search/plan_model.h"
+
+namespace arenascope {
+namespace {
+
+volatile std::sig_atomic_t trainingInterrupted = 0;
+
+/// The first Ctrl-C lets the step finish; a second one ends the program at once.
+void noteInterrupt(int number) {
+    trainingInterrupted = 1;
+    std::signal(number, SIG_DFL);
+}
+
+class TrainCommand : public Command {
+public:
+    explicit TrainCommand(Flags& flags) {
+        flags.path("model", modelPath_, "A circle or tflite model", Flags::Required);
+        flags.paths("--input", inputs_, "Samples as .npy or CSV; once for each input of the model");
+        flags.path("--target", target_, "What each sample should give, or its class number", Flags::Required);
+        flags.count("--steps", steps_, 1, "Train on N batches");
+        flags.count("--epochs", epochs_, 1, "Go through the samples N times");
+        flags.toggle("--shuffle", shuffle_, "Take the samples in a new order in each epoch");
+        flags.count("--seed", seed_, 0, "Chooses the orders of --shuffle; default: 0");
+        declareSetting(flags, "--learning-rate", learningRate_, "Default: the model's training metadata");
+        declareSetting(flags, "--beta1", beta1_, "Adam's decay of the mean gradient; default: 0.9");
+        declareSetting(flags, "--beta2", beta2_, "Adam's decay of the mean square; default: the runtime's");
+        declareSetting(flags, "--epsilon", epsilon_, "Keeps Adam's divisor above 0; default: 1e-7");
+        flags.path("--output-dir", outputFolder_, "Write loss.csv and tensor<index>.npy here");
+        flags.path("--save", savedModel_, "Write the model with its trained weights");
+        flags.path("--checkpoint", checkpoint_, "Write weights and optimizer state, on Ctrl-C too");
+        flags.path("--resume", resumed_, "Go on from a checkpoint");
+        flags.toggle("--check", check_, "End with 1 if a kernel reads bytes that are not its input's");
+        declarePlanFlags(flags, options_);
+    }
+
+    ExitStatus run() override {
+        const ModelPtr model = loadModel(modelPath_);
+        const TrainingMetadata metadata = readTrainingMetadata(*model).value_or(TrainingMetadata{});
+        require(!(steps_ && epochs_), "give --steps or --epochs, not both");
+        require(steps_ || epochs_ || metadata.epochs, "say how long to train, with --steps or --epochs");
+        require(learningRate_ || metadata.learningRate, "--learning-rate is needed: {} suggests none",
+                model->name);
+        Execution execution(planOf(model), {.check = check_, .hyperparameters = hyperparametersOf(*model)});
+        const DataSet data = loadData(execution);
+        if (!resumed_.empty()) {
+            const SharedData file = mapFile(resumed_);
+            within(resumed_.string(),
+                   [&] { resumeFrom(parseCheckpoint(execution.plan().schedule, file.bytes), execution); });
+        }
+        prepareOutputs(execution);
+
+        const TrainingRun run{
+            steps_ ? *steps_ : (epochs_ ? *epochs_ : *metadata.epochs) * data.stepsPerEpoch(), shuffle_,
+            static_cast<std::uint32_t>(seed_.value_or(0))};
+        const TrainingReport report = trainAndCheckpoint(execution, data, run);
+        fmt::print("{}", report.summary());
+        fmt::print("A step with a batch of {} needs {}{} under {}.\n", data.batch(),
+                   execution.plan().estimated ? "about " : "", exactSize(execution.plan().requiredBytes),
+                   nameOf(*execution.plan().schedule.options.runtime));
+        if (check_) {
+            fmt::print("Checked: every kernel read only its own inputs.\n");
+        }
+        writeResults(*model, execution, report);
+        return ExitStatus::Done;
+    }
+
+private:
+    static void declareSetting(Flags& flags, const std::string& name, std::optional<float>& value,
+                               const std::string& help) {
+        flags.value(
+            name, "X", [&value](const std::string& text) { value = parseNumber<float>(text); }, help);
+    }
+
+    [[nodiscard]] Hyperparameters hyperparametersOf(const Model& model) const {
+        const Hyperparameters suggested = suggestedHyperparameters(model);
+        const Hyperparameters chosen{learningRate_.value_or(suggested.learningRate),
+                                     beta1_.value_or(suggested.beta1), beta2_ ? beta2_ : suggested.beta2,
+                                     epsilon_.value_or(suggested.epsilon)};
+        require(chosen.learningRate >= 0, "--learning-rate is {}; it must not be negative",
+                chosen.learningRate);
+        require(chosen.epsilon > 0, "--epsilon is {}; it must be above 0", chosen.epsilon);
+        for (const auto& [name, beta] :
+             {std::pair{"--beta1", chosen.beta1}, {"--beta2", chosen.beta2.value_or(0)}}) {
+            require(beta >= 0 && beta < 1, "{} is {}; it must be at least 0 and below 1", name, beta);
+        }
+        return chosen;
+    }
+
+    PlanPtr planOf(const ModelPtr& model) {
+        options_.mode = Mode::Training;
+        PlanPtr plan = planModel(model, options_);
+        for (const Finding& finding : plan->findings) {
+            if (finding.level == Level::Error) {
+                fmt::print(stderr, "The plan has an error: {}\n", printable(finding.message));
+            }
+        }
+        return plan;
+    }
+
+    [[nodiscard]] DataSet loadData(const Execution& execution) const {
+        require(!inputs_.empty(), "--input is required");
+        std::vector<Samples> inputs(inputs_.size());
+        std::ranges::transform(inputs_, inputs.begin(), loadSamples);
+        return {execution, inputs, loadSamples(target_)};
+    }
+
+    [[nodiscard]] Path weightsPath(TensorIndex tensor) const {
+        return outputFolder_ / fmt::format("tensor{}.npy", tensor);
+    }
+
+    /// Whatever would keep a result from being written should show before the training, not after it.
+    void prepareOutputs(Execution& execution) const {
+        std::vector<Path> outputs{savedModel_, checkpoint_};
+        if (!outputFolder_.empty()) {
+            std::error_code error;
+            std::filesystem::create_directories(outputFolder_, error);
+            require(!error, "{}: cannot make this folder: {}", outputFolder_.string(), error.message());
+            outputs.push_back(outputFolder_ / "loss.csv");
+            for (const Execution::Trainable& trainable : execution.trainables()) {
+                outputs.push_back(weightsPath(trainable.tensor));
+            }
+        }
+        std::erase(outputs, Path());
+        std::vector<Path> inputs = inputs_;
+        inputs.insert(inputs.end(), {modelPath_, target_});
+        std::set<Path> seen;
+        for (const Path& output : outputs) {
+            const Path full = std::filesystem::weakly_canonical(std::filesystem::absolute(output));
+            require(is_directory(full.parent_path()), "{}: its folder does not exist", output.string());
+            require(!is_directory(full), "{}: it is a folder, not a file", output.string());
+            require(seen.insert(full).second, "{}: two results would go to this file", output.string());
+            std::ranges::for_each(inputs, [&](const Path& input) { requireNotInput(output, input); });
+        }
+        requireNotInput(savedModel_, resumed_);
+    }
+
+    /// After Ctrl-C this writes the checkpoint, and then lets the signal end the program.
+    TrainingReport trainAndCheckpoint(Execution& execution, const DataSet& data,
+                                      const TrainingRun& run) const {
+        if (!checkpoint_.empty()) {
+            checkpointBytes(execution.plan().schedule,
+                            checkpointOf(execution, data));  // Fails early, if ever.
+            std::signal(SIGINT, noteInterrupt);
+        }
+        TrainingReport report(run.steps, data.stepsPerEpoch());
+        std::stop_source stop;
+        const auto afterStep = [&](const TrainingProgress& progress) {
+            report.add(progress);
+            if (trainingInterrupted != 0) {
+                stop.request_stop();
+            }
+        };
+        trainOn(execution, data, run, afterStep, stop.get_token());
+        if (!checkpoint_.empty()) {
+            writeFile(checkpoint_, checkpointBytes(execution.plan().schedule, checkpointOf(execution, data)));
+        }
+        if (stop.stop_requested()) {
+            fmt::print(stderr, "Stopped after step {}; go on with --resume {}\n", execution.stepsTrained(),
+                       printable(checkpoint_.string()));
+            std::raise(SIGINT);
+        }
+        return report;
+    }
+
+    void writeResults(const Model& model, Execution& execution, const TrainingReport& report) const {
+        if (!savedModel_.empty()) {
+            writeFile(savedModel_, trainedModelFile(model, execution));
+        }
+        if (!outputFolder_.empty()) {
+            writeFile(outputFolder_ / "loss.csv", report.lossCsv());
+            const Graph& graph = model.graphs[execution.plan().schedule.entry];
+            for (const Execution::Trainable& trainable : execution.trainables()) {
+                const ConstData bytes = std::as_bytes(trainable.weights);
+                writeFile(weightsPath(trainable.tensor), npyOf({ElementType::Float32,
+                                                                graph.tensors[trainable.tensor].shape,
+                                                                {bytes.begin(), bytes.end()}}));
+            }
+        } else if (savedModel_.empty() && checkpoint_.empty()) {
+            fmt::print("The weights were not kept; --save, --checkpoint or --output-dir writes them.\n");
+        }
+    }
+
+    Path modelPath_;
+    std::vector<Path> inputs_;
+    Path target_;
+    std::optional<std::int32_t> steps_;
+    std::optional<std::int32_t> epochs_;
+    bool shuffle_ = false;
+    std::optional<std::int32_t> seed_;
+    std::optional<float> learningRate_;
+    std::optional<float> beta1_;
+    std::optional<float> beta2_;
+    std::optional<float> epsilon_;
+    Path outputFolder_;
+    Path savedModel_;
+    Path checkpoint_;
+    Path resumed_;
+    bool check_ = false;
+    PlanOptions options_;
+};
+
+const CommandEntry trainEntry("train", "Train a model with real kernels inside its plan",
+                              makeCommand<TrainCommand>);
+
+}  // namespace
+}  // namespace arenascope

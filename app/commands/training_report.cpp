@@ -1,0 +1,47 @@
+#include "app/commands/training_report.h"
+
+#include <numeric>
+
+namespace arenascope {
+namespace {
+
+double meanLoss(std::span<const float> losses) {
+    return std::accumulate(losses.begin(), losses.end(), 0.0) / static_cast<double>(losses.size());
+}
+
+}  // namespace
+
+void TrainingReport::add(const TrainingProgress& progress) {
+    if (losses_.empty()) {
+        firstStep_ = progress.step;
+    }
+    losses_.push_back(progress.loss);
+    const Clock::time_point now = Clock::now();
+    if (shown_ == 0 || std::ssize(losses_) == steps_ || now - lastShown_ >= std::chrono::seconds(1)) {
+        fmt::print(stderr, "step {} of {}, epoch {}: loss {:.6g}\n", groupedDigits(progress.step),
+                   groupedDigits(firstStep_ + steps_ - 1), groupedDigits(progress.epoch),
+                   meanLoss(std::span(losses_).subspan(shown_)));
+        shown_ = losses_.size();
+        lastShown_ = now;
+    }
+}
+
+std::string TrainingReport::lossCsv() const {
+    std::string text = "step,loss\n";
+    std::int64_t step = firstStep_;
+    for (const float loss : losses_) {
+        text += fmt::format("{},{}\n", step++, loss);
+    }
+    return text;
+}
+
+std::string TrainingReport::summary() const {
+    const std::span<const float> losses(losses_);
+    const bool byEpoch = std::ssize(losses) >= 2 * stepsPerEpoch_;
+    const std::size_t count = byEpoch ? stepsPerEpoch_ : 1;
+    return fmt::format("Trained {}. The loss went from {:.6g} in the first {} to {:.6g} in the last.\n",
+                       counted(std::ssize(losses), "step"), meanLoss(losses.first(count)),
+                       byEpoch ? "epoch" : "step", meanLoss(losses.last(count)));
+}
+
+}  // namespace arenascope
