@@ -66,6 +66,10 @@ std::array<BufferId, 2> addMoments(ScheduleBuilder& builder, const Buffer& gradi
     return {builder.addBuffer(std::move(first)), builder.addBuffer(std::move(second))};
 }
 
+float samplesIn(const Tensor& prediction) {
+    return prediction.rank() > 1 ? static_cast<float>(std::max(prediction.shape.front(), 1)) : 1;
+}
+
 bool endsInSoftmax(const Graph& graph) {
     return std::ranges::any_of(graph.operators, [&](const Operator& op) {
         return op.code == OpCode::SOFTMAX && std::ranges::count(op.outputs, graph.outputs.front()) > 0;

@@ -23,6 +23,9 @@ Step updateStep(const Schedule& schedule, OperatorIndex op,
 /// Adam's two moments for a gradient, as Carried buffers `<key>.m` and `<key>.v`.
 std::array<BufferId, 2> addMoments(ScheduleBuilder& builder, const Buffer& gradient);
 
+/// How many samples the loss sees in one prediction.
+float samplesIn(const Tensor& prediction);
+
 /// Whether a SOFTMAX makes the graph's first output.
 bool endsInSoftmax(const Graph& graph);
 

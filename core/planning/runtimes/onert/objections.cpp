@@ -1,4 +1,5 @@
 #include "core/ir/training_metadata.h"
+#include "core/ir/unnamed_tensor.h"
 #include "core/planning/runtimes/onert/onert.h"
 #include "core/planning/runtimes/refusals.h"
 
@@ -62,7 +63,7 @@ Objection objectionToTensor(const Tensor& tensor) {
     if (std::ranges::count(unknownTypes, tensor.type) > 0) {
         return fmt::format("has the type {}, which its loader lacks", typeName(tensor.type));
     }
-    return tensor.name.empty() ? Objection("has no name, which crashes its loader") : std::nullopt;
+    return std::nullopt;
 }
 
 Objection objectionToTraining(const Operands& operands) {
@@ -117,6 +118,10 @@ bool asksForSparseLoss(const Model& model) {
 void addRefusals(Schedule& schedule) {
     refuseOperators(schedule, objectionToOperator);
     refuseTensors(schedule, objectionToTensor);
+    if (const auto unnamed = firstUnnamedTensor(*schedule.model)) {
+        refuse(schedule, fmt::format("tensor {} of subgraph {} has no name, which crashes its loader",
+                                     unnamed->second, unnamed->first));
+    }
     if (asksForSparseLoss(*schedule.model)) {
         refuse(schedule,
                "its CIRCLE_TRAINING metadata asks for sparse cross-entropy, which fails the load even "

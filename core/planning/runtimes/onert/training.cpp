@@ -26,8 +26,8 @@ struct TrainingKey {
 
 TrainingFormulas formulasFor(const Schedule& schedule, const TrainingGraph& training) {
     const auto metadata = readTrainingMetadata(*schedule.model);
-    const auto samples = static_cast<float>(training.graph.tensors[training.loss].elements());
-    const float scale = metadata && metadata->sumsOverBatch ? 1 : 1 / std::max(samples, 1.0F);
+    const float scale =
+        metadata && metadata->sumsOverBatch ? 1 : 1 / samplesIn(training.graph.tensors[training.prediction]);
     return {.loss = schedule.options.loss.value_or(Loss::MeanSquaredError),
             .fromLogits = !endsInSoftmax(training.graph),
             .probabilityFloor = 1e-20F,

@@ -95,8 +95,15 @@ void BackwardRunner::addLoss(BufferId target) {
                                        {Port::Input, 1, target},
                                        {Port::InputGradient, 0, gradients_[prediction], Access::Write}}});
     written_.insert(gradients_[prediction]);
-    for (const TensorIndex output : graph_.outputs) {
+    Step clearing{.phase = Phase::Accumulate, .graph = call_.graph, .type = "CLEAR"};
+    for (std::int32_t slot = 0; const TensorIndex output : graph_.outputs) {
         heap_.allocate(gradients_[output], step);
+        if (written_.insert(gradients_[output]).second) {
+            clearing.operands.push_back({Port::Output, slot++, gradients_[output], Access::Write});
+        }
+    }
+    if (!clearing.operands.empty()) {
+        builder_.addStep(std::move(clearing));
     }
 }
 
@@ -182,6 +189,12 @@ void BackwardRunner::addFindings() {
            ", made before the trained operators, so the optimizer takes it for a weight's. Start training "
            "before "
            "or after that branch.");
+    if (graph_.outputs.size() > 1) {
+        schedule_.findings.push_back(
+            {Level::Warning, "one-loss",
+             "onert-micro takes a loss for every output. The plan has a gradient for each, "
+             "but a run here trains for the first output alone."});
+    }
     if (range_.overshoots) {
         schedule_.findings.push_back(
             {Level::Warning, "too-many-layers",

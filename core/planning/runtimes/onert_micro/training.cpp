@@ -15,9 +15,7 @@ TrainingFormulas formulasFor(const Schedule& schedule, const Tensor& prediction)
     const Loss loss = schedule.options.loss.value_or(Loss::MeanSquaredError);
     const Optimizer optimizer = schedule.options.optimizer.value_or(Optimizer::Sgd);
     // The whole output is one sample to onert-micro, however many rows it has.
-    const float rows =
-        prediction.shape.empty() ? 1 : static_cast<float>(std::max(prediction.shape.front(), 1));
-    const float rowScale = loss == Loss::MeanSquaredError ? 1 / rows : 1;
+    const float rowScale = loss == Loss::MeanSquaredError ? 1 / samplesIn(prediction) : 1;
     return {.loss = loss,
             .probabilityFloor = 1e-31F,
             .floorIsAdded = true,
