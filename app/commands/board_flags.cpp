@@ -20,4 +20,19 @@ std::optional<Board> BoardFlags::applyTo(PlanOptions& options) const {
     return board;
 }
 
+bool reportFlash(const std::optional<Board>& board, Bytes file) {
+    if (!board) {
+        return true;
+    }
+    if (!board->flash) {
+        fmt::print("Flash: the model takes {}; not checked, since that of {} varies\n", exactSize(file),
+                   board->name);
+        return true;
+    }
+    const bool holds = file <= *board->flash;
+    fmt::print("Flash: the model takes {} of {}{}\n", exactSize(file), exactSize(*board->flash),
+               holds ? ", before any code" : ": too large; only fewer or narrower weights help");
+    return holds;
+}
+
 }  // namespace arenascope

@@ -21,4 +21,7 @@ private:
     Path usersTable_;
 };
 
+/// Prints whether a model's file fits the board's flash, if there is a board. False if it is too large.
+bool reportFlash(const std::optional<Board>& board, Bytes file);
+
 }  // namespace arenascope

@@ -52,14 +52,6 @@ TrainableOps parseTrainableOps(const std::string& text) {
                   [&] { return parseTrainableList(text); });
 }
 
-std::string trainableOpsText(const TrainableOps& operators) {
-    std::string text;
-    for (const auto& [op, part] : operators) {
-        text += fmt::format("{}{}:{}", text.empty() ? "" : ",", op, nameOf(part));
-    }
-    return text;
-}
-
 TrainableOps parseTrainingConfig(ConstData file) {
     const auto magic = packedNumber<std::uint16_t>(file, 0, "the magic number");
     require(magic == configMagic, "not a training config file: it starts with the number {}, and not {}",

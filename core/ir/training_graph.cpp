@@ -325,6 +325,14 @@ TrainableOps listedOperators(const Model& model, GraphIndex entry, std::int32_t 
     return listed;
 }
 
+std::string trainableOpsText(const TrainableOps& operators) {
+    std::string text;
+    for (const auto& [op, part] : operators) {
+        text += fmt::format("{}{}:{}", text.empty() ? "" : ",", op, nameOf(part));
+    }
+    return text;
+}
+
 std::string adviceToSkip(const Graph& graph, OperatorIndex op) {
     const std::span later = std::span(graph.operators).subspan(static_cast<std::size_t>(op.value) + 1);
     if (std::ranges::none_of(later, isWeighted, &Operator::code)) {

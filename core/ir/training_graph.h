@@ -72,6 +72,9 @@ std::vector<std::size_t> trainedSlots(const Graph& graph, const Operator& op, Tr
 TrainableOps listedOperators(const Model& model, GraphIndex entry, std::int32_t layers,
                              const TrainableOps& chosen);
 
+/// "3:bias,5:all".
+std::string trainableOpsText(const TrainableOps& operators);
+
 /// What to try if the backward pass cannot go through `op`: "train only the last 3 operators (...)".
 std::string adviceToSkip(const Graph& graph, OperatorIndex op);
 

@@ -86,9 +86,12 @@ std::string adviceFor(const ModelPtr& model, const Schedule& schedule, const std
 
 }  // namespace
 
+bool hasMemoryFault(const Plan& plan) {
+    return std::ranges::any_of(plan.findings, isMemoryFault);
+}
+
 PlanPtr withCollisionAdvice(const ModelPtr& model, const PlanPtr& plan, const std::stop_token& stop) {
-    const std::string advice =
-        std::ranges::any_of(plan->findings, isMemoryFault) ? adviceFor(model, plan->schedule, stop) : "";
+    const std::string advice = hasMemoryFault(*plan) ? adviceFor(model, plan->schedule, stop) : "";
     if (advice.empty()) {
         return plan;
     }

@@ -137,7 +137,7 @@ Runtime runtimeFor(const Model& model, const PlanOptions& options) {
 PlanOptions completedOptions(const Model& model, PlanOptions options) {
     const RuntimeEntry& entry = runtimeEntry(runtimeFor(model, options));
     options.runtime = entry.runtime;
-    options.planner = options.planner.value_or(options.overlap ? Planner::Optimal : entry.ownPlanner);
+    options.planner = options.planner.value_or(defaultPlanner(entry.runtime, options.overlap));
     checkRanges(options);
     checkAgainstMode(options);
     checkAgainstRuntime(options, entry);

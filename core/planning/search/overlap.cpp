@@ -4,16 +4,11 @@
 
 namespace arenascope {
 
-void allowOverlaps(Schedule& schedule) {
-    markSafeOverlaps(schedule);
-    for (Arena& arena : schedule.arenas) {
-        arena.plansOverlaps = true;
-    }
-}
-
 PlanPtr placeAsOptionsSay(Schedule schedule, const std::stop_token& stop) {
     if (schedule.options.overlap) {
-        allowOverlaps(schedule);
+        for (Arena& arena : schedule.arenas) {
+            arena.plansOverlaps = true;
+        }
         schedule.findings.push_back(
             {.kind = "overlap",
              .message = schedule.options.planner == Planner::Optimal

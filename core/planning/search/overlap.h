@@ -11,9 +11,6 @@ constexpr std::string_view overlapCaveat =
     "in order, such as TFLite Micro's reference ones, and must be verified for accelerated ones (CMSIS-NN, "
     "ESP-NN)";
 
-/// Lets the planner put an output over a dying input wherever that is safe.
-void allowOverlaps(Schedule& schedule);
-
 /// `placeSchedule`, with overlaps if the schedule's options ask for them.
 PlanPtr placeAsOptionsSay(Schedule schedule, const std::stop_token& stop);
 

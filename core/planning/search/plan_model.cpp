@@ -4,6 +4,7 @@
 #include "core/planning/search/collision_advice.h"
 #include "core/planning/search/option_rules.h"
 #include "core/planning/search/runtime_table.h"
+#include "core/planning/verdict.h"
 
 namespace arenascope {
 
@@ -38,6 +39,11 @@ PlanPtr tryPlan(const ModelPtr& model, PlanOptions options, const std::stop_toke
 
 PlanPtr planModel(const ModelPtr& model, PlanOptions options, const std::stop_token& stop) {
     return withCollisionAdvice(model, planWithoutAdvice(model, std::move(options), stop), stop);
+}
+
+bool fitsBudget(const Plan& plan) {
+    const auto verdict = verdictOf(plan);
+    return verdict && verdict->fit == Fit::Fits;
 }
 
 }  // namespace arenascope

@@ -14,4 +14,7 @@ PlanPtr planWithoutAdvice(const ModelPtr& model, PlanOptions options, const std:
 /// Null where the model or the runtime rules these options out.
 PlanPtr tryPlan(const ModelPtr& model, PlanOptions options, const std::stop_token& stop = {});
 
+/// The plan has a budget, and its verdict is that it fits.
+bool fitsBudget(const Plan& plan);
+
 }  // namespace arenascope

@@ -11,7 +11,8 @@ struct Remedy {
     Bytes requiredBytes;
     bool estimated = false;
     bool fits = false;
-    bool stockRuntime = false;  ///< The runtime as it ships can use it.
+    bool stockRuntime = false;      ///< The runtime as it ships can use it.
+    bool choosesOperators = false;  ///< It trains other operators than the given options do.
     PlanOptions options;
     /// What `arenascope optimize` would write, if the remedy is to run that. `options` then go with this
     /// model.

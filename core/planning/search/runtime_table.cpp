@@ -55,6 +55,10 @@ const RuntimeEntry& runtimeEntry(Runtime runtime) {
     return *std::ranges::find(runtimeTable(), runtime, &RuntimeEntry::runtime);
 }
 
+Planner defaultPlanner(Runtime runtime, bool overlap) {
+    return overlap ? Planner::Optimal : runtimeEntry(runtime).ownPlanner;
+}
+
 bool isStock(const PlanOptions& options) {
     return options.runtime && !options.overlap && !options.layerScope &&
            std::ranges::count(runtimeEntry(*options.runtime).stockPlanners, options.planner) > 0;

@@ -22,6 +22,9 @@ struct RuntimeEntry {
 const std::vector<RuntimeEntry>& runtimeTable();
 const RuntimeEntry& runtimeEntry(Runtime runtime);
 
+/// The runtime's own, unless overlaps are wanted, which only the optimal planner makes.
+Planner defaultPlanner(Runtime runtime, bool overlap);
+
 /// Whether the runtime as it ships plans as these options, with their defaults filled in, say.
 bool isStock(const PlanOptions& options);
 

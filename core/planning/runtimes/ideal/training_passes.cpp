@@ -115,7 +115,7 @@ private:
     }
 
     void addLoss(Routine& pass) {
-        pass.target = builder_.addBuffer({.key = "target",
+        pass.target = builder_.addBuffer({.key = "y_true",
                                           .name = "target",
                                           .role = Role::Target,
                                           .size = training_.graph.tensors[training_.target].size(),

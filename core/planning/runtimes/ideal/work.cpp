@@ -48,7 +48,7 @@ std::string recomputationNote(const Schedule& schedule) {
         return "nothing is recomputed: it is not needed for the budget, or would not lower the peak";
     }
     return fmt::format("the backward pass recomputes {}: the same result for {} more multiply-adds",
-                       counted(recomputation.operators, "operator"), percentText(recomputation.extraWork));
+                       counted(recomputation.operators, "operator"), fractionText(recomputation.extraWork));
 }
 
 std::string microBatchNote(const Schedule& schedule) {
@@ -65,7 +65,7 @@ std::string microBatchNote(const Schedule& schedule) {
         rounds, counted(samples, "sample"), rounds, roundedSize(gradients));
 }
 
-std::string percentText(double fraction) {
+std::string fractionText(double fraction) {
     // Whole numbers would turn a little into nothing, and nearly all into all.
     const bool nearAnEnd = (fraction > 0 && fraction < 0.01) || (fraction > 0.99 && fraction < 1);
     return nearAnEnd ? fmt::format("{:.1f} %", std::clamp(100 * fraction, 0.1, 99.9))

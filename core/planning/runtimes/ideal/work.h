@@ -19,6 +19,6 @@ std::string recomputationNote(const Schedule& schedule);
 std::string microBatchNote(const Schedule& schedule);
 
 /// "12 %", "0.4 %".
-std::string percentText(double fraction);
+std::string fractionText(double fraction);
 
 }  // namespace arenascope

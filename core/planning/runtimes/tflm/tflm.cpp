@@ -15,7 +15,6 @@ namespace tflm {
 namespace {
 
 constexpr Bytes defaultAlignment{16};
-constexpr const char* offlinePlanName = "OfflineMemoryAllocation";
 constexpr std::size_t offlineHeaderWords = 3;
 
 /// TFLite Micro goes by the file's shapes. Where we cannot infer one, the file's serves unless it is a mere

@@ -1,0 +1,86 @@
+#include "core/planning/search/offline_plan.h"
+
+#include <limits>
+#include <set>
+
+#include "core/planning/placement.h"
+
+namespace arenascope {
+namespace {
+
+/// The runtime puts each scratch buffer in the lowest gap that it fits, which need not be the gap meant for
+/// it. One gap for all the scratch of a step is enough however it goes about that.
+void joinScratch(Schedule& schedule) {
+    for (const Step& step : schedule.steps) {
+        BufferId joined;
+        for (const Operand& operand : step.operands) {
+            Buffer& buffer = schedule.buffers[operand.buffer];
+            if (buffer.role != Role::Scratch || operand.buffer == joined) {
+                continue;
+            }
+            if (joined.valid()) {
+                schedule.buffers[joined].size += std::exchange(buffer.size, 0_B);
+            } else {
+                joined = operand.buffer;
+            }
+        }
+    }
+}
+
+/// Kept inputs go above all else, out of the reach of scratch, since the runtime believes them dead.
+IndexedVector<BufferId, Bytes> offlineOffsets(Schedule& schedule, const OfflineRules& rules,
+                                              const std::stop_token& stop) {
+    const ArenaIndex head(0);
+    std::set<BufferId> kept;
+    if (rules.keepInput) {
+        const std::vector<BufferId>& inputs = schedule.routines[schedule.passes.front()].inputs;
+        kept.insert(inputs.begin(), inputs.end());
+        kept.erase(BufferId{});
+    }
+    std::erase_if(schedule.arenas[head].events,
+                  [&](const Event<BufferId>& event) { return kept.contains(event.id); });
+    joinScratch(schedule);
+    markSafeOverlaps(schedule);
+    schedule.arenas[head].plansOverlaps = rules.overlap;
+
+    const auto [problem, buffers] = problemOf(schedule, head);
+    const Placement placement = place(Planner::Optimal, problem, {}, stop);
+    IndexedVector<BufferId, Bytes> offsets(schedule.buffers.size());
+    Bytes top;
+    for (const ItemIndex item : buffers.indexes()) {
+        offsets[buffers[item]] = placement.offsets[item];
+        top = std::max(top, placement.offsets[item] + problem.items[item].size);
+    }
+    for (const BufferId input : kept) {
+        offsets[input] = alignUp(top, schedule.buffers[input].alignment);
+        top = offsets[input] + schedule.buffers[input].size;
+    }
+    require(top.value <= std::numeric_limits<std::int32_t>::max(),
+            "{}: an offline plan cannot address an arena of {}", schedule.model->name, roundedSize(top));
+    return offsets;
+}
+
+}  // namespace
+
+std::string offlinePlanFor(Schedule schedule, const OfflineRules& rules, const std::stop_token& stop) {
+    const IndexedVector<BufferId, Bytes> offsets = offlineOffsets(schedule, rules, stop);
+    constexpr std::size_t headerWords = 3;
+    constexpr std::int32_t leftToTheRuntime = -1;
+    std::vector<std::int32_t> words(headerWords);
+    IndexedVector<GraphIndex, std::size_t> firstWord;
+    for (const Graph& graph : schedule.model->graphs) {
+        firstWord.push_back(words.size());
+        words.resize(words.size() + graph.tensors.size(), leftToTheRuntime);
+    }
+    words[1] = static_cast<std::int32_t>(firstWord.size());
+    words[2] = static_cast<std::int32_t>(words.size() - headerWords);
+    for (const BufferId id : schedule.buffers.indexes()) {
+        if (const Buffer& buffer = schedule.buffers[id]; buffer.arena.valid() && buffer.tensor.valid()) {
+            words[firstWord[buffer.graph] + static_cast<std::size_t>(buffer.tensor.value)] =
+                static_cast<std::int32_t>(offsets[id].value);
+        }
+    }
+    return std::string(asText(std::as_bytes(std::span(words))));
+}
+
+}  // namespace arenascope
