@@ -101,29 +101,34 @@ Problem BufferCsv::problem() const {
         problem.events.push_back(
             {order == Starts ? Event<ItemIndex>::Claim : Event<ItemIndex>::Release, index});
     }
-    requirePinsApart(problem);
+    if (const auto collision =
+            findCollision(problem, [&](ItemIndex index) { return problem.items[index].pinned; })) {
+        fail("{}; leave one of their offsets empty", *collision);
+    }
     return problem;
 }
 
-void BufferCsv::requirePinsApart(const Problem& problem) const {
+std::optional<std::string> BufferCsv::findCollision(const Problem& problem, const OffsetOf& offsetOf) const {
     std::map<Bytes, ItemIndex> aliveByEnd;
     for (const auto& [kind, index] : problem.events) {
-        const Item& item = problem.items[index];
-        if (!item.pinned || item.size == 0_B) {
+        const std::optional<Bytes> offset = offsetOf(index);
+        const Bytes size = problem.items[index].size;
+        if (!offset || size == 0_B) {
             continue;
         }
         if (kind == Event<ItemIndex>::Release) {
-            aliveByEnd.erase(*item.pinned + item.size);
+            aliveByEnd.erase(*offset + size);
             continue;
         }
-        const auto next = aliveByEnd.upper_bound(*item.pinned);
-        if (next != aliveByEnd.end() && problem.items[next->second].pinned < *item.pinned + item.size) {
-            fail("{}: the buffer collides with the one on line {} at time {}; leave one offset empty",
-                 table_.placeOf(index.value, table_.column("offset")), table_.lineOf(next->second.value),
-                 entries_[index].lower);
+        const auto next = aliveByEnd.upper_bound(*offset);
+        if (next != aliveByEnd.end() && offsetOf(next->second) < *offset + size) {
+            return fmt::format("{}: line {}: the buffer collides with the one on line {} at time {}",
+                               fileName_, table_.lineOf(index.value), table_.lineOf(next->second.value),
+                               entries_[index].lower);
         }
-        aliveByEnd.emplace(*item.pinned + item.size, index);
+        aliveByEnd.emplace_hint(next, *offset + size, index);
     }
+    return std::nullopt;
 }
 
 Schedule BufferCsv::schedule() const {

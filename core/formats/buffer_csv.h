@@ -11,7 +11,7 @@ class BufferCsv {
 public:
     BufferCsv(std::string_view text, const std::string& fileName);
 
-    /// An item for each row. One that is never alive takes no bytes.
+    /// An item for each row. One that is never alive takes no bytes. Pins that collide are an error.
     [[nodiscard]] Problem problem() const;
 
     /// A step for each stretch of time in which no buffer starts or ends, however long it is.
@@ -19,6 +19,11 @@ public:
 
     /// The rows and columns as they were given, with the column `offset` filled in.
     [[nodiscard]] std::string withOffsets(const IndexedVector<ItemIndex, Bytes>& offsets) const;
+
+    /// Tells of two buffers of `problem()` that share bytes, among those that have an offset.
+    using OffsetOf = std::function<std::optional<Bytes>(ItemIndex)>;
+    [[nodiscard]] std::optional<std::string> findCollision(const Problem& problem,
+                                                           const OffsetOf& offsetOf) const;
 
 private:
     struct Entry {
@@ -29,7 +34,6 @@ private:
 
     void readEntries();
     void requireDistinctIds() const;
-    void requirePinsApart(const Problem& problem) const;
 
     std::string fileName_;
     CsvTable table_;

@@ -23,6 +23,17 @@ Bytes commonAlignment(const Problem& problem) {
     return std::max(Bytes(common), 1_B);
 }
 
+IndexedVector<ItemIndex, bool> takesPartInOverlap(const Problem& problem) {
+    IndexedVector<ItemIndex, bool> takesPart(problem.items.size());
+    for (const ItemIndex index : problem.items.indexes()) {
+        for (const AllowedOverlap& overlap : problem.items[index].overlaps) {
+            takesPart[index] = true;
+            takesPart[overlap.input] = true;
+        }
+    }
+    return takesPart;
+}
+
 Bytes heightOf(const Problem& problem, const ItemOffsets& offsets) {
     Bytes height;
     for (const ItemIndex index : problem.items.indexes()) {

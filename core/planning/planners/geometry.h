@@ -1,10 +1,15 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/planning/problem.h"
 
 namespace arenascope::planners {
 
 using ItemOffsets = IndexedVector<ItemIndex, Bytes>;
+
+/// Above any real height, yet safe to add a size to.
+constexpr Bytes unboundedHeight{std::int64_t{3} << 61};
 
 /// How far above the start of `lower` the item `upper` may start: the size of `lower`, or less if it may
 /// overlap.
@@ -12,6 +17,14 @@ Bytes clearance(const Problem& problem, ItemIndex lower, ItemIndex upper);
 
 /// The largest number of bytes that divides the offset of every item that is not pinned.
 Bytes commonAlignment(const Problem& problem);
+
+/// 0.5 for a half. A `whole` of nothing counts as one byte.
+inline double partOf(Bytes part, Bytes whole) {
+    return static_cast<double>(part.value) / static_cast<double>(std::max(whole, 1_B).value);
+}
+
+/// For each item, whether it may overlap another, or another may overlap it.
+IndexedVector<ItemIndex, bool> takesPartInOverlap(const Problem& problem);
 
 /// The highest end of any item.
 Bytes heightOf(const Problem& problem, const ItemOffsets& offsets);

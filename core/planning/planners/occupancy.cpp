@@ -1,34 +1,12 @@
 #include "core/planning/planners/occupancy.h"
 
 #include "core/planning/planners/geometry.h"
+#include "core/planning/planners/moment_tree.h"
 
 namespace arenascope::planners {
 namespace {
 
 constexpr std::size_t mostRejectedGaps = 64;
-
-/// Visits the tree's nodes that hold `moment`.
-template <typename Nodes, typename Visit>
-void forNodesAbove(Nodes& nodes, Moment moment, const Visit& visit) {
-    for (std::size_t node = nodes.size() / 2 + moment; node > 0; node /= 2) {
-        visit(nodes[node]);
-    }
-}
-
-/// Visits the few nodes that together hold exactly the moments of `life`.
-template <typename Nodes, typename Visit>
-void forNodesAcross(Nodes& nodes, Lifetime life, const Visit& visit) {
-    std::size_t left = nodes.size() / 2 + life.first;
-    std::size_t right = nodes.size() / 2 + life.last + 1;
-    for (; left < right; left /= 2, right /= 2) {
-        if (left % 2 == 1) {
-            visit(nodes[left++]);
-        }
-        if (right % 2 == 1) {
-            visit(nodes[--right]);
-        }
-    }
-}
 
 }  // namespace
 
@@ -39,13 +17,8 @@ Occupancy::Occupancy(const Problem& problem, const Timeline& timeline, Rules rul
       grain_(commonAlignment(problem)),
       keptByName_(problem.items.size(), rules.nameBlockers),
       nodes_(2 * static_cast<std::size_t>(timeline.moments)) {
-    if (rules.useOverlaps) {
-        for (const ItemIndex index : problem.items.indexes()) {
-            for (const AllowedOverlap& overlap : problem.items[index].overlaps) {
-                keptByName_[index] = true;
-                keptByName_[overlap.input] = true;
-            }
-        }
+    if (rules.useOverlaps && !rules.nameBlockers) {
+        keptByName_ = takesPartInOverlap(problem);
     }
     const std::vector<Bytes> crowd = sumPerMoment(timeline, [](ItemIndex) { return 1_B; });
     busiest_ = static_cast<Moment>(std::ranges::max_element(crowd) - crowd.begin());

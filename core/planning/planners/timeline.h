@@ -14,7 +14,9 @@ struct Lifetime {
 
     [[nodiscard]] Moment length() const { return last - first + 1; }
     [[nodiscard]] bool contains(Moment moment) const { return first <= moment && moment <= last; }
+    [[nodiscard]] bool holds(Lifetime other) const { return first <= other.first && other.last <= last; }
     [[nodiscard]] bool meets(Lifetime other) const { return first <= other.last && other.first <= last; }
+    auto operator<=>(const Lifetime&) const = default;
 };
 
 /// A problem's events as lifetimes.

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/planning/planners/timeline.h"
+
+namespace arenascope::planners {
+
+/// How many bytes the items take from the arena, wherever they lie. Sizes count with the padding that the
+/// common alignment forces, and without what an allowed overlap can save at best.
+struct Load {
+    struct Share {
+        Bytes padded;
+        Bytes saved;  ///< While it lives beside an input that it may overlap.
+        Lifetime savedDuring{0, -1};
+        double tightness = 0;  ///< The highest total during its life, as a part of the lower bound.
+    };
+
+    Load(const Problem& problem, const Timeline& timeline);
+
+    IndexedVector<ItemIndex, Share> shares;
+    std::vector<Bytes> total;  ///< For each moment.
+    /// For each moment, the most padding of any item: that of the topmost need not lie inside the arena.
+    std::vector<Bytes> sparePadding;
+    Bytes lowerBound;  ///< No placement is smaller.
+};
+
+}  // namespace arenascope::planners

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/planning/planners/geometry.h"
+#include "core/planning/planners/load.h"
+
+namespace arenascope::planners {
+
+/// A view on which items are hard to place, and so should lie low: the long, the large, and those alive when
+/// memory is tight. No one view suits every problem.
+struct Preference {
+    double length = 0;     ///< What a doubling of the life is worth.
+    double size = 0;       ///< What a doubling of the size is worth.
+    double tightness = 0;  ///< What Load::Share::tightness is worth.
+
+    [[nodiscard]] double scoreOf(Lifetime life, const Load::Share& share) const;
+};
+
+/// The order in which a quick pass takes the items. It starts from a preference, and learns from each pass:
+/// an item that stuck out above the goal goes earlier the next time, and so comes to lie lower.
+class Priorities {
+public:
+    Priorities(const Timeline& timeline, const Load& load, Preference preference);
+
+    /// The highest priority first.
+    [[nodiscard]] const std::vector<ItemIndex>& order() const { return order_; }
+
+    void promoteAbove(Bytes goal, const Problem& problem, const ItemOffsets& offsets);
+
+private:
+    [[nodiscard]] auto comesFirst() const;
+
+    IndexedVector<ItemIndex, double> scores_;
+    std::vector<ItemIndex> order_;
+};
+
+}  // namespace arenascope::planners

@@ -1,0 +1,68 @@
+#include "core/planning/planners/search_space.h"
+
+namespace arenascope::planners {
+namespace {
+
+/// Any block can move up by a multiple of this. Nothing if one is pinned, or the alignments do not divide the
+/// largest.
+std::optional<Bytes> freeShift(const Problem& problem) {
+    Bytes largest = 1_B;
+    for (const Item& item : problem.items) {
+        largest = std::max(largest, item.alignment);
+    }
+    const bool free = std::ranges::all_of(problem.items, [&](const Item& item) {
+        return !item.pinned && alignUp(largest, item.alignment) == largest;
+    });
+    return free ? std::optional(largest) : std::nullopt;
+}
+
+}  // namespace
+
+SearchSpace::SearchSpace(const Problem& problem, const Timeline& timeline, const Load& load)
+    : problem_(problem), load_(load), alive_(timeline.moments) {
+    addBlocks(timeline);
+    std::vector<BlockIndex> shortestFirst;
+    shortestFirst.reserve(blocks_.size());
+    for (const BlockIndex block : blocks()) {
+        firstFrom_.resize(blocks_[block].life.first + 1, block);
+        shortestFirst.push_back(block);
+    }
+    firstFrom_.resize(timeline.moments + 1, blocks_.nextIndex());
+    std::ranges::stable_sort(shortestFirst, {},
+                             [&](BlockIndex block) { return blocks_[block].life.length(); });
+    for (const BlockIndex block : shortestFirst) {
+        for (Moment moment = blocks_[block].life.first; moment <= blocks_[block].life.last; ++moment) {
+            alive_[moment].push_back(block);
+        }
+    }
+}
+
+std::int64_t SearchSpace::sizeFor(const Timeline& timeline) {
+    std::int64_t size = 0;
+    for (const Lifetime life : timeline.lives) {
+        size += life.length();
+    }
+    return size;
+}
+
+void SearchSpace::addBlocks(const Timeline& timeline) {
+    const IndexedVector<ItemIndex, bool> overlapping = takesPartInOverlap(problem_);
+    const std::optional<Bytes> shift = freeShift(problem_);
+    for (const ItemIndex index : timeline.claims) {
+        const Item& item = problem_.items[index];
+        if (item.size == 0_B) {
+            emptyItems_.push_back(index);
+            continue;
+        }
+        Block block{index,       timeline.lives[index], item.size, item.alignment,
+                    item.pinned, load_.shares[index],   item.size};
+        for (const AllowedOverlap& overlap : item.overlaps) {
+            block.leastClearance = std::min(block.leastClearance, overlap.distance);
+        }
+        block.plain = !item.pinned && !overlapping[index];
+        block.slides = block.plain && shift && alignUp(item.size, *shift) == item.size;
+        blocks_.add(block);
+    }
+}
+
+}  // namespace arenascope::planners
