@@ -7,16 +7,15 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(Threads REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
-# Kernels and planners are optimised in every build type: tests would crawl otherwise.
 add_library(arenascope_kernels OBJECT)
 arenascope_sources(arenascope_kernels GLOB kernels/*.cpp)
 target_link_libraries(arenascope_kernels PRIVATE Eigen3::Eigen hwy::hwy)
-target_compile_options(arenascope_kernels PRIVATE -O2 -ftree-vectorize -fno-math-errno
+target_compile_options(arenascope_kernels PRIVATE ${ARENASCOPE_HOT_FLAGS} -ftree-vectorize -fno-math-errno
                        $<$<BOOL:${ARENASCOPE_NATIVE}>:-march=native>)
 
 add_library(arenascope_planners OBJECT)
 arenascope_sources(arenascope_planners GLOB planning/planners/*.cpp)
-target_compile_options(arenascope_planners PRIVATE -O2)
+target_compile_options(arenascope_planners PRIVATE ${ARENASCOPE_HOT_FLAGS})
 
 arenascope_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 add_library(arenascope_core STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)

@@ -28,6 +28,11 @@ function(arenascope_tests target folder)
 endfunction()
 
 arenascope_tests(core_tests core)
+target_sources(core_tests PRIVATE fuzz/readers.cpp)
+
+# Apart, so that ThreadSanitizer needs to build no more than these.
+arenascope_tests(api_tests api)
+target_sources(api_tests PRIVATE core/main.cpp)
 
 if(ARENASCOPE_GUI)
     arenascope_tests(app_tests app <QtWidgets>)

@@ -55,12 +55,11 @@ public:
         require(!plan->schedule.training, "`run` takes an inference plan; use `train` for training");
         Execution execution(plan, {.check = check_, .maxRounds = maxRounds_.value_or(limits::loopRounds)});
         setInputs(execution);
-        while (!execution.finished()) {
-            execution.step();
+        execution.runToEnd([&](BufferId result) {
             if (dump_) {
-                dumpResults(execution);
+                dump(execution, result);
             }
-        }
+        });
         reportOutputs(execution);
         const ExitStatus status = reportCheck(execution);
         if (repeat_) {
@@ -112,23 +111,15 @@ private:
         writeFile(outputFolder_ / name, npyOf(array));
     }
 
-    /// A caller's results are whole only when its subgraph has returned.
-    void dumpResults(const Execution& execution) {
+    void dump(const Execution& execution, BufferId result) const {
         const Schedule& schedule = execution.plan().schedule;
-        unfinished_.push_back(execution.lastStep());
-        const std::vector<StepIndex> callers = execution.callStack();
-        for (; !unfinished_.empty() && std::ranges::count(callers, unfinished_.back()) == 0;
-             unfinished_.pop_back()) {
-            for (const Operand& operand : schedule.steps[unfinished_.back()].operands) {
-                const Buffer& buffer = schedule.buffers[operand.buffer];
-                const auto [tensor, data] = execution.valueOf(operand.buffer);
-                if (operand.port == Port::Output && !storedValues(tensor.type, data).empty()) {
-                    const std::string graph =
-                        buffer.graph == schedule.entry ? "" : fmt::format("subgraph{}_", buffer.graph);
-                    save(fmt::format("{}tensor{}.npy", graph, buffer.tensor),
-                         {tensor.type, tensor.shape, {data.begin(), data.end()}});
-                }
-            }
+        const Buffer& buffer = schedule.buffers[result];
+        const auto [tensor, data] = execution.valueOf(result);
+        if (!storedValues(tensor.type, data).empty()) {
+            const std::string graph =
+                buffer.graph == schedule.entry ? "" : fmt::format("subgraph{}_", buffer.graph);
+            save(fmt::format("{}tensor{}.npy", graph, buffer.tensor),
+                 {tensor.type, tensor.shape, {data.begin(), data.end()}});
         }
     }
 
@@ -150,9 +141,9 @@ private:
     }
 
     [[nodiscard]] ExitStatus reportCheck(const Execution& execution) const {
-        const std::vector<Finding>& findings = execution.plan().findings;
         if (!check_ && execution.plan().hasErrors()) {
-            fmt::print(stderr, "warning: the plan has an error: {}\n", printable(findings.front().message));
+            fmt::print(stderr, "warning: the plan has an error: {}\n",
+                       printable(execution.plan().findings.front().message));
         }
         for (const ReadFault& fault : execution.faults()) {
             fmt::print(stderr, "check failed: {}\n", printable(fault.message));
@@ -185,7 +176,6 @@ private:
     std::optional<std::int32_t> maxRounds_;
     bool check_ = false;
     bool dump_ = false;
-    std::vector<StepIndex> unfinished_;
 };
 
 const CommandEntry runEntry("run", "Run a model inside its planned bytes", makeCommand<RunCommand>);

@@ -3,18 +3,18 @@
 #include <algorithm>
 
 #include "core/base/error.h"
-#include "core/base/limits.h"
 #include "core/planning/lives.h"
 
 namespace arenascope {
 
-BufferMemory::BufferMemory(const Plan& plan)
+BufferMemory::BufferMemory(const Plan& plan, Bytes limit)
     : plan_(plan),
       roots_(rootsOf(plan.schedule)),
       arenas_(plan.arenas.size()),
       blocks_(roots_.size()),
       tails_(roots_.size()),
-      trained_(roots_.size()) {
+      trained_(roots_.size()),
+      limit_(limit) {
     for (const Step& step : plan.schedule.steps) {
         for (const Operand& operand : step.operands) {
             if (step.phase == Phase::Update && operand.port == Port::Output) {
@@ -34,8 +34,7 @@ BufferMemory::BufferMemory(const Plan& plan)
 }
 
 MutableData BufferMemory::allocate(Block& block, Bytes size) {
-    require(size <= limits::runMemory - allocated_, "running it takes more than the limit of {}",
-            roundedSize(limits::runMemory));
+    require(size <= limit_ - allocated_, "running it takes more than the limit of {}", roundedSize(limit_));
     // calloc's pages cost nothing until a kernel touches them.
     block.reset(static_cast<std::byte*>(std::calloc(std::max<std::size_t>(size.count(), 1), 1)));
     require(block != nullptr, "this computer cannot give {} for the run", roundedSize(size));

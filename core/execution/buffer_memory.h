@@ -9,8 +9,8 @@ namespace arenascope {
 /// The bytes behind a plan: its arenas, and a block of the host's for each buffer that lies in none.
 class BufferMemory {
 public:
-    /// Refuses a plan that needs more than limits::runMemory.
-    explicit BufferMemory(const Plan& plan);
+    /// Refuses to take more than `limit`.
+    BufferMemory(const Plan& plan, Bytes limit);
 
     /// `size` bytes from the buffer's address, checked against its arena. A dynamic buffer grows to fit, and
     /// then loses its content.
@@ -50,6 +50,7 @@ private:
     IndexedVector<BufferId, bool> trained_;
     std::vector<BufferId> carried_;
     std::map<BufferId, Bytes> dynamicSizes_;
+    Bytes limit_;
     Bytes allocated_;
 };
 

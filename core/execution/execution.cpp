@@ -87,9 +87,24 @@ void Execution::stepOver() {
     } while (callStack().size() > depth);
 }
 
-void Execution::runToEnd() {
+void Execution::runToEnd(const std::function<void(BufferId)>& onResult) {
+    std::vector<StepIndex> unreported;
     while (!finished()) {
         step();
+        if (!onResult) {
+            continue;
+        }
+        unreported.push_back(lastStep());
+        const std::vector<StepIndex> callers = callStack();
+        for (; !unreported.empty() && std::ranges::count(callers, unreported.back()) == 0;
+             unreported.pop_back()) {
+            const Step& done = plan().schedule.steps[unreported.back()];
+            for (const Operand& operand : done.operands) {
+                if (done.runsForward() && operand.port == Port::Output) {
+                    onResult(operand.buffer);
+                }
+            }
+        }
     }
 }
 

@@ -12,6 +12,7 @@ struct ExecutionOptions {
     bool check = false;  ///< Remember who wrote each byte, and report reads of another buffer's bytes.
     std::int64_t maxRounds = limits::loopRounds;
     Hyperparameters hyperparameters;
+    Bytes memoryLimit = limits::runMemory;
 };
 
 /// A step read bytes that did not hold its operand's value.
@@ -47,7 +48,8 @@ struct BufferValue {
 };
 
 /// Runs a plan's kernels at the plan's offsets. For a training plan, one run is one training step.
-/// Bad operands throw InputError; a step that cannot run throws RunError and leaves the cursor before it.
+/// Bad operands throw InputError; a step that cannot run throws RunError, as does every later one of that
+/// run.
 class Execution {
 public:
     /// Inputs, and targets for training, start as seeded random data.
@@ -72,13 +74,15 @@ public:
     /// These go on from the cursor, and do nothing once the run is finished.
     void step();
     void stepOver();  ///< Runs a called subgraph to its end, too.
-    void runToEnd();
+    /// `onResult` is told of each forward result as soon as it is whole: a call's, when its subgraph has
+    /// returned.
+    void runToEnd(const std::function<void(BufferId)>& onResult = {});
 
     /// Until `step` has just run, rewinding first if it has run already. Stops at the end if it is never
     /// reached.
     void runTo(StepIndex step);
 
-    /// These restore the state that this run started with, and replay.
+    /// These restore the state that this run started with, and replay. `run` and `train` save no such state.
     void stepBack();
     void rewind();
 

@@ -8,7 +8,11 @@
 namespace arenascope {
 
 RunState::RunState(const Plan& plan, const ExecutionOptions& options)
-    : plan(plan), schedule(plan.schedule), options(options), memory(plan), model(*schedule.model) {
+    : plan(plan),
+      schedule(plan.schedule),
+      options(options),
+      memory(plan, options.memoryLimit),
+      model(*schedule.model) {
     for (const BufferId id : memory.carried()) {
         const Buffer& buffer = schedule.buffers[id];
         if (buffer.tensor.valid() && (memory.isTrained(id) || buffer.role == Role::State)) {
@@ -81,7 +85,7 @@ std::span<float> RunState::floats(BufferId buffer, std::int64_t count) {
 }
 
 void RunState::reserveWorkspace(Bytes size) {
-    require(size <= limits::runMemory, "its kernel needs {} of work space, which is past the limit",
+    require(size <= options.memoryLimit, "its kernel needs {} of work space, which is past the limit",
             roundedSize(size));
     workspace_.resize(std::max(workspace_.size(), size.count() / sizeof(CacheLine) + 1));
 }

@@ -1,0 +1,43 @@
+include(CMakePackageConfigHelpers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/arenascope)
+set_target_properties(arenascope_core PROPERTIES EXPORT_NAME core)
+install(TARGETS arenascope_core EXPORT arenascope INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/arenascope TYPE INCLUDE)
+install(EXPORT arenascope NAMESPACE arenascope:: FILE arenascopeTargets.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(arenascopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/arenascopeConfig.cmake ${PROJECT_BINARY_DIR}/arenascopeConfigVersion.cmake
+        DESTINATION ${package_folder})
+
+if(ARENASCOPE_PROGRAM)
+    set(data ${CMAKE_INSTALL_DATADIR})
+    install(TARGETS arenascope)
+    install(DIRECTORY sample_models/ DESTINATION ${data}/arenascope/samples
+            FILES_MATCHING REGEX "\\.(circle|tflite|npy|csv)$" PATTERN maker EXCLUDE)
+    install(DIRECTORY resources/lessons DESTINATION ${data}/arenascope)
+    install(DIRECTORY docs TYPE DOC)
+    install(FILES README.md TYPE DOC)
+    install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+    install(FILES resources/desktop/arenascope.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+    install(FILES resources/desktop/completion.bash DESTINATION ${data}/bash-completion/completions RENAME arenascope)
+endif()
+
+if(ARENASCOPE_PROGRAM AND ARENASCOPE_GUI)
+    install(FILES resources/desktop/arenascope.desktop DESTINATION ${data}/applications)
+    install(FILES resources/desktop/arenascope.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
+    install(FILES resources/desktop/file-types.xml DESTINATION ${data}/mime/packages RENAME arenascope.xml)
+endif()
+
+# A build for this processor must not be handed on, so only the `package` preset has the target.
+if(NOT ARENASCOPE_NATIVE)
+    set(CPACK_GENERATOR DEB)
+    set(CPACK_PACKAGE_CONTACT "The arenascope project")
+    set(CPACK_STRIP_FILES ON)
+    set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+    set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-inter")
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS graphviz)
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcsv-dev, libfmt-dev, libssl-dev")
+    include(CPack)
+endif()

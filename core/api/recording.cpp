@@ -1,0 +1,80 @@
+#include "core/api/recording.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+namespace arenascope::api {
+namespace {
+
+std::vector<TensorRange> runWatchingRanges(arenascope::Execution& execution) {
+    const Schedule& schedule = execution.plan().schedule;
+    std::map<std::pair<GraphIndex, TensorIndex>, TensorRange> byTensor;
+    execution.beginNextRun();
+    execution.runToEnd([&](BufferId result) {
+        const Buffer& buffer = schedule.buffers[result];
+        const auto [tensor, data] = execution.valueOf(result);
+        if (const std::vector<double> values = realValues(tensor, data); !values.empty()) {
+            const auto [least, greatest] = std::ranges::minmax(values);
+            const TensorRange seen{buffer.graph.value, buffer.tensor.value, least, greatest};
+            TensorRange& range = byTensor.emplace(std::pair(buffer.graph, buffer.tensor), seen).first->second;
+            range.minimum = std::min(range.minimum, least);
+            range.maximum = std::max(range.maximum, greatest);
+        }
+    });
+    std::vector<TensorRange> ranges;
+    ranges.reserve(byTensor.size());
+    for (const auto& [tensor, range] : byTensor) {
+        ranges.push_back(range);
+    }
+    return ranges;
+}
+
+std::vector<StepTime> timesOfSteps(const arenascope::Execution& execution) {
+    const Trace& trace = execution.trace();
+    std::vector<StepTime> times;
+    for (const StepIndex step : trace.times.indexes()) {
+        if (trace.calls[step] > 0) {
+            times.push_back({step.value, execution.plan().schedule.stepLabel(step), trace.times[step]});
+        }
+    }
+    return times;
+}
+
+/// The steps end to end, in the trace event format.
+std::string timedTrace(const std::vector<StepTime>& times) {
+    nlohmann::json events = nlohmann::json::array();
+    double clock = 0;
+    for (const auto& [step, label, time] : times) {
+        const double microseconds = std::chrono::duration<double, std::micro>(time).count();
+        events.push_back({{"name", label},
+                          {"ph", "X"},
+                          {"pid", 1},
+                          {"tid", 1},
+                          {"ts", clock},
+                          {"dur", microseconds},
+                          {"args", {{"step", step}}}});
+        clock += microseconds;
+    }
+    return nlohmann::json{{"traceEvents", events}}.dump(-1, ' ', false,
+                                                        nlohmann::json::error_handler_t::replace);
+}
+
+}  // namespace
+
+Recording runRecorded(arenascope::Execution& execution, const RecordingOptions& options) {
+    Recording recording;
+    if (options.tensorRanges) {
+        recording.tensorRanges = runWatchingRanges(execution);
+    } else {
+        execution.run();
+    }
+    if (options.stepTimes) {
+        recording.stepTimes = timesOfSteps(execution);
+    }
+    if (!options.traceFile.empty()) {
+        writeFile(options.traceFile, timedTrace(timesOfSteps(execution)));
+    }
+    return recording;
+}
+
+}  // namespace arenascope::api

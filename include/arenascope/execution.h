@@ -1,0 +1,110 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+
+#include "arenascope/plan.h"
+
+namespace arenascope::api {
+
+/// Fixed for the life of an Execution.
+struct ExecutionSettings {
+    bool check = false;  ///< A run in which a kernel reads overwritten bytes throws a RunError.
+    std::int64_t maxRounds = 100'000;
+    float learningRate = 0.001F;
+    float beta1 = 0.9F;
+    std::optional<float> beta2{};  ///< Absent: the runtime's own.
+    float epsilon = 1e-7F;
+};
+
+/// What the next runs record.
+struct RecordingOptions {
+    bool stepTimes = false;
+    bool tensorRanges = false;
+    std::filesystem::path traceFile{};  ///< If not empty, each run writes its steps there, for Perfetto.
+};
+
+/// All that the caller has set. The buffers stay the caller's, and must outlive the runs that use them.
+struct Context {
+    std::vector<std::span<const std::byte>> inputs;
+    std::vector<std::span<std::byte>> outputs;  ///< An output without a buffer is only held internally.
+    std::span<const std::byte> target;
+    std::map<std::size_t, std::vector<std::int32_t>> inputShapes;
+    RecordingOptions options;
+};
+
+struct StepTime {
+    std::int32_t step = 0;
+    std::string label;
+    std::chrono::nanoseconds time{};
+};
+
+/// The least and the greatest real value that a run wrote to a tensor.
+struct TensorRange {
+    std::int32_t subgraph = 0;
+    std::int32_t tensor = 0;
+    double minimum = 0;
+    double maximum = 0;
+};
+
+/// Runs a model inside its planned bytes. Misuse throws InputError; a run that fails throws RunError.
+/// One thread at a time may call it. Between startExecute and waitFinish only isFinished may be called.
+class Execution {
+public:
+    /// To enter by a signature, name it in the plan's settings.
+    explicit Execution(const Plan& plan, const ExecutionSettings& settings = {});
+    Execution(Execution&&) noexcept;
+    Execution& operator=(Execution&&) noexcept;
+    ~Execution();  ///< Waits for a run that was started.
+
+    /// These reflect the shapes now set, and so may plan again.
+    const Plan& plan();
+    GraphInfo primarySubgraph();
+    TensorInfo inputInfo(std::size_t index);
+    TensorInfo outputInfo(std::size_t index);  ///< After a run, with the shape that the output had.
+
+    [[nodiscard]] std::size_t inputCount() const;
+    [[nodiscard]] std::size_t outputCount() const;
+
+    /// The model is planned again when it is next needed, which resets its state.
+    void changeInputShape(std::size_t index, std::vector<std::int32_t> shape);
+
+    /// Lengths are checked when a run starts, and for outputs again when it ends. A buffer may be longer than
+    /// needed.
+    void setInput(std::size_t index, std::span<const std::byte> buffer);
+    void setOutput(std::size_t index, std::span<std::byte> buffer);
+
+    /// The last run's output, held until the next run.
+    [[nodiscard]] std::span<const std::byte> outputBuffer(std::size_t index) const;
+
+    void execute();
+    void startExecute();
+    void waitFinish();  ///< Throws what the run threw.
+    [[nodiscard]] bool isFinished() const;
+
+    /// Variables, trained weights and optimizer state go back to their first values.
+    void resetState();
+
+    /// Training. On an inference plan each of these throws.
+    void setTarget(std::span<const std::byte> buffer);
+    void train();
+    [[nodiscard]] float loss() const;  ///< Of the last training step, before its update.
+    void forEachTrainable(
+        const std::function<void(std::int32_t tensor, std::span<const float> weights)>& visit);
+
+    [[nodiscard]] const Context& context() const;
+    void restoreContext(Context context);
+    RecordingOptions& options();
+
+    /// Of the last run, if the options asked for them.
+    [[nodiscard]] const std::vector<StepTime>& stepTimes() const;
+    [[nodiscard]] const std::vector<TensorRange>& tensorRanges() const;
+
+private:
+    struct State;
+    [[nodiscard]] State& idle() const;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace arenascope::api

@@ -1,0 +1,108 @@
+#include "tests/fuzz/readers.h"
+
+#include "core/execution/execution.h"
+#include "core/formats/boards.h"
+#include "core/formats/buffer_csv.h"
+#include "core/formats/checkpoint.h"
+#include "core/formats/npy.h"
+#include "core/formats/plan_json.h"
+#include "core/formats/summary.h"
+#include "core/formats/training_config.h"
+#include "core/ir/model_reader.h"
+#include "core/ir/model_source.h"
+#include "core/planning/placement.h"
+#include "core/planning/search/plan_model.h"
+
+namespace arenascope::testing {
+namespace {
+
+/// A valid model may well take long to run, which is no fault: only small ones are run.
+void reportAndRun(const PlanPtr& plan) {
+    constexpr Bytes small = 256_B * 1024;
+    planSummary(*plan);
+    if (plan->schedule.model && plan->requiredBytes <= small) {
+        Execution(plan, {.check = true, .maxRounds = 8, .memoryLimit = small * 4}).run();
+    }
+}
+
+template <typename Work>
+bool isAccepted(const Work& work) {
+    try {
+        work();
+        return true;
+    } catch (const InputError&) {
+        return false;
+    } catch (const RunError&) {
+        return false;
+    }
+}
+
+/// The input's own bytes choose the plan, so that the fuzzer reaches them all.
+void feedModel(std::string_view input, const Path& /*samples*/) {
+    const ModelPtr model = parseModel(copyToSharedData(asData(input)), "input");
+    const std::size_t choice = std::hash<std::string_view>()(input);
+    reportAndRun(planModel(model, {.runtime = static_cast<Runtime>(choice % 4),
+                                   .mode = choice / 4 % 4 == 0 ? Mode::Training : Mode::Inference,
+                                   .batch = choice / 16 % 4 == 0 ? std::optional(2) : std::nullopt}));
+}
+
+const ModelPtr& fuzzedSample(const Path& samples) {
+    static const ModelPtr model = loadModel(samples / "shapes.circle");
+    return model;
+}
+
+void feedPlan(std::string_view input, const Path& samples) {
+    const PlanPtr alone = parsePlan(input);
+    planJson(*alone);
+    reportAndRun(alone);
+    Schedule again = alone->schedule;
+    again.options.planner = Planner::Greedy;
+    placeSchedule(std::move(again));
+    reportAndRun(parsePlan(input, fuzzedSample(samples)));
+}
+
+void feedCsv(std::string_view input, const Path& /*samples*/) {
+    isAccepted([&] { parseBoards(input, "input"); });
+    isAccepted([&] {
+        const CsvTable table = CsvTable::ofNumbers(input, "input");
+        for (std::size_t cell = 0; cell < table.rows() * table.columns(); ++cell) {
+            std::ignore = table.number(cell / table.columns(), cell % table.columns());
+        }
+    });
+    const BufferCsv buffers(input, "input");
+    std::ignore = buffers.withOffsets(place(Planner::Greedy, buffers.problem()).offsets);
+    reportAndRun(placeSchedule(buffers.schedule()));
+}
+
+void feedNpy(std::string_view input, const Path& /*samples*/) {
+    isAccepted([&] { parseCArray(input); });
+    const Array array = parseNpy(input);
+    if (parseNpy(npyOf(array)) != array) {
+        throw std::logic_error("an array changed on its way through a file");
+    }
+}
+
+void feedConfig(std::string_view input, const Path& samples) {
+    const TrainableOps operators = parseTrainingConfig(asData(input));
+    const Runtime runtime = input.size() % 2 == 0 ? Runtime::OnertMicro : Runtime::Ideal;
+    reportAndRun(planModel(fuzzedSample(samples),
+                           {.runtime = runtime, .mode = Mode::Training, .trainableOps = operators}));
+}
+
+void feedCheckpoint(std::string_view input, const Path& samples) {
+    static const PlanPtr plan =
+        planModel(fuzzedSample(samples), {.mode = Mode::Training, .optimizer = Optimizer::Adam});
+    checkpointBytes(plan->schedule, parseCheckpoint(plan->schedule, asData(input)));
+}
+
+}  // namespace
+
+bool feedReader(std::string_view reader, std::string_view input, const Path& sampleFolder) {
+    static const std::map<std::string_view, void (*)(std::string_view, const Path&)> readers{
+        {"model", feedModel}, {"plan", feedPlan},     {"csv", feedCsv},
+        {"npy", feedNpy},     {"config", feedConfig}, {"checkpoint", feedCheckpoint}};
+    const auto feed = readers.at(reader);
+    return isAccepted([&] { feed(input, sampleFolder); });
+}
+
+}  // namespace arenascope::testing
