@@ -52,7 +52,8 @@ public:
         }
     }
 
-    void read(TensorIndex index) const {
+    /// A custom operator may have work space among its inputs, as Vela's ethos-u does.
+    void read(TensorIndex index, bool mayBeWorkSpace = false) const {
         if (!index.valid() || filled_[index]) {
             return;
         }
@@ -61,7 +62,7 @@ public:
                  tensorLabel(graph_, index), flow_.producer[index]);
         }
         const Tensor& tensor = graph_.tensors[index];
-        if (!tensor.isConstant() && !tensor.variable && tensor.elements() > 0) {
+        if (!tensor.isConstant() && !tensor.variable && tensor.elements() > 0 && !mayBeWorkSpace) {
             fail("it reads {}, which is never written: it is no input, constant or result",
                  tensorLabel(graph_, index));
         }
@@ -111,7 +112,7 @@ void validateGraph(Model& model, GraphIndex index) {
         return WriteOrderCheck(graph);
     });
     forEachOperator([&](const Operator& op) {
-        std::ranges::for_each(op.inputs, [&](TensorIndex input) { order.read(input); });
+        std::ranges::for_each(op.inputs, [&](TensorIndex input) { order.read(input, op.code == OpCode::CUSTOM); });
         std::ranges::for_each(op.outputs, [&](TensorIndex output) { order.write(output); });
     });
     within("the outputs of " + name,

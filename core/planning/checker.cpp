@@ -48,8 +48,11 @@ public:
             }
         }
         for (const StepIndex step : schedule_.steps.indexes()) {
+            // A custom operator may have work space among its inputs.
+            const Operator* op = schedule_.operatorOf(schedule_.steps[step]);
+            const bool mayReadUnwritten = !schedule_.steps[step].op.valid() || (op != nullptr && op->code == OpCode::CUSTOM);
             for (const Operand& operand : schedule_.steps[step].operands) {
-                checkUse(step, operand, filled[operand.buffer] || !schedule_.steps[step].op.valid());
+                checkUse(step, operand, filled[operand.buffer] || mayReadUnwritten);
                 filled[operand.buffer] = filled[operand.buffer] || operand.writes();
             }
         }
