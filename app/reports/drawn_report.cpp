@@ -1,0 +1,121 @@
+#include "app/reports/drawn_report.h"
+
+#include <QBuffer>
+#include <QGuiApplication>
+#include <QPdfWriter>
+#include <QSvgGenerator>
+
+#include "app/views/headline.h"
+#include "app/views/timeline_painter.h"
+#include "app/views/wording.h"
+#include "core/planning/explain.h"
+#include "core/planning/verdict.h"
+
+namespace arenascope {
+namespace {
+
+constexpr QSize reportSize(1280, 800);
+constexpr std::size_t reportedLines = 5;
+
+void paintVerdictPill(QPainter& painter, const Theme& theme, const Verdict& verdict) {
+    const QColor color = verdict.fit == Fit::Fits ? theme.good : verdict.fit == Fit::Unknown ? theme.warning : theme.bad;
+    const TextStyle style{color, 13, QFont::DemiBold, Qt::AlignHCenter};
+    const double width = textWidth(qText(verdict.summary), style) + 36;
+    const QRectF pill(reportSize.width() - 20 - width, 48, width, 32);
+    fillRounded(painter, pill, theme.tint(color, 0.11), 16);
+    drawText(painter, pill, qText(verdict.summary), style);
+}
+
+void paintPeakShares(QPainter& painter, const Theme& theme, QRectF line, const Plan& plan) {
+    drawText(painter, line, QString("WHAT FILLS THE PEAK (STEP %1)").arg(plan.peakStep.value), {theme.muted, 11, QFont::Bold});
+    const std::vector<Share> shares = whatFills(plan, plan.peakStep);
+    for (const Share& share : std::span(shares).first(std::min(shares.size(), reportedLines))) {
+        line.translate(0, line.height());
+        fillRounded(painter, {line.left(), line.center().y() - 5, 10, 10}, Theme::colorOf(share.role), 2.5);
+        drawText(painter, line.adjusted(16, 0, -80, 0), qText(share.label), {theme.text, 12});
+        drawText(painter, line, sizeText(share.bytes), {theme.text, 12, QFont::Normal, Qt::AlignRight});
+    }
+}
+
+void paintFindingLines(QPainter& painter, const Theme& theme, QRectF line, const Plan& plan) {
+    drawText(painter, line, QString("FINDINGS (%1)").arg(plan.findings.size()), {theme.muted, 11, QFont::Bold});
+    for (const Finding& finding : std::span(plan.findings).first(std::min(plan.findings.size(), reportedLines))) {
+        line.translate(0, line.height());
+        drawText(painter, line, qText(nameOf(finding.level)) + ": " + qText(finding.message),
+                 {finding.level == Level::Error ? theme.bad : theme.text, 12});
+    }
+}
+
+void paintReport(QPaintDevice& device, const Plan& plan) {
+    const Theme theme = lightTheme();
+    const TimelineScene scene(PlanPtr(PlanPtr(), &plan));
+    const double width = reportSize.width();
+    const double footer = reportSize.height() - 130;
+    QPainter painter(&device);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.fillRect(QRect({}, reportSize), theme.page);
+    drawText(painter, {24, 16, width / 3, 20}, planCaption(plan), {theme.text, 14, QFont::DemiBold});
+    paintLegend(painter, theme, {width / 3 + 32, 16, width * 2 / 3 - 36, 20}, scene.roles);
+    Headline(plan).paint(painter, theme, {24, 40, width - 360, 48});
+    if (const auto verdict = verdictOf(plan)) {
+        paintVerdictPill(painter, theme, *verdict);
+    }
+    paintTimeline(painter, theme, {0, 96, width, footer - 104}, scene, scene.bounds);
+    drawLevel(painter, {24, 0, width - 44, 0}, footer - 6, theme.rule);
+    if (plan.live.has(plan.peakStep)) {
+        paintPeakShares(painter, theme, {24, footer, 320, 20}, plan);
+    }
+    paintFindingLines(painter, theme, {384, footer, width - 404, 20}, plan);
+}
+
+void writeSvgReport(QBuffer& file, const Plan& plan) {
+    QSvgGenerator svg;
+    svg.setOutputDevice(&file);
+    svg.setSize(reportSize);
+    svg.setViewBox(QRect({}, reportSize));
+    svg.setResolution(96);
+    svg.setTitle(planCaption(plan).toHtmlEscaped());  // QSvgGenerator writes it as it is.
+    svg.setDescription("A memory plan: time runs right, addresses run up.");
+    paintReport(svg, plan);
+}
+
+void writePngReport(QBuffer& file, const Plan& plan) {
+    constexpr int density = 2;
+    QImage image(reportSize * density, QImage::Format_RGB32);
+    image.setDevicePixelRatio(density);
+    paintReport(image, plan);
+    image.save(&file, "PNG");
+}
+
+void writePdfReport(QBuffer& file, const Plan& plan) {
+    QPdfWriter pdf(&file);
+    pdf.setTitle(planCaption(plan));
+    pdf.setCreator("arenascope");
+    pdf.setResolution(96);
+    pdf.setPageSize(QPageSize(QSizeF(reportSize) / 96, QPageSize::Inch, {}, QPageSize::ExactMatch));
+    pdf.setPageMargins({});
+    paintReport(pdf, plan);
+}
+
+}  // namespace
+
+std::string drawnReport(const Plan& plan, std::string_view extension) {
+    static const std::map<std::string_view, void (*)(QBuffer&, const Plan&)> writers{
+        {".svg", writeSvgReport}, {".png", writePngReport}, {".pdf", writePdfReport}};
+    require(writers.contains(extension), "cannot draw a '{}' file; choose .svg, .png or .pdf", extension);
+
+    // Fonts need an application, though not a display.
+    std::array<std::string, 3> words{"arenascope", "-platform", "offscreen"};
+    std::array arguments{words[0].data(), words[1].data(), words[2].data(), static_cast<char*>(nullptr)};
+    int count = words.size();
+    std::optional<QGuiApplication> application;
+    if (QCoreApplication::instance() == nullptr) {
+        application.emplace(count, arguments.data());
+    }
+    QBuffer file;
+    file.open(QIODevice::WriteOnly);
+    writers.at(extension)(file, plan);
+    return file.data().toStdString();
+}
+
+}  // namespace arenascope

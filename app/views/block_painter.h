@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/views/drawing.h"
+#include "app/views/timeline_overlay.h"
+#include "app/views/timeline_scene.h"
+
+namespace arenascope {
+
+/// Paints the visible buffers: solid in the steps that use them, pale where they only wait. A few are drawn as
+/// shapes; a crowd is merged and written straight into pixels.
+void paintBlocks(QPainter& painter, const Theme& theme, const PlotScale& scale, const TimelineScene& scene,
+                 const TimelineOverlay& overlay);
+
+/// One buffer in `region`, which need not be its own place: the lifetime view gives it a row.
+void paintLife(QPainter& painter, const Theme& theme, const PlotScale& scale, const Plan& plan, const Block& block);
+
+}  // namespace arenascope

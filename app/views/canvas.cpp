@@ -1,0 +1,41 @@
+#include "app/views/canvas.h"
+
+#include <QHelpEvent>
+#include <QToolTip>
+
+#include "app/views/wording.h"
+
+namespace arenascope {
+
+Canvas::Canvas(const QString& accessibleName) {
+    setAccessibleName(accessibleName);
+    setMouseTracking(true);
+}
+
+void Canvas::setPreferredSize(QSizeF points) {
+    preferred_ = points;
+    updateGeometry();
+    update();
+}
+
+QPointF Canvas::pointOf(const QSinglePointEvent* event) {
+    return event->position() / currentTheme().scale;
+}
+
+bool Canvas::event(QEvent* event) {
+    if (event->type() != QEvent::ToolTip) {
+        return QWidget::event(event);
+    }
+    const auto* help = static_cast<QHelpEvent*>(event);
+    QToolTip::showText(help->globalPos(), toolTipOf(tipAt(QPointF(help->pos()) / currentTheme().scale)), this);
+    return true;
+}
+
+void Canvas::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.scale(currentTheme().scale, currentTheme().scale);
+    paint(painter, currentTheme());
+}
+
+}  // namespace arenascope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QPainter>
+
+#include "app/views/theme.h"
+
+namespace arenascope {
+
+struct TextStyle {
+    QColor color;
+    int pixels = 11;
+    QFont::Weight weight = QFont::Normal;
+    Qt::Alignment alignment = Qt::AlignLeft;
+};
+
+double textWidth(const QString& text, const TextStyle& style);
+
+/// One line, centred in the height of `box` and shortened to its width.
+void drawText(QPainter& painter, const QRectF& box, const QString& text, const TextStyle& style);
+
+/// Text on a patch of the page's colour, which stays readable over blocks. `corner` is its bottom left, or its
+/// bottom right if the style aligns right.
+void drawTag(QPainter& painter, const Theme& theme, QPointF corner, const QString& text, const TextStyle& style);
+
+void fillRounded(QPainter& painter, const QRectF& box, const QBrush& brush, double radius);
+void strokeRounded(QPainter& painter, const QRectF& box, const QPen& pen, double radius);
+
+/// A sharp line across `area` at the height `y`.
+void drawLevel(QPainter& painter, const QRectF& area, double y, const QPen& pen);
+
+QColor translucent(QColor color, double opacity);
+
+/// Restores the painter's state at the end of the scope.
+class SavedPainter {
+public:
+    explicit SavedPainter(QPainter& painter) : painter_(painter) { painter_.save(); }
+    SavedPainter(QPainter& painter, const QRectF& clip) : SavedPainter(painter) {
+        painter_.setClipRect(clip.toAlignedRect(), Qt::IntersectClip);
+    }
+    SavedPainter(const SavedPainter&) = delete;
+    SavedPainter& operator=(const SavedPainter&) = delete;
+    ~SavedPainter() { painter_.restore(); }
+
+private:
+    QPainter& painter_;
+};
+
+}  // namespace arenascope

@@ -1,0 +1,62 @@
+#include "app/views/headline.h"
+
+#include "app/views/wording.h"
+
+namespace arenascope {
+namespace {
+
+TextStyle figureStyle(const QColor& color = {}) {
+    return {color, 28, QFont::Bold};
+}
+
+constexpr double figureGap = 22;
+constexpr int headlinePixels = 12;
+
+}  // namespace
+
+Headline::Headline(const Plan& plan) : faulty(plan.hasErrors()) {
+    figure = (plan.hasUnknownSizes ? "≥ " : plan.estimated ? "≈ " : "") + sizeText(plan.requiredBytes);
+    if (plan.requiredBytes != plan.totalBytes) {
+        parts = QString("%1 %2 + %3 outside · ")
+                    .arg(plan.arenas.size() == 1 ? "arena" : "arenas", sizeText(plan.totalBytes),
+                         sizeText(plan.requiredBytes - plan.totalBytes));
+    }
+    parts += QString("lower bound %1, peak at step %2").arg(sizeText(plan.lowerBound)).arg(plan.peakStep.value);
+    const double lost = static_cast<double>((plan.totalBytes - plan.lowerBound).value) /
+                        static_cast<double>(std::max(plan.totalBytes, 1_B).value);
+    const auto errors = std::ranges::count(plan.findings, Level::Error, &Finding::level);
+    health = QString("%1 % lost to gaps · ").arg(100 * std::max(lost, 0.0), 0, 'f', 1);
+    health += faulty ? "plan checked: " + qText(counted(errors, "error")) : "plan checked, no collisions";
+}
+
+double Headline::width() const {
+    const TextStyle line{{}, headlinePixels};
+    return textWidth(figure, figureStyle()) + figureGap + std::max(textWidth(parts, line), textWidth(health, line));
+}
+
+void Headline::paint(QPainter& painter, const Theme& theme, const QRectF& area) const {
+    drawText(painter, area, figure, figureStyle(theme.text));
+    const QRectF lines = area.adjusted(textWidth(figure, figureStyle()) + figureGap, 0, 0, 0);
+    drawText(painter, lines.translated(0, -9), parts, {theme.muted, headlinePixels});
+    drawText(painter, lines.translated(0, 9), health, {faulty ? theme.bad : theme.muted, headlinePixels});
+}
+
+QString planCaption(const Plan& plan) {
+    const PlanOptions& options = plan.schedule.options;
+    QStringList parts;
+    if (plan.schedule.model) {
+        parts << qText(plan.schedule.model->name);
+    }
+    if (options.runtime) {
+        parts << qText(nameOf(*options.runtime));
+    }
+    if (options.planner) {
+        parts << qText(nameOf(*options.planner));
+    }
+    if (options.mode == Mode::Training) {
+        parts << "training";
+    }
+    return parts.join(" · ");
+}
+
+}  // namespace arenascope

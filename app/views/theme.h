@@ -1,0 +1,46 @@
+#pragma once
+
+#include <QColor>
+#include <QFont>
+
+#include "core/planning/buffer.h"
+
+namespace arenascope {
+
+/// Every colour that the window and the drawn reports use.
+struct Theme {
+    bool dark = false;
+    double scale = 1;  ///< Of the whole interface, for a projector.
+
+    QColor page;
+    QColor bar;  ///< Tool bars and table headers.
+    QColor rule;
+    QColor text;
+    QColor muted;
+    QColor accent;
+    QColor good;
+    QColor warning;
+    QColor bad;
+
+    /// The hues differ in lightness too, so that they stay apart for colour-blind people.
+    [[nodiscard]] static QColor colorOf(Role role);
+
+    /// `color` laid over the page with the given opacity.
+    [[nodiscard]] QColor tint(const QColor& color, double opacity) const;
+};
+
+Theme lightTheme();
+Theme darkTheme();
+
+/// Black or white, whichever reads better on `background`.
+QColor inkOn(const QColor& background);
+
+QFont fontOf(int pixels, QFont::Weight weight = QFont::Normal);
+
+/// The window's theme. Light until another is applied.
+const Theme& currentTheme();
+
+/// Restyles and repaints every widget of the application.
+void applyTheme(const Theme& theme);
+
+}  // namespace arenascope

@@ -1,0 +1,169 @@
+#include "app/views/time_axis.h"
+
+#include "app/views/wording.h"
+
+namespace arenascope {
+namespace {
+
+IndexRange<StepIndex> visibleSteps(const PlotScale& scale, const Plan& plan) {
+    const Interval time = scale.viewport().time.shared({0, static_cast<double>(plan.schedule.steps.size())});
+    return {StepIndex(static_cast<std::int32_t>(std::min(time.begin, time.end))),
+            StepIndex(static_cast<std::int32_t>(std::ceil(time.end)))};
+}
+
+/// Steps that share a pixel column show the most that any of them holds, so that no peak gets lost.
+std::vector<QRectF> liveColumns(const PlotScale& strip, const Plan& plan) {
+    std::vector<QRectF> columns;
+    const IndexRange<StepIndex> steps = visibleSteps(strip, plan);
+    const auto perColumn = static_cast<std::int32_t>(std::max(1 / strip.stepWidth(), 1.0));
+    for (StepIndex first = steps.first; first < steps.past; first = first + perColumn) {
+        const StepIndex past = std::min(first + perColumn, steps.past);
+        const Bytes most = *std::max_element(plan.live.begin() + first.value, plan.live.begin() + past.value);
+        const double left = std::round(std::max(strip.xOf(first.value), strip.area().left()));
+        const double right = std::round(std::min(strip.xOf(past.value), strip.area().right()));
+        const double top = std::round(strip.yOf(static_cast<double>(most.value)));
+        columns.emplace_back(QPointF(left, top), QPointF(right, strip.area().bottom()));
+    }
+    return columns;
+}
+
+void paintLiveColumns(QPainter& painter, const Theme& theme, const std::vector<QRectF>& columns) {
+    const SavedPainter saved(painter);
+    const QColor fill = theme.tint(theme.accent, 0.15);
+    QPolygonF outline;
+    for (const QRectF& column : columns) {
+        painter.fillRect(column.toRect(), fill);
+        outline << column.topLeft() << column.topRight();
+    }
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.setPen(QPen(theme.tint(theme.accent, 0.55), 0));
+    painter.drawPolyline(outline);
+}
+
+void paintLiveStrip(QPainter& painter, const Theme& theme, const QRectF& area, Interval time, const TimelineScene& scene) {
+    const Plan& plan = *scene.plan;
+    const double total = std::max(static_cast<double>(plan.totalBytes.value), 1.0);
+    const double budget = static_cast<double>(scene.arenaBudget.value_or(0_B).value);
+    const bool showsBudget = budget > 0 && budget < total * 1.5;
+    const PlotScale strip({time, {0, std::max(total, showsBudget ? budget : 0)}}, area);
+    drawLevel(painter, area, strip.yOf(total) + 1, theme.rule);
+    paintLiveColumns(painter, theme, liveColumns(strip, plan));
+    if (showsBudget) {
+        drawLevel(painter, area, strip.yOf(budget) + 1, QPen(theme.bad, 1, Qt::DashLine));
+    }
+    const TextStyle axis{theme.muted, 11, QFont::Normal, Qt::AlignRight};
+    drawText(painter, {area.left() - 78, strip.yOf(total) - 7, 70, 14}, shortSizeText(plan.totalBytes), axis);
+    drawText(painter, {area.left() - 78, area.bottom() - 16, 70, 14}, "live", axis);
+    if (const double peak = plan.peakStep.value + 0.5; plan.live.has(plan.peakStep) && time.covers({peak, peak})) {
+        const double top = strip.yOf(static_cast<double>(plan.live[plan.peakStep].value));
+        drawText(painter, {strip.xOf(peak) - 20, top - 16, 40, 14}, "peak", {theme.muted, 11, QFont::DemiBold, Qt::AlignHCenter});
+    }
+}
+
+void paintStepNames(QPainter& painter, const Theme& theme, const QRectF& area, const PlotScale& scale, const Plan& plan,
+                    StepIndex current) {
+    for (const StepIndex step : visibleSteps(scale, plan)) {
+        const double x = scale.xOf(step.value + 0.5);
+        if (x < area.left() || x > area.right()) {
+            continue;
+        }
+        const QString name = shortTypeText(plan.schedule.steps[step]);
+        TextStyle style{step == current ? theme.accent : theme.muted, 10, step == current ? QFont::Bold : QFont::Normal, Qt::AlignHCenter};
+        if (scale.stepWidth() >= 58) {
+            const QRectF box(x - scale.stepWidth() / 2, area.top() + 6, scale.stepWidth(), 14);
+            style.pixels = 11;
+            drawText(painter, box, name, style);
+            drawText(painter, box.translated(0, 15), QString::number(step.value), style);
+        } else {
+            const SavedPainter saved(painter);
+            painter.translate(x + 2, area.top() + 8);
+            painter.rotate(-45);
+            style.alignment = Qt::AlignRight;
+            drawText(painter, {-56, -6, 56, 12}, name, style);
+        }
+    }
+}
+
+void paintStepNumbers(QPainter& painter, const Theme& theme, const QRectF& area, const PlotScale& scale, const Plan& plan) {
+    const std::int64_t tick = decimalTick(64 / scale.stepWidth());
+    const IndexRange<StepIndex> steps = visibleSteps(scale, plan);
+    for (std::int64_t step = (steps.first.value + tick - 1) / tick * tick; step < steps.past.value; step += tick) {
+        const double x = std::round(scale.xOf(static_cast<double>(step) + 0.5));
+        painter.fillRect(QRectF(x, area.top() + 1, 1, 4), theme.tint(theme.muted, 0.5));
+        drawText(painter, {x - 32, area.top() + 7, 64, 14}, qText(groupedDigits(step)), {theme.muted, 11, QFont::Normal, Qt::AlignHCenter});
+    }
+    drawText(painter, {area.left() - 78, area.top() + 7, 62, 14}, "step", {theme.muted, 11, QFont::Normal, Qt::AlignRight});
+}
+
+QColor phaseColor(const Theme& theme, Phase phase) {
+    switch (phase) {
+        case Phase::Forward: return Theme::colorOf(Role::Activation);
+        case Phase::Backward: return Theme::colorOf(Role::BackPropagated);
+        case Phase::Recompute: return Theme::colorOf(Role::Input);
+        case Phase::Loss: return theme.muted;
+        default: return Theme::colorOf(Role::Gradient);
+    }
+}
+
+void paintPhases(QPainter& painter, const Theme& theme, const QRectF& area, const PlotScale& scale, const TimelineScene& scene) {
+    const TextStyle style{theme.muted, 11, QFont::DemiBold, Qt::AlignHCenter};
+    for (const PhaseRun& run : scene.phases) {
+        const Interval time = run.time.shared(scale.viewport().time);
+        const QRectF box(scale.xOf(time.begin), area.top(), time.length() * scale.stepWidth() - 1.5, area.height());
+        if (box.width() > 0) {
+            fillRounded(painter, box, theme.tint(phaseColor(theme, run.phase), 0.16), 3);
+        }
+        if (box.width() > 20 && textWidth(run.label, style) < box.width()) {
+            drawText(painter, box, run.label, style);
+        }
+    }
+}
+
+bool namesItsSteps(const Plan& plan) {
+    return !plan.schedule.steps.empty() && !plan.schedule.steps.front().type.empty();
+}
+
+}  // namespace
+
+TimeAxisLayout::TimeAxisLayout(const QRectF& whole, const TimelineScene& scene, double gutter) {
+    const QRectF inner = whole.adjusted(gutter, 22, -20, -8).toRect();
+    const double phasesHeight = scene.phases.size() > 1 ? 18 : 0;
+    const double stepsHeight = namesItsSteps(*scene.plan) ? 50 : 24;
+    live = {inner.left(), inner.top(), inner.width(), std::round(std::clamp(inner.height() * 0.13, 30.0, 76.0))};
+    phases = {inner.left(), inner.bottom() - phasesHeight, inner.width(), phasesHeight};
+    steps = {inner.left(), phases.top() - stepsHeight, inner.width(), stepsHeight};
+    plot = {live.bottomLeft() + QPointF(0, 8), steps.topRight()};
+}
+
+void paintTimeAxis(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout, const PlotScale& scale,
+                   const TimelineScene& scene, const TimelineOverlay& overlay) {
+    paintLiveStrip(painter, theme, layout.live, scale.viewport().time, scene);
+    if (namesItsSteps(*scene.plan) && scale.stepWidth() >= 14) {
+        paintStepNames(painter, theme, layout.steps, scale, *scene.plan, overlay.step);
+    } else {
+        paintStepNumbers(painter, theme, layout.steps, scale, *scene.plan);
+    }
+    if (!layout.phases.isEmpty()) {
+        paintPhases(painter, theme, layout.phases, scale, scene);
+    }
+    for (const StepIndex step : overlay.breakpoints) {
+        if (const double time = step.value + 0.5; scale.viewport().time.covers({time, time})) {
+            fillRounded(painter, {scale.xOf(time) - 4, layout.live.bottom() - 12, 8, 8}, theme.bad, 4);
+        }
+    }
+}
+
+void paintCurrentStep(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout, const PlotScale& scale,
+                      StepIndex step) {
+    const Interval time = Interval{static_cast<double>(step.value), step.value + 1.0}.shared(scale.viewport().time);
+    if (!step.valid() || time.length() <= 0) {
+        return;
+    }
+    const QRectF column(QPointF(std::round(scale.xOf(time.begin)) - 0.5, layout.live.top() - 2.5),
+                        QPointF(std::round(scale.xOf(time.end)) - 0.5, layout.plot.bottom() + 0.5));
+    painter.setPen(theme.accent);
+    painter.setBrush(translucent(theme.accent, 0.08));
+    painter.drawRect(column);
+}
+
+}  // namespace arenascope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/views/drawing.h"
+#include "app/views/timeline_overlay.h"
+#include "app/views/timeline_scene.h"
+
+namespace arenascope {
+
+/// The strips that every view with a time axis has, from the top down.
+struct TimeAxisLayout {
+    TimeAxisLayout(const QRectF& whole, const TimelineScene& scene, double gutter);
+
+    QRectF live;
+    QRectF plot;
+    QRectF steps;
+    QRectF phases;  ///< Empty if the plan has only one.
+};
+
+/// Paints all but the plot: live bytes against arena size and budget, step labels, breakpoints and phases.
+void paintTimeAxis(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout, const PlotScale& scale,
+                   const TimelineScene& scene, const TimelineOverlay& overlay);
+
+/// Frames the current step, through the live strip and the plot.
+void paintCurrentStep(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout, const PlotScale& scale,
+                      StepIndex step);
+
+}  // namespace arenascope

@@ -1,0 +1,161 @@
+#include "app/views/timeline_view.h"
+
+#include <QKeyEvent>
+
+#include "app/views/gestures.h"
+#include "app/views/minimap.h"
+#include "app/views/timeline_painter.h"
+
+namespace arenascope {
+
+TimelineView::TimelineView(Selection& selection) : PlanView("Arena timeline", selection) {
+    setAccessibleDescription("Up and Down select buffers, W and S zoom, A and D pan, F fits.");
+    new Minimap(*this);
+}
+
+void TimelineView::setScene(ScenePtr scene) {
+    gesture_ = Gesture::None;
+    gestureMarks_.clear();
+    PlanView::setScene(std::move(scene));
+    if (linked_) {
+        linked_->update();
+    }
+}
+
+void TimelineView::linkTo(TimelineView& other) {
+    for (const auto& [from, to] : {std::pair(this, &other), std::pair(&other, this)}) {
+        from->linked_ = to;
+        connect(from, &PlanView::viewportChanged, to, [from = from, to = to] {
+            const QSignalBlocker noEcho(from);
+            to->setViewport(from->viewport());
+        });
+    }
+}
+
+Region TimelineView::bounds() const {
+    const Region own = scene() ? scene()->bounds : Region{};
+    const Region other = linked_ && linked_->scene() ? linked_->scene()->bounds : own;
+    return {own.time.united(other.time), own.address.united(other.address)};
+}
+
+TimeAxisLayout TimelineView::layout() const {
+    return {area(), *scene(), addressGutter};
+}
+
+void TimelineView::paint(QPainter& painter, const Theme& theme) {
+    if (scene()) {
+        TimelineOverlay drawn = overlay();
+        drawn.marks.insert(drawn.marks.end(), gestureMarks_.begin(), gestureMarks_.end());
+        paintTimeline(painter, theme, area(), *scene(), viewport(), drawn);
+    }
+}
+
+std::optional<Region> TimelineView::regionOf(BufferId buffer) const {
+    return scene()->regionOf(buffer);
+}
+
+BufferId TimelineView::bufferAt(QPointF point) const {
+    const PlotScale now = scale();
+    if (!now.area().contains(point)) {
+        return {};
+    }
+    const auto shown = overlay().shown;
+    // The second, wider reach finds buffers that are thinner than the pointer is steady.
+    for (const double reach : {0.01, 2.5}) {
+        const Region around{{now.timeAt(point.x() - reach), now.timeAt(point.x() + reach)},
+                            {now.addressAt(point.y() + reach), now.addressAt(point.y() - reach)}};
+        auto found = scene()->blocks.find(around);
+        std::erase_if(found, [&](const Block* block) { return shown && !shown(block->buffer); });
+        if (!found.empty()) {
+            const auto drawingOrder = [](const Block* block) { return std::pair(block->region.time.begin, block->buffer); };
+            return std::ranges::max(found, {}, drawingOrder)->buffer;
+        }
+    }
+    return {};
+}
+
+BufferId TimelineView::neighbour(int direction) const {
+    const auto selected = regionOf(selection().buffer());
+    double time = (selection().step().valid() ? selection().step() : scene()->plan->peakStep).value;
+    if (selected && !selected->time.meets({time, time + 1})) {
+        time = selected->time.begin;
+    }
+    auto column = scene()->blocks.find({{time, time + 1}, bounds().address});
+    std::ranges::sort(column, {}, [](const Block* block) { return std::pair(block->region.address.begin, block->buffer); });
+    if (column.empty()) {
+        return selection().buffer();
+    }
+    const auto at = std::ranges::find(column, selection().buffer(), &Block::buffer);
+    const std::ptrdiff_t next = at == column.end() ? 0 : at - column.begin() + direction;
+    return column[static_cast<std::size_t>(std::clamp<std::ptrdiff_t>(next, 0, std::ssize(column) - 1))]->buffer;
+}
+
+bool TimelineView::canMove(BufferId buffer) const {
+    const Lane* lane = scene() ? scene()->laneOf(buffer) : nullptr;
+    return movable_ && buffer == selection().buffer() && lane != nullptr && lane->arena.valid();
+}
+
+Bytes TimelineView::draggedOffset(QPointF point) const {
+    constexpr double snapPoints = 6;
+    const BufferId buffer = selection().buffer();
+    const double bytesPerPoint = 1 / (scale().byteHeight() * scene()->laneOf(buffer)->magnified);
+    const Bytes wanted = scene()->plan->offsets[buffer] + Bytes(std::llround((pressed_.y() - point.y()) * bytesPerPoint));
+    return snappedOffset(*scene(), buffer, wanted, Bytes(std::llround(snapPoints * bytesPerPoint)));
+}
+
+void TimelineView::mousePressEvent(QMouseEvent* event) {
+    pressed_ = pointOf(event);
+    gestureMarks_.clear();
+    update();
+    const bool inPlot = scene() && event->button() == Qt::LeftButton && layout().plot.contains(pressed_);
+    if (inPlot && event->modifiers().testFlag(Qt::ShiftModifier)) {
+        gesture_ = Gesture::Measure;
+    } else if (inPlot && canMove(bufferAt(pressed_))) {
+        gesture_ = Gesture::Move;
+    } else {
+        PlanView::mousePressEvent(event);
+    }
+}
+
+void TimelineView::mouseMoveEvent(QMouseEvent* event) {
+    const QPointF point = pointOf(event);
+    if (gesture_ == Gesture::None) {
+        PlanView::mouseMoveEvent(event);
+        if (event->buttons() == Qt::NoButton) {
+            setCursor(canMove(selection().hovered()) ? Qt::SizeVerCursor : Qt::ArrowCursor);
+        }
+        return;
+    }
+    if (gesture_ == Gesture::Measure) {
+        gestureMarks_ = {measureMark(*scene(), scale(), pressed_, point)};
+    } else if (!gestureMarks_.empty() || std::abs(point.y() - pressed_.y()) > 3) {
+        gestureMarks_ = moveMarks(*scene(), selection().buffer(), draggedOffset(point));
+    }
+    update();
+}
+
+void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
+    if (std::exchange(gesture_, Gesture::None) == Gesture::Move && !gestureMarks_.empty()) {
+        gestureMarks_.clear();
+        update();
+        emit bufferMoved(selection().buffer(), draggedOffset(pointOf(event)));
+    }
+    PlanView::mouseReleaseEvent(event);
+}
+
+void TimelineView::keyPressEvent(QKeyEvent* event) {
+    const bool upOrDown = event->key() == Qt::Key_Up || event->key() == Qt::Key_Down;
+    if (gesture_ != Gesture::None || (event->key() == Qt::Key_Escape && !gestureMarks_.empty())) {
+        if (event->key() == Qt::Key_Escape) {
+            gesture_ = Gesture::None;
+            gestureMarks_.clear();
+            update();
+        }
+    } else if (upOrDown && event->modifiers().testFlag(Qt::AltModifier) && canMove(selection().buffer())) {
+        emit bufferMoved(selection().buffer(), nextRestingOffset(*scene(), selection().buffer(), event->key() == Qt::Key_Up));
+    } else {
+        PlanView::keyPressEvent(event);
+    }
+}
+
+}  // namespace arenascope
