@@ -29,6 +29,9 @@ struct Theme {
     [[nodiscard]] QColor tint(const QColor& color, double opacity) const;
 };
 
+constexpr double smallestScale = 0.75;
+constexpr double largestScale = 2;
+
 Theme lightTheme();
 Theme darkTheme();
 

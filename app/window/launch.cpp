@@ -1,0 +1,118 @@
+#include "app/window/launch.h"
+
+#include <QtWidgets>
+
+#include "app/views/wording.h"
+#include "app/window/settings.h"
+#include "app/window/workbench.h"
+
+namespace arenascope {
+namespace {
+
+void showRequestedView(Workbench& window, const std::string& name) {
+    QStringList titles;
+    for (QTabWidget* pages : window.findChildren<QTabWidget*>()) {
+        for (int index = 0; index < pages->count(); ++index) {
+            const QString title = pages->tabText(index).section(' ', 0, 0).toLower();
+            if (!pages->isTabVisible(index)) {
+                continue;
+            }
+            if (title == qText(name).toLower()) {
+                window.reveal(pages->widget(index));
+                return;
+            }
+            titles << title;
+        }
+    }
+    fail("--view: this plan has no view '{}'; choose from {}", name, titles.join(", ").toStdString());
+}
+
+void goToRequestedPlace(Workbench& window, const WindowRequest& request) {
+    Document& document = window.document();
+    if (request.step) {
+        const auto& steps = document.plan()->schedule.steps;
+        require(steps.has(StepIndex(*request.step)), "{}: --step {} is past the last step, {}", request.file.string(),
+                *request.step, steps.nextIndex() - 1);
+        document.selection().setStep(StepIndex(*request.step));
+    }
+    if (!request.select.empty()) {
+        const BufferId buffer = document.bufferNamed(request.select);
+        require(buffer.valid(), "{}: --select: no buffer has the key or the name '{}'", request.file.string(), request.select);
+        document.selection().goTo(buffer);
+    }
+    if (!request.view.empty()) {
+        showRequestedView(window, request.view);
+    }
+}
+
+/// What fails at once ends the program. After `patience` the window shows, with the progress, and takes over.
+void openRequested(Workbench& window, const WindowRequest& request, int patience) {
+    Document& document = window.document();
+    QEventLoop loop;
+    QObject::connect(&document, &Document::opened, &loop, &QEventLoop::quit);
+    QObject::connect(&document, &Document::failed, &loop, &QEventLoop::quit);
+    if (patience > 0) {
+        QTimer::singleShot(patience, &loop, &QEventLoop::quit);
+    }
+    document.open(request.file, request.options);
+    loop.exec();
+    require(window.error().isEmpty(), "{}", window.error().toStdString());
+    if (document.plan()) {
+        goToRequestedPlace(window, request);
+    } else {
+        const auto later = [&] { window.attempt([&] { goToRequestedPlace(window, request); }); };
+        QObject::connect(&document, &Document::opened, &window, later, Qt::SingleShotConnection);
+    }
+}
+
+void writeScreenshot(Workbench& window, const Path& path) {
+    window.settle();
+    window.settle();  // Layouts that the last results changed.
+    QBuffer file;
+    window.grab().save(&file, "PNG");
+    writeFile(path, file.data().toStdString());
+}
+
+}  // namespace
+
+bool hasDisplay() {
+    return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
+}
+
+void showWindow(const WindowRequest& request) {
+    const bool interactive = request.screenshot.empty();
+    if (!interactive) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    }
+    std::string name = "arenascope";
+    std::array<char*, 2> arguments{name.data(), nullptr};
+    int count = 1;
+    const QApplication application(count, arguments.data());
+    QApplication::setStyle("Fusion");
+
+    // A screenshot neither depends on the user's settings nor changes them.
+    const QTemporaryDir noSettings;
+    if (!interactive) {
+        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, noSettings.path());
+    }
+    applyTheme(!request.dark ? Settings().theme() : *request.dark ? darkTheme() : lightTheme());
+    Workbench window;
+    if (interactive) {
+        window.restoreLayout();
+    } else {
+        window.resize(request.width, request.height);
+        window.show();
+    }
+    if (!request.file.empty()) {
+        openRequested(window, request, interactive ? 1000 : 0);
+    }
+    if (interactive) {
+        window.show();
+        QApplication::exec();
+        window.saveLayout();
+    } else {
+        writeScreenshot(window, request.screenshot);
+    }
+}
+
+}  // namespace arenascope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/base/files.h"
+#include "core/planning/plan_options.h"
+
+namespace arenascope {
+
+/// What the default command asks of the window. Any path may be empty.
+struct WindowRequest {
+    Path file;
+    PlanOptions options;
+    std::optional<std::int32_t> step;
+    std::string select;
+    std::string view;
+    Path screenshot;
+    std::optional<bool> dark;
+    std::int32_t width = 1600;  ///< Of the screenshot.
+    std::int32_t height = 960;
+};
+
+bool hasDisplay();
+
+/// Returns when the window is closed; with a screenshot, as soon as that is written, and without a display.
+/// A file, a step or a key that cannot be used is an InputError.
+void showWindow(const WindowRequest& request);
+
+}  // namespace arenascope

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "app/window/document.h"
+
+class QBoxLayout;
+class QLabel;
+class QScrollArea;
+class QSplitter;
+class QStackedWidget;
+class QTabWidget;
+
+namespace arenascope {
+
+class StatusBar;
+
+enum class Menu : std::int8_t { File, Edit, View, Plan, Run, Learn, Help };
+
+/// What must be open for an action or a tab to be of use.
+enum class Needs : std::int8_t { Nothing, Plan, Model, Training };
+
+/// The frame around a Document: menus, a header, tabs, tables under them, and panels at the side. It is empty;
+/// Workbench fills it.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    [[nodiscard]] Document& document() { return document_; }
+
+    void addTab(const QString& title, QWidget* view, Needs needs = Needs::Plan);
+    void addTable(const QString& title, QWidget* table, Needs needs = Needs::Plan);
+
+    /// At the end of the side column, or at `position`. A Section gives the usual look.
+    void addPanel(QWidget* panel, int position = -1);
+
+    /// An error that `act` throws is shown in the window.
+    QAction* addMenuAction(Menu menu, const QString& text, const QKeySequence& shortcut,
+                           const std::function<void()>& act, Needs needs = Needs::Plan);
+    [[nodiscard]] QMenu* menu(Menu which) const { return menus_.at(which); }
+
+    /// Brings a tab, a table or a panel into sight.
+    void reveal(QWidget* widget);
+
+    /// Shows the job's progress with a way to cancel it, and its errors.
+    void watch(Job& job);
+
+    /// Handles events until no watched job is busy, or for `milliseconds` if that is not negative.
+    void settle(int milliseconds = -1);
+
+    void showError(const QString& message);
+    [[nodiscard]] QString error() const;
+    void showMessage(const QString& message);
+
+    /// Runs `act`, and shows its error if it throws one.
+    void attempt(const std::function<void()>& act);
+
+    void saveLayout() const;
+    void restoreLayout();
+
+protected:
+    void setHeader(QWidget* header);
+    void setWelcomePage(QWidget* page);
+    [[nodiscard]] QTabWidget& tabs() const { return *tabs_; }
+    [[nodiscard]] QTabWidget& tables() const { return *tables_; }
+
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    QWidget* makeBanner();
+    QWidget* makeWorkspace();
+    void showDocument();
+    [[nodiscard]] bool has(Needs needs) const;
+    void addPage(QTabWidget& pages, const QString& title, QWidget* page, Needs needs);
+
+    Document document_;
+    std::map<Menu, QMenu*> menus_;
+    StatusBar* status_;
+    QWidget* banner_ = nullptr;
+    QLabel* bannerText_ = nullptr;
+    QStackedWidget* pages_;
+    QBoxLayout* mainColumn_ = nullptr;
+    QTabWidget* tabs_;
+    QTabWidget* tables_;
+    QScrollArea* side_ = nullptr;
+    QBoxLayout* panels_ = nullptr;
+    QSplitter* columns_ = nullptr;
+    QSplitter* rows_ = nullptr;
+};
+
+}  // namespace arenascope
