@@ -39,8 +39,12 @@ QColor Theme::colorOf(Role role) {
 }
 
 QColor Theme::tint(const QColor& color, double opacity) const {
-    const auto mix = [opacity](int over, int under) { return qRound(under + (over - under) * opacity); };
-    return {mix(color.red(), page.red()), mix(color.green(), page.green()), mix(color.blue(), page.blue())};
+    return blend(color, page, opacity);
+}
+
+QColor blend(const QColor& over, const QColor& under, double opacity) {
+    const auto mix = [opacity](int top, int bottom) { return qRound(bottom + (top - bottom) * opacity); };
+    return {mix(over.red(), under.red()), mix(over.green(), under.green()), mix(over.blue(), under.blue())};
 }
 
 Theme lightTheme() {

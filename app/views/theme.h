@@ -35,6 +35,8 @@ constexpr double largestScale = 2;
 Theme lightTheme();
 Theme darkTheme();
 
+QColor blend(const QColor& over, const QColor& under, double opacity);
+
 /// Black or white, whichever reads better on `background`.
 QColor inkOn(const QColor& background);
 

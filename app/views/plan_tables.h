@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/views/table_model.h"
+#include "core/execution/execution.h"
+
+namespace arenascope {
+
+/// An item is a BufferId. A filter that is a number keeps the buffers alive in that step.
+TableContent bufferTable(const PlanPtr& plan);
+
+/// An item is a position in Plan::findings.
+TableContent findingTable(const PlanPtr& plan);
+
+/// An item is a StepIndex. Times come from `trace`, whatever it holds when a cell is shown.
+TableContent stepTable(const PlanPtr& plan, const std::shared_ptr<const Trace>& trace);
+
+/// The keys of what a step reads, or writes: "t3, t5".
+QString operandKeys(const Plan& plan, StepIndex step, bool written);
+
+}  // namespace arenascope

@@ -1,0 +1,114 @@
+#include "app/views/table_view.h"
+
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QScopedValueRollback>
+
+#include "app/views/theme.h"
+
+namespace arenascope {
+
+TableView::TableView(const QString& accessibleName) : model_(new TableModel(this)) {
+    setAccessibleName(accessibleName);
+    setModel(model_);
+    setSelectionBehavior(SelectRows);
+    setSelectionMode(SingleSelection);
+    setShowGrid(false);
+    setWordWrap(false);
+    setTabKeyNavigation(false);
+    setMouseTracking(true);
+    setVerticalScrollMode(ScrollPerPixel);
+    setHorizontalScrollMode(ScrollPerPixel);
+    verticalHeader()->hide();
+    horizontalHeader()->setStretchLastSection(true);
+    horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    setSortingEnabled(true);
+    horizontalHeader()->setSortIndicatorShown(false);  // The model's titles carry the arrow.
+    connect(this, &QTableView::entered, this, [this](const QModelIndex& index) { emit pointed(model_->itemAt(index.row())); });
+    connect(model_, &TableModel::modelReset, this, [this] { showItem(shown_); });
+}
+
+void TableView::setContent(TableContent content) {
+    QStringList titles;
+    for (const Column& column : content.columns) {
+        titles << column.title;
+    }
+    model_->setContent(std::move(content));
+    if (std::exchange(titles_, titles) != titles) {
+        fitToScale();
+    }
+}
+
+void TableView::fitToScale() {
+    const double scale = currentTheme().scale;
+    setIconSize(QSize(10, 10) * scale);
+    verticalHeader()->setMinimumSectionSize(qRound(25 * scale));
+    verticalHeader()->setDefaultSectionSize(qRound(25 * scale));
+    for (int column = 0; const Column& described : model_->columns()) {
+        setColumnWidth(column++, qRound(described.width * scale));
+    }
+}
+
+void TableView::wrapRows() {
+    setWordWrap(true);
+    verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+}
+
+void TableView::showItem(int item) {
+    const QScopedValueRollback ownChange(showing_, true);
+    shown_ = item;
+    const int row = model_->rowOf(item);
+    if (row < 0) {
+        selectionModel()->clear();
+    } else if (!selectionModel()->isRowSelected(row)) {
+        setCurrentIndex(model_->index(row, 0));
+    }
+}
+
+QString TableView::asText() const {
+    QStringList lines{titles_.join('\t')};
+    for (int row = 0; row < model_->rowCount(); ++row) {
+        QStringList cells;
+        for (int column = 0; column < model_->columnCount(); ++column) {
+            const QString cell = model_->index(row, column).data().toString();
+            // A spreadsheet must not take a name for a formula.
+            const bool isName = !model_->columns()[static_cast<std::size_t>(column)].number;
+            cells << (isName && !cell.isEmpty() && QString("=+-@").contains(cell.front()) ? "'" + cell : cell);
+        }
+        lines << cells.join('\t');
+    }
+    return lines.join('\n') + '\n';
+}
+
+void TableView::selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) {
+    QTableView::selectionChanged(selected, deselected);
+    if (!showing_ && !selected.isEmpty()) {
+        shown_ = model_->itemAt(selected.front().top());
+        emit chosen(shown_);
+    }
+}
+
+// Keys that a plain table has no use for go on to the window, which steps and zooms with them.
+void TableView::keyPressEvent(QKeyEvent* event) {
+    static const std::set<int> rowKeys{Qt::Key_Up, Qt::Key_Down, Qt::Key_PageUp, Qt::Key_PageDown};
+    const bool hasTicks = std::ranges::any_of(model_->columns(), [](const Column& column) { return bool(column.tick); });
+    if (hasTicks || rowKeys.contains(event->key())) {
+        QTableView::keyPressEvent(event);
+    } else {
+        event->ignore();
+    }
+}
+
+void TableView::leaveEvent(QEvent* /*event*/) {
+    emit pointed(-1);
+}
+
+void TableView::changeEvent(QEvent* event) {
+    QTableView::changeEvent(event);
+    if (event->type() == QEvent::StyleChange) {
+        fitToScale();
+    }
+}
+
+}  // namespace arenascope
