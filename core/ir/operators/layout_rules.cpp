@@ -8,7 +8,7 @@ namespace {
 
 std::vector<Shape> shapesOfSelections(const Operands& operands) {
     std::vector<Shape> shapes;
-    for (Selection& part : selections(operands)) {
+    for (TensorPart& part : selections(operands)) {
         shapes.push_back(std::move(part.shape));
     }
     return shapes;

@@ -10,16 +10,16 @@
 namespace arenascope {
 namespace {
 
-Selection wholeOf(const Shape& shape) {
-    Selection whole{{}, shape};
+TensorPart wholeOf(const Shape& shape) {
+    TensorPart whole{{}, shape};
     for (const std::int32_t size : shape) {
         whole.axes.push_back({.count = size});
     }
     return whole;
 }
 
-Selection sliceSelection(const Operands& operands) {
-    Selection part = wholeOf(operands.input().shape);
+TensorPart sliceSelection(const Operands& operands) {
+    TensorPart part = wholeOf(operands.input().shape);
     const Integers begins = parameterValues(operands.input(1), "the beginning", std::ssize(part.shape));
     const Integers sizes = parameterValues(operands.input(2), "the size", std::ssize(part.shape));
     for (std::size_t axis = 0; axis < part.shape.size(); ++axis) {
@@ -50,7 +50,7 @@ AxisRange pythonSlice(std::int64_t size, std::optional<std::int64_t> begin, std:
     return {count == 0 ? 0 : start, count, count > 1 ? step : 1};
 }
 
-Selection stridedSelection(const Operands& operands) {
+TensorPart stridedSelection(const Operands& operands) {
     const Shape& input = operands.input().shape;
     const OperatorOptions& options = operands.options();
     const std::int64_t entries = operands.input(1).elements();
@@ -59,7 +59,7 @@ Selection stridedSelection(const Operands& operands) {
     const Integers ends = integerValues(operands.input(2));
     const Integers steps = parameterValues(operands.input(3), "the strides", entries);
     requireElements(operands.input(2), "the end", entries);
-    Selection part;
+    TensorPart part;
     const auto takeWhole = [&](std::int64_t dimensionsLeft) {
         while (std::ssize(part.axes) + dimensionsLeft < std::ssize(input)) {
             part.shape.push_back(input[part.axes.size()]);
@@ -101,8 +101,8 @@ Selection stridedSelection(const Operands& operands) {
     return part;
 }
 
-Selection reversedSelection(const Operands& operands) {
-    Selection part = wholeOf(operands.input().shape);
+TensorPart reversedSelection(const Operands& operands) {
+    TensorPart part = wholeOf(operands.input().shape);
     const std::vector<bool> reversed = listedAxes(operands.input(1), part.shape.size());
     for (std::size_t axis = 0; axis < reversed.size(); ++axis) {
         part.axes[axis] = pythonSlice(part.shape[axis], {}, {}, reversed[axis] ? -1 : 1);
@@ -111,13 +111,13 @@ Selection reversedSelection(const Operands& operands) {
 }
 
 /// One of `sizes` may be -1, for what the others leave.
-std::vector<Selection> consecutiveParts(const Shape& whole, std::size_t axis, Integers sizes) {
+std::vector<TensorPart> consecutiveParts(const Shape& whole, std::size_t axis, Integers sizes) {
     if (const auto free = std::ranges::find(sizes, -1); free != sizes.end()) {
         *free = whole[axis] - std::reduce(sizes.begin(), sizes.end()) - 1;
     }
     require(std::reduce(sizes.begin(), sizes.end()) == whole[axis],
             "its {} parts do not make up a dimension of size {}", sizes.size(), whole[axis]);
-    std::vector<Selection> parts(sizes.size(), wholeOf(whole));
+    std::vector<TensorPart> parts(sizes.size(), wholeOf(whole));
     std::int64_t start = 0;
     for (std::size_t index = 0; index < parts.size(); ++index) {
         parts[index].axes[axis] = {start, sizes[index]};
@@ -127,7 +127,7 @@ std::vector<Selection> consecutiveParts(const Shape& whole, std::size_t axis, In
     return parts;
 }
 
-std::vector<Selection> splitSelections(const Operands& operands) {
+std::vector<TensorPart> splitSelections(const Operands& operands) {
     const OpCode code = operands.op->code;
     const Shape& whole = operands.input(selectedSlot(code)).shape;
     const std::int64_t count = std::ssize(operands.outputs);
@@ -140,8 +140,8 @@ std::vector<Selection> splitSelections(const Operands& operands) {
         return consecutiveParts(whole, axis, Integers(count, whole[axis] / std::max<std::int64_t>(count, 1)));
     }
     const std::size_t axis = normalAxis(operands.options().axis, whole.size());
-    std::vector<Selection> parts = consecutiveParts(whole, axis, Integers(count, 1));
-    for (Selection& part : parts) {
+    std::vector<TensorPart> parts = consecutiveParts(whole, axis, Integers(count, 1));
+    for (TensorPart& part : parts) {
         part.shape.erase(part.shape.begin() + axis);
     }
     return parts;
@@ -174,7 +174,7 @@ Assembly joinedAssembly(const Operands& operands) {
 }
 
 Assembly paddedAssembly(const Operands& operands) {
-    Selection inside = wholeOf(operands.input().shape);
+    TensorPart inside = wholeOf(operands.input().shape);
     const Integers widths = parameterValues(operands.input(1), "the paddings", 2 * std::ssize(inside.shape));
     for (std::size_t axis = 0; axis < inside.shape.size(); ++axis) {
         const std::int64_t before = widths[2 * axis];
@@ -192,7 +192,7 @@ std::size_t selectedSlot(OpCode code) {
     return code == OpCode::SPLIT ? 1 : 0;
 }
 
-std::vector<Selection> selections(const Operands& operands) {
+std::vector<TensorPart> selections(const Operands& operands) {
     switch (operands.op->code) {
         case OpCode::SLICE: return {sliceSelection(operands)};
         case OpCode::STRIDED_SLICE: return {stridedSelection(operands)};

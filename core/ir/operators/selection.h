@@ -12,7 +12,7 @@ struct AxisRange {
 };
 
 /// A regular part of a tensor, and the shape that it has on its own.
-struct Selection {
+struct TensorPart {
     std::vector<AxisRange> axes;  ///< One for each dimension of the whole.
     Shape shape;
 };
@@ -21,7 +21,7 @@ struct Selection {
 std::size_t selectedSlot(OpCode code);
 
 /// What each output holds, for SLICE, STRIDED_SLICE, SPLIT, SPLIT_V, UNPACK and REVERSE_V2.
-std::vector<Selection> selections(const Operands& operands);
+std::vector<TensorPart> selections(const Operands& operands);
 
 /// Where each input lies in the output, for CONCATENATION and PACK; where input 0 lies, for the pads.
 struct Assembly {

@@ -83,7 +83,7 @@ std::vector<Integers> foldElements(const Operands& operands, const std::vector<I
 
 std::vector<Integers> foldSelections(const Operands& operands, const Integers& whole) {
     std::vector<Integers> outputs;
-    for (const Selection& part : selections(operands)) {
+    for (const TensorPart& part : selections(operands)) {
         const AxisRange range = part.axes.empty() ? AxisRange{.count = 1} : part.axes.front();
         Integers& values = outputs.emplace_back(range.count);
         for (std::int64_t index = 0; index < range.count; ++index) {

@@ -69,7 +69,7 @@ std::vector<LoopNest> rearrangingNests(const Operands& operands) {
         default: break;
     }
     std::vector<LoopNest> nests;
-    for (const Selection& part : selections(operands)) {
+    for (const TensorPart& part : selections(operands)) {
         nests.push_back(partNest(input, part.axes, 0));
     }
     return nests;
