@@ -20,17 +20,26 @@ constexpr auto namesOf(ThemeName /*tag*/) {
 class WindowCommand : public Command {
 public:
     explicit WindowCommand(Flags& flags) : boardFlags_(flags) {
-        flags.path("FILE", request_.file, "A model, a saved plan (.json) or a list of buffers (.csv) to show in the window");
+        flags.path("FILE", request_.file,
+                   "A model, a saved plan (.json) or a list of buffers (.csv) to show in the window");
         flags.count("--step", request_.step, 0, "Run up to this step");
-        flags.value("--select", "KEY", [this](const std::string& key) { request_.select = key; },
-                    "Select the buffer with this key or name");
-        flags.value("--view", "NAME", [this](const std::string& name) { request_.view = name; },
-                    "Show this tab, such as lifetimes or memory");
-        flags.value("--theme", "light|dark",
-                    [this](const std::string& name) { request_.dark = parseName<ThemeName>(name, "theme") == ThemeName::Dark; },
-                    "Default: the one last used; light for a screenshot");
-        flags.path("--screenshot", request_.screenshot, "Write the window to a .png file and end; needs no display");
-        flags.value("--screenshot-size", "1600x960", [this](const std::string& text) { readSize(text); }, "In pixels");
+        flags.value(
+            "--select", "KEY", [this](const std::string& key) { request_.select = key; },
+            "Select the buffer with this key or name");
+        flags.value(
+            "--view", "NAME", [this](const std::string& name) { request_.view = name; },
+            "Show this tab, such as lifetimes or memory");
+        flags.value(
+            "--theme", "light|dark",
+            [this](const std::string& name) {
+                request_.dark = parseName<ThemeName>(name, "theme") == ThemeName::Dark;
+            },
+            "Default: the one last used; light for a screenshot");
+        flags.path("--screenshot", request_.screenshot,
+                   "Write the window to a .png file and end; needs no display");
+        flags.value(
+            "--screenshot-size", "1600x960", [this](const std::string& text) { readSize(text); },
+            "In pixels");
         declarePlanFlags(flags, request_.options);
     }
 
@@ -41,7 +50,8 @@ public:
                 "these options need a file to open");
         if (!request_.screenshot.empty()) {
             require(ARENASCOPE_GUI != 0, "--screenshot needs a build with Qt");
-            require(extensionOf(request_.screenshot) == ".png", "{}: a screenshot is a .png file", request_.screenshot.string());
+            require(extensionOf(request_.screenshot) == ".png", "{}: a screenshot is a .png file",
+                    request_.screenshot.string());
             requireNotInput(request_.screenshot, request_.file);
         }
 #if ARENASCOPE_GUI
@@ -50,7 +60,8 @@ public:
             return ExitStatus::Done;
         }
         if (request_.file.empty()) {
-            fmt::print(stderr, "There is no display, so here is the plan of a sample. --help lists the commands.\n");
+            fmt::print(stderr,
+                       "There is no display, so here is the plan of a sample. --help lists the commands.\n");
             request_.file = dataFolder() / "samples/residual.circle";
         }
 #endif
@@ -66,7 +77,8 @@ private:
         require(cross != std::string::npos, "'{}' should look like 1280x720", text);
         request_.width = parseNumber<std::int32_t>(text.substr(0, cross));
         request_.height = parseNumber<std::int32_t>(text.substr(cross + 1));
-        require(std::min(request_.width, request_.height) > 0 && std::max(request_.width, request_.height) <= largestSide,
+        require(std::min(request_.width, request_.height) > 0 &&
+                    std::max(request_.width, request_.height) <= largestSide,
                 "each side of {} must be from 1 to {}", text, largestSide);
     }
 

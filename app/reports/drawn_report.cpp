@@ -18,7 +18,9 @@ constexpr QSize reportSize(1280, 800);
 constexpr std::size_t reportedLines = 5;
 
 void paintVerdictPill(QPainter& painter, const Theme& theme, const Verdict& verdict) {
-    const QColor color = verdict.fit == Fit::Fits ? theme.good : verdict.fit == Fit::Unknown ? theme.warning : theme.bad;
+    const QColor color = verdict.fit == Fit::Fits      ? theme.good
+                         : verdict.fit == Fit::Unknown ? theme.warning
+                                                       : theme.bad;
     const TextStyle style{color, 13, QFont::DemiBold, Qt::AlignHCenter};
     const double width = textWidth(qText(verdict.summary), style) + 36;
     const QRectF pill(reportSize.width() - 20 - width, 48, width, 32);
@@ -27,7 +29,8 @@ void paintVerdictPill(QPainter& painter, const Theme& theme, const Verdict& verd
 }
 
 void paintPeakShares(QPainter& painter, const Theme& theme, QRectF line, const Plan& plan) {
-    drawText(painter, line, QString("WHAT FILLS THE PEAK (STEP %1)").arg(plan.peakStep.value), {theme.muted, 11, QFont::Bold});
+    drawText(painter, line, QString("WHAT FILLS THE PEAK (STEP %1)").arg(plan.peakStep.value),
+             {theme.muted, 11, QFont::Bold});
     const std::vector<Share> shares = whatFills(plan, plan.peakStep);
     for (const Share& share : std::span(shares).first(std::min(shares.size(), reportedLines))) {
         line.translate(0, line.height());
@@ -38,8 +41,10 @@ void paintPeakShares(QPainter& painter, const Theme& theme, QRectF line, const P
 }
 
 void paintFindingLines(QPainter& painter, const Theme& theme, QRectF line, const Plan& plan) {
-    drawText(painter, line, QString("FINDINGS (%1)").arg(plan.findings.size()), {theme.muted, 11, QFont::Bold});
-    for (const Finding& finding : std::span(plan.findings).first(std::min(plan.findings.size(), reportedLines))) {
+    drawText(painter, line, QString("FINDINGS (%1)").arg(plan.findings.size()),
+             {theme.muted, 11, QFont::Bold});
+    for (const Finding& finding :
+         std::span(plan.findings).first(std::min(plan.findings.size(), reportedLines))) {
         line.translate(0, line.height());
         drawText(painter, line, qText(nameOf(finding.level)) + ": " + qText(finding.message),
                  {finding.level == Level::Error ? theme.bad : theme.text, 12});

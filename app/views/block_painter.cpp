@@ -24,7 +24,8 @@ QRectF shapeOf(const PlotScale& scale, const Region& region) {
         return std::max(pixels > 3 ? pixels - 1 : pixels, 1.0);
     };
     const double height = length(exact.top(), exact.bottom());
-    return {std::round(exact.left()), std::round(exact.bottom()) - height, length(exact.left(), exact.right()), height};
+    return {std::round(exact.left()), std::round(exact.bottom()) - height,
+            length(exact.left(), exact.right()), height};
 }
 
 void fillShape(QPainter& painter, const QRectF& shape, const QColor& color) {
@@ -35,9 +36,10 @@ void fillShape(QPainter& painter, const QRectF& shape, const QColor& color) {
     }
 }
 
-/// In the step that they share, the input is drawn shrinking as its rows are read, and the output growing as its
-/// rows are written. The overlap is safe because the two never touch.
-void paintOverlap(QPainter& painter, const Theme& theme, const PlotScale& scale, const Block& block, bool grows) {
+/// In the step that they share, the input is drawn shrinking as its rows are read, and the output growing as
+/// its rows are written. The overlap is safe because the two never touch.
+void paintOverlap(QPainter& painter, const Theme& theme, const PlotScale& scale, const DrawnBlock& block,
+                  bool grows) {
     const double step = grows ? block.region.time.begin : block.region.time.end - 1;
     const double left = std::round(scale.xOf(step));
     const double right = std::round(scale.xOf(step + 1)) - 1;
@@ -45,19 +47,20 @@ void paintOverlap(QPainter& painter, const Theme& theme, const PlotScale& scale,
     const double bottom = scale.yOf(block.region.address.begin);
     painter.setPen(QPen(theme.page, scale.stepWidth() > 8 ? 0.8 : 0.01));
     painter.setBrush(Theme::colorOf(block.role));
-    painter.drawPolygon(QPolygonF({{left, bottom}, {right, top}, grows ? QPointF(right, bottom) : QPointF(left, top)}));
+    painter.drawPolygon(
+        QPolygonF({{left, bottom}, {right, top}, grows ? QPointF(right, bottom) : QPointF(left, top)}));
 }
 
 /// The block less the steps that paintOverlap draws.
-Block withoutOverlaps(const TimelineScene& scene, Block block) {
+DrawnBlock withoutOverlaps(const TimelineScene& scene, DrawnBlock block) {
     block.region.time.begin += scene.plan->overlaps[block.buffer].valid() ? 1 : 0;
     block.region.time.end -= scene.grownInto.contains(block.buffer) ? 1 : 0;
     return block;
 }
 
 void paintPlaced(QPainter& painter, const Theme& theme, const PlotScale& scale, const TimelineScene& scene,
-                 const Block& block) {
-    const Block plain = withoutOverlaps(scene, block);
+                 const DrawnBlock& block) {
+    const DrawnBlock plain = withoutOverlaps(scene, block);
     if (plain.region.time.length() > 0) {
         paintLife(painter, theme, scale, *scene.plan, plain);
     }
@@ -70,7 +73,7 @@ void paintPlaced(QPainter& painter, const Theme& theme, const PlotScale& scale, 
 }
 
 /// An empty frame, which fills as the run learns the size.
-void paintDynamic(QPainter& painter, const Theme& theme, const PlotScale& scale, const Block& block,
+void paintDynamic(QPainter& painter, const Theme& theme, const PlotScale& scale, const DrawnBlock& block,
                   const TimelineOverlay& overlay) {
     const QRectF shape = shapeOf(scale, block.region).adjusted(0.5, 1.5, -0.5, -0.5);
     const QColor color = Theme::colorOf(block.role);
@@ -87,14 +90,15 @@ void paintDynamic(QPainter& painter, const Theme& theme, const PlotScale& scale,
 }
 
 bool paintLabel(QPainter& painter, const Theme& theme, const PlotScale& scale, const TimelineScene& scene,
-                const Block& block) {
+                const DrawnBlock& block) {
     const QRectF box = scale.rectOf(withoutOverlaps(scene, block).region) & scale.area();
     if (box.height() < 12 || box.width() < 19) {
         return false;
     }
     const Buffer& buffer = scene.plan->schedule.buffers[block.buffer];
     const StepIndex step = scene.stepAt(scale.timeAt(box.left() + 9));
-    const bool onSolid = buffer.storage != Storage::Dynamic && std::ranges::binary_search(scene.plan->uses[block.buffer], step);
+    const bool onSolid = buffer.storage != Storage::Dynamic &&
+                         std::ranges::binary_search(scene.plan->uses[block.buffer], step);
     TextStyle style{onSolid ? inkOn(Theme::colorOf(block.role)) : theme.text, 11, QFont::DemiBold};
     const QString key = qText(buffer.key);
     const double spare = box.width() - 1 - textWidth(key, style);
@@ -102,7 +106,8 @@ bool paintLabel(QPainter& painter, const Theme& theme, const PlotScale& scale, c
         return false;
     }
     const double indent = std::min(spare / 2, 5.0);
-    const bool twoLines = box.height() >= 36 && std::min(box.width(), scale.stepWidth()) >= 56 && buffer.arena.valid();
+    const bool twoLines =
+        box.height() >= 36 && std::min(box.width(), scale.stepWidth()) >= 56 && buffer.arena.valid();
     const QRectF line = box.adjusted(indent, 0, 0, 0).translated(0, twoLines ? -7 : 0);
     drawText(painter, line, key, style);
     if (twoLines) {
@@ -113,11 +118,14 @@ bool paintLabel(QPainter& painter, const Theme& theme, const PlotScale& scale, c
 
 }  // namespace
 
-void paintLife(QPainter& painter, const Theme& theme, const PlotScale& scale, const Plan& plan, const Block& block) {
+void paintLife(QPainter& painter, const Theme& theme, const PlotScale& scale, const Plan& plan,
+               const DrawnBlock& block) {
     const QColor solid = Theme::colorOf(block.role);
     const std::vector<StepIndex>& uses = plan.uses[block.buffer];
     const QRectF whole = shapeOf(scale, block.region);
-    fillShape(painter, whole, uses.empty() && !plan.schedule.model ? theme.tint(solid, 0.75) : waitingColor(theme, block.role));
+    fillShape(
+        painter, whole,
+        uses.empty() && !plan.schedule.model ? theme.tint(solid, 0.75) : waitingColor(theme, block.role));
     const Interval visible = block.region.time.shared(scale.viewport().time);
     // Narrow steps are not drawn one by one.
     const double joinedSteps = scale.stepWidth() < 12 ? 1 / scale.stepWidth() : 0;
@@ -135,9 +143,9 @@ void paintBlocks(QPainter& painter, const Theme& theme, const PlotScale& scale, 
                  const TimelineOverlay& overlay) {
     constexpr double mergedPixels = 2;
     const QSizeF grain(mergedPixels / scale.stepWidth(), mergedPixels / scale.byteHeight());
-    std::vector<const Block*> blocks = scene.blocks.find(scale.viewport(), grain);
+    std::vector<const DrawnBlock*> blocks = scene.blocks.find(scale.viewport(), grain);
     if (overlay.shown) {
-        std::erase_if(blocks, [&](const Block* block) { return !overlay.shown(block->buffer); });
+        std::erase_if(blocks, [&](const DrawnBlock* block) { return !overlay.shown(block->buffer); });
     }
     const bool onScreen = painter.paintEngine()->type() == QPaintEngine::Raster;
     if (blocks.size() > (onScreen ? mostShapesOnScreen : mostShapesInDocuments)) {
@@ -145,8 +153,10 @@ void paintBlocks(QPainter& painter, const Theme& theme, const PlotScale& scale, 
         painter.drawImage(scale.area(), rasterizeBlocks(theme, scale, density, *scene.plan, blocks));
     } else {
         // An alias comes after the buffer whose bytes it takes over.
-        std::ranges::sort(blocks, {}, [](const Block* block) { return std::pair(block->region.time.begin, block->buffer); });
-        for (const Block* block : blocks) {
+        std::ranges::sort(blocks, {}, [](const DrawnBlock* block) {
+            return std::pair(block->region.time.begin, block->buffer);
+        });
+        for (const DrawnBlock* block : blocks) {
             if (scene.plan->schedule.buffers[block->buffer].storage == Storage::Dynamic) {
                 paintDynamic(painter, theme, scale, *block, overlay);
             } else {
@@ -155,8 +165,9 @@ void paintBlocks(QPainter& painter, const Theme& theme, const PlotScale& scale, 
         }
     }
     std::size_t labels = 0;
-    for (const Block* block : blocks) {
-        const bool roomy = block->region.address.length() > 5 * grain.height() && block->region.time.length() > 9 * grain.width();
+    for (const DrawnBlock* block : blocks) {
+        const bool roomy = block->region.address.length() > 5 * grain.height() &&
+                           block->region.time.length() > 9 * grain.width();
         if (roomy && paintLabel(painter, theme, scale, scene, *block) && ++labels == mostBlockLabels) {
             break;
         }

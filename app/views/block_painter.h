@@ -6,12 +6,13 @@
 
 namespace arenascope {
 
-/// Paints the visible buffers: solid in the steps that use them, pale where they only wait. A few are drawn as
-/// shapes; a crowd is merged and written straight into pixels.
+/// Paints the visible buffers: solid in the steps that use them, pale where they only wait. A few are drawn
+/// as shapes; a crowd is merged and written straight into pixels.
 void paintBlocks(QPainter& painter, const Theme& theme, const PlotScale& scale, const TimelineScene& scene,
                  const TimelineOverlay& overlay);
 
 /// One buffer in `region`, which need not be its own place: the lifetime view gives it a row.
-void paintLife(QPainter& painter, const Theme& theme, const PlotScale& scale, const Plan& plan, const Block& block);
+void paintLife(QPainter& painter, const Theme& theme, const PlotScale& scale, const Plan& plan,
+               const DrawnBlock& block);
 
 }  // namespace arenascope

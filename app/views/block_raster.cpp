@@ -17,8 +17,10 @@ public:
     [[nodiscard]] const QImage& image() const { return image_; }
 
     void fill(const Region& region, QRgb color) {
-        const auto [left, right] = pixelsOf(scale_.xOf(region.time.begin), scale_.xOf(region.time.end), width_);
-        const auto [top, bottom] = pixelsOf(scale_.yOf(region.address.end), scale_.yOf(region.address.begin), height_);
+        const auto [left, right] =
+            pixelsOf(scale_.xOf(region.time.begin), scale_.xOf(region.time.end), width_);
+        const auto [top, bottom] =
+            pixelsOf(scale_.yOf(region.address.end), scale_.yOf(region.address.begin), height_);
         for (std::ptrdiff_t row = top; row < bottom; ++row) {
             std::fill(pixels_ + row * width_ + left, pixels_ + row * width_ + right, color);
         }
@@ -42,7 +44,7 @@ private:
 }  // namespace
 
 QImage rasterizeBlocks(const Theme& theme, const PlotScale& scale, double density, const Plan& plan,
-                       std::span<const Block* const> blocks) {
+                       std::span<const DrawnBlock* const> blocks) {
     // Where steps are too narrow to show uses, shades tell one buffer from the next.
     constexpr std::array opacities{1.0, 0.85, 0.7, 0.55, 0.38};
     std::array<std::array<QRgb, opacities.size()>, namesOf(Role{}).size()> shades{};
@@ -53,15 +55,17 @@ QImage rasterizeBlocks(const Theme& theme, const PlotScale& scale, double densit
     }
     BlockRaster raster(scale.viewport(), (scale.area().size() * density).toSize());
     const bool showsUses = scale.stepWidth() >= 1 && plan.schedule.model;
-    for (const Block* block : blocks) {
+    for (const DrawnBlock* block : blocks) {
         const auto& shade = shades[static_cast<std::size_t>(block->role)];
         if (!showsUses) {
-            raster.fill(block->region, shade[static_cast<std::size_t>(block->buffer.value) % (shade.size() - 1)]);
+            raster.fill(block->region,
+                        shade[static_cast<std::size_t>(block->buffer.value) % (shade.size() - 1)]);
             continue;
         }
         raster.fill(block->region, shade.back());
         for (const StepIndex use : plan.uses[block->buffer]) {
-            if (const Interval step{static_cast<double>(use.value), use.value + 1.0}; step.meets(scale.viewport().time)) {
+            if (const Interval step{static_cast<double>(use.value), use.value + 1.0};
+                step.meets(scale.viewport().time)) {
                 raster.fill({step, block->region.address}, shade.front());
             }
         }

@@ -2,15 +2,15 @@
 
 #include <QImage>
 
-#include "app/views/block_index.h"
+#include "app/views/block_tree.h"
 #include "app/views/theme.h"
 #include "core/planning/plan.h"
 
 namespace arenascope {
 
-/// The blocks as an image of the scale's area, with `density` pixels to a point. Each covers one pixel at least.
-/// This is many times faster than QPainter for blocks of a few pixels.
+/// The blocks as an image of the scale's area, with `density` pixels to a point. Each covers one pixel at
+/// least. This is many times faster than QPainter for blocks of a few pixels.
 QImage rasterizeBlocks(const Theme& theme, const PlotScale& scale, double density, const Plan& plan,
-                       std::span<const Block* const> blocks);
+                       std::span<const DrawnBlock* const> blocks);
 
 }  // namespace arenascope

@@ -27,7 +27,8 @@ bool Canvas::event(QEvent* event) {
         return QWidget::event(event);
     }
     const auto* help = static_cast<QHelpEvent*>(event);
-    QToolTip::showText(help->globalPos(), toolTipOf(tipAt(QPointF(help->pos()) / currentTheme().scale)), this);
+    QToolTip::showText(help->globalPos(), toolTipOf(tipAt(QPointF(help->pos()) / currentTheme().scale)),
+                       this);
     return true;
 }
 

@@ -22,10 +22,12 @@ void drawText(QPainter& painter, const QRectF& box, const QString& text, const T
                                                                        : 0;
     painter.setFont(font);
     painter.setPen(style.color);
-    painter.drawText(QPointF(box.left() + indent, std::round(box.center().y() + metrics.capHeight() / 2)), shown);
+    painter.drawText(QPointF(box.left() + indent, std::round(box.center().y() + metrics.capHeight() / 2)),
+                     shown);
 }
 
-void drawTag(QPainter& painter, const Theme& theme, QPointF corner, const QString& text, const TextStyle& style) {
+void drawTag(QPainter& painter, const Theme& theme, QPointF corner, const QString& text,
+             const TextStyle& style) {
     QRectF box(0, 0, textWidth(text, style) + 8, style.pixels + 4);
     if (style.alignment.testFlag(Qt::AlignRight)) {
         box.moveBottomRight(corner);

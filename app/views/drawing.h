@@ -18,9 +18,10 @@ double textWidth(const QString& text, const TextStyle& style);
 /// One line, centred in the height of `box` and shortened to its width.
 void drawText(QPainter& painter, const QRectF& box, const QString& text, const TextStyle& style);
 
-/// Text on a patch of the page's colour, which stays readable over blocks. `corner` is its bottom left, or its
-/// bottom right if the style aligns right.
-void drawTag(QPainter& painter, const Theme& theme, QPointF corner, const QString& text, const TextStyle& style);
+/// Text on a patch of the page's colour, which stays readable over blocks. `corner` is its bottom left, or
+/// its bottom right if the style aligns right.
+void drawTag(QPainter& painter, const Theme& theme, QPointF corner, const QString& text,
+             const TextStyle& style);
 
 void fillRounded(QPainter& painter, const QRectF& box, const QBrush& brush, double radius);
 void strokeRounded(QPainter& painter, const QRectF& box, const QPen& pen, double radius);

@@ -6,10 +6,10 @@ namespace arenascope {
 namespace {
 
 /// The blocks in `addresses` that live while the buffer does, less its own aliases.
-std::vector<const Block*> neighboursIn(const TimelineScene& scene, BufferId buffer, Interval addresses) {
+std::vector<const DrawnBlock*> neighboursIn(const TimelineScene& scene, BufferId buffer, Interval addresses) {
     const Schedule& schedule = scene.plan->schedule;
     auto found = scene.blocks.find({scene.timeOf(buffer), addresses});
-    std::erase_if(found, [&](const Block* block) {
+    std::erase_if(found, [&](const DrawnBlock* block) {
         return schedule.rootOf(block->buffer) == schedule.rootOf(buffer) ||
                schedule.buffers[block->buffer].arena != schedule.buffers[buffer].arena;
     });
@@ -20,7 +20,7 @@ std::set<Bytes> restingOffsets(const TimelineScene& scene, BufferId buffer) {
     const Plan& plan = *scene.plan;
     const Buffer& moved = plan.schedule.buffers[buffer];
     std::set<Bytes> offsets{0_B, plan.offsets[buffer]};
-    for (const Block* block : neighboursIn(scene, buffer, scene.laneOf(buffer)->address)) {
+    for (const DrawnBlock* block : neighboursIn(scene, buffer, scene.laneOf(buffer)->address)) {
         const Bytes bottom = plan.offsets[block->buffer];
         offsets.insert(alignUp(bottom + plan.schedule.buffers[block->buffer].size, moved.alignment));
         if (bottom >= moved.size) {
@@ -35,7 +35,9 @@ std::set<Bytes> restingOffsets(const TimelineScene& scene, BufferId buffer) {
 Bytes snappedOffset(const TimelineScene& scene, BufferId buffer, Bytes wanted, Bytes reach) {
     const auto distance = [wanted](Bytes offset) { return std::abs((offset - wanted).value); };
     const Bytes nearest = std::ranges::min(restingOffsets(scene, buffer), {}, distance);
-    return distance(nearest) <= reach.value ? nearest : alignUp(std::max(wanted, 0_B), scene.plan->schedule.buffers[buffer].alignment);
+    return distance(nearest) <= reach.value
+               ? nearest
+               : alignUp(std::max(wanted, 0_B), scene.plan->schedule.buffers[buffer].alignment);
 }
 
 Bytes nextRestingOffset(const TimelineScene& scene, BufferId buffer, bool upwards) {
@@ -50,22 +52,26 @@ Bytes nextRestingOffset(const TimelineScene& scene, BufferId buffer, bool upward
 std::vector<Mark> moveMarks(const TimelineScene& scene, BufferId buffer, Bytes offset) {
     const Region region = scene.regionAt(buffer, offset);
     std::vector<Mark> marks;
-    for (const Block* block : neighboursIn(scene, buffer, region.address)) {
+    for (const DrawnBlock* block : neighboursIn(scene, buffer, region.address)) {
         marks.push_back({Mark::Collision, region.shared(block->region), {}});
     }
-    const QString outcome = marks.empty() ? "free" : "runs into " + qText(counted(std::ssize(marks), "buffer"));
-    marks.push_back({marks.empty() ? Mark::Proposal : Mark::Rejected, region, addressText(offset) + ", " + outcome});
+    const QString outcome =
+        marks.empty() ? "free" : "runs into " + qText(counted(std::ssize(marks), "buffer"));
+    marks.push_back(
+        {marks.empty() ? Mark::Proposal : Mark::Rejected, region, addressText(offset) + ", " + outcome});
     return marks;
 }
 
 Mark measureMark(const TimelineScene& scene, const PlotScale& scale, QPointF from, QPointF to) {
     const QRectF box = QRectF(from, to).normalized();
     Region region = Region{{std::floor(scale.timeAt(box.left())), std::floor(scale.timeAt(box.right())) + 1},
-                           {scale.addressAt(box.bottom()), scale.addressAt(box.top())}}.shared(scene.bounds);
+                           {scale.addressAt(box.bottom()), scale.addressAt(box.top())}}
+                        .shared(scene.bounds);
     QString label = qText(counted(std::llround(region.time.length()), "step"));
     if (const Lane* lane = scene.laneAt(scale.addressAt(from.y())); lane != nullptr && lane->arena.valid()) {
         region.address = scene.lanes.size() > 1 ? region.address.shared(lane->address) : region.address;
-        label += " × " + sizeText(std::max(lane->offsetAt(region.address.end) - lane->offsetAt(region.address.begin), 0_B));
+        label += " × " + sizeText(std::max(
+                             lane->offsetAt(region.address.end) - lane->offsetAt(region.address.begin), 0_B));
     }
     return {Mark::Proposal, region, label};
 }

@@ -21,7 +21,8 @@ Headline::Headline(const Plan& plan) : faulty(plan.hasErrors()) {
                     .arg(plan.arenas.size() == 1 ? "arena" : "arenas", sizeText(plan.totalBytes),
                          sizeText(plan.requiredBytes - plan.totalBytes));
     }
-    parts += QString("lower bound %1, peak at step %2").arg(sizeText(plan.lowerBound)).arg(plan.peakStep.value);
+    parts +=
+        QString("lower bound %1, peak at step %2").arg(sizeText(plan.lowerBound)).arg(plan.peakStep.value);
     const double lost = static_cast<double>((plan.totalBytes - plan.lowerBound).value) /
                         static_cast<double>(std::max(plan.totalBytes, 1_B).value);
     const auto errors = std::ranges::count(plan.findings, Level::Error, &Finding::level);
@@ -31,7 +32,8 @@ Headline::Headline(const Plan& plan) : faulty(plan.hasErrors()) {
 
 double Headline::width() const {
     const TextStyle line{{}, headlinePixels};
-    return textWidth(figure, figureStyle()) + figureGap + std::max(textWidth(parts, line), textWidth(health, line));
+    return textWidth(figure, figureStyle()) + figureGap +
+           std::max(textWidth(parts, line), textWidth(health, line));
 }
 
 void Headline::paint(QPainter& painter, const Theme& theme, const QRectF& area) const {
@@ -43,10 +45,7 @@ void Headline::paint(QPainter& painter, const Theme& theme, const QRectF& area) 
 
 QString planCaption(const Plan& plan) {
     const PlanOptions& options = plan.schedule.options;
-    QStringList parts;
-    if (plan.schedule.model) {
-        parts << qText(plan.schedule.model->name);
-    }
+    QStringList parts{qText(plan.schedule.model ? plan.schedule.model->name : plan.schedule.origin.name)};
     if (options.runtime) {
         parts << qText(nameOf(*options.runtime));
     }

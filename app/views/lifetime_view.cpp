@@ -41,7 +41,8 @@ TimeAxisLayout LifetimeView::layout() const {
 
 // Row N lies from -N - 1 to -N, so that the first is on top.
 Region LifetimeView::bounds() const {
-    return {scene() ? scene()->bounds.time : Interval{}, {-std::max(static_cast<double>(rows_.size()), 1.0), 0}};
+    return {scene() ? scene()->bounds.time : Interval{},
+            {-std::max(static_cast<double>(rows_.size()), 1.0), 0}};
 }
 
 Region LifetimeView::constrained(const Region& viewport) const {
@@ -64,7 +65,9 @@ BufferId LifetimeView::bufferAt(QPointF point) const {
     const PlotScale now = scale();
     const double row = -now.addressAt(point.y());
     const bool inRows = point.y() >= now.area().top() && point.y() < now.area().bottom();
-    return inRows && row >= 0 && row < static_cast<double>(rows_.size()) ? rows_[static_cast<std::size_t>(row)] : BufferId();
+    return inRows && row >= 0 && row < static_cast<double>(rows_.size())
+               ? rows_[static_cast<std::size_t>(row)]
+               : BufferId();
 }
 
 BufferId LifetimeView::neighbour(int direction) const {
@@ -97,7 +100,8 @@ void LifetimeView::paint(QPainter& painter, const Theme& theme) {
     {
         const SavedPainter clipped(painter, strips.plot.adjusted(-nameGutter, 0, 0, 0));
         const Interval visible = now.viewport().address.shared(bounds().address);
-        for (auto row = static_cast<std::size_t>(-visible.end); row < rows_.size() && static_cast<double>(row) < -visible.begin; ++row) {
+        for (auto row = static_cast<std::size_t>(-visible.end);
+             row < rows_.size() && static_cast<double>(row) < -visible.begin; ++row) {
             paintRow(painter, theme, now, rows_[row]);
         }
     }
@@ -105,7 +109,8 @@ void LifetimeView::paint(QPainter& painter, const Theme& theme) {
     paintScrollMark(painter, theme);
 }
 
-void LifetimeView::paintRow(QPainter& painter, const Theme& theme, const PlotScale& scale, BufferId buffer) const {
+void LifetimeView::paintRow(QPainter& painter, const Theme& theme, const PlotScale& scale,
+                            BufferId buffer) const {
     const Buffer& shown = scene()->plan->schedule.buffers[buffer];
     const Region life = *regionOf(buffer);
     const QRectF row(0, scale.yOf(life.address.end), scale.area().right(), scale.byteHeight());
@@ -118,7 +123,8 @@ void LifetimeView::paintRow(QPainter& painter, const Theme& theme, const PlotSca
     const bool faulty = std::ranges::binary_search(scene()->faulty, buffer);
     drawText(painter, {24, row.top(), 90, row.height()}, qText(shown.key),
              {faulty ? theme.bad : theme.text, 12, selected || faulty ? QFont::DemiBold : QFont::Normal});
-    drawText(painter, {112, row.top(), nameGutter - 120, row.height()}, bufferSizeText(shown), {theme.muted, 11, QFont::Normal, Qt::AlignRight});
+    drawText(painter, {112, row.top(), nameGutter - 120, row.height()}, bufferSizeText(shown),
+             {theme.muted, 11, QFont::Normal, Qt::AlignRight});
     if (life.time.meets(scale.viewport().time)) {
         const SavedPainter clipped(painter, scale.area());
         const Region bar{life.time, {life.address.begin + 0.17, life.address.end - 0.13}};
@@ -130,7 +136,8 @@ void LifetimeView::paintScrollMark(QPainter& painter, const Theme& theme) const 
     if (!viewport().address.covers(bounds().address)) {
         const QRectF plot = layout().plot;
         const PlotScale track(bounds(), {plot.right() + 8, plot.top(), 5, plot.height() - 16});
-        fillRounded(painter, track.rectOf({bounds().time, viewport().address}).adjusted(0, 0, 0, 16), theme.tint(theme.muted, 0.35), 2.5);
+        fillRounded(painter, track.rectOf({bounds().time, viewport().address}).adjusted(0, 0, 0, 16),
+                    theme.tint(theme.muted, 0.35), 2.5);
     }
 }
 

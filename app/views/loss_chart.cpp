@@ -14,12 +14,14 @@ void paintLossAxes(QPainter& painter, const Theme& theme, const PlotScale& scale
     for (int count = 0; count * tick <= most; ++count) {
         const double y = scale.yOf(count * tick);
         drawLevel(painter, area, y + 1, theme.rule);
-        drawText(painter, {0, y - 7, area.left() - 8, 14}, QString::number(count * tick, 'g', 3), {theme.muted, 11, QFont::Normal, Qt::AlignRight});
+        drawText(painter, {0, y - 7, area.left() - 8, 14}, QString::number(count * tick, 'g', 3),
+                 {theme.muted, 11, QFont::Normal, Qt::AlignRight});
     }
     const std::int64_t stride = decimalTick(80 / scale.stepWidth());
     for (std::int64_t step = 0; static_cast<double>(step) <= scale.viewport().time.end; step += stride) {
         drawText(painter, {scale.xOf(static_cast<double>(step)) - 40, area.bottom() + 6, 80, 14},
-                 step == 0 ? "step 0" : qText(groupedDigits(step)), {theme.muted, 11, QFont::Normal, Qt::AlignHCenter});
+                 step == 0 ? "step 0" : qText(groupedDigits(step)),
+                 {theme.muted, 11, QFont::Normal, Qt::AlignHCenter});
     }
 }
 
@@ -41,11 +43,13 @@ void LossChart::append(std::span<const float> losses) {
 
 void LossChart::paint(QPainter& painter, const Theme& theme) {
     if (losses_.empty()) {
-        drawText(painter, area(), "The loss curve appears here as the model trains inside this plan.", {theme.muted, 13, QFont::Normal, Qt::AlignHCenter});
+        drawText(painter, area(), "The loss curve appears here as the model trains inside this plan.",
+                 {theme.muted, 13, QFont::Normal, Qt::AlignHCenter});
         return;
     }
     const double most = std::max<double>(std::ranges::max(losses_), 1e-9);
-    const PlotScale scale({{0, std::max(static_cast<double>(losses_.size()), 10.0)}, {0, most * 1.05}}, area().adjusted(84, 14, -28, -30));
+    const PlotScale scale({{0, std::max(static_cast<double>(losses_.size()), 10.0)}, {0, most * 1.05}},
+                          area().adjusted(84, 14, -28, -30));
     paintLossAxes(painter, theme, scale);
     const auto stride = static_cast<std::size_t>(std::max(1 / scale.stepWidth(), 1.0));
     const double memory = std::max(static_cast<double>(losses_.size()) / 40, 1.0);

@@ -27,7 +27,8 @@ QColor stateColor(const Theme& theme, MemoryRange::State state, Role role) {
     }
 }
 
-void fillState(QPainter& painter, const Theme& theme, const QRectF& box, MemoryRange::State state, Role role) {
+void fillState(QPainter& painter, const Theme& theme, const QRectF& box, MemoryRange::State state,
+               Role role) {
     painter.fillRect(box, stateColor(theme, state, role));
     if (state == MemoryRange::Stale) {
         painter.fillRect(box, QBrush(theme.tint(theme.muted, 0.4), Qt::BDiagPattern));
@@ -35,7 +36,8 @@ void fillState(QPainter& painter, const Theme& theme, const QRectF& box, MemoryR
 }
 
 void paintStateLegend(QPainter& painter, const Theme& theme, double right) {
-    for (const auto state : {MemoryRange::Free, MemoryRange::Stale, MemoryRange::Waiting, MemoryRange::Read, MemoryRange::Written}) {
+    for (const auto state : {MemoryRange::Free, MemoryRange::Stale, MemoryRange::Waiting, MemoryRange::Read,
+                             MemoryRange::Written}) {
         const TextStyle style{theme.muted, 12};
         const double width = textWidth(stateName(state), style);
         right -= width + 32;
@@ -60,7 +62,8 @@ void MemoryMap::showMemory(ScenePtr scene, const Execution* execution) {
         step_ = selection_.step().valid() ? selection_.step() : scene_->plan->peakStep;
         const bool ran = execution != nullptr && execution->lastStep() == step_;
         for (const ArenaIndex arena : scene_->plan->arenas.indexes()) {
-            ranges_.add(memoryRangesOf(*scene_, arena, step_, ran ? execution->writtenRanges(arena) : std::vector<WrittenRange>()));
+            ranges_.add(memoryRangesOf(*scene_, arena, step_,
+                                       ran ? execution->writtenRanges(arena) : std::vector<WrittenRange>()));
         }
     }
     update();
@@ -84,7 +87,7 @@ std::vector<MemoryMap::Sheet> MemoryMap::sheets() const {
             rows += sheets.back().rows;
         }
     }
-    for (double y = mapTitleHeight; Sheet& sheet : sheets) {
+    for (double y = mapTitleHeight; Sheet & sheet : sheets) {
         const double rowHeight = std::floor(std::clamp(height / static_cast<double>(rows), 3.0, 44.0));
         sheet.firstRow = {mapGutter, y + mapCaptionHeight, area().width() - mapGutter - 20, rowHeight};
         y = sheet.firstRow.top() + rowHeight * static_cast<double>(sheet.rows);
@@ -98,7 +101,8 @@ void MemoryMap::paint(QPainter& painter, const Theme& theme) {
         return;
     }
     const QString when = selection_.step().valid() ? "After step %1: " : "At the peak, step %1: ";
-    drawText(painter, {24, 10, area().width() - 420, 20}, when.arg(step_.value) + qText(scene_->plan->schedule.stepLabel(step_)),
+    drawText(painter, {24, 10, area().width() - 420, 20},
+             when.arg(step_.value) + qText(scene_->plan->schedule.stepLabel(step_)),
              {theme.text, 13, QFont::DemiBold});
     paintStateLegend(painter, theme, area().right() - 4);
     for (const Sheet& sheet : all) {
@@ -110,29 +114,38 @@ void MemoryMap::paintSheet(QPainter& painter, const Theme& theme, const Sheet& s
     const Plan& plan = *scene_->plan;
     const ArenaUsage& usage = plan.arenas[sheet.arena];
     drawText(painter, {sheet.firstRow.left(), sheet.firstRow.top() - 19, sheet.firstRow.width(), 17},
-             qText(plan.schedule.arenas[sheet.arena].name) + ": " + sizeText(usage.live[step_]) + " of " + sizeText(usage.bytes) + " live",
+             qText(plan.schedule.arenas[sheet.arena].name) + ": " + sizeText(usage.live[step_]) + " of " +
+                 sizeText(usage.bytes) + " live",
              {theme.muted, 11, QFont::DemiBold});
     const std::int64_t every = binaryTick(14 / sheet.firstRow.height());
     for (std::int64_t row = 0; row < sheet.rows; row += every) {
-        const QRectF box(0, sheet.firstRow.top() + sheet.firstRow.height() * static_cast<double>(row), mapGutter - 10, sheet.firstRow.height());
-        drawText(painter, box, addressText(sheet.rowBytes * row), {theme.muted, 11, QFont::Normal, Qt::AlignRight});
+        const QRectF box(0, sheet.firstRow.top() + sheet.firstRow.height() * static_cast<double>(row),
+                         mapGutter - 10, sheet.firstRow.height());
+        drawText(painter, box, addressText(sheet.rowBytes * row),
+                 {theme.muted, 11, QFont::Normal, Qt::AlignRight});
     }
     for (const MemoryRange& range : ranges_[sheet.arena]) {
         paintRange(painter, theme, sheet, range);
     }
 }
 
-void MemoryMap::paintRange(QPainter& painter, const Theme& theme, const Sheet& sheet, const MemoryRange& range) const {
+void MemoryMap::paintRange(QPainter& painter, const Theme& theme, const Sheet& sheet,
+                           const MemoryRange& range) const {
     const auto& buffers = scene_->plan->schedule.buffers;
     const Role role = range.buffer.valid() ? buffers[range.buffer].role : Role::Activation;
     const double perByte = sheet.firstRow.width() / static_cast<double>(sheet.rowBytes.value);
     QPainterPath outline;
     QRectF widest;
-    for (std::int64_t row = range.begin.value / sheet.rowBytes.value; sheet.rowBytes * row < range.end; ++row) {
+    for (std::int64_t row = range.begin.value / sheet.rowBytes.value; sheet.rowBytes * row < range.end;
+         ++row) {
         const auto xOf = [&](Bytes offset) {
-            return std::round(mapGutter + perByte * static_cast<double>(std::clamp(offset - sheet.rowBytes * row, 0_B, sheet.rowBytes).value));
+            return std::round(mapGutter +
+                              perByte *
+                                  static_cast<double>(
+                                      std::clamp(offset - sheet.rowBytes * row, 0_B, sheet.rowBytes).value));
         };
-        const QRectF cell(xOf(range.begin), sheet.firstRow.top() + sheet.firstRow.height() * static_cast<double>(row),
+        const QRectF cell(xOf(range.begin),
+                          sheet.firstRow.top() + sheet.firstRow.height() * static_cast<double>(row),
                           std::max(xOf(range.end) - xOf(range.begin), 1.0), sheet.firstRow.height());
         fillState(painter, theme, cell.adjusted(0, 0, cell.width() > 3 ? -1 : 0, -1), range.state, role);
         outline.addRect(cell.translated(-0.5, -0.5));
@@ -140,12 +153,17 @@ void MemoryMap::paintRange(QPainter& painter, const Theme& theme, const Sheet& s
     }
     if (range.buffer.valid() && widest.width() > 30 && widest.height() >= 12) {
         const QString rival = range.rival.valid() ? " and " + qText(buffers[range.rival].key) : "";
-        const QColor ink = range.state == MemoryRange::Stale ? theme.muted : inkOn(stateColor(theme, range.state, role));
-        const QString state = widest.width() > 100 && range.state != MemoryRange::Waiting ? " · " + stateName(range.state) : "";
-        drawText(painter, widest.adjusted(5, 0, -2, -1), qText(buffers[range.buffer].key) + rival + state, {ink, 11, QFont::DemiBold});
+        const QColor ink =
+            range.state == MemoryRange::Stale ? theme.muted : inkOn(stateColor(theme, range.state, role));
+        const QString state =
+            widest.width() > 100 && range.state != MemoryRange::Waiting ? " · " + stateName(range.state) : "";
+        drawText(painter, widest.adjusted(5, 0, -2, -1), qText(buffers[range.buffer].key) + rival + state,
+                 {ink, 11, QFont::DemiBold});
     }
-    if (range.buffer.valid() && (range.buffer == selection_.buffer() || range.buffer == selection_.hovered())) {
-        painter.strokePath(outline.simplified(), QPen(theme.text, range.buffer == selection_.buffer() ? 2 : 1));
+    if (range.buffer.valid() &&
+        (range.buffer == selection_.buffer() || range.buffer == selection_.hovered())) {
+        painter.strokePath(outline.simplified(),
+                           QPen(theme.text, range.buffer == selection_.buffer() ? 2 : 1));
     }
 }
 
@@ -153,7 +171,8 @@ std::optional<std::pair<ArenaIndex, Bytes>> MemoryMap::addressAt(QPointF point) 
     for (const Sheet& sheet : sheets()) {
         const double row = std::floor((point.y() - sheet.firstRow.top()) / sheet.firstRow.height());
         const double along = (point.x() - sheet.firstRow.left()) / sheet.firstRow.width();
-        const Bytes offset(std::llround(std::floor((row + along) * static_cast<double>(sheet.rowBytes.value))));
+        const Bytes offset(
+            std::llround(std::floor((row + along) * static_cast<double>(sheet.rowBytes.value))));
         if (row >= 0 && along >= 0 && along < 1 && offset < scene_->plan->arenas[sheet.arena].bytes) {
             return std::pair(sheet.arena, offset);
         }
@@ -163,7 +182,9 @@ std::optional<std::pair<ArenaIndex, Bytes>> MemoryMap::addressAt(QPointF point) 
 
 const MemoryRange* MemoryMap::rangeAt(QPointF point) const {
     const auto address = addressAt(point);
-    return address ? &*std::ranges::upper_bound(ranges_[address->first], address->second, {}, &MemoryRange::end) : nullptr;
+    return address
+               ? &*std::ranges::upper_bound(ranges_[address->first], address->second, {}, &MemoryRange::end)
+               : nullptr;
 }
 
 QStringList MemoryMap::tipAt(QPointF point) const {
@@ -171,8 +192,10 @@ QStringList MemoryMap::tipAt(QPointF point) const {
     if (range == nullptr) {
         return {};
     }
-    const QString owner = range->buffer.valid() ? qText(scene_->plan->schedule.buffers[range->buffer].key) + ", " : "";
-    return {owner + stateName(range->state), addressText(range->begin) + " to " + addressText(range->end), sizeText(range->end - range->begin)};
+    const QString owner =
+        range->buffer.valid() ? qText(scene_->plan->schedule.buffers[range->buffer].key) + ", " : "";
+    return {owner + stateName(range->state), addressText(range->begin) + " to " + addressText(range->end),
+            sizeText(range->end - range->begin)};
 }
 
 void MemoryMap::mouseMoveEvent(QMouseEvent* event) {

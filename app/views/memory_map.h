@@ -11,11 +11,14 @@ class MemoryMap : public Canvas {
 public:
     explicit MemoryMap(Selection& selection);
 
-    /// Shows the current step, or the peak if there is none. Only with an execution can it tell stale from free.
+    /// Shows the current step, or the peak if there is none. Only with an execution can it tell stale from
+    /// free.
     void showMemory(ScenePtr scene, const Execution* execution);
 
     /// The byte that was under the pointer last.
-    [[nodiscard]] std::optional<std::pair<ArenaIndex, Bytes>> pointedAddress() const { return addressAt(pointer_); }
+    [[nodiscard]] std::optional<std::pair<ArenaIndex, Bytes>> pointedAddress() const {
+        return addressAt(pointer_);
+    }
 
 protected:
     void paint(QPainter& painter, const Theme& theme) override;
@@ -37,7 +40,8 @@ private:
     [[nodiscard]] std::optional<std::pair<ArenaIndex, Bytes>> addressAt(QPointF point) const;
     [[nodiscard]] const MemoryRange* rangeAt(QPointF point) const;
     void paintSheet(QPainter& painter, const Theme& theme, const Sheet& sheet) const;
-    void paintRange(QPainter& painter, const Theme& theme, const Sheet& sheet, const MemoryRange& range) const;
+    void paintRange(QPainter& painter, const Theme& theme, const Sheet& sheet,
+                    const MemoryRange& range) const;
 
     Selection& selection_;
     ScenePtr scene_;

@@ -23,7 +23,8 @@ void describeOwners(const Plan& plan, StepIndex step, const std::set<BufferId>& 
         }
     }
     const auto sharesSafely = [&](BufferId output, BufferId input) {
-        return plan.overlaps[output].valid() && schedule.rootOf(plan.overlaps[output]) == schedule.rootOf(input);
+        return plan.overlaps[output].valid() &&
+               schedule.rootOf(plan.overlaps[output]) == schedule.rootOf(input);
     };
     for (const BufferId other : owners) {
         if (schedule.rootOf(other) != schedule.rootOf(range.buffer) && !sharesSafely(other, range.buffer) &&
@@ -40,7 +41,8 @@ std::vector<MemoryRange> memoryRangesOf(const TimelineScene& scene, ArenaIndex a
                                         const std::vector<WrittenRange>& written) {
     const Plan& plan = *scene.plan;
     std::map<Bytes, std::vector<BufferId>> edges{{0_B, {}}, {plan.arenas[arena].bytes, {}}};
-    for (const Block* block : scene.blocks.find({{step.value + 0.25, step.value + 0.75}, scene.bounds.address})) {
+    for (const DrawnBlock* block :
+         scene.blocks.find({{step.value + 0.25, step.value + 0.75}, scene.bounds.address})) {
         const Buffer& buffer = plan.schedule.buffers[block->buffer];
         if (buffer.arena == arena && buffer.aliveAt(step)) {
             edges[plan.offsets[block->buffer]].push_back(block->buffer);
@@ -67,7 +69,9 @@ std::vector<MemoryRange> memoryRangesOf(const TimelineScene& scene, ArenaIndex a
             range.state = MemoryRange::Stale;
             range.buffer = left->writer;
         }
-        const auto kindOf = [](const MemoryRange& some) { return std::tuple(some.state, some.buffer, some.rival); };
+        const auto kindOf = [](const MemoryRange& some) {
+            return std::tuple(some.state, some.buffer, some.rival);
+        };
         if (!ranges.empty() && kindOf(ranges.back()) == kindOf(range)) {
             ranges.back().end = range.end;
         } else {

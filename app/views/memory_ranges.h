@@ -22,7 +22,8 @@ struct MemoryRange {
     BufferId rival;
 };
 
-/// The whole arena from its start, without gaps. `written` is Execution::writtenRanges, or empty without a run.
+/// The whole arena from its start, without gaps. `written` is Execution::writtenRanges, or empty without a
+/// run.
 std::vector<MemoryRange> memoryRangesOf(const TimelineScene& scene, ArenaIndex arena, StepIndex step,
                                         const std::vector<WrittenRange>& written);
 

@@ -18,7 +18,8 @@ Minimap::Minimap(TimelineView& view) : Canvas("Minimap"), view_(view) {
 void Minimap::follow() {
     setVisible(view_.scene() && view_.viewport() != view_.bounds());
     if (view_.scene()) {
-        const QPoint corner = ((view_.scale().area().topRight() + QPointF(-4, 4)) * currentTheme().scale).toPoint();
+        const QPoint corner =
+            ((view_.scale().area().topRight() + QPointF(-4, 4)) * currentTheme().scale).toPoint();
         setGeometry({corner - QPoint(sizeHint().width(), 0), sizeHint()});
         update();
     }
@@ -35,7 +36,8 @@ bool Minimap::eventFilter(QObject* /*watched*/, QEvent* event) {
 void Minimap::paint(QPainter& painter, const Theme& theme) {
     const PlotScale whole = scale();
     if (const ScenePtr& scene = view_.scene(); pictured_.lock() != scene) {
-        const auto blocks = scene->blocks.find(whole.viewport(), {1 / whole.stepWidth(), 1 / whole.byteHeight()});
+        const auto blocks =
+            scene->blocks.find(whole.viewport(), {1 / whole.stepWidth(), 1 / whole.byteHeight()});
         picture_ = rasterizeBlocks(theme, whole, painter.deviceTransform().m11(), *scene->plan, blocks);
         pictured_ = scene;
     }

@@ -20,8 +20,8 @@ std::int64_t multiplyAddsOf(const Schedule& schedule, const Step& step) {
 }
 
 /// A column of whole numbers, with an empty cell for a negative one.
-Column countColumn(const QString& title, int width, const std::function<std::int64_t(int)>& count,
-                   const std::function<QString(std::int64_t)>& spell) {
+TableColumn countColumn(const QString& title, int width, const std::function<std::int64_t(int)>& count,
+                        const std::function<QString(std::int64_t)>& spell) {
     return {.title = title,
             .width = width,
             .text = [=](int item) { return count(item) < 0 ? QString() : spell(count(item)); },
@@ -43,7 +43,9 @@ TableContent bufferTable(const PlanPtr& plan) {
         }
         return qText(plan->schedule.arenas[placed.arena].name) + (placed.pinned ? ", pinned" : "");
     };
-    const auto offset = [=](int item) { return buffer(item).arena.valid() ? plan->offsets[BufferId(item)].value : -1; };
+    const auto offset = [=](int item) {
+        return buffer(item).arena.valid() ? plan->offsets[BufferId(item)].value : -1;
+    };
     const auto aliveInStep = [buffer](int item, const QString& filter) {
         bool isNumber = false;
         const StepIndex step(filter.toInt(&isNumber));
@@ -51,12 +53,14 @@ TableContent bufferTable(const PlanPtr& plan) {
     };
     return {.items = plan->schedule.buffers.nextIndex().value,
             .columns = {{"Buffer", 100, [=](int item) { return qText(buffer(item).key); }},
-                        {.title = "Role", .width = 150,
+                        {.title = "Role",
+                         .width = 150,
                          .text = [=](int item) { return qText(nameOf(buffer(item).role)); },
                          .swatch = [=](int item) { return Theme::colorOf(buffer(item).role); }},
                         {"Size", 90, [=](int item) { return bufferSizeText(buffer(item)); },
                          [=](int item) { return static_cast<double>(buffer(item).size.value); }},
-                        countColumn("Offset", 96, offset, [](std::int64_t value) { return addressText(Bytes(value)); }),
+                        countColumn("Offset", 96, offset,
+                                    [](std::int64_t value) { return addressText(Bytes(value)); }),
                         {"Alive", 100, [=](int item) { return lifeText(buffer(item)); },
                          [=](int item) { return buffer(item).first.value; }},
                         {"Lies in", 110, place},
@@ -66,15 +70,21 @@ TableContent bufferTable(const PlanPtr& plan) {
 }
 
 TableContent findingTable(const PlanPtr& plan) {
-    const auto finding = [plan](int item) -> const Finding& { return plan->findings[static_cast<std::size_t>(item)]; };
+    const auto finding = [plan](int item) -> const Finding& {
+        return plan->findings[static_cast<std::size_t>(item)];
+    };
     const auto color = [finding](int item) {
         const Theme& theme = currentTheme();
         const Level level = finding(item).level;
-        return level == Level::Error ? theme.bad : level == Level::Warning ? theme.warning : theme.tint(theme.muted, 0.5);
+        return level == Level::Error     ? theme.bad
+               : level == Level::Warning ? theme.warning
+                                         : theme.tint(theme.muted, 0.5);
     };
     return {.items = static_cast<int>(plan->findings.size()),
-            .columns = {{.title = "Level", .width = 100,
-                         .text = [=](int item) { return qText(nameOf(finding(item).level)); }, .swatch = color},
+            .columns = {{.title = "Level",
+                         .width = 100,
+                         .text = [=](int item) { return qText(nameOf(finding(item).level)); },
+                         .swatch = color},
                         {"Kind", 150, [=](int item) { return qText(finding(item).kind); }},
                         {"What it means", 200, [=](int item) { return qText(finding(item).message); }}}};
 }
@@ -93,18 +103,22 @@ TableContent stepTable(const PlanPtr& plan, const std::shared_ptr<const Trace>& 
         const bool called = step(item).graph != plan->schedule.entry;
         return called ? QString("subgraph %1").arg(step(item).graph.value) : qText(nameOf(step(item).phase));
     };
-    return {.items = plan->schedule.steps.nextIndex().value,
-            .columns = {countColumn("Step", 70, [](int item) { return item; }, groupedText),
-                        {"Phase", 100, phase},
-                        {"Type", 176, [=](int item) { return qText(step(item).type); }},
-                        countColumn("Operator", 88, [=](int item) { return step(item).op.value; }, groupedText),
-                        countColumn("Live", 90, [plan](int item) { return plan->live[StepIndex(item)].value; },
-                                    [](std::int64_t bytes) { return sizeText(Bytes(bytes)); }),
-                        countColumn("Multiply-adds", 120, work, groupedText),
-                        countColumn("Time", 90, nanoseconds,
-                                    [](std::int64_t time) { return groupedText((time + 500) / 1000) + " µs"; }),
-                        {"Reads", 130, [plan](int item) { return operandKeys(*plan, StepIndex(item), false); }},
-                        {"Writes", 40, [plan](int item) { return operandKeys(*plan, StepIndex(item), true); }}}};
+    return {
+        .items = plan->schedule.steps.nextIndex().value,
+        .columns = {countColumn(
+                        "Step", 70, [](int item) { return item; }, groupedText),
+                    {"Phase", 100, phase},
+                    {"Type", 176, [=](int item) { return qText(step(item).type); }},
+                    countColumn(
+                        "Operator", 88, [=](int item) { return step(item).op.value; }, groupedText),
+                    countColumn(
+                        "Live", 90, [plan](int item) { return plan->live[StepIndex(item)].value; },
+                        [](std::int64_t bytes) { return sizeText(Bytes(bytes)); }),
+                    countColumn("Multiply-adds", 120, work, groupedText),
+                    countColumn("Time", 90, nanoseconds,
+                                [](std::int64_t time) { return groupedText((time + 500) / 1000) + " µs"; }),
+                    {"Reads", 130, [plan](int item) { return operandKeys(*plan, StepIndex(item), false); }},
+                    {"Writes", 40, [plan](int item) { return operandKeys(*plan, StepIndex(item), true); }}}};
 }
 
 QString operandKeys(const Plan& plan, StepIndex step, bool written) {

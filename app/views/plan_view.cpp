@@ -1,5 +1,6 @@
 #include "app/views/plan_view.h"
 
+#include <QApplication>
 #include <QKeyEvent>
 
 #include "app/views/wording.h"
@@ -7,11 +8,13 @@
 
 namespace arenascope {
 
-PlanView::PlanView(const QString& accessibleName, Selection& selection) : Canvas(accessibleName), selection_(selection) {
+PlanView::PlanView(const QString& accessibleName, Selection& selection)
+    : Canvas(accessibleName), selection_(selection) {
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     setMinimumSize(300, 200);
-    for (const auto changed : {&Selection::bufferChanged, &Selection::hoverChanged, &Selection::stepChanged}) {
+    for (const auto changed :
+         {&Selection::bufferChanged, &Selection::hoverChanged, &Selection::stepChanged}) {
         connect(&selection, changed, this, qOverload<>(&QWidget::update));
     }
     connect(&selection, &Selection::revealAsked, this, &PlanView::reveal);
@@ -67,7 +70,8 @@ void PlanView::reveal() {
     // A buffer that would be a speck is magnified until it can be seen.
     const PlotScale now = scale();
     const auto closer = [](Interval shown, Interval wanted, double pixels) {
-        return shown.zoomed(pixels < 1 ? 12 / std::max(pixels, 1e-6) : 1, wanted.middle(), 16).showing(wanted);
+        return shown.zoomed(pixels < 1 ? 12 / std::max(pixels, 1e-6) : 1, wanted.middle(), 16)
+            .showing(wanted);
     };
     setViewport({closer(now.viewport().time, region->time, region->time.length() * now.stepWidth()),
                  now.viewport().address.showing(region->address)});
@@ -112,7 +116,8 @@ QStringList PlanView::tipAt(QPointF point) const {
     if (!step.valid() || layout().plot.contains(point)) {
         return {};
     }
-    return {QString("Step %1").arg(step.value), qText(plan.schedule.stepLabel(step)), sizeText(plan.live[step]) + " live"};
+    return {QString("Step %1").arg(step.value), qText(plan.schedule.stepLabel(step)),
+            sizeText(plan.live[step]) + " live"};
 }
 
 void PlanView::wheelEvent(QWheelEvent* event) {
@@ -123,7 +128,8 @@ void PlanView::wheelEvent(QWheelEvent* event) {
     const QRectF plot = layout().plot;
     const double factor = std::pow(1.25, event->angleDelta().y() / 120.0);
     const bool onlyAddresses = point.x() < plot.left() || event->modifiers().testFlag(Qt::ControlModifier);
-    const bool onlyTime = !onlyAddresses && (!plot.contains(point) || event->modifiers().testFlag(Qt::ShiftModifier));
+    const bool onlyTime =
+        !onlyAddresses && (!plot.contains(point) || event->modifiers().testFlag(Qt::ShiftModifier));
     zoom(onlyAddresses ? 1 : factor, onlyTime ? 1 : factor, point);
     pan({event->angleDelta().x() / 2.0, 0});
 }
@@ -182,7 +188,10 @@ void PlanView::mouseDoubleClickEvent(QMouseEvent* event) {
 }
 
 void PlanView::leaveEvent(QEvent* /*event*/) {
-    pointer_.reset();
+    // A context menu acts on the place where it was opened.
+    if (QApplication::activePopupWidget() == nullptr) {
+        pointer_.reset();
+    }
     selection_.hover({});
 }
 

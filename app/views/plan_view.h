@@ -6,7 +6,8 @@
 
 namespace arenascope {
 
-/// A view with steps on its horizontal axis. It zooms, pans, hovers and selects; a subclass lays out and paints.
+/// A view with steps on its horizontal axis. It zooms, pans, hovers and selects; a subclass lays out and
+/// paints.
 class PlanView : public Canvas {
     Q_OBJECT
 

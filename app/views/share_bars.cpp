@@ -43,7 +43,9 @@ std::vector<ShareBars::Piece> ShareBars::piecesOf(std::size_t share) const {
     for (const BufferId buffer : shares_[share].buffers) {
         const double width = static_cast<double>(plan_->schedule.buffers[buffer].size.value) * perByte;
         const bool takesTheRest = width < narrowest || x + width > end - 1;
-        pieces.push_back({{x, static_cast<double>(share) * shareHeight + shareBarTop, takesTheRest ? end - x : width, shareBarHeight}, buffer});
+        pieces.push_back({{x, static_cast<double>(share) * shareHeight + shareBarTop,
+                           takesTheRest ? end - x : width, shareBarHeight},
+                          buffer});
         if (takesTheRest) {
             break;
         }
@@ -58,17 +60,21 @@ void ShareBars::paint(QPainter& painter, const Theme& theme) {
         const QRectF line(0, static_cast<double>(index) * shareHeight, area().width(), shareBarTop - 3);
         drawText(painter, line.adjusted(0, 0, -72, 0), qText(share.label), {theme.text, 13});
         drawText(painter, line, sizeText(share.bytes), {theme.text, 13, QFont::Normal, Qt::AlignRight});
-        fillRounded(painter, {0, line.top() + shareBarTop, line.width(), shareBarHeight}, theme.tint(theme.muted, 0.12), 3.5);
+        fillRounded(painter, {0, line.top() + shareBarTop, line.width(), shareBarHeight},
+                    theme.tint(theme.muted, 0.12), 3.5);
         for (const auto& [box, buffer] : piecesOf(index)) {
             const bool lit = buffer == selection_.buffer() || buffer == selection_.hovered();
-            fillRounded(painter, box.adjusted(0, 0, -1, 0), blend(theme.text, Theme::colorOf(share.role), lit ? 0.45 : 0), 2.5);
+            fillRounded(painter, box.adjusted(0, 0, -1, 0),
+                        blend(theme.text, Theme::colorOf(share.role), lit ? 0.45 : 0), 2.5);
         }
     }
 }
 
 const Share* ShareBars::shareAt(QPointF point) const {
     const double index = point.y() / shareHeight;
-    return index >= 0 && index < static_cast<double>(shares_.size()) ? &shares_[static_cast<std::size_t>(index)] : nullptr;
+    return index >= 0 && index < static_cast<double>(shares_.size())
+               ? &shares_[static_cast<std::size_t>(index)]
+               : nullptr;
 }
 
 BufferId ShareBars::bufferAt(QPointF point) const {
@@ -77,7 +83,8 @@ BufferId ShareBars::bufferAt(QPointF point) const {
         return {};
     }
     const std::vector<Piece> pieces = piecesOf(static_cast<std::size_t>(share - shares_.data()));
-    const auto under = std::ranges::find_if(pieces, [&](const Piece& piece) { return point.x() < piece.box.right(); });
+    const auto under =
+        std::ranges::find_if(pieces, [&](const Piece& piece) { return point.x() < piece.box.right(); });
     return under != pieces.end() ? under->buffer : share->buffers.front();
 }
 

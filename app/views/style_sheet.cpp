@@ -62,6 +62,9 @@ QProgressBar::chunk { background: @accent; border-radius: 3px; }
 [look=good] { color: @good; font-weight: 600; }
 [look=bad] { color: @bad; font-weight: 600; }
 [look=warning] { color: @warning; font-weight: 600; }
+[look=badText] { color: @bad; font-size: 12px; }
+[look=warningText] { color: @warning; font-size: 12px; }
+QLineEdit[look=slim] { padding: 3px 8px; font-size: 12px; }
 [look=section] { border-top: 1px solid @rule; }
 [look=card] { background: @page; border: 1px solid @rule; border-radius: 8px; }
 QPushButton[look=card]:hover, QPushButton[look=card]:focus { border-color: @accent; }
@@ -85,20 +88,14 @@ QPushButton[look=primary]:disabled, QToolButton[look=primary]:disabled { backgro
 
 QString styleSheetOf(const Theme& theme) {
     const double faint = theme.dark ? 0.2 : 0.11;
-    const std::map<QString, QColor> colors{{"page", theme.page},
-                                           {"bar", theme.bar},
-                                           {"rule", theme.rule},
-                                           {"edge", theme.tint(theme.muted, 0.32)},
-                                           {"text", theme.text},
-                                           {"muted", theme.muted},
-                                           {"accent", theme.accent},
-                                           {"chosen", theme.tint(theme.accent, faint + 0.02)},
-                                           {"good", theme.good},
-                                           {"goodTint", theme.tint(theme.good, faint)},
-                                           {"bad", theme.bad},
-                                           {"badTint", theme.tint(theme.bad, faint)},
-                                           {"warning", theme.warning},
-                                           {"warningTint", theme.tint(theme.warning, faint)}};
+    const std::map<QString, QColor> colors{
+        {"page", theme.page},       {"bar", theme.bar},
+        {"rule", theme.rule},       {"edge", theme.tint(theme.muted, 0.32)},
+        {"text", theme.text},       {"muted", theme.muted},
+        {"accent", theme.accent},   {"chosen", theme.tint(theme.accent, faint + 0.02)},
+        {"good", theme.good},       {"goodTint", theme.tint(theme.good, faint)},
+        {"bad", theme.bad},         {"badTint", theme.tint(theme.bad, faint)},
+        {"warning", theme.warning}, {"warningTint", theme.tint(theme.warning, faint)}};
     const QString rules = styleRules;
     QString sheet;
     qsizetype copied = 0;

@@ -33,7 +33,7 @@ QString withPaddedNumbers(const QString& text) {
     return padded;
 }
 
-QVariant alignmentOf(const Column& column) {
+QVariant alignmentOf(const TableColumn& column) {
     return QVariant::fromValue((column.number ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
 }
 
@@ -69,7 +69,7 @@ bool TableModel::passesFilter(int item) const {
     if (const auto decided = content_.matches ? content_.matches(item, filter_) : std::nullopt) {
         return *decided;
     }
-    return std::ranges::any_of(content_.columns, [&](const Column& column) {
+    return std::ranges::any_of(content_.columns, [&](const TableColumn& column) {
         return column.text && !column.number && column.text(item).contains(filter_, Qt::CaseInsensitive);
     });
 }
@@ -83,10 +83,11 @@ void TableModel::arrangeRows() {
     if (sortColumn_ < 0 || sortColumn_ >= columnCount()) {
         return;
     }
-    if (const Column& column = columnAt(sortColumn_); column.number) {
+    if (const TableColumn& column = columnAt(sortColumn_); column.number) {
         sortItems(rows_, column.number, order_);
     } else if (column.text) {
-        sortItems<QString>(rows_, [&](int item) { return withPaddedNumbers(column.text(item)); }, order_);
+        sortItems<QString>(
+            rows_, [&](int item) { return withPaddedNumbers(column.text(item)); }, order_);
     }
 }
 
@@ -111,12 +112,13 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) {
         return {};
     }
-    const Column& column = columnAt(index.column());
+    const TableColumn& column = columnAt(index.column());
     const int item = itemAt(index.row());
     const std::optional<bool> ticked = column.ticked ? column.ticked(item) : std::nullopt;
     switch (role) {
         case Qt::DisplayRole: return column.text ? column.text(item) : QString();
-        case Qt::ToolTipRole: return column.text && !column.number ? toolTipOf({column.title, column.text(item)}) : QVariant();
+        case Qt::ToolTipRole:
+            return column.text && !column.number ? toolTipOf({column.title, column.text(item)}) : QVariant();
         case Qt::TextAlignmentRole: return alignmentOf(column);
         case Qt::DecorationRole: return column.swatch ? column.swatch(item) : QVariant();
         case Qt::CheckStateRole: return ticked ? QVariant(*ticked ? Qt::Checked : Qt::Unchecked) : QVariant();
@@ -129,13 +131,16 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
         return {};
     }
     if (role == Qt::DisplayRole) {
-        return columnAt(section).title + (section != sortColumn_ ? "" : order_ == Qt::AscendingOrder ? " ↑" : " ↓");
+        return columnAt(section).title + (section != sortColumn_         ? ""
+                                          : order_ == Qt::AscendingOrder ? " ↑"
+                                                                         : " ↓");
     }
     return role == Qt::TextAlignmentRole ? alignmentOf(columnAt(section)) : QVariant();
 }
 
 Qt::ItemFlags TableModel::flags(const QModelIndex& index) const {
-    return QAbstractTableModel::flags(index).setFlag(Qt::ItemIsUserCheckable, data(index, Qt::CheckStateRole).isValid());
+    return QAbstractTableModel::flags(index).setFlag(Qt::ItemIsUserCheckable,
+                                                     data(index, Qt::CheckStateRole).isValid());
 }
 
 bool TableModel::setData(const QModelIndex& index, const QVariant& value, int role) {

@@ -7,7 +7,7 @@
 namespace arenascope {
 
 /// A column's functions take an item's number, which sorting and filtering do not change.
-struct Column {
+struct TableColumn {
     QString title;
     int width = 100;  ///< In points.
     std::function<QString(int)> text;
@@ -19,7 +19,7 @@ struct Column {
 
 struct TableContent {
     int items = 0;
-    std::vector<Column> columns;
+    std::vector<TableColumn> columns;
     /// Decides for a filter that it understands; any other filter is looked for in the columns' texts.
     std::function<std::optional<bool>(int, const QString&)> matches;
 };
@@ -35,7 +35,7 @@ public:
     /// The cells have changed, but not their number.
     void refresh();
 
-    [[nodiscard]] const std::vector<Column>& columns() const { return content_.columns; }
+    [[nodiscard]] const std::vector<TableColumn>& columns() const { return content_.columns; }
 
     /// -1 for no row, and for an item that the filter hides.
     [[nodiscard]] int itemAt(int row) const;
@@ -50,7 +50,9 @@ public:
     void sort(int column, Qt::SortOrder order) override;
 
 private:
-    [[nodiscard]] const Column& columnAt(int column) const { return content_.columns[static_cast<std::size_t>(column)]; }
+    [[nodiscard]] const TableColumn& columnAt(int column) const {
+        return content_.columns[static_cast<std::size_t>(column)];
+    }
     [[nodiscard]] bool passesFilter(int item) const;
     void arrangeRows();
 

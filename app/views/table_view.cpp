@@ -25,13 +25,14 @@ TableView::TableView(const QString& accessibleName) : model_(new TableModel(this
     horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     setSortingEnabled(true);
     horizontalHeader()->setSortIndicatorShown(false);  // The model's titles carry the arrow.
-    connect(this, &QTableView::entered, this, [this](const QModelIndex& index) { emit pointed(model_->itemAt(index.row())); });
+    connect(this, &QTableView::entered, this,
+            [this](const QModelIndex& index) { emit pointed(model_->itemAt(index.row())); });
     connect(model_, &TableModel::modelReset, this, [this] { showItem(shown_); });
 }
 
 void TableView::setContent(TableContent content) {
     QStringList titles;
-    for (const Column& column : content.columns) {
+    for (const TableColumn& column : content.columns) {
         titles << column.title;
     }
     model_->setContent(std::move(content));
@@ -45,7 +46,7 @@ void TableView::fitToScale() {
     setIconSize(QSize(10, 10) * scale);
     verticalHeader()->setMinimumSectionSize(qRound(25 * scale));
     verticalHeader()->setDefaultSectionSize(qRound(25 * scale));
-    for (int column = 0; const Column& described : model_->columns()) {
+    for (int column = 0; const TableColumn& described : model_->columns()) {
         setColumnWidth(column++, qRound(described.width * scale));
     }
 }
@@ -74,7 +75,8 @@ QString TableView::asText() const {
             const QString cell = model_->index(row, column).data().toString();
             // A spreadsheet must not take a name for a formula.
             const bool isName = !model_->columns()[static_cast<std::size_t>(column)].number;
-            cells << (isName && !cell.isEmpty() && QString("=+-@").contains(cell.front()) ? "'" + cell : cell);
+            cells << (isName && !cell.isEmpty() && QString("=+-@").contains(cell.front()) ? "'" + cell
+                                                                                          : cell);
         }
         lines << cells.join('\t');
     }
@@ -92,7 +94,8 @@ void TableView::selectionChanged(const QItemSelection& selected, const QItemSele
 // Keys that a plain table has no use for go on to the window, which steps and zooms with them.
 void TableView::keyPressEvent(QKeyEvent* event) {
     static const std::set<int> rowKeys{Qt::Key_Up, Qt::Key_Down, Qt::Key_PageUp, Qt::Key_PageDown};
-    const bool hasTicks = std::ranges::any_of(model_->columns(), [](const Column& column) { return bool(column.tick); });
+    const bool hasTicks =
+        std::ranges::any_of(model_->columns(), [](const TableColumn& column) { return bool(column.tick); });
     if (hasTicks || rowKeys.contains(event->key())) {
         QTableView::keyPressEvent(event);
     } else {

@@ -40,7 +40,8 @@ void paintLiveColumns(QPainter& painter, const Theme& theme, const std::vector<Q
     painter.drawPolyline(outline);
 }
 
-void paintLiveStrip(QPainter& painter, const Theme& theme, const QRectF& area, Interval time, const TimelineScene& scene) {
+void paintLiveStrip(QPainter& painter, const Theme& theme, const QRectF& area, Interval time,
+                    const TimelineScene& scene) {
     const Plan& plan = *scene.plan;
     const double total = std::max(static_cast<double>(plan.totalBytes.value), 1.0);
     const double budget = static_cast<double>(scene.arenaBudget.value_or(0_B).value);
@@ -54,21 +55,24 @@ void paintLiveStrip(QPainter& painter, const Theme& theme, const QRectF& area, I
     const TextStyle axis{theme.muted, 11, QFont::Normal, Qt::AlignRight};
     drawText(painter, {area.left() - 78, strip.yOf(total) - 7, 70, 14}, shortSizeText(plan.totalBytes), axis);
     drawText(painter, {area.left() - 78, area.bottom() - 16, 70, 14}, "live", axis);
-    if (const double peak = plan.peakStep.value + 0.5; plan.live.has(plan.peakStep) && time.covers({peak, peak})) {
+    if (const double peak = plan.peakStep.value + 0.5;
+        plan.live.has(plan.peakStep) && time.covers({peak, peak})) {
         const double top = strip.yOf(static_cast<double>(plan.live[plan.peakStep].value));
-        drawText(painter, {strip.xOf(peak) - 20, top - 16, 40, 14}, "peak", {theme.muted, 11, QFont::DemiBold, Qt::AlignHCenter});
+        drawText(painter, {strip.xOf(peak) - 20, top - 16, 40, 14}, "peak",
+                 {theme.muted, 11, QFont::DemiBold, Qt::AlignHCenter});
     }
 }
 
-void paintStepNames(QPainter& painter, const Theme& theme, const QRectF& area, const PlotScale& scale, const Plan& plan,
-                    StepIndex current) {
+void paintStepNames(QPainter& painter, const Theme& theme, const QRectF& area, const PlotScale& scale,
+                    const Plan& plan, StepIndex current) {
     for (const StepIndex step : visibleSteps(scale, plan)) {
         const double x = scale.xOf(step.value + 0.5);
         if (x < area.left() || x > area.right()) {
             continue;
         }
         const QString name = shortTypeText(plan.schedule.steps[step]);
-        TextStyle style{step == current ? theme.accent : theme.muted, 10, step == current ? QFont::Bold : QFont::Normal, Qt::AlignHCenter};
+        TextStyle style{step == current ? theme.accent : theme.muted, 10,
+                        step == current ? QFont::Bold : QFont::Normal, Qt::AlignHCenter};
         if (scale.stepWidth() >= 58) {
             const QRectF box(x - scale.stepWidth() / 2, area.top() + 6, scale.stepWidth(), 14);
             style.pixels = 11;
@@ -84,15 +88,19 @@ void paintStepNames(QPainter& painter, const Theme& theme, const QRectF& area, c
     }
 }
 
-void paintStepNumbers(QPainter& painter, const Theme& theme, const QRectF& area, const PlotScale& scale, const Plan& plan) {
+void paintStepNumbers(QPainter& painter, const Theme& theme, const QRectF& area, const PlotScale& scale,
+                      const Plan& plan) {
     const std::int64_t tick = decimalTick(64 / scale.stepWidth());
     const IndexRange<StepIndex> steps = visibleSteps(scale, plan);
-    for (std::int64_t step = (steps.first.value + tick - 1) / tick * tick; step < steps.past.value; step += tick) {
+    for (std::int64_t step = (steps.first.value + tick - 1) / tick * tick; step < steps.past.value;
+         step += tick) {
         const double x = std::round(scale.xOf(static_cast<double>(step) + 0.5));
         painter.fillRect(QRectF(x, area.top() + 1, 1, 4), theme.tint(theme.muted, 0.5));
-        drawText(painter, {x - 32, area.top() + 7, 64, 14}, qText(groupedDigits(step)), {theme.muted, 11, QFont::Normal, Qt::AlignHCenter});
+        drawText(painter, {x - 32, area.top() + 7, 64, 14}, qText(groupedDigits(step)),
+                 {theme.muted, 11, QFont::Normal, Qt::AlignHCenter});
     }
-    drawText(painter, {area.left() - 78, area.top() + 7, 62, 14}, "step", {theme.muted, 11, QFont::Normal, Qt::AlignRight});
+    drawText(painter, {area.left() - 78, area.top() + 7, 62, 14}, "step",
+             {theme.muted, 11, QFont::Normal, Qt::AlignRight});
 }
 
 QColor phaseColor(const Theme& theme, Phase phase) {
@@ -105,11 +113,13 @@ QColor phaseColor(const Theme& theme, Phase phase) {
     }
 }
 
-void paintPhases(QPainter& painter, const Theme& theme, const QRectF& area, const PlotScale& scale, const TimelineScene& scene) {
+void paintPhases(QPainter& painter, const Theme& theme, const QRectF& area, const PlotScale& scale,
+                 const TimelineScene& scene) {
     const TextStyle style{theme.muted, 11, QFont::DemiBold, Qt::AlignHCenter};
     for (const PhaseRun& run : scene.phases) {
         const Interval time = run.time.shared(scale.viewport().time);
-        const QRectF box(scale.xOf(time.begin), area.top(), time.length() * scale.stepWidth() - 1.5, area.height());
+        const QRectF box(scale.xOf(time.begin), area.top(), time.length() * scale.stepWidth() - 1.5,
+                         area.height());
         if (box.width() > 0) {
             fillRounded(painter, box, theme.tint(phaseColor(theme, run.phase), 0.16), 3);
         }
@@ -129,14 +139,15 @@ TimeAxisLayout::TimeAxisLayout(const QRectF& whole, const TimelineScene& scene, 
     const QRectF inner = whole.adjusted(gutter, 22, -20, -8).toRect();
     const double phasesHeight = scene.phases.size() > 1 ? 18 : 0;
     const double stepsHeight = namesItsSteps(*scene.plan) ? 50 : 24;
-    live = {inner.left(), inner.top(), inner.width(), std::round(std::clamp(inner.height() * 0.13, 30.0, 76.0))};
+    live = {inner.left(), inner.top(), inner.width(),
+            std::round(std::clamp(inner.height() * 0.13, 30.0, 76.0))};
     phases = {inner.left(), inner.bottom() - phasesHeight, inner.width(), phasesHeight};
     steps = {inner.left(), phases.top() - stepsHeight, inner.width(), stepsHeight};
     plot = {live.bottomLeft() + QPointF(0, 8), steps.topRight()};
 }
 
-void paintTimeAxis(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout, const PlotScale& scale,
-                   const TimelineScene& scene, const TimelineOverlay& overlay) {
+void paintTimeAxis(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout,
+                   const PlotScale& scale, const TimelineScene& scene, const TimelineOverlay& overlay) {
     paintLiveStrip(painter, theme, layout.live, scale.viewport().time, scene);
     if (namesItsSteps(*scene.plan) && scale.stepWidth() >= 14) {
         paintStepNames(painter, theme, layout.steps, scale, *scene.plan, overlay.step);
@@ -153,9 +164,10 @@ void paintTimeAxis(QPainter& painter, const Theme& theme, const TimeAxisLayout& 
     }
 }
 
-void paintCurrentStep(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout, const PlotScale& scale,
-                      StepIndex step) {
-    const Interval time = Interval{static_cast<double>(step.value), step.value + 1.0}.shared(scale.viewport().time);
+void paintCurrentStep(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout,
+                      const PlotScale& scale, StepIndex step) {
+    const Interval time =
+        Interval{static_cast<double>(step.value), step.value + 1.0}.shared(scale.viewport().time);
     if (!step.valid() || time.length() <= 0) {
         return;
     }

@@ -17,11 +17,11 @@ struct TimeAxisLayout {
 };
 
 /// Paints all but the plot: live bytes against arena size and budget, step labels, breakpoints and phases.
-void paintTimeAxis(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout, const PlotScale& scale,
-                   const TimelineScene& scene, const TimelineOverlay& overlay);
+void paintTimeAxis(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout,
+                   const PlotScale& scale, const TimelineScene& scene, const TimelineOverlay& overlay);
 
 /// Frames the current step, through the live strip and the plot.
-void paintCurrentStep(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout, const PlotScale& scale,
-                      StepIndex step);
+void paintCurrentStep(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout,
+                      const PlotScale& scale, StepIndex step);
 
 }  // namespace arenascope

@@ -15,17 +15,21 @@ public:
         const Interval visible = lane.address.shared(scale_.viewport().address);
         const Bytes tick(binaryTick(40 / (scale_.byteHeight() * lane.magnified)));
         const QRectF& area = scale_.area();
-        for (Bytes offset = alignUp(lane.offsetAt(visible.begin), tick); lane.addressOf(offset) <= visible.end; offset += tick) {
+        for (Bytes offset = alignUp(lane.offsetAt(visible.begin), tick);
+             lane.addressOf(offset) <= visible.end; offset += tick) {
             const double y = scale_.yOf(lane.addressOf(offset));
-            const bool rounds = offset.value % (offset < Bytes(1 << 20) ? 512 : 1 << 19) != 0 && offset > 1024_B;
+            const bool rounds =
+                offset.value % (offset < Bytes(1 << 20) ? 512 : 1 << 19) != 0 && offset > 1024_B;
             drawLevel(painter_, area, y + 1, theme_.rule);
-            drawText(painter_, {area.left() - 80, y - 7, 72, 14}, rounds ? exactTick(offset) : shortSizeText(offset),
+            drawText(painter_, {area.left() - 80, y - 7, 72, 14},
+                     rounds ? exactTick(offset) : shortSizeText(offset),
                      {theme_.muted, 11, QFont::Normal, Qt::AlignRight});
         }
     }
 
     void paintLaneGround(const Lane& lane) const {
-        painter_.fillRect(scale_.rectOf({scale_.viewport().time, lane.address}), translucent(theme_.muted, 0.045));
+        painter_.fillRect(scale_.rectOf({scale_.viewport().time, lane.address}),
+                          translucent(theme_.muted, 0.045));
     }
 
     void paintCaption(const Lane& lane) const {
@@ -33,10 +37,12 @@ public:
         if (lane.arena.valid()) {
             const ArenaUsage& usage = plan_.arenas[lane.arena];
             caption = qText(plan_.schedule.arenas[lane.arena].name) + " " + sizeText(usage.bytes);
-            caption += usage.bytes == usage.lowerBound ? ", at its bound" : ", bound " + sizeText(usage.lowerBound);
+            caption +=
+                usage.bytes == usage.lowerBound ? ", at its bound" : ", bound " + sizeText(usage.lowerBound);
             caption += lane.magnified > 1.05 ? " (enlarged)" : "";
             if (usage.lowerBound < usage.bytes) {
-                drawLevel(painter_, scale_.area(), yInView(lane.addressOf(usage.lowerBound)), QPen(theme_.muted, 1, Qt::DotLine));
+                drawLevel(painter_, scale_.area(), yInView(lane.addressOf(usage.lowerBound)),
+                          QPen(theme_.muted, 1, Qt::DotLine));
             }
         }
         drawTag(painter_, theme_, {scale_.area().right(), yInView(lane.address.end)}, caption,
@@ -53,10 +59,12 @@ public:
             return;
         }
         const Bytes budget = *plan_.schedule.options.budget;
-        const QString rest = budget == *scene_.arenaBudget ? "" : ", of which " + shortSizeText(*scene_.arenaBudget) + " for the arena";
+        const QString rest = budget == *scene_.arenaBudget
+                                 ? ""
+                                 : ", of which " + shortSizeText(*scene_.arenaBudget) + " for the arena";
         drawLevel(painter_, scale_.area(), scale_.yOf(address), QPen(theme_.bad, 1.2, Qt::DashLine));
-        drawTag(painter_, theme_, {scale_.area().left(), scale_.yOf(address) - 2}, "budget " + shortSizeText(budget) + rest,
-                {theme_.bad, 11, QFont::DemiBold});
+        drawTag(painter_, theme_, {scale_.area().left(), scale_.yOf(address) - 2},
+                "budget " + shortSizeText(budget) + rest, {theme_.bad, 11, QFont::DemiBold});
     }
 
     void outline(BufferId buffer, const QPen& pen) const {
@@ -81,13 +89,15 @@ public:
             const TextStyle style{color, 11, QFont::DemiBold};
             const QRectF& area = scale_.area();
             const double left = std::min(box.left(), area.right() - textWidth(mark.label, style) - 8);
-            drawTag(painter_, theme_, {std::max(left, area.left()), std::max(box.top() - 2, area.top() + 15)}, mark.label, style);
+            drawTag(painter_, theme_, {std::max(left, area.left()), std::max(box.top() - 2, area.top() + 15)},
+                    mark.label, style);
         }
     }
 
 private:
     static QString exactTick(Bytes offset) {
-        return offset.value % 1024 == 0 ? qText(groupedDigits(offset.value / 1024)) + " KiB" : addressText(offset);
+        return offset.value % 1024 == 0 ? qText(groupedDigits(offset.value / 1024)) + " KiB"
+                                        : addressText(offset);
     }
 
     [[nodiscard]] double yInView(double address) const {
@@ -109,9 +119,12 @@ private:
     const Plan& plan_;
 };
 
-void paintEmphasis(const ArenaPainter& arenas, const Theme& theme, const TimelineScene& scene, const TimelineOverlay& overlay) {
+void paintEmphasis(const ArenaPainter& arenas, const Theme& theme, const TimelineScene& scene,
+                   const TimelineOverlay& overlay) {
     constexpr std::size_t mostOutlines = 400;
-    const auto firstFew = [](const auto& all) { return std::span(all).first(std::min(all.size(), std::size_t{mostOutlines})); };
+    const auto firstFew = [](const auto& all) {
+        return std::span(all).first(std::min(all.size(), std::size_t{mostOutlines}));
+    };
     if (!overlay.shown) {
         for (const BufferId buffer : firstFew(scene.faulty)) {
             arenas.outline(buffer, QPen(theme.bad, 1.2));

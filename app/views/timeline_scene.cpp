@@ -16,9 +16,10 @@ std::vector<PhaseRun> phaseRunsOf(const Schedule& schedule) {
         const Phase phase = joinsBackward && afterBackward ? Phase::Backward : step.phase;
         if (previous == nullptr || runs.back().phase != phase || previous->graph != step.graph) {
             const bool called = step.graph != schedule.entry;
-            runs.push_back({.time = {static_cast<double>(index.value), 0},
-                            .phase = phase,
-                            .label = called ? QString("subgraph %1").arg(step.graph.value) : qText(nameOf(phase))});
+            runs.push_back(
+                {.time = {static_cast<double>(index.value), 0},
+                 .phase = phase,
+                 .label = called ? QString("subgraph %1").arg(step.graph.value) : qText(nameOf(phase))});
         }
         if (phase == Phase::Backward && step.phase == Phase::Update) {
             runs.back().label = "backward and update";
@@ -38,7 +39,7 @@ TimelineScene::TimelineScene(PlanPtr shown) : plan(std::move(shown)), phases(pha
     bounds.time = {0, std::max(static_cast<double>(plan->schedule.steps.size()), 1.0)};
     assignDynamicRows();
     stackLanes();
-    std::vector<Block> drawn;
+    std::vector<DrawnBlock> drawn;
     drawn.reserve(plan->schedule.buffers.size());
     for (const BufferId id : plan->schedule.buffers.indexes()) {
         if (const auto region = regionOf(id)) {
@@ -49,7 +50,7 @@ TimelineScene::TimelineScene(PlanPtr shown) : plan(std::move(shown)), phases(pha
             grownInto[plan->overlaps[id]] = id;
         }
     }
-    blocks = BlockIndex(std::move(drawn));
+    blocks = BlockTree(std::move(drawn));
     findCollisions();
 }
 
@@ -65,14 +66,16 @@ void TimelineScene::assignDynamicRows() {
     std::multimap<StepIndex, std::int32_t> rowsByLastStep;
     for (const auto& [first, id] : byFirstStep) {
         const bool reuses = !rowsByLastStep.empty() && rowsByLastStep.begin()->first < first;
-        dynamicRows_[id] = reuses ? rowsByLastStep.extract(rowsByLastStep.begin()).mapped() : dynamicRowCount_++;
+        dynamicRows_[id] =
+            reuses ? rowsByLastStep.extract(rowsByLastStep.begin()).mapped() : dynamicRowCount_++;
         rowsByLastStep.emplace(buffers[id].last, dynamicRows_[id]);
     }
 }
 
 void TimelineScene::stackLanes() {
     const double total = std::max(static_cast<double>(plan->totalBytes.value), 16.0);
-    const auto count = std::ranges::count_if(plan->arenas, [](const auto& usage) { return usage.bytes > 0_B; });
+    const auto count =
+        std::ranges::count_if(plan->arenas, [](const auto& usage) { return usage.bytes > 0_B; });
     const double captionRoom = total * std::min(0.06 + 0.008 * static_cast<double>(count), 0.13);
     double base = 0;
     for (const ArenaIndex arena : plan->arenas.indexes()) {
@@ -122,13 +125,16 @@ const Lane* TimelineScene::laneOf(BufferId buffer) const {
 }
 
 const Lane* TimelineScene::laneAt(double address) const {
-    const auto above = std::ranges::find_if(lanes, [&](const Lane& lane) { return lane.address.begin > address; });
+    const auto above =
+        std::ranges::find_if(lanes, [&](const Lane& lane) { return lane.address.begin > address; });
     return above == lanes.begin() ? nullptr : &*std::prev(above);
 }
 
 Interval TimelineScene::timeOf(BufferId buffer) const {
     const Buffer& timed = plan->schedule.buffers[buffer];
-    const auto inside = [&](StepIndex step) { return std::clamp<double>(step.value, 0, bounds.time.end - 1); };
+    const auto inside = [&](StepIndex step) {
+        return std::clamp<double>(step.value, 0, bounds.time.end - 1);
+    };
     return {inside(timed.first), inside(std::max(timed.first, timed.last)) + 1};
 }
 
@@ -147,7 +153,8 @@ std::optional<Region> TimelineScene::regionOf(BufferId buffer) const {
 
 Region TimelineScene::regionAt(BufferId buffer, Bytes offset) const {
     const Lane& lane = *laneOf(buffer);
-    return {timeOf(buffer), {lane.addressOf(offset), lane.addressOf(offset + plan->schedule.buffers[buffer].size)}};
+    return {timeOf(buffer),
+            {lane.addressOf(offset), lane.addressOf(offset + plan->schedule.buffers[buffer].size)}};
 }
 
 StepIndex TimelineScene::stepAt(double time) const {

@@ -3,7 +3,7 @@
 #include <QString>
 #include <set>
 
-#include "app/views/block_index.h"
+#include "app/views/block_tree.h"
 #include "core/planning/plan.h"
 
 namespace arenascope {
@@ -51,13 +51,13 @@ struct TimelineScene {
     PlanPtr plan;
     std::vector<Lane> lanes;  ///< From the bottom up.
     Region bounds;
-    BlockIndex blocks;
+    BlockTree blocks;
     std::vector<PhaseRun> phases;
     std::set<Role> roles;
-    std::vector<BufferId> faulty;        ///< Those that an error finding names.
-    std::vector<Region> collisions;      ///< Where two of them claim the same bytes.
+    std::vector<BufferId> faulty;            ///< Those that an error finding names.
+    std::vector<Region> collisions;          ///< Where two of them claim the same bytes.
     std::map<BufferId, BufferId> grownInto;  ///< An input, and the output that safely overlaps it.
-    std::optional<Bytes> arenaBudget;    ///< What the budget leaves for the arenas.
+    std::optional<Bytes> arenaBudget;        ///< What the budget leaves for the arenas.
 
 private:
     void assignDynamicRows();

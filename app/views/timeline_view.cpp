@@ -65,9 +65,11 @@ BufferId TimelineView::bufferAt(QPointF point) const {
         const Region around{{now.timeAt(point.x() - reach), now.timeAt(point.x() + reach)},
                             {now.addressAt(point.y() + reach), now.addressAt(point.y() - reach)}};
         auto found = scene()->blocks.find(around);
-        std::erase_if(found, [&](const Block* block) { return shown && !shown(block->buffer); });
+        std::erase_if(found, [&](const DrawnBlock* block) { return shown && !shown(block->buffer); });
         if (!found.empty()) {
-            const auto drawingOrder = [](const Block* block) { return std::pair(block->region.time.begin, block->buffer); };
+            const auto drawingOrder = [](const DrawnBlock* block) {
+                return std::pair(block->region.time.begin, block->buffer);
+            };
             return std::ranges::max(found, {}, drawingOrder)->buffer;
         }
     }
@@ -81,13 +83,16 @@ BufferId TimelineView::neighbour(int direction) const {
         time = selected->time.begin;
     }
     auto column = scene()->blocks.find({{time, time + 1}, bounds().address});
-    std::ranges::sort(column, {}, [](const Block* block) { return std::pair(block->region.address.begin, block->buffer); });
+    std::ranges::sort(column, {}, [](const DrawnBlock* block) {
+        return std::pair(block->region.address.begin, block->buffer);
+    });
     if (column.empty()) {
         return selection().buffer();
     }
-    const auto at = std::ranges::find(column, selection().buffer(), &Block::buffer);
+    const auto at = std::ranges::find(column, selection().buffer(), &DrawnBlock::buffer);
     const std::ptrdiff_t next = at == column.end() ? 0 : at - column.begin() + direction;
-    return column[static_cast<std::size_t>(std::clamp<std::ptrdiff_t>(next, 0, std::ssize(column) - 1))]->buffer;
+    return column[static_cast<std::size_t>(std::clamp<std::ptrdiff_t>(next, 0, std::ssize(column) - 1))]
+        ->buffer;
 }
 
 bool TimelineView::canMove(BufferId buffer) const {
@@ -99,7 +104,8 @@ Bytes TimelineView::draggedOffset(QPointF point) const {
     constexpr double snapPoints = 6;
     const BufferId buffer = selection().buffer();
     const double bytesPerPoint = 1 / (scale().byteHeight() * scene()->laneOf(buffer)->magnified);
-    const Bytes wanted = scene()->plan->offsets[buffer] + Bytes(std::llround((pressed_.y() - point.y()) * bytesPerPoint));
+    const Bytes wanted =
+        scene()->plan->offsets[buffer] + Bytes(std::llround((pressed_.y() - point.y()) * bytesPerPoint));
     return snappedOffset(*scene(), buffer, wanted, Bytes(std::llround(snapPoints * bytesPerPoint)));
 }
 
@@ -152,7 +158,8 @@ void TimelineView::keyPressEvent(QKeyEvent* event) {
             update();
         }
     } else if (upOrDown && event->modifiers().testFlag(Qt::AltModifier) && canMove(selection().buffer())) {
-        emit bufferMoved(selection().buffer(), nextRestingOffset(*scene(), selection().buffer(), event->key() == Qt::Key_Up));
+        emit bufferMoved(selection().buffer(),
+                         nextRestingOffset(*scene(), selection().buffer(), event->key() == Qt::Key_Up));
     } else {
         PlanView::keyPressEvent(event);
     }

@@ -9,7 +9,9 @@ ValueGrid::ValueGrid(const BufferValue& value, bool stored)
     }
     const Shape& shape = value.tensor.shape;
     const std::int64_t count = std::ssize(values_);
-    const auto fromEnd = [&](std::size_t back) { return back < shape.size() ? shape[shape.size() - 1 - back] : 1; };
+    const auto fromEnd = [&](std::size_t back) {
+        return back < shape.size() ? shape[shape.size() - 1 - back] : 1;
+    };
     const bool isImage = shape.size() >= 4 && fromEnd(2) * static_cast<std::int64_t>(fromEnd(1)) > 1;
     channels_ = isImage ? fromEnd(0) : 1;
     columns_ = fromEnd(isImage ? 1 : 0);
@@ -25,7 +27,8 @@ ValueGrid::ValueGrid(const BufferValue& value, bool stored)
 
 void ValueGrid::measure() {
     std::vector<double> finite;
-    std::ranges::copy_if(values_, std::back_inserter(finite), [](double value) { return std::isfinite(value); });
+    std::ranges::copy_if(values_, std::back_inserter(finite),
+                         [](double value) { return std::isfinite(value); });
     statistics_.notFinite = std::ssize(values_) - std::ssize(finite);
     if (finite.empty()) {
         return;
@@ -33,8 +36,10 @@ void ValueGrid::measure() {
     const auto [least, most] = std::ranges::minmax(finite);
     statistics_.least = least;
     statistics_.most = most;
-    statistics_.mean = std::accumulate(finite.begin(), finite.end(), 0.0) / static_cast<double>(finite.size());
-    statistics_.zeroShare = static_cast<double>(std::ranges::count(finite, 0.0)) / static_cast<double>(values_.size());
+    statistics_.mean =
+        std::accumulate(finite.begin(), finite.end(), 0.0) / static_cast<double>(finite.size());
+    statistics_.zeroShare =
+        static_cast<double>(std::ranges::count(finite, 0.0)) / static_cast<double>(values_.size());
     auto& bins = statistics_.histogram;
     for (const double value : finite) {
         const double share = most > least ? (value / 2 - least / 2) / (most / 2 - least / 2) : 0;
@@ -48,8 +53,10 @@ QString ValueGrid::planeName(int plane) const {
 }
 
 std::optional<double> ValueGrid::at(int plane, int row, int column) const {
-    const std::int64_t index = ((plane / channels_ * rows_ + row) * columns_ + column) * channels_ + plane % channels_;
-    return index < std::ssize(values_) ? std::optional(values_[static_cast<std::size_t>(index)]) : std::nullopt;
+    const std::int64_t index =
+        ((plane / channels_ * rows_ + row) * columns_ + column) * channels_ + plane % channels_;
+    return index < std::ssize(values_) ? std::optional(values_[static_cast<std::size_t>(index)])
+                                       : std::nullopt;
 }
 
 QString valueText(double value) {
@@ -60,13 +67,15 @@ TableContent valueTable(const ValueGridPtr& grid, int plane) {
     if (grid->empty()) {
         return {};
     }
-    TableContent content{.items = grid->rows(),
-                         .columns = {{"Row", 60, [](int row) { return QString::number(row); }, [](int row) { return row; }}}};
+    TableContent content{
+        .items = grid->rows(),
+        .columns = {{"Row", 60, [](int row) { return QString::number(row); }, [](int row) { return row; }}}};
     for (int column = 0; column < grid->columns(); ++column) {
         const auto value = [grid, plane, column](int row) { return grid->at(plane, row, column); };
-        content.columns.push_back({QString::number(column), 96,
-                                   [value](int row) { return value(row) ? valueText(*value(row)) : QString(); },
-                                   [value](int row) { return std::isnan(value(row).value_or(0)) ? 0 : value(row).value_or(0); }});
+        content.columns.push_back(
+            {QString::number(column), 96,
+             [value](int row) { return value(row) ? valueText(*value(row)) : QString(); },
+             [value](int row) { return std::isnan(value(row).value_or(0)) ? 0 : value(row).value_or(0); }});
     }
     content.columns.push_back({.width = 1});  // The last column stretches.
     return content;

@@ -68,6 +68,12 @@ QVBoxLayout* columnOf(std::initializer_list<QWidget*> widgets, int spacing) {
     return boxOf<QVBoxLayout>(widgets, spacing);
 }
 
+QWidget* holderOf(QLayout* layout) {
+    auto* holder = new QWidget;
+    holder->setLayout(layout);
+    return holder;
+}
+
 void clearLayout(QLayout* layout) {
     while (const std::unique_ptr<QLayoutItem> item{layout->takeAt(0)}) {
         if (QWidget* widget = item->widget()) {

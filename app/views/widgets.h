@@ -23,6 +23,9 @@ QPushButton* makeButton(const QString& text, const char* look, const std::functi
 QHBoxLayout* rowOf(std::initializer_list<QWidget*> widgets, int spacing = 8);
 QVBoxLayout* columnOf(std::initializer_list<QWidget*> widgets, int spacing = 8);
 
+/// A bare widget around the layout.
+QWidget* holderOf(QLayout* layout);
+
 /// Removes and deletes the layout's widgets.
 void clearLayout(QLayout* layout);
 

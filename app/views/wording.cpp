@@ -13,7 +13,7 @@ QString sizeText(Bytes size) {
 }
 
 QString shortSizeText(Bytes size) {
-    return sizeText(size).remove(".0");
+    return sizeText(size).replace(".00 ", " ").replace(".0 ", " ");
 }
 
 QString addressText(Bytes offset) {

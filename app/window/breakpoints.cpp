@@ -24,7 +24,8 @@ std::string Breakpoints::reasonToStop(const Execution& execution, std::size_t kn
         const Bytes offset = plan.offsets[operand.buffer];
         const auto address = addresses.lower_bound({buffer.arena, offset});
         if (address != addresses.end() && *address < Address(buffer.arena, offset + buffer.size)) {
-            return fmt::format("Step {} wrote address {:#07x}, in {}.", step, address->second.value, buffer.key);
+            return fmt::format("Step {} wrote address {:#07x}, in {}.", step, address->second.value,
+                               buffer.key);
         }
         if (buffers.contains(operand.buffer)) {
             return fmt::format("Step {} wrote {}.", step, buffer.key);

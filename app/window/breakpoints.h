@@ -11,10 +11,14 @@ struct Breakpoints {
     using Address = std::pair<ArenaIndex, Bytes>;
 
     std::set<StepIndex> steps;
-    std::set<BufferId> buffers;    ///< On a write to one of these.
-    std::set<Address> addresses;   ///< On a write to one of these bytes.
+    std::set<BufferId> buffers;   ///< On a write to one of these.
+    std::set<Address> addresses;  ///< On a write to one of these bytes.
     bool onNotANumber = false;
     bool onFault = true;
+
+    [[nodiscard]] Breakpoints withoutPlaces() const {
+        return {.onNotANumber = onNotANumber, .onFault = onFault};
+    }
 
     /// Why to stop after the step that ran last; empty to go on. `knownFaults` were there before that step.
     [[nodiscard]] std::string reasonToStop(const Execution& execution, std::size_t knownFaults) const;

@@ -40,18 +40,19 @@ Document::Document() {
 }
 
 void Document::open(const Path& path, const PlanOptions& options) {
-    change("Opening " + qText(path.filename().string()), History::Clear, [path, options](State& state, const std::stop_token& stop) {
-        state = {.path = std::filesystem::absolute(path), .options = options};
-        if (holdsNoModel(path)) {
-            PlanPtr plan = openPlan(path, options).plan;
-            state.options = plan->schedule.options;
-            return plan;
-        }
-        // A mapped file that is cut short while it is open would take the program down.
-        const ModelPtr mapped = loadModel(path);
-        state.model = parseModel(copyToSharedData(mapped->file.bytes), mapped->name);
-        return planModel(state.model, options, stop);
-    });
+    change("Opening " + qText(path.filename().string()), History::Clear,
+           [path, options](State& state, const std::stop_token& stop) {
+               state = {.path = std::filesystem::absolute(path), .options = options};
+               if (holdsNoModel(path)) {
+                   PlanPtr plan = openPlan(path, options).plan;
+                   state.options = plan->schedule.options;
+                   return plan;
+               }
+               // A mapped file that is cut short while it is open would take the program down.
+               const ModelPtr mapped = loadModel(path);
+               state.model = parseModel(copyToSharedData(mapped->file.bytes), mapped->name);
+               return planModel(state.model, options, stop);
+           });
 }
 
 void Document::reload() {
@@ -98,12 +99,13 @@ void Document::useModel(const ModelPtr& model, const PlanOptions& options) {
 }
 
 void Document::openSavedPlan(const Path& path) {
-    change("Opening " + qText(path.filename().string()), History::Add, [path](State& state, const std::stop_token&) {
-        PlanPtr plan = loadPlan(path, state.model);
-        state.options = plan->schedule.options;
-        state.placedByHand = true;
-        return plan;
-    });
+    change("Opening " + qText(path.filename().string()), History::Add,
+           [path](State& state, const std::stop_token&) {
+               PlanPtr plan = loadPlan(path, state.model);
+               state.options = plan->schedule.options;
+               state.placedByHand = true;
+               return plan;
+           });
 }
 
 void Document::moveBuffer(BufferId buffer, Bytes offset) {
@@ -127,29 +129,32 @@ void Document::setPinned(BufferId buffer, bool pinned) {
     change("Planning", History::Add, [buffer, pinned](State& state, const std::stop_token& stop) {
         Schedule schedule = state.scene->plan->schedule;
         const BufferId root = schedule.rootOf(buffer);
-        schedule.buffers[root].pinned = pinned ? std::optional(state.scene->plan->offsets[root]) : std::nullopt;
+        schedule.buffers[root].pinned =
+            pinned ? std::optional(state.scene->plan->offsets[root]) : std::nullopt;
         state.placedByHand = true;
         return placeSchedule(std::move(schedule), stop);
     });
 }
 
-void Document::change(const QString& label, History history, std::function<PlanPtr(State&, const std::stop_token&)> change) {
-    planning_.start(label, [this, history, before = state_, change = std::move(change)](const std::stop_token& stop) {
-        State state = before;
-        state.scene = std::make_shared<const TimelineScene>(change(state, stop));
-        return [this, history, state] {
-            redoable_.clear();
-            if (history == History::Clear) {
-                undoable_.clear();
-            } else {
-                undoable_.push_back(state_);
-            }
-            if (undoable_.size() > mostUndoSteps) {
-                undoable_.erase(undoable_.begin());
-            }
-            show(state);
-        };
-    });
+void Document::change(const QString& label, History history,
+                      std::function<PlanPtr(State&, const std::stop_token&)> change) {
+    planning_.start(
+        label, [this, history, before = state_, change = std::move(change)](const std::stop_token& stop) {
+            State state = before;
+            state.scene = std::make_shared<const TimelineScene>(change(state, stop));
+            return [this, history, state] {
+                redoable_.clear();
+                if (history == History::Clear) {
+                    undoable_.clear();
+                } else {
+                    undoable_.push_back(state_);
+                }
+                if (undoable_.size() > mostUndoSteps) {
+                    undoable_.erase(undoable_.begin());
+                }
+                show(state);
+            };
+        });
 }
 
 void Document::travel(std::vector<State>& from, std::vector<State>& to) {
@@ -165,7 +170,8 @@ void Document::travel(std::vector<State>& from, std::vector<State>& to) {
 void Document::show(State state) {
     const PlanPtr before = plan();
     const bool sameFile = before && state.path == state_.path;
-    const bool sameSteps = sameFile && before->schedule.steps.size() == state.scene->plan->schedule.steps.size();
+    const bool sameSteps =
+        sameFile && before->schedule.steps.size() == state.scene->plan->schedule.steps.size();
     const bool sameBuffers = sameSteps && state.model == state_.model &&
                              schedulingOptions(state.options) == schedulingOptions(state_.options);
     const BufferId selected = sameFile ? selection_.buffer() : BufferId();

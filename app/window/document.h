@@ -84,7 +84,8 @@ private:
     enum class History : std::int8_t { Add, Clear };
 
     /// `change` gets a copy of the state, on another thread, and gives the new plan.
-    void change(const QString& label, History history, std::function<PlanPtr(State&, const std::stop_token&)> change);
+    void change(const QString& label, History history,
+                std::function<PlanPtr(State&, const std::stop_token&)> change);
     void show(State state);
     void travel(std::vector<State>& from, std::vector<State>& to);
     void restoreOptions();

@@ -20,7 +20,8 @@ void Job::start(const QString& label, Work work) {
         } catch (const std::exception& error) {
             handOver = [this, message = qText(error.what())] { emit failed(message); };
         }
-        QMetaObject::invokeMethod(this, [this, number, handOver] { finish(number, handOver); }, Qt::QueuedConnection);
+        QMetaObject::invokeMethod(
+            this, [this, number, handOver] { finish(number, handOver); }, Qt::QueuedConnection);
     });
     emit busyChanged();
 }

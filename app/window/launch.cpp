@@ -31,13 +31,14 @@ void goToRequestedPlace(Workbench& window, const WindowRequest& request) {
     Document& document = window.document();
     if (request.step) {
         const auto& steps = document.plan()->schedule.steps;
-        require(steps.has(StepIndex(*request.step)), "{}: --step {} is past the last step, {}", request.file.string(),
-                *request.step, steps.nextIndex() - 1);
+        require(steps.has(StepIndex(*request.step)), "{}: --step {} is past the last step, {}",
+                request.file.string(), *request.step, steps.nextIndex() - 1);
         document.selection().setStep(StepIndex(*request.step));
     }
     if (!request.select.empty()) {
         const BufferId buffer = document.bufferNamed(request.select);
-        require(buffer.valid(), "{}: --select: no buffer has the key or the name '{}'", request.file.string(), request.select);
+        require(buffer.valid(), "{}: --select: no buffer has the key or the name '{}'", request.file.string(),
+                request.select);
         document.selection().goTo(buffer);
     }
     if (!request.view.empty()) {

@@ -22,16 +22,13 @@ QSplitter* splitterOf(Qt::Orientation orientation, QWidget* growing, QWidget* st
     return splitter;
 }
 
-QWidget* holderOf(QLayout* layout) {
-    auto* holder = new QWidget;
-    holder->setLayout(layout);
-    return holder;
-}
-
 }  // namespace
 
 MainWindow::MainWindow()
-    : status_(new StatusBar(document_)), pages_(new QStackedWidget), tabs_(new QTabWidget), tables_(new QTabWidget) {
+    : status_(new StatusBar(document_)),
+      pages_(new QStackedWidget),
+      tabs_(new QTabWidget),
+      tables_(new QTabWidget) {
     constexpr std::array titles{"&File", "&Edit", "&View", "&Plan", "&Run", "&Learn", "&Help"};
     for (std::size_t index = 0; index < titles.size(); ++index) {
         menus_[static_cast<Menu>(index)] = menuBar()->addMenu(titles[index]);
@@ -103,14 +100,16 @@ void MainWindow::setWelcomePage(QWidget* page) {
 void MainWindow::showDocument() {
     showError({});
     pages_->setCurrentIndex(document_.plan() ? 0 : 1);
-    setWindowTitle(document_.plan() ? qText(document_.path().filename().string()) + " – arenascope" : "arenascope");
+    setWindowTitle(document_.plan() ? qText(document_.path().filename().string()) + " – arenascope"
+                                    : "arenascope");
 }
 
 bool MainWindow::has(Needs needs) const {
     switch (needs) {
         case Needs::Plan: return document_.plan() != nullptr;
         case Needs::Model: return document_.model() != nullptr;
-        case Needs::Training: return document_.model() && document_.plan()->schedule.options.mode == Mode::Training;
+        case Needs::Training:
+            return document_.model() && document_.plan()->schedule.options.mode == Mode::Training;
         default: return true;
     }
 }
@@ -128,7 +127,9 @@ void MainWindow::addPage(QTabWidget& pages, const QString& title, QWidget* page,
 
 void MainWindow::addTab(const QString& title, QWidget* view, Needs needs) {
     addPage(*tabs_, title, view, needs);
-    addMenuAction(Menu::View, title, QKeySequence(QString("Ctrl+%1").arg(tabs_->count())), [this, view] { reveal(view); }, needs);
+    addMenuAction(
+        Menu::View, title, QKeySequence(QString("Ctrl+%1").arg(tabs_->count())),
+        [this, view] { reveal(view); }, needs);
 }
 
 void MainWindow::addTable(const QString& title, QWidget* table, Needs needs) {
@@ -142,9 +143,40 @@ void MainWindow::addPanel(QWidget* panel, int position) {
 QAction* MainWindow::addMenuAction(Menu menu, const QString& text, const QKeySequence& shortcut,
                                    const std::function<void()>& act, Needs needs) {
     QAction* action = menus_.at(menu)->addAction(text, shortcut, this, [this, act] { attempt(act); });
+    if (!shortcut.isEmpty() &&
+        !shortcut[0].keyboardModifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier)) {
+        action->setShortcutContext(Qt::WidgetShortcut);
+        plainKeyActions_ << action;
+    }
     action->setEnabled(has(needs));
-    connect(&document_, &Document::planChanged, action, [this, action, needs] { action->setEnabled(has(needs)); });
+    connect(&document_, &Document::planChanged, action,
+            [this, action, needs] { action->setEnabled(has(needs)); });
     return action;
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+    if (QObject* view = currentTab(); document_.plan() && view != focusWidget()) {
+        event->accept();
+        view->event(event);
+        if (event->isAccepted()) {
+            return;
+        }
+    }
+    const QKeySequence pressed(
+        QKeyCombination(event->modifiers() & ~Qt::KeypadModifier, Qt::Key(event->key())));
+    for (QAction* action : std::as_const(plainKeyActions_)) {
+        if (action->shortcut() == pressed) {
+            action->trigger();
+        }
+    }
+}
+
+void MainWindow::popUpContextMenu(QPoint global) {
+    QMenu::exec(contextActions_, global, nullptr, this);
+}
+
+QWidget* MainWindow::currentTab() const {
+    return tabs_->currentWidget();
 }
 
 void MainWindow::reveal(QWidget* widget) {

@@ -20,8 +20,8 @@ enum class Menu : std::int8_t { File, Edit, View, Plan, Run, Learn, Help };
 /// What must be open for an action or a tab to be of use.
 enum class Needs : std::int8_t { Nothing, Plan, Model, Training };
 
-/// The frame around a Document: menus, a header, tabs, tables under them, and panels at the side. It is empty;
-/// Workbench fills it.
+/// The frame around a Document: menus, a header, tabs, tables under them, and panels at the side. It is
+/// empty; Workbench fills it.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
@@ -31,16 +31,24 @@ public:
 
     [[nodiscard]] Document& document() { return document_; }
 
+    [[nodiscard]] bool has(Needs needs) const;
+    [[nodiscard]] QWidget* currentTab() const;
+
     void addTab(const QString& title, QWidget* view, Needs needs = Needs::Plan);
     void addTable(const QString& title, QWidget* table, Needs needs = Needs::Plan);
 
     /// At the end of the side column, or at `position`. A Section gives the usual look.
     void addPanel(QWidget* panel, int position = -1);
 
-    /// An error that `act` throws is shown in the window.
+    /// An error that `act` throws is shown in the window. A shortcut without Ctrl or Alt acts only if neither
+    /// the focused widget nor the current tab has a use for the key.
     QAction* addMenuAction(Menu menu, const QString& text, const QKeySequence& shortcut,
                            const std::function<void()>& act, Needs needs = Needs::Plan);
     [[nodiscard]] QMenu* menu(Menu which) const { return menus_.at(which); }
+
+    /// Also offers the action in `popUpContextMenu`.
+    void offerInContextMenu(QAction* action) { contextActions_ << action; }
+    void popUpContextMenu(QPoint global);
 
     /// Brings a tab, a table or a panel into sight.
     void reveal(QWidget* widget);
@@ -67,6 +75,7 @@ protected:
     [[nodiscard]] QTabWidget& tabs() const { return *tabs_; }
     [[nodiscard]] QTabWidget& tables() const { return *tables_; }
 
+    void keyPressEvent(QKeyEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
@@ -74,11 +83,12 @@ private:
     QWidget* makeBanner();
     QWidget* makeWorkspace();
     void showDocument();
-    [[nodiscard]] bool has(Needs needs) const;
     void addPage(QTabWidget& pages, const QString& title, QWidget* page, Needs needs);
 
     Document document_;
     std::map<Menu, QMenu*> menus_;
+    QList<QAction*> plainKeyActions_;
+    QList<QAction*> contextActions_;
     StatusBar* status_;
     QWidget* banner_ = nullptr;
     QLabel* bannerText_ = nullptr;

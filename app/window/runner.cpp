@@ -30,7 +30,7 @@ void Runner::setPlan(PlanPtr plan, bool sameBuffers) {
     barrierReason_ = "This plan has no model, so nothing can run.";
     if (!sameBuffers) {
         prepare_ = {};
-        breakpoints_ = {.onNotANumber = breakpoints_.onNotANumber, .onFault = breakpoints_.onFault};
+        breakpoints_ = breakpoints_.withoutPlaces();
         emit breakpointsChanged();
     }
 }
@@ -59,7 +59,8 @@ bool Runner::detached() const {
 
 void Runner::shift(std::int32_t distance) {
     if (plan_) {
-        selection_.setStep(std::clamp(selection_.step() + distance, StepIndex(), plan_->schedule.steps.nextIndex() - 1));
+        selection_.setStep(
+            std::clamp(selection_.step() + distance, StepIndex(), plan_->schedule.steps.nextIndex() - 1));
     }
 }
 
@@ -103,7 +104,8 @@ void Runner::setPlaying(bool playing) {
 
 void Runner::playOneStep() {
     const Execution* resting = execution();
-    const bool atEnd = resting != nullptr ? resting->finished() : selection_.step() + 1 == plan_->schedule.steps.nextIndex();
+    const bool atEnd =
+        resting != nullptr ? resting->finished() : selection_.step() + 1 == plan_->schedule.steps.nextIndex();
     if (job_.busy()) {
         return;
     }
@@ -177,23 +179,25 @@ void Runner::startNext() {
     }
     const Request request = std::move(waiting_.front());
     waiting_.pop_front();
-    job_.start("Running", [this, request, plan = plan_, execution = execution_, prepare = prepare_](const std::stop_token& stop) -> Job::Finish {
-        std::string reason;
-        bool broke = false;
-        try {
-            if (!execution->has_value()) {
-                execution->emplace(plan, ExecutionOptions{.check = true});
-                if (prepare) {
-                    prepare(**execution);
-                }
-            }
-            reason = request.move(**execution, stop);
-        } catch (const std::exception& error) {
-            reason = error.what();
-            broke = true;
-        }
-        return [this, leads = request.leads, reason, broke] { finish(leads, reason, broke); };
-    });
+    job_.start("Running",
+               [this, request, plan = plan_, execution = execution_,
+                prepare = prepare_](const std::stop_token& stop) -> Job::Finish {
+                   std::string reason;
+                   bool broke = false;
+                   try {
+                       if (!execution->has_value()) {
+                           execution->emplace(plan, ExecutionOptions{.check = true});
+                           if (prepare) {
+                               prepare(**execution);
+                           }
+                       }
+                       reason = request.move(**execution, stop);
+                   } catch (const std::exception& error) {
+                       reason = error.what();
+                       broke = true;
+                   }
+                   return [this, leads = request.leads, reason, broke] { finish(leads, reason, broke); };
+               });
 }
 
 void Runner::finish(bool leads, const std::string& reason, bool broke) {

@@ -13,7 +13,8 @@ QString factsOf(const Document& document) {
     if (!plan) {
         return {};
     }
-    QStringList facts{qText(document.path().filename().string()) + (document.rewritten() ? " (optimized, not saved)" : "")};
+    QStringList facts{qText(document.path().filename().string()) +
+                      (document.rewritten() ? " (optimized, not saved)" : "")};
     if (const ModelPtr& model = document.model()) {
         facts << qText(counted(std::ssize(model->graphs[plan->schedule.entry].operators), "operator"))
               << sizeText(Bytes(model->file.bytes.size())) + " of flash";
@@ -70,7 +71,8 @@ void StatusBar::watch(Job& job) {
 }
 
 Job* StatusBar::busyJob() const {
-    const auto found = std::ranges::find_if(jobs_, [](const QPointer<Job>& job) { return job && job->busy(); });
+    const auto found =
+        std::ranges::find_if(jobs_, [](const QPointer<Job>& job) { return job && job->busy(); });
     return found == jobs_.end() ? nullptr : found->data();
 }
 

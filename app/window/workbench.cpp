@@ -1,18 +1,195 @@
 #include "app/window/workbench.h"
 
+#include <QtWidgets>
+
+#include "app/views/legend.h"
+#include "app/views/lifetime_view.h"
+#include "app/views/memory_map.h"
 #include "app/views/timeline_view.h"
+#include "app/window/actions.h"
+#include "app/window/document_tables.h"
+#include "app/window/inspector.h"
+#include "app/window/option_bar.h"
+#include "app/window/options_dialog.h"
+#include "app/window/peak_panel.h"
+#include "app/window/remedies_panel.h"
+#include "app/window/training_page.h"
+#include "app/window/transport.h"
+#include "app/window/values_panel.h"
+#include "app/window/verdict_header.h"
+#include "app/window/welcome_page.h"
 
 namespace arenascope {
 
 Workbench::Workbench() {
+    auto* header = new VerdictHeader(document());
+    connect(header, &VerdictHeader::remediesAsked, this, &Workbench::showRemedies);
+    connect(header, &VerdictHeader::findingsAsked, this, &Workbench::showFirstFinding);
+    setHeader(header);
+    addFileActions(*this);
+    addEditActions(*this);
+    addToolBar();
     addViews();
-    setWelcomePage(new QWidget);
+    addTables();
+    addSearch();
+    addPanels();
+    addViewActions(*this);
+    addPlanActions();
+    addRunActions(*this);
+    addHelpActions(*this);
+    setWelcomePage(makeWelcomePage(*this));
+    connect(&document(), &Document::opened, this, [this] { currentTab()->setFocus(); });
+}
+
+void Workbench::addToolBar() {
+    QToolBar* bar = QMainWindow::addToolBar("Plan options and stepping");
+    bar->setMovable(false);
+    QHBoxLayout* row = rowOf({new OptionBar(*this), makeTransport(*this)});
+    row->setStretch(0, 1);
+    bar->addWidget(holderOf(row));
+    bar->hide();
+    connect(&document(), &Document::planChanged, bar, [this, bar] { bar->setVisible(has(Needs::Plan)); });
+}
+
+void Workbench::showDocumentIn(PlanView* view) {
+    Runner& runner = document().runner();
+    connect(&document(), &Document::planChanged, view, [this, view] {
+        view->editOverlay([](TimelineOverlay& overlay) { overlay.dynamicSizes.clear(); });
+        view->setScene(document().scene());
+    });
+    connect(&document(), &Document::opened, view, &PlanView::fit);
+    connect(&runner, &Runner::breakpointsChanged, view, [view, &runner] {
+        view->editOverlay(
+            [&](TimelineOverlay& overlay) { overlay.breakpoints = runner.breakpoints().steps; });
+    });
+    connect(&runner, &Runner::changed, view, [view, &runner] {
+        if (const Execution* execution = runner.execution()) {
+            view->editOverlay(
+                [&](TimelineOverlay& overlay) { overlay.dynamicSizes = execution->trace().dynamicSizes; });
+        }
+    });
+    addContextMenu(view);
 }
 
 void Workbench::addViews() {
-    auto* timeline = new TimelineView(document().selection());
-    connect(&document(), &Document::planChanged, timeline, [this, timeline] { timeline->setScene(document().scene()); });
+    Selection& selection = document().selection();
+    auto* timeline = new TimelineView(selection);
+    timeline->setMovable(true);
+    connect(timeline, &TimelineView::bufferMoved, &document(), &Document::moveBuffer);
+    showDocumentIn(timeline);
     addTab("Arena", timeline);
+
+    auto* lifetimes = new LifetimeView(selection);
+    showDocumentIn(lifetimes);
+    addTab("Lifetimes", lifetimes);
+
+    auto* map = new MemoryMap(selection);
+    const auto showMemory = [this, map] {
+        map->showMemory(document().scene(), document().runner().execution());
+    };
+    connect(&document(), &Document::planChanged, map, showMemory);
+    connect(&document().runner(), &Runner::changed, map, showMemory);
+    addContextMenu(map);
+    addTab("Memory", map);
+
+    addTab("Loss", new TrainingPage(*this), Needs::Training);
+
+    auto* legend = new Legend(tabs());
+    connect(&document(), &Document::planChanged, legend, [this, legend] {
+        legend->setRoles(document().scene() ? document().scene()->roles : std::set<Role>());
+    });
+}
+
+void Workbench::addContextMenu(QWidget* view) {
+    view->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(view, &QWidget::customContextMenuRequested, this,
+            [this, view](QPoint point) { popUpContextMenu(view->mapToGlobal(point)); });
+}
+
+void Workbench::addTables() {
+    buffers_ = makeBufferTable(document());
+    findings_ = makeFindingTable(document());
+    values_ = new TableView("Values as numbers");
+    addTable("Buffers", buffers_);
+    addTable("Findings", findings_);
+    addTable("Steps", makeStepTable(document()));
+    addTable("Values", values_, Needs::Model);
+    addTable("Trained operators", makeTrainedTable(*this), Needs::Training);
+    connect(&document(), &Document::planChanged, this, [this] {
+        const std::size_t count = document().plan() ? document().plan()->findings.size() : 0;
+        tables().setTabText(tables().indexOf(findings_),
+                            count == 0 ? "Findings" : QString("Findings (%1)").arg(count));
+    });
+}
+
+void Workbench::addSearch() {
+    auto* search = new QLineEdit;
+    search->setAccessibleName("Filter");
+    search->setPlaceholderText("Filter by name, role or step");
+    search->setClearButtonEnabled(true);
+    search->setMinimumWidth(220);
+    setLook(search, "slim");
+    QHBoxLayout* corner = rowOf({search});
+    corner->setContentsMargins(0, 3, 20, 3);
+    tables().setCornerWidget(holderOf(corner));
+    const auto shownTable = [this] { return qobject_cast<TableView*>(tables().currentWidget()); };
+    const auto filter = [search, shownTable] {
+        if (TableView* table = shownTable()) {
+            table->table().setFilter(search->text());
+        }
+    };
+    connect(search, &QLineEdit::textChanged, this, filter);
+    connect(&tables(), &QTabWidget::currentChanged, search,
+            [search, filter] { search->text().isEmpty() ? filter() : search->clear(); });
+    connect(&document(), &Document::opened, search, &QLineEdit::clear);
+    connect(search, &QLineEdit::returnPressed, this, [shownTable] {
+        if (TableView* table = shownTable(); table != nullptr && table->model()->rowCount() > 0) {
+            table->selectRow((table->currentIndex().row() + 1) % table->model()->rowCount());
+        }
+    });
+    addMenuAction(Menu::Edit, "&Find a Buffer", QKeySequence::Find, [this, search] {
+        reveal(buffers_);
+        search->setFocus();
+        search->selectAll();
+    });
+}
+
+void Workbench::addPanels() {
+    remedies_ = new RemediesPanel(*this);
+    addPanel(new Inspector(document()));
+    addPanel(new ValuesPanel(document(), *values_));
+    addPanel(new PeakPanel(document()));
+    addPanel(remedies_);
+}
+
+void Workbench::addPlanActions() {
+    addMenuAction(
+        Menu::Plan, "&Options…", QKeySequence("Ctrl+,"), [this] { showOptionsDialog(*this); }, Needs::Model);
+    addMenuAction(
+        Menu::Plan, "&Ways to Need Less", QKeySequence("Ctrl+L"), [this] { showRemedies(); }, Needs::Model);
+    addMenuAction(Menu::Plan, "Go to the First &Finding", Qt::Key_F8, [this] { showFirstFinding(); });
+    const auto togglePin = [this] {
+        const Schedule& schedule = document().plan()->schedule;
+        const BufferId buffer = document().selection().buffer();
+        require(buffer.valid() && schedule.buffers[buffer].arena.valid(),
+                "select a buffer that lies in an arena, to pin it");
+        const Buffer& root = schedule.buffers[schedule.rootOf(buffer)];
+        // A pinned buffer that was dragged onto others stays pinned, and they move out of its way.
+        document().setPinned(buffer, !root.pinned || document().plan()->hasErrors());
+    };
+    offerInContextMenu(addMenuAction(Menu::Plan, "&Pin or Free the Buffer, and Plan Again",
+                                     QKeySequence("Ctrl+P"), togglePin));
+}
+
+void Workbench::showRemedies() {
+    remedies_->search();
+    reveal(remedies_);
+}
+
+void Workbench::showFirstFinding() {
+    reveal(findings_);
+    findings_->showItem(-1);
+    findings_->selectRow(0);
 }
 
 }  // namespace arenascope

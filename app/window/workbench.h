@@ -4,15 +4,31 @@
 
 namespace arenascope {
 
+class PlanView;
+class RemediesPanel;
+class TableView;
+
 /// The program's window: a MainWindow with every view, table, panel and action in it.
 class Workbench : public MainWindow {
 public:
     Workbench();
 
 private:
+    void addToolBar();
     void addViews();
     void addTables();
+    void addSearch();
     void addPanels();
+    void addPlanActions();
+    void addContextMenu(QWidget* view);
+    void showDocumentIn(PlanView* view);
+    void showRemedies();
+    void showFirstFinding();
+
+    TableView* buffers_ = nullptr;
+    TableView* findings_ = nullptr;
+    TableView* values_ = nullptr;
+    RemediesPanel* remedies_ = nullptr;
 };
 
 }  // namespace arenascope

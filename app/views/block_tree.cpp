@@ -1,17 +1,17 @@
-#include "app/views/block_index.h"
+#include "app/views/block_tree.h"
 
 namespace arenascope {
 
-BlockIndex::BlockIndex(std::vector<Block> blocks) : blocks_(std::move(blocks)) {
+BlockTree::BlockTree(std::vector<DrawnBlock> blocks) : blocks_(std::move(blocks)) {
     if (!blocks_.empty()) {
         build({1, 0, blocks_.size()});
     }
 }
 
-void BlockIndex::build(const Node& node) {
+void BlockTree::build(const Node& node) {
     const std::span members(blocks_.data() + node.first, node.past - node.first);
-    Block group = members.front();
-    for (const Block& member : members) {
+    DrawnBlock group = members.front();
+    for (const DrawnBlock& member : members) {
         group.region = {group.region.time.united(member.region.time),
                         group.region.address.united(member.region.address)};
     }
@@ -25,31 +25,31 @@ void BlockIndex::build(const Node& node) {
                       group.region.address.length() * whole.time.length();
     const auto axis = wide ? &Region::time : &Region::address;
     std::nth_element(members.begin(), members.begin() + std::ssize(members) / 2, members.end(),
-                     [axis](const Block& left, const Block& right) {
+                     [axis](const DrawnBlock& left, const DrawnBlock& right) {
                          return (left.region.*axis).middle() < (right.region.*axis).middle();
                      });
     build(node.lower());
     build(node.upper());
 }
 
-std::vector<const Block*> BlockIndex::find(const Region& region, QSizeF grain) const {
-    std::vector<const Block*> found;
+std::vector<const DrawnBlock*> BlockTree::find(const Region& region, QSizeF grain) const {
+    std::vector<const DrawnBlock*> found;
     if (!blocks_.empty()) {
         collect({1, 0, blocks_.size()}, region, grain, found);
     }
     return found;
 }
 
-void BlockIndex::collect(const Node& node, const Region& region, QSizeF grain,
-                         std::vector<const Block*>& found) const {
-    const Block& group = bounds_[node.number];
+void BlockTree::collect(const Node& node, const Region& region, QSizeF grain,
+                         std::vector<const DrawnBlock*>& found) const {
+    const DrawnBlock& group = bounds_[node.number];
     if (!group.region.meets(region)) {
         return;
     }
     if (group.region.time.length() < grain.width() && group.region.address.length() < grain.height()) {
         found.push_back(&group);
     } else if (node.isLeaf()) {
-        for (const Block& block : std::span(blocks_).subspan(node.first, node.past - node.first)) {
+        for (const DrawnBlock& block : std::span(blocks_).subspan(node.first, node.past - node.first)) {
             if (block.region.meets(region)) {
                 found.push_back(&block);
             }

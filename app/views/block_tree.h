@@ -6,7 +6,7 @@
 namespace arenascope {
 
 /// A buffer's rectangle on the timeline.
-struct Block {
+struct DrawnBlock {
     Region region;
     BufferId buffer;
     Role role = Role::Activation;
@@ -14,14 +14,14 @@ struct Block {
 
 /// Finds the blocks in a region without looking at the others: a tree of bounding boxes, each split in half
 /// along its longer side.
-class BlockIndex {
+class BlockTree {
 public:
-    BlockIndex() = default;
-    explicit BlockIndex(std::vector<Block> blocks);
+    BlockTree() = default;
+    explicit BlockTree(std::vector<DrawnBlock> blocks);
 
     /// The blocks that meet `region`. A group that fits into `grain` (steps by bytes) comes as one block, which
     /// has the group's bounds and the buffer of one member.
-    [[nodiscard]] std::vector<const Block*> find(const Region& region, QSizeF grain = {0, 0}) const;
+    [[nodiscard]] std::vector<const DrawnBlock*> find(const Region& region, QSizeF grain = {0, 0}) const;
 
 private:
     /// Node N has the children 2N and 2N + 1, which share its blocks half and half.
@@ -36,10 +36,10 @@ private:
     };
 
     void build(const Node& node);
-    void collect(const Node& node, const Region& region, QSizeF grain, std::vector<const Block*>& found) const;
+    void collect(const Node& node, const Region& region, QSizeF grain, std::vector<const DrawnBlock*>& found) const;
 
-    std::vector<Block> blocks_;
-    std::vector<Block> bounds_;  ///< By node number.
+    std::vector<DrawnBlock> blocks_;
+    std::vector<DrawnBlock> bounds_;  ///< By node number.
 };
 
 }  // namespace arenascope

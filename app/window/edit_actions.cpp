@@ -1,0 +1,49 @@
+#include <QtWidgets>
+
+#include "app/views/table_view.h"
+#include "app/views/wording.h"
+#include "app/window/actions.h"
+#include "core/formats/summary.h"
+#include "core/planning/explain.h"
+
+namespace arenascope {
+namespace {
+
+/// The table that has the focus; else the selected buffer; else the plan's summary.
+QString textToCopy(MainWindow& window) {
+    if (const auto* table = qobject_cast<TableView*>(window.focusWidget())) {
+        return table->asText();
+    }
+    const Plan& plan = *window.document().plan();
+    const BufferId id = window.document().selection().buffer();
+    if (!id.valid()) {
+        return QString::fromStdString(planSummary(plan));
+    }
+    const Buffer& buffer = plan.schedule.buffers[id];
+    const QString place = buffer.arena.valid() ? "offset " + addressText(plan.offsets[id]) + ", " : "";
+    return QStringList{qText(buffer.key) + " " + qText(buffer.name), bufferSummary(plan, id),
+                       place + "steps " + lifeText(buffer), qText(whyAlive(plan, id)), ""}.join('\n');
+}
+
+}  // namespace
+
+void addEditActions(MainWindow& window) {
+    Document& document = window.document();
+    QAction* undo = window.addMenuAction(Menu::Edit, "&Undo", QKeySequence::Undo, [&document] { document.undo(); });
+    QAction* redo = window.addMenuAction(Menu::Edit, "&Redo", QKeySequence("Ctrl+Shift+Z"), [&document] { document.redo(); });
+    QObject::connect(&document, &Document::planChanged, undo, [undo, redo, &document] {
+        undo->setEnabled(document.canUndo());
+        redo->setEnabled(document.canRedo());
+    });
+    window.menu(Menu::Edit)->addSeparator();
+    window.addMenuAction(Menu::Edit, "&Copy as Text", QKeySequence::Copy, [&window] {
+        QGuiApplication::clipboard()->setText(textToCopy(window));
+        window.showMessage("Copied as text.");
+    });
+    window.addMenuAction(Menu::Edit, "Copy as &Picture", QKeySequence("Ctrl+Shift+C"), [&window] {
+        QGuiApplication::clipboard()->setImage(window.currentTab()->grab().toImage());
+        window.showMessage("Copied as a picture.");
+    });
+}
+
+}  // namespace arenascope

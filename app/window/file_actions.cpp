@@ -1,0 +1,98 @@
+#include <QMenu>
+
+#include "app/reports/drawn_report.h"
+#include "app/views/wording.h"
+#include "app/window/actions.h"
+#include "app/window/file_dialogs.h"
+#include "app/window/settings.h"
+#include "core/formats/text_report.h"
+
+namespace arenascope {
+namespace {
+
+QStringList reportFilters() {
+    QStringList filters;
+    for (const TextReportFormat& format : textReportFormats()) {
+        const QString filter = qText(format.description) + " (*" + qText(format.suffix) + ")";
+        filters.insert(format.suffix == ".html" ? 0 : filters.size(), filter);
+    }
+    return filters << "Picture (*.png)" << "Vector picture (*.svg)" << "Page to print (*.pdf)";
+}
+
+void exportReport(MainWindow& window, Job& job, const std::optional<Path>& file) {
+    if (!file) {
+        return;
+    }
+    const Document& document = window.document();
+    job.start("Writing " + qText(file->filename().string()), [&window, path = *file, plan = document.plan(), model = document.model()](const std::stop_token& stop) {
+        const std::string content = isTextReport(path) ? textReport(*plan, path, model, stop) : drawnReport(*plan, extensionOf(path));
+        if (!stop.stop_requested()) {
+            writeFile(path, content);
+        }
+        return [&window, path] { window.showMessage("Wrote " + qText(path.string())); };
+    });
+}
+
+void addRecentMenu(MainWindow& window) {
+    Document& document = window.document();
+    QMenu* recent = window.menu(Menu::File)->addMenu("Open &Recent");
+    QObject::connect(&document, &Document::opened, recent, [&document] { Settings().addRecentFile(document.path()); });
+    QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, &document] {
+        recent->clear();
+        for (const Path& path : Settings().recentFiles()) {
+            recent->addAction(qText(path.string()).replace('&', "&&"), &document, [&document, path] { document.open(path); });
+        }
+        if (recent->isEmpty()) {
+            recent->addAction("Nothing yet")->setEnabled(false);
+        }
+    });
+}
+
+}  // namespace
+
+void openAskedFile(MainWindow& window) {
+    if (const auto file = askToOpen(window, "Open", "Models, plans and lists of buffers (*.circle *.tflite *.cc *.cpp *.c *.h *.json *.csv)")) {
+        window.document().open(*file);
+    }
+}
+
+void addFileActions(MainWindow& window) {
+    Document& document = window.document();
+    auto* exporting = new Job;
+    exporting->setParent(&window);
+    window.watch(*exporting);
+
+    window.addMenuAction(Menu::File, "&Open…", QKeySequence::Open, [&window] { openAskedFile(window); }, Needs::Nothing);
+    addRecentMenu(window);
+    window.addMenuAction(Menu::File, "Re&load", QKeySequence("Ctrl+R"), [&document] { document.reload(); });
+    window.addMenuAction(Menu::File, "&Close", QKeySequence("Ctrl+W"), [&document] { document.close(); });
+    window.menu(Menu::File)->addSeparator();
+    window.addMenuAction(Menu::File, "&Export Report…", QKeySequence("Ctrl+E"), [&window, exporting] {
+        exportReport(window, *exporting, askToSave(window, "Export a report", ".html", reportFilters()));
+    });
+    window.addMenuAction(Menu::File, "&Save Plan…", QKeySequence::Save, [&window, exporting] {
+        exportReport(window, *exporting, askToSave(window, "Save the plan", ".json", {"Plan (*.json)"}));
+    });
+    window.addMenuAction(Menu::File, "Load a &Plan for This Model…", {}, [&window] {
+        if (const auto file = askToOpen(window, "Load a plan", "Plans (*.json)")) {
+            window.document().openSavedPlan(*file);
+        }
+    }, Needs::Model);
+    QAction* saveModel = window.addMenuAction(Menu::File, "Save Optimized &Model…", {}, [&window] {
+        const ModelPtr model = window.document().model();
+        if (const auto file = askToSave(window, "Save the optimized model", "-optimized" + modelExtension(*model))) {
+            writeFile(*file, asText(model->file.bytes));
+            window.showMessage("Wrote " + qText(file->string()));
+        }
+    });
+    QObject::connect(&document, &Document::planChanged, saveModel, [saveModel, &window] {
+        saveModel->setEnabled(window.document().rewritten());
+        if (saveModel->isEnabled()) {
+            window.showMessage("File > Save Optimized Model writes the model that has this plan.");
+        }
+    });
+    window.menu(Menu::File)->addSeparator();
+    window.addMenuAction(Menu::File, "&Quit", QKeySequence("Ctrl+Q"), [&window] { window.close(); }, Needs::Nothing);
+}
+
+}  // namespace arenascope

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/window/main_window.h"
+
+namespace arenascope {
+
+/// What the window shows while nothing is open: the samples, the recent files, and a way to open another.
+QWidget* makeWelcomePage(MainWindow& window);
+
+}  // namespace arenascope
