@@ -89,8 +89,7 @@ void BatchFeed::fill(std::size_t position, BufferId buffer, std::int32_t share, 
     }
     const MutableData bytes = state_.memory.writable(buffer, tensorOfOnePass(position).size());
     require(share < std::max(shares_, 1), "a pass takes a target but no samples");
-    std::ranges::copy(ConstData(*given_[position]).subspan(share * bytes.size(), bytes.size()),
-                      bytes.begin());
+    std::copy_n(given_[position]->data() + share * bytes.size(), bytes.size(), bytes.data());
     if (state_.tracker) {
         state_.tracker->write(buffer, step);
     }

@@ -101,8 +101,6 @@ DataSet::DataSet(const Execution& execution, const std::vector<Samples>& inputs,
     require(inputs.size() == inputCount, "{} has {}, but data was given for {}", schedule.model->name,
             counted(static_cast<std::int64_t>(inputCount), "input"), inputs.size());
     batch_ = std::max(schedule.options.batch.value_or(1), 1);
-    require(samples_ >= batch_, "{}: it holds {}, fewer than one batch of {}", targets.name,
-            counted(samples_, "sample"), batch_);
     inputs_.reserve(inputCount);
     for (std::size_t index = 0; index < inputCount; ++index) {
         const Array& array = inputs[index].array;
@@ -117,6 +115,8 @@ DataSet::DataSet(const Execution& execution, const std::vector<Samples>& inputs,
             inputs_.push_back(convertedSamples(array, tensor.type));
         });
     }
+    require(samples_ >= batch_, "{}: it holds {}, fewer than one batch of {}", targets.name,
+            counted(samples_, "sample"), batch_);
     targets_ = within(targets.name, [&] {
         return targetSamples(targets.array, sampleShapeOf(execution.targetTensor(), batch_),
                              schedule.training->loss);

@@ -99,10 +99,13 @@ void ForwardStep::prepareForCurrentValues() {
 }
 
 void ForwardStep::prepare() {
+    if (kernel_.run && !shapedLate_) {
+        return;
+    }
     state_.packedBytes -= kernel_.packed;
     if (shapedLate_) {
         prepareForCurrentValues();
-    } else if (!kernel_.run) {
+    } else {
         kernel_ = prepareUnlessEmpty(operands_);
     }
     state_.packedBytes += kernel_.packed;

@@ -13,7 +13,7 @@ void gradientsBeforeActivation(Activation activation, const BackwardCall& call, 
     const std::span<const float> given = call.outputGradient.subspan(first, gradients.size());
     const ActivationRange<float> range = floatRange(activation);
     if (range.low == floatRange(Activation::None).low) {
-        std::ranges::copy(given, gradients.begin());
+        std::copy(given.begin(), given.end(), gradients.begin());
         return;
     }
     // Two selections in turn vectorise, where the short circuit of ActivationRange::passes would not.

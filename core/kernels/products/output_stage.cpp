@@ -28,7 +28,7 @@ OutputStage::OutputStage(const Operands& operands, LayerSlots slots, std::int64_
                          WorkspaceLayout& layout)
     : outputType_(operands.output().type),
       channels_(channels),
-      period_((leastPeriod + channels - 1) / channels * channels),
+      period_(std::min((leastPeriod + channels - 1) / channels * channels, operands.output().elements())),
       scales_(channelScales(operands.input(slots.weights), channels, period_)),
       realRange_(floatRange(operands.options().activation)) {
     const ElementType inputType = operands.input(slots.input).type;
@@ -84,7 +84,7 @@ void OutputStage::loadBias(const ForwardCall& call) const {
     }
     const ConstData given = call.inputs[*biasSlot_];
     for (std::int64_t repeat = 0; repeat < period_ / channels_; ++repeat) {
-        std::ranges::copy(given, &bias[repeat * given.size()]);
+        std::copy(given.begin(), given.end(), &bias[repeat * given.size()]);
     }
 }
 

@@ -7,8 +7,7 @@ namespace arenascope {
 namespace {
 
 void readFloats(ConstData data, std::int64_t first, std::int32_t /*zeroPoint*/, std::span<float> values) {
-    std::ranges::copy(data.subspan(first * sizeof(float), values.size_bytes()),
-                      std::as_writable_bytes(values).begin());
+    std::copy_n(viewAs<float>(data).data() + first, values.size(), values.data());
 }
 
 template <typename Stored, typename Value>
