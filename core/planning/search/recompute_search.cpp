@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/planning/runtimes/ideal/work.h"
 #include "core/planning/search/order_problem.h"
 
 namespace arenascope {
@@ -14,7 +15,7 @@ constexpr std::size_t seedsToImprove = 4;
 
 RecomputeSearch::RecomputeSearch(const Model& model, const PlanOptions& options, std::stop_token stop)
     : training_(idealTrainingGraph(model, options)),
-      estimate_(training_, options.microBatch && options.microBatch < options.batch),
+      estimate_(training_, roundsOf(options) > 1),
       stop_(std::move(stop)) {
     const Graph& graph = training_.graph;
     for (const OperatorIndex op : IndexRange<OperatorIndex>{OperatorIndex(0), training_.lossOperator}) {

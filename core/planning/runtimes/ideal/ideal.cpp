@@ -69,7 +69,7 @@ void addIdealNotes(Schedule& schedule, const IdealChoices& choices) {
     if (options.recompute) {
         schedule.findings.push_back({.kind = "recompute", .message = recomputationNote(schedule)});
     }
-    if (options.microBatch && options.microBatch < options.batch) {
+    if (roundsOf(options) > 1) {
         schedule.findings.push_back({.kind = "micro-batch", .message = microBatchNote(schedule)});
     }
     schedule.assumptions.emplace_back(

@@ -7,6 +7,7 @@
 #include "core/ir/training_metadata.h"
 #include "core/planning/runtimes/ideal/backward_agenda.h"
 #include "core/planning/runtimes/ideal/trained_weights.h"
+#include "core/planning/runtimes/ideal/work.h"
 
 namespace arenascope {
 namespace {
@@ -28,8 +29,11 @@ TrainingFormulas kerasFormulas(const Schedule& schedule, const TrainingGraph& tr
     const PlanOptions& options = schedule.options;
     const auto metadata = readTrainingMetadata(*schedule.model);
     const bool ownLoss = metadata && metadata->loss == options.loss;
-    const float scale =
-        ownLoss && metadata->sumsOverBatch ? 1 : 1 / static_cast<float>(options.batch.value_or(1));
+    // The loss sees dimension 0 of the prediction as samples, and a bare vector as one sample.
+    const Shape& shape = training.graph.tensors[training.prediction].shape;
+    const float samples =
+        static_cast<float>(shape.size() > 1 ? std::max(shape.front(), 1) : 1) * static_cast<float>(roundsOf(options));
+    const float scale = ownLoss && metadata->sumsOverBatch ? 1 : 1 / samples;
     return {.loss = options.loss.value_or(Loss::MeanSquaredError),
             .fromLogits = options.loss == Loss::CrossEntropy &&
                           ((ownLoss && metadata->fromLogits) || !endsInProbabilities(training)),
@@ -52,8 +56,7 @@ public:
         if (schedule_.training->fromLogits) {
             schedule_.assumptions.emplace_back("The cross-entropy takes the model's output as logits.");
         }
-        const std::int32_t batch = schedule_.options.batch.value_or(1);
-        const std::int32_t rounds = batch / schedule_.options.microBatch.value_or(batch);
+        const std::int32_t rounds = roundsOf(schedule_.options);
         if (rounds == 1) {
             addSamplePass(1, updatesAfterEachItem());
             return;

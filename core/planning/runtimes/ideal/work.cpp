@@ -6,6 +6,10 @@
 
 namespace arenascope {
 
+std::int32_t roundsOf(const PlanOptions& options) {
+    return options.microBatch ? options.batch.value_or(1) / *options.microBatch : 1;
+}
+
 double workOf(const Graph& graph, const Operator& op) {
     const OperatorRule* rule = ruleFor(op.code);
     std::int64_t work =
@@ -53,7 +57,7 @@ std::string recomputationNote(const Schedule& schedule) {
 
 std::string microBatchNote(const Schedule& schedule) {
     const std::int32_t samples = schedule.options.microBatch.value_or(1);
-    const std::int32_t rounds = schedule.options.batch.value_or(1) / samples;
+    const std::int32_t rounds = roundsOf(schedule.options);
     Bytes gradients;
     for (const Buffer& buffer : schedule.buffers) {
         gradients += buffer.role == Role::Gradient ? buffer.size : 0_B;

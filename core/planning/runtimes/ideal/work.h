@@ -4,6 +4,9 @@
 
 namespace arenascope {
 
+/// How many micro-batches make the batch; 1 without --micro-batch.
+std::int32_t roundsOf(const PlanOptions& options);
+
 /// An operator's multiply-adds, or the elements that it writes if those are more.
 double workOf(const Graph& graph, const Operator& op);
 

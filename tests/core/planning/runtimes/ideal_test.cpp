@@ -1,0 +1,162 @@
+#include "core/planning/runtimes/ideal/ideal.h"
+
+#include "core/execution/execution.h"
+#include "core/planning/placement.h"
+#include "core/planning/runtimes/ideal/work.h"
+#include "core/planning/search/plan_model.h"
+#include "sample_models/maker/network.h"
+#include "tests/support/random_graph.h"
+#include "tests/support/test_main.h"
+
+namespace arenascope::testing {
+
+class IdealTest : public QObject {
+    Q_OBJECT
+
+    static constexpr std::uint32_t seeds = 12;
+
+    static PlanOptions training(std::int32_t batch, Optimizer optimizer = Optimizer::Sgd) {
+        return {.runtime = Runtime::Ideal, .mode = Mode::Training, .batch = batch, .optimizer = optimizer};
+    }
+
+    /// In the file's order, with no alias and no byte used twice.
+    static PlanPtr reusingNothing(const ModelPtr& model, PlanOptions options) {
+        options.planner = Planner::Bump;
+        const Schedule shaped = planModel(model, options)->schedule;
+        return placeSchedule(scheduleIdeal(shaped.model, shaped.options, {.inPlace = false}));
+    }
+
+    /// The losses of two steps, then all trained weights.
+    static std::vector<float> resultsOfTraining(const PlanPtr& plan) {
+        Execution execution(plan, {.check = true, .hyperparameters = {.learningRate = 0.01F}});
+        std::vector<float> results(2);
+        for (float& loss : results) {
+            execution.train();
+            loss = execution.faults().empty() && !plan->hasErrors() ? execution.loss() : NAN;
+        }
+        for (const Execution::Trainable& trainable : execution.trainables()) {
+            results.insert(results.end(), trainable.weights.begin(), trainable.weights.end());
+        }
+        return results;
+    }
+
+    static bool nearlyEqual(const std::vector<float>& got, const std::vector<float>& wanted) {
+        return std::ranges::equal(got, wanted, [](float a, float b) { return std::abs(a - b) <= 1e-5F * (1 + std::abs(b)); });
+    }
+
+    static ModelPtr convolutions(int count) {
+        Network net(1);
+        TensorIndex tensor = net.input({1, 16, 16, 4});
+        for (int layer = 0; layer < count; ++layer) {
+            tensor = net.conv(tensor, 4, 1);
+        }
+        net.builder.output(net.globalMean(tensor));
+        return net.builder.build();
+    }
+
+    static Bytes bytesOf(const Plan& plan, Role role) {
+        Bytes total;
+        for (const Buffer& buffer : plan.schedule.buffers) {
+            total += buffer.role == role && buffer.arena.valid() ? buffer.size : 0_B;
+        }
+        return total;
+    }
+
+private slots:
+    void everyVariantGivesTheOutputsOfAPlanThatReusesNothing() {
+        for (std::uint32_t seed = 0; seed < seeds; ++seed) {
+            const ModelPtr model = randomGraph(seed, 20);
+            Execution plain(reusingNothing(model, {.runtime = Runtime::Ideal}));
+            plain.run();
+            for (const PlanOptions& options : {PlanOptions{.runtime = Runtime::Ideal},
+                                               PlanOptions{.runtime = Runtime::Ideal, .keepInput = true},
+                                               PlanOptions{.runtime = Runtime::Ideal, .overlap = true}}) {
+                Execution execution(planModel(model, options), {.check = true});
+                execution.run();
+                QVERIFY(!execution.plan().hasErrors() && execution.faults().empty());
+                QVERIFY(execution.output(0).data == plain.output(0).data);
+            }
+        }
+    }
+
+    void everyVariantTrainsAsAPlanThatReusesNothing() {
+        std::int64_t recomputed = 0;
+        for (std::uint32_t seed = 0; seed < seeds; ++seed) {
+            const ModelPtr model = randomGraph(seed, 16);
+            PlanOptions options = training(4);
+            options.trainLayers = seed % 3 == 0 ? 9 : 0;
+            const std::vector<float> wanted = resultsOfTraining(reusingNothing(model, options));
+            for (int variant = 0; variant < 5; ++variant) {
+                options.recompute = variant % 2 == 1;
+                options.microBatch = variant / 2 == 1 ? std::optional(variant - 1) : std::nullopt;
+                options.overlap = variant == 4;
+                const PlanPtr plan = planModel(model, options);
+                recomputed += recomputationIn(plan->schedule).operators;
+                QVERIFY2(nearlyEqual(resultsOfTraining(plan), wanted), fmt::format("seed {}, variant {}", seed, variant).c_str());
+            }
+        }
+        QVERIFY(recomputed > 0);
+    }
+
+    void isNeverLargerThanTfliteMicro() {
+        for (std::uint32_t seed = 0; seed < seeds; ++seed) {
+            const ModelPtr model = randomGraph(seed, 30, ModelFormat::Tflite);
+            QVERIFY(planModel(model, {.runtime = Runtime::Ideal})->totalBytes <= planModel(model, {})->totalBytes);
+        }
+    }
+
+    void worksInPlaceUnlessTheInputIsKeptOrAnOutput() {
+        ModelBuilder builder;
+        const TensorIndex first = builder.apply(OpCode::RELU, {builder.input({1, 256})});
+        builder.output(builder.apply(OpCode::TANH, {first}));
+        QCOMPARE(planModel(builder.build(), {.runtime = Runtime::Ideal})->totalBytes, 1024_B);
+        QCOMPARE(planModel(builder.build(), {.runtime = Runtime::Ideal, .keepInput = true})->totalBytes, 2048_B);
+        builder.output(first);
+        QCOMPARE(planModel(builder.build(), {.runtime = Runtime::Ideal})->totalBytes, 2048_B);
+    }
+
+    void holdsOnlyTheTrainedPartsOfWeights() {
+        PlanOptions options = training(1, Optimizer::Adam);
+        options.trainableOps = {{OperatorIndex(0), TrainedPart::Bias}, {OperatorIndex(2), TrainedPart::Lower}};
+        const PlanPtr plan = planModel(convolutions(3), options);
+        QCOMPARE(bytesOf(*plan, Role::Weight), 16_B + 64_B + 16_B);
+        QCOMPARE(bytesOf(*plan, Role::Gradient), 16_B + 32_B + 16_B);
+        QCOMPARE(bytesOf(*plan, Role::OptimizerState), 128_B);
+        QVERIFY(nearlyEqual(resultsOfTraining(plan), resultsOfTraining(reusingNothing(convolutions(3), options))));
+    }
+
+    void updatesASharedWeightAfterItsLastReader() {
+        Network net(2);
+        const TensorIndex hidden = net.dense(net.dense(net.input({1, 4}), 4), 4);
+        std::vector<TensorIndex> operands = net.builder.graph().operators.back().inputs;
+        operands[0] = hidden;
+        net.builder.output(net.builder.apply(OpCode::FULLY_CONNECTED, operands));
+        const ModelPtr model = net.builder.build();
+        PlanOptions updatingAtTheEnd = training(2);
+        updatingAtTheEnd.microBatch = 1;
+        QVERIFY(nearlyEqual(resultsOfTraining(planModel(model, training(2))),
+                            resultsOfTraining(planModel(model, updatingAtTheEnd))));
+    }
+
+    void recomputesOnlyAsFarAsTheBudgetNeeds() {
+        const ModelPtr model = convolutions(24);
+        PlanOptions options = training(2);
+        const Bytes plain = planModel(model, options)->requiredBytes;
+        options.recompute = true;
+        const PlanPtr lowest = planModel(model, options);
+        QVERIFY(lowest->requiredBytes < plain / 2);
+
+        options.budget = plain * 9 / 10;
+        const PlanPtr enough = planModel(model, options);
+        QVERIFY(fitsBudget(*enough));
+        QVERIFY(recomputationIn(enough->schedule).operators < recomputationIn(lowest->schedule).operators / 3);
+        options.budget = plain;
+        QCOMPARE(recomputationIn(planModel(model, options)->schedule).operators, 0);
+    }
+};
+
+const Suite<IdealTest> idealTest;
+
+}  // namespace arenascope::testing
+
+#include "ideal_test.moc"
