@@ -31,6 +31,7 @@ BufferCsv::BufferCsv(std::string_view text, const std::string& fileName)
             groupedDigits(static_cast<std::int64_t>(table_.rows())), groupedDigits(limits::tensors));
     readEntries();
     requireDistinctIds();
+    requireNoTotalRow();
 }
 
 void BufferCsv::readEntries() {
@@ -81,6 +82,24 @@ void BufferCsv::requireDistinctIds() const {
             fail("{}: '{}' is already the id on line {}", table_.placeOf(row, id), known->first,
                  table_.lineOf(known->second));
         }
+    }
+}
+
+/// A spreadsheet's last row of sums would pass for one more buffer.
+void BufferCsv::requireNoTotalRow() const {
+    if (table_.rows() < 2) {
+        return;
+    }
+    const std::size_t last = table_.rows() - 1;
+    const std::size_t id = table_.column("id");
+    const std::size_t size = table_.column("size");
+    const std::string name = lowerCase(table_.text(last, id));
+    if (name == "sum" || name.find("total") != std::string::npos) {
+        std::int64_t others = 0;
+        for (std::size_t row = 0; row < last; ++row) {
+            others += table_.wholeNumber(row, size);
+        }
+        require(others != table_.wholeNumber(last, size), "{}: this looks like a row of totals; remove it, or rename it if it is a buffer", table_.placeOf(last, id));
     }
 }
 

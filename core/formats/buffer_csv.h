@@ -34,6 +34,7 @@ private:
 
     void readEntries();
     void requireDistinctIds() const;
+    void requireNoTotalRow() const;
 
     std::string fileName_;
     CsvTable table_;

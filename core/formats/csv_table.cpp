@@ -95,7 +95,7 @@ CsvTable CsvTable::ofNumbers(std::string_view text, std::string fileName) {
 
 void CsvTable::readRows(std::string_view text, char separator, std::int64_t firstLine) {
     const std::int64_t unclosed = forEachCsvRow(text, separator, [&](const CsvRow& row) {
-        const bool comment = row.fields.size() == 1 && row.fields.front().starts_with('#');
+        const bool comment = row.fields.size() == 1 && row.fields.front().find_first_of("#`") == 0;
         if (row.line < firstLine || comment || row.fields == header_) {
             return true;
         }
@@ -148,14 +148,7 @@ double CsvTable::number(std::size_t row, std::size_t column) const {
 }
 
 std::int64_t CsvTable::wholeNumber(std::size_t row, std::size_t column) const {
-    return within(
-        [&] { return placeOf(row, column); },
-        [&] {
-            const std::string plain = plainNumber(text(row, column), decimalMark_);
-            const std::size_t lastSignificant = plain.find_last_not_of('0');
-            const bool zeroFraction = lastSignificant != std::string::npos && plain[lastSignificant] == '.';
-            return parseNumber<std::int64_t>(zeroFraction ? plain.substr(0, lastSignificant) : plain);
-        });
+    return within([&] { return placeOf(row, column); }, [&] { return wholeNumberOf(plainNumber(text(row, column), decimalMark_)); });
 }
 
 std::string CsvTable::placeOf(std::size_t row, std::size_t column) const {

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <optional>
 
-#include "core/base/error.h"
+#include "core/base/numbers.h"
 
 namespace arenascope {
 namespace {
@@ -84,6 +84,21 @@ std::string plainNumber(std::string_view text, DecimalMark mark) {
                 *plain, other.value_or(""));
     }
     return *plain;
+}
+
+std::int64_t wholeNumberOf(std::string_view plain) {
+    const std::string_view mantissa = plain.substr(0, plain.find_first_of("eE"));
+    if (mantissa.size() == plain.size()) {
+        const std::size_t lastSignificant = plain.find_last_not_of('0');
+        const bool zeroFraction = lastSignificant != std::string_view::npos && plain[lastSignificant] == '.';
+        return parseNumber<std::int64_t>(zeroFraction ? plain.substr(0, lastSignificant) : plain);
+    }
+    constexpr double largestExact = 0x1p53;
+    const auto value = parseNumber<double>(plain);
+    require(std::abs(value) <= largestExact && value == std::floor(value), "'{}' is not a whole number in range", plain);
+    const auto digits = std::ranges::count_if(mantissa, [](char letter) { return letter >= '0' && letter <= '9'; });
+    require(std::abs(value) < std::pow(10, digits), "'{}' may have been rounded by a spreadsheet; save it with all its digits", plain);
+    return static_cast<std::int64_t>(value);
 }
 
 }  // namespace arenascope

@@ -13,19 +13,37 @@
 namespace arenascope::planners {
 namespace {
 
-constexpr Work briefWork = 120'000'000;
-constexpr Work thoroughWork = 2'500'000'000;
-constexpr Work workForCapacity = 10'000'000'000;
+/// So much work, but on a large problem enough for so many passes.
+struct Allowance {
+    Work work = 0;
+    int passes = 0;
+};
+constexpr Allowance briefAllowance{100'000'000, 2};
+constexpr Allowance thoroughAllowance{2'000'000'000, 6};
+constexpr Allowance capacityAllowance{10'000'000'000, 16};
+
 constexpr Work firstTurnWork = 2'000'000;
-constexpr Work passWorkPerItem = 800;
 constexpr std::int64_t largestSearchSpace = 6'000'000;
 constexpr int undecidedHeightsPerTurn = 3;
+/// Beyond this the other planners take many seconds, and hardly ever beat the skyline.
+constexpr std::size_t mostItemsForOtherPlanners = 250'000;
 
 constexpr std::array passPreferences{Preference{1, 0.5, 100}, Preference{1, 1, 0}, Preference{1, 0.3, 30},
                                      Preference{1, 1, 100}, Preference{0.001, 1, 0}};
 
 /// One way to place all items. It can be run again, for an observer.
 using Pass = std::function<ItemOffsets(const Observer&)>;
+
+bool suitsSkyline(const Problem& problem) {
+    return std::ranges::none_of(problem.items, [](const Item& item) { return item.pinned || !item.overlaps.empty(); });
+}
+
+Work workOfPass(const Problem& problem, const Timeline& timeline) {
+    constexpr Work perItem = 800;
+    constexpr Work perConflict = 30;
+    const Work items = perItem * std::ssize(problem.items);
+    return suitsSkyline(problem) ? items : items + perConflict * timeline.conflicts;
+}
 
 class OptimalPlanner {
 public:
@@ -34,17 +52,17 @@ public:
           timeline_(problem),
           load_(problem, timeline_),
           proved_(load_.lowerBound),
+          passWork_(workOfPass(problem, timeline_)),
           effort_(allowedWork(patience), problem.timeLimit, stop) {
-        if (std::ranges::none_of(problem.items,
-                                 [](const Item& item) { return item.pinned || !item.overlaps.empty(); })) {
+        if (suitsSkyline(problem)) {
             skyline_.emplace(problem, timeline_);
         }
     }
 
     Placement run(const Observer& observer) {
         tryQuickPasses();
-        for (Work turn = firstTurnWork; !finished() && effort_.allows(passWork());
-             turn = std::min(2 * turn, workForCapacity)) {
+        for (Work turn = firstTurnWork; !finished() && effort_.allows(passWork_);
+             turn = std::min(2 * turn, capacityAllowance.work)) {
             repeatPasses(turn);
             searchExactly(turn);
         }
@@ -53,13 +71,12 @@ public:
 
 private:
     [[nodiscard]] Work allowedWork(Patience patience) const {
-        if (capacityIsOpen()) {
-            return workForCapacity;
-        }
-        return patience == Patience::Thorough && !problem_.capacity ? thoroughWork : briefWork;
+        const bool thorough = patience == Patience::Thorough && !problem_.capacity;
+        const Allowance usual = thorough ? thoroughAllowance : briefAllowance;
+        const Allowance allowance = capacityIsOpen() ? capacityAllowance : usual;
+        return std::max(allowance.work, allowance.passes * passWork_);
     }
 
-    [[nodiscard]] Work passWork() const { return passWorkPerItem * std::ssize(problem_.items); }
     [[nodiscard]] bool capacityIsOpen() const { return problem_.capacity && *problem_.capacity >= proved_; }
     [[nodiscard]] Bytes goal() const { return std::max(proved_, problem_.capacity.value_or(0_B)); }
 
@@ -72,7 +89,7 @@ private:
 
     ItemOffsets tryPass(const Pass& pass) {
         ItemOffsets offsets = pass({});
-        effort_.spend(passWork());
+        effort_.spend(passWork_);
         if (const Bytes height = heightOf(problem_, offsets); height < height_) {
             height_ = height;
             best_ = offsets;
@@ -98,12 +115,12 @@ private:
 
     void tryQuickPasses() {
         for (const Preference preference : passPreferences) {
-            if (!finished() && (!bestPass_ || effort_.allows(passWork()))) {
+            if (!finished() && (!bestPass_ || effort_.allows(passWork_))) {
                 tryAndLearn(priorities_.emplace_back(timeline_, load_, preference));
             }
         }
         for (const auto planner : {placeGreedy, placeWic, placeFirstFit}) {
-            if (!finished()) {
+            if (!finished() && problem_.items.size() <= mostItemsForOtherPlanners) {
                 tryPass([this, planner](const Observer& observer) {
                     return planner(problem_, observer).offsets;
                 });
@@ -113,7 +130,7 @@ private:
 
     void repeatPasses(Work allowed) {
         const Work stopAt = effort_.spent() + allowed;
-        while (!finished() && effort_.spent() < stopAt && effort_.allows(passWork())) {
+        while (!finished() && effort_.spent() < stopAt && effort_.allows(passWork_)) {
             tryAndLearn(priorities_[repeats_++ % priorities_.size()]);
         }
     }
@@ -122,7 +139,7 @@ private:
     /// the best.
     void searchExactly(Work allowed) {
         const std::int64_t size = SearchSpace::sizeFor(timeline_);
-        if (finished() || size > largestSearchSpace || allowed < 8 * size + passWork()) {
+        if (finished() || size > largestSearchSpace || allowed < 8 * size + passWork_) {
             return;
         }
         searchUnder(goal(), (capacityIsOpen() ? 8 : 2) * allowed);
@@ -157,6 +174,7 @@ private:
     Timeline timeline_;
     Load load_;
     Bytes proved_;
+    Work passWork_;
     Effort effort_;
     std::optional<Skyline> skyline_;
     std::optional<ExactSearch> search_;

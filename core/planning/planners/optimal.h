@@ -12,7 +12,7 @@ enum class Patience : std::int8_t {
 
 /// Looks for the smallest placement, and tries to prove that it is. First come quick passes, which meet the
 /// lower bound on most problems: the skyline under several preferences, and the other planners, so that it
-/// never loses to one of them. Then two methods take turns, with ever more effort. One repeats the quick
+/// does not lose to one of them. Then two methods take turns, with ever more effort. One repeats the quick
 /// passes, and each time lets the items that stuck out go earlier. The other is an exact search, which asks
 /// first for the bound and then for heights between that and the best so far. It ends at the bound, at the
 /// capacity, or when the effort is spent.

@@ -26,6 +26,7 @@ struct Timeline {
     IndexedVector<ItemIndex, Lifetime> lives;
     std::vector<ItemIndex> claims;  ///< In the order of the events.
     Moment moments = 1;
+    std::int64_t conflicts = 0;  ///< Pairs of items that are alive together.
 };
 
 /// For each moment, the sum of `weigh(index)` over the items that are alive in it.
