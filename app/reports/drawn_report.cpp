@@ -6,6 +6,7 @@
 #include <QSvgGenerator>
 
 #include "app/views/headline.h"
+#include "app/views/no_display.h"
 #include "app/views/timeline_painter.h"
 #include "app/views/wording.h"
 #include "core/planning/explain.h"
@@ -110,11 +111,12 @@ std::string drawnReport(const Plan& plan, std::string_view extension) {
     require(writers.contains(extension), "cannot draw a '{}' file; choose .svg, .png or .pdf", extension);
 
     // Fonts need an application, though not a display.
-    std::array<std::string, 3> words{"arenascope", "-platform", "offscreen"};
-    std::array arguments{words[0].data(), words[1].data(), words[2].data(), static_cast<char*>(nullptr)};
-    int count = words.size();
+    std::string name = "arenascope";
+    std::array<char*, 2> arguments{name.data(), nullptr};
+    int count = 1;
     std::optional<QGuiApplication> application;
     if (QCoreApplication::instance() == nullptr) {
+        useNoDisplay();
         application.emplace(count, arguments.data());
     }
     QBuffer file;

@@ -52,19 +52,19 @@ TableContent bufferTable(const PlanPtr& plan) {
         return isNumber ? std::optional(buffer(item).aliveAt(step)) : std::nullopt;
     };
     return {.items = plan->schedule.buffers.nextIndex().value,
-            .columns = {{"Buffer", 100, [=](int item) { return qText(buffer(item).key); }},
+            .columns = {{"Buffer", 96, [=](int item) { return qText(buffer(item).key); }},
                         {.title = "Role",
-                         .width = 150,
+                         .width = 146,
                          .text = [=](int item) { return qText(nameOf(buffer(item).role)); },
                          .swatch = [=](int item) { return Theme::colorOf(buffer(item).role); }},
-                        {"Size", 90, [=](int item) { return bufferSizeText(buffer(item)); },
+                        {"Size", 86, [=](int item) { return bufferSizeText(buffer(item)); },
                          [=](int item) { return static_cast<double>(buffer(item).size.value); }},
-                        countColumn("Offset", 96, offset,
+                        countColumn("Offset", 90, offset,
                                     [](std::int64_t value) { return addressText(Bytes(value)); }),
-                        {"Alive", 100, [=](int item) { return lifeText(buffer(item)); },
+                        {"Alive", 92, [=](int item) { return lifeText(buffer(item)); },
                          [=](int item) { return buffer(item).first.value; }},
-                        {"Lies in", 110, place},
-                        {"Held for", 220, [plan](int item) { return qText(heldFor(*plan, BufferId(item))); }},
+                        {"Lies in", 100, place},
+                        {"Held for", 200, [plan](int item) { return qText(heldFor(*plan, BufferId(item))); }},
                         {"Name", 40, [=](int item) { return qText(buffer(item).name); }}},
             .matches = aliveInStep};
 }

@@ -69,12 +69,9 @@ void PlanView::reveal() {
     }
     // A buffer that would be a speck is magnified until it can be seen.
     const PlotScale now = scale();
-    const auto closer = [](Interval shown, Interval wanted, double pixels) {
-        return shown.zoomed(pixels < 1 ? 12 / std::max(pixels, 1e-6) : 1, wanted.middle(), 16)
-            .showing(wanted);
-    };
-    setViewport({closer(now.viewport().time, region->time, region->time.length() * now.stepWidth()),
-                 now.viewport().address.showing(region->address)});
+    const double points = region->time.length() * now.stepWidth();
+    const Interval time = now.viewport().time.zoomed(points < 8 ? 40 / points : 1, region->time.middle(), 16);
+    setViewport({time.showing(region->time), now.viewport().address.showing(region->address)});
 }
 
 void PlanView::followStep() {

@@ -27,19 +27,23 @@ QTabBar::tab { color: @muted; font-size: 14px; font-weight: 500; padding: 8px 1p
 QTabBar::tab:hover { color: @text; }
 QTabBar::tab:selected { color: @accent; border-bottom-color: @accent; }
 QTabBar::tab:disabled { color: @edge; }
-QComboBox, QLineEdit, QAbstractSpinBox, QPushButton, QToolButton {
+QComboBox[look], QLineEdit, QAbstractSpinBox, QPushButton, QToolButton {
     background: @page; border: 1px solid @edge; border-radius: 6px; padding: 5px 9px; }
-QComboBox:focus, QLineEdit:focus, QAbstractSpinBox:focus, QPushButton:focus, QToolButton:focus {
+QComboBox[look]:focus, QLineEdit:focus, QAbstractSpinBox:focus, QPushButton:focus, QToolButton:focus {
     border-color: @accent; }
 QPushButton:hover, QToolButton:hover, QToolButton:checked { background: @chosen; }
-QComboBox { padding-right: 4px; combobox-popup: 0; }
-QComboBox::drop-down { border: none; width: 18px; }
+QComboBox[look] { padding-right: 4px; combobox-popup: 0; }
+QComboBox[look]::drop-down { border: none; width: 18px; }
 QComboBox QAbstractItemView { border: 1px solid @edge; outline: none; selection-background-color: @chosen;
                               selection-color: @text; }
 QComboBox QAbstractItemView::item { padding: 4px 6px; }
 QLineEdit QToolButton { border: none; background: none; padding: 0; }
+QFileDialog QToolButton { padding: 2px; }
+QCheckBox::indicator:unchecked, QTableView::indicator:unchecked {
+    width: 12px; height: 12px; border: 1px solid @muted; border-radius: 2px; }
 QHeaderView::section { background: @bar; color: @muted; font-size: 12px; font-weight: 600; border: none;
                        padding: 4px 10px; }
+QHeaderView::section:first { padding-left: 24px; }
 QTableView { outline: none; selection-background-color: @chosen; selection-color: @text; }
 QTableView::item { padding: 0 7px; border: none; }
 QTableView::item:selected { background: @chosen; color: @text; }
@@ -68,9 +72,9 @@ QLineEdit[look=slim] { padding: 3px 8px; font-size: 12px; }
 [look=section] { border-top: 1px solid @rule; }
 [look=card] { background: @page; border: 1px solid @rule; border-radius: 8px; }
 QPushButton[look=card]:hover, QPushButton[look=card]:focus { border-color: @accent; }
-[look=goodPill] { background: @goodTint; border-radius: 15px; }
-[look=badPill] { background: @badTint; border-radius: 15px; }
-[look=warningPill] { background: @warningTint; border-radius: 15px; }
+[look=goodPill] { background: @goodTint; border-radius: 15px; min-height: 32px; }
+[look=badPill] { background: @badTint; border-radius: 15px; min-height: 32px; }
+[look=warningPill] { background: @warningTint; border-radius: 15px; min-height: 32px; }
 [look=banner] { background: @badTint; }
 QPushButton[look=link] { color: @accent; font-weight: 600; background: none; border-color: transparent;
                          padding: 1px 3px; }

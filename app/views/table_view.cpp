@@ -3,10 +3,27 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QScopedValueRollback>
+#include <QStyledItemDelegate>
 
 #include "app/views/theme.h"
 
 namespace arenascope {
+namespace {
+
+/// Keeps the first column's text off the window's edge.
+class MarginDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+        QStyledItemDelegate::initStyleOption(option, index);
+        option->features |= QStyleOptionViewItem::HasDecoration;
+        option->decorationSize = QSize(8, 8) * currentTheme().scale;
+    }
+};
+
+}  // namespace
 
 TableView::TableView(const QString& accessibleName) : model_(new TableModel(this)) {
     setAccessibleName(accessibleName);
@@ -17,7 +34,7 @@ TableView::TableView(const QString& accessibleName) : model_(new TableModel(this
     setWordWrap(false);
     setTabKeyNavigation(false);
     setMouseTracking(true);
-    setVerticalScrollMode(ScrollPerPixel);
+    setItemDelegateForColumn(0, new MarginDelegate(this));
     setHorizontalScrollMode(ScrollPerPixel);
     verticalHeader()->hide();
     horizontalHeader()->setStretchLastSection(true);
@@ -53,6 +70,7 @@ void TableView::fitToScale() {
 
 void TableView::wrapRows() {
     setWordWrap(true);
+    setVerticalScrollMode(ScrollPerPixel);
     verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
 }
 

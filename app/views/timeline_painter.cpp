@@ -15,6 +15,12 @@ public:
         const Interval visible = lane.address.shared(scale_.viewport().address);
         const Bytes tick(binaryTick(40 / (scale_.byteHeight() * lane.magnified)));
         const QRectF& area = scale_.area();
+        // A thin lane among others has more use for its name than for a scale.
+        if (const double height = visible.length() * scale_.byteHeight(); scene_.lanes.size() > 1 && height < 90) {
+            drawText(painter_, {area.left() - 80, scale_.yOf(visible.end), 72, height}, qText(plan_.schedule.arenas[lane.arena].name),
+                     {theme_.muted, 11, QFont::Normal, Qt::AlignRight});
+            return;
+        }
         for (Bytes offset = alignUp(lane.offsetAt(visible.begin), tick);
              lane.addressOf(offset) <= visible.end; offset += tick) {
             const double y = scale_.yOf(lane.addressOf(offset));
@@ -29,7 +35,7 @@ public:
 
     void paintLaneGround(const Lane& lane) const {
         painter_.fillRect(scale_.rectOf({scale_.viewport().time, lane.address}),
-                          translucent(theme_.muted, 0.045));
+                          translucent(theme_.muted, theme_.dark ? 0.08 : 0.06));
     }
 
     void paintCaption(const Lane& lane) const {
@@ -45,8 +51,12 @@ public:
                           QPen(theme_.muted, 1, Qt::DotLine));
             }
         }
-        drawTag(painter_, theme_, {scale_.area().right(), yInView(lane.address.end)}, caption,
-                {theme_.muted, 10, QFont::DemiBold, Qt::AlignRight});
+        // On a very small screen the gaps between the lanes have no room for it.
+        if (&lane != &scene_.lanes.back() && ((&lane + 1)->address.begin - lane.address.end) * scale_.byteHeight() < 9) {
+            return;
+        }
+        drawText(painter_, {scale_.area().left(), yInView(lane.address.end) - 13, scale_.area().width() - 2, 12}, caption,
+                 {theme_.muted, 10, QFont::DemiBold, Qt::AlignRight});
     }
 
     /// With several arenas the budget is no one address, and only the live strip shows it.
@@ -63,7 +73,10 @@ public:
                                  ? ""
                                  : ", of which " + shortSizeText(*scene_.arenaBudget) + " for the arena";
         drawLevel(painter_, scale_.area(), scale_.yOf(address), QPen(theme_.bad, 1.2, Qt::DashLine));
-        drawTag(painter_, theme_, {scale_.area().left(), scale_.yOf(address) - 2},
+        // The label keeps clear of the peak, where the blocks reach highest.
+        const bool peakIsLeft = scale_.xOf(plan_.peakStep.value) < scale_.area().left() + scale_.area().width() / 3;
+        const double left = scale_.area().left() + (peakIsLeft ? scale_.area().width() * 0.38 : 0);
+        drawTag(painter_, theme_, {left, scale_.yOf(address) - 2},
                 "budget " + shortSizeText(budget) + rest, {theme_.bad, 11, QFont::DemiBold});
     }
 
@@ -179,21 +192,26 @@ void paintTimeline(QPainter& painter, const Theme& theme, const QRectF& area, co
 void paintLegend(QPainter& painter, const Theme& theme, const QRectF& area, const std::set<Role>& roles) {
     constexpr double swatch = 10;
     const TextStyle style{theme.muted, roles.size() > 5 ? 11 : 12};
-    const double padding = roles.size() > 5 ? 24 : 34;
-    double width = 0;
+    const auto widthOf = [&](Role role) { return textWidth(qText(nameOf(role)), style) + (roles.size() > 5 ? 25 : 34); };
+    std::vector<std::vector<Role>> lines(1);
+    double used = 0;
     for (const Role role : roles) {
-        width += textWidth(qText(nameOf(role)), style) + padding;
-    }
-    double x = std::max(area.right() - width, area.left());
-    for (const Role role : roles) {
-        const QString name = qText(nameOf(role));
-        const double next = x + textWidth(name, style) + padding;
-        if (next > area.right() + padding - swatch - 5) {
-            break;
+        if (used + widthOf(role) > area.width()) {
+            lines.emplace_back();
+            used = 0;
         }
-        fillRounded(painter, {x, area.center().y() - swatch / 2, swatch, swatch}, Theme::colorOf(role), 2.5);
-        drawText(painter, {x + swatch + 5, area.top(), next - x, area.height()}, name, style);
-        x = next;
+        lines.back().push_back(role);
+        used += widthOf(role);
+    }
+    lines.resize(std::min<std::size_t>(lines.size(), 2));
+    for (double y = area.center().y() - (lines.size() > 1 ? 7 : 0); const std::vector<Role>& line : lines) {
+        double x = area.right() - std::transform_reduce(line.begin(), line.end(), 0.0, std::plus{}, widthOf);
+        for (const Role role : line) {
+            fillRounded(painter, {x, y - swatch / 2, swatch, swatch}, Theme::colorOf(role), 2.5);
+            drawText(painter, {x + swatch + 5, y - 7, widthOf(role), 14}, qText(nameOf(role)), style);
+            x += widthOf(role);
+        }
+        y += 14;
     }
 }
 

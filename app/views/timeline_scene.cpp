@@ -76,18 +76,19 @@ void TimelineScene::stackLanes() {
     const double total = std::max(static_cast<double>(plan->totalBytes.value), 16.0);
     const auto count =
         std::ranges::count_if(plan->arenas, [](const auto& usage) { return usage.bytes > 0_B; });
-    const double captionRoom = total * std::min(0.06 + 0.008 * static_cast<double>(count), 0.13);
+    const double dynamicHeight = total * std::min(0.2 * dynamicRowCount_, 2.5);
+    const double captionRoom = (total + dynamicHeight) * std::min(0.06 + 0.011 * static_cast<double>(count), 0.15);
     double base = 0;
     for (const ArenaIndex arena : plan->arenas.indexes()) {
         if (const auto bytes = static_cast<double>(plan->arenas[arena].bytes.value); bytes > 0) {
-            const double height = std::max(bytes, total * 0.05);
+            const double height = std::max(bytes, total * 0.08);
             lanes.push_back({arena, {base, base + height}, height / bytes});
             base += height + captionRoom;
         }
     }
     if (dynamicRowCount_ > 0) {
-        lanes.push_back({{}, {base, base + total * std::min(0.15 * dynamicRowCount_, 1.0)}});
-        base = lanes.back().address.end + captionRoom * 1.5;
+        lanes.push_back({{}, {base, base + dynamicHeight}});
+        base = lanes.back().address.end + captionRoom;
     }
     // A budget far above the arena would only squeeze the picture.
     const double budget = static_cast<double>(arenaBudget.value_or(0_B).value);

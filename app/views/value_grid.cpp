@@ -59,6 +59,18 @@ std::optional<double> ValueGrid::at(int plane, int row, int column) const {
                                        : std::nullopt;
 }
 
+std::pair<double, double> ValueGrid::rangeOf(int plane) const {
+    std::pair range(statistics_.most, statistics_.least);
+    for (int row = 0; row < rows(); ++row) {
+        for (int column = 0; column < columns(); ++column) {
+            if (const auto value = at(plane, row, column); value && std::isfinite(*value)) {
+                range = {std::min(range.first, *value), std::max(range.second, *value)};
+            }
+        }
+    }
+    return range;
+}
+
 QString valueText(double value) {
     return QString::number(value, 'g', value == std::trunc(value) ? 10 : 4);
 }

@@ -24,6 +24,9 @@ public:
     /// Nothing past the end of a vector that was folded into rows.
     [[nodiscard]] std::optional<double> at(int plane, int row, int column) const;
 
+    /// The least and the most of a plane's finite values.
+    [[nodiscard]] std::pair<double, double> rangeOf(int plane) const;
+
     /// Of all planes. NaN and infinities count only in `notFinite`.
     struct Statistics {
         double least = 0;

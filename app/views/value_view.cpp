@@ -18,8 +18,9 @@ QRgb heatColor(double share) {
 
 QImage heatMapOf(const ValueGrid& grid, int plane) {
     constexpr QRgb notFinite = 0xffff2fa0;
-    const double least = grid.statistics().least;
-    const double range = grid.statistics().most - least;
+    // Each plane has its own range, or a quiet channel would show nothing.
+    const auto [least, most] = grid.rangeOf(plane);
+    const double range = most - least;
     QImage map(grid.columns(), grid.rows(), QImage::Format_ARGB32);
     map.fill(Qt::transparent);
     for (int row = 0; row < grid.rows(); ++row) {

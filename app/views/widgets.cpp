@@ -87,6 +87,7 @@ Chooser::Chooser(const QString& accessibleName) {
     setAccessibleName(accessibleName);
     setItemDelegate(new QStyledItemDelegate(this));
     setMaxVisibleItems(24);
+    setLook(this, "chooser");
     connect(this, &QComboBox::currentIndexChanged, this, &QWidget::updateGeometry);
 }
 

@@ -2,6 +2,7 @@
 
 #include <QtWidgets>
 
+#include "app/views/no_display.h"
 #include "app/views/wording.h"
 #include "app/window/settings.h"
 #include "app/window/workbench.h"
@@ -83,7 +84,7 @@ bool hasDisplay() {
 void showWindow(const WindowRequest& request) {
     const bool interactive = request.screenshot.empty();
     if (!interactive) {
-        qputenv("QT_QPA_PLATFORM", "offscreen");
+        useNoDisplay();
     }
     std::string name = "arenascope";
     std::array<char*, 2> arguments{name.data(), nullptr};

@@ -11,6 +11,35 @@
 namespace arenascope {
 namespace {
 
+constexpr int tablesHeight = 165;
+constexpr int sideWidth = 360;
+
+/// Leaves Left and Right to the window, which steps with them.
+class SideColumn : public QScrollArea {
+protected:
+    void keyPressEvent(QKeyEvent* event) override {
+        if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) {
+            event->ignore();
+        } else {
+            QScrollArea::keyPressEvent(event);
+        }
+    }
+};
+
+void unfold(QSplitter* splitter, int size) {
+    if (const QList<int> sizes = splitter->sizes(); sizes.back() == 0) {
+        splitter->setSizes({sizes.front() - size, size});
+    }
+}
+
+void foldOrUnfold(QSplitter* splitter, int size) {
+    if (splitter->sizes().back() == 0) {
+        unfold(splitter, size);
+    } else {
+        splitter->setSizes({1, 0});
+    }
+}
+
 QSplitter* splitterOf(Qt::Orientation orientation, QWidget* growing, QWidget* steady, int steadySize) {
     auto* splitter = new QSplitter(orientation);
     splitter->setHandleWidth(1);
@@ -73,18 +102,18 @@ QWidget* MainWindow::makeWorkspace() {
         pages->tabBar()->setFocusPolicy(Qt::TabFocus);
         pages->setUsesScrollButtons(false);
     }
-    rows_ = splitterOf(Qt::Vertical, tabs_, tables_, 172);
+    rows_ = splitterOf(Qt::Vertical, tabs_, tables_, tablesHeight);
     mainColumn_ = columnOf({rows_}, 0);
     mainColumn_->setStretch(0, 1);
     panels_ = columnOf({nullptr}, 0);
     panels_->setContentsMargins(21, 0, 21, 0);
-    side_ = new QScrollArea;
+    side_ = new SideColumn;
     side_->setAccessibleName("Inspector");
     side_->setWidgetResizable(true);
     side_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     side_->setWidget(holderOf(panels_));
     side_->setMinimumWidth(300);
-    columns_ = splitterOf(Qt::Horizontal, holderOf(mainColumn_), side_, 360);
+    columns_ = splitterOf(Qt::Horizontal, holderOf(mainColumn_), side_, sideWidth);
     return columns_;
 }
 
@@ -179,19 +208,22 @@ QWidget* MainWindow::currentTab() const {
     return tabs_->currentWidget();
 }
 
+void MainWindow::toggleTables() {
+    foldOrUnfold(rows_, tablesHeight);
+}
+
+void MainWindow::toggleSide() {
+    foldOrUnfold(columns_, sideWidth);
+}
+
 void MainWindow::reveal(QWidget* widget) {
-    const auto unfold = [](QSplitter* splitter, int size) {
-        if (const QList<int> sizes = splitter->sizes(); sizes.back() == 0) {
-            splitter->setSizes({sizes.front() - size, size});
-        }
-    };
     if (tabs_->indexOf(widget) >= 0) {
         tabs_->setCurrentWidget(widget);
     } else if (tables_->indexOf(widget) >= 0) {
-        unfold(rows_, 172);
+        unfold(rows_, tablesHeight);
         tables_->setCurrentWidget(widget);
     } else {
-        unfold(columns_, 360);
+        unfold(columns_, sideWidth);
         side_->verticalScrollBar()->setValue(widget->y());
     }
     widget->setFocus();

@@ -50,6 +50,10 @@ public:
     void offerInContextMenu(QAction* action) { contextActions_ << action; }
     void popUpContextMenu(QPoint global);
 
+    /// These give the tabs more room, or take it back.
+    void toggleTables();
+    void toggleSide();
+
     /// Brings a tab, a table or a panel into sight.
     void reveal(QWidget* widget);
 

@@ -115,7 +115,9 @@ void OptionBar::setBudget(const QString& text) {
             options.budget = within("the budget", [&] { return isSize ? parseSize(word) : boardNamed(knownBoards(), word).ram; });
         }
         document_.setOptions(options);
-        budget_->clearFocus();
+        if (budget_->hasFocus()) {
+ window_.currentTab()->setFocus();
+}
     });
 }
 

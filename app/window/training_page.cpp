@@ -34,10 +34,11 @@ DataSet dataSetOf(const Execution& execution, const std::vector<Path>& files) {
 
 TrainingPage::TrainingPage(MainWindow& window)
     : window_(window), document_(window.document()), chart_(new LossChart), data_(plainLabel({}, "muted")),
-      progress_(plainLabel({}, "strong")), learningRate_(numberField("Learning rate", {})), epochs_(numberField("Epochs", "10")),
+      progress_(plainLabel({}, "strong")), learningRate_(numberField("Learning rate", {})), epochs_(numberField("Epochs", "30")),
       start_(makeButton("Train", "primary", [this] { window_.attempt([this] { startOrStop(); }); })),
       save_(makeButton("Save trained model…", "link", [this] { window_.attempt([this] { saveModel(); }); })) {
     data_->setMinimumWidth(1);
+    start_->setAccessibleName("Start or stop training");
     QHBoxLayout* controls = rowOf({makeButton("Choose data…", "", [this] { chooseData(); }), data_, nullptr,
                                    plainLabel("Learning rate", "small"), learningRate_, plainLabel("Epochs", "small"), epochs_, start_});
     controls->setContentsMargins(24, 12, 20, 0);

@@ -58,8 +58,8 @@ QString positionText(Document& document) {
         return {};
     }
     const StepIndex step = document.selection().step();
-    return step.valid() ? QString("step %1 of 0–%2").arg(step.value).arg(plan->schedule.steps.size() - 1)
-                        : qText(counted(std::ssize(plan->schedule.steps), "step"));
+    return step.valid() ? QString("step %1 of %2").arg(step.value).arg(plan->schedule.steps.size() - 1)
+                        : "not started";
 }
 
 /// The step under the pointer, else the one that writes the selected buffer.
@@ -101,7 +101,7 @@ QWidget* makeTransport(MainWindow& window) {
         position->setText(positionText(document));
         // The buttons must not move from under the pointer as the number grows.
         const std::size_t last = document.plan() ? document.plan()->schedule.steps.size() : 0;
-        position->setMinimumWidth(position->fontMetrics().horizontalAdvance(QString("step %1 of 0–%1").arg(QString(QString::number(last).size(), '0'))) + 18);
+        position->setMinimumWidth(position->fontMetrics().horizontalAdvance(QString("step %1 of %1").arg(QString(QString::number(last).size(), '0'))) + 18);
     };
     QObject::connect(&document, &Document::planChanged, position, showPosition);
     QObject::connect(&document.selection(), &Selection::stepChanged, position, showPosition);

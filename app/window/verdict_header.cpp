@@ -70,8 +70,7 @@ VerdictHeader::VerdictHeader(Document& document) {
     QPushButton* findings = makeButton("Show why →", "link", [this] { emit findingsAsked(); });
     auto* pill = new QFrame;
     pill->setLayout(rowOf({text, remedies, findings}, 18));
-    pill->layout()->setContentsMargins(17, 6, 15, 6);
-    pill->setMinimumHeight(32);
+    pill->layout()->setContentsMargins(17, 0, 15, 0);
     pill->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     setLayout(rowOf({headline, nullptr, pill}, 12));
     layout()->setContentsMargins(24, 10, 20, 2);

@@ -55,6 +55,8 @@ void addViewActions(MainWindow& window) {
             view->fit();
         }
     });
+    window.addMenuAction(Menu::View, "Hide or Show the &Tables", QKeySequence("Ctrl+T"), [&window] { window.toggleTables(); });
+    window.addMenuAction(Menu::View, "Hide or Show the &Inspector", QKeySequence("Ctrl+B"), [&window] { window.toggleSide(); });
     window.menu(Menu::View)->addSeparator();
     QAction* dark = window.addMenuAction(Menu::View, "&Dark Theme", QKeySequence("Ctrl+D"), [] { changeTheme(!currentTheme().dark, currentTheme().scale); }, Needs::Nothing);
     dark->setCheckable(true);
