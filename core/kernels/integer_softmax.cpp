@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/kernels/fixed_point.h"
+#include "core/kernels/int16_curve.h"
 
 // Qm names a fixed-point number of 32 bits, m of them before the point.
 
@@ -105,36 +106,9 @@ ForwardKernel byteLogSoftmax(double inputScale, AffineMap map, std::int64_t clas
     });
 }
 
-/// A function with values from -1 to 1, as 512 straight pieces over the range of int16.
-class Int16Curve {
-public:
-    Int16Curve(float (*function)(float), float low, float high) {
-        const float step = (high - low) / pieces;
-        const auto at = [&](float piece) { return function(low + piece * step) * 32768; };
-        for (int piece = 0; piece < pieces; ++piece) {
-            // Each point moves by half the error that its piece has in the middle.
-            const auto position = static_cast<float>(piece);
-            const float start = std::round(at(position));
-            const float error = std::round((at(position + 1) + start) / 2) - std::round(at(position + 0.5F));
-            points_[piece] = saturate<std::int16_t>(start - std::round(error / 2));
-        }
-        points_.back() = saturate<std::int16_t>(std::round(at(pieces)));
-    }
-
-    std::int32_t operator()(std::int32_t value) const {
-        const std::int32_t position = saturate<std::int16_t>(value) + 32768;
-        const std::int32_t start = points_[position >> 7];
-        return start + (((points_[(position >> 7) + 1] - start) * (position & 127) + 64) >> 7);
-    }
-
-private:
-    static constexpr int pieces = 512;
-    std::array<std::int16_t, pieces + 1> points_{};
-};
-
 ForwardKernel int16Softmax(double factor, std::int64_t classes) {
-    static const Int16Curve exponential([](float x) { return std::exp(x); }, -10, 0);
-    static const Int16Curve reciprocal([](float x) { return 1 / (1 + x); }, 0, 1);
+    static const Int16Curve exponential([](float x) { return 32768 * std::exp(x); }, -10, 0);
+    static const Int16Curve reciprocal([](float x) { return 32768 / (1 + x); }, 0, 1);
     const QuantizedMultiplier toCurve(factor / (10.0 / 65535));
     using T = std::int16_t;
     return rowByRow<T, T>(classes, [toCurve](std::span<const T> input, std::span<T> output) {

@@ -15,7 +15,7 @@ using Folded = std::optional<std::int64_t>;
 bool isShortIndexList(const Tensor* tensor) {
     constexpr std::int64_t longest = 64;
     return tensor != nullptr && (tensor->type == ElementType::Int32 || tensor->type == ElementType::Int64) &&
-           !tensor->quantization.present() && tensor->elements() <= longest;
+           !tensor->quantization.present() && !tensor->dynamic && tensor->elements() <= longest;
 }
 
 /// Both values are within 32 bits, so nothing here overflows.

@@ -5,6 +5,7 @@
 #include "core/kernels/general/gradients.h"
 #include "core/kernels/general/integer_math.h"
 #include "core/kernels/general/real_functions.h"
+#include "core/kernels/int16_curve.h"
 
 namespace arenascope {
 namespace {
@@ -52,7 +53,26 @@ RealFunction realFunctionOf(const Operator& op) {
     }
 }
 
+/// Where LOG and RSQRT have no finite value, the table has the output's extreme.
+Int16Curve tabulated(const Operands& operands) {
+    const AffineMap input(operands.input());
+    const AffineMap output(operands.output());
+    const OpCode code = operands.op->code;
+    const auto stored = [&, function = realFunctionOf(*operands.op)](float value) -> float {
+        if (value <= 0 && code != OpCode::EXP) {
+            return code == OpCode::LOG ? -32768.5F : 32767.5F;
+        }
+        return function(value) * (65536 / (65535 * output.scale));
+    };
+    return {stored, input.scale * INT16_MIN, input.scale * INT16_MAX};
+}
+
 ForwardKernel prepareRealFunction(const Operands& operands) {
+    const OpCode code = operands.op->code;
+    if (operands.input().type == ElementType::Int16 && AffineMap(operands.input()).zeroPoint == 0 &&
+        AffineMap(operands.output()).zeroPoint == 0 && (code == OpCode::EXP || code == OpCode::LOG || code == OpCode::RSQRT)) {
+        return mapKernel<std::int16_t, std::int16_t>(tabulated(operands));
+    }
     return realFunctionKernel(operands, realFunctionOf(*operands.op));
 }
 

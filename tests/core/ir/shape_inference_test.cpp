@@ -117,6 +117,32 @@ private slots:
         QVERIFY(outputFor(builder, {1, 3}).dynamic);
     }
 
+    void aFreeDimensionThatNoInputHasIsDynamic() {
+        ModelBuilder builder;
+        const TensorIndex values = builder.tensor({1});
+        builder[values].signature = {-1};
+        builder.add({UNIQUE, {builder.input({9})}, {values, builder.tensor({9}, Int32)}});
+        builder.output(values);
+        QVERIFY(outputFor(builder, {9}).dynamic);
+    }
+
+    /// As Keras exports one step of a recurrent layer.
+    void believesTheFixedShapeOfPiecesJoinedAgain() {
+        ModelBuilder builder;
+        const TensorIndex whole = builder.input({5});
+        const TensorIndex step = builder.input({1}, Int32);
+        const TensorIndex before = builder.tensor({1});
+        const TensorIndex after = builder.tensor({1});
+        const TensorIndex joined = builder.tensor({5});
+        builder[before].signature = builder[after].signature = {-1};
+        builder.add({SLICE, {whole, builder.integers({1}, {0}), step}, {before}});
+        builder.add({SLICE, {whole, step, builder.integers({1}, {-1})}, {after}});
+        builder.add({CONCATENATION, {before, after}, {joined}});
+        builder.output(joined);
+        QVERIFY(!outputFor(builder, {5}).dynamic);
+        QVERIFY(outputFor(builder, {6}).dynamic);
+    }
+
     void shapesPassThroughALoop() {
         QCOMPARE(outputFor(loop(ADD), {3, 4}).shape, (Shape{3, 4}));
         QVERIFY(!outputFor(loop(ADD), {3, 4}).dynamic);
