@@ -21,7 +21,7 @@ void LifetimeTree::build(Subtree tree) {
     Lifetime hull = nodes.front().life;
     Lifetime core = hull;
     for (const Node& node : nodes) {
-        hull = {std::min(hull.first, node.life.first), std::max(hull.last, node.life.last)};
+        hull = hull.joinedWith(node.life);
         core = {std::max(core.first, node.life.first), std::min(core.last, node.life.last)};
     }
     const auto widerAxis =

@@ -2,7 +2,9 @@
 
 #include <array>
 
+#include "core/planning/planners/best_placement.h"
 #include "core/planning/planners/exact_search.h"
+#include "core/planning/planners/excerpt.h"
 #include "core/planning/planners/first_fit.h"
 #include "core/planning/planners/greedy.h"
 #include "core/planning/planners/lowest_gap.h"
@@ -18,11 +20,14 @@ struct Allowance {
     Work work = 0;
     int passes = 0;
 };
-constexpr Allowance briefAllowance{100'000'000, 2};
-constexpr Allowance thoroughAllowance{2'000'000'000, 6};
+constexpr Allowance briefAllowance{100'000'000, 6};
+constexpr Allowance thoroughAllowance{2'000'000'000, 8};
 constexpr Allowance capacityAllowance{10'000'000'000, 16};
+constexpr Allowance excerptAllowance{4'000'000, 12};
 
 constexpr Work firstTurnWork = 2'000'000;
+constexpr Work longestTurnWork = Work{1} << 50;
+constexpr Work quickPassesWork = 50'000'000;
 constexpr std::int64_t largestSearchSpace = 6'000'000;
 constexpr int undecidedHeightsPerTurn = 3;
 /// Beyond this the other planners take many seconds, and hardly ever beat the skyline.
@@ -31,30 +36,33 @@ constexpr std::size_t mostItemsForOtherPlanners = 250'000;
 constexpr std::array passPreferences{Preference{1, 0.5, 100}, Preference{1, 1, 0}, Preference{1, 0.3, 30},
                                      Preference{1, 1, 100}, Preference{0.001, 1, 0}};
 
-/// One way to place all items. It can be run again, for an observer.
-using Pass = std::function<ItemOffsets(const Observer&)>;
+/// How a problem is gone about.
+struct Approach {
+    Allowance usual;
+    Allowance forCapacity;  ///< If the lower bound does not rule it out.
+    bool skyline = false;   ///< Else the passes fill the lowest gaps.
+    bool excerpt = false;
+};
 
-bool suitsSkyline(const Problem& problem) {
-    return std::ranges::none_of(problem.items, [](const Item& item) { return item.pinned || !item.overlaps.empty(); });
-}
-
-Work workOfPass(const Problem& problem, const Timeline& timeline) {
+Work workOfPass(const Timeline& timeline, const Approach& approach) {
     constexpr Work perItem = 800;
     constexpr Work perConflict = 30;
-    const Work items = perItem * std::ssize(problem.items);
-    return suitsSkyline(problem) ? items : items + perConflict * timeline.conflicts;
+    return perItem * std::ssize(timeline.lives) + (approach.skyline ? 0 : perConflict * timeline.conflicts);
 }
 
 class OptimalPlanner {
 public:
-    OptimalPlanner(const Problem& problem, const std::stop_token& stop, Patience patience)
+    OptimalPlanner(const Problem& problem, const std::stop_token& stop, const Approach& approach)
         : problem_(problem),
+          isExcerpt_(approach.excerpt),
+          stop_(stop),
           timeline_(problem),
           load_(problem, timeline_),
           proved_(load_.lowerBound),
-          passWork_(workOfPass(problem, timeline_)),
-          effort_(allowedWork(patience), problem.timeLimit, stop) {
-        if (suitsSkyline(problem)) {
+          passWork_(workOfPass(timeline_, approach)),
+          effort_(workIn(capacityIsOpen() ? approach.forCapacity : approach.usual), problem.timeLimit, stop),
+          best_(problem) {
+        if (approach.skyline) {
             skyline_.emplace(problem, timeline_);
         }
     }
@@ -62,21 +70,21 @@ public:
     Placement run(const Observer& observer) {
         tryQuickPasses();
         for (Work turn = firstTurnWork; !finished() && effort_.allows(passWork_);
-             turn = std::min(2 * turn, capacityAllowance.work)) {
+             turn = std::min(2 * turn, longestTurnWork)) {
+            mendPeaks(4 * turn);
             repeatPasses(turn);
             searchExactly(turn);
         }
-        return {observer ? bestPass_(observer) : std::move(best_), proved_};
+        if (observer) {
+            best_.replay(observer);
+        }
+        return {best_.offsets(), proved_};
     }
 
 private:
-    [[nodiscard]] Work allowedWork(Patience patience) const {
-        const bool thorough = patience == Patience::Thorough && !problem_.capacity;
-        const Allowance usual = thorough ? thoroughAllowance : briefAllowance;
-        const Allowance allowance = capacityIsOpen() ? capacityAllowance : usual;
+    [[nodiscard]] Work workIn(Allowance allowance) const {
         return std::max(allowance.work, allowance.passes * passWork_);
     }
-
     [[nodiscard]] bool capacityIsOpen() const { return problem_.capacity && *problem_.capacity >= proved_; }
     [[nodiscard]] Bytes goal() const { return std::max(proved_, problem_.capacity.value_or(0_B)); }
 
@@ -84,18 +92,16 @@ private:
     [[nodiscard]] bool finished() const {
         const bool ruledOut =
             problem_.capacity && *problem_.capacity >= load_.lowerBound && !capacityIsOpen();
-        return bestPass_ && (height_ <= goal() || ruledOut || effort_.interrupted());
+        return best_.height() <= goal() || ruledOut || effort_.interrupted();
     }
 
     ItemOffsets tryPass(const Pass& pass) {
-        ItemOffsets offsets = pass({});
         effort_.spend(passWork_);
-        if (const Bytes height = heightOf(problem_, offsets); height < height_) {
-            height_ = height;
-            best_ = offsets;
-            bestPass_ = pass;
-        }
-        return offsets;
+        return best_.offer(pass);
+    }
+
+    Pass skylinePass(const std::vector<ItemIndex>& order) {
+        return [this, order](const Observer& observer) { return skyline_->place(order, observer); };
     }
 
     Pass lowestGapPass(std::vector<ItemIndex> order, std::string_view turn) {
@@ -104,23 +110,25 @@ private:
         };
     }
 
-    void tryAndLearn(Priorities& priorities) {
-        const Pass pass =
-            skyline_
-                ? [this, order = priorities.order()](
-                      const Observer& observer) { return skyline_->place(order, observer); }
-                : lowestGapPass(priorities.order(), "It has the highest priority of those that are left.");
-        priorities.promoteAbove(goal(), problem_, tryPass(pass));
+    /// Takes the preferences in turn.
+    void tryAndLearn() {
+        const std::size_t next = passes_++ % passPreferences.size();
+        if (next == priorities_.size()) {
+            priorities_.emplace_back(timeline_, load_, passPreferences[next]);
+        }
+        const std::vector<ItemIndex>& order = priorities_[next].order();
+        const Pass pass = skyline_
+                              ? skylinePass(order)
+                              : lowestGapPass(order, "It has the highest priority of those that are left.");
+        priorities_[next].promoteAbove(goal(), problem_, tryPass(pass));
     }
 
     void tryQuickPasses() {
-        for (const Preference preference : passPreferences) {
-            if (!finished() && (!bestPass_ || effort_.allows(passWork_))) {
-                tryAndLearn(priorities_.emplace_back(timeline_, load_, preference));
-            }
-        }
+        do {
+            tryAndLearn();
+        } while (!finished() && passes_ < passPreferences.size() && effort_.spent() < quickPassesWork);
         for (const auto planner : {placeGreedy, placeWic, placeFirstFit}) {
-            if (!finished() && problem_.items.size() <= mostItemsForOtherPlanners) {
+            if (!finished() && !isExcerpt_ && problem_.items.size() <= mostItemsForOtherPlanners) {
                 tryPass([this, planner](const Observer& observer) {
                     return planner(problem_, observer).offsets;
                 });
@@ -129,10 +137,44 @@ private:
     }
 
     void repeatPasses(Work allowed) {
-        const Work stopAt = effort_.spent() + allowed;
-        while (!finished() && effort_.spent() < stopAt && effort_.allows(passWork_)) {
-            tryAndLearn(priorities_[repeats_++ % priorities_.size()]);
+        for (Work left = allowed; left >= passWork_ && !finished() && effort_.allows(passWork_);
+             left -= passWork_) {
+            tryAndLearn();
         }
+    }
+
+    /// In a long problem a new pass spoils as many peaks as it mends, so they are solved one by one. A peak
+    /// that does not yield is tried again with more of its surroundings.
+    void mendPeaks(Work allowed) {
+        const Work stopAt = effort_.spent() + allowed;
+        const std::int64_t crowd =
+            timeline_.conflicts / std::max<std::int64_t>(std::ssize(problem_.items), 1);
+        const std::int64_t leastReach = 16 + crowd;
+        while (!isExcerpt_ && !finished() && effort_.spent() < stopAt && effort_.allows(0) &&
+               8 * (leastReach << widenings_) < timeline_.moments) {
+            widenings_ =
+                lowerPeak(static_cast<Moment>(leastReach << widenings_)) ? widenings_ / 2 : widenings_ + 1;
+        }
+    }
+
+    bool lowerPeak(Moment reach) {
+        const Lifetime peak = timeline_.lives[best_.topmostItem()];
+        Excerpt excerpt(problem_, timeline_, best_.offsets(), {peak.first - reach, peak.last + reach},
+                        skyline_ ? Excerpt::Shape::Funnel : Excerpt::Shape::Band);
+        effort_.spend(8 * std::ssize(problem_.items));
+        if (4 * excerpt.problem.items.size() > problem_.items.size()) {
+            return false;
+        }
+        excerpt.problem.capacity = goal() + (best_.height() - goal()) / 2;
+        OptimalPlanner planner(excerpt.problem, stop_,
+                               {excerptAllowance, excerptAllowance, skyline_.has_value(), true});
+        const Placement placement = planner.run({});
+        effort_.spend(planner.effort_.spent());
+        const bool lower = planner.best_.height() < best_.height();
+        if (lower) {
+            best_.amend([&](ItemOffsets& offsets) { excerpt.copyBack(placement.offsets, offsets); });
+        }
+        return lower;
     }
 
     /// Asks for the goal, then halves the range between what is undecided and the best, and ends just below
@@ -146,8 +188,9 @@ private:
         Bytes undecided = goal();
         for (int left = capacityIsOpen() ? 1 : undecidedHeightsPerTurn;
              left > 0 && !finished() && effort_.allows(0);) {
-            undecided = goal() < undecided && undecided < height_ ? undecided : goal();
-            const Bytes ceiling = left == 1 ? height_ - 1_B : undecided + (height_ - undecided) / 2;
+            undecided = goal() < undecided && undecided < best_.height() ? undecided : goal();
+            const Bytes ceiling =
+                left == 1 ? best_.height() - 1_B : undecided + (best_.height() - undecided) / 2;
             if (!searchUnder(ceiling, allowed)) {
                 undecided = ceiling;
                 --left;
@@ -171,25 +214,30 @@ private:
     }
 
     const Problem& problem_;
+    bool isExcerpt_;
+    std::stop_token stop_;
     Timeline timeline_;
     Load load_;
     Bytes proved_;
     Work passWork_;
     Effort effort_;
+    BestPlacement best_;
     std::optional<Skyline> skyline_;
     std::optional<ExactSearch> search_;
     std::vector<Priorities> priorities_;
-    std::size_t repeats_ = 0;
-    Bytes height_ = unboundedHeight;
-    ItemOffsets best_;
-    Pass bestPass_;
+    std::size_t passes_ = 0;
+    int widenings_ = 0;
 };
 
 }  // namespace
 
 Placement placeOptimal(const Problem& problem, const Observer& observer, const std::stop_token& stop,
                        Patience patience) {
-    return OptimalPlanner(problem, stop, patience).run(observer);
+    const bool thorough = patience == Patience::Thorough && !problem.capacity;
+    const bool skyline = std::ranges::none_of(
+        problem.items, [](const Item& item) { return item.pinned || !item.overlaps.empty(); });
+    const Approach approach{thorough ? thoroughAllowance : briefAllowance, capacityAllowance, skyline};
+    return OptimalPlanner(problem, stop, approach).run(observer);
 }
 
 }  // namespace arenascope::planners

@@ -118,8 +118,7 @@ void PartialPlacement::account(const Block& block, std::int32_t placements) {
 }
 
 void PartialPlacement::touch(Lifetime life) {
-    touched_ = touched_ ? Lifetime{std::min(touched_->first, life.first), std::max(touched_->last, life.last)}
-                        : life;
+    touched_ = touched_.value_or(life).joinedWith(life);
 }
 
 bool PartialPlacement::raise(BlockIndex block, Bytes offset) {

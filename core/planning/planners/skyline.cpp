@@ -1,20 +1,32 @@
 #include "core/planning/planners/skyline.h"
 
-#include <queue>
-
 namespace arenascope::planners {
 namespace {
 
-/// A height for each moment, as level stretches that can be taken lowest first.
+/// A height for each moment, as level stretches.
 class Outline {
 public:
-    explicit Outline(Moment moments) : ends_(moments) { record({0, moments - 1}, 0_B); }
+    explicit Outline(const std::vector<Bytes>& heights) : ends_(heights.size()) {
+        Moment first = 0;
+        for (Moment past = 1; past <= std::ssize(heights); ++past) {
+            if (past == std::ssize(heights) || heights[past] != heights[first]) {
+                record({first, past - 1}, heights[first]);
+                first = past;
+            }
+        }
+    }
 
-    Lifetime lowestStretch() {
-        for (;; queue_.pop()) {
-            const auto [height, first] = queue_.top();
-            if (ends_[first].starts && ends_[first].height == height) {
-                return ends_[first].stretch;
+    /// A stretch between higher ones, near the last. Valleys do not affect each other, so taking them from
+    /// the left gives the same placement as taking the lowest first, and stays in the cache.
+    Lifetime nextValley() {
+        for (;;) {
+            const auto [stretch, height] = ends_[cursor_];
+            if (heightAtEnd(stretch.first - 1) < height) {
+                cursor_ = stretch.first - 1;
+            } else if (heightAtEnd(stretch.last + 1) < height) {
+                cursor_ = stretch.last + 1;
+            } else {
+                return stretch;
             }
         }
     }
@@ -31,16 +43,15 @@ public:
         if (stretch.first < part.first) {
             record({stretch.first, part.first - 1}, before);
         } else if (heightAtEnd(part.first - 1) == height) {
-            ends_[part.first].starts = false;
             part.first = ends_[part.first - 1].stretch.first;
         }
         if (part.last < stretch.last) {
             record({part.last + 1, stretch.last}, before);
         } else if (heightAtEnd(part.last + 1) == height) {
-            ends_[part.last + 1].starts = false;
             part.last = ends_[part.last + 1].stretch.last;
         }
         record(part, height);
+        cursor_ = part.first;
     }
 
 private:
@@ -48,7 +59,6 @@ private:
     struct End {
         Lifetime stretch;
         Bytes height;
-        bool starts = false;
     };
 
     [[nodiscard]] Bytes heightAtEnd(Moment moment) const {
@@ -56,47 +66,55 @@ private:
     }
 
     void record(Lifetime stretch, Bytes height) {
-        if (!ends_[stretch.first].starts || ends_[stretch.first].height != height) {
-            queue_.emplace(height, stretch.first);
-        }
-        ends_[stretch.last] = {stretch, height, false};
-        ends_[stretch.first] = {stretch, height, true};
+        ends_[stretch.first] = ends_[stretch.last] = {stretch, height};
     }
 
-    using Entry = std::pair<Bytes, Moment>;
     std::vector<End> ends_;
-    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
+    Moment cursor_ = 0;
 };
 
 }  // namespace
 
 Skyline::Skyline(const Problem& problem, const Timeline& timeline)
-    : problem_(problem), timeline_(timeline), unplaced_(timeline) {}
+    : problem_(problem),
+      timeline_(timeline),
+      grain_(commonAlignment(problem)),
+      ground_(timeline.moments),
+      unplaced_(timeline) {
+    for (const ItemIndex index : timeline.claims) {
+        const Item& item = problem.items[index];
+        const Lifetime life = timeline.lives[index];
+        for (Moment moment = life.first; item.pinned && moment <= life.last; ++moment) {
+            ground_[moment] = std::max(ground_[moment], alignUp(*item.pinned + item.size, grain_));
+        }
+    }
+}
 
 ItemOffsets Skyline::place(const std::vector<ItemIndex>& order, const Observer& observer) {
-    const Bytes grain = commonAlignment(problem_);
     ItemOffsets offsets(problem_.items.size());
-    Outline outline(timeline_.moments);
+    Outline outline(ground_);
     unplaced_.refill(order);
     for (std::size_t placed = 0; placed < order.size();) {
-        const Lifetime stretch = outline.lowestStretch();
+        const Lifetime stretch = outline.nextValley();
         const ItemIndex index = unplaced_.takeBestWithin(stretch);
         if (!index.valid()) {
             outline.lift(stretch, stretch, outline.lowerNeighbour(stretch));
             continue;
         }
         const Item& item = problem_.items[index];
-        if (item.size > 0_B) {
+        if (item.pinned) {
+            offsets[index] = *item.pinned;
+        } else if (item.size > 0_B) {
             offsets[index] = alignUp(outline.heightOf(stretch), item.alignment);
-            outline.lift(stretch, timeline_.lives[index], alignUp(offsets[index] + item.size, grain));
+            outline.lift(stretch, timeline_.lives[index], alignUp(offsets[index] + item.size, grain_));
         }
         ++placed;
         if (observer) {
             observer({index,
                       offsets[index],
                       {},
-                      "The lowest level stretch of the skyline is filled next. Of the buffers whose life "
-                      "lies within it, this one has the highest priority."});
+                      "A valley of the skyline is filled next. Of the buffers whose life lies within it, "
+                      "this one has the highest priority."});
         }
     }
     return offsets;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/planning/problem.h"
 
 namespace arenascope::planners {
@@ -16,6 +18,9 @@ struct Lifetime {
     [[nodiscard]] bool contains(Moment moment) const { return first <= moment && moment <= last; }
     [[nodiscard]] bool holds(Lifetime other) const { return first <= other.first && other.last <= last; }
     [[nodiscard]] bool meets(Lifetime other) const { return first <= other.last && other.first <= last; }
+    [[nodiscard]] Lifetime joinedWith(Lifetime other) const {
+        return {std::min(first, other.first), std::max(last, other.last)};
+    }
     auto operator<=>(const Lifetime&) const = default;
 };
 

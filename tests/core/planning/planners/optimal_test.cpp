@@ -28,6 +28,21 @@ Problem overlappingChain(const std::vector<std::int64_t>& sizes) {
     return problem;
 }
 
+Problem longProblem(bool overlapping) {
+    std::mt19937 random(1);
+    std::vector<std::int64_t> sizes(5000);
+    std::ranges::generate(sizes, [&] { return 20 + random() % 100; });
+    if (overlapping) {
+        return overlappingChain(sizes);
+    }
+    std::vector<TimedItem> items;
+    items.reserve(sizes.size());
+    for (std::int32_t step = 0; step < std::ssize(sizes); ++step) {
+        items.push_back({step, step + 1 + static_cast<std::int32_t>(random() % 16), sizes[step]});
+    }
+    return problemWith(items);
+}
+
 }  // namespace
 
 class OptimalTest : public QObject {
@@ -82,6 +97,27 @@ private slots:
         QCOMPARE(faultIn(problem, placement.offsets), "");
         QCOMPARE(packedHeight(problem, placement.offsets), 130_B);
         QCOMPARE(placement.provedBound, 130_B);
+    }
+
+    void mendsThePeaksOfLongProblems_data() {
+        QTest::addColumn<bool>("overlapping");
+        QTest::newRow("funnels") << false;
+        QTest::newRow("bands") << true;
+    }
+
+    void mendsThePeaksOfLongProblems() {
+        QFETCH(bool, overlapping);
+        const Problem problem = longProblem(overlapping);
+        PackedOffsets told(problem.items.size());
+        int mended = 0;
+        const Placement placement = place(Planner::Optimal, problem, [&](const Decision& decision) {
+            told[decision.item] = decision.offset;
+            mended += decision.reason.find("near a peak") == std::string::npos ? 0 : 1;
+        });
+        QCOMPARE(faultIn(problem, placement.offsets), "");
+        QVERIFY(told == placement.offsets);
+        QVERIFY(mended > 0);
+        QVERIFY(packedHeight(problem, told) < packedHeight(problem, place(Planner::Greedy, problem).offsets));
     }
 
     void stopsAtTheCapacity() {

@@ -1,0 +1,89 @@
+#include "core/planning/planners/excerpt.h"
+
+#include <tuple>
+
+namespace arenascope::planners {
+namespace {
+
+std::vector<ItemIndex> itemsMeeting(const Timeline& timeline, Lifetime stretch) {
+    std::vector<ItemIndex> items;
+    for (const ItemIndex index : timeline.lives.indexes()) {
+        if (timeline.lives[index].meets(stretch)) {
+            items.push_back(index);
+        }
+    }
+    return items;
+}
+
+struct Funnel {
+    std::vector<ItemIndex> items;  ///< Rising.
+    Lifetime width;
+};
+
+/// Goes up through the items, and takes each that meets the stretch or those taken so far. Only items near
+/// the stretch are sorted for that, and more of them if the funnel turns out wider.
+Funnel funnelAbove(const Timeline& timeline, const ItemOffsets& offsets, Lifetime stretch) {
+    for (Lifetime nearby = stretch;;) {
+        const Moment margin = std::min(2 * nearby.length(), timeline.moments);
+        nearby = {std::max(nearby.first - margin, 0), std::min(nearby.last + margin, timeline.moments)};
+        std::vector<ItemIndex> candidates = itemsMeeting(timeline, nearby);
+        std::ranges::stable_sort(candidates, {}, [&](ItemIndex index) { return offsets[index]; });
+        Funnel funnel{{}, {std::max(stretch.first, 0), std::min(stretch.last, timeline.moments)}};
+        for (const ItemIndex index : candidates) {
+            if (timeline.lives[index].meets(funnel.width)) {
+                funnel.items.push_back(index);
+                funnel.width = funnel.width.joinedWith(timeline.lives[index]);
+            }
+        }
+        if (nearby.holds(funnel.width)) {
+            std::ranges::sort(funnel.items);
+            return funnel;
+        }
+    }
+}
+
+}  // namespace
+
+Excerpt::Excerpt(const Problem& whole, const Timeline& timeline, const ItemOffsets& offsets, Lifetime stretch,
+                 Shape shape) {
+    Funnel funnel;
+    if (shape == Shape::Funnel) {
+        funnel = funnelAbove(timeline, offsets, stretch);
+        stretch = funnel.width;
+    }
+    const std::vector<ItemIndex> items = itemsMeeting(timeline, stretch);
+    originals_.assign(items.begin(), items.end());
+    using Kind = Event<ItemIndex>::Kind;
+    std::vector<std::tuple<Moment, Kind, ItemIndex>> changes;
+    changes.reserve(2 * originals_.size());
+    for (const ItemIndex original : originals_) {
+        const Lifetime life = timeline.lives[original];
+        const Item& given = whole.items[original];
+        const bool free =
+            shape == Shape::Band ? stretch.holds(life) : std::ranges::binary_search(funnel.items, original);
+        Item item{given.size, given.alignment, free ? given.pinned : offsets[original], {}};
+        for (const AllowedOverlap& overlap : given.overlaps) {
+            if (timeline.lives[overlap.input].meets(stretch)) {
+                const ItemIndex input(std::ranges::lower_bound(originals_, overlap.input) -
+                                      originals_.begin());
+                item.overlaps.push_back({input, overlap.distance});
+            }
+        }
+        const ItemIndex index = problem.items.add(std::move(item));
+        changes.emplace_back(life.first, Kind::Claim, index);
+        changes.emplace_back(life.last, Kind::Release, index);
+    }
+    std::ranges::sort(changes);
+    problem.events.reserve(changes.size());
+    for (const auto& [moment, kind, index] : changes) {
+        problem.events.push_back({kind, index});
+    }
+}
+
+void Excerpt::copyBack(const ItemOffsets& own, ItemOffsets& whole) const {
+    for (const ItemIndex index : originals_.indexes()) {
+        whole[originals_[index]] = own[index];
+    }
+}
+
+}  // namespace arenascope::planners

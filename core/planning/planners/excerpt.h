@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/planning/planners/geometry.h"
+#include "core/planning/planners/timeline.h"
+
+namespace arenascope::planners {
+
+/// A stretch of a placed problem, as a problem of its own. Some items are free, and those around them are
+/// pinned where they lie, so any placement of the excerpt fits back into the whole.
+class Excerpt {
+public:
+    enum class Shape : std::int8_t {
+        Band,  ///< All items that live within the stretch are free.
+        /// It widens upwards from the stretch, so that no pinned item lies above a free one. That suits the
+        /// skyline.
+        Funnel,
+    };
+
+    Excerpt(const Problem& whole, const Timeline& timeline, const ItemOffsets& offsets, Lifetime stretch,
+            Shape shape);
+
+    void copyBack(const ItemOffsets& own, ItemOffsets& whole) const;
+
+    Problem problem;
+
+private:
+    IndexedVector<ItemIndex, ItemIndex> originals_;  ///< Rising.
+};
+
+}  // namespace arenascope::planners
