@@ -12,6 +12,9 @@ arenascope_sources(arenascope_kernels GLOB kernels/*.cpp)
 target_link_libraries(arenascope_kernels PRIVATE Eigen3::Eigen hwy::hwy)
 target_compile_options(arenascope_kernels PRIVATE ${ARENASCOPE_HOT_FLAGS} -ftree-vectorize -fno-math-errno
                        $<$<BOOL:${ARENASCOPE_NATIVE}>:-march=native>)
+# These include themselves once for each instruction set.
+set_source_files_properties(kernels/products/product.cpp kernels/products/byte_requantizer.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(arenascope_planners OBJECT)
 arenascope_sources(arenascope_planners GLOB planning/planners/*.cpp)
@@ -32,7 +35,7 @@ target_sources(arenascope_core PRIVATE generated/model_generated.h)
 target_include_directories(arenascope_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_compile_features(arenascope_core PUBLIC cxx_std_20)
 target_include_directories(arenascope_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(arenascope_core PRIVATE fmt::fmt OpenSSL::Crypto Threads::Threads ${CSV_LIBRARY}
+target_link_libraries(arenascope_core PRIVATE fmt::fmt hwy::hwy OpenSSL::Crypto Threads::Threads ${CSV_LIBRARY}
                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:Eigen3::Eigen>)
 
 foreach(part arenascope_kernels arenascope_planners)

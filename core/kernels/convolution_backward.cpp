@@ -94,15 +94,15 @@ private:
     void addToWeights(const Band& band, const float* gradients, const float* patch, std::span<float> target,
                       TrainedPart part) const {
         if (shape_.depthwise) {
-            multiplyByColumn<float>({.left = patch,
-                                     .leftRows = taps_,
-                                     .leftSteps = band.windows,
-                                     .right = gradients,
-                                     .rightSteps = band.pixels,
-                                     .result = target.data(),
-                                     .resultRows = weightRows_,
-                                     .columns = outputChannels_,
-                                     .add = true});
+            multiplyByColumn(Product<float>{.left = patch,
+                                            .leftRows = taps_,
+                                            .leftSteps = band.windows,
+                                            .right = gradients,
+                                            .rightSteps = band.pixels,
+                                            .result = target.data(),
+                                            .resultRows = weightRows_,
+                                            .columns = outputChannels_,
+                                            .add = true});
             return;
         }
         const std::int64_t trained = std::ssize(target) / channelWeights_;

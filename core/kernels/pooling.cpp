@@ -126,9 +126,9 @@ private:
         std::ranges::fill(sums, Sum{});
         window.forEachTap([&](std::int64_t /*tap*/, std::int64_t offset) {
             std::transform(sums.begin(), sums.end(), input + offset, sums.begin(),
-                           [squares](Sum sum, Sum value) { return sum + value * (squares ? value : 1); });
+                           [=](Sum sum, Sum value) { return sum + value * (squares ? value : 1); });
         });
-        std::ranges::transform(sums, means, [squares, count = static_cast<Sum>(window.taps())](Sum sum) {
+        std::ranges::transform(sums, means, [=, count = static_cast<Sum>(window.taps())](Sum sum) {
             if constexpr (real) {
                 return squares ? std::sqrt(sum / count) : sum / count;
             } else {

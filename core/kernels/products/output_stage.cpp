@@ -100,8 +100,10 @@ void OutputStage::write(std::span<const Sum> sums, std::int64_t first, const For
             case ElementType::Int32: writeIntegers<std::int32_t>(part, bias, output); break;
             case ElementType::Int16: writeIntegers<std::int16_t>(part, bias, output); break;
             default:
-                const std::size_t written =
-                    requantizer_.write(part, viewAs<std::int32_t>(bias).data(), output);
+                std::size_t written = 0;
+                if constexpr (!std::is_same_v<Sum, double>) {
+                    written = requantizer_.write(part, viewAs<std::int32_t>(bias).data(), output);
+                }
                 writeIntegers<std::uint8_t>(part, bias, output, written);
         }
     }

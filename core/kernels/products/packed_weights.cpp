@@ -27,20 +27,21 @@ PackedWeights<Value>::PackedWeights(const Tensor& weights, const WeightShape& sh
     if (!shape.columnsFirst) {
         std::swap(lineTargets_, elementTargets_);
     }
+    const std::int64_t linesAtOnce = std::min<std::int64_t>(panelColumns, std::ssize(lineTargets_));
     if (!weights.isConstant()) {
-        line_ = layout.reserve<Value>(std::ssize(elementTargets_));
+        lines_ = layout.reserve<Value>(linesAtOnce, std::ssize(elementTargets_));
         packed_ = layout.reserve<Value>(matrices_, matrixStride_);
         return;
     }
     kept_.resize(matrices_ * matrixStride_ * sizeof(Value) / sizeof(CacheLine));
-    std::vector<Value> line(elementTargets_.size());
-    pack(weights.data, line, viewAs<Value>(std::as_writable_bytes(std::span(kept_))));
+    std::vector<Value> lines(linesAtOnce * elementTargets_.size());
+    pack(weights.data, lines, viewAs<Value>(std::as_writable_bytes(std::span(kept_))));
 }
 
 template <typename Value>
 void PackedWeights<Value>::load(ConstData data, MutableData workspace) const {
     if (packed_.count > 0) {
-        pack(data, line_.in(workspace), packed_.in(workspace));
+        pack(data, lines_.in(workspace), packed_.in(workspace));
     }
 }
 
@@ -56,18 +57,23 @@ Product<Value> PackedWeights<Value>::productOf(std::int64_t matrix, MutableData 
 }
 
 template <typename Value>
-void PackedWeights<Value>::pack(ConstData data, std::span<Value> line, std::span<Value> packed) const {
+void PackedWeights<Value>::pack(ConstData data, std::span<Value> lines, std::span<Value> packed) const {
     if constexpr (termsPerStep<Value> > 1) {
         std::ranges::fill(packed, 0);
     }
-    std::int64_t first = 0;
+    const std::int64_t length = std::ssize(elementTargets_);
+    const std::int64_t lineCount = std::ssize(lineTargets_);
     for (std::int64_t matrix = 0; matrix < matrices_; ++matrix) {
-        for (const std::int64_t lineTarget : lineTargets_) {
-            reader_.read(data, first, line);
-            first += std::ssize(line);
-            Value* target = packed.data() + matrix * matrixStride_ + lineTarget;
-            for (std::size_t element = 0; element < line.size(); ++element) {
-                target[elementTargets_[element]] = line[element];
+        // A panel's width of lines at a time, so that each cache line is written in one go.
+        for (std::int64_t first = 0; first < lineCount; first += panelColumns) {
+            const std::int64_t count = std::min(panelColumns, lineCount - first);
+            reader_.read(data, (matrix * lineCount + first) * length, lines.first(count * length));
+            for (std::int64_t element = 0; element < length; ++element) {
+                Value* target = &packed[matrix * matrixStride_ + elementTargets_[element]];
+#pragma GCC unroll 4
+                for (std::int64_t line = 0; line < count; ++line) {
+                    target[lineTargets_[first + line]] = lines[line * length + element];
+                }
             }
         }
     }

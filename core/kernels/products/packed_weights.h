@@ -35,7 +35,7 @@ private:
         std::byte bytes[64];
     };
 
-    void pack(ConstData data, std::span<Value> line, std::span<Value> packed) const;
+    void pack(ConstData data, std::span<Value> lines, std::span<Value> packed) const;
 
     ValueReader<Value> reader_;
     std::int64_t matrices_;
@@ -48,7 +48,7 @@ private:
     OffsetList lineTargets_;
     OffsetList elementTargets_;
     std::vector<CacheLine> kept_;
-    WorkspaceArray<Value> line_;
+    WorkspaceArray<Value> lines_;
     WorkspaceArray<Value> packed_;
 };
 

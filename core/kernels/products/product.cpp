@@ -2,10 +2,19 @@
 
 #include <cstring>
 
-#include "core/kernels/products/simd.h"
+#include "core/kernels/products/vector_targets.h"
 
-namespace arenascope {
+// Highway compiles this file once for each instruction set, and picks one as the program runs.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/kernels/products/product.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace arenascope::HWY_NAMESPACE {
 namespace {
+
+namespace simd = hwy::HWY_NAMESPACE;
 
 /// Twelve vectors of sums, two of weights and one of inputs fill the sixteen registers of AVX2.
 constexpr std::size_t tileRows = 6;
@@ -29,9 +38,9 @@ HWY_INLINE Vector multiplyAdd([[maybe_unused]] Tag tag, Vector left, Vector righ
         return simd::MulAdd(left, right, sums);
     } else {
 #if HWY_TARGET == HWY_SCALAR
-        const auto high = [](Vector pair) { return simd::ShiftRight<16>(pair); };
-        const auto low = [&](Vector pair) { return high(simd::ShiftLeft<16>(pair)); };
-        return sums + low(left) * low(right) + high(left) * high(right);
+        const Vector lowLeft = simd::ShiftRight<16>(simd::ShiftLeft<16>(left));
+        const Vector lowRight = simd::ShiftRight<16>(simd::ShiftLeft<16>(right));
+        return sums + lowLeft * lowRight + simd::ShiftRight<16>(left) * simd::ShiftRight<16>(right);
 #else
         const simd::Repartition<std::int16_t, Tag> terms;
         Vector rest = simd::Zero(tag);
@@ -122,7 +131,24 @@ void multiplyStrips(const Product<Value>& product, std::int64_t column) {
     }
 }
 
+constexpr auto& multiplyFloats = multiplyStrips<float, false>;
+constexpr auto& multiplyIntegers = multiplyStrips<std::int16_t, false>;
+constexpr auto& multiplyDoubles = multiplyStrips<double, false>;
+constexpr auto& multiplyFloatColumns = multiplyStrips<float, true>;
+constexpr auto& multiplyDoubleColumns = multiplyStrips<double, true>;
+
 }  // namespace
+}  // namespace arenascope::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace arenascope {
+
+HWY_EXPORT(multiplyFloats);
+HWY_EXPORT(multiplyIntegers);
+HWY_EXPORT(multiplyDoubles);
+HWY_EXPORT(multiplyFloatColumns);
+HWY_EXPORT(multiplyDoubleColumns);
 
 OffsetList evenOffsets(std::int64_t count, std::int64_t stride) {
     OffsetList offsets(count);
@@ -143,20 +169,25 @@ OffsetList nestedOffsets(OffsetSpan outer, OffsetSpan inner) {
     return offsets;
 }
 
-template <typename Value>
-void multiply(const Product<Value>& product) {
-    multiplyStrips<Value, false>(product, 0);
+void multiply(const Product<float>& product) {
+    HWY_DYNAMIC_DISPATCH(multiplyFloats)(product, 0);
 }
 
-template <typename Value>
-void multiplyByColumn(const Product<Value>& product) {
-    multiplyStrips<Value, true>(product, 0);
+void multiply(const Product<std::int16_t>& product) {
+    HWY_DYNAMIC_DISPATCH(multiplyIntegers)(product, 0);
 }
 
-template void multiply(const Product<float>&);
-template void multiply(const Product<std::int16_t>&);
-template void multiply(const Product<double>&);
-template void multiplyByColumn(const Product<float>&);
-template void multiplyByColumn(const Product<double>&);
+void multiply(const Product<double>& product) {
+    HWY_DYNAMIC_DISPATCH(multiplyDoubles)(product, 0);
+}
+
+void multiplyByColumn(const Product<float>& product) {
+    HWY_DYNAMIC_DISPATCH(multiplyFloatColumns)(product, 0);
+}
+
+void multiplyByColumn(const Product<double>& product) {
+    HWY_DYNAMIC_DISPATCH(multiplyDoubleColumns)(product, 0);
+}
 
 }  // namespace arenascope
+#endif

@@ -50,11 +50,12 @@ struct Product {
     bool add = false;  ///< Add to the result, whose rows may then overlap.
 };
 
-template <typename Value>
-void multiply(const Product<Value>& product);
+void multiply(const Product<float>& product);
+void multiply(const Product<std::int16_t>& product);
+void multiply(const Product<double>& product);
 
-/// The same, but each column has left values of its own: left[leftRows[i] + leftSteps[k] + j]. Not for int16.
-template <typename Value>
-void multiplyByColumn(const Product<Value>& product);
+/// The same, but each column has left values of its own: left[leftRows[i] + leftSteps[k] + j].
+void multiplyByColumn(const Product<float>& product);
+void multiplyByColumn(const Product<double>& product);
 
 }  // namespace arenascope
