@@ -1,4 +1,5 @@
 #include <csignal>
+#include <fmt/format.h>
 #include <set>
 
 #include "app/commands/command.h"

@@ -85,10 +85,10 @@ CsvTable CsvTable::ofNumbers(std::string_view text, std::string fileName) {
     TableStart start = findTableStart(text, numbersFound, 1);
     require(start.score > 0, "{}: no row of numbers, separated by commas, semicolons or tabs", fileName);
     CsvTable table(std::move(fileName));
-    if (start.rowAbove.fields.size() == start.row.fields.size()) {
+    table.header_.resize(start.row.fields.size());
+    if (start.rowAbove.fields.size() >= start.row.fields.size()) {  // The row's last fields may be empty.
         table.header_ = std::move(start.rowAbove.fields);
     }
-    table.header_.resize(start.row.fields.size());
     table.readRows(text, start.separator, start.row.line);
     return table;
 }

@@ -19,7 +19,7 @@ public:
     /// The header is the first row that has all the `required` columns, given here in lower case.
     static CsvTable withColumns(std::string_view text, std::string fileName, ColumnNames required);
 
-    /// The table starts at the first row of numbers. The row above is its header if it is as wide.
+    /// The table starts at the first row of numbers. The row above is its header if it is at least as wide.
     static CsvTable ofNumbers(std::string_view text, std::string fileName);
 
     [[nodiscard]] std::size_t rows() const { return lines_.size(); }

@@ -15,12 +15,20 @@ from pathlib import Path
 
 import numpy as np
 import tensorflow as tf
+from tensorflow.lite.tools import flatbuffer_utils
+
+
+def tflite_content(model: Path) -> bytes:
+    """A circle file whose operators TFLite has too lacks only the identifier and the version of a tflite file."""
+    if model.suffix != ".circle":
+        return model.read_bytes()
+    parsed = flatbuffer_utils.convert_bytearray_to_object(model.read_bytes())
+    parsed.version = 3
+    return bytes(flatbuffer_utils.convert_object_to_bytearray(parsed))
 
 
 def load_interpreter(model: Path) -> tf.lite.Interpreter:
-    """A circle file whose operators TFLite has too differs from a tflite file only in its identifier."""
-    content = model.read_bytes()
-    interpreter = tf.lite.Interpreter(model_content=content[:4] + b"TFL3" + content[8:], num_threads=1)
+    interpreter = tf.lite.Interpreter(model_content=tflite_content(model), num_threads=1)
     interpreter.allocate_tensors()
     random = np.random.default_rng(0)
     for details in interpreter.get_input_details():
@@ -39,7 +47,7 @@ def tflite_milliseconds(interpreter: tf.lite.Interpreter, repeat: int) -> float:
 
 
 def arenascope_milliseconds(program: Path, model: Path, repeat: int) -> float:
-    command = [str(program), "run", str(model), "--repeat", str(repeat)]
+    command = [str(program.resolve()), "run", str(model), "--runtime", "ideal", "--repeat", str(repeat)]
     output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     median = re.search(r"median ([0-9.]+) ms", output)
     if median is None:

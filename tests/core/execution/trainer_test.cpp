@@ -118,7 +118,7 @@ private slots:
     }
 
     void readsSamplesFromATable() {
-        const Samples samples = parseSampleTable("Points of May\r\nx;y;note\r\n1,5;-2;new\r\n\r\n0,25;4;checked\r\n", "points.csv");
+        const Samples samples = parseSampleTable("Points of May\r\nx;y;note\r\n1,5;-2;\r\n\r\n0,25;4;checked\r\n", "points.csv");
         QCOMPARE(samples.array.shape, (Shape{2, 2}));
         QCOMPARE(storedValues(samples.array.type, samples.array.data), (std::vector<double>{1.5, -2, 0.25, 4}));
     }
