@@ -30,6 +30,12 @@ GraphIndex entryGraph(const Model& model, const std::string& signature) {
         }
         known += (known.empty() ? "" : ", ") + candidate.name;
     }
+    // Converting to circle drops the signatures, but their graphs keep their names.
+    for (const GraphIndex graph : model.graphs.indexes()) {
+        if (model.signatures.empty() && model.graphs[graph].name == signature) {
+            return graph;
+        }
+    }
     fail("{}: there is no signature '{}'; it has {}", model.name, signature, known.empty() ? "none" : known);
 }
 
