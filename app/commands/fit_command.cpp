@@ -9,6 +9,7 @@
 #include "core/planning/search/option_rules.h"
 #include "core/planning/search/plan_model.h"
 #include "core/planning/search/remedies.h"
+#include "core/planning/search/runtime_table.h"
 #include "core/planning/search/trainable_search.h"
 #include "core/planning/verdict.h"
 
@@ -23,9 +24,14 @@ void printVerdict(const Model& model, const Plan& plan, const Verdict& verdict) 
         "RAM: requires {} of {}{}\n", exactSize(plan.requiredBytes), exactSize(verdict.available),
         options.reserve > 0_B ? fmt::format(", after a reserve of {}", roundedSize(options.reserve)) : "");
     for (const Finding& finding : plan.findings) {
-        if (finding.level == Level::Error) {
-            fmt::print("error: {}\n", printable(finding.message));
+        if (finding.level == Level::Error || finding.kind == "overlap" || finding.kind == "resized") {
+            fmt::print("{}: {}\n", nameOf(finding.level), printable(finding.message));
         }
+    }
+    const RuntimeEntry& runtime = runtimeEntry(runtimeFor(model, options));
+    if (!isStock(options) && !runtime.stockPlanners.empty()) {
+        fmt::print("The stock runtime does not plan like this{}.\n",
+                   runtime.readsOfflinePlan ? ", until `arenascope optimize` writes the plan into the model" : "");
     }
     for (const std::string& assumption : plan.schedule.assumptions) {
         fmt::print("{}\n", assumption);
@@ -85,7 +91,7 @@ private:
             }
         }
         if (remedies.floor) {
-            fmt::print("\nNothing fits. {}\n", printable(remedies.floor->explanation));
+            fmt::print("\n{} {}\n", remedies.floor->plan->hasUnknownSizes ? "Nothing is sure to fit." : "Nothing fits.", printable(remedies.floor->explanation));
         }
     }
 

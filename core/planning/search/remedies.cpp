@@ -27,10 +27,12 @@ void proposeRewriting(RemedyList& list, const RuntimeEntry& runtime) {
         PlanOptions options = list.options();
         options.overlap = overlap;
         options.planner = isStock(options) ? options.planner : std::nullopt;
-        if (!runtime.resizes && !changedInputShapes(*list.model(), options).empty()) {
-            break;
+        Optimization optimized;
+        try {
+            optimized = optimizeModel(list.model(), options, list.stop());
+        } catch (const InputError&) {
+            return;  // What `optimize` refuses, such as other shapes than the file's, is no remedy.
         }
-        const Optimization optimized = optimizeModel(list.model(), options, list.stop());
         const Proposal proposal =
             overlap
                 ? Proposal{"Write a plan with overlaps into the model", sameResultInOrder, Sacrifice::Care}
@@ -90,6 +92,14 @@ void proposeSmallerBatch(RemedyList& list) {
     }
 }
 
+std::string costOfSwitching(const RuntimeEntry& runtime, bool trains) {
+    if (runtime.stockPlanners.empty()) {
+        return "same result; no runtime ships with these rules";
+    }
+    return fmt::format("{}{}", trains ? "another runtime, with its own optimizer formulas" : "same result on another runtime",
+                       runtime.needsOperatingSystem ? "; it needs Linux, so not on a microcontroller" : "");
+}
+
 void proposeOtherRuntimes(RemedyList& list) {
     const bool trains = list.options().mode == Mode::Training;
     for (const RuntimeEntry& other : runtimeTable()) {
@@ -103,12 +113,7 @@ void proposeOtherRuntimes(RemedyList& list) {
         const std::string title =
             fmt::format("{} {}", exists ? "Switch to" : "Plan as", nameOf(other.runtime));
         const PlanPtr plan = list.plan(options);
-        list.offer({title,
-                    !exists  ? "same result; no runtime ships with these rules"
-                    : trains ? "another runtime, with its own optimizer formulas"
-                             : "same result on another runtime",
-                    Sacrifice::AnotherRuntime},
-                   plan);
+        list.offer({title, costOfSwitching(other, trains), Sacrifice::AnotherRuntime}, plan);
         if (!exists && !trains && plan && !fitsBudget(*plan)) {
             options.overlap = true;
             list.offer({title + ", with overlaps", sameResultInOrder, Sacrifice::AnotherRuntime, 1},

@@ -42,7 +42,7 @@ Floor floorOf(const PlanPtr& plan, const std::string& title) {
                                          roundedSize(plan->requiredBytes - plan->totalBytes));
     }
     if (plan->hasUnknownSizes) {
-        floor.explanation += " Buffers that only a run can size come on top, so no plan is sure to fit.";
+        floor.explanation += " Buffers that only a run can size come on top.";
     }
     return floor;
 }

@@ -23,6 +23,7 @@ const std::vector<RuntimeEntry>& runtimeTable() {
          .ownPlanner = Planner::Wic,
          .stockPlanners = {Planner::Wic, Planner::FirstFit, Planner::Bump},
          .formats = {ModelFormat::Circle, ModelFormat::Tflite},
+         .needsOperatingSystem = true,
          .trains = true,
          .resizes = true},
         {.runtime = Runtime::OnertMicro,

@@ -11,6 +11,7 @@ struct RuntimeEntry {
     Planner ownPlanner = Planner::Optimal;
     std::vector<Planner> stockPlanners;  ///< Those that it ships with; none if the runtime does not exist.
     std::vector<ModelFormat> formats;    ///< Those that it loads.
+    bool needsOperatingSystem = false;
     bool trains = false;
     bool trainsParts = false;  ///< It can train just a bias, or half of the weights.
     bool keepsInput = false;

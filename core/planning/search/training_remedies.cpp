@@ -88,14 +88,16 @@ public:
         for (auto& [op, part] : biases.trainableOps) {
             part = TrainedPart::Bias;
         }
-        const std::int64_t inBiases = offer("Train biases only", list_.plan(biases));
+        biases.trainableOps = weightedOperators(*list_.model(), biases);
+        const bool hasBiases = !biases.trainableOps.empty();
+        const std::int64_t inBiases = hasBiases ? offer("Train biases only", list_.plan(biases)) : 0;
         const std::int64_t toBeat = std::max(inLastOperators, inBiases);
         if (const PlanPtr best =
                 base_.budget ? planMostWeights(list_.model(), base_, toBeat, list_.stop()) : nullptr) {
             offer(fmt::format("Train {}",
                               counted(std::ssize(best->schedule.options.trainableOps), "chosen operator")),
                   best);
-        } else if (base_.budget && toBeat == 0) {
+        } else if (base_.budget && toBeat == 0 && hasBiases) {
             biases.trainableOps = {*biases.trainableOps.rbegin()};
             offer("Train the last bias only", list_.plan(biases));
         }

@@ -1,0 +1,75 @@
+#include <QProcess>
+#include <QRegularExpression>
+#include <QTemporaryDir>
+
+#include "core/formats/training_config.h"
+#include "core/ir/model_reader.h"
+#include "core/planning/search/plan_model.h"
+#include "tests/support/program.h"
+#include "tests/support/test_main.h"
+
+namespace arenascope::testing {
+
+class FitCommandTest : public QObject {
+    Q_OBJECT
+
+    static QString model() { return QString::fromStdString(sourcePath("sample_models/shapes.circle").string()); }
+
+    static QString shareOfNeed(const PlanOptions& options, int percent) {
+        return QString::number((planModel(loadModel(model().toStdString()), options)->requiredBytes * percent / 100).value);
+    }
+
+private slots:
+    void checksTheRamAndTheFlashOfABoard() {
+        QCOMPARE(runProgram({"fit", model(), "--board", "nucleo-f767zi"}).status, 0);
+        QCOMPARE(runProgram({"fit", model(), "--board", "nucleo-f767zi", "--reserve", "511k"}).status, 1);
+
+        const QTemporaryDir folder;
+        writeFile(folder.filePath("ours.csv").toStdString(), "name,ram,flash\ntiny,1 MiB,1 KiB\n");
+        const ProgramResult result = runProgram({"fit", model(), "--board", "tiny", "--boards", "ours.csv"}, folder.path());
+        QCOMPARE(result.status, 1);
+        VERIFY_CONTAINS(result.output, "too large");
+    }
+
+    void printsCommandsThatFit() {
+        const QString budget = shareOfNeed({.runtime = Runtime::Ideal, .mode = Mode::Training, .batch = 4}, 70);
+        const ProgramResult result =
+            runProgram({"fit", model(), "--runtime", "ideal", "--mode", "training", "--batch", "4", "--budget", budget});
+        QCOMPARE(result.status, 1);
+        int commands = 0;
+        const QString fitting = result.output.section("Smaller, but not enough", 0, 0);
+        for (const auto& match : QRegularExpression("arenascope plan .* (--runtime .*)").globalMatch(fitting)) {
+            QStringList words = QStringList{"plan", model()} + QProcess::splitCommand(match.captured(1));
+            if (!words.contains("--budget")) {
+                words << "--budget" << budget;
+            }
+            QCOMPARE(runProgram(words).status, 0);
+            ++commands;
+        }
+        QVERIFY(commands >= 3);
+    }
+
+    void writesAConfigThatFits() {
+        const QTemporaryDir folder;
+        const QString budget = shareOfNeed({.runtime = Runtime::OnertMicro, .mode = Mode::Training}, 80);
+        const QStringList common{model(), "--runtime", "onert-micro", "--mode", "training", "--budget", budget};
+        runProgram(QStringList{"fit", "-o", "train.cfg"} + common, folder.path());
+        QVERIFY(!parseTrainingConfig(asData(readFile(folder.filePath("train.cfg").toStdString()))).empty());
+        QCOMPARE(runProgram(QStringList{"plan", "--trainable-ops", "train.cfg"} + common, folder.path()).status, 0);
+    }
+
+    void saysWhatSetsTheFloor() {
+        VERIFY_CONTAINS(runProgram({"fit", model(), "--budget", "64"}).output, "Nothing fits. The smallest plan found");
+    }
+
+    void needsExactlyOneLimit() {
+        QCOMPARE(runProgram({"fit", model()}).status, 2);
+        QCOMPARE(runProgram({"fit", model(), "--budget", "1M", "--board", "esp32"}).status, 2);
+    }
+};
+
+const Suite<FitCommandTest> fitCommandTest;
+
+}  // namespace arenascope::testing
+
+#include "fit_command_test.moc"

@@ -1,0 +1,60 @@
+#include <QTemporaryDir>
+
+#include "core/ir/model_reader.h"
+#include "core/planning/search/plan_model.h"
+#include "tests/support/program.h"
+#include "tests/support/test_main.h"
+
+namespace arenascope::testing {
+
+class OptimizeCommandTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir folder_;
+    Path original_ = sourcePath("sample_models/int8.tflite");
+
+    [[nodiscard]] Path written(const char* name) const { return folder_.filePath(name).toStdString(); }
+
+    [[nodiscard]] ProgramResult optimize(const Path& model, const QStringList& words) const {
+        return runProgram(QStringList{"optimize", QString::fromStdString(model.string())} + words, folder_.path());
+    }
+
+private slots:
+    void initTestCase() {
+        const ProgramResult result = optimize(original_, {"--overlap", "-o", "small.tflite"});
+        QCOMPARE(result.status, 0);
+        VERIFY_CONTAINS(result.output, "the outputs are identical");
+        VERIFY_CONTAINS(result.output, "must be verified for accelerated ones");
+    }
+
+    void writesASmallerModel() {
+        QVERIFY(planModel(loadModel(written("small.tflite")), {})->totalBytes < planModel(loadModel(original_), {})->totalBytes);
+    }
+
+    void writesTheSameBytesAsAnAlignedArray() {
+        QCOMPARE(optimize(original_, {"--overlap", "-o", "2 small.cc"}).status, 0);
+        VERIFY_CONTAINS(QString::fromStdString(readFile(written("2 small.cc"))),
+                        "alignas(16) const unsigned char model_2_small_data[]");
+        QCOMPARE(asText(loadModel(written("2 small.cc"))->file.bytes), readFile(written("small.tflite")));
+    }
+
+    void saysWhenNothingIsGained() {
+        VERIFY_CONTAINS(optimize(written("small.tflite"), {"-o", "again.tflite"}).output, "Nothing is gained");
+        QCOMPARE(readFile(written("again.tflite")), readFile(written("small.tflite")));
+    }
+
+    void holdsTheResultAgainstABudget() {
+        QCOMPARE(optimize(original_, {"-o", "over.tflite", "--budget", "1k"}).status, 1);
+    }
+
+    void refusesToReplaceItsInputOrToPretendToConvert() {
+        QCOMPARE(optimize(written("small.tflite"), {"-o", "small.tflite"}).status, 2);
+        VERIFY_CONTAINS(optimize(original_, {"-o", "small.circle"}).errors, "keeps the model's format");
+    }
+};
+
+const Suite<OptimizeCommandTest> optimizeCommandTest;
+
+}  // namespace arenascope::testing
+
+#include "optimize_command_test.moc"
