@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/ir/operator_rules.h"
+#include "core/ir/backward_needs.h"
 
 namespace arenascope {
 namespace {
@@ -44,42 +44,6 @@ std::vector<OperatorIndex> orderFromLoss(const TrainingGraph& training, const Da
     }
     std::ranges::reverse(finished);
     return finished;
-}
-
-BackwardNeeds everyOperand(const Operator& op) {
-    BackwardNeeds needs{.output = true};
-    for (std::size_t slot = 0; slot < op.inputs.size(); ++slot) {
-        needs.inputs.push_back(slot);
-    }
-    return needs;
-}
-
-/// Nothing for a type of operator that onert cannot train.
-std::optional<BackwardNeeds> needsOfType(const Operator& op) {
-    const bool fused = op.options.activation != Activation::None;
-    switch (op.code) {
-        case OpCode::CONV_2D:
-        case OpCode::DEPTHWISE_CONV_2D:
-        case OpCode::FULLY_CONNECTED:
-        case OpCode::ADD:
-        case OpCode::SUB:
-        case OpCode::MUL:
-        case OpCode::DIV: return BackwardNeeds{{0, 1}, fused};
-        case OpCode::MAX_POOL_2D:
-        case OpCode::AVERAGE_POOL_2D: return BackwardNeeds{{}, fused};
-        case OpCode::RELU:
-        case OpCode::RELU6:
-        case OpCode::SOFTMAX: return BackwardNeeds{{}, true};
-        case OpCode::MEAN:
-        case OpCode::PAD:
-        case OpCode::RESHAPE: return BackwardNeeds{};
-        default: return std::nullopt;
-    }
-}
-
-bool hasBackwardKernel(OpCode code) {
-    const OperatorRule* rule = ruleFor(code);
-    return rule != nullptr && rule->backwardNeeds != nullptr;
 }
 
 /// Works out which operators the backward pass goes through, and what each of them does.
@@ -154,14 +118,7 @@ private:
         if (const auto needs = needsOfType(op); needs && rules_ == BackwardRules::ByOperatorType) {
             return *needs;
         }
-        if (!hasBackwardKernel(op.code)) {
-            return everyOperand(op);
-        }
-        std::vector<bool> wanted(op.inputs.size());
-        for (const std::size_t slot : backward.gradients) {
-            wanted[slot] = true;
-        }
-        return ruleFor(op.code)->backwardNeeds(operandsOf(graph_, op), wanted);
+        return needsOfKernel(operandsOf(graph_, op), backward.gradients);
     }
 
     const TrainingGraph& training_;

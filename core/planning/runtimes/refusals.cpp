@@ -126,6 +126,10 @@ bool isHybrid(const Operands& operands) {
            operands.input(0).type == ElementType::Float32 && bitsOf(operands.input(1).type) <= 8;
 }
 
+bool isComputedReshape(const Operands& operands) {
+    return operands.op->code == OpCode::RESHAPE && operands.hasInput(1) && !operands.input(1).isConstant();
+}
+
 std::string keysText(const Schedule& schedule, const std::vector<BufferId>& buffers) {
     constexpr std::size_t mostShown = 4;
     std::string text;

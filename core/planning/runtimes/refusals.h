@@ -28,6 +28,9 @@ void reportOverflow(Schedule& schedule, Bytes limit);
 /// Float activations with integer weights.
 bool isHybrid(const Operands& operands);
 
+/// A RESHAPE whose shape is not a constant.
+bool isComputedReshape(const Operands& operands);
+
 template <typename Codes>
 bool isOneOf(OpCode code, const Codes& codes) {
     return std::ranges::find(codes, code) != codes.end();

@@ -182,7 +182,7 @@ void ScheduleBuilder::countOutside(Storage storage, std::string name, std::strin
     OutsidePart part{.name = std::move(name), .why = std::move(why)};
     for (const Buffer& buffer : schedule_.buffers) {
         if (buffer.storage == storage && !buffer.arena.valid() && !buffer.aliasOf.valid()) {
-            part.entries.push_back({std::string(trimmed(buffer.key + " " + buffer.name)), buffer.size});
+            part.entries.push_back({labelOf(buffer), buffer.size});
             part.bytes += buffer.size;
         }
     }
@@ -199,6 +199,10 @@ Schedule ScheduleBuilder::finish() && {
         }
     }
     return std::move(schedule_);
+}
+
+std::string labelOf(const Buffer& buffer) {
+    return buffer.name.empty() ? buffer.key : buffer.key + " " + buffer.name;
 }
 
 std::vector<TensorIndex> distinctOperands(const std::vector<TensorIndex>& operands) {

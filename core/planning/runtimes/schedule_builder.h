@@ -96,6 +96,9 @@ private:
 
 std::vector<OperatorIndex> fileOrder(std::size_t operators);
 
+/// The key, then the name if there is one.
+std::string labelOf(const Buffer& buffer);
+
 /// The valid indexes of a list of operands, each once, in order.
 std::vector<TensorIndex> distinctOperands(const std::vector<TensorIndex>& operands);
 

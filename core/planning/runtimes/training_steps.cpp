@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/ir/operator_rules.h"
+#include "core/ir/backward_needs.h"
 #include "core/planning/runtimes/runtimes.h"
 
 namespace arenascope {
@@ -10,17 +10,16 @@ namespace arenascope {
 void addKernelReads(Step& backward, const Step& forward, const Model& model) {
     const Graph& graph = model.graphs[forward.graph];
     const Operator& op = graph.operators[forward.op];
-    const OperatorRule* rule = ruleFor(op.code);
-    if (rule == nullptr || rule->backwardNeeds == nullptr) {
+    if (!hasBackwardKernel(op.code)) {
         return;
     }
-    std::vector<bool> wanted(op.inputs.size());
+    std::vector<std::size_t> gradients;
     for (const Operand& operand : backward.operands) {
         if (operand.port == Port::InputGradient) {
-            wanted[static_cast<std::size_t>(operand.slot)] = true;
+            gradients.push_back(static_cast<std::size_t>(operand.slot));
         }
     }
-    const BackwardNeeds needs = rule->backwardNeeds(operandsOf(graph, op), wanted);
+    const BackwardNeeds needs = needsOfKernel(operandsOf(graph, op), gradients);
     const bool hasArgmax = forward.bufferAt(Port::Argmax).valid();
     const auto isRead = [&](const Operand& operand) {
         const auto slot = static_cast<std::size_t>(operand.slot);

@@ -197,9 +197,10 @@ private:
                 continue;
             }
             counting.sources[view] = counting.sources.contains(source) ? counting.sources[source] : source;
-            builder_[view].aliasOf = source;
-            builder_[view].arena = builder_[source].arena;
             builder_[view].storage = builder_[source].storage;
+            // In a graph that never runs, a view holds no value and so is in no arena.
+            builder_[view].aliasOf = call.routine.valid() ? source : BufferId();
+            builder_[view].arena = call.routine.valid() ? builder_[source].arena : ArenaIndex();
         }
         std::erase_if(counting.buffers,
                       [&](BufferId id) { return builder_[id].storage == Storage::Constant; });

@@ -38,7 +38,7 @@ Objection objectionToOperator(const Operands& operands) {
         return "is unknown to its loader";
     }
     if (code == CUSTOM) {
-        return "is a custom operator, which crashes it unless the application registers a kernel";
+        return "is a custom operator, which crashes it unless a kernel is registered for it";
     }
     if (code == TRANSPOSE_CONV && operands.inputs.size() > 3) {
         return "has a bias as its fourth input, and the loader takes only three";
@@ -74,7 +74,7 @@ Objection objectionToTraining(const Operands& operands) {
     if (op.options.dilationHeight != 1 || op.options.dilationWidth != 1) {
         return "is dilated, which its training kernel lacks; try --runtime ideal";
     }
-    if (op.code == RESHAPE && operands.hasInput(1) && !operands.input(1).isConstant()) {
+    if (isComputedReshape(operands)) {
         return "has a computed shape, and training takes no dynamic tensor; export the model with a fixed "
                "batch";
     }

@@ -15,7 +15,7 @@ void addRefusals(Schedule& schedule);
 void addTrainingRefusals(Schedule& schedule, const TrainingGraph& training);
 
 /// Waste, and faults that the offsets do not show. The steps must be complete.
-void addTrainingFindings(Schedule& schedule, const TrainingGraph& training, bool ordersDiffer);
+void addTrainingFindings(Schedule& schedule, const TrainingGraph& training);
 
 /// A heap block that a kernel holds for the model's whole life.
 struct KernelBlock {

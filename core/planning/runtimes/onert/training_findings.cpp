@@ -87,16 +87,10 @@ void reportUntiedWeights(Schedule& schedule) {
 
 }  // namespace
 
-void addTrainingFindings(Schedule& schedule, const TrainingGraph& training, bool ordersDiffer) {
+void addTrainingFindings(Schedule& schedule, const TrainingGraph& training) {
     if (training.trained.empty()) {
         schedule.findings.push_back({Level::Warning, "nothing-trained",
                                      fmt::format("Nothing is trained: {}.", *training.obstacle())});
-    }
-    if (ordersDiffer && schedule.options.planner != Planner::Bump) {
-        schedule.findings.push_back(
-            {Level::Note, "two-orders",
-             "onert plans this forward pass along one order of the operators and runs it along another, so "
-             "activations that are alive together can get the same bytes."});
     }
     reportUnreadGradients(schedule);
     reportUnusedMoments(schedule);

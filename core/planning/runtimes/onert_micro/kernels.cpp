@@ -47,6 +47,15 @@ Objection objectionToForward(const Operands& operands) {
     if (code == DEQUANTIZE && operands.input(0).type == ElementType::Float16) {
         return "reads float16, which its kernel lacks; export the model in float32 or int8";
     }
+    if (code == QUANTIZE && operands.input(0).type != ElementType::Float32) {
+        return "reads integers, and its kernel takes only float32";
+    }
+    if (code == CONV_2D && operands.input(0).type != operands.input(1).type) {
+        return "has weights of another type than its input; export the model in float32 or int8";
+    }
+    if (isComputedReshape(operands) && operands.output().elements() != 1) {
+        return "has a computed shape; export the model with a fixed batch";
+    }
     return std::nullopt;
 }
 

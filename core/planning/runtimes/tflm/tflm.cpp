@@ -3,11 +3,11 @@
 
 #include <limits>
 #include <set>
-#include <utility>
 
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/runtimes/schedule_builder.h"
 #include "core/planning/runtimes/tflm/kernels.h"
+#include "core/planning/runtimes/tflm/offline_plan.h"
 #include "core/planning/runtimes/tflm/tail.h"
 
 namespace arenascope {
@@ -15,7 +15,6 @@ namespace tflm {
 namespace {
 
 constexpr Bytes defaultAlignment{16};
-constexpr std::size_t offlineHeaderWords = 3;
 
 /// TFLite Micro goes by the file's shapes. Where we cannot infer one, the file's serves unless it is a mere
 /// placeholder.
@@ -24,33 +23,6 @@ bool hasOpenShape(const Tensor& tensor) {
            (tensor.shape.empty() ||
             (!tensor.signature.empty() &&
              std::find(tensor.signature.begin() + 1, tensor.signature.end(), -1) != tensor.signature.end()));
-}
-
-/// One offset for each tensor of each subgraph, negative where it is left to the planner; empty without a
-/// usable plan.
-std::vector<std::int32_t> readOfflinePlan(Schedule& schedule) {
-    const Model& model = *schedule.model;
-    const auto entry = model.metadata.find(offlinePlanName);
-    if (entry == model.metadata.end()) {
-        return {};
-    }
-    std::size_t tensors = 0;
-    for (const Graph& graph : model.graphs) {
-        tensors += graph.tensors.size();
-    }
-    std::vector<std::int32_t> words(entry->second.size() / sizeof(std::int32_t));
-    std::ranges::copy(entry->second.first(words.size() * sizeof(std::int32_t)),
-                      std::as_writable_bytes(std::span(words)).begin());
-    if (words.size() < offlineHeaderWords + tensors ||
-        std::cmp_not_equal(words[offlineHeaderWords - 1], tensors)) {
-        refuse(schedule,
-               fmt::format("its offline plan does not have one offset for each of its {} tensors, so it "
-                           "is left out here; make it again with `arenascope optimize`",
-                           tensors));
-        return {};
-    }
-    schedule.assumptions.emplace_back("The model has an offline plan, whose offsets are kept.");
-    return {words.begin() + offlineHeaderWords, words.end()};
 }
 
 class HeadBuilder {
@@ -69,6 +41,7 @@ public:
         addScratch(calls);
         addEvents();
         addTail(schedule_);
+        setWorkSpacesAside(schedule_, fixedWorkSpaces_);
         addFindings();
         return std::move(builder_).finish();
     }
@@ -149,10 +122,7 @@ private:
         }
     }
 
-    /// The clock starts one tick before the inputs arrive. What nothing writes begins there, and what nothing
-    /// uses ends there too.
-    void addEvents() {
-        constexpr StepIndex beforeInputs(-2);
+    [[nodiscard]] IndexedVector<BufferId, bool> writtenBuffers() const {
         IndexedVector<BufferId, bool> written(schedule_.buffers.size());
         for (const BufferId input : schedule_.routines[schedule_.passes.front()].inputs) {
             if (input.valid()) {
@@ -164,6 +134,14 @@ private:
                 written[operand.buffer] = written[operand.buffer] || operand.access == Access::Write;
             }
         }
+        return written;
+    }
+
+    /// The clock starts one tick before the inputs arrive. What nothing writes begins there, and what nothing
+    /// uses ends there too.
+    void addEvents() {
+        constexpr StepIndex beforeInputs(-2);
+        const IndexedVector<BufferId, bool> written = writtenBuffers();
         std::vector<std::tuple<StepIndex, Event<BufferId>::Kind, BufferId>> timed;
         for (const BufferId id : schedule_.buffers.indexes()) {
             Buffer& buffer = builder_[id];
@@ -176,6 +154,9 @@ private:
             }
             if (!written[id]) {
                 buffer.first = StepIndex(-1);
+            }
+            if (!written[id] && !unused && buffer.pinned && buffer.role == Role::Activation) {
+                fixedWorkSpaces_.push_back(id);
             }
             timed.emplace_back(written[id] ? buffer.first : beforeInputs, Event<BufferId>::Claim, id);
             timed.emplace_back(unused ? beforeInputs : buffer.last, Event<BufferId>::Release, id);
@@ -241,6 +222,7 @@ private:
     ArenaIndex head_;
     IndexedVector<GraphIndex, TensorBuffers> buffers_;
     std::vector<BufferId> overlookedConstants_;
+    std::vector<BufferId> fixedWorkSpaces_;
 };
 
 }  // namespace

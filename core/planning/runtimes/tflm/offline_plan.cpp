@@ -1,0 +1,63 @@
+#include "core/planning/runtimes/tflm/offline_plan.h"
+
+#include <utility>
+
+#include "core/planning/runtimes/refusals.h"
+#include "core/planning/runtimes/runtimes.h"
+
+namespace arenascope::tflm {
+namespace {
+
+constexpr std::size_t offlineHeaderWords = 3;
+
+}  // namespace
+
+std::vector<std::int32_t> readOfflinePlan(Schedule& schedule) {
+    const Model& model = *schedule.model;
+    const auto entry = model.metadata.find(offlinePlanName);
+    if (entry == model.metadata.end()) {
+        return {};
+    }
+    std::size_t tensors = 0;
+    for (const Graph& graph : model.graphs) {
+        tensors += graph.tensors.size();
+    }
+    std::vector<std::int32_t> words(entry->second.size() / sizeof(std::int32_t));
+    std::ranges::copy(entry->second.first(words.size() * sizeof(std::int32_t)),
+                      std::as_writable_bytes(std::span(words)).begin());
+    if (words.size() < offlineHeaderWords + tensors ||
+        std::cmp_not_equal(words[offlineHeaderWords - 1], tensors)) {
+        refuse(schedule,
+               fmt::format("its offline plan does not have one offset for each of its {} tensors, so it "
+                           "is left out here; make it again with `arenascope optimize`",
+                           tensors));
+        return {};
+    }
+    schedule.assumptions.emplace_back("The model has an offline plan, whose offsets are kept.");
+    return {words.begin() + offlineHeaderWords, words.end()};
+}
+
+void setWorkSpacesAside(Schedule& schedule, const std::vector<BufferId>& workSpaces) {
+    if (workSpaces.empty()) {
+        return;
+    }
+    IndexedVector<BufferId, bool> isWorkSpace(schedule.buffers.size());
+    for (const BufferId id : workSpaces) {
+        Buffer& buffer = schedule.buffers[id];
+        isWorkSpace[id] = true;
+        buffer.role = Role::Scratch;
+        buffer.first = buffer.last = StepIndex(-1);
+        buffer.rule = "It is a custom operator's work space, and the offline plan puts other tensors inside it.";
+    }
+    for (Step& step : schedule.steps) {
+        std::erase_if(step.operands, [&](const Operand& operand) { return isWorkSpace[operand.buffer]; });
+    }
+    schedule.findings.push_back(
+        {Level::Note, "work-space",
+         fmt::format("A custom operator works in {}, by a plan of its own that cannot be seen or checked. The arena "
+                     "holds that space, but the live bytes and the lower bound leave it out.",
+                     keysText(schedule, workSpaces)),
+         workSpaces});
+}
+
+}  // namespace arenascope::tflm

@@ -1,0 +1,107 @@
+#include "tests/support/dense_models.h"
+
+#include "core/planning/search/plan_model.h"
+#include "tests/support/kernel_harness.h"
+#include "tests/support/test_main.h"
+
+namespace arenascope::testing {
+
+class OnertTrainingTest : public QObject {
+    Q_OBJECT
+
+    static PlanPtr planOf(const ModelPtr& model, PlanOptions options) {
+        options.runtime = Runtime::Onert;
+        options.mode = Mode::Training;
+        return planModel(model, std::move(options));
+    }
+
+private slots:
+    void plansEachKindOfTensorInItsOwnArena() {
+        const PlanPtr plan = planOf(denseResidual(), {});
+        QCOMPARE(errorsText(*plan), "");
+        VERIFY_CONTAINS(eventsText(*plan, "activations"), "+t3 +t6 +t7 +t10 +loss -t10 -y_true -t7 -t6 -t0 -t3 -loss");
+        VERIFY_CONTAINS(eventsText(*plan, "backprop"), "+t10 +y_true +t7 -t10 +t6 +t3 -t7 -t6 +t0 -t3");
+        QCOMPARE(eventsText(*plan, "gradient"), "+t8 +t9 -t8 -t9 +t4 +t5 -t4 -t5 +t1 +t2 -t1 -t2");
+        QCOMPARE(eventsText(*plan, "disposable"), "+op2.t3 -op2.t3 +op1.t3 -op1.t3");
+        QCOMPARE(arenaSize(*plan, "trainable"), Bytes(128 + 32 + 256 + 32 + 64 + 16));
+        QCOMPARE(arenaSize(*plan, "optimizer-state") + arenaSize(*plan, "layer-scope"), 0_B);
+        VERIFY_CONTAINS(findingsText(*plan, "unread-gradient"), "t0");
+    }
+
+    void mirrorsAllConstantsForAdam() {
+        const PlanPtr plan = planOf(denseResidual(), {.trainLayers = 1, .optimizer = Optimizer::Adam});
+        const Bytes constants = arenaSize(*plan, "trainable");
+        QCOMPARE(arenaSize(*plan, "optimizer-state"), constants * 2);
+        QCOMPARE(plan->offsets[bufferNamed(*plan, "t8.v")], plan->offsets[bufferNamed(*plan, "t8", "trainable")] + constants);
+        VERIFY_CONTAINS(findingsText(*plan, "unused-optimizer-state"), "896 bytes");
+    }
+
+    void plansKernelBlocksInLayerScopeOnRequest() {
+        const PlanPtr stock = planOf(pooledConvolution(), {});
+        // The convolution has W, Y and W, the pool its argmax, and the dense layer W, X and Y.
+        QCOMPARE(outsideSize(*stock, "kernel-scratch"), Bytes(16 + 256 + 16 + 64 + 128 + 64 + 8));
+        const PlanPtr scoped = planOf(pooledConvolution(), {.layerScope = true});
+        QCOMPARE(outsideSize(*scoped, "kernel-scratch"), 0_B);
+        VERIFY_CONTAINS(eventsText(*scoped, "layer-scope"), "+op1.s0 +op3.s0 +op3.s1 +op3.s2 -op3.s0 -op3.s1 -op3.s2 -op1.s0 +op0.s0");
+        QCOMPARE(arenaSize(*scoped, "layer-scope"), 288_B);
+    }
+
+    void trainsToTheSameWeightsAsTheIdealRuntime() {
+        ModelBuilder squaring;
+        const TensorIndex hidden = addDense(squaring, squaring.input({1, 4}), 4);
+        squaring.output(addDense(squaring, squaring.apply(OpCode::MUL, {hidden, hidden}), 2));
+        for (const ModelPtr& model : {denseResidual(), pooledConvolution(), squaring.build()}) {
+            for (const bool layerScope : {false, true}) {
+                const PlanOptions options{.batch = 3, .optimizer = Optimizer::Adam, .layerScope = layerScope};
+                const PlanOptions ideal{.runtime = Runtime::Ideal, .mode = Mode::Training, .batch = 3, .optimizer = Optimizer::Adam};
+                QVERIFY(largestDifference(trainedWeights(planOf(model, options)), trainedWeights(planModel(model, ideal))) < 1e-5);
+            }
+        }
+    }
+
+    void overwritesAFrozenBranchUnlessNothingIsReused() {
+        ModelBuilder model;
+        const TensorIndex input = model.input({1, 10});
+        const TensorIndex trunk = addDense(model, input, 16);
+        const TensorIndex gate = addDense(model, trunk, 12);
+        const TensorIndex gated = model.apply(OpCode::MUL, {gate, addDense(model, trunk, 12)});
+        model.output(addDense(model, model.apply(OpCode::SUB, {gated, addDense(model, input, 12)}), 3));
+        const PlanPtr faulty = planOf(model.build(), {.trainLayers = 2});
+        QVERIFY(!findingsText(*faulty, "collision").isEmpty());
+        QVERIFY(!findingsText(*faulty, "two-orders").isEmpty());
+        QCOMPARE(errorsText(*planOf(model.build(), {.planner = Planner::Bump, .trainLayers = 2})), "");
+    }
+
+    void givesEachReaderOfSharedWeightsACopy() {
+        ModelBuilder model;
+        const TensorIndex hidden = addDense(model, model.input({1, 4}), 4);
+        model.output(model.apply(OpCode::FULLY_CONNECTED, {hidden, TensorIndex(1), TensorIndex(2)}));
+        const PlanPtr plan = planOf(model.build(), {});
+        QCOMPARE(arenaSize(*plan, "trainable"), 160_B);
+        VERIFY_CONTAINS(findingsText(*plan, "untied-weights"), "t1");
+    }
+
+    void namesWhatItCannotTrainAndWhatToTry() {
+        ModelBuilder model;
+        const TensorIndex hidden = model.apply(OpCode::TANH, {addDense(model, model.input({1, 4}), 4)});
+        model.output(addDense(model, model.apply(OpCode::ADD, {hidden, hidden}), 2));
+        const QString refusals = findingsText(*planOf(model.build(), {}), "refused");
+        VERIFY_CONTAINS(refusals, "operator 1 (TANH) has no training form");
+        VERIFY_CONTAINS(refusals, "operator 2 (ADD) has the same input twice");
+        VERIFY_CONTAINS(refusals, "--train-layers 1");
+    }
+
+    void hasNoBackwardPassWithoutWeightsInRange() {
+        ModelBuilder model;
+        model.output(model.apply(OpCode::RELU, {addDense(model, model.input({1, 4}), 4)}));
+        const PlanPtr plan = planOf(model.build(), {.trainLayers = 1});
+        QCOMPARE(plan->schedule.steps.back().phase, Phase::Loss);
+        QVERIFY(!findingsText(*plan, "nothing-trained").isEmpty());
+    }
+};
+
+const Suite<OnertTrainingTest> onertTrainingTest;
+
+}  // namespace arenascope::testing
+
+#include "onert_training_test.moc"

@@ -1,0 +1,88 @@
+#include "core/planning/runtimes/schedule_builder.h"
+
+#include "tests/support/dense_models.h"
+#include "core/planning/search/plan_model.h"
+#include "core/execution/execution.h"
+#include "tests/support/test_main.h"
+
+namespace arenascope::testing {
+
+class ScheduleBuilderTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void laysCalledGraphsInline() {
+        ScheduleBuilder builder(doublingLoop(), {});
+        const std::vector<GraphCall> calls = builder.addForwardPass();
+        const Schedule schedule = std::move(builder).finish();
+        std::string types;
+        for (const Step& step : schedule.steps) {
+            types += step.type + " ";
+        }
+        QCOMPARE(types, "RELU WHILE ENTER LESS ENTER ADD ADD RELU NEG ");
+        QCOMPARE(calls.size(), 3U);
+        QCOMPARE(schedule.buffers[calls[0].buffers[TensorIndex(0)]].first, StepIndex(-1));
+        // The loop's argument lives through both of its subgraphs.
+        QCOMPARE(schedule.buffers[calls[0].buffers[TensorIndex(2)]].last, StepIndex(7));
+    }
+
+    void everyRuntimeRunsALoop() {
+        for (const Runtime runtime : {Runtime::Tflm, Runtime::Onert, Runtime::OnertMicro}) {
+            const PlanPtr plan = planModel(doublingLoop(), {.runtime = runtime});
+            QCOMPARE(errorsText(*plan), "");
+            Execution execution(plan, {.check = true});
+            const std::vector<float> input{1, -2, 3, 4, 5, 6, 7, 8};
+            execution.setInput(0, std::as_bytes(std::span(input)));
+            execution.run();
+            QVERIFY(execution.faults().empty());
+            QCOMPARE(storedValues(ElementType::Float32, execution.output(0).data),
+                     (std::vector<double>{-8, 0, -24, -32, -40, -48, -56, -64}));
+        }
+    }
+
+    void findsAResourceVariableThroughASubgraphsArgument() {
+        ModelBuilder model;
+        const GraphIndex branch = model.addGraph();
+        const TensorIndex parameter = model.input({}, ElementType::Resource);
+        const TensorIndex stored = model.tensor({1, 6});
+        model.add({OpCode::READ_VARIABLE, {parameter}, {stored}});
+        model.output(stored);
+        model.select(mainGraph);
+        const TensorIndex condition = model.input({}, ElementType::Bool);
+        const TensorIndex value = model.input({1, 6});
+        const TensorIndex handle = model.tensor({}, ElementType::Resource);
+        const TensorIndex result = model.tensor({1, 6});
+        model.add({OpCode::VAR_HANDLE, {}, {handle}, {.present = true, .sharedName = "history"}});
+        model.add({OpCode::ASSIGN_VARIABLE, {handle, value}, {}});
+        model.add({OpCode::IF, {condition, handle}, {result}, {.present = true, .firstChild = branch, .secondChild = branch}});
+        model.output(result);
+
+        const PlanPtr plan = planModel(model.build(), {.runtime = Runtime::Tflm});
+        const BufferId variable = bufferNamed(*plan, "var0");
+        QCOMPARE(plan->schedule.buffers[variable].name, "history");
+        QCOMPARE(plan->schedule.buffers[variable].storage, Storage::Carried);
+        QCOMPARE(plan->uses[variable].size(), 3U);
+        QCOMPARE(outsideSize(*plan, "state"), 32_B);
+        QCOMPARE(errorsText(*plan), "");
+    }
+
+    void looksScratchUpByIndexBeforeType() {
+        const ScheduleBuilder builder(denseResidual(), {.scratch = {{"fully_connected", 100_B}, {"1", 7_B}}});
+        QCOMPARE(builder.userScratch(mainGraph, OperatorIndex(0)), 100_B);
+        QCOMPARE(builder.userScratch(mainGraph, OperatorIndex(1)), 7_B);
+        QVERIFY(!builder.userScratch(mainGraph, OperatorIndex(2)));
+    }
+
+    void refusesScratchForNoOperator() {
+        for (const char* key : {"CONV_2D", "4"}) {
+            VERIFY_CONTAINS(errorOf([&] { ScheduleBuilder(denseResidual(), {.scratch = {{key, 1_B}}}).finish(); }),
+                            QString("--scratch %1 matches no operator").arg(key));
+        }
+    }
+};
+
+const Suite<ScheduleBuilderTest> scheduleBuilderTest;
+
+}  // namespace arenascope::testing
+
+#include "schedule_builder_test.moc"

@@ -1,0 +1,110 @@
+#include "tests/support/dense_models.h"
+
+#include "core/planning/search/plan_model.h"
+#include "tests/support/test_main.h"
+
+namespace arenascope::testing {
+
+class TflmTest : public QObject {
+    Q_OBJECT
+
+    static PlanPtr planOf(const ModelPtr& model, PlanOptions options = {}) {
+        options.runtime = Runtime::Tflm;
+        return planModel(model, std::move(options));
+    }
+
+    static ModelPtr withOfflinePlan(const std::vector<std::int32_t>& words) {
+        ModelBuilder model;
+        model.output(addDense(model, model.input({1, 4}), 4));
+        model.addMetadata("OfflineMemoryAllocation", std::as_bytes(std::span(words)));
+        return model.build(ModelFormat::Tflite);
+    }
+
+private slots:
+    void roundsSizesAndGivesTiesToTheLaterTensor() {
+        const PlanPtr plan = planOf(denseChain({3, 7, 7}));
+        QCOMPARE(eventsText(*plan, "arena"), "+t0 +t3 -t0 +t6 -t3 -t6");
+        QCOMPARE(plan->offsets[bufferNamed(*plan, "t6")], 0_B);
+        QCOMPARE(plan->offsets[bufferNamed(*plan, "t3")], 32_B);
+        QCOMPARE(plan->totalBytes, 64_B);
+    }
+
+    void estimatesTheTailAndTheSpaceToStart() {
+        const PlanPtr plan = planOf(denseChain({3, 7, 7}));
+        QCOMPARE(outsideSize(*plan, "persistent"), Bytes(232 + 16 + 24 * 7 + (64 + 80) * 2 + 80 * 2));
+        QCOMPARE(outsideSize(*plan, "start-up"), Bytes(512 + 32 * 7 + 40 * 3 - 64));
+        QVERIFY(plan->estimated);
+        QCOMPARE(outsideSize(*planOf(denseChain({3, 7}), {.persistent = 999_B}), "persistent"), 999_B);
+    }
+
+    void addsTheUsersScratchToTheKernelsOwn() {
+        ModelBuilder model;
+        const TensorIndex input = model.input({1, 5, 5, 8}, ElementType::Int8, {{0.5F}, {0}});
+        model.output(model.apply(OpCode::MEAN, {input, model.integers({2}, {1, 2})}));
+        const PlanPtr plan = planOf(model.build(), {.scratch = {{"MEAN", 100_B}}});
+        const std::vector sizes{32_B, 16_B, 16_B, 112_B};
+        for (std::size_t number = 0; number < sizes.size(); ++number) {
+            QCOMPARE(plan->schedule.buffers[bufferNamed(*plan, fmt::format("op0.s{}", number))].size, sizes[number]);
+        }
+        QCOMPARE(plan->totalBytes, Bytes(208 + 16 + 32 + 16 + 16 + 112));
+    }
+
+    void keepsAnOfflinePlan() {
+        const PlanPtr plan = planOf(withOfflinePlan({0, 1, 4, 256, -1, -1, -1}));
+        QCOMPARE(plan->offsets[bufferNamed(*plan, "t0")], 256_B);
+        QCOMPARE(plan->totalBytes, 272_B);
+        QCOMPARE(errorsText(*plan), "");
+    }
+
+    void reportsAnOfflinePlanThatOverlapsOrIsShort() {
+        VERIFY_CONTAINS(findingsText(*planOf(withOfflinePlan({0, 1, 4, 0, -1, -1, 0})), "collision"), "t3");
+        for (const auto& words : {std::vector{0, 1, 3, 0, -1, -1}, std::vector{0, 1, 4, 0}, std::vector{0}}) {
+            VERIFY_CONTAINS(findingsText(*planOf(withOfflinePlan(words)), "refused"), "each of its 4 tensors");
+        }
+    }
+
+    void letsAnOfflinePlanPutTensorsInsideACustomOperatorsWorkSpace() {
+        ModelBuilder model;
+        const TensorIndex input = model.input({1, 4});
+        const TensorIndex workSpace = model.tensor({1024}, ElementType::UInt8);
+        const TensorIndex output = model.tensor({1, 4});
+        model.add({.inputs = {workSpace, input}, .outputs = {output}, .customName = "ethos-u"});
+        model.output(output);
+        QCOMPARE(planOf(model.build())->totalBytes, 1056_B);
+        model.addMetadata("OfflineMemoryAllocation", std::as_bytes(std::span<const int>({0, 1, 3, 64, 0, 128})));
+        const PlanPtr plan = planOf(model.build());
+        QCOMPARE(plan->totalBytes, 1024_B);
+        QCOMPARE(errorsText(*plan), "");
+        VERIFY_CONTAINS(findingsText(*plan, "custom-operator"), "--scratch ethos-u=SIZE");
+    }
+
+    void placesASubgraphThatNothingCalls() {
+        ModelBuilder model;
+        model.output(addDense(model, model.input({1, 4}), 4));
+        model.addGraph();
+        model.output(addDense(model, model.input({1, 100}), 4));
+        const PlanPtr plan = planOf(model.build());
+        QCOMPARE(plan->totalBytes, 416_B);
+        QCOMPARE(errorsText(*plan), "");
+    }
+
+    void refusesAnOperatorWithoutAKernelOnceAndNamesNoBuffer() {
+        ModelBuilder model;
+        model.output(model.apply(OpCode::GELU, {model.apply(OpCode::GELU, {model.input({1, 4})})}));
+        const PlanPtr plan = planOf(model.build());
+        VERIFY_CONTAINS(errorsText(*plan), "operator 0 (GELU) has no kernel there (and 1 more like it)");
+        QVERIFY(plan->findings.front().buffers.empty());
+    }
+
+    void reportsAnArenaPastItsSizes() {
+        ModelBuilder model;
+        model.output(model.apply(OpCode::RELU, {model.input({1 << 14, 1 << 14})}));
+        VERIFY_CONTAINS(findingsText(*planOf(model.build()), "overflow"), "32-bit");
+    }
+};
+
+const Suite<TflmTest> tflmTest;
+
+}  // namespace arenascope::testing
+
+#include "tflm_test.moc"
