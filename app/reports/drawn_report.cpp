@@ -16,7 +16,7 @@ namespace arenascope {
 namespace {
 
 constexpr QSize reportSize(1280, 800);
-constexpr std::size_t reportedLines = 5;
+constexpr std::size_t reportedShares = 5;
 
 void paintVerdictPill(QPainter& painter, const Theme& theme, const Verdict& verdict) {
     const QColor color = verdict.fit == Fit::Fits      ? theme.good
@@ -33,7 +33,7 @@ void paintPeakShares(QPainter& painter, const Theme& theme, QRectF line, const P
     drawText(painter, line, QString("WHAT FILLS THE PEAK (STEP %1)").arg(plan.peakStep.value),
              {theme.muted, 11, QFont::Bold});
     const std::vector<Share> shares = whatFills(plan, plan.peakStep);
-    for (const Share& share : std::span(shares).first(std::min(shares.size(), reportedLines))) {
+    for (const Share& share : std::span(shares).first(std::min(shares.size(), reportedShares))) {
         line.translate(0, line.height());
         fillRounded(painter, {line.left(), line.center().y() - 5, 10, 10}, Theme::colorOf(share.role), 2.5);
         drawText(painter, line.adjusted(16, 0, -80, 0), qText(share.label), {theme.text, 12});
@@ -44,11 +44,17 @@ void paintPeakShares(QPainter& painter, const Theme& theme, QRectF line, const P
 void paintFindingLines(QPainter& painter, const Theme& theme, QRectF line, const Plan& plan) {
     drawText(painter, line, QString("FINDINGS (%1)").arg(plan.findings.size()),
              {theme.muted, 11, QFont::Bold});
-    for (const Finding& finding :
-         std::span(plan.findings).first(std::min(plan.findings.size(), reportedLines))) {
-        line.translate(0, line.height());
-        drawText(painter, line, qText(nameOf(finding.level)) + ": " + qText(finding.message),
-                 {finding.level == Level::Error ? theme.bad : theme.text, 12});
+    QRectF rest(line.bottomLeft() + QPointF(0, 2), QPointF(line.right(), reportSize.height() - 4));
+    painter.setFont(fontOf(12));
+    for (const Finding& finding : plan.findings) {
+        const QString text = qText(nameOf(finding.level)) + ": " + qText(finding.message);
+        const QRectF needed = painter.boundingRect(rest, Qt::TextWordWrap, text);
+        if (needed.height() > rest.height()) {
+            break;
+        }
+        painter.setPen(finding.level == Level::Error ? theme.bad : theme.text);
+        painter.drawText(rest, Qt::TextWordWrap, text);
+        rest.setTop(rest.top() + needed.height() + 4);
     }
 }
 

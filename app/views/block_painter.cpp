@@ -91,8 +91,12 @@ void paintDynamic(QPainter& painter, const Theme& theme, const PlotScale& scale,
 
 bool paintLabel(QPainter& painter, const Theme& theme, const PlotScale& scale, const TimelineScene& scene,
                 const DrawnBlock& block) {
-    const QRectF box = scale.rectOf(withoutOverlaps(scene, block).region) & scale.area();
-    if (box.height() < 12 || box.width() < 19) {
+    Region solid = withoutOverlaps(scene, block).region;
+    if (solid.time.length() == 0 && block.region.time.length() == 2) {
+        solid.time = {solid.time.begin - 0.25, solid.time.end + 0.4};  // Where its two wedges meet.
+    }
+    const QRectF box = scale.rectOf(solid) & scale.area();
+    if (solid.time.length() <= 0 || box.height() < 12 || box.width() < 19) {
         return false;
     }
     const Buffer& buffer = scene.plan->schedule.buffers[block.buffer];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QSinglePointEvent>
 #include <QWidget>
 
 #include "app/views/drawing.h"

@@ -19,7 +19,7 @@ void Minimap::follow() {
     setVisible(view_.scene() && view_.viewport() != view_.bounds());
     if (view_.scene()) {
         const QPoint corner =
-            ((view_.scale().area().topRight() + QPointF(-4, 4)) * currentTheme().scale).toPoint();
+            ((view_.scale().area().topRight() + QPointF(-4, 28)) * currentTheme().scale).toPoint();
         setGeometry({corner - QPoint(sizeHint().width(), 0), sizeHint()});
         update();
     }

@@ -28,6 +28,10 @@ TableColumn countColumn(const QString& title, int width, const std::function<std
             .number = [=](int item) { return static_cast<double>(count(item)); }};
 }
 
+int widthFor(const QString& widest) {
+    return 24 + 8 * static_cast<int>(widest.size());
+}
+
 QString groupedText(std::int64_t count) {
     return qText(groupedDigits(count));
 }
@@ -59,9 +63,9 @@ TableContent bufferTable(const PlanPtr& plan) {
                          .swatch = [=](int item) { return Theme::colorOf(buffer(item).role); }},
                         {"Size", 86, [=](int item) { return bufferSizeText(buffer(item)); },
                          [=](int item) { return static_cast<double>(buffer(item).size.value); }},
-                        countColumn("Offset", 90, offset,
+                        countColumn("Offset", widthFor(addressText(plan->totalBytes)), offset,
                                     [](std::int64_t value) { return addressText(Bytes(value)); }),
-                        {"Alive", 92, [=](int item) { return lifeText(buffer(item)); },
+                        {"Alive", widthFor(QString("start – %1").arg(plan->schedule.steps.size())), [=](int item) { return lifeText(buffer(item)); },
                          [=](int item) { return buffer(item).first.value; }},
                         {"Lies in", 100, place},
                         {"Held for", 200, [plan](int item) { return qText(heldFor(*plan, BufferId(item))); }},

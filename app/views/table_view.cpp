@@ -48,12 +48,11 @@ TableView::TableView(const QString& accessibleName) : model_(new TableModel(this
 }
 
 void TableView::setContent(TableContent content) {
-    QStringList titles;
-    for (const TableColumn& column : content.columns) {
-        titles << column.title;
-    }
+    // Widths that the user has dragged stay as long as the columns do.
+    const auto shapeOf = [](const TableColumn& column) { return std::pair(column.title, column.width); };
+    const bool sameColumns = std::ranges::equal(content.columns, model_->columns(), {}, shapeOf, shapeOf);
     model_->setContent(std::move(content));
-    if (std::exchange(titles_, titles) != titles) {
+    if (!sameColumns) {
         fitToScale();
     }
 }
@@ -86,7 +85,9 @@ void TableView::showItem(int item) {
 }
 
 QString TableView::asText() const {
-    QStringList lines{titles_.join('\t')};
+    QStringList titles;
+    std::ranges::transform(model_->columns(), std::back_inserter(titles), &TableColumn::title);
+    QStringList lines{titles.join('\t')};
     for (int row = 0; row < model_->rowCount(); ++row) {
         QStringList cells;
         for (int column = 0; column < model_->columnCount(); ++column) {

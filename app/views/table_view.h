@@ -41,7 +41,6 @@ private:
     TableModel* model_ = nullptr;
     int shown_ = -1;
     bool showing_ = false;
-    QStringList titles_;
 };
 
 }  // namespace arenascope

@@ -65,6 +65,8 @@ void paintLiveStrip(QPainter& painter, const Theme& theme, const QRectF& area, I
 
 void paintStepNames(QPainter& painter, const Theme& theme, const QRectF& area, const PlotScale& scale,
                     const Plan& plan, StepIndex current) {
+    const double widestNumber = textWidth(QString::number(plan.schedule.steps.size()), {{}, 10}) + 6;
+    const std::int64_t numbered = decimalTick(widestNumber / scale.stepWidth());
     for (const StepIndex step : visibleSteps(scale, plan)) {
         const double x = scale.xOf(step.value + 0.5);
         if (x < area.left() || x > area.right()) {
@@ -73,17 +75,18 @@ void paintStepNames(QPainter& painter, const Theme& theme, const QRectF& area, c
         const QString name = shortTypeText(plan.schedule.steps[step]);
         TextStyle style{step == current ? theme.accent : theme.muted, 10,
                         step == current ? QFont::Bold : QFont::Normal, Qt::AlignHCenter};
+        if (step.value % numbered == 0) {
+            drawText(painter, {x - 30, area.top() + 2, 60, 12}, QString::number(step.value), style);
+        }
         if (scale.stepWidth() >= 58) {
-            const QRectF box(x - scale.stepWidth() / 2, area.top() + 6, scale.stepWidth(), 14);
             style.pixels = 11;
-            drawText(painter, box, name, style);
-            drawText(painter, box.translated(0, 15), QString::number(step.value), style);
+            drawText(painter, {x - scale.stepWidth() / 2, area.top() + 17, scale.stepWidth(), 14}, name, style);
         } else {
             const SavedPainter saved(painter);
-            painter.translate(x + 2, area.top() + 8);
+            painter.translate(x + 2, area.top() + 18);
             painter.rotate(-45);
             style.alignment = Qt::AlignRight;
-            drawText(painter, {-56, -6, 56, 12}, name, style);
+            drawText(painter, {-54, -6, 54, 12}, name, style);
         }
     }
 }
@@ -130,7 +133,7 @@ void paintPhases(QPainter& painter, const Theme& theme, const QRectF& area, cons
 }
 
 bool namesItsSteps(const Plan& plan) {
-    return !plan.schedule.steps.empty() && !plan.schedule.steps.front().type.empty();
+    return !plan.schedule.steps.empty() && (plan.schedule.steps.front().op.valid() || !plan.schedule.steps.front().operands.empty());
 }
 
 }  // namespace
@@ -138,7 +141,7 @@ bool namesItsSteps(const Plan& plan) {
 TimeAxisLayout::TimeAxisLayout(const QRectF& whole, const TimelineScene& scene, double gutter) {
     const QRectF inner = whole.adjusted(gutter, 22, -20, -8).toRect();
     const double phasesHeight = scene.phases.size() > 1 ? 18 : 0;
-    const double stepsHeight = namesItsSteps(*scene.plan) ? 50 : 24;
+    const double stepsHeight = namesItsSteps(*scene.plan) ? 58 : 24;
     live = {inner.left(), inner.top(), inner.width(),
             std::round(std::clamp(inner.height() * 0.13, 30.0, 76.0))};
     phases = {inner.left(), inner.bottom() - phasesHeight, inner.width(), phasesHeight};

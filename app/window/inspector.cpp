@@ -135,7 +135,9 @@ void Inspector::explainStep(const Plan& plan, StepIndex step) {
             }
         }
         links.removeDuplicates();
-        addLinked((written ? "Writes " : "Reads ") + (links.isEmpty() ? "no buffer" : links.join(", ")) + ".");
+        if (!links.isEmpty()) {
+addLinked((written ? "Writes " : "Reads ") + links.join(", ") + ".");
+}
     }
 }
 

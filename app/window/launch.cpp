@@ -69,7 +69,6 @@ void openRequested(Workbench& window, const WindowRequest& request, int patience
 
 void writeScreenshot(Workbench& window, const Path& path) {
     window.settle();
-    window.settle();  // Layouts that the last results changed.
     QBuffer file;
     window.grab().save(&file, "PNG");
     writeFile(path, file.data().toStdString());

@@ -242,7 +242,11 @@ void MainWindow::settle(int milliseconds) {
     while (status_->busyJob() != nullptr && !deadline.hasExpired()) {
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
     }
-    QCoreApplication::processEvents();
+    // A change of layout climbs one level of widgets with each round of events.
+    constexpr int layoutDepth = 8;
+    for (int round = 0; round < layoutDepth; ++round) {
+        QCoreApplication::processEvents();
+    }
 }
 
 void MainWindow::showError(const QString& message) {

@@ -15,7 +15,7 @@ private slots:
         const ValueGrid grid(value, true);
         QCOMPARE(grid.planes(), 4);
         QCOMPARE(grid.at(3, 1, 2), 23.0);
-        QCOMPARE(grid.planeName(2), "2: channel 1 of 2");
+        QCOMPARE(grid.planeName(2), "sample 2, channel 1");
         QCOMPARE(ValueGrid(value, false).at(1, 0, 1), 1.0);
     }
 

@@ -1,0 +1,66 @@
+#include <benchmark/benchmark.h>
+#include <random>
+
+#include "app/views/timeline_view.h"
+#include "core/planning/plan.h"
+
+namespace arenascope::testing {
+namespace {
+
+/// Buffers of random lives, one after the other in each of 500 bands of addresses.
+PlanPtr crowdedPlan(std::int32_t count) {
+    constexpr std::int32_t bands = 500;
+    constexpr std::int32_t meanLife = 10;
+    constexpr Bytes bandHeight{4096};
+    std::mt19937 random(1);
+    Schedule schedule;
+    Offsets offsets;
+    const ArenaIndex arena = schedule.arenas.add({.name = "arena"});
+    std::vector<StepIndex> freeFrom(bands, StepIndex(0));
+    for (std::int32_t id = 0; id < count; ++id) {
+        StepIndex& first = freeFrom[static_cast<std::size_t>(id % bands)];
+        const StepIndex last = first + static_cast<std::int32_t>(random() % (2 * meanLife));
+        schedule.buffers.add({.key = fmt::format("t{}", id),
+                              .size = bandHeight - Bytes(random() % 2048),
+                              .arena = arena,
+                              .first = std::exchange(first, last + 1),
+                              .last = last});
+        offsets.ofBuffers.add(bandHeight * (id % bands));
+    }
+    schedule.steps.resize(static_cast<std::size_t>(std::ranges::max(freeFrom).value));
+    schedule.arenas[arena].events = eventsFromLifetimes(schedule, arena);
+    return makePlan(std::move(schedule), std::move(offsets));
+}
+
+/// One iteration is a frame of the real widget. The frames zoom from the whole plan in to single buffers, and
+/// pan as they go. `slowest_ms` is the mean time of the frame that costs most.
+void panAndZoom(benchmark::State& state) {
+    constexpr std::size_t frames = 24;
+    Selection selection;
+    TimelineView view(selection);
+    view.resize(1600, 960);
+    view.setPlan(crowdedPlan(static_cast<std::int32_t>(state.range(0))));
+    QImage screen(view.size(), QImage::Format_RGB32);
+    view.render(&screen);
+    std::array<std::clock_t, frames> spent{};
+    std::size_t frame = 0;
+    for ([[maybe_unused]] auto iteration : state) {
+        const std::clock_t start = std::clock();
+        if (frame % frames == 0) {
+            view.fit();
+        } else {
+            view.zoom(1.25, 1.25, {700, 500});
+            const Region shown = view.viewport();
+            view.setViewport({shown.time.shifted(shown.time.length() / 20), shown.address});
+        }
+        view.render(&screen);
+        spent[frame++ % frames] += std::clock() - start;
+    }
+    const double rounds = static_cast<double>(frame) / frames;
+    state.counters["slowest_ms"] = 1000.0 * static_cast<double>(std::ranges::max(spent)) / CLOCKS_PER_SEC / rounds;
+}
+
+BENCHMARK(panAndZoom)->RangeMultiplier(10)->Range(1000, 1'000'000)->Iterations(120)->Unit(benchmark::kMillisecond);
+
+}  // namespace
+}  // namespace arenascope::testing
