@@ -177,7 +177,7 @@ void BackwardRunner::addFindings() {
     late_.erase(BufferId());
     report("late-gradient", {late_.begin(), late_.end()}, "A kernel writes the gradient of",
            " before it has a block: for a tensor with several readers, onert-micro allocates it only for the "
-           "earliest. Train only the operators after the branches join, or use --runtime ideal.");
+           "earliest. Train only the operators after the branches join.");
     report("overflow", overrun_, "The real FULLY_CONNECTED clears the whole weight gradient of",
            ", whose block holds half the rows, and so writes past its end. Train `all` or `bias` of that "
            "operator.");

@@ -10,6 +10,26 @@ namespace {
 
 constexpr std::size_t offlineHeaderWords = 3;
 
+bool shareFixedBytes(const Buffer& one, const Buffer& other) {
+    return one.pinned && other.pinned && *one.pinned < *other.pinned + other.size && *other.pinned < *one.pinned + one.size;
+}
+
+/// An NPU's step is a whole network, which may put its result where an input lay at its start.
+void endOverwrittenInputs(Schedule& schedule, StepIndex index) {
+    std::vector<Operand>& operands = schedule.steps[index].operands;
+    for (const Operand& input : operands) {
+        Buffer& buffer = schedule.buffers[input.buffer];
+        const auto overwrites = [&](const Operand& output) {
+            return output.port == Port::Output && shareFixedBytes(buffer, schedule.buffers[output.buffer]);
+        };
+        if (input.port == Port::Input && buffer.first < index && buffer.last == index && std::ranges::any_of(operands, overwrites)) {
+            buffer.last = index - 1;
+            buffer.rule = "The next step, a custom operator, reads it before it puts its result there.";
+        }
+    }
+    std::erase_if(operands, [&](const Operand& operand) { return schedule.buffers[operand.buffer].last < index; });
+}
+
 }  // namespace
 
 std::vector<std::int32_t> readOfflinePlan(Schedule& schedule) {
@@ -49,8 +69,11 @@ void setWorkSpacesAside(Schedule& schedule, const std::vector<BufferId>& workSpa
         buffer.first = buffer.last = StepIndex(-1);
         buffer.rule = "It is a custom operator's work space, and the offline plan puts other tensors inside it.";
     }
-    for (Step& step : schedule.steps) {
-        std::erase_if(step.operands, [&](const Operand& operand) { return isWorkSpace[operand.buffer]; });
+    for (const StepIndex step : schedule.steps.indexes()) {
+        const auto namesWorkSpace = [&](const Operand& operand) { return isWorkSpace[operand.buffer]; };
+        if (std::erase_if(schedule.steps[step].operands, namesWorkSpace) > 0) {
+            endOverwrittenInputs(schedule, step);
+        }
     }
     schedule.findings.push_back(
         {Level::Note, "work-space",

@@ -71,7 +71,7 @@ private slots:
         model.add({.inputs = {workSpace, input}, .outputs = {output}, .customName = "ethos-u"});
         model.output(output);
         QCOMPARE(planOf(model.build())->totalBytes, 1056_B);
-        model.addMetadata("OfflineMemoryAllocation", std::as_bytes(std::span<const int>({0, 1, 3, 64, 0, 128})));
+        model.addMetadata("OfflineMemoryAllocation", std::as_bytes(std::span<const int>({0, 1, 3, 64, 0, 64})));
         const PlanPtr plan = planOf(model.build());
         QCOMPARE(plan->totalBytes, 1024_B);
         QCOMPARE(errorsText(*plan), "");
