@@ -4,6 +4,7 @@
 #include <limits>
 #include <set>
 
+#include "core/ir/operators/result_shapes.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/runtimes/schedule_builder.h"
 #include "core/planning/runtimes/tflm/kernels.h"
@@ -19,10 +20,7 @@ constexpr Bytes defaultAlignment{16};
 /// TFLite Micro goes by the file's shapes. Where we cannot infer one, the file's serves unless it is a mere
 /// placeholder.
 bool hasOpenShape(const Tensor& tensor) {
-    return tensor.dynamic &&
-           (tensor.shape.empty() ||
-            (!tensor.signature.empty() &&
-             std::find(tensor.signature.begin() + 1, tensor.signature.end(), -1) != tensor.signature.end()));
+    return tensor.dynamic && hasPlaceholderShape(tensor);
 }
 
 class HeadBuilder {
