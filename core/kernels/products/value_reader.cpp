@@ -32,7 +32,9 @@ void readNibbles(ConstData data, std::int64_t first, std::int32_t /*zeroPoint*/,
 }  // namespace
 
 template <typename Value>
-ValueReader<Value>::ValueReader(const Tensor& tensor) : zeroPoint_(AffineMap(tensor).zeroPoint) {
+ValueReader<Value>::ValueReader(const Tensor& tensor) {
+    // Weights with a scale for each channel are symmetric: TFLite ignores their zero points.
+    zeroPoint_ = tensor.quantization.scales.size() > 1 ? 0 : AffineMap(tensor).zeroPoint;
     require(!tensor.encoded, "no kernel for sparse or compressed weights");
     switch (tensor.type) {
         case ElementType::Int4: read_ = readNibbles<Value>; break;
