@@ -22,8 +22,8 @@ std::string fromPlanAlone(const Plan& plan, const ModelPtr& /*model*/, const std
     return Write(plan);
 }
 
-std::string htmlWithRemedies(const Plan& plan, const ModelPtr& /*model*/, const std::stop_token& /*stop*/) {
-    return planHtml(plan, {});
+std::string htmlWithRemedies(const Plan& plan, const ModelPtr& model, const std::stop_token& stop) {
+    return planHtml(plan, model ? findRemedies(model, plan.schedule.options, stop) : Remedies{});
 }
 
 // A suffix comes before the shorter one that it ends in.

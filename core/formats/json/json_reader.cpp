@@ -1,5 +1,6 @@
 #include "core/formats/json/json_reader.h"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "core/base/limits.h"
@@ -24,17 +25,34 @@ void JsonReader::document(std::string_view text, const Visitor& visit) {
     visit(JsonReader(root));
 }
 
-bool JsonReader::has(std::string_view name) const {
+const nlohmann::json* JsonReader::find(std::string_view name) const {
     expect(value_->is_object(), "an object");
+    if (asked_ != nullptr) {
+        asked_->emplace(name);
+    }
     const auto found = value_->find(name);
-    return found != value_->end() && !found->is_null();
+    return found == value_->end() ? nullptr : &*found;
+}
+
+bool JsonReader::has(std::string_view name) const {
+    const nlohmann::json* found = find(name);
+    return found != nullptr && !found->is_null();
 }
 
 void JsonReader::member(std::string_view name, const Visitor& visit) const {
-    expect(value_->is_object(), "an object");
-    const auto found = value_->find(name);
-    require(found != value_->end(), "the field \"{}\" is missing", name);
+    const nlohmann::json* found = find(name);
+    require(found != nullptr, "the field \"{}\" is missing", name);
     within(name, [&] { visit(JsonReader(*found)); });
+}
+
+void JsonReader::exactly(const Visitor& visit) const {
+    std::set<std::string> asked;
+    JsonReader watched(*value_);
+    watched.asked_ = &asked;
+    visit(watched);
+    for (const std::string& name : keys()) {
+        require(asked.contains(name), "the field \"{}\" has no meaning here; choose from {}", name, fmt::join(asked, ", "));
+    }
 }
 
 void JsonReader::elements(const Visitor& visit) const {

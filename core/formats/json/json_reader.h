@@ -5,6 +5,7 @@
 #include <map>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
+#include <set>
 
 #include "core/base/names.h"
 #include "core/base/numbers.h"
@@ -26,6 +27,9 @@ public:
     void member(std::string_view name, const Visitor& visit) const;
     void elements(const Visitor& visit) const;
 
+    /// Shows this object to `visit`, and then refuses any field that `visit` did not ask for: a likely typo.
+    void exactly(const Visitor& visit) const;
+
     void field(std::string_view name, auto& target) const {
         member(name, [&](const JsonReader& json) { json.read(target); });
     }
@@ -37,6 +41,8 @@ public:
             field(name, target);
         }
     }
+
+    void stated(std::string_view name, auto& target) const { extra(name, target); }
 
     template <typename T>
     [[nodiscard]] T get(std::string_view name) const {
@@ -96,9 +102,11 @@ private:
     [[nodiscard]] bool isNull() const;
     [[nodiscard]] std::int64_t integer(std::int64_t least, std::int64_t most) const;
     [[nodiscard]] std::vector<std::string> keys() const;
+    [[nodiscard]] const nlohmann::json* find(std::string_view name) const;
     void expect(bool found, std::string_view kind) const;
 
     const nlohmann::json* value_;
+    std::set<std::string>* asked_ = nullptr;
 };
 
 }  // namespace arenascope

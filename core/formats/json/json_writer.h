@@ -39,6 +39,9 @@ public:
 
     void field(std::string_view name, const auto& member) { key(name).value(member); }
 
+    /// A field that is always written, though a reader can do without it.
+    void stated(std::string_view name, const auto& member) { field(name, member); }
+
     /// A field that is left out while it is empty, or has its usual value.
     template <typename T>
     void extra(std::string_view name, const T& member) {

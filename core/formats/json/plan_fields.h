@@ -28,7 +28,7 @@ template <typename Json>
 void fields(Json& json, Fields<Json, PlanOptions> options) {
     json.extra("runtime", options.runtime);
     json.extra("planner", options.planner);
-    json.field("mode", options.mode);
+    json.stated("mode", options.mode);
     json.extra("executor", options.executor);
     json.extra("keep_input", options.keepInput);
     json.extra("train_layers", options.trainLayers);

@@ -15,7 +15,7 @@ PageSection changesSection(std::string heading, const std::string& subject,
                            const std::vector<SizeChange>& changes) {
     PageSection section{
         std::move(heading),
-        {{subject}, {"Base", Column::Right}, {"Now", Column::Right}, {"Change", Column::Right}}};
+        {{subject}, {"Base", PageColumn::Right}, {"Now", PageColumn::Right}, {"Change", PageColumn::Right}}};
     for (const SizeChange& change : changes) {
         section.rows.push_back({change.name, groupedDigits(change.before.value),
                                 groupedDigits(change.after.value), signedBytes(change.growth())});
@@ -67,7 +67,7 @@ PageSection changedBuffersSection(const Comparison& comparison) {
     constexpr std::size_t mostShown = 12;
     PageSection section{
         "Buffers that differ",
-        {{"Buffer"}, {"Size", Column::Right}, {"At the peak", Column::Right}, {"Change"}, {"Name"}}};
+        {{"Buffer"}, {"Size", PageColumn::Right}, {"At the peak", PageColumn::Right}, {"Change"}, {"Name"}}};
     std::map<Change, std::int64_t> leftOut;
     for (const BufferChange& change : comparison.buffers) {
         if (section.rows.size() == mostShown || change.change == Change::Moved) {

@@ -74,7 +74,7 @@ std::string badgeHtml(const Plan& plan) {
 
 PageSection remediesSection(const Remedies& remedies, bool hasBudget) {
     PageSection section{hasBudget ? "Ways to fit" : "Ways to need less",
-                        {{"Remedy"}, {"Bytes", Column::Right}, {"Cost"}, {"Stock runtime"}, {"How"}}};
+                        {{"Remedy"}, {"Bytes", PageColumn::Right}, {"Cost"}, {"Stock runtime"}, {"How"}}};
     for (const Remedy& remedy : remedies.ranked) {
         section.rows.push_back(
             {remedy.title + (hasBudget && !remedy.fits ? " (not enough)" : ""),

@@ -11,7 +11,7 @@ namespace {
 std::vector<std::string> headingsOf(const PageSection& section) {
     std::vector<std::string> headings;
     headings.reserve(section.columns.size());
-    for (const Column& column : section.columns) {
+    for (const PageColumn& column : section.columns) {
         headings.push_back(column.heading);
     }
     return headings;
@@ -30,7 +30,7 @@ std::string tableAsText(const PageSection& section) {
     std::string text;
     for (const auto& row : rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
-            text += section.columns[column].alignment == Column::Right
+            text += section.columns[column].alignment == PageColumn::Right
                         ? fmt::format("  {:>{}}", row[column], widths[column])
                         : fmt::format("  {:<{}}", row[column], widths[column]);
         }
@@ -73,8 +73,8 @@ std::string markdownRow(const std::vector<std::string>& cells) {
 
 std::string tableAsMarkdown(const PageSection& section) {
     std::string text = "\n" + markdownRow(headingsOf(section)) + "|";
-    for (const Column& column : section.columns) {
-        text += column.alignment == Column::Right ? " ---: |" : " --- |";
+    for (const PageColumn& column : section.columns) {
+        text += column.alignment == PageColumn::Right ? " ---: |" : " --- |";
     }
     text += '\n';
     for (const auto& row : section.rows) {
@@ -86,7 +86,7 @@ std::string tableAsMarkdown(const PageSection& section) {
 std::string htmlRow(const PageSection& section, const std::vector<std::string>& cells, std::string_view tag) {
     std::string row = "<tr>";
     for (std::size_t column = 0; column < cells.size(); ++column) {
-        const bool right = section.columns[column].alignment == Column::Right;
+        const bool right = section.columns[column].alignment == PageColumn::Right;
         row += fmt::format("<{0}{1}>{2}</{0}>", tag, right ? " class=\"number\"" : "",
                            htmlEscaped(cells[column]));
     }

@@ -7,7 +7,7 @@ namespace arenascope {
 
 // What a report says, apart from how it is typeset. All of it is plain text: each renderer escapes it.
 
-struct Column {
+struct PageColumn {
     enum Alignment : std::int8_t { Left, Right };
     std::string heading;
     Alignment alignment = Left;
@@ -15,7 +15,7 @@ struct Column {
 
 struct PageSection {
     std::string heading;
-    std::vector<Column> columns;
+    std::vector<PageColumn> columns;
     std::vector<std::vector<std::string>> rows;
     std::vector<std::string> lines;  ///< A list, after the table.
 

@@ -110,7 +110,7 @@ std::string budgetLine(const PlanOptions& options, const Verdict& verdict) {
 PageSection requiredSection(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
     PageSection section{fmt::format("Requires {}{} of RAM", hedgeOf(plan), exactSize(plan.requiredBytes)),
-                        {{"Part"}, {"Bytes", Column::Right}, {"Note"}}};
+                        {{"Part"}, {"Bytes", PageColumn::Right}, {"Note"}}};
     for (const ArenaIndex arena : plan.arenas.indexes()) {
         if (const ArenaUsage& usage = plan.arenas[arena]; usage.bytes > 0_B) {
             section.rows.push_back(
@@ -143,7 +143,7 @@ PageSection peakSection(const Plan& plan) {
     PageSection section{
         fmt::format("Peak at step {} ({}), with {} alive", plan.peakStep,
                     plan.schedule.stepLabel(plan.peakStep), roundedSize(plan.live[plan.peakStep])),
-        {{"Filled by"}, {"Bytes", Column::Right}, {"Largest buffers"}}};
+        {{"Filled by"}, {"Bytes", PageColumn::Right}, {"Largest buffers"}}};
     for (const Share& share : whatFills(plan, plan.peakStep)) {
         section.rows.push_back({share.label, groupedDigits(share.bytes.value), largestOf(plan, share)});
     }

@@ -37,9 +37,9 @@ Page surveyPage(const Survey& survey) {
     PageSection section{"Bytes under each runtime and planner",
                         {{"Runtime"},
                          {"Planner"},
-                         {"Arenas", Column::Right},
-                         {"Lower bound", Column::Right},
-                         {"Required", Column::Right},
+                         {"Arenas", PageColumn::Right},
+                         {"Lower bound", PageColumn::Right},
+                         {"Required", PageColumn::Right},
                          {"Notes"}}};
     for (const SurveyRow& row : survey.rows) {
         section.rows.push_back({std::string(row.runtime ? nameOf(*row.runtime) : "none"),

@@ -1,0 +1,148 @@
+#include "core/formats/plan_json.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QRegularExpression>
+#include <random>
+
+#include "core/execution/execution.h"
+#include "core/formats/origin.h"
+#include "core/formats/plan_source.h"
+#include "core/formats/summary.h"
+#include "core/planning/search/plan_model.h"
+#include "tests/support/sample_plans.h"
+#include "tests/support/test_main.h"
+
+namespace arenascope::testing {
+
+class PlanJsonTest : public QObject {
+    Q_OBJECT
+
+    /// Replaces the first match.
+    static std::string edited(const std::string& json, const char* pattern, const char* replacement) {
+        QString text = QString::fromStdString(json);
+        const QRegularExpressionMatch match = QRegularExpression(pattern).match(text);
+        require(match.hasMatch(), "the plan has no {}", pattern);
+        return text.replace(match.capturedStart(), match.capturedLength(), replacement).toStdString();
+    }
+
+    static std::vector<PlanOptions> variedOptions() {
+        return {{.runtime = Runtime::Onert, .batch = 3},
+                {.runtime = Runtime::OnertMicro, .keepInput = true},
+                {.runtime = Runtime::Tflm, .scratch = {{"CONV_2D", 512_B}}, .budget = 9000_B},
+                {.runtime = Runtime::Ideal, .planner = Planner::Greedy, .overlap = true},
+                {.runtime = Runtime::Onert, .mode = Mode::Training, .batch = 2, .optimizer = Optimizer::Adam},
+                {.runtime = Runtime::OnertMicro, .mode = Mode::Training, .batch = 2},
+                {.runtime = Runtime::Ideal, .planner = Planner::Greedy, .mode = Mode::Training, .batch = 4, .microBatch = 2}};
+    }
+
+private slots:
+    void savesWhatItLoaded() {
+        const ModelPtr model = sampleModel("shapes.circle");
+        for (const PlanOptions& options : variedOptions()) {
+            const std::string json = planJson(*planModel(model, options));
+            QCOMPARE(planJson(*parsePlan(json, model)), json);
+            QCOMPARE(planJson(*parsePlan(json)), json);
+        }
+    }
+
+    void plansAgainWithoutTheModel() {
+        PlanOptions options{.runtime = Runtime::Onert, .planner = Planner::Bump, .mode = Mode::Training};
+        const PlanPtr saved = parsePlan(planJson(*samplePlan("shapes.circle", options)));
+        options.planner = Planner::Wic;
+        QVERIFY(withPlanner(*saved, Planner::Wic)->offsets == samplePlan("shapes.circle", options)->offsets);
+    }
+
+    void aLoadedPlanRunsAlike() {
+        const ModelPtr model = sampleModel("residual.circle");
+        const PlanPtr plan = planModel(model, {.runtime = Runtime::Ideal, .batch = 2});
+        Execution planned(plan);
+        Execution loaded(parsePlan(planJson(*plan), model));
+        planned.run();
+        loaded.run();
+        QVERIFY(planned.output(0).data == loaded.output(0).data);
+    }
+
+    void anEditedOffsetIsAFinding() {
+        const std::string json = planJson(*samplePlan("chain.circle", {.runtime = Runtime::Tflm}));
+        const PlanPtr plan = parsePlan(edited(json, R"("offset": [1-9]\d*)", R"("offset": 0)"));
+        QVERIFY(plan->hasErrors());
+        QCOMPARE(plan->findings.front().kind, "collision");
+    }
+
+    void totalsAreNotTakenOnTrust() {
+        const PlanPtr plan = samplePlan("int8.tflite");
+        const std::string json = edited(planJson(*plan), R"("required_bytes": \d+)", R"("required_bytes": 1)");
+        QCOMPARE(parsePlan(json)->requiredBytes, plan->requiredBytes);
+    }
+
+    void refusesAnotherModel() {
+        const std::string json = planJson(*samplePlan("chain.circle"));
+        VERIFY_CONTAINS(errorOf([&] { parsePlan(json, sampleModel("residual.circle")); }), "made for another model");
+    }
+
+    void namesThePlaceOfAFault() {
+        const ModelPtr model = sampleModel("chain.circle");
+        const std::string json = planJson(*planModel(model, {.runtime = Runtime::Tflm}));
+        const std::vector<std::array<const char*, 3>> faults{
+            {R"("version": 1)", R"("version": 2)", "version 2"},
+            {R"("size": \d+)", R"("size": -4)", "buffers: entry 0: size: -4"},
+            {R"("size": \d+)", R"("size": 4)", "buffer 0 has 4 bytes"},
+            {R"("role": "input")", R"("role": [])", "role: expected a text"},
+            {R"("role": "input")", R"("role": "input", "alias_of": 0)", "alias of itself"},
+            {R"("last": 0)", R"("last": 99)", "buffer 0: its life"},
+            {R"("kind": "claim")", R"("kind": "release")", "claimed once"},
+            {R"("buffer": 0, "access")", R"("buffer": 77, "access")", "step 0: there is no buffer 77"},
+            {R"("buffer": 0, "access")", R"("buffer": 1, "access")", "does not hold"},
+            {R"("op": 0)", R"("op": 40)", "no operator 40"},
+            {R"("op": 0)", R"("op": 0, "children": [0])", "routine 0"},
+            {R"("steps": \[)", R"("steps": )", "not valid JSON"}};
+        for (const auto& fault : faults) {
+            VERIFY_CONTAINS(errorOf([&] { parsePlan(edited(json, fault[0], fault[1]), model); }), fault[2]);
+        }
+    }
+
+    void aDamagedPlanIsRefusedOrRuns() {
+        const ModelPtr model = sampleModel("shapes.circle");
+        std::mt19937 chance(1);
+        std::map<bool, int> outcomes;
+        for (const PlanOptions& options : variedOptions()) {
+            const QString json = QString::fromStdString(planJson(*planModel(model, options)));
+            std::vector<QRegularExpressionMatch> numbers;
+            for (const auto& match : QRegularExpression(R"((?<=[:,] |\[)\d+(?=[,}\]]))").globalMatch(json)) {
+                numbers.push_back(match);
+            }
+            for (int round = 0; round < 60; ++round) {
+                const QRegularExpressionMatch& number = numbers[chance() % numbers.size()];
+                const std::array values{"-1", "0", "1", "2", "7", "4096", "null"};
+                QString damaged = json;
+                damaged.replace(number.capturedStart(), number.capturedLength(), values[chance() % values.size()]);
+                const QString error = errorOf<std::runtime_error>([&] {
+                    const PlanPtr plan = parsePlan(damaged.toStdString(), model);
+                    planSummary(*withPlanner(*plan, Planner::Greedy));
+                    Execution(plan, {.check = true}).run();
+                });
+                ++outcomes[error.isEmpty()];
+            }
+        }
+        QVERIFY(outcomes[true] > 50 && outcomes[false] > 50);
+    }
+
+    void keepsOddNames() {
+        const std::string json = planJson(*planModel(oddlyNamedModel(), {}));
+        const QJsonArray buffers = QJsonDocument::fromJson(QByteArray::fromStdString(json))["buffers"].toArray();
+        QCOMPARE(buffers[2]["name"].toString(), "a,\"b\"\nc");
+        QVERIFY(buffers[4]["name"].toString().startsWith(QChar::ReplacementCharacter));
+    }
+
+    void hashesAsEveryoneDoes() {
+        QCOMPARE(sha256Of(asData("abc")), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+    }
+};
+
+const Suite<PlanJsonTest> planJsonTest;
+
+}  // namespace arenascope::testing
+
+#include "plan_json_test.moc"

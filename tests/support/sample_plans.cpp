@@ -1,0 +1,30 @@
+#include "tests/support/sample_plans.h"
+
+#include "core/ir/model_builder.h"
+#include "core/ir/model_reader.h"
+#include "core/planning/search/plan_model.h"
+#include "tests/support/program.h"
+
+namespace arenascope::testing {
+
+ModelPtr sampleModel(const std::string& name) {
+    return loadModel(sourcePath("sample_models/" + name));
+}
+
+PlanPtr samplePlan(const std::string& name, const PlanOptions& options) {
+    return planModel(sampleModel(name), options);
+}
+
+ModelPtr oddlyNamedModel() {
+    ModelBuilder builder;
+    TensorIndex last = builder.input({1, 64});
+    builder[last].name = "</script><b>";
+    for (const char* name : {"=1+1", "a,\"b\"\nc", "*/ #error ?\?/", "\xff\xfe <!-- @all | [x](y)", "größe {0}"}) {
+        last = builder.apply(OpCode::SOFTMAX, {last});
+        builder[last].name = name;
+    }
+    builder.output(last);
+    return builder.build(ModelFormat::Tflite);
+}
+
+}  // namespace arenascope::testing
