@@ -8,6 +8,10 @@
 #include "core/formats/text_report.h"
 #include "core/planning/verdict.h"
 
+#if ARENASCOPE_GUI
+#include "app/reports/drawn_report.h"
+#endif
+
 namespace arenascope {
 namespace {
 
@@ -16,18 +20,27 @@ std::string reportSuffixes() {
     for (const TextReportFormat& format : textReportFormats()) {
         suffixes += fmt::format("{}{}", suffixes.empty() ? "" : ", ", format.suffix);
     }
-    return suffixes;
+    return suffixes + (ARENASCOPE_GUI ? ", .svg, .png, .pdf" : " (.svg, .png and .pdf need a build with Qt)");
+}
+
+bool isPicture(const Path& file) {
+    const std::string extension = extensionOf(file);
+    return ARENASCOPE_GUI && (extension == ".svg" || extension == ".png" || extension == ".pdf");
 }
 
 std::string reportContent(const OpenedPlan& opened, const Path& file) {
+#if ARENASCOPE_GUI
+    if (isPicture(file)) {
+        return drawnReport(*opened.plan, extensionOf(file));
+    }
+#endif
     return textReport(*opened.plan, file, opened.model);
 }
 
 class PlanCommand : public Command {
 public:
     explicit PlanCommand(Flags& flags) : boardFlags_(flags) {
-        flags.path("FILE", input_, "A model, a saved plan (.json) or a list of buffers (.csv)",
-                   Flags::Required);
+        flags.path("FILE", input_, "A model, a saved plan (.json) or a list of buffers (.csv)", Flags::Required);
         flags.paths("-o,--output", outputs_, "Write a report; may be repeated: " + reportSuffixes());
         flags.toggle("--strict", strict_, "End with 1 on an error finding, or on a size that is not known");
         declarePlanFlags(flags, options_);
@@ -37,7 +50,7 @@ public:
         for (const Path& output : outputs_) {
             requireNotInput(output, input_);
             requireNotInput(output, boardFlags_.usersTable());
-            require(isTextReport(output), "{}: no report has this extension; choose from {}", output.string(),
+            require(isTextReport(output) || isPicture(output), "{}: no report has this extension; choose from {}", output.string(),
                     reportSuffixes());
         }
         const std::optional<Board> board = boardFlags_.applyTo(options_);
@@ -61,8 +74,7 @@ private:
             const bool remediable = verdict->fit == Fit::Over && opened.model;
             return verdict->summary + (remediable ? "; `arenascope fit` lists ways to need less" : "");
         }
-        const Bytes flash =
-            opened.model ? Bytes(opened.model->file.bytes.size()) : plan.schedule.origin.constantBytes;
+        const Bytes flash = opened.model ? Bytes(opened.model->file.bytes.size()) : plan.schedule.origin.constantBytes;
         if (board && board->flash && flash > *board->flash) {
             return fmt::format("it needs {} of flash, and {} has {}", exactSize(flash), board->name,
                                exactSize(*board->flash));

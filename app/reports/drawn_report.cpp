@@ -1,12 +1,11 @@
 #include "app/reports/drawn_report.h"
 
 #include <QBuffer>
-#include <QGuiApplication>
 #include <QPdfWriter>
 #include <QSvgGenerator>
 
+#include "app/reports/headless_fonts.h"
 #include "app/views/headline.h"
-#include "app/views/no_display.h"
 #include "app/views/timeline_painter.h"
 #include "app/views/wording.h"
 #include "core/planning/explain.h"
@@ -115,16 +114,7 @@ std::string drawnReport(const Plan& plan, std::string_view extension) {
     static const std::map<std::string_view, void (*)(QBuffer&, const Plan&)> writers{
         {".svg", writeSvgReport}, {".png", writePngReport}, {".pdf", writePdfReport}};
     require(writers.contains(extension), "cannot draw a '{}' file; choose .svg, .png or .pdf", extension);
-
-    // Fonts need an application, though not a display.
-    std::string name = "arenascope";
-    std::array<char*, 2> arguments{name.data(), nullptr};
-    int count = 1;
-    std::optional<QGuiApplication> application;
-    if (QCoreApplication::instance() == nullptr) {
-        useNoDisplay();
-        application.emplace(count, arguments.data());
-    }
+    const HeadlessFonts fonts;
     QBuffer file;
     file.open(QIODevice::WriteOnly);
     writers.at(extension)(file, plan);

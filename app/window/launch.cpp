@@ -3,30 +3,13 @@
 #include <QtWidgets>
 
 #include "app/views/no_display.h"
+#include "app/lessons/lesson_panel.h"
 #include "app/views/wording.h"
 #include "app/window/settings.h"
 #include "app/window/workbench.h"
 
 namespace arenascope {
 namespace {
-
-void showRequestedView(Workbench& window, const std::string& name) {
-    QStringList titles;
-    for (QTabWidget* pages : window.findChildren<QTabWidget*>()) {
-        for (int index = 0; index < pages->count(); ++index) {
-            const QString title = pages->tabText(index).section(' ', 0, 0).toLower();
-            if (!pages->isTabVisible(index)) {
-                continue;
-            }
-            if (title == qText(name).toLower()) {
-                window.reveal(pages->widget(index));
-                return;
-            }
-            titles << title;
-        }
-    }
-    fail("--view: this plan has no view '{}'; choose from {}", name, titles.join(", ").toStdString());
-}
 
 void goToRequestedPlace(Workbench& window, const WindowRequest& request) {
     Document& document = window.document();
@@ -43,7 +26,7 @@ void goToRequestedPlace(Workbench& window, const WindowRequest& request) {
         document.selection().goTo(buffer);
     }
     if (!request.view.empty()) {
-        showRequestedView(window, request.view);
+        within("--view", [&] { window.revealView(request.view); });
     }
 }
 
@@ -103,6 +86,9 @@ void showWindow(const WindowRequest& request) {
     } else {
         window.resize(request.width, request.height);
         window.show();
+    }
+    if (!request.lesson.empty()) {
+        window.findChild<LessonPanel*>()->start(loadLesson(lessonPath(request.lesson)), request.lessonPage.value_or(1) - 1);
     }
     if (!request.file.empty()) {
         openRequested(window, request, interactive ? 1000 : 0);

@@ -12,6 +12,8 @@ struct WindowRequest {
     std::optional<std::int32_t> step;
     std::string select;
     std::string view;
+    std::string lesson;  ///< A file, or the number of a bundled lesson.
+    std::optional<std::int32_t> lessonPage;
     Path screenshot;
     std::optional<bool> dark;
     std::int32_t width = 1600;  ///< Of the screenshot.

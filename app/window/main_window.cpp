@@ -229,8 +229,30 @@ void MainWindow::reveal(QWidget* widget) {
     widget->setFocus();
 }
 
-void MainWindow::watch(Job& job) {
+void MainWindow::revealView(const std::string& name) {
+    QStringList titles;
+    for (QTabWidget* pages : {tabs_, tables_}) {
+        for (int index = 0; index < pages->count(); ++index) {
+            const QString title = pages->tabText(index).section(' ', 0, 0).toLower();
+            if (!pages->isTabVisible(index)) {
+                continue;
+            }
+            if (title == qText(name).toLower()) {
+                reveal(pages->widget(index));
+                return;
+            }
+            titles << title;
+        }
+    }
+    fail("this plan has no view '{}'; choose from {}", name, titles.join(", ").toStdString());
+}
+
+void MainWindow::watchProgress(Job& job) {
     status_->watch(job);
+}
+
+void MainWindow::watch(Job& job) {
+    watchProgress(job);
     connect(&job, &Job::failed, this, &MainWindow::showError);
 }
 

@@ -57,8 +57,12 @@ public:
     /// Brings a tab, a table or a panel into sight.
     void reveal(QWidget* widget);
 
+    /// The same for a tab or a table, by the first word of its title.
+    void revealView(const std::string& name);
+
     /// Shows the job's progress with a way to cancel it, and its errors.
     void watch(Job& job);
+    void watchProgress(Job& job);  ///< For a job whose owner shows the errors.
 
     /// Handles events until no watched job is busy, or for `milliseconds` if that is not negative.
     void settle(int milliseconds = -1);

@@ -116,6 +116,10 @@ QWidget* makeWelcomePage(MainWindow& window) {
     column->addWidget(plainLabel("SAMPLES", "heading"));
     column->addLayout(samples);
     column->addSpacing(10);
+    column->addLayout(rowOf({plainLabel("LEARN", "heading"),
+                             makeButton("Start the lessons on memory planning", "link",
+                                        [&window] { window.menu(Menu::Learn)->actions().front()->trigger(); }),
+                             nullptr}));
     column->addWidget(makeRecentRow(window.document()));
     column->addStretch(1);
     QHBoxLayout* centred = rowOf({nullptr, nullptr});

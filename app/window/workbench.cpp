@@ -2,6 +2,10 @@
 
 #include <QtWidgets>
 
+#include "app/lessons/lesson_panel.h"
+#include "app/window/compare_pane.h"
+#include "app/window/graph_pane.h"
+#include "app/window/replay_pane.h"
 #include "app/views/legend.h"
 #include "app/views/lifetime_view.h"
 #include "app/views/memory_map.h"
@@ -92,6 +96,10 @@ void Workbench::addViews() {
     addContextMenu(map);
     addTab("Memory", map);
 
+    addTab("Graph", new GraphPane(*this));
+    compare_ = new ComparePane(*this);
+    addTab("Compare", compare_);
+    addTab("Replay", new ReplayPane(*this));
     addTab("Loss", new TrainingPage(*this), Needs::Training);
 
     auto* legend = new Legend(tabs());
@@ -114,6 +122,7 @@ void Workbench::addTables() {
     addTable("Findings", findings_);
     addTable("Steps", makeStepTable(document()));
     addTable("Values", values_, Needs::Model);
+    addTable("Differences", compare_->differences());
     addTable("Trained operators", makeTrainedTable(*this), Needs::Training);
     connect(&document(), &Document::planChanged, this, [this] {
         const std::size_t count = document().plan() ? document().plan()->findings.size() : 0;
@@ -156,6 +165,7 @@ void Workbench::addSearch() {
 
 void Workbench::addPanels() {
     remedies_ = new RemediesPanel(*this);
+    addPanel(new LessonPanel(*this));
     addPanel(new Inspector(document()));
     addPanel(new ValuesPanel(document(), *values_));
     addPanel(new PeakPanel(document()));

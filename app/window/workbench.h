@@ -4,6 +4,7 @@
 
 namespace arenascope {
 
+class ComparePane;
 class PlanView;
 class RemediesPanel;
 class TableView;
@@ -28,6 +29,7 @@ private:
     TableView* buffers_ = nullptr;
     TableView* findings_ = nullptr;
     TableView* values_ = nullptr;
+    ComparePane* compare_ = nullptr;
     RemediesPanel* remedies_ = nullptr;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/ir/op_names.h"
 #include "core/ir/operator_rules.h"
 #include "core/planning/lives.h"
 
@@ -49,8 +50,8 @@ public:
         }
         for (const StepIndex step : schedule_.steps.indexes()) {
             // A custom operator may have work space among its inputs.
-            const Operator* op = schedule_.operatorOf(schedule_.steps[step]);
-            const bool mayReadUnwritten = !schedule_.steps[step].op.valid() || (op != nullptr && op->code == OpCode::CUSTOM);
+            const Step& user = schedule_.steps[step];
+            const bool mayReadUnwritten = !user.op.valid() || codeOf(user) == OpCode::CUSTOM;
             for (const Operand& operand : schedule_.steps[step].operands) {
                 checkUse(step, operand, filled[operand.buffer] || mayReadUnwritten);
                 filled[operand.buffer] = filled[operand.buffer] || operand.writes();
@@ -65,10 +66,10 @@ public:
         for (const StepIndex at : schedule_.steps.indexes()) {
             const Step& step = schedule_.steps[at];
             const BufferId made = step.runsForward() ? step.bufferAt(Port::Output) : BufferId();
-            if (!schedule_.model || !made.valid() || roots_[made] == made) {
+            if (!made.valid() || roots_[made] == made) {
                 continue;
             }
-            const OperatorRule* rule = ruleFor(schedule_.operatorOf(step)->code);
+            const OperatorRule* rule = ruleFor(codeOf(step));
             BufferId& victim = neededLongest[roots_[made]];
             if (rule != nullptr && rule->sharing != Sharing::View && needed[victim] > at && victim != made) {
                 add("overwritten-in-place", {victim, made}, at,
@@ -94,6 +95,11 @@ public:
     }
 
 private:
+    /// A saved plan is judged alike with and without its model.
+    [[nodiscard]] OpCode codeOf(const Step& step) const {
+        return schedule_.model ? schedule_.operatorOf(step)->code : opCodeNamed(step.type);
+    }
+
     void add(const std::string& kind, std::vector<BufferId> buffers, StepIndex step, std::string message) {
         Group& group = groups_[kind];
         if (++group.count > detailedFindings) {

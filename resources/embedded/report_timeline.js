@@ -6,6 +6,9 @@ const roleColours = {
   "gradient": "#b04f96", "optimizer-state": "#d9b8d4",
 };
 
+/** Black or white, by the green of a "#rrggbb" colour, which makes most of its lightness. */
+const inkOn = colour => parseInt(colour.slice(3, 5), 16) > 150 ? "#1b2230" : "#ffffff";
+
 function roundedSize(bytes) {
   const unit = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 4);
   return unit === 0 ? `${bytes} B` : `${(bytes / 1024 ** unit).toFixed(1)} ${"KMGT"[unit - 1]}iB`;
@@ -155,7 +158,8 @@ class Timeline {
     this.pen.fillStyle = colour;
     buffer.uses.forEach(step => this.pen.fillRect(...this.boxOf(buffer, step, step)));
     if (height > 13 && x + width - Math.max(x, left) > this.pen.measureText(buffer.key).width + 6) {
-      this.label(buffer.key, Math.max(x, left) + 3, y + height / 2, this.ink("ink"));
+      const solid = !buffer.uses.length || buffer.uses.includes(Math.max(buffer.first, Math.floor(this.time.start)));
+      this.label(buffer.key, Math.max(x, left) + 3, y + height / 2, solid ? inkOn(colour) : this.ink("ink"));
     }
   }
   outline(buffer, colour) {
@@ -169,7 +173,10 @@ class Timeline {
       Object.assign(this.pen, {strokeStyle: this.ink(colour), lineWidth: 1});
       this.pen.setLineDash([5, 4]);
       this.pen.strokeRect(left - 2, this.y(address), width + 4, 0);
-      if (text) this.label(text, left + width - 4, this.y(address) + 9, this.ink(colour), "right");
+      if (!text) return;
+      this.pen.fillStyle = this.ink("page");
+      this.pen.fillRect(left + width, this.y(address) + 1, -this.pen.measureText(text).width - 8, 15);
+      this.label(text, left + width - 4, this.y(address) + 9, this.ink(colour), "right");
     };
     for (const [index, {name, bytes}] of this.plan.arenas.entries()) {
       const named = this.plan.arenas.length > 1 && this.y(0) - this.y(bytes) > 14;

@@ -5,6 +5,7 @@
 
 #include "core/formats/origin.h"
 #include "core/formats/reports/plan_sections.h"
+#include "core/ir/op_names.h"
 
 namespace arenascope {
 namespace {
@@ -129,11 +130,6 @@ std::string operatorMacros(const Schedule& schedule, const std::string& prefix) 
 }  // namespace
 
 std::string resolverMethod(std::string_view type) {
-    static const std::set<std::string_view> builtins{
-#define X(name, code) #name,
-#include "core/ir/op_codes.inc"
-#undef X
-    };
     static const std::map<std::string_view, std::string_view> irregular{
         {"BATCH_MATMUL", "AddBatchMatMul"},
         {"CUMSUM", "AddCumSum"},
@@ -143,7 +139,7 @@ std::string resolverMethod(std::string_view type) {
     if (irregular.contains(type)) {
         return std::string(irregular.at(type));
     }
-    if (!builtins.contains(type)) {
+    if (opCodeNamed(type) == OpCode::CUSTOM) {
         return {};
     }
     std::string method = "Add";

@@ -65,11 +65,9 @@ std::string badgeHtml(const Plan& plan) {
     const auto badge = [](std::string_view tone, std::string_view text) {
         return fmt::format(R"(<span class="badge {}">{}</span>)", tone, htmlEscaped(text));
     };
-    if (const auto verdict = verdictOf(plan)) {
-        return badge(verdict->fit == Fit::Fits ? "good" : "bad", verdict->summary);
-    }
-    return plan.hasErrors() ? badge("bad", "has errors: see the findings")
-                            : badge("good", "checked, no errors");
+    const auto verdict = verdictOf(plan);
+    return (verdict ? badge(verdict->fit == Fit::Fits ? "good" : "bad", verdict->summary) : "") +
+           (plan.hasErrors() ? badge("bad", "has errors: see the findings") : badge("good", "checked, no errors"));
 }
 
 PageSection remediesSection(const Remedies& remedies, bool hasBudget) {

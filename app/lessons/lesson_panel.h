@@ -1,0 +1,52 @@
+#pragma once
+
+#include "app/lessons/solution.h"
+#include "app/views/widgets.h"
+#include "app/window/main_window.h"
+
+namespace arenascope {
+
+/// Leads through a lesson at the top of the side column, and sets the window up for each page.
+class LessonPanel : public Section {
+    Q_OBJECT
+
+public:
+    /// Also adds the lessons to the Learn menu.
+    explicit LessonPanel(MainWindow& window);
+
+    void start(Lesson lesson, std::size_t page = 0);
+
+    /// The page's task has been done, or its answer shown.
+    [[nodiscard]] bool solved() const { return solved_; }
+
+private:
+    [[nodiscard]] const LessonPage& page() const { return lesson_.pages[page_]; }
+    void fillMenu();
+    void turnTo(std::size_t page);
+    void goOn();
+    void leave();
+    void followPlan();
+    void offerTask();
+    void judge(const Feedback& feedback);
+    void giveAnswer();
+    void showSolvedPlan();
+
+    MainWindow& window_;
+    Lesson lesson_;
+    std::size_t page_ = 0;
+    std::shared_ptr<const Solution> solution_;
+    bool arranging_ = false;  ///< The page's file is being opened.
+    bool solved_ = false;
+    QLabel* title_;
+    QLabel* text_;
+    QVBoxLayout* inputs_;
+    QLabel* feedback_;
+    QLabel* hint_;
+    QLabel* explanation_;
+    QPushButton* back_;
+    QPushButton* giveUp_;
+    QPushButton* next_;
+    Job solving_;
+};
+
+}  // namespace arenascope

@@ -1,0 +1,123 @@
+#include "app/lessons/solution.h"
+
+#include <QString>
+#include <algorithm>
+
+#include "core/base/numbers.h"
+#include "core/formats/plan_source.h"
+#include "core/planning/search/survey.h"
+
+namespace arenascope {
+namespace {
+
+std::int64_t measured(const Plan& plan, const LessonTask& task) {
+    const auto& buffers = plan.schedule.buffers;
+    const auto buffer = [&] {
+        const auto found = std::ranges::find(buffers, task.buffer, &Buffer::key);
+        require(found != buffers.end(), "the plan has no \"buffer\" with the key '{}'", task.buffer);
+        return BufferId(found - buffers.begin());
+    };
+    switch (task.measure) {
+        case Measure::LowerBound: return plan.lowerBound.value;
+        case Measure::Live:
+            require(plan.live.has(task.step), "the plan has no \"step\" {}", task.step);
+            return plan.live[task.step].value;
+        case Measure::Size: return buffers[buffer()].size.value;
+        case Measure::Offset: return plan.offsets[buffer()].value;
+        case Measure::PeakStep: return plan.peakStep.value;
+        case Measure::First: return buffers[buffer()].first.value;
+        case Measure::Last: return buffers[buffer()].last.value;
+        case Measure::Arena: break;
+    }
+    return plan.totalBytes.value;
+}
+
+/// The bytes of the weights that get a gradient.
+Bytes trainedBytes(const Plan& plan) {
+    std::map<TensorIndex, Bytes> gradients;
+    Bytes bytes;
+    for (const Buffer& buffer : plan.schedule.buffers) {
+        if (buffer.role == Role::Gradient && gradients.emplace(buffer.tensor, buffer.size).second) {
+            bytes += plan.schedule.model && buffer.tensor.valid()
+                         ? plan.schedule.model->graphs[buffer.graph].tensors[buffer.tensor].size()
+                         : buffer.size;
+        }
+    }
+    return bytes;
+}
+
+}  // namespace
+
+Solution::Solution(const LessonPage& page) : task_(*page.task), startingPlanner_(page.options.planner) {
+    within(fmt::format("page '{}'", page.heading), [&] {
+        for (const LessonTask::Choice& choice : task_.choices) {
+            scores_.push_back({choice.label, openPlan(page.file, choice.options).plan->totalBytes});
+        }
+        if (!scores_.empty()) {
+            task_.options = task_.choices[std::ranges::min_element(scores_, {}, &Score::bytes) - scores_.begin()].options;
+        }
+        plan_ = openPlan(page.file, task_.options).plan;
+        value_ = measured(*plan_, task_);
+        if (task_.kind == TaskKind::Pack) {
+            for (const SurveyRow& row : surveySchedule(plan_->schedule).rows) {
+                scores_.push_back({std::string(nameOf(row.planner)), row.totalBytes});
+            }
+            scores_.back().label += std::ranges::all_of(plan_->arenas, &ArenaUsage::optimal) ? ", proved" : "";
+        }
+    });
+}
+
+std::string Solution::answer() const {
+    if (task_.kind == TaskKind::Choose) {
+        return std::ranges::min_element(scores_, {}, &Score::bytes)->label;
+    }
+    return countsSteps() ? fmt::format("step {}", value_) : roundedSize(Bytes(value_));
+}
+
+std::string Solution::filled(const std::string& markdown) const {
+    return QString::fromStdString(markdown).replace("{answer}", QString::fromStdString(answer())).toStdString();
+}
+
+Feedback Solution::checkPrediction(std::string_view typed) const {
+    std::string text = lowerCase(trimmed(typed));
+    try {
+        if (countsSteps()) {
+            const auto step = parseNumber<std::int32_t>(trimmed(text.starts_with("step") ? text.substr(4) : text));
+            return step == value_ ? Feedback{true, "Right: " + answer() + "."}
+                                  : Feedback{false, fmt::format("Step {} is too {}.", step, step < value_ ? "early" : "late")};
+        }
+        const Bytes size = parseSize(text);
+        if (roundedSize(size) == answer()) {
+            return {true, "Right: " + exactSize(Bytes(value_)) + "."};
+        }
+        return {false, fmt::format("{} is too {}.", exactSize(size), size.value < value_ ? "low" : "high")};
+    } catch (const InputError&) {
+        return {false, countsSteps() ? "Type the number of a step." : "Type a size, such as 4096 or 4 KiB."};
+    }
+}
+
+Feedback Solution::checkChoice(std::size_t choice) const {
+    const Bytes bytes = scores_.at(choice).bytes;
+    return bytes.value == value_ ? Feedback{true, fmt::format("Right: that needs {}.", roundedSize(bytes))}
+                                 : Feedback{false, fmt::format("That needs {}. Another needs less.", roundedSize(bytes))};
+}
+
+Feedback Solution::checkPlan(const Plan& learners) const {
+    const PlanOptions& theirs = learners.schedule.options;
+    const PlanOptions& ours = plan_->schedule.options;
+    if (learners.hasErrors()) {
+        return {false, "This plan has errors, so its size does not count. Findings lists them; Ctrl+Z undoes."};
+    }
+    if (task_.kind == TaskKind::Pack && startingPlanner_ && theirs.planner != startingPlanner_) {
+        return {false, "That is a planner's work. Press Ctrl+Z, and drag the buffers yourself."};
+    }
+    if (theirs.mode != ours.mode || theirs.batch != ours.batch || trainedBytes(learners) < trainedBytes(*plan_)) {
+        return {false, "That changes the job. Keep the mode and the batch, and train no fewer weights than asked."};
+    }
+    if (learners.requiredBytes > plan_->requiredBytes) {
+        return {false, fmt::format("Now {}. The goal is {}.", roundedSize(learners.requiredBytes), roundedSize(plan_->requiredBytes))};
+    }
+    return {true, fmt::format("Done: {}, and the checker finds no fault.", roundedSize(learners.requiredBytes))};
+}
+
+}  // namespace arenascope

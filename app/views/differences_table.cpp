@@ -1,0 +1,25 @@
+#include "app/views/differences_table.h"
+
+#include "app/views/wording.h"
+#include "core/formats/reports/comparison_report.h"
+
+namespace arenascope {
+
+TableContent differencesTable(const std::shared_ptr<const Comparison>& comparison) {
+    const auto words = [&](const char* title, int width, auto of) {
+        return TableColumn{title, width, [comparison, of](int item) { return qText(of(comparison->buffers[item])); }};
+    };
+    const auto bytes = [&](const char* title, auto of) {
+        TableColumn column = words(title, 130, [of](const BufferChange& change) { return signedBytes(of(change)); });
+        column.number = [comparison, of](int item) { return static_cast<double>(of(comparison->buffers[item]).value); };
+        return column;
+    };
+    return {static_cast<int>(comparison->buffers.size()),
+            {words("Buffer", 100, [](const BufferChange& change) { return change.size.name; }),
+             words("Change", 100, [](const BufferChange& change) { return nameOf(change.change); }),
+             bytes("Size in bytes", [](const BufferChange& change) { return change.size.growth(); }),
+             bytes("At the peak", [](const BufferChange& change) { return change.peakGrowth; }),
+             words("In the open plan", 400, [](const BufferChange& change) { return change.detail; })}};
+}
+
+}  // namespace arenascope

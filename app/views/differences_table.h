@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/views/table_model.h"
+#include "core/planning/comparison.h"
+
+namespace arenascope {
+
+/// An item for each of `comparison->buffers`.
+TableContent differencesTable(const std::shared_ptr<const Comparison>& comparison);
+
+}  // namespace arenascope
