@@ -10,9 +10,11 @@ namespace {
 class LessonsCommand : public Command {
 public:
     explicit LessonsCommand(Flags& flags) {
-        flags.repeated("--lesson", "FILE|N", [this](const std::string& name) { files_.push_back(lessonPath(name)); },
-                       "A lesson of your own, or a bundled one by number; may be repeated. Default: all bundled ones");
-        flags.path("--output-dir", folder_, "Write a handout for each lesson, and answer-key.html, into this folder");
+        flags.repeated(
+            "--lesson", "FILE|N", [this](const std::string& name) { files_.push_back(lessonPath(name)); },
+            "A lesson of your own, or a bundled one by number; may be repeated. Default: all bundled ones");
+        flags.path("--output-dir", folder_,
+                   "Write a handout for each lesson, and answer-key.html, into this folder");
     }
 
     ExitStatus run() override {
@@ -25,7 +27,8 @@ public:
             return ExitStatus::Done;
         }
         for (int number = 0; const Lesson& lesson : lessons) {
-            fmt::print("{:>2}  {} ({})\n", ++number, printable(lesson.title), counted(lesson.minutes, "minute"));
+            fmt::print("{:>2}  {} ({})\n", ++number, printable(lesson.title),
+                       counted(lesson.minutes, "minute"));
         }
         fmt::print("\nTake one with `arenascope --lesson N`, or from the window's Learn menu.\n");
         return ExitStatus::Done;
@@ -38,7 +41,8 @@ private:
         for (const Lesson& lesson : lessons) {
             const Path output = folder_ / lesson.source.filename().replace_extension(".html");
             requireNotInput(output, lesson.source);
-            require(pages.emplace(output, lessonHandout(lesson)).second, "{}: two pages would have this name", output.string());
+            require(pages.emplace(output, lessonHandout(lesson)).second, "{}: two pages would have this name",
+                    output.string());
         }
         std::filesystem::create_directories(folder_);
         for (const auto& [output, html] : pages) {

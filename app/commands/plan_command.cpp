@@ -40,7 +40,8 @@ std::string reportContent(const OpenedPlan& opened, const Path& file) {
 class PlanCommand : public Command {
 public:
     explicit PlanCommand(Flags& flags) : boardFlags_(flags) {
-        flags.path("FILE", input_, "A model, a saved plan (.json) or a list of buffers (.csv)", Flags::Required);
+        flags.path("FILE", input_, "A model, a saved plan (.json) or a list of buffers (.csv)",
+                   Flags::Required);
         flags.paths("-o,--output", outputs_, "Write a report; may be repeated: " + reportSuffixes());
         flags.toggle("--strict", strict_, "End with 1 on an error finding, or on a size that is not known");
         declarePlanFlags(flags, options_);
@@ -50,8 +51,8 @@ public:
         for (const Path& output : outputs_) {
             requireNotInput(output, input_);
             requireNotInput(output, boardFlags_.usersTable());
-            require(isTextReport(output) || isPicture(output), "{}: no report has this extension; choose from {}", output.string(),
-                    reportSuffixes());
+            require(isTextReport(output) || isPicture(output),
+                    "{}: no report has this extension; choose from {}", output.string(), reportSuffixes());
         }
         const std::optional<Board> board = boardFlags_.applyTo(options_);
         const OpenedPlan opened = openPlan(input_, options_);
@@ -74,7 +75,8 @@ private:
             const bool remediable = verdict->fit == Fit::Over && opened.model;
             return verdict->summary + (remediable ? "; `arenascope fit` lists ways to need less" : "");
         }
-        const Bytes flash = opened.model ? Bytes(opened.model->file.bytes.size()) : plan.schedule.origin.constantBytes;
+        const Bytes flash =
+            opened.model ? Bytes(opened.model->file.bytes.size()) : plan.schedule.origin.constantBytes;
         if (board && board->flash && flash > *board->flash) {
             return fmt::format("it needs {} of flash, and {} has {}", exactSize(flash), board->name,
                                exactSize(*board->flash));

@@ -35,8 +35,9 @@ public:
                 request_.dark = parseName<ThemeName>(name, "theme") == ThemeName::Dark;
             },
             "Default: the one last used; light for a screenshot");
-        flags.value("--lesson", "FILE|N", [this](const std::string& name) { request_.lesson = name; },
-                    "Take a lesson: a Markdown file, or a bundled one by its number");
+        flags.value(
+            "--lesson", "FILE|N", [this](const std::string& name) { request_.lesson = name; },
+            "Take a lesson: a Markdown file, or a bundled one by its number");
         flags.count("--lesson-page", request_.lessonPage, 1, "Start the lesson at this page");
         flags.path("--screenshot", request_.screenshot,
                    "Write the window to a .png file and end; needs no display");
@@ -51,7 +52,8 @@ public:
         const bool namesPlace = request_.step || !request_.select.empty() || !request_.view.empty();
         require(!request_.file.empty() || (!namesPlace && request_.options == PlanOptions{}),
                 "these options need a file to open");
-        require(request_.lesson.empty() || request_.file.empty(), "a lesson opens its own files; leave {} out", request_.file.string());
+        require(request_.lesson.empty() || request_.file.empty(),
+                "a lesson opens its own files; leave {} out", request_.file.string());
         require(!request_.lesson.empty() || !request_.lessonPage, "--lesson-page needs --lesson");
         if (!request_.screenshot.empty()) {
             require(ARENASCOPE_GUI != 0, "--screenshot needs a build with Qt");
@@ -64,7 +66,8 @@ public:
             showWindow(request_);
             return ExitStatus::Done;
         }
-        require(request_.lesson.empty(), "a lesson needs a display; `arenascope lessons --output-dir DIR` writes handouts");
+        require(request_.lesson.empty(),
+                "a lesson needs a display; `arenascope lessons --output-dir DIR` writes handouts");
         if (request_.file.empty()) {
             fmt::print(stderr,
                        "There is no display, so here is the plan of a sample. --help lists the commands.\n");

@@ -15,8 +15,8 @@ namespace {
 
 std::string handoutPage(const std::string& title, const std::string& subtitle, const std::string& body) {
     return fmt::format(fmt::runtime(embeddedText("handout.html")), fmt::arg("title", htmlEscaped(title)),
-                       fmt::arg("subtitle", htmlEscaped(subtitle)), fmt::arg("style", embeddedText("report.css")),
-                       fmt::arg("body", body));
+                       fmt::arg("subtitle", htmlEscaped(subtitle)),
+                       fmt::arg("style", embeddedText("report.css")), fmt::arg("body", body));
 }
 
 std::string handoutFigure(const PlanPtr& plan) {
@@ -46,7 +46,9 @@ std::string handoutSizes(const Plan& plan) {
     for (const Buffer& buffer : plan.schedule.buffers) {
         sizes += fmt::format("{}{}: {}", sizes.empty() ? "" : " · ", buffer.key, roundedSize(buffer.size));
     }
-    return plan.schedule.buffers.size() > mostListed ? "" : fmt::format("<p class=\"quiet\">{}</p>\n", htmlEscaped(sizes));
+    return plan.schedule.buffers.size() > mostListed
+               ? ""
+               : fmt::format("<p class=\"quiet\">{}</p>\n", htmlEscaped(sizes));
 }
 
 std::string roomToAnswer(const LessonTask& task) {
@@ -65,9 +67,12 @@ std::string keyEntry(const LessonPage& page, std::size_t number) {
     for (const Solution::Score& score : solution.scores()) {
         lines += fmt::format("<li>{}: {}</li>", htmlEscaped(score.label), roundedSize(score.bytes));
     }
-    return fmt::format("<h3>{}. {}</h3>\n<p><strong>Answer: {}</strong></p>\n<ul>{}</ul>\n{}{}", number, htmlEscaped(page.heading),
-                       htmlEscaped(solution.answer()), lines, markdownAsHtml(solution.filled(page.explanation)),
-                       page.task->options == page.options && page.task->choices.empty() ? "" : handoutFigure(solution.plan()));
+    return fmt::format("<h3>{}. {}</h3>\n<p><strong>Answer: {}</strong></p>\n<ul>{}</ul>\n{}{}", number,
+                       htmlEscaped(page.heading), htmlEscaped(solution.answer()), lines,
+                       markdownAsHtml(solution.filled(page.explanation)),
+                       page.task->options == page.options && page.task->choices.empty()
+                           ? ""
+                           : handoutFigure(solution.plan()));
 }
 
 }  // namespace
@@ -78,7 +83,8 @@ std::string lessonHandout(const Lesson& lesson) {
     for (std::size_t number = 0; const LessonPage& page : lesson.pages) {
         within(lesson.source.string(), [&] {
             body += fmt::format("<section>\n<h2>{}. {}</h2>\n", ++number, htmlEscaped(page.heading));
-            if (pictured == nullptr || (page.task && (pictured->file != page.file || pictured->options != page.options))) {
+            if (pictured == nullptr ||
+                (page.task && (pictured->file != page.file || pictured->options != page.options))) {
                 const PlanPtr plan = openPlan(page.file, page.options).plan;
                 body += handoutFigure(plan) + handoutSizes(*plan);
                 pictured = &page;

@@ -15,7 +15,9 @@ namespace {
 /// The fields that are given replace those of `options`.
 PlanOptions overlaidOptions(const JsonReader& json, std::string_view field, PlanOptions options) {
     if (json.has(field)) {
-        json.member(field, [&](const JsonReader& given) { given.exactly([&](const JsonReader& each) { each.read(options); }); });
+        json.member(field, [&](const JsonReader& given) {
+            given.exactly([&](const JsonReader& each) { each.read(options); });
+        });
     }
     return options;
 }
@@ -30,7 +32,8 @@ LessonTask readTask(const JsonReader& json, const PlanOptions& shown) {
     } else if (task.kind == TaskKind::Choose) {
         json.member("choices", [&](const JsonReader& list) {
             list.elements([&](const JsonReader& choice) {
-                task.choices.push_back({choice.get<std::string>("label"), overlaidOptions(choice, "with", task.options)});
+                task.choices.push_back(
+                    {choice.get<std::string>("label"), overlaidOptions(choice, "with", task.options)});
             });
         });
         require(task.choices.size() > 1, "a choice needs two entries or more");
@@ -63,8 +66,9 @@ void readPageData(const JsonReader& json, const Path& lesson, LessonPage& page) 
 
 /// `section` is what follows a "## ".
 LessonPage readPage(const QString& section, const Lesson& lesson) {
-    static const QRegularExpression dataBlock(R"(^```lesson *\n(.*?)^``` *$)", QRegularExpression::MultilineOption |
-                                                                                  QRegularExpression::DotMatchesEverythingOption);
+    static const QRegularExpression dataBlock(
+        R"(^```lesson *\n(.*?)^``` *$)",
+        QRegularExpression::MultilineOption | QRegularExpression::DotMatchesEverythingOption);
     LessonPage page{.heading = section.section('\n', 0, 0).trimmed().toStdString()};
     if (!lesson.pages.empty()) {
         page.file = lesson.pages.back().file;
@@ -89,14 +93,16 @@ LessonPage readPage(const QString& section, const Lesson& lesson) {
 
 Lesson loadLesson(const Path& path) {
     static const QRegularExpression title("^# +(.+)$", QRegularExpression::MultilineOption);
-    static const QRegularExpression length(R"((\d{1,3}) +minutes?\b)", QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression length(R"((\d{1,3}) +minutes?\b)",
+                                           QRegularExpression::CaseInsensitiveOption);
     const QByteArray content = QByteArray::fromStdString(readFile(path));
     const QStringList sections = QTextStream(content).readAll().remove('\r').split("\n## ");
     Lesson lesson{path, title.match(sections.front()).captured(1).trimmed().toStdString(),
                   length.match(sections.front()).captured(1).toInt()};
     within(path.string(), [&] {
         require(!lesson.title.empty() && lesson.minutes > 0 && sections.size() > 1,
-                "a lesson starts with \"# Its title\" and a length such as \"5 minutes\", and each page with \"## \"");
+                "a lesson starts with \"# Its title\" and a length such as \"5 minutes\", and each page with "
+                "\"## \"");
         for (const QString& section : sections.mid(1)) {
             lesson.pages.push_back(readPage(section, lesson));
         }
@@ -122,7 +128,8 @@ Path lessonPath(const std::string& numberOrPath) {
     }
     const std::vector<Path> files = bundledLessons();
     const auto number = parseNumber<std::int32_t>(numberOrPath);
-    require(number > 0 && number <= std::ssize(files), "there is no lesson {}; choose from 1 to {}", number, files.size());
+    require(number > 0 && number <= std::ssize(files), "there is no lesson {}; choose from 1 to {}", number,
+            files.size());
     return files[number - 1];
 }
 
@@ -131,7 +138,8 @@ std::string markdownAsHtml(std::string_view markdown) {
     const auto append = [](const MD_CHAR* text, MD_SIZE length, void* target) {
         static_cast<std::string*>(target)->append(text, length);
     };
-    md_html(markdown.data(), static_cast<MD_SIZE>(markdown.size()), append, &html, MD_FLAG_NOHTML | MD_FLAG_TABLES, 0);
+    md_html(markdown.data(), static_cast<MD_SIZE>(markdown.size()), append, &html,
+            MD_FLAG_NOHTML | MD_FLAG_TABLES, 0);
     return html;
 }
 

@@ -6,8 +6,8 @@
 
 namespace arenascope {
 
-/// `Predict` a figure; `Choose` the options with the smallest arena; `Reach` a size by changing options; `Pack`
-/// by hand down to the optimum.
+/// `Predict` a figure; `Choose` the options with the smallest arena; `Reach` a size by changing options;
+/// `Pack` by hand down to the optimum.
 enum class TaskKind : std::int8_t { Predict, Choose, Reach, Pack };
 constexpr auto namesOf(TaskKind /*tag*/) {
     return Names{"predict", "choose", "reach", "pack"};
@@ -27,8 +27,8 @@ struct LessonTask {
 
     TaskKind kind = TaskKind::Predict;
     Measure measure = Measure::Arena;
-    std::string buffer;  ///< The key of the buffer that is measured.
-    StepIndex step;      ///< In which the live bytes are measured.
+    std::string buffer;   ///< The key of the buffer that is measured.
+    StepIndex step;       ///< In which the live bytes are measured.
     PlanOptions options;  ///< Of the plan that has the answer.
     std::vector<Choice> choices;
     std::string hint;

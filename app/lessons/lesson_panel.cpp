@@ -63,13 +63,18 @@ void LessonPanel::fillMenu() {
     for (int number = 0; const Path& file : bundledLessons()) {
         window_.attempt([&] {
             const Lesson lesson = loadLesson(file);
-            const QString title = QString("&%1  %2\t%3 min").arg(++number).arg(qText(lesson.title).replace('&', "&&")).arg(lesson.minutes);
-            window_.addMenuAction(Menu::Learn, title, {}, [this, file] { start(loadLesson(file)); }, Needs::Nothing);
+            const QString title = QString("&%1  %2\t%3 min")
+                                      .arg(++number)
+                                      .arg(qText(lesson.title).replace('&', "&&"))
+                                      .arg(lesson.minutes);
+            window_.addMenuAction(
+                Menu::Learn, title, {}, [this, file] { start(loadLesson(file)); }, Needs::Nothing);
         });
     }
     window_.menu(Menu::Learn)->addSeparator();
     const auto chooseLesson = [this] {
-        if (const QString file = QFileDialog::getOpenFileName(this, "Open a lesson", {}, "Lessons (*.md)"); !file.isEmpty()) {
+        if (const QString file = QFileDialog::getOpenFileName(this, "Open a lesson", {}, "Lessons (*.md)");
+            !file.isEmpty()) {
             start(loadLesson(file.toStdString()));
         }
     };
@@ -77,7 +82,8 @@ void LessonPanel::fillMenu() {
 }
 
 void LessonPanel::start(Lesson lesson, std::size_t page) {
-    require(page < lesson.pages.size(), "{}: it has only {}", lesson.source.string(), counted(std::ssize(lesson.pages), "page"));
+    require(page < lesson.pages.size(), "{}: it has only {}", lesson.source.string(),
+            counted(std::ssize(lesson.pages), "page"));
     lesson_ = std::move(lesson);
     turnTo(page);
 }
@@ -97,18 +103,20 @@ void LessonPanel::turnTo(std::size_t page) {
     }
     back_->setEnabled(page_ > 0);
     const std::vector<Path> bundled = bundledLessons();
-    const bool followed = !bundled.empty() && std::find(bundled.begin(), bundled.end() - 1, lesson_.source) != bundled.end() - 1;
+    const bool followed = !bundled.empty() &&
+                          std::find(bundled.begin(), bundled.end() - 1, lesson_.source) != bundled.end() - 1;
     next_->setText(page_ + 1 < lesson_.pages.size() ? "Next" : followed ? "Next lesson" : "Finish");
     setLook(next_, this->page().task ? "" : "primary");
     show();
     window_.document().open(this->page().file, this->page().options);
     if (this->page().task) {
-        solving_.start("Working out the answer", [this, page = this->page()](const std::stop_token&) -> Job::Finish {
-            return [this, solution = std::make_shared<const Solution>(page)] {
-                solution_ = solution;
-                offerTask();
-            };
-        });
+        solving_.start("Working out the answer",
+                       [this, page = this->page()](const std::stop_token&) -> Job::Finish {
+                           return [this, solution = std::make_shared<const Solution>(page)] {
+                               solution_ = solution;
+                               offerTask();
+                           };
+                       });
     }
 }
 
@@ -133,7 +141,8 @@ void LessonPanel::leave() {
 
 void LessonPanel::followPlan() {
     Document& document = window_.document();
-    if (lesson_.pages.empty() || document.planning().busy() || document.path() != std::filesystem::absolute(page().file)) {
+    if (lesson_.pages.empty() || document.planning().busy() ||
+        document.path() != std::filesystem::absolute(page().file)) {
         return;
     }
     if (std::exchange(arranging_, false)) {
@@ -159,8 +168,11 @@ void LessonPanel::offerTask() {
     if (task.kind == TaskKind::Predict) {
         auto* field = new QLineEdit;
         field->setAccessibleName("Your answer");
-        field->setPlaceholderText(solution_->countsSteps() ? "A step, such as 5" : "A size, such as 4096 or 4 KiB");
-        QPushButton* check = makeButton("Check", "primary", [=, this] { submit(solution_->checkPrediction(field->text().toStdString())); });
+        field->setPlaceholderText(solution_->countsSteps() ? "A step, such as 5"
+                                                           : "A size, such as 4096 or 4 KiB");
+        QPushButton* check = makeButton("Check", "primary", [=, this] {
+            submit(solution_->checkPrediction(field->text().toStdString()));
+        });
         connect(field, &QLineEdit::returnPressed, check, &QPushButton::click);
         auto* row = new QWidget;
         row->setLayout(rowOf({field, check}));

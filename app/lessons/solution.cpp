@@ -54,7 +54,8 @@ Solution::Solution(const LessonPage& page) : task_(*page.task), startingPlanner_
             scores_.push_back({choice.label, openPlan(page.file, choice.options).plan->totalBytes});
         }
         if (!scores_.empty()) {
-            task_.options = task_.choices[std::ranges::min_element(scores_, {}, &Score::bytes) - scores_.begin()].options;
+            task_.options =
+                task_.choices[std::ranges::min_element(scores_, {}, &Score::bytes) - scores_.begin()].options;
         }
         plan_ = openPlan(page.file, task_.options).plan;
         value_ = measured(*plan_, task_);
@@ -62,7 +63,8 @@ Solution::Solution(const LessonPage& page) : task_(*page.task), startingPlanner_
             for (const SurveyRow& row : surveySchedule(plan_->schedule).rows) {
                 scores_.push_back({std::string(nameOf(row.planner)), row.totalBytes});
             }
-            scores_.back().label += std::ranges::all_of(plan_->arenas, &ArenaUsage::optimal) ? ", proved" : "";
+            scores_.back().label +=
+                std::ranges::all_of(plan_->arenas, &ArenaUsage::optimal) ? ", proved" : "";
         }
     });
 }
@@ -75,16 +77,20 @@ std::string Solution::answer() const {
 }
 
 std::string Solution::filled(const std::string& markdown) const {
-    return QString::fromStdString(markdown).replace("{answer}", QString::fromStdString(answer())).toStdString();
+    return QString::fromStdString(markdown)
+        .replace("{answer}", QString::fromStdString(answer()))
+        .toStdString();
 }
 
 Feedback Solution::checkPrediction(std::string_view typed) const {
     std::string text = lowerCase(trimmed(typed));
     try {
         if (countsSteps()) {
-            const auto step = parseNumber<std::int32_t>(trimmed(text.starts_with("step") ? text.substr(4) : text));
+            const auto step =
+                parseNumber<std::int32_t>(trimmed(text.starts_with("step") ? text.substr(4) : text));
             return step == value_ ? Feedback{true, "Right: " + answer() + "."}
-                                  : Feedback{false, fmt::format("Step {} is too {}.", step, step < value_ ? "early" : "late")};
+                                  : Feedback{false, fmt::format("Step {} is too {}.", step,
+                                                                step < value_ ? "early" : "late")};
         }
         const Bytes size = parseSize(text);
         if (roundedSize(size) == answer()) {
@@ -98,26 +104,34 @@ Feedback Solution::checkPrediction(std::string_view typed) const {
 
 Feedback Solution::checkChoice(std::size_t choice) const {
     const Bytes bytes = scores_.at(choice).bytes;
-    return bytes.value == value_ ? Feedback{true, fmt::format("Right: that needs {}.", roundedSize(bytes))}
-                                 : Feedback{false, fmt::format("That needs {}. Another needs less.", roundedSize(bytes))};
+    return bytes.value == value_
+               ? Feedback{true, fmt::format("Right: that needs {}.", roundedSize(bytes))}
+               : Feedback{false, fmt::format("That needs {}. Another needs less.", roundedSize(bytes))};
 }
 
 Feedback Solution::checkPlan(const Plan& learners) const {
     const PlanOptions& theirs = learners.schedule.options;
     const PlanOptions& ours = plan_->schedule.options;
     if (learners.hasErrors()) {
-        return {false, "This plan has errors, so its size does not count. Findings lists them; Ctrl+Z undoes."};
+        return {false,
+                "This plan has errors, so its size does not count. Findings lists them; Ctrl+Z undoes."};
     }
     if (task_.kind == TaskKind::Pack && startingPlanner_ && theirs.planner != startingPlanner_) {
         return {false, "That is a planner's work. Press Ctrl+Z, and drag the buffers yourself."};
     }
-    if (theirs.mode != ours.mode || theirs.batch != ours.batch || trainedBytes(learners) < trainedBytes(*plan_)) {
-        return {false, "That changes the job. Keep the mode and the batch, and train no fewer weights than asked."};
+    if (theirs.mode != ours.mode || theirs.batch != ours.batch ||
+        trainedBytes(learners) < trainedBytes(*plan_)) {
+        return {false,
+                "That changes the job. Keep the mode and the batch, and train no fewer weights than asked."};
+    }
+    if (learners.totalBytes > plan_->totalBytes) {
+        return {false, fmt::format("The arena now takes {}. The goal is {}.",
+                                   roundedSize(learners.totalBytes), answer())};
     }
     if (learners.requiredBytes > plan_->requiredBytes) {
-        return {false, fmt::format("Now {}. The goal is {}.", roundedSize(learners.requiredBytes), roundedSize(plan_->requiredBytes))};
+        return {false, "The arena is small enough, but only because more now lies outside it."};
     }
-    return {true, fmt::format("Done: {}, and the checker finds no fault.", roundedSize(learners.requiredBytes))};
+    return {true, fmt::format("Done: {}, and the checker finds no fault.", roundedSize(learners.totalBytes))};
 }
 
 }  // namespace arenascope

@@ -7,11 +7,15 @@ namespace arenascope {
 
 TableContent differencesTable(const std::shared_ptr<const Comparison>& comparison) {
     const auto words = [&](const char* title, int width, auto of) {
-        return TableColumn{title, width, [comparison, of](int item) { return qText(of(comparison->buffers[item])); }};
+        return TableColumn{title, width,
+                           [comparison, of](int item) { return qText(of(comparison->buffers[item])); }};
     };
     const auto bytes = [&](const char* title, auto of) {
-        TableColumn column = words(title, 130, [of](const BufferChange& change) { return signedBytes(of(change)); });
-        column.number = [comparison, of](int item) { return static_cast<double>(of(comparison->buffers[item]).value); };
+        TableColumn column =
+            words(title, 130, [of](const BufferChange& change) { return signedBytes(of(change)); });
+        column.number = [comparison, of](int item) {
+            return static_cast<double>(of(comparison->buffers[item]).value);
+        };
         return column;
     };
     return {static_cast<int>(comparison->buffers.size()),

@@ -35,9 +35,9 @@ std::set<Bytes> restingOffsets(const TimelineScene& scene, BufferId buffer) {
 Bytes snappedOffset(const TimelineScene& scene, BufferId buffer, Bytes wanted, Bytes reach) {
     const auto distance = [wanted](Bytes offset) { return std::abs((offset - wanted).value); };
     const Bytes nearest = std::ranges::min(restingOffsets(scene, buffer), {}, distance);
-    return distance(nearest) <= reach.value
-               ? nearest
-               : alignUp(std::max(wanted, 0_B), scene.plan->schedule.buffers[buffer].alignment);
+    const Bytes alignment = scene.plan->schedule.buffers[buffer].alignment;
+    return distance(nearest) <= reach.value ? nearest
+                                            : alignUp(std::max(wanted - alignment / 2, 0_B), alignment);
 }
 
 Bytes nextRestingOffset(const TimelineScene& scene, BufferId buffer, bool upwards) {

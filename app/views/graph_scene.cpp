@@ -34,12 +34,14 @@ void GraphScene::addOperators() {
         }
     }
     whole = std::ssize(firstRuns) <= mostGraphOperators;
-    const auto peak = whole ? firstRuns.end() : firstRuns.find({steps[plan->peakStep].graph, steps[plan->peakStep].op});
+    const auto peak =
+        whole ? firstRuns.end() : firstRuns.find({steps[plan->peakStep].graph, steps[plan->peakStep].op});
     const StepIndex middle = peak == firstRuns.end() ? StepIndex(0) : peak->second;
     for (const auto& [op, step] : firstRuns) {
         if (whole || std::abs(step.value - middle.value) < mostGraphOperators / 2) {
             operatorNodes_[op] = nodes.size();
-            const QString graph = op.first == plan->schedule.entry ? "" : QString(" · graph %1").arg(op.first.value);
+            const QString graph =
+                op.first == plan->schedule.entry ? "" : QString(" · graph %1").arg(op.first.value);
             nodes.push_back({step, steps[step].bufferAt(Port::Output), shortTypeText(steps[step]),
                              QString("step %1").arg(step.value) + graph});
         }
@@ -75,7 +77,8 @@ void GraphScene::addEdges() {
         for (const auto& [tensor, buffer] : valuesAt(node, Port::Input)) {
             const auto [maker, unmade] = makers.try_emplace({op.first, tensor});
             if (unmade) {
-                maker->second = addEnd(buffer, schedule.buffers[buffer].role == Role::State ? "state" : "input");
+                maker->second =
+                    addEnd(buffer, schedule.buffers[buffer].role == Role::State ? "state" : "input");
             }
             edges.push_back({maker->second, node, buffer});
         }
@@ -84,7 +87,8 @@ void GraphScene::addEdges() {
 
 const GraphScene::Node* GraphScene::nodeOf(StepIndex step) const {
     const auto& steps = plan->schedule.steps;
-    const auto found = steps.has(step) ? operatorNodes_.find({steps[step].graph, steps[step].op}) : operatorNodes_.end();
+    const auto found =
+        steps.has(step) ? operatorNodes_.find({steps[step].graph, steps[step].op}) : operatorNodes_.end();
     return found == operatorNodes_.end() ? nullptr : &nodes[found->second];
 }
 

@@ -11,14 +11,16 @@ GraphView::GraphView(Selection& selection) : Canvas("Model graph"), selection_(s
     setAccessibleDescription("Up and Down select tensors, W and S zoom, A and D pan, F fits.");
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    for (const auto changed : {&Selection::bufferChanged, &Selection::hoverChanged, &Selection::stepChanged}) {
+    for (const auto changed :
+         {&Selection::bufferChanged, &Selection::hoverChanged, &Selection::stepChanged}) {
         connect(&selection, changed, this, qOverload<>(&QWidget::update));
     }
     connect(&selection, &Selection::stepChanged, this,
             [this] { bringIntoSight(scene_ ? scene_->nodeOf(selection_.step()) : nullptr); });
     connect(&selection, &Selection::revealAsked, this, [this] {
         if (scene_) {
-            const auto maker = std::ranges::find(scene_->nodes, selection_.buffer(), &GraphScene::Node::buffer);
+            const auto maker =
+                std::ranges::find(scene_->nodes, selection_.buffer(), &GraphScene::Node::buffer);
             bringIntoSight(maker == scene_->nodes.end() ? nullptr : &*maker);
         }
     });
@@ -29,7 +31,8 @@ void GraphView::setScene(std::shared_ptr<const GraphScene> scene) {
     scene_ = std::move(scene);
     if (scene_ && std::exchange(framed_, scene_->bounds) != scene_->bounds) {
         const GraphScene::Node* current = scene_->nodeOf(shownStep());
-        look(current != nullptr ? current->box.center() : framed_.topLeft(), fittingZoom() < readableZoom ? 0.9 : 0);
+        look(current != nullptr ? current->box.center() : framed_.topLeft(),
+             fittingZoom() < readableZoom ? 0.9 : 0);
     }
     update();
 }
@@ -39,11 +42,15 @@ StepIndex GraphView::shownStep() const {
 }
 
 QTransform GraphView::transform() const {
-    return QTransform().translate(area().width() / 2, area().height() / 2).scale(zoom_, zoom_).translate(-centre_.x(), -centre_.y());
+    return QTransform()
+        .translate(area().width() / 2, area().height() / 2)
+        .scale(zoom_, zoom_)
+        .translate(-centre_.x(), -centre_.y());
 }
 
 double GraphView::fittingZoom() const {
-    return std::min({area().width() / (framed_.width() + 60), area().height() / (framed_.height() + 60), 1.25});
+    return std::min(
+        {area().width() / (framed_.width() + 60), area().height() / (framed_.height() + 60), 1.25});
 }
 
 /// Keeps as much of the graph in sight as it can.
@@ -82,7 +89,8 @@ const GraphScene::Node* GraphView::nodeAt(QPointF point) const {
         return nullptr;
     }
     const QPointF at = transform().inverted().map(point);
-    const auto found = std::ranges::find_if(scene_->nodes, [&](const auto& node) { return node.box.contains(at); });
+    const auto found =
+        std::ranges::find_if(scene_->nodes, [&](const auto& node) { return node.box.contains(at); });
     return found == scene_->nodes.end() ? nullptr : &*found;
 }
 
@@ -112,7 +120,8 @@ QStringList GraphView::tipAt(QPointF point) const {
         return {};
     }
     const Buffer& buffer = scene_->plan->schedule.buffers[id];
-    return {qText(buffer.key), qText(buffer.name), bufferSummary(*scene_->plan, id), "steps " + lifeText(buffer)};
+    return {qText(buffer.key), qText(buffer.name), bufferSummary(*scene_->plan, id),
+            "steps " + lifeText(buffer)};
 }
 
 void GraphView::wheelEvent(QWheelEvent* event) {
@@ -158,7 +167,8 @@ void GraphView::selectNeighbour(int direction) {
 
 void GraphView::keyPressEvent(QKeyEvent* event) {
     const bool vertical = event->modifiers().testFlag(Qt::ShiftModifier);
-    const QPointF stride = (vertical ? QPointF(0, area().height()) : QPointF(area().width(), 0)) / (8 * zoom_);
+    const QPointF stride =
+        (vertical ? QPointF(0, area().height()) : QPointF(area().width(), 0)) / (8 * zoom_);
     switch (event->modifiers().testFlag(Qt::ControlModifier) ? Qt::Key_unknown : event->key()) {
         case Qt::Key_W: look(centre_, zoom_ * 1.4); break;
         case Qt::Key_S: look(centre_, zoom_ / 1.4); break;

@@ -100,6 +100,14 @@ bool TimelineView::canMove(BufferId buffer) const {
     return movable_ && buffer == selection().buffer() && lane != nullptr && lane->arena.valid();
 }
 
+/// Also where another buffer has been dropped on top of it.
+bool TimelineView::grabsSelected(QPointF point) const {
+    const BufferId selected = selection().buffer();
+    const auto region = canMove(selected) ? regionOf(selected) : std::nullopt;
+    return canMove(bufferAt(point)) ||
+           (region && scene()->plan->hasErrors() && scale().rectOf(*region).contains(point));
+}
+
 Bytes TimelineView::draggedOffset(QPointF point) const {
     constexpr double snapPoints = 6;
     const BufferId buffer = selection().buffer();
@@ -116,7 +124,7 @@ void TimelineView::mousePressEvent(QMouseEvent* event) {
     const bool inPlot = scene() && event->button() == Qt::LeftButton && layout().plot.contains(pressed_);
     if (inPlot && event->modifiers().testFlag(Qt::ShiftModifier)) {
         gesture_ = Gesture::Measure;
-    } else if (inPlot && canMove(bufferAt(pressed_))) {
+    } else if (inPlot && grabsSelected(pressed_)) {
         gesture_ = Gesture::Move;
     } else {
         PlanView::mousePressEvent(event);

@@ -41,6 +41,7 @@ protected:
 
 private:
     [[nodiscard]] bool canMove(BufferId buffer) const;
+    [[nodiscard]] bool grabsSelected(QPointF point) const;
     [[nodiscard]] Bytes draggedOffset(QPointF point) const;
 
     enum class Gesture : std::int8_t { None, Move, Measure };

@@ -32,7 +32,8 @@ std::vector<CompareBase> usualBases(const Plan& open) {
             std::swap(bases[0], bases[1]);
         }
     }
-    for (const Planner planner : {Planner::Greedy, Planner::Bump, Planner::FirstFit, Planner::Wic, Planner::Heap, Planner::Optimal}) {
+    for (const Planner planner :
+         {Planner::Greedy, Planner::Bump, Planner::FirstFit, Planner::Wic, Planner::Heap, Planner::Optimal}) {
         bases.emplace_back(planner);
     }
     return bases;
@@ -51,7 +52,8 @@ QString baseTitle(const CompareBase& base) {
     return qText(std::get<Path>(base).filename().string());
 }
 
-PlanPtr planOfBase(const CompareBase& base, const OpenedPlan& open, PlanOptions options, const std::stop_token& stop) {
+PlanPtr planOfBase(const CompareBase& base, const OpenedPlan& open, PlanOptions options,
+                   const std::stop_token& stop) {
     if (const auto* runtime = std::get_if<Runtime>(&base)) {
         require(open.model != nullptr, "another runtime needs the model");
         return planModel(open.model, optionsUnder(*runtime, options), stop);

@@ -16,6 +16,7 @@ std::vector<CompareBase> usualBases(const Plan& open);
 QString baseTitle(const CompareBase& base);
 
 /// `options` are those that the user chose for the open plan.
-PlanPtr planOfBase(const CompareBase& base, const OpenedPlan& open, PlanOptions options, const std::stop_token& stop);
+PlanPtr planOfBase(const CompareBase& base, const OpenedPlan& open, PlanOptions options,
+                   const std::stop_token& stop);
 
 }  // namespace arenascope

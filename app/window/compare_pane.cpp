@@ -4,25 +4,29 @@
 
 #include "app/views/differences_table.h"
 #include "app/views/wording.h"
-#include "core/formats/origin.h"
 #include "core/formats/reports/plan_sections.h"
 
 namespace arenascope {
 namespace {
 
 QString sideCaption(const char* side, const Plan& plan) {
-    return qText(fmt::format("{}: {}{} · {} · {}", side, hedgeOf(plan), roundedSize(plan.requiredBytes),
-                             originName(plan.schedule), setupText(plan.schedule.options)));
+    return qText(fmt::format("{}: {}{} · {}", side, hedgeOf(plan), roundedSize(plan.requiredBytes),
+                             setupText(plan.schedule.options)));
 }
 
 QString causesText(const Comparison& comparison) {
+    constexpr int mostCauses = 3;
+    std::vector<SizeChange> weightiest = comparison.causes;
+    std::ranges::stable_sort(weightiest, std::greater{},
+                             [](const SizeChange& cause) { return std::abs(cause.growth().value); });
     QStringList causes;
-    for (const SizeChange& cause : comparison.causes) {
-        if (cause.growth() != 0_B) {
+    for (const SizeChange& cause : weightiest) {
+        if (cause.growth() != 0_B && causes.size() < mostCauses) {
             causes << qText(cause.name) + (cause.growth() > 0_B ? " +" : " ") + sizeText(cause.growth());
         }
     }
-    return causes.isEmpty() ? "The same bytes fill both peaks." : "Why: " + causes.join(" · ");
+    return causes.isEmpty() ? QString("The same bytes fill both peaks.")
+                            : QString("Mostly: " + causes.join(" · "));
 }
 
 }  // namespace
@@ -32,9 +36,9 @@ ComparePane::ComparePane(MainWindow& window)
       window_(window),
       chooser_(new Chooser("Base of the comparison")),
       growth_(paragraph()),
-      causes_(paragraph({}, "muted")),
-      baseCaption_(paragraph({}, "strong")),
-      openCaption_(paragraph({}, "strong")),
+      causes_(paragraph()),
+      baseCaption_(paragraph({}, "small")),
+      openCaption_(paragraph({}, "small")),
       baseView_(new TimelineView(baseSelection_)),
       openView_(new TimelineView(document().selection())),
       differences_(new TableView("Differences")) {
@@ -57,7 +61,8 @@ ComparePane::ComparePane(MainWindow& window)
     grid->setContentsMargins({});
     grid->setSpacing(0);
     grid->addLayout(top, 0, 0, 1, 2);
-    for (int side = 0; const auto& [caption, view] : {std::pair(baseCaption_, baseView_), std::pair(openCaption_, openView_)}) {
+    for (int side = 0; const auto& [caption, view] :
+                       {std::pair(baseCaption_, baseView_), std::pair(openCaption_, openView_)}) {
         caption->setContentsMargins(24, 0, 8, 0);
         grid->addWidget(caption, 1, side);
         grid->addWidget(view, 2, side);
@@ -95,8 +100,9 @@ void ComparePane::compareWith(const CompareBase& base) {
 }
 
 void ComparePane::chooseFile() {
-    const QString file = QFileDialog::getOpenFileName(this, "Compare with", qText(document().path().parent_path().string()),
-                                                      "Models and plans (*.circle *.tflite *.json *.csv);;All files (*)");
+    const QString file =
+        QFileDialog::getOpenFileName(this, "Compare with", qText(document().path().parent_path().string()),
+                                     "Models and plans (*.circle *.tflite *.json *.csv);;All files (*)");
     if (!file.isEmpty()) {
         compareWith(Path(file.toStdString()));
     }
@@ -119,10 +125,12 @@ void ComparePane::clear() {
 }
 
 Job::Work ComparePane::work() {
-    const CompareBase base = bases_.empty() ? CompareBase(document().plan()) : bases_[chooser_->currentIndex()];
+    const CompareBase base =
+        bases_.empty() ? CompareBase(document().plan()) : bases_[chooser_->currentIndex()];
     return [this, base, plan = document().plan(), model = document().model(),
             options = document().options()](const std::stop_token& stop) -> Job::Finish {
-        const auto scene = std::make_shared<const TimelineScene>(planOfBase(base, {plan, model}, options, stop));
+        const auto scene =
+            std::make_shared<const TimelineScene>(planOfBase(base, {plan, model}, options, stop));
         const auto comparison = std::make_shared<const Comparison>(comparePlans(scene->plan, plan));
         return [this, comparison, scene] { showComparison(comparison, scene); };
     };
@@ -133,9 +141,10 @@ void ComparePane::showComparison(std::shared_ptr<const Comparison> comparison, c
     baseView_->setScene(baseScene);
     baseCaption_->setText(sideCaption("Base", *comparison_->before));
     const Bytes growth = comparison_->required.growth();
-    growth_->setText(growth == 0_B ? "Both need the same"
-                                   : QString("The open plan needs %1 %2").arg(sizeText(Bytes(std::abs(growth.value))),
-                                                                              growth > 0_B ? "more" : "less"));
+    growth_->setText(growth == 0_B
+                         ? "Both need the same"
+                         : QString("The open plan needs %1 %2")
+                               .arg(sizeText(Bytes(std::abs(growth.value))), growth > 0_B ? "more" : "less"));
     setLook(growth_, growth > 0_B ? "bad" : "good");
     say(causesText(*comparison_));
     differences_->setContent(differencesTable(comparison_));

@@ -34,8 +34,8 @@ QByteArray runDot(const QByteArray& source, const std::stop_token& stop) {
             dot.kill();
         }
     }
-    require(dot.exitStatus() == QProcess::NormalExit && dot.exitCode() == 0, "Graphviz could not lay out the graph. {}",
-            dot.readAllStandardError().toStdString());
+    require(dot.exitStatus() == QProcess::NormalExit && dot.exitCode() == 0,
+            "Graphviz could not lay out the graph. {}", dot.readAllStandardError().toStdString());
     return dot.readAllStandardOutput();
 }
 
@@ -70,7 +70,8 @@ void takePlaces(GraphScene& scene, const QByteArray& answer) {
         if (kind == "node") {
             const QPointF centre = readDotPoint(words);
             const QPointF half = readDotPoint(words) / 2;
-            scene.bounds |= scene.nodes.at(ends.first).box = QRectF(centre - half, centre + half).normalized();
+            scene.bounds |= scene.nodes.at(ends.first).box =
+                QRectF(centre - half, centre + half).normalized();
         } else if (kind == "edge") {
             words >> ends.second;
             if (const auto edge = unplaced.extract(ends)) {

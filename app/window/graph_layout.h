@@ -12,8 +12,8 @@ struct GraphLayout {
     QByteArray answer;
 };
 
-/// Gives the nodes and edges their places, by running Graphviz's `dot` unless `earlier` has the answer. Stopping
-/// ends that process. An InputError says if it is missing or fails.
+/// Gives the nodes and edges their places, by running Graphviz's `dot` unless `earlier` has the answer.
+/// Stopping ends that process. An InputError says if it is missing or fails.
 GraphLayout layOutGraph(GraphScene& scene, const GraphLayout& earlier, const std::stop_token& stop);
 
 }  // namespace arenascope

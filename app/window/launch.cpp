@@ -2,8 +2,8 @@
 
 #include <QtWidgets>
 
-#include "app/views/no_display.h"
 #include "app/lessons/lesson_panel.h"
+#include "app/views/no_display.h"
 #include "app/views/wording.h"
 #include "app/window/settings.h"
 #include "app/window/workbench.h"
@@ -88,7 +88,8 @@ void showWindow(const WindowRequest& request) {
         window.show();
     }
     if (!request.lesson.empty()) {
-        window.findChild<LessonPanel*>()->start(loadLesson(lessonPath(request.lesson)), request.lessonPage.value_or(1) - 1);
+        window.findChild<LessonPanel*>()->start(loadLesson(lessonPath(request.lesson)),
+                                                request.lessonPage.value_or(1) - 1);
     }
     if (!request.file.empty()) {
         openRequested(window, request, interactive ? 1000 : 0);

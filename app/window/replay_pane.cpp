@@ -40,8 +40,9 @@ ReplayPane::ReplayPane(MainWindow& window)
         setPlaying(false);
         position_->setValue(position_->value() + moves);
     };
-    QHBoxLayout* controls = rowOf({makeButton("Take back", "", [moveBy] { moveBy(-1); }), play_,
-                                   makeButton("Place next", "", [moveBy] { moveBy(1); }), position_, progress_});
+    QHBoxLayout* controls =
+        rowOf({makeButton("Take back", "", [moveBy] { moveBy(-1); }), play_,
+               makeButton("Place next", "", [moveBy] { moveBy(1); }), position_, progress_});
     controls->setStretchFactor(position_, 1);
     QVBoxLayout* top = columnOf({sentence_});
     top->insertLayout(0, controls);
@@ -99,14 +100,19 @@ void ReplayPane::showMoves(int count) {
     const auto made = static_cast<std::size_t>(count);
     const ReplayMove* last = made == 0 ? nullptr : &replay_->moves[made - 1];
     timeline_->editOverlay([&](TimelineOverlay& overlay) {
-        overlay.shown = [replay = replay_, made](BufferId buffer) { return replay->placedAfter[buffer] <= made; };
+        overlay.shown = [replay = replay_, made](BufferId buffer) {
+            return replay->placedAfter[buffer] <= made;
+        };
         overlay.marks = last != nullptr ? replayMarks(*timeline_->scene(), *last) : std::vector<Mark>{};
     });
-    progress_->setText(QString("%1 of %2 placed · %3 so far").arg(made).arg(replay_->moves.size())
+    progress_->setText(QString("%1 of %2 placed · %3 so far")
+                           .arg(made)
+                           .arg(replay_->moves.size())
                            .arg(sizeText(last != nullptr ? last->totalBytes : 0_B)));
     const Planner planner = replay_->plan->schedule.options.planner.value_or(Planner::Optimal);
     say(last != nullptr ? qText(last->sentence)
-                        : QString("The %1 planner starts with nothing placed. “Place next” shows each decision, with the places "
+                        : QString("The %1 planner starts with nothing placed. “Place next” shows each "
+                                  "decision, with the places "
                                   "that it rejected in red. Choose another planner above to watch that one.")
                               .arg(qText(nameOf(planner))));
 }

@@ -26,15 +26,25 @@ std::vector<WelcomeSample> welcomeSamples() {
             {"residual.circle", "A residual block", "The shortcut waits while others work.", {}},
             {"branching.circle", "Branches", "The order of operators sets the peak.", {}},
             {"int8.tflite", "On TFLite Micro", "An int8 model, and all that it needs.", {}},
-            {"int8.circle", "Overlap", "Outputs grow into their inputs.", {.runtime = Runtime::Ideal, .overlap = true}},
-            {"shapes.circle", "Training", "It comes with data, and learns in seconds.",
-             {.runtime = Runtime::Ideal, .mode = Mode::Training, .batch = 8, .loss = Loss::CrossEntropy, .optimizer = Optimizer::Adam}}};
+            {"int8.circle",
+             "Overlap",
+             "Outputs grow into their inputs.",
+             {.runtime = Runtime::Ideal, .overlap = true}},
+            {"shapes.circle",
+             "Training",
+             "It comes with data, and learns in seconds.",
+             {.runtime = Runtime::Ideal,
+              .mode = Mode::Training,
+              .batch = 8,
+              .loss = Loss::CrossEntropy,
+              .optimizer = Optimizer::Adam}}};
 }
 
 /// A sample's real plan, small. It is made when it is first shown.
 class PlanThumbnail : public Canvas {
 public:
-    PlanThumbnail(Path file, PlanOptions options) : Canvas({}), file_(std::move(file)), options_(std::move(options)) {
+    PlanThumbnail(Path file, PlanOptions options)
+        : Canvas({}), file_(std::move(file)), options_(std::move(options)) {
         setAttribute(Qt::WA_TransparentForMouseEvents);
         setPreferredSize({250, 104});
     }
@@ -60,14 +70,17 @@ class SampleCard : public QPushButton {
 public:
     SampleCard(Document& document, const WelcomeSample& sample) {
         const Path file = dataFolder() / "samples" / sample.file;
-        setLayout(columnOf({new PlanThumbnail(file, sample.options), plainLabel(sample.title, "strong"), plainLabel(sample.lesson, "small")}, 3));
+        setLayout(columnOf({new PlanThumbnail(file, sample.options), plainLabel(sample.title, "strong"),
+                            plainLabel(sample.lesson, "small")},
+                           3));
         layout()->setContentsMargins(16, 8, 16, 14);
         static_cast<QVBoxLayout*>(layout())->insertSpacing(1, 8);
         setAccessibleName(sample.title);
         setCursor(Qt::PointingHandCursor);
         setFocusPolicy(Qt::TabFocus);
         setLook(this, "card");
-        connect(this, &QPushButton::clicked, &document, [&document, file, options = sample.options] { document.open(file, options); });
+        connect(this, &QPushButton::clicked, &document,
+                [&document, file, options = sample.options] { document.open(file, options); });
     }
 
     [[nodiscard]] QSize sizeHint() const override { return layout()->sizeHint(); }
@@ -83,7 +96,8 @@ QWidget* makeRecentRow(Document& document) {
         clearLayout(links);
         for (const Path& path : Settings().recentFiles()) {
             if (links->count() < mostShown) {
-                links->addWidget(makeButton(qText(path.filename().string()).replace('&', "&&"), "link", [&document, path] { document.open(path); }));
+                links->addWidget(makeButton(qText(path.filename().string()).replace('&', "&&"), "link",
+                                            [&document, path] { document.open(path); }));
             }
         }
         links->insertWidget(0, plainLabel(links->count() > 0 ? "RECENT" : "", "heading"));
@@ -107,19 +121,25 @@ QWidget* makeWelcomePage(MainWindow& window) {
         samples->addWidget(new SampleCard(window.document(), sample), index / 3, index % 3);
         ++index;
     }
-    QVBoxLayout* column = columnOf({nullptr, plainLabel("arenascope", "display"),
-                                    plainLabel("How much memory a neural network needs on a small device, why, and how to need less.", "muted")});
+    QVBoxLayout* column = columnOf(
+        {nullptr, plainLabel("arenascope", "display"),
+         plainLabel("How much memory a neural network needs on a small device, why, and how to need less.",
+                    "muted")});
     column->addSpacing(10);
-    column->addLayout(rowOf({makeButton("Open a model…", "primary", [&window] { openAskedFile(window); }),
-                             plainLabel("or drop a .circle or .tflite file, a saved plan or a list of buffers here", "muted"), nullptr}, 12));
+    column->addLayout(rowOf(
+        {makeButton("Open a model…", "primary", [&window] { openAskedFile(window); }),
+         plainLabel("or drop a .circle or .tflite file, a saved plan or a list of buffers here", "muted"),
+         nullptr},
+        12));
     column->addSpacing(18);
     column->addWidget(plainLabel("SAMPLES", "heading"));
     column->addLayout(samples);
     column->addSpacing(10);
-    column->addLayout(rowOf({plainLabel("LEARN", "heading"),
-                             makeButton("Start the lessons on memory planning", "link",
-                                        [&window] { window.menu(Menu::Learn)->actions().front()->trigger(); }),
-                             nullptr}));
+    column->addLayout(
+        rowOf({plainLabel("LEARN", "heading"),
+               makeButton("Start the lessons on memory planning", "link",
+                          [&window] { window.menu(Menu::Learn)->actions().front()->trigger(); }),
+               nullptr}));
     column->addWidget(makeRecentRow(window.document()));
     column->addStretch(1);
     QHBoxLayout* centred = rowOf({nullptr, nullptr});

@@ -9,29 +9,34 @@
 namespace arenascope {
 namespace {
 
-std::string blockersInWords(const Schedule& schedule, const std::vector<Obstacle>& rejected, std::size_t untold) {
+std::string blockersInWords(const Schedule& schedule, const std::vector<Obstacle>& rejected,
+                            std::size_t untold) {
     std::vector<std::string> blockers;
     blockers.reserve(rejected.size());
     for (const Obstacle& obstacle : rejected) {
-        blockers.push_back(fmt::format("{} at {}", schedule.buffers[obstacle.neighbour].key, roundedSize(obstacle.offset)));
+        blockers.push_back(
+            fmt::format("{} at {}", schedule.buffers[obstacle.neighbour].key, roundedSize(obstacle.offset)));
     }
-    return blockers.empty() ? ""
-                            : fmt::format(" It ran into {}{}.", untold == 0 ? "" : fmt::format("{} others, then ", untold),
-                                          fmt::join(blockers, ", "));
+    return blockers.empty()
+               ? ""
+               : fmt::format(" It ran into {}{}.", untold == 0 ? "" : fmt::format("{} others, then ", untold),
+                             fmt::join(blockers, ", "));
 }
 
 ReplayMove moveOf(const Schedule& schedule, const ArenaProblem& arena, const Decision& decision) {
     constexpr std::size_t mostRejected = 6;
     ReplayMove move{arena.buffers[decision.item], decision.offset};
-    for (const auto& gap : std::span(decision.rejected).last(std::min(decision.rejected.size(), mostRejected))) {
+    for (const auto& gap :
+         std::span(decision.rejected).last(std::min(decision.rejected.size(), mostRejected))) {
         if (gap.blocker.valid()) {
             move.rejected.push_back({gap.offset, arena.buffers[gap.blocker]});
         }
     }
     const Buffer& buffer = schedule.buffers[move.buffer];
-    move.sentence = fmt::format("{} ({}) goes to offset {}. {}{}", buffer.key, roundedSize(buffer.size),
-                                roundedSize(move.offset), decision.reason,
-                                blockersInWords(schedule, move.rejected, decision.rejected.size() - move.rejected.size()));
+    move.sentence = fmt::format(
+        "{} ({}) goes to offset {}. {}{}", buffer.key, roundedSize(buffer.size), roundedSize(move.offset),
+        decision.reason,
+        blockersInWords(schedule, move.rejected, decision.rejected.size() - move.rejected.size()));
     return move;
 }
 

@@ -19,7 +19,8 @@ ModelPtr oddlyNamedModel() {
     ModelBuilder builder;
     TensorIndex last = builder.input({1, 64});
     builder[last].name = "</script><b>";
-    for (const char* name : {"=1+1", "a,\"b\"\nc", "*/ #error ?\?/", "\xff\xfe <!-- @all | [x](y)", "größe {0}"}) {
+    for (const char* name :
+         {"=1+1", "a,\"b\"\nc", "*/ #error ?\?/", "\xff\xfe <!-- @all | [x](y)", "größe {0}"}) {
         last = builder.apply(OpCode::SOFTMAX, {last});
         builder[last].name = name;
     }

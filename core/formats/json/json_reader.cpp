@@ -51,7 +51,8 @@ void JsonReader::exactly(const Visitor& visit) const {
     watched.asked_ = &asked;
     visit(watched);
     for (const std::string& name : keys()) {
-        require(asked.contains(name), "the field \"{}\" has no meaning here; choose from {}", name, fmt::join(asked, ", "));
+        require(asked.contains(name), "the field \"{}\" has no meaning here; choose from {}", name,
+                fmt::join(asked, ", "));
     }
 }
 

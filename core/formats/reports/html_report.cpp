@@ -67,7 +67,8 @@ std::string badgeHtml(const Plan& plan) {
     };
     const auto verdict = verdictOf(plan);
     return (verdict ? badge(verdict->fit == Fit::Fits ? "good" : "bad", verdict->summary) : "") +
-           (plan.hasErrors() ? badge("bad", "has errors: see the findings") : badge("good", "checked, no errors"));
+           (plan.hasErrors() ? badge("bad", "has errors: see the findings")
+                             : badge("good", "checked, no errors"));
 }
 
 PageSection remediesSection(const Remedies& remedies, bool hasBudget) {

@@ -109,7 +109,8 @@ std::string budgetLine(const PlanOptions& options, const Verdict& verdict) {
 
 PageSection requiredSection(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
-    PageSection section{fmt::format("Requires {}{} of RAM{}", hedgeOf(plan), exactSize(plan.requiredBytes), plan.hasErrors() ? ", but the plan has errors" : ""),
+    PageSection section{fmt::format("Requires {}{} of RAM{}", hedgeOf(plan), exactSize(plan.requiredBytes),
+                                    plan.hasErrors() ? ", but the plan has errors" : ""),
                         {{"Part"}, {"Bytes", PageColumn::Right}, {"Note"}}};
     for (const ArenaIndex arena : plan.arenas.indexes()) {
         if (const ArenaUsage& usage = plan.arenas[arena]; usage.bytes > 0_B) {

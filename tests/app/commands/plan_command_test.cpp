@@ -24,7 +24,8 @@ private slots:
     void aBudgetSetsTheStatus() {
         const qint64 required = samplePlan("int8.tflite")->requiredBytes.value;
         QCOMPARE(program(QString("plan @int8.tflite --budget %1").arg(required)).status, 0);
-        const ProgramResult over = program(QString("plan @int8.tflite --budget %1 -o over.md").arg(required - 1));
+        const ProgramResult over =
+            program(QString("plan @int8.tflite --budget %1 -o over.md").arg(required - 1));
         QCOMPARE(over.status, 1);
         VERIFY_CONTAINS(over.errors, "1 B over budget");
         VERIFY_CONTAINS(QString::fromStdString(readFile(file("over.md"))), "1 B over budget");
@@ -40,7 +41,8 @@ private slots:
     void errorsFailOnlyWhenStrict() {
         QCOMPARE(program("plan @chain.circle --runtime tflm --strict -o plan.json").status, 0);
         const QString json = QString::fromStdString(readFile(file("plan.json")));
-        writeFile(file("broken.json"), QString(json).replace("\"offset\": 18432", "\"offset\": 0").toStdString());
+        writeFile(file("broken.json"),
+                  QString(json).replace("\"offset\": 18432", "\"offset\": 0").toStdString());
         const ProgramResult lenient = program("plan broken.json");
         QCOMPARE(lenient.status, 0);
         VERIFY_CONTAINS(lenient.output, "one overwrites the other");
@@ -79,11 +81,13 @@ private slots:
     }
 
     void compareListsRuntimesAndRefusals() {
-        const ProgramResult result = program("compare @shapes.circle --mode training --planner greedy -o all.json");
+        const ProgramResult result =
+            program("compare @shapes.circle --mode training --planner greedy -o all.json");
         QCOMPARE(result.status, 0);
         VERIFY_CONTAINS(result.output, "onert-micro  greedy");
         VERIFY_CONTAINS(result.output, "Not with tflm");
-        VERIFY_CONTAINS(QString::fromStdString(readFile(file("all.json"))), R"("runtime": "ideal", "planner": "greedy")");
+        VERIFY_CONTAINS(QString::fromStdString(readFile(file("all.json"))),
+                        R"("runtime": "ideal", "planner": "greedy")");
         QCOMPARE(program("compare @chain.circle --budget 1k").status, 1);
     }
 

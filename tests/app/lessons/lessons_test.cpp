@@ -1,54 +1,53 @@
-#include <QtWidgets>
-
 #include "app/lessons/lesson_panel.h"
 #include "app/views/timeline_view.h"
-#include "tests/app/learner.h"
+#include "tests/app/window/window_driver.h"
+#include "tests/support/program.h"
 
 namespace arenascope::testing {
 
 class LessonsTest : public QObject {
     Q_OBJECT
 
-    static void type(Learner& learner, const QString& answer) {
-        auto* field = qobject_cast<QLineEdit*>(learner.widget("Your answer"));
-        field->clear();
-        QTest::keyClicks(field, answer);
-        QTest::keyClick(field, Qt::Key_Return);
-        learner.window.settle();
+    static void type(WindowDriver& learner, const QString& answer) {
+        for (QLineEdit* field : learner.window.findChild<LessonPanel*>()->findChildren<QLineEdit*>()) {
+            if (field->isVisible()) {
+                field->clear();
+                field->setFocus();
+            }
+        }
+        learner.type(answer);
+        learner.press(Qt::Key_Return);
     }
 
-    static void drag(Learner& learner, BufferId buffer, Bytes offset) {
-        auto* view = qobject_cast<TimelineView*>(learner.widget("Arena timeline"));
-        const auto pointAt = [&](Bytes at) { return view->scale().rectOf(view->scene()->regionAt(buffer, at)).center().toPoint(); };
-        const QPoint to = pointAt(offset);
-        learner.document().selection().select(buffer);
-        QTest::mousePress(view, Qt::LeftButton, {}, pointAt(view->scene()->plan->offsets[buffer]));
-        QTest::mouseMove(view, to);
-        QTest::mouseRelease(view, Qt::LeftButton, {}, to);
-        learner.window.settle();
-    }
-
-    static void answerWrongly(Learner& learner, const LessonTask& task, const Solution& solution) {
-        if (task.kind == TaskKind::Predict) {
-            type(learner, "999");
-        } else if (task.kind == TaskKind::Choose) {
-            learner.press(QString::fromStdString(std::ranges::max(solution.scores(), {}, &Solution::Score::bytes).label));
-        } else {
-            PlanOptions options = learner.document().options();
-            options.budget = 1000_B;
-            learner.setOptions(options);
+    static void packByHand(WindowDriver& learner, const Plan& goal) {
+        for (const BufferId buffer : goal.offsets.indexes()) {
+            const Region target = learner.document().scene()->regionAt(buffer, goal.offsets[buffer]);
+            learner.selection().select(buffer);
+            learner.drag(learner.pointOf(buffer),
+                         learner.timeline().scale().rectOf(target).center().toPoint());
         }
     }
 
-    static void answerRightly(Learner& learner, const LessonTask& task, const Solution& solution) {
+    static void answerWrongly(WindowDriver& learner, const LessonTask& task, const Solution& solution) {
+        if (task.kind == TaskKind::Predict) {
+            type(learner, "999");
+        } else if (task.kind == TaskKind::Choose) {
+            learner.clickButton(QString::fromStdString(
+                std::ranges::max(solution.scores(), {}, &Solution::Score::bytes).label));
+        } else {
+            learner.enterBudget("1000");
+        }
+    }
+
+    static void answerRightly(WindowDriver& learner, const LessonTask& task, const Solution& solution) {
         switch (task.kind) {
             case TaskKind::Predict: type(learner, QString::fromStdString(solution.answer())); break;
-            case TaskKind::Choose: learner.press(QString::fromStdString(solution.answer())); break;
-            case TaskKind::Reach: learner.setOptions(solution.options()); break;
-            case TaskKind::Pack:
-                for (const BufferId buffer : solution.plan()->offsets.indexes()) {
-                    drag(learner, buffer, solution.plan()->offsets[buffer]);
-                }
+            case TaskKind::Choose: learner.clickButton(QString::fromStdString(solution.answer())); break;
+            case TaskKind::Reach:
+                learner.document().setOptions(solution.options());
+                learner.window.settle();
+                break;
+            case TaskKind::Pack: packByHand(learner, *solution.plan());
         }
     }
 
@@ -61,7 +60,7 @@ class LessonsTest : public QObject {
 
 private slots:
     void walksThroughEveryLesson() {
-        Learner learner;
+        WindowDriver learner;
         auto* panel = learner.window.findChild<LessonPanel*>();
         const std::vector<Path> files = bundledLessons();
         QVERIFY(files.size() >= 8);
@@ -71,18 +70,20 @@ private slots:
             const Lesson lesson = loadLesson(file);
             for (const LessonPage& page : lesson.pages) {
                 QCOMPARE(learner.window.error(), "");
-                QVERIFY(!learner.text("Lesson text").contains("{answer}"));
+                QVERIFY(!learner.find<QLabel>("Lesson text").text().contains("{answer}"));
                 QVERIFY(page.select.empty() || learner.document().selection().buffer().valid());
                 if (page.task) {
                     const Solution solution(page);
                     answerWrongly(learner, *page.task, solution);
                     QVERIFY2(!panel->solved(), page.heading.c_str());
-                    QCOMPARE(learner.text("Hint").toStdString(), page.task->hint);
+                    QCOMPARE(learner.find<QLabel>("Hint").text().toStdString(), page.task->hint);
                     answerRightly(learner, *page.task, solution);
-                    QVERIFY2(panel->solved(), qPrintable(learner.text("Feedback") + page.heading.c_str()));
+                    QVERIFY2(panel->solved(),
+                             qPrintable(learner.find<QLabel>("Feedback").text() + page.heading.c_str()));
                     QCOMPARE(learner.document().plan()->totalBytes, solution.plan()->totalBytes);
                 }
-                learner.press(&page != &lesson.pages.back() ? "Next" : file != files.back() ? "Next lesson" : "Finish", panel);
+                learner.clickButton(file == files.back() && &page == &lesson.pages.back() ? "Finish"
+                                                                                          : "Next");
             }
         }
         QVERIFY(!panel->isVisible());
@@ -98,10 +99,26 @@ private slots:
                 }
             }
         }
-        QCOMPARE(answers, QStringList({"step 3", "22.5 KiB", "step 3", "step 2", "24.0 KiB", "4.0 KiB", "6.0 KiB",
-                                       "By size, the largest first", "24.0 KiB", "9.0 KiB", "12.0 KiB", "16.0 KiB", "80.0 KiB",
-                                       "A plain planner, in the best order", "44.0 KiB", "step 26", "64.0 KiB", "Half the batch",
-                                       "Train only the last dense layer", "Micro-batches of 1"}));
+        QCOMPARE(answers, QStringList({"step 3",
+                                       "22.5 KiB",
+                                       "step 3",
+                                       "step 2",
+                                       "24.0 KiB",
+                                       "4.0 KiB",
+                                       "6.0 KiB",
+                                       "By size, the largest first",
+                                       "24.0 KiB",
+                                       "9.0 KiB",
+                                       "12.0 KiB",
+                                       "16.0 KiB",
+                                       "80.0 KiB",
+                                       "A plain planner, in the best order",
+                                       "44.0 KiB",
+                                       "step 26",
+                                       "64.0 KiB",
+                                       "Half the batch",
+                                       "Train only the last dense layer",
+                                       "Micro-batches of 1"}));
     }
 
     void onlyASearchSolvesThePuzzle() {
@@ -113,7 +130,8 @@ private slots:
     void namesWhatIsWrongWithALesson() {
         const std::string start = R"({"open": "chain.circle", "task": "predict", )";
         QCOMPARE(faultOf(start + R"("measure": "arena"})"), "");
-        VERIFY_CONTAINS(faultOf(start + R"("measure": "arena", "with": {"planer": "bump"}})"), "mine.md: page 'One': with: the field \"planer\"");
+        VERIFY_CONTAINS(faultOf(start + R"("measure": "arena", "with": {"planer": "bump"}})"),
+                        "mine.md: page 'One': with: the field \"planer\"");
         VERIFY_CONTAINS(faultOf(start + R"("measure": "size", "buffer": "t99"})"), "'t99'");
         VERIFY_CONTAINS(faultOf(R"({"open": "absent.circle"})"), "neither beside the lesson nor a sample");
     }
@@ -121,12 +139,15 @@ private slots:
     void handoutsHoldNoAnswers() {
         const QTemporaryDir folder;
         QCOMPARE(runProgram({"lessons", "--output-dir", "out"}, folder.path()).status, 0);
-        const auto page = [&](const char* name) { return QString::fromStdString(readFile(folder.filePath("out/").toStdString() + name)); };
+        const auto page = [&](const char* name) {
+            return QString::fromStdString(readFile(folder.filePath("out/").toStdString() + name));
+        };
         const QString handout = page("3-fragmentation.html");
         VERIFY_CONTAINS(handout, "At which offset does first fit put C?");
         QVERIFY(!handout.contains("So C goes above B"));
         VERIFY_CONTAINS(page("answer-key.html"), "So C goes above B, to 4.0 KiB");
-        QXmlStreamReader svg(QByteArray::fromBase64(handout.section("base64,", 1).section('"', 0, 0).toLatin1()));
+        QXmlStreamReader svg(
+            QByteArray::fromBase64(handout.section("base64,", 1).section('"', 0, 0).toLatin1()));
         QVERIFY(svg.readNextStartElement());
         svg.skipCurrentElement();
         QVERIFY(!svg.hasError());

@@ -1,9 +1,8 @@
-#include <QtWidgets>
-
 #include "app/window/compare_pane.h"
 #include "app/window/graph_pane.h"
 #include "core/planning/search/plan_model.h"
-#include "tests/app/learner.h"
+#include "tests/app/window/window_driver.h"
+#include "tests/support/program.h"
 #include "tests/support/random_graph.h"
 
 namespace arenascope::testing {
@@ -13,9 +12,9 @@ class PanesTest : public QObject {
 
 private slots:
     void theGraphSharesSelectionAndStep() {
-        Learner user;
-        user.open("sample_models/residual.circle", {.runtime = Runtime::Tflm}, "graph");
-        auto* view = static_cast<GraphView*>(user.widget("Model graph"));
+        WindowDriver user("residual.circle", {.runtime = Runtime::Tflm});
+        user.clickTab("Graph");
+        auto* view = &user.find<GraphView>("Model graph");
         const auto scene = view->scene();
         QVERIFY(scene != nullptr);
         QCOMPARE(scene->nodes.size(), 11U + 2);
@@ -24,10 +23,13 @@ private slots:
         QCOMPARE(std::ranges::count_if(scene->edges, lit), 4);  // t3 has two readers.
 
         QTest::keyClick(view, Qt::Key_F);
-        const GraphScene::Edge& skip = *std::ranges::max_element(scene->edges, {}, [](const auto& edge) { return edge.path.length(); });
-        QTest::mouseClick(view, Qt::LeftButton, {}, view->transform().map(skip.path.pointAtPercent(0.5)).toPoint());
+        const GraphScene::Edge& skip =
+            *std::ranges::max_element(scene->edges, {}, [](const auto& edge) { return edge.path.length(); });
+        QTest::mouseClick(view, Qt::LeftButton, {},
+                          view->transform().map(skip.path.pointAtPercent(0.5)).toPoint());
         QCOMPARE(user.document().selection().buffer(), skip.buffer);
-        QTest::mouseDClick(view, Qt::LeftButton, {}, view->transform().map(scene->nodeOf(StepIndex(4))->box.center()).toPoint());
+        QTest::mouseDClick(view, Qt::LeftButton, {},
+                           view->transform().map(scene->nodeOf(StepIndex(4))->box.center()).toPoint());
         QCOMPARE(user.document().selection().step(), StepIndex(4));
     }
 
@@ -39,53 +41,55 @@ private slots:
     }
 
     void aListOfBuffersHasNoGraph() {
-        Learner user;
-        user.open("resources/lessons/gaps.csv", {}, "graph");
-        VERIFY_CONTAINS(user.widget("Graph")->findChild<QLabel*>()->text(), "no operators");
+        WindowDriver user;
+        user.open(sourcePath("resources/lessons/gaps.csv"), {});
+        user.clickTab("Graph");
+        VERIFY_CONTAINS(user.shownText(), "no operators");
         QCOMPARE(user.window.error(), "");
     }
 
     void comparesOnOneScale() {
-        Learner user;
-        user.open("sample_models/branching.circle", {.runtime = Runtime::Tflm}, "compare");
-        VERIFY_CONTAINS(user.text("Growth"), "more");
-        auto* base = qobject_cast<TimelineView*>(user.widget("Timeline of the base"));
-        auto* open = qobject_cast<TimelineView*>(user.widget("Timeline of the open plan"));
+        WindowDriver user("branching.circle", {.runtime = Runtime::Tflm});
+        user.clickTab("Compare");
+        VERIFY_CONTAINS(user.find<QLabel>("Growth").text(), "more");
+        auto* base = &user.find<TimelineView>("Timeline of the base");
+        auto* open = &user.find<TimelineView>("Timeline of the open plan");
         QTest::keyClick(base, Qt::Key_W);
         QVERIFY(base->viewport() != base->bounds());
         QVERIFY(base->viewport() == open->viewport());
 
         QTest::keyClick(base, Qt::Key_F);
         const BufferId widest = user.document().bufferNamed("t6");
-        QTest::mouseClick(base, Qt::LeftButton, {}, base->scale().rectOf(*base->scene()->regionOf(widest)).center().toPoint());
+        QTest::mouseClick(base, Qt::LeftButton, {},
+                          base->scale().rectOf(*base->scene()->regionOf(widest)).center().toPoint());
         QCOMPARE(user.document().selection().buffer(), widest);
     }
 
     void aKeptPlanShowsWhatAnOptionDoes() {
-        Learner user;
-        user.open("sample_models/chain.circle", {.runtime = Runtime::Ideal}, "compare");
-        user.press("Keep this plan");
-        QCOMPARE(user.text("Growth"), "Both need the same");
-        user.setOptions({.runtime = Runtime::Ideal, .batch = 2});
-        QCOMPARE(user.text("Growth"), "The open plan needs 24.8 KiB more");
-        auto* differences = qobject_cast<TableView*>(user.widget("Differences"));
+        WindowDriver user("chain.circle", {.runtime = Runtime::Ideal});
+        user.clickTab("Compare");
+        user.clickButton("Keep this plan");
+        QCOMPARE(user.find<QLabel>("Growth").text(), "Both need the same");
+        user.choose("Batch", "2");
+        QCOMPARE(user.find<QLabel>("Growth").text(), "The open plan needs 24.8 KiB more");
+        auto* differences = &user.find<TableView>("Differences");
         differences->selectRow(0);
         QCOMPARE(user.document().selection().buffer(), user.document().bufferNamed("t3"));
     }
 
     void replaysThePlannerMoveByMove() {
-        Learner user;
-        user.open("resources/lessons/gaps.csv", {.planner = Planner::FirstFit}, "replay");
+        WindowDriver user;
+        user.open(sourcePath("resources/lessons/gaps.csv"), {.planner = Planner::FirstFit});
+        user.clickTab("Replay");
         for (int move = 0; move < 3; ++move) {
-            user.press("Place next");
+            user.clickButton("Place next");
         }
-        VERIFY_CONTAINS(user.text("The planner's reason"), "C (4.0 KiB) goes to offset 4.0 KiB");
-        VERIFY_CONTAINS(user.text("The planner's reason"), "It ran into B");
-        PlanOptions options = user.document().options();
-        options.planner = Planner::Greedy;
-        user.setOptions(options);
-        user.press("Place next");
-        VERIFY_CONTAINS(user.text("The planner's reason"), "C (4.0 KiB) goes to offset 0 B");
+        VERIFY_CONTAINS(user.find<QLabel>("The planner's reason").text(),
+                        "C (4.0 KiB) goes to offset 4.0 KiB");
+        VERIFY_CONTAINS(user.find<QLabel>("The planner's reason").text(), "It ran into B");
+        user.choose("Planner", "greedy");
+        user.clickButton("Place next");
+        VERIFY_CONTAINS(user.find<QLabel>("The planner's reason").text(), "C (4.0 KiB) goes to offset 0 B");
     }
 };
 

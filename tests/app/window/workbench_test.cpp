@@ -1,7 +1,6 @@
 #include <QAbstractItemModelTester>
 
 #include "app/views/memory_map.h"
-#include "app/views/minimap.h"
 #include "app/window/settings.h"
 #include "tests/app/window/window_driver.h"
 
@@ -18,13 +17,14 @@ private slots:
     void zoomsAboutThePointerPansAndFits() {
         WindowDriver user("residual.circle");
         TimelineView& view = user.timeline();
+        const auto* minimap = view.findChild<QWidget*>();
         const QPoint at = view.scale().area().center().toPoint() + QPoint(60, 20);
         const PlotScale before = view.scale();
         user.wheel(view, at, 3);
         QVERIFY(view.scale().stepWidth() > 1.9 * before.stepWidth());
         QCOMPARE(view.scale().timeAt(at.x()), before.timeAt(at.x()));
         QCOMPARE(view.scale().addressAt(at.y()), before.addressAt(at.y()));
-        QVERIFY(user.find<Minimap>("Minimap").isVisible());
+        QVERIFY(minimap->isVisible());
 
         user.drag(at, at + QPoint(40, 0));
         QCOMPARE(view.scale().timeAt(at.x() + 40), before.timeAt(at.x()));
@@ -37,7 +37,7 @@ private slots:
         user.find<TableView>("Buffers").setFocus();
         user.press(Qt::Key_F);
         QVERIFY(view.viewport() == view.bounds());
-        QVERIFY(!user.find<Minimap>("Minimap").isVisible());
+        QVERIFY(!minimap->isVisible());
     }
 
     void linksTwoTimelinesToOneScale() {
@@ -114,7 +114,8 @@ private slots:
             table->table().setFilter("2");
         }
         const TableModel& buffers = user.find<TableView>("Buffers").table();
-        const auto alive = std::ranges::count_if(user.plan().schedule.buffers, [](const Buffer& buffer) { return buffer.aliveAt(StepIndex(2)); });
+        const auto alive = std::ranges::count_if(
+            user.plan().schedule.buffers, [](const Buffer& buffer) { return buffer.aliveAt(StepIndex(2)); });
         QCOMPARE(buffers.rowCount(), alive);
         user.press(Qt::Key_W, Qt::ControlModifier);
         QCOMPARE(buffers.rowCount(), 0);
@@ -122,7 +123,9 @@ private slots:
 
     void changesThemeAndScaleAndRemembersThem() {
         WindowDriver user("chain.circle");
-        const auto pageLightness = [&] { return user.timeline().grab().toImage().pixelColor(2, 2).lightness(); };
+        const auto pageLightness = [&] {
+            return user.timeline().grab().toImage().pixelColor(2, 2).lightness();
+        };
         const int rowHeight = user.find<TableView>("Buffers").rowHeight(0);
         QVERIFY(pageLightness() > 240);
         user.press(Qt::Key_D, Qt::ControlModifier);
@@ -138,10 +141,14 @@ private slots:
         QCOMPARE(user.window.size(), QSize(1280, 720));
         for (const QWidget* widget : user.window.findChildren<QWidget*>()) {
             const auto* button = qobject_cast<const QAbstractButton*>(widget);
-            const bool isControl = button != nullptr || widget->inherits("QComboBox") || widget->inherits("QTableView");
+            const bool isControl =
+                button != nullptr || widget->inherits("QComboBox") || widget->inherits("QTableView");
             if (isControl && widget->isVisible()) {
-                QVERIFY2(!widget->accessibleName().isEmpty() || (button != nullptr && !button->text().isEmpty()), widget->metaObject()->className());
-                QVERIFY2(widget->width() >= widget->minimumSizeHint().width(), qPrintable(widget->accessibleName()));
+                QVERIFY2(
+                    !widget->accessibleName().isEmpty() || (button != nullptr && !button->text().isEmpty()),
+                    widget->metaObject()->className());
+                QVERIFY2(widget->width() >= widget->minimumSizeHint().width(),
+                         qPrintable(widget->accessibleName()));
             }
         }
     }

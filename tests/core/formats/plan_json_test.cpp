@@ -34,7 +34,11 @@ class PlanJsonTest : public QObject {
                 {.runtime = Runtime::Ideal, .planner = Planner::Greedy, .overlap = true},
                 {.runtime = Runtime::Onert, .mode = Mode::Training, .batch = 2, .optimizer = Optimizer::Adam},
                 {.runtime = Runtime::OnertMicro, .mode = Mode::Training, .batch = 2},
-                {.runtime = Runtime::Ideal, .planner = Planner::Greedy, .mode = Mode::Training, .batch = 4, .microBatch = 2}};
+                {.runtime = Runtime::Ideal,
+                 .planner = Planner::Greedy,
+                 .mode = Mode::Training,
+                 .batch = 4,
+                 .microBatch = 2}};
     }
 
 private slots:
@@ -73,13 +77,15 @@ private slots:
 
     void totalsAreNotTakenOnTrust() {
         const PlanPtr plan = samplePlan("int8.tflite");
-        const std::string json = edited(planJson(*plan), R"("required_bytes": \d+)", R"("required_bytes": 1)");
+        const std::string json =
+            edited(planJson(*plan), R"("required_bytes": \d+)", R"("required_bytes": 1)");
         QCOMPARE(parsePlan(json)->requiredBytes, plan->requiredBytes);
     }
 
     void refusesAnotherModel() {
         const std::string json = planJson(*samplePlan("chain.circle"));
-        VERIFY_CONTAINS(errorOf([&] { parsePlan(json, sampleModel("residual.circle")); }), "made for another model");
+        VERIFY_CONTAINS(errorOf([&] { parsePlan(json, sampleModel("residual.circle")); }),
+                        "made for another model");
     }
 
     void namesThePlaceOfAFault() {
@@ -117,7 +123,8 @@ private slots:
                 const QRegularExpressionMatch& number = numbers[chance() % numbers.size()];
                 const std::array values{"-1", "0", "1", "2", "7", "4096", "null"};
                 QString damaged = json;
-                damaged.replace(number.capturedStart(), number.capturedLength(), values[chance() % values.size()]);
+                damaged.replace(number.capturedStart(), number.capturedLength(),
+                                values[chance() % values.size()]);
                 const QString error = errorOf<std::runtime_error>([&] {
                     const PlanPtr plan = parsePlan(damaged.toStdString(), model);
                     planSummary(*withPlanner(*plan, Planner::Greedy));
@@ -131,7 +138,8 @@ private slots:
 
     void keepsOddNames() {
         const std::string json = planJson(*planModel(oddlyNamedModel(), {}));
-        const QJsonArray buffers = QJsonDocument::fromJson(QByteArray::fromStdString(json))["buffers"].toArray();
+        const QJsonArray buffers =
+            QJsonDocument::fromJson(QByteArray::fromStdString(json))["buffers"].toArray();
         QCOMPARE(buffers[2]["name"].toString(), "a,\"b\"\nc");
         QVERIFY(buffers[4]["name"].toString().startsWith(QChar::ReplacementCharacter));
     }

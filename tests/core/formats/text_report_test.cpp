@@ -25,14 +25,16 @@ private slots:
     void theSameInputGivesTheSameBytes() {
         for (const TextReportFormat& format : textReportFormats()) {
             const Path file = "report" + std::string(format.suffix);
-            QCOMPARE(textReport(*samplePlan("int8.tflite"), file), textReport(*samplePlan("int8.tflite"), file));
+            QCOMPARE(textReport(*samplePlan("int8.tflite"), file),
+                     textReport(*samplePlan("int8.tflite"), file));
         }
         QVERIFY(isTextReport("A.Trace.JSON"));
         QVERIFY(!isTextReport("plan.doc"));
     }
 
     void theSummaryStatesTheBytesUnderstood() {
-        const PlanPtr plan = samplePlan("chain.circle", {.runtime = Runtime::Tflm, .budget = 32768_B, .reserve = 8000_B});
+        const PlanPtr plan =
+            samplePlan("chain.circle", {.runtime = Runtime::Tflm, .budget = 32768_B, .reserve = 8000_B});
         const QString summary = QString::fromStdString(textReport(*plan, "a.txt"));
         VERIFY_CONTAINS(summary, QString::fromStdString("Requires about " + exactSize(plan->requiredBytes)));
         VERIFY_CONTAINS(summary, "Budget of 32,768 bytes (32.0 KiB), less a reserve of 8,000 bytes");
@@ -50,8 +52,11 @@ private slots:
     }
 
     void markdownKeepsNamesAsText() {
-        const std::string markdown = pageAsMarkdown({"<b>", "CONV_2D _a_", {{"x", {{"y"}}, {{"a|b\n[c](d) @e"}}}}});
-        QCOMPARE(markdown, "## &lt;b&gt;\n\nCONV_2D \\_a\\_\n\n### x\n\n| y |\n| --- |\n| a\\|b?\\[c\\](d) @&#8203;e |\n");
+        const std::string markdown =
+            pageAsMarkdown({"<b>", "CONV_2D _a_", {{"x", {{"y"}}, {{"a|b\n[c](d) @e"}}}}});
+        QCOMPARE(
+            markdown,
+            "## &lt;b&gt;\n\nCONV_2D \\_a\\_\n\n### x\n\n| y |\n| --- |\n| a\\|b?\\[c\\](d) @&#8203;e |\n");
     }
 
     void theHeaderCompiles() {
@@ -60,11 +65,15 @@ private slots:
         const QString use = QString(R"(
             static_assert(@_ARENA_SIZE == %1 && @_OPERATOR_COUNT == 1 && sizeof @_buffers > 0);
             struct Resolver { void AddSoftmax(); };
-            void add(Resolver& resolver) { @_REGISTER_OPERATORS(resolver); })").arg(plan->requiredBytes.value);
+            void add(Resolver& resolver) { @_REGISTER_OPERATORS(resolver); })")
+                                .arg(plan->requiredBytes.value);
         const QString prefix = header.section("#ifndef ", 1).section("_PLAN_H", 0, 0);
         QProcess compiler;
-        compiler.start("c++", {"-fsyntax-only", "-Wall", "-Werror", "-trigraphs", "-std=c++17", "-x", "c++", "-"});
-        compiler.write((header + QString(use).replace("@_buffers", prefix.toLower() + "_buffers").replace('@', prefix)).toUtf8());
+        compiler.start("c++",
+                       {"-fsyntax-only", "-Wall", "-Werror", "-trigraphs", "-std=c++17", "-x", "c++", "-"});
+        compiler.write(
+            (header + QString(use).replace("@_buffers", prefix.toLower() + "_buffers").replace('@', prefix))
+                .toUtf8());
         compiler.closeWriteChannel();
         QVERIFY(compiler.waitForFinished());
         QVERIFY2(compiler.exitCode() == 0, compiler.readAllStandardError());
@@ -78,7 +87,8 @@ private slots:
     }
 
     void mondrianGetsLivesThatExcludeTheirEnd() {
-        const QJsonDocument trace = jsonReport(*samplePlan("chain.circle", {.runtime = Runtime::Tflm}), "a.tracealloc.json");
+        const QJsonDocument trace =
+            jsonReport(*samplePlan("chain.circle", {.runtime = Runtime::Tflm}), "a.tracealloc.json");
         QCOMPARE(trace["schema_version"].toInt(), 1);
         QCOMPARE(trace["segments"][0]["size"].toInt(), 25344);
         const QJsonValue input = trace["segments"][0]["allocations"][0];

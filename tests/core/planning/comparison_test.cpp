@@ -23,14 +23,17 @@ class ComparisonTest : public QObject {
 
 private slots:
     void aPlanEqualsItself() {
-        const PlanOptions options{.runtime = Runtime::Onert, .mode = Mode::Training, .optimizer = Optimizer::Adam};
-        const Comparison same = comparePlans(samplePlan("shapes.circle", options), samplePlan("shapes.circle", options));
+        const PlanOptions options{
+            .runtime = Runtime::Onert, .mode = Mode::Training, .optimizer = Optimizer::Adam};
+        const Comparison same =
+            comparePlans(samplePlan("shapes.circle", options), samplePlan("shapes.circle", options));
         QCOMPARE(same.required.growth(), 0_B);
         QVERIFY(same.buffers.empty());
     }
 
     void anInsertedOperatorShiftsNoPartner() {
-        const Comparison comparison = comparePlans(namedChain({"a", "b", "c"}), namedChain({"a", "new", "b", "c"}));
+        const Comparison comparison =
+            comparePlans(namedChain({"a", "b", "c"}), namedChain({"a", "new", "b", "c"}));
         QCOMPARE(comparison.partnerAfter[BufferId(2)], BufferId(3));
         QCOMPARE(comparison.buffers.front().change, Change::Added);
         QCOMPARE(comparison.buffers.front().after, BufferId(2));
@@ -38,8 +41,10 @@ private slots:
     }
 
     void causesAndPartsAddUp() {
-        const PlanPtr base = samplePlan("residual.circle", {.runtime = Runtime::Tflm, .planner = Planner::FirstFit});
-        const Comparison comparison = comparePlans(base, samplePlan("residual.circle", {.runtime = Runtime::Onert, .batch = 2}));
+        const PlanPtr base =
+            samplePlan("residual.circle", {.runtime = Runtime::Tflm, .planner = Planner::FirstFit});
+        const Comparison comparison =
+            comparePlans(base, samplePlan("residual.circle", {.runtime = Runtime::Onert, .batch = 2}));
         for (const auto& changes : {comparison.causes, comparison.parts}) {
             Bytes sum;
             for (const SizeChange& change : changes) {

@@ -11,7 +11,8 @@ class ReplayTest : public QObject {
 private slots:
     void everyPlannersMovesLeadToItsPlan() {
         for (std::size_t planner = 0; planner < namesOf(Planner{}).size(); ++planner) {
-            const PlanPtr plan = samplePlan("residual.circle", {.runtime = Runtime::Tflm, .planner = static_cast<Planner>(planner)});
+            const PlanPtr plan = samplePlan(
+                "residual.circle", {.runtime = Runtime::Tflm, .planner = static_cast<Planner>(planner)});
             const Replay replay = replayPlanner(plan->schedule);
             QCOMPARE(replay.moves.size(), plan->schedule.buffers.size());
             QCOMPARE(replay.moves.back().totalBytes, plan->totalBytes);

@@ -13,7 +13,8 @@ namespace arenascope::testing {
 class HtmlReportTest : public QObject {
     Q_OBJECT
 
-    /// Opens the page in Chromium, and gives the value of `script`'s last expression, or the page's first error.
+    /// Opens the page in Chromium, and gives the value of `script`'s last expression, or the page's first
+    /// error.
     static QString inBrowser(const std::string& html, const std::string& script) {
         const QTemporaryDir folder;
         const std::string probe = R"(<script>
@@ -22,13 +23,20 @@ class HtmlReportTest : public QObject {
             onload = () => {
                 const cells = column => [...document.querySelectorAll(`#buffers td:nth-child(${column})`)].map(cell => cell.textContent);
                 let result;
-                try { result = (() => {)" + script + R"(})(); } catch (error) { failure ??= error; }
+                try { result = (() => {)" +
+                                  script + R"(})(); } catch (error) { failure ??= error; }
                 document.title = `probe:${encodeURIComponent(failure ?? result)}`;
             };</script>)";
         const std::size_t head = html.find("</head>");
-        writeFile(folder.filePath("report.html").toStdString(), html.substr(0, head) + probe + html.substr(head));
-        QStringList arguments{"--headless", "--disable-gpu", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND",
-                              "--window-size=1200,900", "--user-data-dir=" + folder.filePath("profile"), "--dump-dom",
+        writeFile(folder.filePath("report.html").toStdString(),
+                  html.substr(0, head) + probe + html.substr(head));
+        QStringList arguments{"--headless",
+                              "--disable-gpu",
+                              "--disable-background-networking",
+                              "--host-resolver-rules=MAP * ~NOTFOUND",
+                              "--window-size=1200,900",
+                              "--user-data-dir=" + folder.filePath("profile"),
+                              "--dump-dom",
                               "file://" + folder.filePath("report.html")};
         if (geteuid() == 0) {
             arguments.prepend("--no-sandbox");  // Chromium does not start as root without it.
@@ -44,8 +52,9 @@ class HtmlReportTest : public QObject {
 
 private slots:
     void namesStayText() {
-        const QString names = inBrowser(textReport(*planModel(oddlyNamedModel(), {}), "a.html"),
-                                        "return [document.querySelectorAll('b').length, ...cells(2)].join('~');");
+        const QString names =
+            inBrowser(textReport(*planModel(oddlyNamedModel(), {}), "a.html"),
+                      "return [document.querySelectorAll('b').length, ...cells(2)].join('~');");
         QVERIFY2(names.startsWith("0~"), qPrintable(names));
         for (const char* name : {"</script><b>", "=1+1", "<!-- @all", "größe {0}"}) {
             VERIFY_CONTAINS(names, QString::fromUtf8(name));
