@@ -43,6 +43,8 @@ if(ARENASCOPE_GUI)
     add_executable(benchmarks EXCLUDE_FROM_ALL)
     arenascope_sources(benchmarks GLOB benchmarks/*.cpp)
     target_link_libraries(benchmarks PRIVATE test_support arenascope_gui benchmark::benchmark)
+    target_include_directories(benchmarks SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/core/generated)
+    add_dependencies(benchmarks arenascope)
 endif()
 
 set_source_files_properties(support/program.cpp PROPERTIES

@@ -1,0 +1,118 @@
+// What a whole `arenascope plan` process costs, start-up included.
+
+#include <model_generated.h>
+#include <sys/resource.h>
+
+#include <QCoreApplication>
+#include <QProcess>
+#include <QTemporaryDir>
+
+#include "core/base/error.h"
+#include "core/planning/plan_options.h"
+#include "tests/benchmarks/benchmark_models.h"
+#include "tests/support/random_graph.h"
+
+namespace arenascope::testing {
+namespace {
+
+struct ProcessCost {
+    double milliseconds = 0;
+    double megabytes = 0;
+};
+
+double childrenMilliseconds() {
+    rusage usage{};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    const auto sum = [&](auto timeval::*part) { return static_cast<double>(usage.ru_utime.*part + usage.ru_stime.*part); };
+    return sum(&timeval::tv_sec) * 1e3 + sum(&timeval::tv_usec) / 1e3;
+}
+
+/// The least of some runs. GNU time stands in between, as a child of this process would inherit its peak memory.
+ProcessCost costOfPlanning(const Path& model, const QStringList& flags, int runs) {
+    ProcessCost cost{std::numeric_limits<double>::infinity()};
+    for (int run = 0; run < runs; ++run) {
+        const double before = childrenMilliseconds();
+        QProcess process;
+        process.start("time", QStringList{"-f", "%M", QCoreApplication::applicationDirPath() + "/arenascope", "plan", model.c_str()} + flags);
+        require(process.waitForFinished(-1) && process.exitCode() == 0, "planning {} under GNU time failed", model.string());
+        cost = {std::min(cost.milliseconds, childrenMilliseconds() - before),
+                process.readAllStandardError().trimmed().toDouble() * 1024 / 1e6};
+    }
+    return cost;
+}
+
+Path temporaryModel(std::string_view content) {
+    static const QTemporaryDir folder;
+    Path path = folder.filePath("model").toStdString();
+    writeFile(path, content);
+    return path;
+}
+
+void planProcess(benchmark::State& state, const ModelPtr& model) {
+    const Path file = temporaryModel(asText(model->file.bytes));
+    while (state.KeepRunningBatch(state.max_iterations)) {
+        for (const std::string_view name : namesOf(Runtime{})) {
+            const std::string runtime(name);
+            state.counters[runtime + "_ms"] = costOfPlanning(file, {"--runtime", runtime.c_str()}, 7).milliseconds;
+        }
+    }
+}
+
+/// Time and memory at 1,000, 10,000 and 100,000 operators, and the worse of the two tenfold steps.
+void planGrowth(benchmark::State& state, const QString& flags) {
+    while (state.KeepRunning()) {
+        std::vector<ProcessCost> costs;
+        for (const int thousands : {1, 10, 100}) {
+            const Path file = temporaryModel(asText(randomGraph(1, 1000 * thousands)->file.bytes));
+            costs.push_back(costOfPlanning(file, flags.split(' '), 2));
+            state.counters[fmt::format("{}k_ms", thousands)] = costs.back().milliseconds;
+            state.counters[fmt::format("{}k_MB", thousands)] = costs.back().megabytes;
+        }
+        const auto worstStep = [&](double ProcessCost::*part) {
+            return std::max(costs[1].*part / costs[0].*part, costs[2].*part / costs[1].*part);
+        };
+        state.counters["time_ratio"] = worstStep(&ProcessCost::milliseconds);
+        state.counters["memory_ratio"] = worstStep(&ProcessCost::megabytes);
+    }
+}
+
+/// One dense layer whose weights lie after the flatbuffer, in a sparse file.
+Path denseLayerFile(std::int32_t inputs, std::int32_t units) {
+    constexpr std::uint64_t weightsStart = 4096;
+    const auto weightBytes = static_cast<std::uint64_t>(sizeOf(ElementType::Float32, {units, inputs}).value);
+    flatbuffers::FlatBufferBuilder builder;
+    const auto ints = [&](const Shape& values) { return builder.CreateVector(values); };
+    const std::vector tensors{schema::CreateTensor(builder, ints({1, inputs})), schema::CreateTensor(builder, ints({units, inputs}), 0, 1),
+                              schema::CreateTensor(builder, ints({1, units}))};
+    const std::vector operators{schema::CreateOperator(builder, 0, ints({0, 1}), ints({2}))};
+    const std::vector graphs{schema::CreateGraph(builder, builder.CreateVector(tensors), ints({0}), ints({2}), builder.CreateVector(operators))};
+    const std::vector codes{schema::CreateOperatorCode(builder, static_cast<std::int8_t>(OpCode::FULLY_CONNECTED))};
+    const std::vector buffers{schema::CreateBuffer(builder), schema::CreateBuffer(builder, 0, weightsStart, weightBytes)};
+    builder.Finish(schema::CreateModelDirect(builder, 0, &codes, &graphs, nullptr, &buffers), "CIR0");
+    Path path = temporaryModel(asText(std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize()))));
+    std::filesystem::resize_file(path, weightsStart + weightBytes);
+    return path;
+}
+
+void planHugeFile(benchmark::State& state) {
+    while (state.KeepRunning()) {
+        const ProcessCost small = costOfPlanning(denseLayerFile(8, 8), {}, 3);
+        const ProcessCost huge = costOfPlanning(denseLayerFile(32768, 24576), {}, 3);
+        state.counters["3GiB_MB"] = huge.megabytes;
+        state.counters["memory_ratio"] = huge.megabytes / small.megabytes;
+        state.counters["time_ratio"] = huge.milliseconds / small.milliseconds;
+    }
+}
+
+const bool planProcessRegistered = benchmarkEachModel("planProcess", planProcess);
+BENCHMARK_CAPTURE(planGrowth, onert, "--runtime onert")->Iterations(1);
+BENCHMARK_CAPTURE(planGrowth, onertMicro, "--runtime onert-micro")->Iterations(1);
+BENCHMARK_CAPTURE(planGrowth, tflm, "--runtime tflm")->Iterations(1);
+BENCHMARK_CAPTURE(planGrowth, ideal, "--runtime ideal")->Iterations(1);
+BENCHMARK_CAPTURE(planGrowth, onertTraining, "--runtime onert --mode training")->Iterations(1);
+BENCHMARK_CAPTURE(planGrowth, onertMicroTraining, "--runtime onert-micro --mode training")->Iterations(1);
+BENCHMARK_CAPTURE(planGrowth, idealTraining, "--runtime ideal --mode training")->Iterations(1);
+BENCHMARK(planHugeFile)->Iterations(1);
+
+}  // namespace
+}  // namespace arenascope::testing
