@@ -5,6 +5,8 @@
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
 #include "app/commands/training_report.h"
+#include "core/formats/checkpoint.h"
+#include "core/formats/samples.h"
 #include "core/base/numbers.h"
 #include "core/formats/npy.h"
 #include "core/ir/model_reader.h"

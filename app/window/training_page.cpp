@@ -4,6 +4,7 @@
 
 #include "app/views/wording.h"
 #include "app/window/file_dialogs.h"
+#include "core/formats/samples.h"
 #include "core/base/numbers.h"
 #include "core/execution/trainer.h"
 

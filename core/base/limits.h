@@ -8,6 +8,7 @@ namespace arenascope::limits {
 constexpr std::int64_t tensors = 4'000'000;
 constexpr std::int64_t operators = 1'000'000;
 constexpr std::int64_t steps = 4'000'000;
+constexpr std::int64_t arenaSteps = 100'000'000;
 constexpr std::size_t rank = 8;
 constexpr int nesting = 32;
 constexpr Bytes bufferSize{std::int64_t{1} << 40};

@@ -63,7 +63,7 @@ std::vector<std::byte> oneHotSamples(const Array& array, std::int32_t classes) {
     std::span<float> row = viewAs<float>(MutableData(bytes));
     for (std::int64_t sample = 0; sample < array.shape[0]; ++sample) {
         for (const double number : valuesOfSample(array, sample)) {
-            if (!(number >= 0 && number < classes) || number != std::floor(number)) {
+            if (number < 0 || number >= classes || number != std::floor(number)) {
                 fail("sample {} has the class number {}, but the model has the classes 0 to {}", sample + 1,
                      number, classes - 1);
             }

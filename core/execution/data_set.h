@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/execution/execution.h"
-#include "core/formats/samples.h"
+#include "core/ir/training_values.h"
 
 namespace arenascope {
 

@@ -4,7 +4,6 @@
 #include <stop_token>
 
 #include "core/execution/data_set.h"
-#include "core/formats/checkpoint.h"
 
 namespace arenascope {
 

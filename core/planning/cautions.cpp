@@ -39,14 +39,14 @@ void noteIdleBytesAtPeak(const Plan& plan, std::vector<Finding>& findings) {
         return buffer.arena.valid() && roots[id] == id && buffer.aliveAt(plan.peakStep) &&
                needed[id].valid() && needed[id] < plan.peakStep && buffer.size > 0_B;
     });
-    if (idle.empty()) {
-        return;
-    }
     std::ranges::stable_sort(idle, std::greater{},
                              [&](BufferId id) { return plan.schedule.buffers[id].size; });
     Bytes total;
     for (const BufferId id : idle) {
         total += plan.schedule.buffers[id].size;
+    }
+    if (total <= plan.live[plan.peakStep] / 100) {  // Too little to act on.
+        return;
     }
     findings.push_back({Level::Note, "held-for-nobody",
                         fmt::format("At the peak, {} are held for nobody: no later step uses {}.",

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/base/error.h"
+#include "core/base/limits.h"
 #include "core/planning/cautions.h"
 #include "core/planning/checker.h"
 #include "core/planning/lives.h"
@@ -40,6 +41,9 @@ void measureArenas(Plan& plan, const IndexedVector<BufferId, BufferId>& roots) {
     const Schedule& schedule = plan.schedule;
     const auto lives = livesOfRoots(schedule, roots);
     const StepIndex past(std::max<std::size_t>(schedule.steps.size(), 1));
+    require(std::ssize(schedule.arenas) * past.value <= limits::arenaSteps,
+            "{} arenas over {} steps are past the limit of {} arenas times steps", schedule.arenas.size(), past,
+            groupedDigits(limits::arenaSteps));
     plan.arenas.assign(schedule.arenas.size(), {.live = BytesByStep(past.value)});
     for (const BufferId id : schedule.buffers.indexes()) {
         const Buffer& buffer = schedule.buffers[id];

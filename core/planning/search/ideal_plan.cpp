@@ -42,7 +42,7 @@ PlanPtr planIdealInference(const ModelPtr& model, const PlanOptions& options, co
 }
 
 PlanPtr planIdealRecomputing(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
-    const PlanPtr plain = placeIdeal(model, options, {}, stop);
+    PlanPtr plain = placeIdeal(model, options, {}, stop);
     const Bytes available = options.budget ? *options.budget - options.reserve : 0_B;
     if (plain->requiredBytes <= available) {
         return plain;

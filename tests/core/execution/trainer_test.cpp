@@ -1,3 +1,5 @@
+#include "core/formats/checkpoint.h"
+#include "core/formats/samples.h"
 #include "core/execution/trainer.h"
 
 #include "core/ir/model_reader.h"
