@@ -30,8 +30,9 @@ void printVerdict(const Model& model, const Plan& plan, const Verdict& verdict) 
     }
     const RuntimeEntry& runtime = runtimeEntry(runtimeFor(model, options));
     if (!isStock(options) && !runtime.stockPlanners.empty()) {
-        fmt::print("The stock runtime does not plan like this{}.\n",
-                   runtime.readsOfflinePlan ? ", until `arenascope optimize` writes the plan into the model" : "");
+        fmt::print(
+            "The stock runtime does not plan like this{}.\n",
+            runtime.readsOfflinePlan ? ", until `arenascope optimize` writes the plan into the model" : "");
     }
     for (const std::string& assumption : plan.schedule.assumptions) {
         fmt::print("{}\n", assumption);
@@ -91,7 +92,9 @@ private:
             }
         }
         if (remedies.floor) {
-            fmt::print("\n{} {}\n", remedies.floor->plan->hasUnknownSizes ? "Nothing is sure to fit." : "Nothing fits.", printable(remedies.floor->explanation));
+            fmt::print("\n{} {}\n",
+                       remedies.floor->plan->hasUnknownSizes ? "Nothing is sure to fit." : "Nothing fits.",
+                       printable(remedies.floor->explanation));
         }
     }
 

@@ -134,7 +134,8 @@ private:
             fmt::print("Nothing is gained: it still requires {}.\nWrote the model unchanged to {}\n",
                        exactSize(result.after->requiredBytes), output_.string());
             if (result.boundToItsOffsets) {
-                fmt::print("Its offline plan was left alone: a custom operator may have the addresses built in.\n");
+                fmt::print(
+                    "Its offline plan was left alone: a custom operator may have the addresses built in.\n");
             } else if (!options_.overlap && runtimeEntry(runtime).readsOfflinePlan) {
                 fmt::print("With --overlap it may need less.\n");
             }

@@ -83,9 +83,12 @@ public:
         const Bytes bound = planners::Load(problem, planners::Timeline(problem)).lowerBound;
         const PackResult result{planners::heightOf(problem, placement.offsets), bound,
                                 std::max(bound, placement.provedBound)};
-        const auto pins = std::ranges::count_if(problem.items, [](const Item& item) { return item.pinned.has_value(); });
-        fmt::print("{}: {}{}, planner {}\n", printable(input_.filename().string()), counted(std::ssize(problem.items), "buffer"),
-                   pins == 0 ? "" : fmt::format(" ({} pinned by the column 'offset')", groupedDigits(pins)), nameOf(planner_));
+        const auto pins =
+            std::ranges::count_if(problem.items, [](const Item& item) { return item.pinned.has_value(); });
+        fmt::print("{}: {}{}, planner {}\n", printable(input_.filename().string()),
+                   counted(std::ssize(problem.items), "buffer"),
+                   pins == 0 ? "" : fmt::format(" ({} pinned by the column 'offset')", groupedDigits(pins)),
+                   nameOf(planner_));
         fmt::print("arena        {}\nlower bound  {}\nquality      {}\n", exactSize(result.height),
                    exactSize(bound), packQuality(result));
         if (capacity_) {

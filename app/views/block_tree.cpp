@@ -41,7 +41,7 @@ std::vector<const DrawnBlock*> BlockTree::find(const Region& region, QSizeF grai
 }
 
 void BlockTree::collect(const Node& node, const Region& region, QSizeF grain,
-                         std::vector<const DrawnBlock*>& found) const {
+                        std::vector<const DrawnBlock*>& found) const {
     const DrawnBlock& group = bounds_[node.number];
     if (!group.region.meets(region)) {
         return;

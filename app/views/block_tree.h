@@ -19,8 +19,8 @@ public:
     BlockTree() = default;
     explicit BlockTree(std::vector<DrawnBlock> blocks);
 
-    /// The blocks that meet `region`. A group that fits into `grain` (steps by bytes) comes as one block, which
-    /// has the group's bounds and the buffer of one member.
+    /// The blocks that meet `region`. A group that fits into `grain` (steps by bytes) comes as one block,
+    /// which has the group's bounds and the buffer of one member.
     [[nodiscard]] std::vector<const DrawnBlock*> find(const Region& region, QSizeF grain = {0, 0}) const;
 
 private:
@@ -36,7 +36,8 @@ private:
     };
 
     void build(const Node& node);
-    void collect(const Node& node, const Region& region, QSizeF grain, std::vector<const DrawnBlock*>& found) const;
+    void collect(const Node& node, const Region& region, QSizeF grain,
+                 std::vector<const DrawnBlock*>& found) const;
 
     std::vector<DrawnBlock> blocks_;
     std::vector<DrawnBlock> bounds_;  ///< By node number.

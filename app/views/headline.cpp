@@ -17,11 +17,13 @@ constexpr int headlinePixels = 12;
 Headline::Headline(const Plan& plan) : faulty(plan.hasErrors()) {
     figure = (plan.hasUnknownSizes ? "≥ " : plan.estimated ? "≈ " : "") + sizeText(plan.requiredBytes);
     if (plan.requiredBytes == plan.totalBytes) {
-        parts = QString("lower bound %1, peak at step %2").arg(sizeText(plan.lowerBound)).arg(plan.peakStep.value);
+        parts = QString("lower bound %1, peak at step %2")
+                    .arg(sizeText(plan.lowerBound))
+                    .arg(plan.peakStep.value);
     } else {
         parts = QString("%1 %2 (bound %3) + %4 outside")
-                    .arg(plan.arenas.size() == 1 ? "arena" : "arenas", sizeText(plan.totalBytes), sizeText(plan.lowerBound),
-                         sizeText(plan.requiredBytes - plan.totalBytes));
+                    .arg(plan.arenas.size() == 1 ? "arena" : "arenas", sizeText(plan.totalBytes),
+                         sizeText(plan.lowerBound), sizeText(plan.requiredBytes - plan.totalBytes));
     }
     const double lost = static_cast<double>((plan.totalBytes - plan.lowerBound).value) /
                         static_cast<double>(std::max(plan.totalBytes, 1_B).value);

@@ -80,7 +80,8 @@ void paintStepNames(QPainter& painter, const Theme& theme, const QRectF& area, c
         }
         if (scale.stepWidth() >= 58) {
             style.pixels = 11;
-            drawText(painter, {x - scale.stepWidth() / 2, area.top() + 17, scale.stepWidth(), 14}, name, style);
+            drawText(painter, {x - scale.stepWidth() / 2, area.top() + 17, scale.stepWidth(), 14}, name,
+                     style);
         } else {
             const SavedPainter saved(painter);
             painter.translate(x + 2, area.top() + 18);
@@ -133,7 +134,8 @@ void paintPhases(QPainter& painter, const Theme& theme, const QRectF& area, cons
 }
 
 bool namesItsSteps(const Plan& plan) {
-    return !plan.schedule.steps.empty() && (plan.schedule.steps.front().op.valid() || !plan.schedule.steps.front().operands.empty());
+    return !plan.schedule.steps.empty() &&
+           (plan.schedule.steps.front().op.valid() || !plan.schedule.steps.front().operands.empty());
 }
 
 }  // namespace

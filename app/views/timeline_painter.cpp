@@ -16,8 +16,10 @@ public:
         const Bytes tick(binaryTick(40 / (scale_.byteHeight() * lane.magnified)));
         const QRectF& area = scale_.area();
         // A thin lane among others has more use for its name than for a scale.
-        if (const double height = visible.length() * scale_.byteHeight(); scene_.lanes.size() > 1 && height < 90) {
-            drawText(painter_, {area.left() - 80, scale_.yOf(visible.end), 72, height}, qText(plan_.schedule.arenas[lane.arena].name),
+        if (const double height = visible.length() * scale_.byteHeight();
+            scene_.lanes.size() > 1 && height < 90) {
+            drawText(painter_, {area.left() - 80, scale_.yOf(visible.end), 72, height},
+                     qText(plan_.schedule.arenas[lane.arena].name),
                      {theme_.muted, 11, QFont::Normal, Qt::AlignRight});
             return;
         }
@@ -52,11 +54,13 @@ public:
             }
         }
         // On a very small screen the gaps between the lanes have no room for it.
-        if (&lane != &scene_.lanes.back() && ((&lane + 1)->address.begin - lane.address.end) * scale_.byteHeight() < 9) {
+        if (&lane != &scene_.lanes.back() &&
+            ((&lane + 1)->address.begin - lane.address.end) * scale_.byteHeight() < 9) {
             return;
         }
-        drawText(painter_, {scale_.area().left(), yInView(lane.address.end) - 13, scale_.area().width() - 2, 12}, caption,
-                 {theme_.muted, 10, QFont::DemiBold, Qt::AlignRight});
+        drawText(painter_,
+                 {scale_.area().left(), yInView(lane.address.end) - 13, scale_.area().width() - 2, 12},
+                 caption, {theme_.muted, 10, QFont::DemiBold, Qt::AlignRight});
     }
 
     /// With several arenas the budget is no one address, and only the live strip shows it.
@@ -74,10 +78,11 @@ public:
                                  : ", of which " + shortSizeText(*scene_.arenaBudget) + " for the arena";
         drawLevel(painter_, scale_.area(), scale_.yOf(address), QPen(theme_.bad, 1.2, Qt::DashLine));
         // The label keeps clear of the peak, where the blocks reach highest.
-        const bool peakIsLeft = scale_.xOf(plan_.peakStep.value) < scale_.area().left() + scale_.area().width() / 3;
+        const bool peakIsLeft =
+            scale_.xOf(plan_.peakStep.value) < scale_.area().left() + scale_.area().width() / 3;
         const double left = scale_.area().left() + (peakIsLeft ? scale_.area().width() * 0.38 : 0);
-        drawTag(painter_, theme_, {left, scale_.yOf(address) - 2},
-                "budget " + shortSizeText(budget) + rest, {theme_.bad, 11, QFont::DemiBold});
+        drawTag(painter_, theme_, {left, scale_.yOf(address) - 2}, "budget " + shortSizeText(budget) + rest,
+                {theme_.bad, 11, QFont::DemiBold});
     }
 
     void outline(BufferId buffer, const QPen& pen) const {
@@ -192,7 +197,9 @@ void paintTimeline(QPainter& painter, const Theme& theme, const QRectF& area, co
 void paintLegend(QPainter& painter, const Theme& theme, const QRectF& area, const std::set<Role>& roles) {
     constexpr double swatch = 10;
     const TextStyle style{theme.muted, roles.size() > 5 ? 11 : 12};
-    const auto widthOf = [&](Role role) { return textWidth(qText(nameOf(role)), style) + (roles.size() > 5 ? 25 : 34); };
+    const auto widthOf = [&](Role role) {
+        return textWidth(qText(nameOf(role)), style) + (roles.size() > 5 ? 25 : 34);
+    };
     std::vector<std::vector<Role>> lines(1);
     double used = 0;
     for (const Role role : roles) {

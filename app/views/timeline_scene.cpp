@@ -77,7 +77,8 @@ void TimelineScene::stackLanes() {
     const auto count =
         std::ranges::count_if(plan->arenas, [](const auto& usage) { return usage.bytes > 0_B; });
     const double dynamicHeight = total * std::min(0.2 * dynamicRowCount_, 2.5);
-    const double captionRoom = (total + dynamicHeight) * std::min(0.06 + 0.011 * static_cast<double>(count), 0.15);
+    const double captionRoom =
+        (total + dynamicHeight) * std::min(0.06 + 0.011 * static_cast<double>(count), 0.15);
     double base = 0;
     for (const ArenaIndex arena : plan->arenas.indexes()) {
         if (const auto bytes = static_cast<double>(plan->arenas[arena].bytes.value); bytes > 0) {

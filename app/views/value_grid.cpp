@@ -49,7 +49,9 @@ void ValueGrid::measure() {
 
 QString ValueGrid::planeName(int plane) const {
     const QString channel = QString("channel %1 of %2").arg(plane % channels_ + 1).arg(channels_);
-    return samples_ == 1 ? channel : QString("sample %1, channel %2").arg(plane / channels_ + 1).arg(plane % channels_ + 1);
+    return samples_ == 1
+               ? channel
+               : QString("sample %1, channel %2").arg(plane / channels_ + 1).arg(plane % channels_ + 1);
 }
 
 std::optional<double> ValueGrid::at(int plane, int row, int column) const {

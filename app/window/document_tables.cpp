@@ -9,7 +9,8 @@
 namespace arenascope {
 namespace {
 
-TableView* tableOfPlan(const QString& name, Document& document, const std::function<TableContent(const PlanPtr&)>& contentOf) {
+TableView* tableOfPlan(const QString& name, Document& document,
+                       const std::function<TableContent(const PlanPtr&)>& contentOf) {
     auto* table = new TableView(name);
     QObject::connect(&document, &Document::planChanged, table, [table, contentOf, &document] {
         table->setContent(document.plan() ? contentOf(document.plan()) : TableContent());
@@ -30,24 +31,33 @@ TableContent trainedOperatorTable(MainWindow& window, const PlanPtr& plan) {
         }
     }
     const auto op = [weighted](int item) { return weighted[static_cast<std::size_t>(item)]; };
-    const auto weights = [plan, graph, op](int item) -> const Tensor& { return graph->tensors[graph->operators[op(item)].inputs.at(1)]; };
+    const auto weights = [plan, graph, op](int item) -> const Tensor& {
+        return graph->tensors[graph->operators[op(item)].inputs.at(1)];
+    };
     TableContent content{.items = static_cast<int>(weighted.size())};
-    content.columns = {{"Operator", 90, [op](int item) { return QString::number(op(item).value); }, [op](int item) { return op(item).value; }},
-                       {"Type", 190, [plan, graph, op](int item) { return qText(graph->operators[op(item)].typeName()); }}};
+    content.columns = {
+        {"Operator", 90, [op](int item) { return QString::number(op(item).value); },
+         [op](int item) { return op(item).value; }},
+        {"Type", 190, [plan, graph, op](int item) { return qText(graph->operators[op(item)].typeName()); }}};
     constexpr std::array titles{"Train", "Bias only", "Upper half", "Lower half"};
-    for (std::size_t index = 0; index < (runtimeEntry(*plan->schedule.options.runtime).trainsParts ? titles.size() : 1); ++index) {
+    for (std::size_t index = 0;
+         index < (runtimeEntry(*plan->schedule.options.runtime).trainsParts ? titles.size() : 1); ++index) {
         const auto part = static_cast<TrainedPart>(index);
-        const auto ticked = [=](int item) { return trained.contains(op(item)) && trained.at(op(item)) == part; };
+        const auto ticked = [=](int item) {
+            return trained.contains(op(item)) && trained.at(op(item)) == part;
+        };
         const auto tick = [=, &window](int item, bool on) {
             window.attempt([&] {
                 Document& document = window.document();
                 const TrainableOps& asked = document.options().trainableOps;
-                document.setOptions(withTrained(document.options(), asked.empty() ? trained : asked, op(item), on ? std::optional(part) : std::nullopt));
+                document.setOptions(withTrained(document.options(), asked.empty() ? trained : asked, op(item),
+                                                on ? std::optional(part) : std::nullopt));
             });
         };
         content.columns.push_back({.title = titles[index], .width = 90, .ticked = ticked, .tick = tick});
     }
-    content.columns.push_back({"Weights", 100, [weights](int item) { return qText(weights(item).description()); }});
+    content.columns.push_back(
+        {"Weights", 100, [weights](int item) { return qText(weights(item).description()); }});
     return content;
 }
 
@@ -57,9 +67,12 @@ TableView* makeBufferTable(Document& document) {
     TableView* table = tableOfPlan("Buffers", document, bufferTable);
     Selection& selection = document.selection();
     table->sortByColumn(2, Qt::DescendingOrder);
-    QObject::connect(table, &TableView::chosen, &selection, [&selection](int item) { selection.goTo(BufferId(item)); });
-    QObject::connect(table, &TableView::pointed, &selection, [&selection](int item) { selection.hover(BufferId(item)); });
-    QObject::connect(&selection, &Selection::bufferChanged, table, [table, &selection] { table->showItem(selection.buffer().value); });
+    QObject::connect(table, &TableView::chosen, &selection,
+                     [&selection](int item) { selection.goTo(BufferId(item)); });
+    QObject::connect(table, &TableView::pointed, &selection,
+                     [&selection](int item) { selection.hover(BufferId(item)); });
+    QObject::connect(&selection, &Selection::bufferChanged, table,
+                     [table, &selection] { table->showItem(selection.buffer().value); });
     return table;
 }
 
@@ -80,8 +93,10 @@ TableView* makeStepTable(Document& document) {
         return stepTable(plan, trace);
     });
     Selection& selection = document.selection();
-    QObject::connect(table, &TableView::chosen, &selection, [&selection](int item) { selection.setStep(StepIndex(item)); });
-    QObject::connect(&selection, &Selection::stepChanged, table, [table, &selection] { table->showItem(selection.step().value); });
+    QObject::connect(table, &TableView::chosen, &selection,
+                     [&selection](int item) { selection.setStep(StepIndex(item)); });
+    QObject::connect(&selection, &Selection::stepChanged, table,
+                     [table, &selection] { table->showItem(selection.step().value); });
     QObject::connect(&document.runner(), &Runner::changed, table, [table, trace, &document] {
         if (const Execution* execution = document.runner().execution()) {
             *trace = execution->trace();
@@ -92,14 +107,16 @@ TableView* makeStepTable(Document& document) {
 }
 
 TableView* makeTrainedTable(MainWindow& window) {
-    return tableOfPlan("Trained operators", window.document(), [&window](const PlanPtr& plan) { return trainedOperatorTable(window, plan); });
+    return tableOfPlan("Trained operators", window.document(),
+                       [&window](const PlanPtr& plan) { return trainedOperatorTable(window, plan); });
 }
 
 void goToFinding(Document& document, const Finding& finding) {
     if (finding.step.valid()) {
         document.selection().setStep(finding.step);
     }
-    document.selection().goTo(finding.buffers.empty() ? BufferId() : finding.buffers.front(), finding.buffers);
+    document.selection().goTo(finding.buffers.empty() ? BufferId() : finding.buffers.front(),
+                              finding.buffers);
 }
 
 }  // namespace arenascope

@@ -22,15 +22,18 @@ QString textToCopy(MainWindow& window) {
     const Buffer& buffer = plan.schedule.buffers[id];
     const QString place = buffer.arena.valid() ? "offset " + addressText(plan.offsets[id]) + ", " : "";
     return QStringList{qText(buffer.key) + " " + qText(buffer.name), bufferSummary(plan, id),
-                       place + "steps " + lifeText(buffer), qText(whyAlive(plan, id)), ""}.join('\n');
+                       place + "steps " + lifeText(buffer), qText(whyAlive(plan, id)), ""}
+        .join('\n');
 }
 
 }  // namespace
 
 void addEditActions(MainWindow& window) {
     Document& document = window.document();
-    QAction* undo = window.addMenuAction(Menu::Edit, "&Undo", QKeySequence::Undo, [&document] { document.undo(); });
-    QAction* redo = window.addMenuAction(Menu::Edit, "&Redo", QKeySequence("Ctrl+Shift+Z"), [&document] { document.redo(); });
+    QAction* undo =
+        window.addMenuAction(Menu::Edit, "&Undo", QKeySequence::Undo, [&document] { document.undo(); });
+    QAction* redo = window.addMenuAction(Menu::Edit, "&Redo", QKeySequence("Ctrl+Shift+Z"),
+                                         [&document] { document.redo(); });
     QObject::connect(&document, &Document::planChanged, undo, [undo, redo, &document] {
         undo->setEnabled(document.canUndo());
         redo->setEnabled(document.canRedo());

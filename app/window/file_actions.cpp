@@ -16,7 +16,9 @@ QStringList reportFilters() {
         const QString filter = qText(format.description) + " (*" + qText(format.suffix) + ")";
         filters.insert(format.suffix == ".html" ? 0 : filters.size(), filter);
     }
-    return filters << "Picture (*.png)" << "Vector picture (*.svg)" << "Page to print (*.pdf)";
+    return filters << "Picture (*.png)"
+                   << "Vector picture (*.svg)"
+                   << "Page to print (*.pdf)";
 }
 
 void exportReport(MainWindow& window, Job& job, const std::optional<Path>& file) {
@@ -24,23 +26,28 @@ void exportReport(MainWindow& window, Job& job, const std::optional<Path>& file)
         return;
     }
     const Document& document = window.document();
-    job.start("Writing " + qText(file->filename().string()), [&window, path = *file, plan = document.plan(), model = document.model()](const std::stop_token& stop) {
-        const std::string content = isTextReport(path) ? textReport(*plan, path, model, stop) : drawnReport(*plan, extensionOf(path));
-        if (!stop.stop_requested()) {
-            writeFile(path, content);
-        }
-        return [&window, path] { window.showMessage("Wrote " + qText(path.string())); };
-    });
+    job.start("Writing " + qText(file->filename().string()),
+              [&window, path = *file, plan = document.plan(),
+               model = document.model()](const std::stop_token& stop) {
+                  const std::string content = isTextReport(path) ? textReport(*plan, path, model, stop)
+                                                                 : drawnReport(*plan, extensionOf(path));
+                  if (!stop.stop_requested()) {
+                      writeFile(path, content);
+                  }
+                  return [&window, path] { window.showMessage("Wrote " + qText(path.string())); };
+              });
 }
 
 void addRecentMenu(MainWindow& window) {
     Document& document = window.document();
     QMenu* recent = window.menu(Menu::File)->addMenu("Open &Recent");
-    QObject::connect(&document, &Document::opened, recent, [&document] { Settings().addRecentFile(document.path()); });
+    QObject::connect(&document, &Document::opened, recent,
+                     [&document] { Settings().addRecentFile(document.path()); });
     QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, &document] {
         recent->clear();
         for (const Path& path : Settings().recentFiles()) {
-            recent->addAction(qText(path.string()).replace('&', "&&"), &document, [&document, path] { document.open(path); });
+            recent->addAction(qText(path.string()).replace('&', "&&"), &document,
+                              [&document, path] { document.open(path); });
         }
         if (recent->isEmpty()) {
             recent->addAction("Nothing yet")->setEnabled(false);
@@ -51,7 +58,9 @@ void addRecentMenu(MainWindow& window) {
 }  // namespace
 
 void openAskedFile(MainWindow& window) {
-    if (const auto file = askToOpen(window, "Open", "Models, plans and lists of buffers (*.circle *.tflite *.cc *.cpp *.c *.h *.json *.csv)")) {
+    if (const auto file = askToOpen(
+            window, "Open",
+            "Models, plans and lists of buffers (*.circle *.tflite *.cc *.cpp *.c *.h *.json *.csv)")) {
         window.document().open(*file);
     }
 }
@@ -62,7 +71,8 @@ void addFileActions(MainWindow& window) {
     exporting->setParent(&window);
     window.watch(*exporting);
 
-    window.addMenuAction(Menu::File, "&Open…", QKeySequence::Open, [&window] { openAskedFile(window); }, Needs::Nothing);
+    window.addMenuAction(
+        Menu::File, "&Open…", QKeySequence::Open, [&window] { openAskedFile(window); }, Needs::Nothing);
     addRecentMenu(window);
     window.addMenuAction(Menu::File, "Re&load", QKeySequence("Ctrl+R"), [&document] { document.reload(); });
     window.addMenuAction(Menu::File, "&Close", QKeySequence("Ctrl+W"), [&document] { document.close(); });
@@ -73,14 +83,18 @@ void addFileActions(MainWindow& window) {
     window.addMenuAction(Menu::File, "&Save Plan…", QKeySequence::Save, [&window, exporting] {
         exportReport(window, *exporting, askToSave(window, "Save the plan", ".json", {"Plan (*.json)"}));
     });
-    window.addMenuAction(Menu::File, "Load a &Plan for This Model…", {}, [&window] {
-        if (const auto file = askToOpen(window, "Load a plan", "Plans (*.json)")) {
-            window.document().openSavedPlan(*file);
-        }
-    }, Needs::Model);
+    window.addMenuAction(
+        Menu::File, "Load a &Plan for This Model…", {},
+        [&window] {
+            if (const auto file = askToOpen(window, "Load a plan", "Plans (*.json)")) {
+                window.document().openSavedPlan(*file);
+            }
+        },
+        Needs::Model);
     QAction* saveModel = window.addMenuAction(Menu::File, "Save Optimized &Model…", {}, [&window] {
         const ModelPtr model = window.document().model();
-        if (const auto file = askToSave(window, "Save the optimized model", "-optimized" + modelExtension(*model))) {
+        if (const auto file =
+                askToSave(window, "Save the optimized model", "-optimized" + modelExtension(*model))) {
             writeFile(*file, asText(model->file.bytes));
             window.showMessage("Wrote " + qText(file->string()));
         }
@@ -92,7 +106,8 @@ void addFileActions(MainWindow& window) {
         }
     });
     window.menu(Menu::File)->addSeparator();
-    window.addMenuAction(Menu::File, "&Quit", QKeySequence("Ctrl+Q"), [&window] { window.close(); }, Needs::Nothing);
+    window.addMenuAction(
+        Menu::File, "&Quit", QKeySequence("Ctrl+Q"), [&window] { window.close(); }, Needs::Nothing);
 }
 
 }  // namespace arenascope

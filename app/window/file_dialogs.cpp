@@ -10,7 +10,8 @@ std::optional<Path> askToOpen(MainWindow& window, const QString& title, const QS
     return file.isEmpty() ? std::nullopt : std::optional<Path>(file.toStdString());
 }
 
-std::optional<Path> askToSave(MainWindow& window, const QString& title, const std::string& ending, const QStringList& filters) {
+std::optional<Path> askToSave(MainWindow& window, const QString& title, const std::string& ending,
+                              const QStringList& filters) {
     const Path open = window.document().path();
     QFileDialog dialog(&window, title);
     dialog.setAcceptMode(QFileDialog::AcceptSave);

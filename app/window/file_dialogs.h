@@ -9,7 +9,8 @@ std::optional<Path> askToOpen(MainWindow& window, const QString& title, const QS
 
 /// Proposes the open file's stem followed by `ending`, and refuses the open file itself. Each filter is like
 /// "Picture (*.png)"; a name without an extension gets that of the chosen filter.
-std::optional<Path> askToSave(MainWindow& window, const QString& title, const std::string& ending, const QStringList& filters = {});
+std::optional<Path> askToSave(MainWindow& window, const QString& title, const std::string& ending,
+                              const QStringList& filters = {});
 
 /// ".circle" or ".tflite".
 std::string modelExtension(const Model& model);

@@ -85,26 +85,35 @@ void Inspector::addLinked(const QString& html) {
     label->setText(html);
     label->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
     Selection& selection = document_.selection();
-    const auto bufferOf = [](const QString& link) { return link.isEmpty() ? BufferId() : BufferId(link.toInt()); };
-    connect(label, &QLabel::linkHovered, this, [=, &selection](const QString& link) { selection.hover(bufferOf(link)); });
-    connect(label, &QLabel::linkActivated, this, [=, &selection](const QString& link) { selection.goTo(bufferOf(link)); });
+    const auto bufferOf = [](const QString& link) {
+        return link.isEmpty() ? BufferId() : BufferId(link.toInt());
+    };
+    connect(label, &QLabel::linkHovered, this,
+            [=, &selection](const QString& link) { selection.hover(bufferOf(link)); });
+    connect(label, &QLabel::linkActivated, this,
+            [=, &selection](const QString& link) { selection.goTo(bufferOf(link)); });
     lines_->addWidget(label);
 }
 
 void Inspector::explainPlan(const Plan& plan) {
     addText(qText(groupedDigits(plan.requiredBytes.value)) + " bytes", "title");
-    addText(QString(plan.hasUnknownSizes ? "at least, as only a run knows some sizes" : plan.estimated ? "required, in part an estimate" : "required") +
-                ". Select a buffer to see why it is there.", "small");
+    addText(QString(plan.hasUnknownSizes ? "at least, as only a run knows some sizes"
+                    : plan.estimated     ? "required, in part an estimate"
+                                         : "required") +
+                ". Select a buffer to see why it is there.",
+            "small");
     addHeading("What it is made of");
     for (const ArenaIndex arena : plan.arenas.indexes()) {
         if (const ArenaUsage& usage = plan.arenas[arena]; usage.bytes > 0_B) {
-            lines_->addWidget(amountRow(qText(plan.schedule.arenas[arena].name), sizeText(usage.bytes),
-                                        qText(exactSize(usage.bytes)) + (usage.optimal ? ", proved optimal" : "")));
+            lines_->addWidget(
+                amountRow(qText(plan.schedule.arenas[arena].name), sizeText(usage.bytes),
+                          qText(exactSize(usage.bytes)) + (usage.optimal ? ", proved optimal" : "")));
         }
     }
     for (const OutsidePart& part : plan.outside) {
         if (part.bytes > 0_B) {
-            lines_->addWidget(amountRow(qText(part.name), (part.exact ? "" : "≈ ") + sizeText(part.bytes), qText(part.why)));
+            lines_->addWidget(amountRow(qText(part.name), (part.exact ? "" : "≈ ") + sizeText(part.bytes),
+                                        qText(part.why)));
         }
     }
     if (!plan.schedule.assumptions.empty()) {
@@ -125,7 +134,9 @@ void Inspector::explainStep(const Plan& plan, StepIndex step) {
     }
     addText(facts.join(" · "), "small");
     if (schedule.steps[step].graph != schedule.entry) {
-        addText(QString("Inside subgraph %1. Shift+Right steps over a subgraph.").arg(schedule.steps[step].graph.value), "small");
+        addText(QString("Inside subgraph %1. Shift+Right steps over a subgraph.")
+                    .arg(schedule.steps[step].graph.value),
+                "small");
     }
     for (const bool written : {false, true}) {
         QStringList links;
@@ -136,8 +147,8 @@ void Inspector::explainStep(const Plan& plan, StepIndex step) {
         }
         links.removeDuplicates();
         if (!links.isEmpty()) {
-addLinked((written ? "Writes " : "Reads ") + links.join(", ") + ".");
-}
+            addLinked((written ? "Writes " : "Reads ") + links.join(", ") + ".");
+        }
     }
 }
 
@@ -173,11 +184,14 @@ void Inspector::explainPlace(const Plan& plan, BufferId buffer) {
     const WhyHere why = whyHere(plan, buffer);
     QString html = "It lies at " + addressText(plan.offsets[buffer]) + (explained.pinned ? ", pinned." : ".");
     if (const BufferId input = plan.overlaps[buffer]; input.valid()) {
-        html += QString(" It starts %1 below %2 and grows into it, always behind the rows that the kernel still has to read.")
+        html += QString(
+                    " It starts %1 below %2 and grows into it, always behind the rows that the kernel still "
+                    "has to read.")
                     .arg(sizeText(plan.offsets[input] - plan.offsets[buffer]), linkTo(input));
     }
     QStringList obstacles;
-    for (const Obstacle& obstacle : std::span(why.obstacles).last(std::min(why.obstacles.size(), mostInspected))) {
+    for (const Obstacle& obstacle :
+         std::span(why.obstacles).last(std::min(why.obstacles.size(), mostInspected))) {
         obstacles << addressText(obstacle.offset) + " by " + linkTo(obstacle.neighbour);
     }
     if (why.obstacles.size() > mostInspected) {
@@ -194,7 +208,8 @@ void Inspector::explainPlace(const Plan& plan, BufferId buffer) {
 
 void Inspector::explainChains(const Plan& plan, BufferId buffer) {
     const Buffer& explained = plan.schedule.buffers[buffer];
-    if (!explained.tensor.valid() || explained.graph != plan.schedule.entry || explained.role == Role::OptimizerState) {
+    if (!explained.tensor.valid() || explained.graph != plan.schedule.entry ||
+        explained.role == Role::OptimizerState) {
         return;
     }
     if (!training_) {
@@ -203,7 +218,9 @@ void Inspector::explainChains(const Plan& plan, BufferId buffer) {
     const bool isGradient = explained.role == Role::Gradient || explained.role == Role::BackPropagated;
     const UseDefChain& chain = (isGradient ? training_->gradients : training_->values)[explained.tensor];
     addHeading(isGradient ? "Use-def chain of the gradient" : "Use-def chain");
-    addText("Defined by " + nodeList(*training_, chain.definitions) + ". Used by " + nodeList(*training_, chain.uses) + ".", "small");
+    addText("Defined by " + nodeList(*training_, chain.definitions) + ". Used by " +
+                nodeList(*training_, chain.uses) + ".",
+            "small");
 }
 
 }  // namespace arenascope

@@ -26,7 +26,8 @@ void showChoice(Chooser* chooser, Value value) {
 
 /// Exact, so that reading it back changes nothing.
 QString budgetText(Bytes budget) {
-    return parseSize(shortSizeText(budget).toStdString()) == budget ? shortSizeText(budget) : QString("%1 B").arg(budget.value);
+    return parseSize(shortSizeText(budget).toStdString()) == budget ? shortSizeText(budget)
+                                                                    : QString("%1 B").arg(budget.value);
 }
 
 }  // namespace
@@ -35,7 +36,9 @@ OptionBar::OptionBar(MainWindow& window) : window_(window), document_(window.doc
     runtime_ = addControl("Runtime", Needs::Model, [this](PlanOptions& options, int value) {
         options = withRuntime(options, currentRuntime(), static_cast<Runtime>(value));
     });
-    planner_ = addControl("Planner", Needs::Plan, [](PlanOptions& options, int value) { options.planner = static_cast<Planner>(value); });
+    planner_ = addControl("Planner", Needs::Plan, [](PlanOptions& options, int value) {
+        options.planner = static_cast<Planner>(value);
+    });
     mode_ = addControl("Mode", Needs::Model, [this](PlanOptions& options, int value) {
         options = withMode(options, currentRuntime(), static_cast<Mode>(value));
     });
@@ -45,8 +48,11 @@ OptionBar::OptionBar(MainWindow& window) : window_(window), document_(window.doc
             options.trainableOps.clear();
         }
     });
-    batch_ = addControl("Batch", Needs::Model, [](PlanOptions& options, int value) { options.batch = value; });
-    optimizer_ = addControl("Optimizer", Needs::Training, [](PlanOptions& options, int value) { options.optimizer = static_cast<Optimizer>(value); });
+    batch_ =
+        addControl("Batch", Needs::Model, [](PlanOptions& options, int value) { options.batch = value; });
+    optimizer_ = addControl("Optimizer", Needs::Training, [](PlanOptions& options, int value) {
+        options.optimizer = static_cast<Optimizer>(value);
+    });
     addBudget();
     offerNames<Runtime>(runtime_);
     offerNames<Planner>(planner_);
@@ -68,7 +74,8 @@ Runtime OptionBar::currentRuntime() const {
     return document_.options().runtime.value_or(*document_.plan()->schedule.options.runtime);
 }
 
-Chooser* OptionBar::addControl(const QString& caption, Needs needs, const std::function<void(PlanOptions&, int)>& choose) {
+Chooser* OptionBar::addControl(const QString& caption, Needs needs,
+                               const std::function<void(PlanOptions&, int)>& choose) {
     const Control control{plainLabel(caption, "small"), new Chooser(caption), needs};
     control.caption->setIndent(controls_.empty() ? 0 : 7);
     control.chooser->setToolTip(caption);
@@ -112,12 +119,13 @@ void OptionBar::setBudget(const QString& text) {
         options.budget.reset();
         if (!word.empty()) {
             const bool isSize = text.trimmed().front().isDigit();
-            options.budget = within("the budget", [&] { return isSize ? parseSize(word) : boardNamed(knownBoards(), word).ram; });
+            options.budget = within(
+                "the budget", [&] { return isSize ? parseSize(word) : boardNamed(knownBoards(), word).ram; });
         }
         document_.setOptions(options);
         if (budget_->hasFocus()) {
- window_.currentTab()->setFocus();
-}
+            window_.currentTab()->setFocus();
+        }
     });
 }
 
@@ -143,7 +151,9 @@ void OptionBar::showOptions() {
         showChoice(batch_, batch);
         showTrainedLayers(*plan);
     }
-    more_->setText(countOfOtherOptions(document_.options()) == 0 ? "More…" : QString("More (%1)…").arg(countOfOtherOptions(document_.options())));
+    more_->setText(countOfOtherOptions(document_.options()) == 0
+                       ? "More…"
+                       : QString("More (%1)…").arg(countOfOtherOptions(document_.options())));
     more_->setVisible(document_.model() != nullptr);
     showCaptionsThatFit();
 }
@@ -151,8 +161,10 @@ void OptionBar::showOptions() {
 void OptionBar::showTrainedLayers(const Plan& plan) {
     constexpr std::int32_t mostListed = 500;
     const PlanOptions& options = plan.schedule.options;
-    const std::int32_t operators = plan.schedule.model->graphs[plan.schedule.entry].operators.nextIndex().value;
-    const std::int32_t layers = options.trainLayers.value_or(0) < operators ? options.trainLayers.value_or(0) : 0;
+    const std::int32_t operators =
+        plan.schedule.model->graphs[plan.schedule.entry].operators.nextIndex().value;
+    const std::int32_t layers =
+        options.trainLayers.value_or(0) < operators ? options.trainLayers.value_or(0) : 0;
     train_->clear();
     train_->addItem("all layers", 0);
     for (std::int32_t count = 1; count < operators; ++count) {
@@ -170,11 +182,14 @@ void OptionBar::showCaptionsThatFit() {
     int needed = more_->sizeHint().width() + row_->spacing();
     for (const auto& [caption, chooser, needs] : controls_) {
         chooser->setVisible(window_.has(needs));
-        needed += window_.has(needs) ? caption->sizeHint().width() + chooser->sizeHint().width() + 2 * row_->spacing() : 0;
+        needed += window_.has(needs)
+                      ? caption->sizeHint().width() + chooser->sizeHint().width() + 2 * row_->spacing()
+                      : 0;
     }
     // Most choices explain themselves; a bare number does not.
     for (const auto& [caption, chooser, needs] : controls_) {
-        caption->setVisible(window_.has(needs) && (needed <= width() || chooser == batch_ || chooser == train_ || chooser == budget_));
+        caption->setVisible(window_.has(needs) && (needed <= width() || chooser == batch_ ||
+                                                   chooser == train_ || chooser == budget_));
     }
 }
 

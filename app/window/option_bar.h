@@ -21,7 +21,8 @@ private:
     };
 
     /// `choose` gets the data of the chosen item.
-    Chooser* addControl(const QString& caption, Needs needs, const std::function<void(PlanOptions&, int)>& choose);
+    Chooser* addControl(const QString& caption, Needs needs,
+                        const std::function<void(PlanOptions&, int)>& choose);
     void addBudget();
     void setBudget(const QString& text);
     void showOptions();

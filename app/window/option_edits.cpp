@@ -19,7 +19,8 @@ PlanOptions withMode(PlanOptions options, Runtime current, Mode wanted) {
     options.mode = wanted;
     if (wanted == Mode::Training) {
         options.executor = Executor::Linear;
-        return runtimeEntry(current).trains ? options : withRuntime(std::move(options), current, Runtime::Ideal);
+        return runtimeEntry(current).trains ? options
+                                            : withRuntime(std::move(options), current, Runtime::Ideal);
     }
     options.trainLayers.reset();
     options.trainableOps.clear();
@@ -30,7 +31,8 @@ PlanOptions withMode(PlanOptions options, Runtime current, Mode wanted) {
     return options;
 }
 
-PlanOptions withTrained(PlanOptions options, TrainableOps trained, OperatorIndex op, std::optional<TrainedPart> part) {
+PlanOptions withTrained(PlanOptions options, TrainableOps trained, OperatorIndex op,
+                        std::optional<TrainedPart> part) {
     if (part) {
         trained[op] = *part;
     } else {

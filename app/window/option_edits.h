@@ -10,7 +10,9 @@ namespace arenascope {
 PlanOptions withRuntime(PlanOptions options, Runtime current, Runtime wanted);
 PlanOptions withMode(PlanOptions options, Runtime current, Mode wanted);
 
-/// Trains `part` of one more operator, or with nothing stops training it; the others stay as `trained` has them.
-PlanOptions withTrained(PlanOptions options, TrainableOps trained, OperatorIndex op, std::optional<TrainedPart> part);
+/// Trains `part` of one more operator, or with nothing stops training it; the others stay as `trained` has
+/// them.
+PlanOptions withTrained(PlanOptions options, TrainableOps trained, OperatorIndex op,
+                        std::optional<TrainedPart> part);
 
 }  // namespace arenascope

@@ -13,7 +13,8 @@ PeakPanel::PeakPanel(Document& document) {
         for (const Share& share : whatFills(*plan, plan->peakStep)) {
             alive.insert(alive.end(), share.buffers.begin(), share.buffers.end());
         }
-        std::ranges::stable_sort(alive, std::greater{}, [&](BufferId id) { return plan->schedule.buffers[id].size; });
+        std::ranges::stable_sort(alive, std::greater{},
+                                 [&](BufferId id) { return plan->schedule.buffers[id].size; });
         document.selection().setStep(plan->peakStep);
         document.selection().goTo(alive.front(), alive);
     });

@@ -38,15 +38,17 @@ void RemediesPanel::search() {
     if (const auto verdict = verdictOf(*document_.plan()); verdict && verdict->fit == Fit::Fits) {
         options.budget.reset();
     }
-    job_.start("Searching for ways to need less", [this, options, model = document_.model()](const std::stop_token& stop) {
-        return [this, remedies = findRemedies(model, options, stop)] { showRemedies(remedies); };
-    });
+    job_.start("Searching for ways to need less",
+               [this, options, model = document_.model()](const std::stop_token& stop) {
+                   return [this, remedies = findRemedies(model, options, stop)] { showRemedies(remedies); };
+               });
 }
 
 void RemediesPanel::showRemedies(const Remedies& remedies) {
     clearLayout(cards_);
     if (remedies.floor) {
-        cards_->addWidget(paragraph("Nothing that was tried fits. " + qText(remedies.floor->explanation), "warningText"));
+        cards_->addWidget(
+            paragraph("Nothing that was tried fits. " + qText(remedies.floor->explanation), "warningText"));
     } else if (remedies.ranked.empty()) {
         cards_->addWidget(paragraph("Nothing that was tried needs less than this plan.", "small"));
     }
@@ -66,20 +68,25 @@ QWidget* RemediesPanel::cardOf(const Remedy& remedy) {
         }
     });
     apply->setAccessibleName("Apply: " + qText(remedy.title));
-    const bool enough = remedy.fits || !document_.options().budget || verdictOf(*document_.plan())->fit == Fit::Fits;
+    const bool enough =
+        remedy.fits || !document_.options().budget || verdictOf(*document_.plan())->fit == Fit::Fits;
     auto* grid = new QGridLayout;
     grid->setContentsMargins(12, 8, 9, 7);
     grid->setVerticalSpacing(2);
     grid->setColumnStretch(0, 1);
     grid->addWidget(paragraph(qText(remedy.title), "strong"), 0, 0);
-    QLabel* size = plainLabel((remedy.estimated ? "≈ " : "") + sizeText(remedy.requiredBytes), enough ? "good" : "warning");
+    QLabel* size = plainLabel((remedy.estimated ? "≈ " : "") + sizeText(remedy.requiredBytes),
+                              enough ? "good" : "warning");
     size->setContentsMargins(0, 0, 4, 0);
     grid->addWidget(size, 0, 1, Qt::AlignRight | Qt::AlignTop);
-    grid->addWidget(paragraph(qText(remedy.cost) + (remedy.stockRuntime ? "" : " · not on the stock runtime"), "small"), 1, 0);
+    grid->addWidget(
+        paragraph(qText(remedy.cost) + (remedy.stockRuntime ? "" : " · not on the stock runtime"), "small"),
+        1, 0);
     grid->addWidget(apply, 1, 1, Qt::AlignRight | Qt::AlignBottom);
     auto* card = new QFrame;
     card->setLayout(grid);
-    card->setToolTip(toolTipOf({qText(exactSize(remedy.requiredBytes)), (remedy.rewritten ? "arenascope optimize " : "") + qText(remedy.flags)}));
+    card->setToolTip(toolTipOf({qText(exactSize(remedy.requiredBytes)),
+                                (remedy.rewritten ? "arenascope optimize " : "") + qText(remedy.flags)}));
     setLook(card, "card");
     return card;
 }

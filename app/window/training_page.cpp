@@ -4,9 +4,9 @@
 
 #include "app/views/wording.h"
 #include "app/window/file_dialogs.h"
-#include "core/formats/samples.h"
 #include "core/base/numbers.h"
 #include "core/execution/trainer.h"
+#include "core/formats/samples.h"
 
 namespace arenascope {
 namespace {
@@ -15,7 +15,9 @@ namespace {
 std::vector<Path> dataBeside(const Path& model) {
     const std::string stem = (model.parent_path() / model.stem()).string();
     const std::vector<Path> files{stem + "_x.npy", stem + "_y.npy"};
-    return std::ranges::all_of(files, [](const Path& file) { return std::filesystem::exists(file); }) ? files : std::vector<Path>();
+    return std::ranges::all_of(files, [](const Path& file) { return std::filesystem::exists(file); })
+               ? files
+               : std::vector<Path>();
 }
 
 QLineEdit* numberField(const QString& name, const QString& value) {
@@ -34,14 +36,20 @@ DataSet dataSetOf(const Execution& execution, const std::vector<Path>& files) {
 }  // namespace
 
 TrainingPage::TrainingPage(MainWindow& window)
-    : window_(window), document_(window.document()), chart_(new LossChart), data_(plainLabel({}, "muted")),
-      progress_(plainLabel({}, "strong")), learningRate_(numberField("Learning rate", {})), epochs_(numberField("Epochs", "30")),
+    : window_(window),
+      document_(window.document()),
+      chart_(new LossChart),
+      data_(plainLabel({}, "muted")),
+      progress_(plainLabel({}, "strong")),
+      learningRate_(numberField("Learning rate", {})),
+      epochs_(numberField("Epochs", "30")),
       start_(makeButton("Train", "primary", [this] { window_.attempt([this] { startOrStop(); }); })),
       save_(makeButton("Save trained model…", "link", [this] { window_.attempt([this] { saveModel(); }); })) {
     data_->setMinimumWidth(1);
     start_->setAccessibleName("Start or stop training");
     QHBoxLayout* controls = rowOf({makeButton("Choose data…", "", [this] { chooseData(); }), data_, nullptr,
-                                   plainLabel("Learning rate", "small"), learningRate_, plainLabel("Epochs", "small"), epochs_, start_});
+                                   plainLabel("Learning rate", "small"), learningRate_,
+                                   plainLabel("Epochs", "small"), epochs_, start_});
     controls->setContentsMargins(24, 12, 20, 0);
     QHBoxLayout* outcome = rowOf({progress_, nullptr, save_});
     outcome->setContentsMargins(24, 0, 20, 0);
@@ -108,8 +116,11 @@ void TrainingPage::startOrStop() {
         job_.cancel();
         return;
     }
-    const auto epochs = within("epochs", [&] { return parseNumber<std::int32_t>(trimmed(epochs_->text().toStdString())); });
-    const auto rate = within("the learning rate", [&] { return parseNumber<float>(trimmed(learningRate_->text().toStdString())); });
+    const auto epochs =
+        within("epochs", [&] { return parseNumber<std::int32_t>(trimmed(epochs_->text().toStdString())); });
+    const auto rate = within("the learning rate", [&] {
+        return parseNumber<float>(trimmed(learningRate_->text().toStdString()));
+    });
     require(epochs > 0 && rate > 0, "epochs and learning rate must be above 0");
     window_.showError({});
     startOver();
@@ -119,8 +130,8 @@ void TrainingPage::startOrStop() {
 void TrainingPage::train(std::int64_t epochs, float learningRate) {
     Hyperparameters hyperparameters = suggestedHyperparameters(*document_.model());
     hyperparameters.learningRate = learningRate;
-    job_.start("Training", [this, epochs, hyperparameters, session = session_, files = files_, plan = document_.plan(),
-                            model = document_.model()](const std::stop_token& stop) {
+    job_.start("Training", [this, epochs, hyperparameters, session = session_, files = files_,
+                            plan = document_.plan(), model = document_.model()](const std::stop_token& stop) {
         Execution execution(plan, {.hyperparameters = hyperparameters});
         const DataSet data = dataSetOf(execution, files);
         const TrainingRun run{.steps = epochs * data.stepsPerEpoch(), .shuffle = true};
@@ -134,11 +145,14 @@ void TrainingPage::train(std::int64_t epochs, float learningRate) {
             epoch = progress.epoch;
             if (sinceShown.hasExpired(frameMilliseconds)) {
                 sinceShown.restart();
-                QMetaObject::invokeMethod(this, [this, session, epoch, losses = std::exchange(fresh, {})] { showLosses(session, losses, epoch); });
+                QMetaObject::invokeMethod(this, [this, session, epoch, losses = std::exchange(fresh, {})] {
+                    showLosses(session, losses, epoch);
+                });
             }
         };
         trainOn(execution, data, run, report, stop);
-        return [this, session, fresh, epoch, file = std::make_shared<const std::string>(trainedModelFile(*model, execution))] {
+        return [this, session, fresh, epoch,
+                file = std::make_shared<const std::string>(trainedModelFile(*model, execution))] {
             showLosses(session, fresh, epoch);
             trainedFile_ = file;
         };
@@ -148,14 +162,20 @@ void TrainingPage::train(std::int64_t epochs, float learningRate) {
 void TrainingPage::showLosses(std::uint64_t session, const std::vector<float>& losses, std::int64_t epoch) {
     if (session == session_ && !losses.empty()) {
         chart_->append(losses);
-        const QString caution = document_.plan()->hasErrors() ? " · the plan has errors, so this may be wrong" : "";
-        progress_->setText(QString("epoch %1 · step %2 · loss %3").arg(epoch).arg(chart_->losses().size()).arg(losses.back(), 0, 'g', 4) + caution);
+        const QString caution =
+            document_.plan()->hasErrors() ? " · the plan has errors, so this may be wrong" : "";
+        progress_->setText(QString("epoch %1 · step %2 · loss %3")
+                               .arg(epoch)
+                               .arg(chart_->losses().size())
+                               .arg(losses.back(), 0, 'g', 4) +
+                           caution);
     }
 }
 
 void TrainingPage::saveModel() {
     const std::shared_ptr<const std::string> trained = trainedFile_;
-    if (const auto file = askToSave(window_, "Save the trained model", "-trained" + modelExtension(*document_.model()))) {
+    if (const auto file =
+            askToSave(window_, "Save the trained model", "-trained" + modelExtension(*document_.model()))) {
         writeFile(*file, *trained);
         window_.showMessage("Wrote " + qText(file->string()));
     }

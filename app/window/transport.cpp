@@ -43,7 +43,8 @@ protected:
         for (const QChar part : std::as_const(symbol_)) {
             const double tip = part == '>' ? x + 8 : x;
             const double back = part == '>' ? x : x + 8;
-            painter.drawPolygon(part == '|' ? QPolygonF(QRectF(x + 1, -5, 2, 10)) : QPolygonF({{back, -5}, {tip, 0}, {back, 5}}));
+            painter.drawPolygon(part == '|' ? QPolygonF(QRectF(x + 1, -5, 2, 10))
+                                            : QPolygonF({{back, -5}, {tip, 0}, {back, 5}}));
             x += widthOf(part);
         }
     }
@@ -69,7 +70,8 @@ void runToCursor(MainWindow& window) {
     if (view != nullptr && view->pointedStep().valid()) {
         selection.setStep(view->pointedStep());
     } else if (selection.buffer().valid()) {
-        selection.setStep(StepIndex(static_cast<std::int32_t>(window.document().scene()->timeOf(selection.buffer()).begin)));
+        selection.setStep(StepIndex(
+            static_cast<std::int32_t>(window.document().scene()->timeOf(selection.buffer()).begin)));
     } else {
         window.showMessage("Point at a step, or select a buffer, to run to it.");
     }
@@ -83,16 +85,21 @@ QWidget* makeTransport(MainWindow& window) {
     const auto action = [&](const QString& text, const QKeySequence& key, const std::function<void()>& act) {
         return window.addMenuAction(Menu::Run, text, key, act);
     };
-    auto* play = new TransportButton(action("&Play or Pause", Qt::Key_Space, [&runner] { runner.setPlaying(!runner.playing()); }), ">");
+    auto* play = new TransportButton(
+        action("&Play or Pause", Qt::Key_Space, [&runner] { runner.setPlaying(!runner.playing()); }), ">");
     auto* step = new TransportButton(action("&Step", Qt::Key_Right, [&runner] { runner.step(); }), ">|");
     action("Step &Over a Subgraph", Qt::SHIFT | Qt::Key_Right, [&runner] { runner.stepOver(); });
-    auto* back = new TransportButton(action("Step &Back", Qt::Key_Left, [&runner] { runner.stepBack(); }), "<");
+    auto* back =
+        new TransportButton(action("Step &Back", Qt::Key_Left, [&runner] { runner.stepBack(); }), "<");
     window.offerInContextMenu(action("Run to &Cursor", Qt::Key_R, [&window] { runToCursor(window); }));
-    action("Run to the Pea&k", Qt::Key_P, [&document] { document.selection().setStep(document.plan()->peakStep); });
-    auto* resume = new TransportButton(action("Run to the &End or a Breakpoint", Qt::Key_End, [&runner] { runner.resume(); }), ">>");
+    action("Run to the Pea&k", Qt::Key_P,
+           [&document] { document.selection().setStep(document.plan()->peakStep); });
+    auto* resume = new TransportButton(
+        action("Run to the &End or a Breakpoint", Qt::Key_End, [&runner] { runner.resume(); }), ">>");
     auto* rewind = new TransportButton(action("Re&wind", Qt::Key_Home, [&runner] { runner.rewind(); }), "|<");
     setLook(play, "primary");
-    QObject::connect(&runner, &Runner::playingChanged, play, [play, &runner] { play->setSymbol(runner.playing() ? "||" : ">"); });
+    QObject::connect(&runner, &Runner::playingChanged, play,
+                     [play, &runner] { play->setSymbol(runner.playing() ? "||" : ">"); });
 
     QLabel* position = plainLabel();
     position->setAccessibleName("Current step");
@@ -101,7 +108,10 @@ QWidget* makeTransport(MainWindow& window) {
         position->setText(positionText(document));
         // The buttons must not move from under the pointer as the number grows.
         const std::size_t last = document.plan() ? document.plan()->schedule.steps.size() : 0;
-        position->setMinimumWidth(position->fontMetrics().horizontalAdvance(QString("step %1 of %1").arg(QString(QString::number(last).size(), '0'))) + 18);
+        position->setMinimumWidth(
+            position->fontMetrics().horizontalAdvance(
+                QString("step %1 of %1").arg(QString(QString::number(last).size(), '0'))) +
+            18);
     };
     QObject::connect(&document, &Document::planChanged, position, showPosition);
     QObject::connect(&document.selection(), &Selection::stepChanged, position, showPosition);

@@ -5,10 +5,15 @@
 namespace arenascope {
 
 ValuesPanel::ValuesPanel(Document& document, TableView& table)
-    : document_(document), table_(table), plane_(new Chooser("Channel")), scaling_(new Chooser("Real or quantised values")),
-      view_(new ValueView), note_(paragraph({}, "small")) {
+    : document_(document),
+      table_(table),
+      plane_(new Chooser("Channel")),
+      scaling_(new Chooser("Real or quantised values")),
+      view_(new ValueView),
+      note_(paragraph({}, "small")) {
     runThere_ = makeButton({}, "link", [this] {
-        document_.selection().setStep(StepIndex(static_cast<std::int32_t>(document_.scene()->timeOf(inspected()).begin)));
+        document_.selection().setStep(
+            StepIndex(static_cast<std::int32_t>(document_.scene()->timeOf(inspected()).begin)));
     });
     scaling_->addItems({"real values", "quantised values"});
     setLook(plane_, "link");
@@ -31,7 +36,9 @@ BufferId ValuesPanel::inspected() const {
         return selection.buffer();
     }
     const Step& step = document_.plan()->schedule.steps[selection.step()];
-    const auto written = std::ranges::find_if(step.operands, [](const Operand& operand) { return operand.writes() && operand.port != Port::Scratch; });
+    const auto written = std::ranges::find_if(step.operands, [](const Operand& operand) {
+        return operand.writes() && operand.port != Port::Scratch;
+    });
     return written == step.operands.end() ? BufferId() : written->buffer;
 }
 
@@ -55,7 +62,9 @@ void ValuesPanel::refresh() {
         } else if (execution != nullptr && shown.aliveAt(step)) {
             showValues(*execution, buffer);
         } else {
-            showNote(!step.valid() ? "Nothing has run yet." : step < shown.first ? "It is not written yet." : "It is released, and its bytes are free for others.");
+            showNote(!step.valid()        ? "Nothing has run yet."
+                     : step < shown.first ? "It is not written yet."
+                                          : "It is released, and its bytes are free for others.");
             runThere_->setText(QString("Run to step %1").arg(std::max(shown.first.value, 0)));
             runThere_->show();
         }
@@ -67,7 +76,9 @@ void ValuesPanel::showValues(const Execution& execution, BufferId buffer) {
     constexpr int mostPlanes = 4096;
     const auto fault = std::ranges::find(execution.faults(), buffer, &ReadFault::victim);
     const bool isSelected = buffer == document_.selection().buffer();
-    const QString whose = isSelected ? "" : qText(execution.plan().schedule.buffers[buffer].key) + " · " + bufferSummary(execution.plan(), buffer);
+    const QString whose = isSelected ? ""
+                                     : qText(execution.plan().schedule.buffers[buffer].key) + " · " +
+                                           bufferSummary(execution.plan(), buffer);
     try {
         const BufferValue value = execution.valueOf(buffer);
         grid_ = std::make_shared<ValueGrid>(value, scaling_->currentIndex() == 1);
@@ -79,7 +90,9 @@ void ValuesPanel::showValues(const Execution& execution, BufferId buffer) {
     if (fault != execution.faults().end()) {
         showNote("These values are wrong. " + qText(fault->message), "badText");
     } else if (!execution.faults().empty()) {
-        showNote(QString("They may be wrong: step %1 read overwritten bytes.").arg(execution.faults().front().step.value), "warningText");
+        showNote(QString("They may be wrong: step %1 read overwritten bytes.")
+                     .arg(execution.faults().front().step.value),
+                 "warningText");
     }
     const int planes = std::min(grid_->planes(), mostPlanes);
     if (plane_->count() != planes || plane_->itemText(0) != grid_->planeName(0)) {

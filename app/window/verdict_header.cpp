@@ -52,7 +52,8 @@ Pill pillOf(const Plan& plan, bool hasModel) {
     }
     if (plan.hasErrors()) {
         const bool refused = plan.findings.front().buffers.empty();
-        return {.text = refused ? "the runtime would refuse this model" : "this plan is not safe", .offersFindings = true};
+        return {.text = refused ? "the runtime would refuse this model" : "this plan is not safe",
+                .offersFindings = true};
     }
     if (verdict && verdict->fit == Fit::Fits) {
         return {qText(verdict->summary), "good", "goodPill"};

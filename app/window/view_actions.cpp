@@ -55,14 +55,20 @@ void addViewActions(MainWindow& window) {
             view->fit();
         }
     });
-    window.addMenuAction(Menu::View, "Hide or Show the &Tables", QKeySequence("Ctrl+T"), [&window] { window.toggleTables(); });
-    window.addMenuAction(Menu::View, "Hide or Show the &Inspector", QKeySequence("Ctrl+B"), [&window] { window.toggleSide(); });
+    window.addMenuAction(Menu::View, "Hide or Show the &Tables", QKeySequence("Ctrl+T"),
+                         [&window] { window.toggleTables(); });
+    window.addMenuAction(Menu::View, "Hide or Show the &Inspector", QKeySequence("Ctrl+B"),
+                         [&window] { window.toggleSide(); });
     window.menu(Menu::View)->addSeparator();
-    QAction* dark = window.addMenuAction(Menu::View, "&Dark Theme", QKeySequence("Ctrl+D"), [] { changeTheme(!currentTheme().dark, currentTheme().scale); }, Needs::Nothing);
+    QAction* dark = window.addMenuAction(
+        Menu::View, "&Dark Theme", QKeySequence("Ctrl+D"),
+        [] { changeTheme(!currentTheme().dark, currentTheme().scale); }, Needs::Nothing);
     dark->setCheckable(true);
     dark->setChecked(currentTheme().dark);
     const auto rescale = [&window](const QString& text, const char* key, double change) {
-        const auto act = [change] { changeTheme(currentTheme().dark, change == 0 ? 1 : currentTheme().scale + change); };
+        const auto act = [change] {
+            changeTheme(currentTheme().dark, change == 0 ? 1 : currentTheme().scale + change);
+        };
         return window.addMenuAction(Menu::View, text, QKeySequence(key), act, Needs::Nothing);
     };
     rescale("&Larger", "Ctrl++", scaleStep)->setShortcuts({QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")});
@@ -71,7 +77,9 @@ void addViewActions(MainWindow& window) {
 }
 
 void addHelpActions(MainWindow& window) {
-    window.addMenuAction(Menu::Help, "&Keys and Mouse", QKeySequence::HelpContents, [&window] { showKeys(window); }, Needs::Nothing);
+    window.addMenuAction(
+        Menu::Help, "&Keys and Mouse", QKeySequence::HelpContents, [&window] { showKeys(window); },
+        Needs::Nothing);
     window.addMenuAction(Menu::Help, "About &Qt", {}, QApplication::aboutQt, Needs::Nothing);
 }
 

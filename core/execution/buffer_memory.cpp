@@ -85,8 +85,10 @@ MutableData BufferMemory::writable(BufferId buffer, Bytes size) {
         }
     } else if (!owner.arena.valid() && !blocks_[root] && owner.storage == Storage::Constant) {
         throw RunError(fmt::format("{} lies in the model, and cannot be written", owner.key));
-    } else if (size > owner.size && plan_.schedule.tensorOf(buffer) != nullptr && plan_.schedule.tensorOf(buffer)->dynamic) {
-        throw RunError(fmt::format("{} needs {} bytes in this run, but the plan gave it the file's {}", owner.key, size, owner.size));
+    } else if (size > owner.size && plan_.schedule.tensorOf(buffer) != nullptr &&
+               plan_.schedule.tensorOf(buffer)->dynamic) {
+        throw RunError(fmt::format("{} needs {} bytes in this run, but the plan gave it the file's {}",
+                                   owner.key, size, owner.size));
     }
     const ConstData bytes = readable(buffer, size);
     return {const_cast<std::byte*>(bytes.data()), bytes.size()};

@@ -99,7 +99,9 @@ void BufferCsv::requireNoTotalRow() const {
         for (std::size_t row = 0; row < last; ++row) {
             others += table_.wholeNumber(row, size);
         }
-        require(others != table_.wholeNumber(last, size), "{}: this looks like a row of totals; remove it, or rename it if it is a buffer", table_.placeOf(last, id));
+        require(others != table_.wholeNumber(last, size),
+                "{}: this looks like a row of totals; remove it, or rename it if it is a buffer",
+                table_.placeOf(last, id));
     }
 }
 

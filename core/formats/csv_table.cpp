@@ -148,7 +148,8 @@ double CsvTable::number(std::size_t row, std::size_t column) const {
 }
 
 std::int64_t CsvTable::wholeNumber(std::size_t row, std::size_t column) const {
-    return within([&] { return placeOf(row, column); }, [&] { return wholeNumberOf(plainNumber(text(row, column), decimalMark_)); });
+    return within([&] { return placeOf(row, column); },
+                  [&] { return wholeNumberOf(plainNumber(text(row, column), decimalMark_)); });
 }
 
 std::string CsvTable::placeOf(std::size_t row, std::size_t column) const {

@@ -95,9 +95,12 @@ std::int64_t wholeNumberOf(std::string_view plain) {
     }
     constexpr double largestExact = 0x1p53;
     const auto value = parseNumber<double>(plain);
-    require(std::abs(value) <= largestExact && value == std::floor(value), "'{}' is not a whole number in range", plain);
-    const auto digits = std::ranges::count_if(mantissa, [](char letter) { return letter >= '0' && letter <= '9'; });
-    require(std::abs(value) < std::pow(10, digits), "'{}' may have been rounded by a spreadsheet; save it with all its digits", plain);
+    require(std::abs(value) <= largestExact && value == std::floor(value),
+            "'{}' is not a whole number in range", plain);
+    const auto digits =
+        std::ranges::count_if(mantissa, [](char letter) { return letter >= '0' && letter <= '9'; });
+    require(std::abs(value) < std::pow(10, digits),
+            "'{}' may have been rounded by a spreadsheet; save it with all its digits", plain);
     return static_cast<std::int64_t>(value);
 }
 

@@ -18,7 +18,8 @@ DecimalMark decimalMarkOf(std::string_view text);
 /// "1024.5" for "1.024,5" or "+1 024.5". Fails on what is no number, or could be two different ones.
 std::string plainNumber(std::string_view text, DecimalMark mark);
 
-/// Reads a plain number such as "1024", "1024.0" or "1.024e3". Fails on "1.02e3", which may have been rounded.
+/// Reads a plain number such as "1024", "1024.0" or "1.024e3". Fails on "1.02e3", which may have been
+/// rounded.
 std::int64_t wholeNumberOf(std::string_view plain);
 
 }  // namespace arenascope

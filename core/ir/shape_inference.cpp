@@ -7,8 +7,8 @@
 #include "core/ir/operator_rules.h"
 #include "core/ir/operators/control_rules.h"
 #include "core/ir/operators/operand_checks.h"
-#include "core/ir/operators/value_folding.h"
 #include "core/ir/operators/result_shapes.h"
+#include "core/ir/operators/value_folding.h"
 
 namespace arenascope {
 namespace {
@@ -95,10 +95,12 @@ void ShapeInference::visit(GraphIndex graph, const KnownShapes& arguments) {
     }
     for (std::size_t slot = 0; slot < arguments.size(); ++slot) {
         const Trust trust = arguments[slot] ? Trust::AsInFile : Trust::Changed;
-        within(fmt::format("input {}", slot), [&] { assign(frame, frame.graph.inputs[slot], arguments[slot], trust); });
+        within(fmt::format("input {}", slot),
+               [&] { assign(frame, frame.graph.inputs[slot], arguments[slot], trust); });
     }
     for (const OperatorIndex op : frame.graph.operators.indexes()) {
-        within([&] { return operatorLabel(file_, graph, op); }, [&] { inferOperator(frame, frame.graph.operators[op]); });
+        within([&] { return operatorLabel(file_, graph, op); },
+               [&] { inferOperator(frame, frame.graph.operators[op]); });
     }
     --depth_;
 }
@@ -124,7 +126,8 @@ void ShapeInference::inferOperator(Frame& frame, const Operator& op) {
     const KnownShapes shapes = resultShapes(operands, trust, batch_);
     for (std::size_t slot = 0; slot < shapes.size(); ++slot) {
         if (op.outputs[slot].valid()) {
-            const bool guessed = rule == nullptr ? hasPlaceholderShape(operands.output(slot)) : trust == Trust::Guessed;
+            const bool guessed =
+                rule == nullptr ? hasPlaceholderShape(operands.output(slot)) : trust == Trust::Guessed;
             const Trust ofKnownShape = guessed ? Trust::Guessed : Trust::AsInFile;
             assign(frame, op.outputs[slot], shapes[slot], shapes[slot] ? ofKnownShape : trust);
         }
@@ -172,7 +175,7 @@ void ShapeInference::assign(Frame& frame, TensorIndex index, const std::optional
             index);
     tensor.dynamic = !shape;
     tensor.shape = shape.value_or(declared);
-    
+
     require(tensor.shape.size() <= limits::rank, "a shape of {} dimensions is past the limit of {}",
             tensor.shape.size(), limits::rank);
     sizeOf(tensor.type, tensor.shape);  // Fails past the limits.

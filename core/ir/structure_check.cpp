@@ -112,7 +112,8 @@ void validateGraph(Model& model, GraphIndex index) {
         return WriteOrderCheck(graph);
     });
     forEachOperator([&](const Operator& op) {
-        std::ranges::for_each(op.inputs, [&](TensorIndex input) { order.read(input, op.code == OpCode::CUSTOM); });
+        std::ranges::for_each(op.inputs,
+                              [&](TensorIndex input) { order.read(input, op.code == OpCode::CUSTOM); });
         std::ranges::for_each(op.outputs, [&](TensorIndex output) { order.write(output); });
     });
     within("the outputs of " + name,

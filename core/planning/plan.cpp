@@ -42,8 +42,8 @@ void measureArenas(Plan& plan, const IndexedVector<BufferId, BufferId>& roots) {
     const auto lives = livesOfRoots(schedule, roots);
     const StepIndex past(std::max<std::size_t>(schedule.steps.size(), 1));
     require(std::ssize(schedule.arenas) * past.value <= limits::arenaSteps,
-            "{} arenas over {} steps are past the limit of {} arenas times steps", schedule.arenas.size(), past,
-            groupedDigits(limits::arenaSteps));
+            "{} arenas over {} steps are past the limit of {} arenas times steps", schedule.arenas.size(),
+            past, groupedDigits(limits::arenaSteps));
     plan.arenas.assign(schedule.arenas.size(), {.live = BytesByStep(past.value)});
     for (const BufferId id : schedule.buffers.indexes()) {
         const Buffer& buffer = schedule.buffers[id];

@@ -26,21 +26,25 @@ double microsecondsOf(const std::function<void()>& work) {
 
 bool benchmarkEachModel(const std::string& name, void (*measure)(benchmark::State&, const ModelPtr&)) {
     const QString sample = QString::fromStdString(sourcePath("sample_models/residual.circle"));
-    for (const QString& file : qEnvironmentVariable("ARENASCOPE_MODELS", sample).split(':', Qt::SkipEmptyParts)) {
+    for (const QString& file :
+         qEnvironmentVariable("ARENASCOPE_MODELS", sample).split(':', Qt::SkipEmptyParts)) {
         const Path path = file.toStdString();
-        benchmark::RegisterBenchmark((name + "/" + path.filename().string()).c_str(), [=](benchmark::State& state) {
-            try {
-                measure(state, loadModel(path));
-            } catch (const InputError& error) {
-                state.SkipWithError(error.what());
-            }
-        })->Unit(benchmark::kMillisecond);
+        benchmark::RegisterBenchmark((name + "/" + path.filename().string()).c_str(),
+                                     [=](benchmark::State& state) {
+                                         try {
+                                             measure(state, loadModel(path));
+                                         } catch (const InputError& error) {
+                                             state.SkipWithError(error.what());
+                                         }
+                                     })
+            ->Unit(benchmark::kMillisecond);
     }
     return true;
 }
 
-void compareCpuTimes(benchmark::State& state, const std::string& firstName, const std::function<void()>& first,
-                     const std::string& secondName, const std::function<void()>& second) {
+void compareCpuTimes(benchmark::State& state, const std::string& firstName,
+                     const std::function<void()>& first, const std::string& secondName,
+                     const std::function<void()>& second) {
     double firstTime = std::numeric_limits<double>::infinity();
     double secondTime = firstTime;
     while (state.KeepRunning()) {

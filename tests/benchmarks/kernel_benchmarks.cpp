@@ -9,11 +9,13 @@
 namespace arenascope::testing {
 namespace {
 
-PlanPtr idealPlanOf(const ModelPtr& model, Mode mode, Optimizer optimizer = Optimizer::Sgd, std::int32_t batch = 1) {
+PlanPtr idealPlanOf(const ModelPtr& model, Mode mode, Optimizer optimizer = Optimizer::Sgd,
+                    std::int32_t batch = 1) {
     if (mode == Mode::Inference) {
         return planModel(model, {.runtime = Runtime::Ideal});
     }
-    return planModel(model, {.runtime = Runtime::Ideal, .mode = mode, .batch = batch, .optimizer = optimizer});
+    return planModel(model,
+                     {.runtime = Runtime::Ideal, .mode = mode, .batch = batch, .optimizer = optimizer});
 }
 
 /// The convolutions alone as nested loops, over the whole forward pass.
@@ -40,7 +42,8 @@ void checkedOverPlain(benchmark::State& state, const ModelPtr& model) {
     const PlanPtr plan = idealPlanOf(model, Mode::Inference);
     Execution checked(plan, {.check = true});
     Execution plain(plan);
-    compareCpuTimes(state, "checked", [&] { checked.run(); }, "plain", [&] { plain.run(); });
+    compareCpuTimes(
+        state, "checked", [&] { checked.run(); }, "plain", [&] { plain.run(); });
 }
 
 /// With a rate of 0 every step does the same work, and random targets cannot drive the weights to NaN.
@@ -50,7 +53,8 @@ template <Optimizer Chosen>
 void trainingOverForward(benchmark::State& state, const ModelPtr& model) {
     Execution training(idealPlanOf(model, Mode::Training, Chosen), standingStill);
     Execution inference(idealPlanOf(model, Mode::Inference));
-    compareCpuTimes(state, "step", [&] { training.train(); }, "forward", [&] { inference.run(); });
+    compareCpuTimes(
+        state, "step", [&] { training.train(); }, "forward", [&] { inference.run(); });
 }
 
 /// A line of /proc/self/status, such as "VmRSS:".
@@ -84,11 +88,12 @@ void trainingMemory(benchmark::State& state, const ModelPtr& model) {
     state.counters["beyond_plan_MiB"] = (added - planned) / 1024;
 }
 
-const bool kernelBenchmarks = benchmarkEachModel("PlainLoopsOverForward", plainLoopsOverForward) &&
-                              benchmarkEachModel("CheckedOverPlain", checkedOverPlain) &&
-                              benchmarkEachModel("SgdStepOverForward", trainingOverForward<Optimizer::Sgd>) &&
-                              benchmarkEachModel("AdamStepOverForward", trainingOverForward<Optimizer::Adam>) &&
-                              benchmarkEachModel("TrainingMemory", trainingMemory);
+const bool kernelBenchmarks =
+    benchmarkEachModel("PlainLoopsOverForward", plainLoopsOverForward) &&
+    benchmarkEachModel("CheckedOverPlain", checkedOverPlain) &&
+    benchmarkEachModel("SgdStepOverForward", trainingOverForward<Optimizer::Sgd>) &&
+    benchmarkEachModel("AdamStepOverForward", trainingOverForward<Optimizer::Adam>) &&
+    benchmarkEachModel("TrainingMemory", trainingMemory);
 
 }  // namespace
 }  // namespace arenascope::testing

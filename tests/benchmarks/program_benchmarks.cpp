@@ -1,11 +1,10 @@
 // What a whole `arenascope plan` process costs, start-up included.
 
-#include <model_generated.h>
-#include <sys/resource.h>
-
 #include <QCoreApplication>
 #include <QProcess>
 #include <QTemporaryDir>
+#include <model_generated.h>
+#include <sys/resource.h>
 
 #include "core/base/error.h"
 #include "core/planning/plan_options.h"
@@ -23,18 +22,24 @@ struct ProcessCost {
 double childrenMilliseconds() {
     rusage usage{};
     getrusage(RUSAGE_CHILDREN, &usage);
-    const auto sum = [&](auto timeval::*part) { return static_cast<double>(usage.ru_utime.*part + usage.ru_stime.*part); };
+    const auto sum = [&](auto timeval::*part) {
+        return static_cast<double>(usage.ru_utime.*part + usage.ru_stime.*part);
+    };
     return sum(&timeval::tv_sec) * 1e3 + sum(&timeval::tv_usec) / 1e3;
 }
 
-/// The least of some runs. GNU time stands in between, as a child of this process would inherit its peak memory.
+/// The least of some runs. GNU time stands in between, as a child of this process would inherit its peak
+/// memory.
 ProcessCost costOfPlanning(const Path& model, const QStringList& flags, int runs) {
     ProcessCost cost{std::numeric_limits<double>::infinity()};
     for (int run = 0; run < runs; ++run) {
         const double before = childrenMilliseconds();
         QProcess process;
-        process.start("time", QStringList{"-f", "%M", QCoreApplication::applicationDirPath() + "/arenascope", "plan", model.c_str()} + flags);
-        require(process.waitForFinished(-1) && process.exitCode() == 0, "planning {} under GNU time failed", model.string());
+        process.start("time", QStringList{"-f", "%M", QCoreApplication::applicationDirPath() + "/arenascope",
+                                          "plan", model.c_str()} +
+                                  flags);
+        require(process.waitForFinished(-1) && process.exitCode() == 0, "planning {} under GNU time failed",
+                model.string());
         cost = {std::min(cost.milliseconds, childrenMilliseconds() - before),
                 process.readAllStandardError().trimmed().toDouble() * 1024 / 1e6};
     }
@@ -53,7 +58,8 @@ void planProcess(benchmark::State& state, const ModelPtr& model) {
     while (state.KeepRunningBatch(state.max_iterations)) {
         for (const std::string_view name : namesOf(Runtime{})) {
             const std::string runtime(name);
-            state.counters[runtime + "_ms"] = costOfPlanning(file, {"--runtime", runtime.c_str()}, 7).milliseconds;
+            state.counters[runtime + "_ms"] =
+                costOfPlanning(file, {"--runtime", runtime.c_str()}, 7).milliseconds;
         }
     }
 }
@@ -82,14 +88,19 @@ Path denseLayerFile(std::int32_t inputs, std::int32_t units) {
     const auto weightBytes = static_cast<std::uint64_t>(sizeOf(ElementType::Float32, {units, inputs}).value);
     flatbuffers::FlatBufferBuilder builder;
     const auto ints = [&](const Shape& values) { return builder.CreateVector(values); };
-    const std::vector tensors{schema::CreateTensor(builder, ints({1, inputs})), schema::CreateTensor(builder, ints({units, inputs}), 0, 1),
+    const std::vector tensors{schema::CreateTensor(builder, ints({1, inputs})),
+                              schema::CreateTensor(builder, ints({units, inputs}), 0, 1),
                               schema::CreateTensor(builder, ints({1, units}))};
     const std::vector operators{schema::CreateOperator(builder, 0, ints({0, 1}), ints({2}))};
-    const std::vector graphs{schema::CreateGraph(builder, builder.CreateVector(tensors), ints({0}), ints({2}), builder.CreateVector(operators))};
-    const std::vector codes{schema::CreateOperatorCode(builder, static_cast<std::int8_t>(OpCode::FULLY_CONNECTED))};
-    const std::vector buffers{schema::CreateBuffer(builder), schema::CreateBuffer(builder, 0, weightsStart, weightBytes)};
+    const std::vector graphs{schema::CreateGraph(builder, builder.CreateVector(tensors), ints({0}), ints({2}),
+                                                 builder.CreateVector(operators))};
+    const std::vector codes{
+        schema::CreateOperatorCode(builder, static_cast<std::int8_t>(OpCode::FULLY_CONNECTED))};
+    const std::vector buffers{schema::CreateBuffer(builder),
+                              schema::CreateBuffer(builder, 0, weightsStart, weightBytes)};
     builder.Finish(schema::CreateModelDirect(builder, 0, &codes, &graphs, nullptr, &buffers), "CIR0");
-    Path path = temporaryModel(asText(std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize()))));
+    Path path =
+        temporaryModel(asText(std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize()))));
     std::filesystem::resize_file(path, weightsStart + weightBytes);
     return path;
 }

@@ -57,10 +57,15 @@ void panAndZoom(benchmark::State& state) {
         spent[frame++ % frames] += std::clock() - start;
     }
     const double rounds = static_cast<double>(frame) / frames;
-    state.counters["slowest_ms"] = 1000.0 * static_cast<double>(std::ranges::max(spent)) / CLOCKS_PER_SEC / rounds;
+    state.counters["slowest_ms"] =
+        1000.0 * static_cast<double>(std::ranges::max(spent)) / CLOCKS_PER_SEC / rounds;
 }
 
-BENCHMARK(panAndZoom)->RangeMultiplier(10)->Range(1000, 1'000'000)->Iterations(120)->Unit(benchmark::kMillisecond);
+BENCHMARK(panAndZoom)
+    ->RangeMultiplier(10)
+    ->Range(1000, 1'000'000)
+    ->Iterations(120)
+    ->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace arenascope::testing

@@ -7,7 +7,8 @@
 
 namespace arenascope::testing {
 
-/// Most telling under the sanitizers: no input may do anything but work, or fail with the product's own error.
+/// Most telling under the sanitizers: no input may do anything but work, or fail with the product's own
+/// error.
 class DamagedInputTest : public QObject {
     Q_OBJECT
 
@@ -20,7 +21,8 @@ private slots:
         const QFileInfoList cases = QDir(sourcePath("tests/fuzz/cases").c_str()).entryInfoList(QDir::Files);
         QVERIFY(!cases.isEmpty());
         for (const QFileInfo& file : cases) {
-            QVERIFY2(!accepts(file.suffix().toStdString(), readFile(file.filePath().toStdString())), qPrintable(file.fileName()));
+            QVERIFY2(!accepts(file.suffix().toStdString(), readFile(file.filePath().toStdString())),
+                     qPrintable(file.fileName()));
         }
     }
 

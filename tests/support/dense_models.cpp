@@ -80,7 +80,9 @@ ModelPtr doublingLoop() {
     const TensorIndex start = builder.apply(OpCode::RELU, {input});
     const TensorIndex finalCount = builder.tensor({}, ElementType::Int32);
     const TensorIndex doubled = builder.tensor({1, 8});
-    builder.add({OpCode::WHILE, {zero, start}, {finalCount, doubled},
+    builder.add({OpCode::WHILE,
+                 {zero, start},
+                 {finalCount, doubled},
                  {.present = true, .firstChild = condition, .secondChild = body}});
     builder.output(builder.apply(OpCode::NEG, {doubled}));
     return builder.build();
@@ -90,10 +92,13 @@ ModelPtr pooledConvolution() {
     ModelBuilder builder;
     const TensorIndex input = builder.input({1, 4, 4, 1});
     const TensorIndex weights = builder.floats({4, 1, 1, 1}, wavyValues(4, 0));
-    const TensorIndex features = builder.apply(OpCode::CONV_2D, {input, weights, builder.floats({4}, wavyValues(4, 9))});
-    const TensorIndex pooled = builder.apply(OpCode::MAX_POOL_2D, {features},
-                                             {.strideHeight = 2, .strideWidth = 2, .filterHeight = 2, .filterWidth = 2});
-    builder.output(addDense(builder, builder.apply(OpCode::RESHAPE, {pooled, builder.integers({2}, {-1, 16})}), 2));
+    const TensorIndex features =
+        builder.apply(OpCode::CONV_2D, {input, weights, builder.floats({4}, wavyValues(4, 9))});
+    const TensorIndex pooled =
+        builder.apply(OpCode::MAX_POOL_2D, {features},
+                      {.strideHeight = 2, .strideWidth = 2, .filterHeight = 2, .filterWidth = 2});
+    builder.output(
+        addDense(builder, builder.apply(OpCode::RESHAPE, {pooled, builder.integers({2}, {-1, 16})}), 2));
     return builder.build();
 }
 
@@ -135,7 +140,8 @@ Bytes outsideSize(const Plan& plan, std::string_view part) {
 QString eventsText(const Plan& plan, std::string_view arena) {
     QStringList words;
     for (const auto& [kind, buffer] : plan.schedule.arenas[arenaNamed(plan, arena)].events) {
-        words.append(QString::fromStdString((kind == Event<BufferId>::Claim ? "+" : "-") + plan.schedule.buffers[buffer].key));
+        words.append(QString::fromStdString((kind == Event<BufferId>::Claim ? "+" : "-") +
+                                            plan.schedule.buffers[buffer].key));
     }
     return words.join(' ');
 }

@@ -23,8 +23,9 @@ ModelBuilder singleOperator(OpCode code, const std::vector<Given>& inputs, const
     std::vector<TensorIndex> indexes;
     indexes.reserve(inputs.size());
     for (const auto& [shape, values, type, quantization] : inputs) {
-        indexes.push_back(values.empty() ? builder.input(shape, type, quantization)
-                                         : builder.constant(shape, type, arrayOf(type, shape, values).data, quantization));
+        indexes.push_back(
+            values.empty() ? builder.input(shape, type, quantization)
+                           : builder.constant(shape, type, arrayOf(type, shape, values).data, quantization));
     }
     const TensorIndex output = builder.apply(code, indexes, options);
     if (result) {

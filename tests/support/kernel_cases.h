@@ -20,9 +20,10 @@ Given parameter(const Values& values);
 /// 0, 1, 2, ... in float32.
 Given counting(const Shape& shape);
 
-/// A graph of that one operator. `result` gives the output's type and quantisation, if they are not input 0's.
-ModelBuilder singleOperator(OpCode code, const std::vector<Given>& inputs, const OperatorOptions& options = {},
-                            const std::optional<Given>& result = {});
+/// A graph of that one operator. `result` gives the output's type and quantisation, if they are not input
+/// 0's.
+ModelBuilder singleOperator(OpCode code, const std::vector<Given>& inputs,
+                            const OperatorOptions& options = {}, const std::optional<Given>& result = {});
 
 Values resultOf(OpCode code, const std::vector<Given>& inputs, const OperatorOptions& options = {},
                 const std::optional<Given>& result = {});
@@ -32,9 +33,9 @@ QString valuesText(const Values& values);
 }  // namespace arenascope::testing
 
 /// The expected values come last, in braces.
-#define VERIFY_CLOSE(actual, tolerance, ...)                                                     \
-    do {                                                                                         \
-        const Values got = (actual);                                                             \
+#define VERIFY_CLOSE(actual, tolerance, ...)                                                       \
+    do {                                                                                           \
+        const Values got = (actual);                                                               \
         QVERIFY2(largestDifference(got, __VA_ARGS__) <= (tolerance), qPrintable(valuesText(got))); \
     } while (false)
 

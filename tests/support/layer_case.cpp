@@ -33,7 +33,8 @@ Quantization randomQuantization(ElementType type, float scale, std::int32_t chan
 }
 
 Quantization activationQuantization(ElementType type, float scale, std::mt19937& random) {
-    Quantization quantization = randomQuantization(type, type == ElementType::Int16 ? scale / 256 : scale, 1, random);
+    Quantization quantization =
+        randomQuantization(type, type == ElementType::Int16 ? scale / 256 : scale, 1, random);
     if (type == ElementType::Int8) {
         quantization.zeroPoints = {between(-50, 50, random)};
     }
@@ -68,7 +69,8 @@ void addRandomWeights(LayerCase& layer, ElementType type, const Shape& shape, st
     }
     // A small output scale makes factors of a half and more.
     const float outputScale = between(0, 7, random) == 0 ? 1.0F / 4096 : 1.0F / 16;
-    layer.output = {.type = inputType, .quantization = activationQuantization(inputType, outputScale, random)};
+    layer.output = {.type = inputType,
+                    .quantization = activationQuantization(inputType, outputScale, random)};
 }
 
 }  // namespace
@@ -78,7 +80,8 @@ void LayerCase::addInput(ElementType type, Shape shape, Values stored, Quantizat
     values.push_back(std::move(stored));
 }
 
-void LayerCase::addRandomInput(ElementType type, const Shape& shape, std::mt19937& random, Quantization quantization) {
+void LayerCase::addRandomInput(ElementType type, const Shape& shape, std::mt19937& random,
+                               Quantization quantization) {
     addInput(type, shape, randomStoredValues(type, elementCount(shape), random), std::move(quantization));
 }
 
@@ -87,9 +90,10 @@ std::unique_ptr<KernelHarness> LayerCase::harness() const {
     std::vector<TensorIndex> tensors(inputs.size());
     for (std::size_t slot = 0; slot < inputs.size(); ++slot) {
         const Tensor& input = inputs[slot];
-        const bool constant =
-            (slot > 0 && constantWeights) || input.type == ElementType::Int4 || input.type == ElementType::Int32;
-        tensors[slot] = constant ? builder.constant(input.shape, input.type, storedBytes(input, values[slot]), input.quantization)
+        const bool constant = (slot > 0 && constantWeights) || input.type == ElementType::Int4 ||
+                              input.type == ElementType::Int32;
+        tensors[slot] = constant ? builder.constant(input.shape, input.type, storedBytes(input, values[slot]),
+                                                    input.quantization)
                                  : builder.input(input.shape, input.type, input.quantization);
     }
     Tensor& result = builder[builder.apply(op.code, tensors, op.options)];
@@ -116,7 +120,8 @@ Values randomStoredValues(ElementType type, std::int64_t count, std::mt19937& ra
     return numbers;
 }
 
-LayerCase randomLayer(OpCode code, LayerSize size, std::uint32_t seed, ElementType type, ElementType weightType) {
+LayerCase randomLayer(OpCode code, LayerSize size, std::uint32_t seed, ElementType type,
+                      ElementType weightType) {
     std::mt19937 random(seed);
     LayerCase layer{.op = {.code = code, .options = randomWindowOptions(random)}};
     OperatorOptions& options = layer.op.options;
@@ -132,11 +137,13 @@ LayerCase randomLayer(OpCode code, LayerSize size, std::uint32_t seed, ElementTy
         addRandomWeights(layer, weightType, {groupOutputs, groupInputs}, random);
     } else if (code == OpCode::CONV_2D) {
         addRandomWeights(layer, weightType,
-                         {groups * groupOutputs, options.filterHeight, options.filterWidth, groupInputs}, random);
+                         {groups * groupOutputs, options.filterHeight, options.filterWidth, groupInputs},
+                         random);
     } else if (code == OpCode::DEPTHWISE_CONV_2D) {
         options.depthMultiplier = between(1, 3, random);
-        addRandomWeights(layer, weightType,
-                         {1, options.filterHeight, options.filterWidth, groupInputs * options.depthMultiplier}, random);
+        addRandomWeights(
+            layer, weightType,
+            {1, options.filterHeight, options.filterWidth, groupInputs * options.depthMultiplier}, random);
     } else {
         options.dilationHeight = options.dilationWidth = 1;
         layer.output = {.type = type, .quantization = layer.inputs[0].quantization};

@@ -13,7 +13,8 @@ struct LayerCase {
     bool constantWeights = true;  ///< Of all inputs after the first. int4 and int32 always are.
 
     void addInput(ElementType type, Shape shape, Values stored, Quantization quantization = {});
-    void addRandomInput(ElementType type, const Shape& shape, std::mt19937& random, Quantization quantization = {});
+    void addRandomInput(ElementType type, const Shape& shape, std::mt19937& random,
+                        Quantization quantization = {});
 
     [[nodiscard]] std::unique_ptr<KernelHarness> harness() const;
     [[nodiscard]] Values forward() const { return harness()->forward(); }
@@ -29,7 +30,7 @@ enum class LayerSize : std::int8_t {
 };
 
 /// A convolution, FULLY_CONNECTED or a pool with random shapes, options, quantisation and values.
-LayerCase randomLayer(OpCode code, LayerSize size, std::uint32_t seed, ElementType type = ElementType::Float32,
-                      ElementType weightType = ElementType::Float32);
+LayerCase randomLayer(OpCode code, LayerSize size, std::uint32_t seed,
+                      ElementType type = ElementType::Float32, ElementType weightType = ElementType::Float32);
 
 }  // namespace arenascope::testing

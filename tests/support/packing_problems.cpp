@@ -30,21 +30,26 @@ ConflictLists earlierConflicts(const Problem& problem) {
 bool liesSafelyBelow(const Problem& problem, const PackedOffsets& offsets, ItemIndex lower, ItemIndex upper) {
     const Bytes distance = offsets[upper] - offsets[lower];
     const Item& item = problem.items[lower];
-    return item.size == 0_B || distance >= item.size || std::ranges::any_of(item.overlaps, [&](const AllowedOverlap& overlap) {
-        return overlap.input == upper && distance >= overlap.distance;
-    });
+    return item.size == 0_B || distance >= item.size ||
+           std::ranges::any_of(item.overlaps, [&](const AllowedOverlap& overlap) {
+               return overlap.input == upper && distance >= overlap.distance;
+           });
 }
 
-bool isWellPlaced(const Problem& problem, const PackedOffsets& offsets, ItemIndex index, const ConflictLists& conflicts) {
+bool isWellPlaced(const Problem& problem, const PackedOffsets& offsets, ItemIndex index,
+                  const ConflictLists& conflicts) {
     const Item& item = problem.items[index];
     const Bytes offset = offsets[index];
-    const bool allowed = item.pinned ? offset == item.pinned : offset >= 0_B && offset.value % item.alignment.value == 0;
+    const bool allowed =
+        item.pinned ? offset == item.pinned : offset >= 0_B && offset.value % item.alignment.value == 0;
     return allowed && std::ranges::all_of(conflicts[index], [&](ItemIndex other) {
-        return liesSafelyBelow(problem, offsets, index, other) || liesSafelyBelow(problem, offsets, other, index);
-    });
+               return liesSafelyBelow(problem, offsets, index, other) ||
+                      liesSafelyBelow(problem, offsets, other, index);
+           });
 }
 
-bool fitsByTrial(const Problem& problem, const ConflictLists& conflicts, Bytes height, PackedOffsets& offsets, std::size_t event) {
+bool fitsByTrial(const Problem& problem, const ConflictLists& conflicts, Bytes height, PackedOffsets& offsets,
+                 std::size_t event) {
     if (event == problem.events.size()) {
         return true;
     }
@@ -53,7 +58,8 @@ bool fitsByTrial(const Problem& problem, const ConflictLists& conflicts, Bytes h
         return fitsByTrial(problem, conflicts, height, offsets, event + 1);
     }
     for (offsets[index] = 0_B; offsets[index] + problem.items[index].size <= height; offsets[index] += 1_B) {
-        if (isWellPlaced(problem, offsets, index, conflicts) && fitsByTrial(problem, conflicts, height, offsets, event + 1)) {
+        if (isWellPlaced(problem, offsets, index, conflicts) &&
+            fitsByTrial(problem, conflicts, height, offsets, event + 1)) {
             return true;
         }
     }
@@ -130,7 +136,8 @@ Problem perfectProblem(std::mt19937& random, std::int32_t duration, std::int32_t
         const auto past = lowest + 1 + drawBelow(random, wall - lowest);
         const std::int32_t room = (wall == tops.end() ? height : *wall) - *lowest;
         const std::int32_t size = std::min(room, 1 + drawBelow(random, height / 3));
-        items.push_back({static_cast<std::int32_t>(lowest - tops.begin()), static_cast<std::int32_t>(past - tops.begin()), size});
+        items.push_back({static_cast<std::int32_t>(lowest - tops.begin()),
+                         static_cast<std::int32_t>(past - tops.begin()), size});
         std::fill(lowest, past, *lowest + size);
     }
     return problemWith(items);

@@ -28,7 +28,8 @@ struct ProblemKind {
 
 Problem randomProblem(std::mt19937& random, const ProblemKind& kind);
 
-/// Pieces that fill `height` bytes at all times, laid down at random. So the optimum is `height`, with no byte to spare.
+/// Pieces that fill `height` bytes at all times, laid down at random. So the optimum is `height`, with no
+/// byte to spare.
 Problem perfectProblem(std::mt19937& random, std::int32_t duration, std::int32_t height);
 
 using PackedOffsets = IndexedVector<ItemIndex, Bytes>;

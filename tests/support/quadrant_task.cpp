@@ -7,7 +7,8 @@ namespace arenascope::testing {
 QuadrantTask::QuadrantTask(std::int32_t count) {
     const TensorIndex point = builder.input({1, 2});
     weights = builder.floats({4, 2}, {0.1, -0.2, 0.3, 0.1, -0.1, 0.2, 0, -0.3});
-    const TensorIndex scores = builder.apply(OpCode::FULLY_CONNECTED, {point, weights, builder.floats({4}, {0, 0, 0, 0})});
+    const TensorIndex scores =
+        builder.apply(OpCode::FULLY_CONNECTED, {point, weights, builder.floats({4}, {0, 0, 0, 0})});
     builder.output(builder.apply(OpCode::SOFTMAX, {scores}));
 
     std::vector<double> coordinates;

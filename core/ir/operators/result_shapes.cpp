@@ -12,7 +12,8 @@ namespace {
 
 template <typename Test>
 bool anyInput(const Operands& operands, const Test& test) {
-    return std::ranges::any_of(operands.inputs, [&](const Tensor* input) { return input != nullptr && test(*input); });
+    return std::ranges::any_of(operands.inputs,
+                               [&](const Tensor* input) { return input != nullptr && test(*input); });
 }
 
 template <typename Test>
@@ -39,7 +40,8 @@ KnownShapes shapesWithoutRule(const Operands& operands, Trust trust) {
 /// that stay the same in every round, and says so with a fixed shape.
 KnownShapes shapesBeyondRule(const Operands& operands, Trust trust) {
     const OpCode code = operands.op->code;
-    const bool cutsOrJoins = code == OpCode::SLICE || code == OpCode::STRIDED_SLICE || code == OpCode::CONCATENATION;
+    const bool cutsOrJoins =
+        code == OpCode::SLICE || code == OpCode::STRIDED_SLICE || code == OpCode::CONCATENATION;
     return declaredWhere(operands, [&](const Tensor& output) {
         return cutsOrJoins && trust == Trust::AsInFile && !hasPlaceholderShape(output);
     });
@@ -47,7 +49,8 @@ KnownShapes shapesBeyondRule(const Operands& operands, Trust trust) {
 
 bool ruleCanTell(const OperatorRule& rule, const Operands& operands) {
     for (std::size_t slot = 0; rule.shapeInputs >> slot != 0; ++slot) {
-        if ((rule.shapeInputs >> slot & 1U) != 0 && operands.hasInput(slot) && !hasValues(operands.input(slot))) {
+        if ((rule.shapeInputs >> slot & 1U) != 0 && operands.hasInput(slot) &&
+            !hasValues(operands.input(slot))) {
             return false;
         }
     }
@@ -58,7 +61,8 @@ std::vector<Shape> shapesFromRule(const OperatorRule& rule, const Operands& oper
     if (operands.op->code == OpCode::RESHAPE && batch.from != batch.to) {
         // A converter writes the batch that it saw into the constant shape.
         Shape shape = requestedShape(operands);
-        if (!shape.empty() && (shape[0] == 1 || shape[0] == batch.from) && std::ranges::count(shape, -1) == 0) {
+        if (!shape.empty() && (shape[0] == 1 || shape[0] == batch.from) &&
+            std::ranges::count(shape, -1) == 0) {
             shape[0] = batch.to;
             if (elementCount(shape) == operands.input().elements()) {
                 return {shape};
@@ -77,8 +81,10 @@ void requireAgreement(const Tensor& declared, const Shape& inferred, const Opera
         std::erase(shape, 1);
         return shape;
     };
-    if (withoutOnes(inferred) != withoutOnes(declared.shape) || (!inferred.empty() && inferred == operands.input().shape)) {
-        fail("its inputs give an output of the shape {}, but the file says {}", shapeText(inferred), shapeText(declared.shape));
+    if (withoutOnes(inferred) != withoutOnes(declared.shape) ||
+        (!inferred.empty() && inferred == operands.input().shape)) {
+        fail("its inputs give an output of the shape {}, but the file says {}", shapeText(inferred),
+             shapeText(declared.shape));
     }
 }
 

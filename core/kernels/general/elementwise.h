@@ -27,7 +27,8 @@ ForwardKernel mapKernel(const Function& function) {
 
 /// Flattened, because a long `function` would otherwise stay a call, and the loops scalar.
 template <typename T, typename Function>
-[[gnu::flatten]] void combineRow(const T* left, const T* right, T* output, const Loop row, const Function function) {
+[[gnu::flatten]] void combineRow(const T* left, const T* right, T* output, const Loop row,
+                                 const Function function) {
     if (row.steps[1] == 0) {
         mapRow(left, output, row.count,
                [function, fixed = *right](T value) { return function(value, fixed); });

@@ -70,7 +70,8 @@ Int16Curve tabulated(const Operands& operands) {
 ForwardKernel prepareRealFunction(const Operands& operands) {
     const OpCode code = operands.op->code;
     if (operands.input().type == ElementType::Int16 && AffineMap(operands.input()).zeroPoint == 0 &&
-        AffineMap(operands.output()).zeroPoint == 0 && (code == OpCode::EXP || code == OpCode::LOG || code == OpCode::RSQRT)) {
+        AffineMap(operands.output()).zeroPoint == 0 &&
+        (code == OpCode::EXP || code == OpCode::LOG || code == OpCode::RSQRT)) {
         return mapKernel<std::int16_t, std::int16_t>(tabulated(operands));
     }
     return realFunctionKernel(operands, realFunctionOf(*operands.op));

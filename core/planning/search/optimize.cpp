@@ -109,7 +109,8 @@ auto rankOf(const Optimization& optimization) {
 
 Optimization optimizeModel(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
     const PlanPtr before = planWithoutAdvice(model, optionsOfLoading(*model, options), stop);
-    const Optimization original{.before = before, .after = before, .model = model, .boundToItsOffsets = dependsOnItsOffsets(*model)};
+    const Optimization original{
+        .before = before, .after = before, .model = model, .boundToItsOffsets = dependsOnItsOffsets(*model)};
     const RuntimeEntry& runtime = runtimeEntry(runtimeFor(*model, options));
     const bool mustKeepInput = options.keepInput && runtime.readsOfflinePlan;
 

@@ -28,15 +28,18 @@ PlanPtr planWithoutAdvice(const ModelPtr& model, PlanOptions options, const std:
     PlanPtr plan =
         runtime.plan(std::make_shared<const Model>(inferShapes(*model, entry, shapes)), options, stop);
     if (!shapes.empty() && !runtime.resizes) {
-        plan = withNote(*plan, "resized",
-                        fmt::format("{} cannot resize inputs, so this is the plan of a model exported with these shapes",
-                                    nameOf(runtime.runtime)));
+        plan = withNote(
+            *plan, "resized",
+            fmt::format("{} cannot resize inputs, so this is the plan of a model exported with these shapes",
+                        nameOf(runtime.runtime)));
     }
     // An offline plan may bring overlaps that nobody asked for here.
     if (options.overlap || std::ranges::any_of(plan->overlaps, &BufferId::valid)) {
         const bool unused = options.overlap && options.planner != Planner::Optimal;
-        plan = withNote(*plan, "overlap",
-                        std::string(unused ? "only the optimal planner makes use of --overlap; add --planner optimal" : overlapCaveat));
+        plan = withNote(
+            *plan, "overlap",
+            std::string(unused ? "only the optimal planner makes use of --overlap; add --planner optimal"
+                               : overlapCaveat));
     }
     return plan;
 }

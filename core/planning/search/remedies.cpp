@@ -96,8 +96,10 @@ std::string costOfSwitching(const RuntimeEntry& runtime, bool trains) {
     if (runtime.stockPlanners.empty()) {
         return "same result; no runtime ships with these rules";
     }
-    return fmt::format("{}{}", trains ? "another runtime, with its own optimizer formulas" : "same result on another runtime",
-                       runtime.needsOperatingSystem ? "; it needs Linux, so not on a microcontroller" : "");
+    return fmt::format(
+        "{}{}",
+        trains ? "another runtime, with its own optimizer formulas" : "same result on another runtime",
+        runtime.needsOperatingSystem ? "; it needs Linux, so not on a microcontroller" : "");
 }
 
 void proposeOtherRuntimes(RemedyList& list) {

@@ -13,10 +13,13 @@ namespace arenascope::testing {
 class FitCommandTest : public QObject {
     Q_OBJECT
 
-    static QString model() { return QString::fromStdString(sourcePath("sample_models/shapes.circle").string()); }
+    static QString model() {
+        return QString::fromStdString(sourcePath("sample_models/shapes.circle").string());
+    }
 
     static QString shareOfNeed(const PlanOptions& options, int percent) {
-        return QString::number((planModel(loadModel(model().toStdString()), options)->requiredBytes * percent / 100).value);
+        return QString::number(
+            (planModel(loadModel(model().toStdString()), options)->requiredBytes * percent / 100).value);
     }
 
 private slots:
@@ -26,19 +29,22 @@ private slots:
 
         const QTemporaryDir folder;
         writeFile(folder.filePath("ours.csv").toStdString(), "name,ram,flash\ntiny,1 MiB,1 KiB\n");
-        const ProgramResult result = runProgram({"fit", model(), "--board", "tiny", "--boards", "ours.csv"}, folder.path());
+        const ProgramResult result =
+            runProgram({"fit", model(), "--board", "tiny", "--boards", "ours.csv"}, folder.path());
         QCOMPARE(result.status, 1);
         VERIFY_CONTAINS(result.output, "too large");
     }
 
     void printsCommandsThatFit() {
-        const QString budget = shareOfNeed({.runtime = Runtime::Ideal, .mode = Mode::Training, .batch = 4}, 70);
-        const ProgramResult result =
-            runProgram({"fit", model(), "--runtime", "ideal", "--mode", "training", "--batch", "4", "--budget", budget});
+        const QString budget =
+            shareOfNeed({.runtime = Runtime::Ideal, .mode = Mode::Training, .batch = 4}, 70);
+        const ProgramResult result = runProgram(
+            {"fit", model(), "--runtime", "ideal", "--mode", "training", "--batch", "4", "--budget", budget});
         QCOMPARE(result.status, 1);
         int commands = 0;
         const QString fitting = result.output.section("Smaller, but not enough", 0, 0);
-        for (const auto& match : QRegularExpression("arenascope plan .* (--runtime .*)").globalMatch(fitting)) {
+        for (const auto& match :
+             QRegularExpression("arenascope plan .* (--runtime .*)").globalMatch(fitting)) {
             QStringList words = QStringList{"plan", model()} + QProcess::splitCommand(match.captured(1));
             if (!words.contains("--budget")) {
                 words << "--budget" << budget;
@@ -52,14 +58,18 @@ private slots:
     void writesAConfigThatFits() {
         const QTemporaryDir folder;
         const QString budget = shareOfNeed({.runtime = Runtime::OnertMicro, .mode = Mode::Training}, 80);
-        const QStringList common{model(), "--runtime", "onert-micro", "--mode", "training", "--budget", budget};
+        const QStringList common{model(),    "--runtime", "onert-micro", "--mode",
+                                 "training", "--budget",  budget};
         runProgram(QStringList{"fit", "-o", "train.cfg"} + common, folder.path());
         QVERIFY(!parseTrainingConfig(asData(readFile(folder.filePath("train.cfg").toStdString()))).empty());
-        QCOMPARE(runProgram(QStringList{"plan", "--trainable-ops", "train.cfg"} + common, folder.path()).status, 0);
+        QCOMPARE(
+            runProgram(QStringList{"plan", "--trainable-ops", "train.cfg"} + common, folder.path()).status,
+            0);
     }
 
     void saysWhatSetsTheFloor() {
-        VERIFY_CONTAINS(runProgram({"fit", model(), "--budget", "64"}).output, "Nothing fits. The smallest plan found");
+        VERIFY_CONTAINS(runProgram({"fit", model(), "--budget", "64"}).output,
+                        "Nothing fits. The smallest plan found");
     }
 
     void needsExactlyOneLimit() {

@@ -16,7 +16,8 @@ class OptimizeCommandTest : public QObject {
     [[nodiscard]] Path written(const char* name) const { return folder_.filePath(name).toStdString(); }
 
     [[nodiscard]] ProgramResult optimize(const Path& model, const QStringList& words) const {
-        return runProgram(QStringList{"optimize", QString::fromStdString(model.string())} + words, folder_.path());
+        return runProgram(QStringList{"optimize", QString::fromStdString(model.string())} + words,
+                          folder_.path());
     }
 
 private slots:
@@ -28,7 +29,8 @@ private slots:
     }
 
     void writesASmallerModel() {
-        QVERIFY(planModel(loadModel(written("small.tflite")), {})->totalBytes < planModel(loadModel(original_), {})->totalBytes);
+        QVERIFY(planModel(loadModel(written("small.tflite")), {})->totalBytes <
+                planModel(loadModel(original_), {})->totalBytes);
     }
 
     void writesTheSameBytesAsAnAlignedArray() {
@@ -39,7 +41,8 @@ private slots:
     }
 
     void saysWhenNothingIsGained() {
-        VERIFY_CONTAINS(optimize(written("small.tflite"), {"-o", "again.tflite"}).output, "Nothing is gained");
+        VERIFY_CONTAINS(optimize(written("small.tflite"), {"-o", "again.tflite"}).output,
+                        "Nothing is gained");
         QCOMPARE(readFile(written("again.tflite")), readFile(written("small.tflite")));
     }
 

@@ -25,7 +25,8 @@ private slots:
         const ProgramResult result = pack(simple, {"-o", "out.csv"});
         QCOMPARE(result.status, 0);
         VERIFY_CONTAINS(result.output, "proved optimal: it meets the lower bound");
-        QCOMPARE(readFile(fileNamed("out.csv")), "id,lower,upper,size,offset\na,0,1,1,2\nb,0,2,2,0\nc,1,2,2,2\n");
+        QCOMPARE(readFile(fileNamed("out.csv")),
+                 "id,lower,upper,size,offset\na,0,1,1,2\nb,0,2,2,0\nc,1,2,2,2\n");
     }
 
     void answersFitsImpossibleOrUndecided() {

@@ -17,13 +17,18 @@ class TrainCommandTest : public QObject {
     const QuadrantTask task{16};
     std::optional<QTemporaryDir> folder;
 
-    [[nodiscard]] Path pathOf(const std::string& name) const { return Path(folder->path().toStdString()) / name; }
-
-    static QStringList commandLine(const QString& rest) {
-        return ("train --input x.npy --target y.npy --loss cross-entropy --optimizer adam --batch 4 " + rest).split(' ');
+    [[nodiscard]] Path pathOf(const std::string& name) const {
+        return Path(folder->path().toStdString()) / name;
     }
 
-    [[nodiscard]] ProgramResult train(const QString& rest) const { return runProgram(commandLine(rest), folder->path()); }
+    static QStringList commandLine(const QString& rest) {
+        return ("train --input x.npy --target y.npy --loss cross-entropy --optimizer adam --batch 4 " + rest)
+            .split(' ');
+    }
+
+    [[nodiscard]] ProgramResult train(const QString& rest) const {
+        return runProgram(commandLine(rest), folder->path());
+    }
 
     [[nodiscard]] CsvTable lossesIn(const std::string& output) const {
         return CsvTable::withColumns(readFile(pathOf(output) / "loss.csv"), output, {"step", "loss"});
@@ -38,7 +43,8 @@ private slots:
     }
 
     void writesLossesWeightsAndAModelThatKeepsThem() {
-        const ProgramResult result = train("m.circle --learning-rate 0.2 --epochs 10 --check --output-dir a --save t.circle");
+        const ProgramResult result =
+            train("m.circle --learning-rate 0.2 --epochs 10 --check --output-dir a --save t.circle");
         QCOMPARE(result.status, 0);
         VERIFY_CONTAINS(result.errors, "step 40 of 40, epoch 10");
         VERIFY_CONTAINS(result.output, "Trained 40 steps");
@@ -54,7 +60,9 @@ private slots:
     void resumesFromACheckpoint() {
         QCOMPARE(train("m.circle --learning-rate 0.1 --steps 7 --output-dir whole").status, 0);
         QCOMPARE(train("m.circle --learning-rate 0.1 --steps 3 --checkpoint c").status, 0);
-        QCOMPARE(train("m.circle --learning-rate 0.1 --steps 4 --resume c --checkpoint c --output-dir rest").status, 0);
+        QCOMPARE(train("m.circle --learning-rate 0.1 --steps 4 --resume c --checkpoint c --output-dir rest")
+                     .status,
+                 0);
         QCOMPARE(lossesIn("rest").wholeNumber(3, 0), 7);
         QCOMPARE(lossesIn("rest").number(3, 1), lossesIn("whole").number(6, 1));
     }
@@ -63,13 +71,15 @@ private slots:
         QProcess process;
         process.setWorkingDirectory(folder->path());
         process.setReadChannel(QProcess::StandardError);
-        process.start(QCoreApplication::applicationDirPath() + "/arenascope",
-                      commandLine("m.circle --learning-rate 0.1 --steps 2000000000 --checkpoint c --save t.circle"));
+        process.start(
+            QCoreApplication::applicationDirPath() + "/arenascope",
+            commandLine("m.circle --learning-rate 0.1 --steps 2000000000 --checkpoint c --save t.circle"));
         QVERIFY(process.waitForReadyRead());
         kill(static_cast<pid_t>(process.processId()), SIGINT);
         QVERIFY(process.waitForFinished());
         VERIFY_CONTAINS(process.readAllStandardError(), "go on with --resume c");
-        QCOMPARE(QDir(folder->path()).entryList(QDir::Files | QDir::Hidden), (QStringList{"c", "m.circle", "x.npy", "y.npy"}));
+        QCOMPARE(QDir(folder->path()).entryList(QDir::Files | QDir::Hidden),
+                 (QStringList{"c", "m.circle", "x.npy", "y.npy"}));
         QCOMPARE(train("m.circle --learning-rate 0.1 --steps 1 --resume c").status, 0);
     }
 

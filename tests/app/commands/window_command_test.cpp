@@ -21,7 +21,9 @@ private slots:
 
     void takesAScreenshotWithoutADisplay() {
         const QTemporaryDir folder;
-        const QStringList arguments{model_, "--step", "2", "--theme", "dark", "--screenshot-size", "1280x720", "--screenshot", "w.png"};
+        const QStringList arguments{model_,     "--step",       "2",
+                                    "--theme",  "dark",         "--screenshot-size",
+                                    "1280x720", "--screenshot", "w.png"};
         const ProgramResult result = runProgram(arguments, folder.path());
         QCOMPARE(result.errors, "");
         const QImage image(folder.filePath("w.png"));
@@ -31,13 +33,15 @@ private slots:
 
     void refusesWhatItCannotShow() {
         const QTemporaryDir folder;
-        const std::vector<std::pair<QStringList, QString>> cases{{{"missing.circle"}, "missing.circle"},
-                                                                 {{model_, "--step", "999"}, "--step 999"},
-                                                                 {{model_, "--select", "nothing"}, "'nothing'"},
-                                                                 {{model_, "--view", "loss"}, "lifetimes"},
-                                                                 {{"--step", "1"}, "need a file"}};
+        const std::vector<std::pair<QStringList, QString>> cases{
+            {{"missing.circle"}, "missing.circle"},
+            {{model_, "--step", "999"}, "--step 999"},
+            {{model_, "--select", "nothing"}, "'nothing'"},
+            {{model_, "--view", "loss"}, "lifetimes"},
+            {{"--step", "1"}, "need a file"}};
         for (const auto& [arguments, message] : cases) {
-            const ProgramResult result = runProgram(arguments + QStringList{"--screenshot", "w.png"}, folder.path());
+            const ProgramResult result =
+                runProgram(arguments + QStringList{"--screenshot", "w.png"}, folder.path());
             QCOMPARE(result.status, 2);
             VERIFY_CONTAINS(result.errors, message);
         }

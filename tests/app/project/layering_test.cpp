@@ -27,7 +27,8 @@ class LayeringTest : public QObject {
             {"core/formats/", ir + "|core/(planning|formats)/"},
             {"core/api/", "arenascope/|core/"},
             {"app/", "arenascope/|core/|app/"}};
-        const auto layer = std::ranges::find_if(layers, [&](const auto& row) { return file.startsWith(row.first); });
+        const auto layer =
+            std::ranges::find_if(layers, [&](const auto& row) { return file.startsWith(row.first); });
         if (header.startsWith('<')) {
             return file.startsWith("app/") || !header.startsWith("<Q");
         }
@@ -48,7 +49,9 @@ private slots:
         QStringList wrong;
         int checked = 0;
         for (const char* folder : {"include", "core", "app"}) {
-            for (QDirIterator files(root.filePath(folder), {"*.h", "*.cpp"}, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+            for (QDirIterator files(root.filePath(folder), {"*.h", "*.cpp"}, QDir::Files,
+                                    QDirIterator::Subdirectories);
+                 files.hasNext();) {
                 const QString file = root.relativeFilePath(files.next());
                 const QString text = QString::fromStdString(readFile(files.filePath().toStdString()));
                 for (const QRegularExpressionMatch& match : include.globalMatch(text)) {

@@ -11,7 +11,9 @@ namespace arenascope::testing {
 class ManualTest : public QObject {
     Q_OBJECT
 
-    static QString textOf(const QString& page) { return QString::fromStdString(readFile(sourcePath(page.toStdString()))); }
+    static QString textOf(const QString& page) {
+        return QString::fromStdString(readFile(sourcePath(page.toStdString())));
+    }
 
     static QStringList pages() {
         QStringList names = QDir(sourcePath("docs").c_str()).entryList({"*.md"});
@@ -20,7 +22,8 @@ class ManualTest : public QObject {
 
     static QStringList captures(const QString& text, const QString& pattern) {
         QStringList found;
-        const QRegularExpression expression(pattern, QRegularExpression::MultilineOption | QRegularExpression::DotMatchesEverythingOption);
+        const QRegularExpression expression(
+            pattern, QRegularExpression::MultilineOption | QRegularExpression::DotMatchesEverythingOption);
         for (const QRegularExpressionMatch& match : expression.globalMatch(text)) {
             found << match.captured(1);
         }
@@ -45,28 +48,35 @@ private slots:
         QProcess shell;
         shell.setWorkingDirectory(folder.path());
         shell.start("env", {"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "QT_QPA_PLATFORM",
-                            "PATH=" + QCoreApplication::applicationDirPath() + ":/usr/bin:/bin", "bash", "-exo", "pipefail", "-c", script});
+                            "PATH=" + QCoreApplication::applicationDirPath() + ":/usr/bin:/bin", "bash",
+                            "-exo", "pipefail", "-c", script});
         QVERIFY(shell.waitForFinished(120'000));
-        QVERIFY2(shell.exitStatus() == QProcess::NormalExit && shell.exitCode() == 0, shell.readAllStandardError().right(600));
+        QVERIFY2(shell.exitStatus() == QProcess::NormalExit && shell.exitCode() == 0,
+                 shell.readAllStandardError().right(600));
     }
 
     void linksLeadSomewhere() {
         for (const QString& page : pages()) {
             for (const QString& link : captures(textOf(page), "\\]\\(([^):#]+)[#)]")) {
-                QVERIFY2(exists(sourcePath(page.toStdString()).parent_path() / link.toStdString()), qPrintable(page + ": " + link));
+                QVERIFY2(exists(sourcePath(page.toStdString()).parent_path() / link.toStdString()),
+                         qPrintable(page + ": " + link));
             }
-            QVERIFY2(page == "README.md" || textOf("README.md").contains(page), qPrintable("the README lacks " + page));
+            QVERIFY2(page == "README.md" || textOf("README.md").contains(page),
+                     qPrintable("the README lacks " + page));
         }
     }
 
     void everyCommandAndFlagIsDescribed() {
         const QString reference = textOf("docs/command-line.md");
-        const QStringList commands = captures(runProgram({"--help"}).output.section("Subcommands:", 1), "^  ([a-z]+) ");
+        const QStringList commands =
+            captures(runProgram({"--help"}).output.section("Subcommands:", 1), "^  ([a-z]+) ");
         QVERIFY(commands.contains("plan"));
         for (const QString& command : commands + QStringList{"--help"}) {
             VERIFY_CONTAINS(textOf("resources/desktop/arenascope.1").remove('\\'), command);
-            for (const QString& flag : captures(runProgram({command, "--help"}).output, "^  (?:-.,)?(--[a-z0-9-]+)")) {
-                QVERIFY2(reference.contains(QRegularExpression(flag + "[ `]")), qPrintable(command + " " + flag));
+            for (const QString& flag :
+                 captures(runProgram({command, "--help"}).output, "^  (?:-.,)?(--[a-z0-9-]+)")) {
+                QVERIFY2(reference.contains(QRegularExpression(flag + "[ `]")),
+                         qPrintable(command + " " + flag));
             }
         }
     }

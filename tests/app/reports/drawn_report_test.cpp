@@ -13,7 +13,8 @@ class DrawnReportTest : public QObject {
     Q_OBJECT
 
     static PlanPtr oddlyNamedPlan() {
-        return placeSchedule(BufferCsv("id,lower,upper,size\n</text><b>,0,2,2048\na&b,1,3,1024\n", "<odd>&.csv").schedule());
+        return placeSchedule(
+            BufferCsv("id,lower,upper,size\n</text><b>,0,2,2048\na&b,1,3,1024\n", "<odd>&.csv").schedule());
     }
 
 private slots:
@@ -38,7 +39,8 @@ private slots:
     }
 
     void writesPngAndPdfAndNothingElse() {
-        QCOMPARE(QImage::fromData(QByteArray::fromStdString(drawnReport(*oddlyNamedPlan(), ".png"))).size(), QSize(2560, 1600));
+        QCOMPARE(QImage::fromData(QByteArray::fromStdString(drawnReport(*oddlyNamedPlan(), ".png"))).size(),
+                 QSize(2560, 1600));
         QVERIFY(drawnReport(*oddlyNamedPlan(), ".pdf").starts_with("%PDF"));
         VERIFY_CONTAINS(errorOf([] { drawnReport(*oddlyNamedPlan(), ".gif"); }), ".gif");
     }

@@ -21,7 +21,7 @@ class BlockTreeTest : public QObject {
 
     std::vector<DrawnBlock> randomBlocks(int count, double longest) {
         std::vector<DrawnBlock> blocks(static_cast<std::size_t>(count));
-        for (int id = 0; DrawnBlock& block : blocks) {
+        for (int id = 0; DrawnBlock & block : blocks) {
             block = {randomRegion(longest), BufferId(id++)};
         }
         return blocks;
@@ -48,7 +48,9 @@ private slots:
         const std::vector<const DrawnBlock*> merged = index.find({{0, 1100}, {0, 1100}}, {150, 150});
         QVERIFY(merged.size() < blocks.size() / 10);
         for (const DrawnBlock& block : blocks) {
-            QVERIFY(std::ranges::any_of(merged, [&](const DrawnBlock* group) { return group->region.shared(block.region) == block.region; }));
+            QVERIFY(std::ranges::any_of(merged, [&](const DrawnBlock* group) {
+                return group->region.shared(block.region) == block.region;
+            }));
         }
     }
 };

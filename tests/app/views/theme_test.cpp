@@ -23,7 +23,9 @@ class ThemeTest : public QObject {
     }
 
     static float contrastOf(const QColor& one, const QColor& other) {
-        const auto luminance = [](const QColor& color) { return QVector3D::dotProduct(lightOf(color), {0.2126F, 0.7152F, 0.0722F}) + 0.05F; };
+        const auto luminance = [](const QColor& color) {
+            return QVector3D::dotProduct(lightOf(color), {0.2126F, 0.7152F, 0.0722F}) + 0.05F;
+        };
         return std::max(luminance(one) / luminance(other), luminance(other) / luminance(one));
     }
 
@@ -33,8 +35,11 @@ private slots:
         for (const float redShare : {0.11F, 0.29F}) {
             for (std::size_t one = 0; one < names.size(); ++one) {
                 for (std::size_t other = 0; other < one; ++other) {
-                    const auto seen = [&](std::size_t role) { return seenBy(Theme::colorOf(static_cast<Role>(role)), redShare); };
-                    QVERIFY2(seen(one).distanceToPoint(seen(other)) > 40, qPrintable(qText(names[one]) + " and " + qText(names[other])));
+                    const auto seen = [&](std::size_t role) {
+                        return seenBy(Theme::colorOf(static_cast<Role>(role)), redShare);
+                    };
+                    QVERIFY2(seen(one).distanceToPoint(seen(other)) > 40,
+                             qPrintable(qText(names[one]) + " and " + qText(names[other])));
                 }
             }
         }
@@ -42,8 +47,10 @@ private slots:
 
     void hasReadableText() {
         for (const Theme& theme : {lightTheme(), darkTheme()}) {
-            for (const QColor& ink : {theme.text, theme.muted, theme.accent, theme.good, theme.warning, theme.bad}) {
-                QVERIFY2(std::min(contrastOf(ink, theme.page), contrastOf(ink, theme.bar)) >= 4.5F, qPrintable(ink.name()));
+            for (const QColor& ink :
+                 {theme.text, theme.muted, theme.accent, theme.good, theme.warning, theme.bad}) {
+                QVERIFY2(std::min(contrastOf(ink, theme.page), contrastOf(ink, theme.bar)) >= 4.5F,
+                         qPrintable(ink.name()));
             }
         }
     }

@@ -27,7 +27,8 @@ class TimelinePainterTest : public QObject {
         /// `height` runs from 0 at the buffer's bottom to 1 at its top.
         [[nodiscard]] QColor colorIn(BufferId buffer, double time, double height) const {
             const Interval address = scene.regionOf(buffer)->address;
-            return image.pixelColor(QPointF(scale.xOf(time), scale.yOf(address.begin + height * address.length())).toPoint());
+            return image.pixelColor(
+                QPointF(scale.xOf(time), scale.yOf(address.begin + height * address.length())).toPoint());
         }
 
         QImage image{1200, 700, QImage::Format_RGB32};
@@ -56,7 +57,8 @@ private slots:
 
     void leavesAGapBetweenAnOutputAndTheInputThatItOverlaps() {
         ModelBuilder builder;
-        builder.output(builder.apply(OpCode::MAX_POOL_2D, {builder.input({1, 8, 8, 4})}, {.present = true, .filterHeight = 3, .filterWidth = 3}));
+        builder.output(builder.apply(OpCode::MAX_POOL_2D, {builder.input({1, 8, 8, 4})},
+                                     {.present = true, .filterHeight = 3, .filterWidth = 3}));
         const Painted painted(planModel(builder.build(), {.runtime = Runtime::Ideal, .overlap = true}));
         QCOMPARE(painted.scene.grownInto.size(), 1);
         const auto [input, output] = *painted.scene.grownInto.begin();
@@ -67,10 +69,12 @@ private slots:
 
     void fillsADynamicBufferInOnceItsSizeIsKnown() {
         Schedule schedule = samplePlan("chain.circle")->schedule;
-        const BufferId dynamic = schedule.buffers.add({.key = "d", .storage = Storage::Dynamic, .first = StepIndex(1), .last = StepIndex(2)});
+        const BufferId dynamic = schedule.buffers.add(
+            {.key = "d", .storage = Storage::Dynamic, .first = StepIndex(1), .last = StepIndex(2)});
         const PlanPtr plan = placeSchedule(std::move(schedule));
         QVERIFY(Painted(plan).colorIn(dynamic, 2, 0.5).lightness() > 240);
-        QVERIFY(Painted(plan, {.dynamicSizes = {{dynamic, 64_B}}}).colorIn(dynamic, 2, 0.5).lightness() < 225);
+        QVERIFY(Painted(plan, {.dynamicSizes = {{dynamic, 64_B}}}).colorIn(dynamic, 2, 0.5).lightness() <
+                225);
     }
 
     void paintsEveryBufferOfACrowd() {
@@ -92,17 +96,20 @@ private slots:
     }
 
     void tellsStaleBytesFromFreeOnes() {
-        const TimelineScene scene(samplePlan("residual.circle", {.runtime = Runtime::Ideal, .planner = Planner::Bump}));
+        const TimelineScene scene(
+            samplePlan("residual.circle", {.runtime = Runtime::Ideal, .planner = Planner::Bump}));
         Execution execution(scene.plan, {.check = true});
         execution.runTo(StepIndex(2));
         std::set<MemoryRange::State> states;
         Bytes end;
-        for (const MemoryRange& range : memoryRangesOf(scene, ArenaIndex(0), StepIndex(2), execution.writtenRanges(ArenaIndex(0)))) {
+        for (const MemoryRange& range :
+             memoryRangesOf(scene, ArenaIndex(0), StepIndex(2), execution.writtenRanges(ArenaIndex(0)))) {
             QCOMPARE(range.begin, std::exchange(end, range.end));
             states.insert(range.state);
         }
         QCOMPARE(end, scene.plan->totalBytes);
-        QCOMPARE(states, (std::set{MemoryRange::Free, MemoryRange::Stale, MemoryRange::Waiting, MemoryRange::Read, MemoryRange::Written}));
+        QCOMPARE(states, (std::set{MemoryRange::Free, MemoryRange::Stale, MemoryRange::Waiting,
+                                   MemoryRange::Read, MemoryRange::Written}));
     }
 };
 

@@ -11,7 +11,9 @@ private slots:
     void splitsAnImageIntoChannels() {
         std::vector<std::int8_t> stored(24);
         std::iota(stored.begin(), stored.end(), 0);
-        const BufferValue value{{.type = ElementType::Int8, .shape = {2, 2, 3, 2}, .quantization = {{0.5F}, {1}}}, std::as_bytes(std::span(stored))};
+        const BufferValue value{
+            {.type = ElementType::Int8, .shape = {2, 2, 3, 2}, .quantization = {{0.5F}, {1}}},
+            std::as_bytes(std::span(stored))};
         const ValueGrid grid(value, true);
         QCOMPARE(grid.planes(), 4);
         QCOMPARE(grid.at(3, 1, 2), 23.0);

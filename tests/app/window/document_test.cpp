@@ -56,7 +56,9 @@ private slots:
     }
 
     void letsTheLatestChoiceWin() {
-        WindowDriver user("shapes.circle", {.runtime = Runtime::Ideal, .mode = Mode::Training, .trainLayers = 3, .recompute = true});
+        WindowDriver user(
+            "shapes.circle",
+            {.runtime = Runtime::Ideal, .mode = Mode::Training, .trainLayers = 3, .recompute = true});
         user.choose("Runtime", "tflm");
         QCOMPARE(user.plan().schedule.options.mode, Mode::Inference);
         user.choose("Mode", "training");
@@ -86,7 +88,8 @@ private slots:
             user.window.settle();
         };
         enter("Scratch", "CONV_2D = 4 KiB; 1=512");
-        QCOMPARE(user.plan().schedule.options.scratch, (std::map<std::string, Bytes>{{"CONV_2D", 4096_B}, {"1", 512_B}}));
+        QCOMPARE(user.plan().schedule.options.scratch,
+                 (std::map<std::string, Bytes>{{"CONV_2D", 4096_B}, {"1", 512_B}}));
         enter("Alignment", "24");
         VERIFY_CONTAINS(user.shownText(), "power of two");
     }
@@ -116,7 +119,8 @@ private slots:
 
     void reloadsAFileThatChanges() {
         WindowDriver user;
-        user.openContent("model.circle", readFile(sourcePath("sample_models/chain.circle")), {.planner = Planner::Bump});
+        user.openContent("model.circle", readFile(sourcePath("sample_models/chain.circle")),
+                         {.planner = Planner::Bump});
         for (const char* sample : {"sample_models/residual.circle", "sample_models/branching.circle"}) {
             const std::string content = readFile(sourcePath(sample));
             writeFile(user.scratchFile("model.circle"), content);

@@ -25,7 +25,8 @@ class JourneysTest : public QObject {
         ModelBuilder builder;
         TensorIndex all = builder.input({1, 16, 16, 8});
         for (int layer = 0; layer < 6; ++layer) {
-            all = builder.apply(OpCode::CONCATENATION, {all, weigh(builder, OpCode::CONV_2D, all, {8, 3, 3})}, {.present = true, .axis = 3});
+            all = builder.apply(OpCode::CONCATENATION, {all, weigh(builder, OpCode::CONV_2D, all, {8, 3, 3})},
+                                {.present = true, .axis = 3});
         }
         builder.output(weigh(builder, OpCode::CONV_2D, all, {4, 1, 1}));
         return builder.serialize();
@@ -34,7 +35,9 @@ class JourneysTest : public QObject {
     /// onert plans these branches in one order and runs them in another, as it does with ResNet's shortcuts.
     static std::string gatedBranches() {
         ModelBuilder builder;
-        const auto dense = [&](TensorIndex from, std::int32_t units) { return weigh(builder, OpCode::FULLY_CONNECTED, from, {units}); };
+        const auto dense = [&](TensorIndex from, std::int32_t units) {
+            return weigh(builder, OpCode::FULLY_CONNECTED, from, {units});
+        };
         const TensorIndex input = builder.input({1, 10});
         const TensorIndex trunk = dense(input, 16);
         const TensorIndex gate = dense(trunk, 12);
@@ -73,7 +76,8 @@ private slots:
 
         const Path report = user.scratchFile("report.html");
         user.withFileAnswer(report, [&] { user.press(Qt::Key_E, Qt::ControlModifier); });
-        VERIFY_CONTAINS(QString::fromStdString(readFile(report)), QString::fromStdString(verdictOf(user.plan())->summary));
+        VERIFY_CONTAINS(QString::fromStdString(readFile(report)),
+                        QString::fromStdString(verdictOf(user.plan())->summary));
 
         user.press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(user.plan().requiredBytes, before);
@@ -111,7 +115,8 @@ private slots:
         user.window.settle();
         const std::vector<float>& losses = user.find<LossChart>("Loss curve").losses();
         QVERIFY(losses.size() > 20);
-        QVERIFY(std::reduce(losses.end() - 10, losses.end()) < 0.8F * std::reduce(losses.begin(), losses.begin() + 10));
+        QVERIFY(std::reduce(losses.end() - 10, losses.end()) <
+                0.8F * std::reduce(losses.begin(), losses.begin() + 10));
 
         const Path trained = user.scratchFile("trained.circle");
         user.withFileAnswer(trained, [&] { user.clickButton("Save trained model"); });

@@ -11,8 +11,10 @@ class RunnerTest : public QObject {
     /// Takes the square root of a negative number in its second step.
     static std::string rootOfNegative() {
         ModelBuilder builder;
-        const TensorIndex negative = builder.apply(OpCode::SUB, {builder.input({4}), builder.floats({1}, {100})});
-        builder.output(builder.apply(OpCode::RELU, {builder.apply(OpCode::NEG, {builder.apply(OpCode::SQRT, {negative})})}));
+        const TensorIndex negative =
+            builder.apply(OpCode::SUB, {builder.input({4}), builder.floats({1}, {100})});
+        builder.output(builder.apply(
+            OpCode::RELU, {builder.apply(OpCode::NEG, {builder.apply(OpCode::SQRT, {negative})})}));
         return builder.serialize();
     }
 
@@ -25,7 +27,8 @@ class RunnerTest : public QObject {
         }
         builder.select(mainGraph);
         const TensorIndex result = builder.tensor({4});
-        builder.add({OpCode::IF, {builder.input({1}, ElementType::Bool), builder.input({4})}, {result}, branches});
+        builder.add(
+            {OpCode::IF, {builder.input({1}, ElementType::Bool), builder.input({4})}, {result}, branches});
         builder.output(builder.apply(OpCode::RELU, {result}));
         return builder.serialize();
     }
@@ -63,7 +66,8 @@ private slots:
         WindowDriver user("chain.circle");
         const StepIndex last = user.plan().schedule.steps.nextIndex() - 1;
         const PlotScale scale = user.timeline().scale();
-        QTest::mouseClick(&user.timeline(), Qt::LeftButton, {}, QPointF(scale.xOf(last.value - 0.5), scale.area().bottom() + 12).toPoint());
+        QTest::mouseClick(&user.timeline(), Qt::LeftButton, {},
+                          QPointF(scale.xOf(last.value - 0.5), scale.area().bottom() + 12).toPoint());
         user.window.settle();
         QCOMPARE(user.document().runner().execution()->lastStep(), last - 1);
         user.press(Qt::Key_Space);
@@ -73,13 +77,16 @@ private slots:
 
     void stopsAtBreakpoints() {
         WindowDriver user("residual.circle", {.planner = Planner::Bump});
-        const auto outputOf = [&](int step) { return user.plan().schedule.steps[StepIndex(step)].bufferAt(Port::Output); };
+        const auto outputOf = [&](int step) {
+            return user.plan().schedule.steps[StepIndex(step)].bufferAt(Port::Output);
+        };
         user.press(Qt::Key_Right);
         user.press(Qt::Key_B);
         user.clickBuffer(outputOf(2));
         user.press(Qt::Key_B, Qt::ShiftModifier);
         user.document().runner().editBreakpoints([&](Breakpoints& breakpoints) {
-            breakpoints.addresses.emplace(user.plan().schedule.buffers[outputOf(3)].arena, user.plan().offsets[outputOf(3)] + 5_B);
+            breakpoints.addresses.emplace(user.plan().schedule.buffers[outputOf(3)].arena,
+                                          user.plan().offsets[outputOf(3)] + 5_B);
         });
         user.press(Qt::Key_Home);
         for (const char* reason : {"Breakpoint at step 0", "Step 2 wrote t", "Step 3 wrote address"}) {
@@ -91,7 +98,8 @@ private slots:
     void stopsAtNotANumber() {
         WindowDriver user;
         user.openContent("root.circle", rootOfNegative());
-        user.document().runner().editBreakpoints([](Breakpoints& breakpoints) { breakpoints.onNotANumber = true; });
+        user.document().runner().editBreakpoints(
+            [](Breakpoints& breakpoints) { breakpoints.onNotANumber = true; });
         user.press(Qt::Key_End);
         VERIFY_CONTAINS(user.find<QLabel>("Message").text(), "Step 1 wrote NaN");
     }
@@ -99,7 +107,8 @@ private slots:
     void runsOnTheUsersOwnInput() {
         WindowDriver user;
         user.openContent("root.circle", rootOfNegative());
-        writeFile(user.scratchFile("x.npy"), npyOf(arrayOf(ElementType::Float32, {4}, std::vector{101.0, 104.0, 109.0, 149.0})));
+        writeFile(user.scratchFile("x.npy"),
+                  npyOf(arrayOf(ElementType::Float32, {4}, std::vector{101.0, 104.0, 109.0, 149.0})));
         user.withFileAnswer(user.scratchFile("x.npy"), [&] { user.press(Qt::Key_I, Qt::ControlModifier); });
         user.selection().setStep(StepIndex(1));
         user.window.settle();
@@ -122,7 +131,9 @@ private slots:
     void goesOnPastAnOperatorWithoutAKernel() {
         ModelBuilder builder;
         const TensorIndex result = builder.tensor({4});
-        builder.add({.inputs = {builder.apply(OpCode::NEG, {builder.input({4})})}, .outputs = {result}, .customName = "Secret"});
+        builder.add({.inputs = {builder.apply(OpCode::NEG, {builder.input({4})})},
+                     .outputs = {result},
+                     .customName = "Secret"});
         builder.output(builder.apply(OpCode::RELU, {result}));
         WindowDriver user;
         user.openContent("custom.circle", builder.serialize());

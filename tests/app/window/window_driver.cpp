@@ -22,7 +22,8 @@ void WindowDriver::open(const Path& file, const PlanOptions& options) {
     window.settle();
 }
 
-void WindowDriver::openContent(const std::string& name, std::string_view content, const PlanOptions& options) {
+void WindowDriver::openContent(const std::string& name, std::string_view content,
+                               const PlanOptions& options) {
     writeFile(scratchFile(name), content);
     open(scratchFile(name), options);
 }
@@ -39,7 +40,8 @@ void WindowDriver::type(const QString& text) {
 
 void WindowDriver::clickButton(const QString& start) {
     for (QAbstractButton* button : window.findChildren<QAbstractButton*>()) {
-        if (button->isVisible() && (button->text().startsWith(start) || button->accessibleName().startsWith(start))) {
+        if (button->isVisible() &&
+            (button->text().startsWith(start) || button->accessibleName().startsWith(start))) {
             QTest::mouseClick(button, Qt::LeftButton);
             window.settle();
             return;
@@ -71,7 +73,8 @@ void WindowDriver::clickCell(TableView& table, int row, int column) {
 void WindowDriver::choose(const QString& chooser, const QString& item) {
     auto& box = find<QComboBox>(chooser);
     const int wanted = box.findText(item);
-    require(wanted >= 0 && box.isVisible(), "'{}' does not offer '{}'", chooser.toStdString(), item.toStdString());
+    require(wanted >= 0 && box.isVisible(), "'{}' does not offer '{}'", chooser.toStdString(),
+            item.toStdString());
     box.showPopup();
     box.view()->setCurrentIndex(box.model()->index(wanted, 0));
     QTest::keyClick(box.view(), Qt::Key_Return);
@@ -105,7 +108,8 @@ void WindowDriver::drag(QPoint from, QPoint to, Qt::KeyboardModifiers modifiers)
 }
 
 void WindowDriver::wheel(QWidget& view, QPoint at, int notches) {
-    QWheelEvent event(at, view.mapToGlobal(at), {}, {0, 120 * notches}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
+    QWheelEvent event(at, view.mapToGlobal(at), {}, {0, 120 * notches}, Qt::NoButton, {}, Qt::NoScrollPhase,
+                      false);
     QCoreApplication::sendEvent(&view, &event);
     window.settle();
 }

@@ -10,8 +10,8 @@
 
 namespace arenascope::testing {
 
-/// A window of 1280 by 720, and a user who finds its widgets by their accessible names. Every act waits for the
-/// work that it starts.
+/// A window of 1280 by 720, and a user who finds its widgets by their accessible names. Every act waits for
+/// the work that it starts.
 class WindowDriver {
 public:
     WindowDriver();
@@ -23,13 +23,16 @@ public:
     [[nodiscard]] Selection& selection() { return document().selection(); }
     [[nodiscard]] const Plan& plan() { return *document().plan(); }
     [[nodiscard]] TimelineView& timeline() { return find<TimelineView>("Arena timeline"); }
-    [[nodiscard]] Path scratchFile(const std::string& name) const { return Path(folder_.path().toStdString()) / name; }
+    [[nodiscard]] Path scratchFile(const std::string& name) const {
+        return Path(folder_.path().toStdString()) / name;
+    }
 
     /// Fails if there is none.
     template <typename Widget>
     Widget& find(const QString& accessibleName) {
         for (QWidget* widget : window.findChildren<QWidget*>()) {
-            if (auto* found = dynamic_cast<Widget*>(widget); found != nullptr && widget->accessibleName() == accessibleName) {
+            if (auto* found = dynamic_cast<Widget*>(widget);
+                found != nullptr && widget->accessibleName() == accessibleName) {
                 return *found;
             }
         }

@@ -1,7 +1,7 @@
-#include "core/formats/checkpoint.h"
-#include "core/formats/samples.h"
 #include "core/execution/trainer.h"
 
+#include "core/formats/checkpoint.h"
+#include "core/formats/samples.h"
 #include "core/ir/model_reader.h"
 #include "core/planning/search/plan_model.h"
 #include "tests/support/quadrant_task.h"
@@ -17,9 +17,15 @@ class TrainerTest : public QObject {
     /// Four batches of four, and two samples left over.
     const QuadrantTask task{18};
 
-    [[nodiscard]] Execution executionOf(float rate, Runtime runtime = Runtime::Ideal, Loss loss = Loss::CrossEntropy) const {
-        const PlanOptions options{.runtime = runtime, .mode = Mode::Training, .batch = 4, .loss = loss, .optimizer = Optimizer::Adam};
-        return Execution(planModel(task.builder.build(), options), {.check = true, .hyperparameters = {.learningRate = rate}});
+    [[nodiscard]] Execution executionOf(float rate, Runtime runtime = Runtime::Ideal,
+                                        Loss loss = Loss::CrossEntropy) const {
+        const PlanOptions options{.runtime = runtime,
+                                  .mode = Mode::Training,
+                                  .batch = 4,
+                                  .loss = loss,
+                                  .optimizer = Optimizer::Adam};
+        return Execution(planModel(task.builder.build(), options),
+                         {.check = true, .hyperparameters = {.learningRate = rate}});
     }
 
     Losses train(Execution& execution, const TrainingRun& run, const Samples& targets) const {
@@ -34,12 +40,14 @@ class TrainerTest : public QObject {
         return train(execution, run, task.classes);
     }
 
-    [[nodiscard]] QString refusalOf(const Samples& inputs, const Samples& targets, Loss loss = Loss::CrossEntropy) const {
+    [[nodiscard]] QString refusalOf(const Samples& inputs, const Samples& targets,
+                                    Loss loss = Loss::CrossEntropy) const {
         return errorOf([&] { return DataSet(executionOf(0, Runtime::Ideal, loss), {inputs}, targets); });
     }
 
     static Samples filled(const Shape& shape, double value) {
-        return {"odd.npy", arrayOf(ElementType::Float64, shape, std::vector<double>(elementCount(shape), value))};
+        return {"odd.npy",
+                arrayOf(ElementType::Float64, shape, std::vector<double>(elementCount(shape), value))};
     }
 
 private slots:
@@ -89,7 +97,8 @@ private slots:
                 stop.request_stop();
             }
         };
-        trainOn(execution, DataSet(execution, {task.points}, task.classes), {.steps = 100}, stopInSecondEpoch, stop.get_token());
+        trainOn(execution, DataSet(execution, {task.points}, task.classes), {.steps = 100}, stopInSecondEpoch,
+                stop.get_token());
         QCOMPARE(execution.stepsTrained(), 5);
     }
 
@@ -97,18 +106,21 @@ private slots:
         Execution execution = executionOf(0.1F);
         train(execution, {.steps = 2}, task.classes);
         const ModelPtr original = task.builder.build();
-        const ModelPtr saved = parseModel(copyToSharedData(asData(trainedModelFile(*original, execution))), "saved");
+        const ModelPtr saved =
+            parseModel(copyToSharedData(asData(trainedModelFile(*original, execution))), "saved");
         const ConstData weights = saved->graphs[mainGraph].tensors[task.weights].data;
         QVERIFY(std::ranges::equal(viewAs<float>(weights), execution.trainables().front().weights));
         QVERIFY(!std::ranges::equal(weights, original->graphs[mainGraph].tensors[task.weights].data));
     }
 
     void saysWhenTheLossIsNoLongerFinite() {
-        VERIFY_CONTAINS(errorOf<RunError>([&] { return lossesOf(3e38F, {.steps = 50}); }), "smaller learning rate");
+        VERIFY_CONTAINS(errorOf<RunError>([&] { return lossesOf(3e38F, {.steps = 50}); }),
+                        "smaller learning rate");
     }
 
     void refusesDataThatDoesNotSuitTheModel() {
-        VERIFY_CONTAINS(refusalOf(filled({18, 3}, 0), task.classes), "odd.npy: its shape is [18, 3], so a sample is [3], but input 0 takes [2]");
+        VERIFY_CONTAINS(refusalOf(filled({18, 3}, 0), task.classes),
+                        "odd.npy: its shape is [18, 3], so a sample is [3], but input 0 takes [2]");
         VERIFY_CONTAINS(refusalOf(filled({17, 2}, 0), task.classes), "17 samples, but classes.npy holds 18");
         VERIFY_CONTAINS(refusalOf(filled({3, 2}, 0), filled({3}, 0)), "fewer than one batch of 4");
         VERIFY_CONTAINS(refusalOf(filled({}, 0), task.classes), "no list of samples");
@@ -116,13 +128,16 @@ private slots:
         VERIFY_CONTAINS(refusalOf(task.points, filled({18, 3}, 0)), "the model's output is [4]");
         VERIFY_CONTAINS(refusalOf(task.points, filled({18}, 4)), "the classes 0 to 3");
         VERIFY_CONTAINS(refusalOf(task.points, filled({18, 1}, 0.5)), "class number 0.5");
-        VERIFY_CONTAINS(refusalOf(task.points, task.classes, Loss::MeanSquaredError), "use --loss cross-entropy");
+        VERIFY_CONTAINS(refusalOf(task.points, task.classes, Loss::MeanSquaredError),
+                        "use --loss cross-entropy");
     }
 
     void readsSamplesFromATable() {
-        const Samples samples = parseSampleTable("Points of May\r\nx;y;note\r\n1,5;-2;\r\n\r\n0,25;4;checked\r\n", "points.csv");
+        const Samples samples =
+            parseSampleTable("Points of May\r\nx;y;note\r\n1,5;-2;\r\n\r\n0,25;4;checked\r\n", "points.csv");
         QCOMPARE(samples.array.shape, (Shape{2, 2}));
-        QCOMPARE(storedValues(samples.array.type, samples.array.data), (std::vector<double>{1.5, -2, 0.25, 4}));
+        QCOMPARE(storedValues(samples.array.type, samples.array.data),
+                 (std::vector<double>{1.5, -2, 0.25, 4}));
     }
 };
 

@@ -29,8 +29,10 @@ private slots:
     }
 
     void namesThePlaceOfAMistake() {
-        VERIFY_CONTAINS(errorOf([] { parseBoards("name,ram\na,lots\n", "b.csv"); }), "b.csv: line 2, column 'ram'");
-        VERIFY_CONTAINS(errorOf([] { parseBoards("name,ram\na,1k\nA,2k\n", "b.csv"); }), "is in line 2 already");
+        VERIFY_CONTAINS(errorOf([] { parseBoards("name,ram\na,lots\n", "b.csv"); }),
+                        "b.csv: line 2, column 'ram'");
+        VERIFY_CONTAINS(errorOf([] { parseBoards("name,ram\na,1k\nA,2k\n", "b.csv"); }),
+                        "is in line 2 already");
         VERIFY_CONTAINS(errorOf([] { parseBoards("name,ram\n,1k\n", "b.csv"); }), "no name");
     }
 };

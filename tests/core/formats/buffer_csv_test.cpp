@@ -11,18 +11,21 @@ class BufferCsvTest : public QObject {
 
 private slots:
     void theUpperEndIsExcluded() {
-        const Problem problem = BufferCsv("id,lower,upper,size\na,0,5,8\nb,5,9,8\nnever,3,3,99\n", "b.csv").problem();
+        const Problem problem =
+            BufferCsv("id,lower,upper,size\na,0,5,8\nb,5,9,8\nnever,3,3,99\n", "b.csv").problem();
         QCOMPARE(bruteForceHeight(problem), 8_B);
     }
 
     void readsAlignmentsAndPinsAndHandsBackTheRest() {
-        const BufferCsv buffers("ID;Offset;lower;upper;size;alignment;note\n007;;0;2;3;8;x,y\n=b;1;1;2;2;;\n", "b.csv");
+        const BufferCsv buffers("ID;Offset;lower;upper;size;alignment;note\n007;;0;2;3;8;x,y\n=b;1;1;2;2;;\n",
+                                "b.csv");
         QCOMPARE(buffers.withOffsets(place(Planner::Optimal, buffers.problem()).offsets),
                  "ID,Offset,lower,upper,size,alignment,note\n007,8,0,2,3,8,\"x,y\"\n=b,1,1,2,2,,\n");
     }
 
     void aScheduleHasAStepForEachChange() {
-        const BufferCsv buffers("id,lower,upper,size\na,-7,4000000000000,8\nb,5,9000000000000000000,4\n", "in/b.csv");
+        const BufferCsv buffers("id,lower,upper,size\na,-7,4000000000000,8\nb,5,9000000000000000000,4\n",
+                                "in/b.csv");
         const PlanPtr plan = placeSchedule(buffers.schedule());
         QCOMPARE(plan->schedule.steps.size(), 3U);
         QCOMPARE(plan->schedule.buffers[BufferId(0)].last, StepIndex(1));

@@ -1,8 +1,8 @@
 #include "core/formats/checkpoint.h"
 
 #include "core/formats/packed_numbers.h"
-#include "tests/support/dense_models.h"
 #include "core/planning/search/plan_model.h"
+#include "tests/support/dense_models.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {
@@ -16,7 +16,8 @@ class CheckpointTest : public QObject {
     ModelPtr model_;
 
     [[nodiscard]] PlanPtr planOf(Runtime runtime, Optimizer optimizer) const {
-        return planModel(model_, {.runtime = runtime, .mode = Mode::Training, .trainLayers = 1, .optimizer = optimizer});
+        return planModel(
+            model_, {.runtime = runtime, .mode = Mode::Training, .trainLayers = 1, .optimizer = optimizer});
     }
 
     static Checkpoint lastLayer(Optimizer optimizer) {
@@ -41,9 +42,11 @@ private slots:
     void anyRuntimeResumesEitherLayout() {
         for (const Optimizer optimizer : {Optimizer::Sgd, Optimizer::Adam}) {
             for (const Runtime writer : {Runtime::Onert, Runtime::OnertMicro}) {
-                const std::string file = checkpointBytes(planOf(writer, optimizer)->schedule, lastLayer(optimizer));
+                const std::string file =
+                    checkpointBytes(planOf(writer, optimizer)->schedule, lastLayer(optimizer));
                 for (const Runtime reader : {Runtime::Onert, Runtime::OnertMicro, Runtime::Ideal}) {
-                    QVERIFY(parseCheckpoint(planOf(reader, optimizer)->schedule, asData(file)) == lastLayer(optimizer));
+                    QVERIFY(parseCheckpoint(planOf(reader, optimizer)->schedule, asData(file)) ==
+                            lastLayer(optimizer));
                 }
             }
         }
@@ -62,23 +65,30 @@ private slots:
     }
 
     void startsMomentsThatTheFileLacksAtZero() {
-        const std::string file = checkpointBytes(planOf(Runtime::Onert, Optimizer::Sgd)->schedule, lastLayer(Optimizer::Sgd));
-        const Checkpoint read = parseCheckpoint(planOf(Runtime::Onert, Optimizer::Adam)->schedule, asData(file));
+        const std::string file =
+            checkpointBytes(planOf(Runtime::Onert, Optimizer::Sgd)->schedule, lastLayer(Optimizer::Sgd));
+        const Checkpoint read =
+            parseCheckpoint(planOf(Runtime::Onert, Optimizer::Adam)->schedule, asData(file));
         QCOMPARE(read.weights.at(0).secondMoment, std::vector<float>(6));
     }
 
     void refusesAnotherModelsFile() {
-        const std::string file = checkpointBytes(planOf(Runtime::OnertMicro, Optimizer::Sgd)->schedule, lastLayer(Optimizer::Sgd));
+        const std::string file =
+            checkpointBytes(planOf(Runtime::OnertMicro, Optimizer::Sgd)->schedule, lastLayer(Optimizer::Sgd));
         for (const ModelPtr& other : {denseChain({1, 5, 1}), denseChain({1, 6})}) {
             const PlanPtr plan = planModel(other, {.runtime = Runtime::OnertMicro, .mode = Mode::Training});
-            VERIFY_CONTAINS(errorOf([&] { parseCheckpoint(plan->schedule, asData(file)); }), "another model's");
+            VERIFY_CONTAINS(errorOf([&] { parseCheckpoint(plan->schedule, asData(file)); }),
+                            "another model's");
         }
     }
 
     void refusesToDropWhatWasTrained() {
-        const std::string file = checkpointBytes(planOf(Runtime::Onert, Optimizer::Sgd)->schedule, lastLayer(Optimizer::Sgd));
-        const PlanPtr plan = planModel(model_, {.mode = Mode::Training, .trainableOps = {{OperatorIndex(0), TrainedPart::All}}});
-        VERIFY_CONTAINS(errorOf([&] { parseCheckpoint(plan->schedule, asData(file)); }), "tensor 4, which this run does not train");
+        const std::string file =
+            checkpointBytes(planOf(Runtime::Onert, Optimizer::Sgd)->schedule, lastLayer(Optimizer::Sgd));
+        const PlanPtr plan = planModel(
+            model_, {.mode = Mode::Training, .trainableOps = {{OperatorIndex(0), TrainedPart::All}}});
+        VERIFY_CONTAINS(errorOf([&] { parseCheckpoint(plan->schedule, asData(file)); }),
+                        "tensor 4, which this run does not train");
     }
 
     void refusesACutFileAndBadOffsets() {
@@ -86,7 +96,8 @@ private slots:
             const PlanPtr plan = planOf(runtime, Optimizer::Adam);
             const std::string file = checkpointBytes(plan->schedule, lastLayer(Optimizer::Adam));
             for (std::size_t length = 0; length < file.size(); ++length) {
-                QVERIFY(!errorOf([&] { parseCheckpoint(plan->schedule, asData(file).first(length)); }).isEmpty());
+                QVERIFY(
+                    !errorOf([&] { parseCheckpoint(plan->schedule, asData(file).first(length)); }).isEmpty());
             }
             for (std::size_t position = 4; position < 36; ++position) {
                 std::string damaged = file;

@@ -21,9 +21,11 @@ class CsvTableTest : public QObject {
 
 private slots:
     void readsFilesAsPeopleSaveThem() {
-        for (const char* text : {"name,size\na;b,1024\nc,2\n", "\xEF\xBB\xBFname,size\r\na;b,1024\r\nc,2", "name,size\ra;b,1024\rc,2\r",
-                                 "Size ;NAME\n1 024; \"a;b\"\n2,0;c\n", "name\tsize\t\t\na;b\t+1024.0\t\t\nc\t2e0\n",
-                                 "Sizes, by name\n\n,\nname,size\n\na;b,\"1,024\"\n,,\n# more\nname,size\nc,2\n\n"}) {
+        for (const char* text :
+             {"name,size\na;b,1024\nc,2\n", "\xEF\xBB\xBFname,size\r\na;b,1024\r\nc,2",
+              "name,size\ra;b,1024\rc,2\r", "Size ;NAME\n1 024; \"a;b\"\n2,0;c\n",
+              "name\tsize\t\t\na;b\t+1024.0\t\t\nc\t2e0\n",
+              "Sizes, by name\n\n,\nname,size\n\na;b,\"1,024\"\n,,\n# more\nname,size\nc,2\n\n"}) {
             const CsvTable table = namedSizes(text);
             QCOMPARE(table.rows(), 2U);
             QCOMPARE(table.text(0, table.column("name")), "a;b");
@@ -33,20 +35,23 @@ private slots:
     }
 
     void readsNumbersWithOrWithoutAHeader() {
-        for (const char* text : {"0.5,-2\n3,4e1\n", "x,y\n0.5,-2\n3,40\n", "Run 7\nx;y\n0,5;-2\n3;40,0\n", "0.5\t-2\n3\t40\n"}) {
+        for (const char* text :
+             {"0.5,-2\n3,4e1\n", "x,y\n0.5,-2\n3,40\n", "Run 7\nx;y\n0,5;-2\n3;40,0\n", "0.5\t-2\n3\t40\n"}) {
             const CsvTable table = CsvTable::ofNumbers(text, "data.csv");
             QCOMPARE(table.rows(), 2U);
             QCOMPARE(table.columns(), 2U);
             QCOMPARE(table.number(0, 0), 0.5);
             QCOMPARE(table.number(1, 1), 40.0);
         }
-        VERIFY_CONTAINS(errorOf([] { return CsvTable::ofNumbers("1,x\n3,4\n", "data.csv").number(0, 1); }), "data.csv: line 1, column 2: 'x' is not a number");
+        VERIFY_CONTAINS(errorOf([] { return CsvTable::ofNumbers("1,x\n3,4\n", "data.csv").number(0, 1); }),
+                        "data.csv: line 1, column 2: 'x' is not a number");
     }
 
     void countsLinesInsideQuotes() {
         const CsvTable table = namedSizes("name,size\n\"two\r\nlines\",1\n\nb,\n");
         QCOMPARE(table.text(0, 0), "two\nlines");
-        VERIFY_CONTAINS(errorOf([&] { return table.number(1, 1); }), "list.csv: line 5, column 'size': the field is empty");
+        VERIFY_CONTAINS(errorOf([&] { return table.number(1, 1); }),
+                        "list.csv: line 5, column 'size': the field is empty");
     }
 
     void namesWhatIsWrongOrAmbiguous() {

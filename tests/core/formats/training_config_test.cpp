@@ -21,7 +21,8 @@ private slots:
         VERIFY_CONTAINS(errorOf([] { parseTrainableOps("3:top"); }), "choose from all, bias, upper, lower");
         VERIFY_CONTAINS(errorOf([] { parseTrainableOps("3:bias,3"); }), "both bias and all");
         VERIFY_CONTAINS(errorOf([] { parseTrainableOps("-1"); }), "no operator -1");
-        VERIFY_CONTAINS(errorOf([] { parseTrainableOps("missing.bin"); }), "'missing.bin' is neither a file nor a list");
+        VERIFY_CONTAINS(errorOf([] { parseTrainableOps("missing.bin"); }),
+                        "'missing.bin' is neither a file nor a list");
     }
 
     void writesAndReadsTheBinaryFile() {
@@ -37,10 +38,12 @@ private slots:
     void refusesADamagedFile() {
         std::string bytes = trainingConfigBytes(parseTrainableOps("3,5"));
         for (std::size_t length = 0; length < bytes.size(); ++length) {
-            VERIFY_CONTAINS(errorOf([&] { parseTrainingConfig(asData(bytes).first(length)); }), "the file ends");
+            VERIFY_CONTAINS(errorOf([&] { parseTrainingConfig(asData(bytes).first(length)); }),
+                            "the file ends");
         }
         bytes.back() = 4;
-        VERIFY_CONTAINS(errorOf([&] { parseTrainingConfig(asData(bytes)); }), "operator 5 has the unknown mode 4");
+        VERIFY_CONTAINS(errorOf([&] { parseTrainingConfig(asData(bytes)); }),
+                        "operator 5 has the unknown mode 4");
     }
 };
 

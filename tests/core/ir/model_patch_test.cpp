@@ -31,7 +31,9 @@ class ModelPatchTest : public QObject {
         return builder;
     }
 
-    static ModelPtr readBytes(std::string_view bytes) { return parseModel(copyToSharedData(asData(bytes)), "patched"); }
+    static ModelPtr readBytes(std::string_view bytes) {
+        return parseModel(copyToSharedData(asData(bytes)), "patched");
+    }
 
     static std::vector<float> valuesOf(const Model& model, TensorIndex tensor) {
         const auto values = viewAs<float>(model.graphs[mainGraph].tensors[tensor].data);
@@ -62,13 +64,15 @@ private slots:
         const ModelPtr patched = readBytes(patchedFile(*twoSums(true).build(), settingFirst(values)));
         QCOMPARE(valuesOf(*patched, firstConstant), values);
         QCOMPARE(valuesOf(*patched, secondConstant), (std::vector<float>{1, 2}));
-        QCOMPARE((patched->graphs[mainGraph].tensors[firstConstant].data.data() - patched->file.bytes.data()) % 16, 0);
+        QCOMPARE(
+            (patched->graphs[mainGraph].tensors[firstConstant].data.data() - patched->file.bytes.data()) % 16,
+            0);
     }
 
     void addsAndReplacesMetadataBehindWhichTheOriginalSurvives() {
         const ModelPtr model = twoSums(false).build();
-        const std::string bytes =
-            patchedFile(*model, {.metadata = {{"author", asData("somebody else")}, {"plan", asData("1234")}}});
+        const std::string bytes = patchedFile(
+            *model, {.metadata = {{"author", asData("somebody else")}, {"plan", asData("1234")}}});
         QVERIFY(bytes.ends_with(asText(model->file.bytes)));
         QCOMPARE((bytes.size() - model->file.bytes.size()) % 16, 0U);
         const ModelPtr patched = readBytes(bytes);
@@ -91,7 +95,8 @@ private slots:
         const std::size_t buffer = model->graphs[mainGraph].tensors[firstConstant].fileBuffer;
         file.link(file.elements(file.root(), buffersField).first + 4 * buffer, table);
 
-        const ModelPtr patched = readBytes(patchedFile(*readBytes(file.text()), {.metadata = {{"plan", asData("1")}}}));
+        const ModelPtr patched =
+            readBytes(patchedFile(*readBytes(file.text()), {.metadata = {{"plan", asData("1")}}}));
         QVERIFY(patched->graphs[mainGraph].tensors[firstConstant].storedAfterFlatbuffer);
         QCOMPARE(valuesOf(*patched, firstConstant), values);
     }
@@ -105,8 +110,8 @@ private slots:
         ModelBuilder builder = twoSums(false);
         builder.addMetadata("CIRCLE_TRAINING", asData(training.text()));
 
-        const ModelPtr patched =
-            readBytes(patchedFile(*builder.build(), {.orders = {{mainGraph, {OperatorIndex(1), OperatorIndex(0)}}}}));
+        const ModelPtr patched = readBytes(
+            patchedFile(*builder.build(), {.orders = {{mainGraph, {OperatorIndex(1), OperatorIndex(0)}}}}));
         QCOMPARE(patched->graphs[mainGraph].operators.front().inputs[1], secondConstant);
         QVERIFY((readTrainingMetadata(*patched).value_or(TrainingMetadata{}).trainableOps ==
                  TrainableOps{{OperatorIndex(1), TrainedPart::All}}));
@@ -115,7 +120,8 @@ private slots:
     void refusesWhatWouldBreakTheModel() {
         const ModelPtr model = twoSums(false).build();
         const std::vector<float> tooMany{1, 2, 3};
-        VERIFY_CONTAINS(errorOf([&] { patchedFile(*model, settingFirst(tooMany)); }), "has 8 bytes of values, not 12");
+        VERIFY_CONTAINS(errorOf([&] { patchedFile(*model, settingFirst(tooMany)); }),
+                        "has 8 bytes of values, not 12");
         const ModelPatch twice{.orders = {{mainGraph, {OperatorIndex(1), OperatorIndex(1)}}}};
         VERIFY_CONTAINS(errorOf([&] { patchedFile(*model, twice); }), "each of the 2 operators once");
     }

@@ -1,5 +1,6 @@
-#include "core/ir/model_builder.h"
 #include "core/ir/shape_inference.h"
+
+#include "core/ir/model_builder.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {
@@ -14,7 +15,9 @@ class ShapeInferenceTest : public QObject {
     static Tensor outputFor(const ModelBuilder& builder, const Shape& input) {
         const ModelPtr model = builder.build();
         const Graph& graph = model->graphs[mainGraph];
-        return inferShapes(*model, mainGraph, {{graph.inputs[0], input}}).graphs[mainGraph].tensors[graph.outputs[0]];
+        return inferShapes(*model, mainGraph, {{graph.inputs[0], input}})
+            .graphs[mainGraph]
+            .tensors[graph.outputs[0]];
     }
 
     /// Adds a graph from float32 [1, 4] to `code` of that input and itself.
@@ -33,14 +36,16 @@ class ShapeInferenceTest : public QObject {
         builder.output(builder.constant({}, Bool, asData(std::string(1, '\0'))));
         const GraphIndex step = doubling(builder, body);
         const TensorIndex result = builder.tensor({1, 4});
-        builder.add({WHILE, {builder.input({1, 4})}, {result}, {.firstChild = condition, .secondChild = step}});
+        builder.add(
+            {WHILE, {builder.input({1, 4})}, {result}, {.firstChild = condition, .secondChild = step}});
         builder.output(result);
         return builder;
     }
 
     static ModelBuilder branches(OpCode first, OpCode second) {
         ModelBuilder builder;
-        const OperatorOptions options{.firstChild = doubling(builder, first), .secondChild = doubling(builder, second)};
+        const OperatorOptions options{.firstChild = doubling(builder, first),
+                                      .secondChild = doubling(builder, second)};
         const TensorIndex values = builder.input({1, 4});
         const TensorIndex result = builder.tensor({1, 4});
         builder.add({IF, {builder.input({}, Bool), values}, {result}, options});
@@ -55,7 +60,8 @@ private slots:
         const TensorIndex shape = builder.apply(SHAPE, {input});
         builder[shape].type = Int32;
         const TensorIndex one = builder.integers({1}, {1});
-        const TensorIndex batch = builder.apply(STRIDED_SLICE, {shape, builder.integers({1}, {0}), one, one}, {.shrinkAxisMask = 1});
+        const TensorIndex batch = builder.apply(STRIDED_SLICE, {shape, builder.integers({1}, {0}), one, one},
+                                                {.shrinkAxisMask = 1});
         const TensorIndex rest = builder.apply(SLICE, {shape, one, builder.integers({1}, {-1})});
         const TensorIndex size = builder.apply(REDUCE_PROD, {rest, builder.integers({1}, {0})});
         const TensorIndex flat = builder.tensor({1, 6});
@@ -74,7 +80,10 @@ private slots:
         QCOMPARE(outputFor(reshaping({1, 2, 3}, {1, 6}), {8, 2, 3}).shape, (Shape{8, 6}));
         QCOMPARE(outputFor(reshaping({4, 2, 3}, {4, 6}), {1, 2, 3}).shape, (Shape{1, 6}));
         QCOMPARE(outputFor(reshaping({1, 2, 3}, {-1, 3}), {8, 2, 3}).shape, (Shape{16, 3}));
-        VERIFY_CONTAINS(errorOf([&] { outputFor(reshaping({1, 2, 3}, {2, 3}), {8, 2, 3}); }), "operator 0 (RESHAPE)");
+        VERIFY_CONTAINS(errorOf([&] {
+                            outputFor(reshaping({1, 2, 3}, {2, 3}), {8, 2, 3});
+                        }),
+                        "operator 0 (RESHAPE)");
     }
 
     void aShapeThatOnlyARunKnowsIsDynamic() {
@@ -162,10 +171,11 @@ private slots:
 
     void checksACallAgainstItsSubgraph() {
         VERIFY_CONTAINS(errorOf([] {
-            ModelBuilder builder = branches(ADD, MUL);
-            builder[builder.graph().outputs[0]].type = Int32;
-            outputFor(builder, {1, 4});
-        }), "(IF): subgraph 1: it returns float32 at position 0, but the operator has int32");
+                            ModelBuilder builder = branches(ADD, MUL);
+                            builder[builder.graph().outputs[0]].type = Int32;
+                            outputFor(builder, {1, 4});
+                        }),
+                        "(IF): subgraph 1: it returns float32 at position 0, but the operator has int32");
     }
 
     void aSharedSubgraphIsNotVisitedForEveryCall() {

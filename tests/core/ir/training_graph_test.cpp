@@ -16,7 +16,8 @@ class TrainingGraphTest : public QObject {
 
     static std::vector<int> orderOf(const TrainingGraph& training) {
         std::vector<int> order(training.backward.size());
-        std::ranges::transform(training.backward, order.begin(), [](const BackwardOperator& step) { return step.op.value; });
+        std::ranges::transform(training.backward, order.begin(),
+                               [](const BackwardOperator& step) { return step.op.value; });
         return order;
     }
 
@@ -30,7 +31,8 @@ private slots:
 
     void cutsTheBackwardPassAtTheFirstTrainedWeights() {
         QCOMPARE(orderOf(graphOf(denseResidual(), 2, BackwardRules::ByOperatorType)), (std::vector{4, 3}));
-        QCOMPARE(orderOf(graphOf(denseResidual(), 3, BackwardRules::ByOperatorType)), (std::vector{4, 3, 2, 1}));
+        QCOMPARE(orderOf(graphOf(denseResidual(), 3, BackwardRules::ByOperatorType)),
+                 (std::vector{4, 3, 2, 1}));
     }
 
     void chainsAGradientWithTwoWriters() {
@@ -61,15 +63,20 @@ private slots:
 
     void namesAnObstacleAndWhatToTry() {
         ModelBuilder model;
-        model.output(addDense(model, model.apply(OpCode::FLOOR, {addDense(model, model.input({1, 4}), 4)}), 2));
+        model.output(
+            addDense(model, model.apply(OpCode::FLOOR, {addDense(model, model.input({1, 4}), 4)}), 2));
         QCOMPARE(graphOf(model.build(), 0, BackwardRules::Minimal).obstacle(),
-                 "operator 1 (FLOOR) has no backward kernel; train only what comes after it, with --train-layers 1");
+                 "operator 1 (FLOOR) has no backward kernel; train only what comes after it, with "
+                 "--train-layers 1");
         QVERIFY(!graphOf(model.build(), 1, BackwardRules::Minimal).obstacle());
     }
 
     void refusesAnOperatorThatTheModelLacks() {
-        VERIFY_CONTAINS(errorOf([] { listedOperators(*denseResidual(), mainGraph, 0, {{OperatorIndex(4), TrainedPart::All}}); }),
-                        "names operator 4, but the model has only 4 operators");
+        VERIFY_CONTAINS(
+            errorOf([] {
+                listedOperators(*denseResidual(), mainGraph, 0, {{OperatorIndex(4), TrainedPart::All}});
+            }),
+            "names operator 4, but the model has only 4 operators");
     }
 };
 

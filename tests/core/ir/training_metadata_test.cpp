@@ -48,7 +48,8 @@ private slots:
     }
 
     void refusesAnOperatorThatTheModelLacks() {
-        VERIFY_CONTAINS(errorOf([] { readEntry(adamEntry(2)); }), "built.circle: the metadata CIRCLE_TRAINING: it trains operator 2");
+        VERIFY_CONTAINS(errorOf([] { readEntry(adamEntry(2)); }),
+                        "built.circle: the metadata CIRCLE_TRAINING: it trains operator 2");
     }
 
     void refusesADamagedEntry() {

@@ -10,8 +10,9 @@ class BatchMatmulTest : public QObject {
 
     /// Two left matrices of 2 x 3 against two right ones of 3 x 1, each with each.
     static LayerCase broadcastProduct(ElementType type, bool transposeLeft, bool transposeRight) {
-        LayerCase layer{.op = {.code = OpCode::BATCH_MATMUL,
-                               .options = {.transposeLeft = transposeLeft, .transposeRight = transposeRight}}};
+        LayerCase layer{
+            .op = {.code = OpCode::BATCH_MATMUL,
+                   .options = {.transposeLeft = transposeLeft, .transposeRight = transposeRight}}};
         const Quantization plain = type == Float32 ? Quantization() : Quantization{{1}, {0}};
         if (transposeLeft) {
             layer.addInput(type, {2, 1, 3, 2}, {1, 4, 2, 5, 3, 6, -1, 0, 0, 2, 1, 0}, plain);
@@ -36,7 +37,8 @@ private slots:
 
     void takesZeroPointsOffBothSides() {
         for (const bool transposeRight : {false, true}) {
-            LayerCase layer{.op = {.code = OpCode::BATCH_MATMUL, .options = {.transposeRight = transposeRight}}};
+            LayerCase layer{
+                .op = {.code = OpCode::BATCH_MATMUL, .options = {.transposeRight = transposeRight}}};
             layer.addInput(Int8, {1, 2}, {-127, -126}, {{0.5}, {-128}});
             layer.addInput(Int8, {2, 2}, {11, 12, 13, 14}, {{4}, {10}});
             layer.output = {.type = Int8, .quantization = {{1}, {1}}};

@@ -1,8 +1,8 @@
 #include "core/ir/operator_rules.h"
 #include "core/kernels/activation.h"
 #include "core/kernels/fixed_point.h"
-#include "tests/support/plain_convolution.h"
 #include "tests/support/layer_case.h"
+#include "tests/support/plain_convolution.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {
@@ -25,7 +25,8 @@ class ConvolutionTest : public QObject {
             layer.op = {.code = OpCode::CONV_2D};
             layer.inputs[1].shape.insert(layer.inputs[1].shape.begin() + 1, {1, 1});
         }
-        return PlainConvolution<double>(layer.harness()->operands()).sums(centred(layer, 0), centred(layer, 1));
+        return PlainConvolution<double>(layer.harness()->operands())
+            .sums(centred(layer, 0), centred(layer, 1));
     }
 
     static double outputOfSum(const LayerCase& layer, double sum, std::size_t channel) {
@@ -38,8 +39,9 @@ class ConvolutionTest : public QObject {
         }
         const AffineMap map(layer.output);
         const QuantizedMultiplier factor(AffineMap(layer.inputs[0]).scale * weightScale / map.scale);
-        const std::int32_t scaled = layer.output.type == Int16 ? factor.applyWide(std::llround(sum + bias))
-                                                               : factor.apply(static_cast<std::int32_t>(sum + bias));
+        const std::int32_t scaled = layer.output.type == Int16
+                                        ? factor.applyWide(std::llround(sum + bias))
+                                        : factor.apply(static_cast<std::int32_t>(sum + bias));
         return quantizedRange(activation, layer.output).clamp(scaled + map.zeroPoint);
     }
 
@@ -54,27 +56,30 @@ class ConvolutionTest : public QObject {
 
 private slots:
     void followsTheDefinition() {
-        const std::pair<ElementType, ElementType> types[] = {{Float32, Float32}, {Float32, Int8}, {Int8, Int8},
-                                                             {Int8, Int4}, {UInt8, UInt8}, {Int16, Int8}};
+        const std::pair<ElementType, ElementType> types[] = {
+            {Float32, Float32}, {Float32, Int8}, {Int8, Int8}, {Int8, Int4}, {UInt8, UInt8}, {Int16, Int8}};
         std::uint32_t seed = 0;
         for (const OpCode code : {OpCode::CONV_2D, OpCode::DEPTHWISE_CONV_2D, OpCode::FULLY_CONNECTED}) {
             for (const auto& [type, weightType] : types) {
                 for (int round = 0; round < 7; ++round) {
                     const LayerSize size = round < 2 ? LayerSize::ManyBands : LayerSize::ManyChannels;
-LayerCase layer = randomLayer(code, size, ++seed, type, weightType);
+                    LayerCase layer = randomLayer(code, size, ++seed, type, weightType);
                     layer.constantWeights = round % 3 > 0;
-                    QVERIFY2(largestDifference(layer.forward(), byDefinition(layer)) < 1e-4, qPrintable(QString::number(seed)));
+                    QVERIFY2(largestDifference(layer.forward(), byDefinition(layer)) < 1e-4,
+                             qPrintable(QString::number(seed)));
                 }
             }
         }
     }
 
     void growsIntoItsInputFromTheSafeDistance() {
-        for (const OpCode code : {OpCode::CONV_2D, OpCode::DEPTHWISE_CONV_2D, OpCode::AVERAGE_POOL_2D, OpCode::MAX_POOL_2D}) {
+        for (const OpCode code :
+             {OpCode::CONV_2D, OpCode::DEPTHWISE_CONV_2D, OpCode::AVERAGE_POOL_2D, OpCode::MAX_POOL_2D}) {
             for (std::uint32_t seed = 0; seed < 10; ++seed) {
                 const ElementType type = seed % 2 == 0 ? Float32 : Int8;
                 const auto harness = randomLayer(code, LayerSize::ManyBands, seed, type, type).harness();
-                QCOMPARE(harness->forwardOver(0, safeDistance(harness->operands(), 0).value()), harness->forward());
+                QCOMPARE(harness->forwardOver(0, safeDistance(harness->operands(), 0).value()),
+                         harness->forward());
             }
         }
     }
@@ -91,7 +96,8 @@ LayerCase layer = randomLayer(code, size, ++seed, type, weightType);
     }
 
     void refusesAPaddingThatNoMemoryHolds() {
-        LayerCase layer{.op = {.code = OpCode::CONV_2D, .options = {.dilationHeight = 1 << 30, .dilationWidth = 1 << 30}}};
+        LayerCase layer{.op = {.code = OpCode::CONV_2D,
+                               .options = {.dilationHeight = 1 << 30, .dilationWidth = 1 << 30}}};
         layer.addInput(Float32, {1, 1, 1, 1}, {1});
         layer.addInput(Float32, {1, 2, 2, 1}, {1, 2, 3, 4});
         VERIFY_CONTAINS(errorOf([&] { return layer.forward(); }), "host scratch");

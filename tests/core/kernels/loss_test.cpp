@@ -13,7 +13,9 @@ class LossTest : public QObject {
 
     static double lossOf(const TrainingFormulas& formulas, const Floats& prediction, const Floats& target,
                          std::span<float> gradient = {}) {
-        return computeLoss(formulas, {.samples = 2, .classes = 2, .prediction = prediction, .target = target, .gradient = gradient});
+        return computeLoss(
+            formulas,
+            {.samples = 2, .classes = 2, .prediction = prediction, .target = target, .gradient = gradient});
     }
 
     static constexpr TrainingFormulas probabilities{.loss = Loss::CrossEntropy};
@@ -53,7 +55,8 @@ private slots:
                 Floats below = prediction;
                 above[index] += 1e-3F;
                 below[index] -= 1e-3F;
-                const double slope = (lossOf(formulas, above, target) - lossOf(formulas, below, target)) / 2e-3;
+                const double slope =
+                    (lossOf(formulas, above, target) - lossOf(formulas, below, target)) / 2e-3;
                 QVERIFY(std::abs(gradient[index] - 0.5 * slope) < 1e-3);
             }
         }

@@ -9,9 +9,14 @@ class PoolingTest : public QObject {
     using enum ElementType;
 
     /// Windows of 2 x 2 at a stride of 2 over 3 x 3 values: they hold 4, 2, 2 and 1 of them.
-    static LayerCase poolOf(OpCode code, ElementType type, const Values& values, Activation activation = Activation::None) {
+    static LayerCase poolOf(OpCode code, ElementType type, const Values& values,
+                            Activation activation = Activation::None) {
         LayerCase layer{.op = {.code = code,
-                               .options = {.activation = activation, .strideHeight = 2, .strideWidth = 2, .filterHeight = 2, .filterWidth = 2}}};
+                               .options = {.activation = activation,
+                                           .strideHeight = 2,
+                                           .strideWidth = 2,
+                                           .filterHeight = 2,
+                                           .filterWidth = 2}}};
         const Quantization quantization = type == Float32 ? Quantization() : Quantization{{0.5}, {0}};
         layer.addInput(type, {1, 3, 3, 1}, values, quantization);
         layer.output = {.type = type, .quantization = quantization};
@@ -29,16 +34,19 @@ private slots:
         for (const ElementType type : {Int8, Int16}) {
             QCOMPARE(poolOf(OpCode::AVERAGE_POOL_2D, type, mixed).forward(), (Values{7, -4, 8, -9}));
         }
-        QCOMPARE(poolOf(OpCode::AVERAGE_POOL_2D, UInt8, {255, 255, 1, 255, 253, 2, 0, 0, 9}).forward(), (Values{255, 2, 0, 9}));
+        QCOMPARE(poolOf(OpCode::AVERAGE_POOL_2D, UInt8, {255, 255, 1, 255, 253, 2, 0, 0, 9}).forward(),
+                 (Values{255, 2, 0, 9}));
     }
 
     void takesTheLargestAndThenTheActivation() {
         QCOMPARE(poolOf(OpCode::MAX_POOL_2D, Float32, mixed).forward(), (Values{20, -3, 8, -9}));
-        QCOMPARE(poolOf(OpCode::MAX_POOL_2D, Int8, mixed, Activation::Relu6).forward(), (Values{12, 0, 8, 0}));
+        QCOMPARE(poolOf(OpCode::MAX_POOL_2D, Int8, mixed, Activation::Relu6).forward(),
+                 (Values{12, 0, 8, 0}));
     }
 
     void takesTheRootOfTheMeanSquare() {
-        QCOMPARE(poolOf(OpCode::L2_POOL_2D, Float32, {2, -2, 1, 2, 2, 7, 0, 0, -3}).forward(), (Values{2, 5, 0, 3}));
+        QCOMPARE(poolOf(OpCode::L2_POOL_2D, Float32, {2, -2, 1, 2, 2, 7, 0, 0, -3}).forward(),
+                 (Values{2, 5, 0, 3}));
     }
 
     void sendsATieToTheFirstTap() {

@@ -34,8 +34,10 @@ class SoftmaxTest : public QObject {
 private slots:
     void takesRowsOfAnyMagnitude() {
         const Values logits{0, std::log(3), 1000, 1000};
-        QVERIFY(largestDifference(floatRows(OpCode::SOFTMAX, logits).forward(), {0.25, 0.75, 0.5, 0.5}) < 1e-6);
-        QVERIFY(largestDifference(floatRows(OpCode::SOFTMAX, logits, 2).forward(), {0.1, 0.9, 0.5, 0.5}) < 1e-6);
+        QVERIFY(largestDifference(floatRows(OpCode::SOFTMAX, logits).forward(), {0.25, 0.75, 0.5, 0.5}) <
+                1e-6);
+        QVERIFY(largestDifference(floatRows(OpCode::SOFTMAX, logits, 2).forward(), {0.1, 0.9, 0.5, 0.5}) <
+                1e-6);
         QVERIFY(largestDifference(floatRows(OpCode::LOG_SOFTMAX, logits).forward(),
                                   {std::log(0.25), std::log(0.75), std::log(0.5), std::log(0.5)}) < 1e-6);
     }
@@ -63,7 +65,8 @@ private slots:
     void hasTheGradientOfFiniteDifferences() {
         for (std::uint32_t seed = 1; seed < 9; ++seed) {
             std::mt19937 random(seed);
-            const LayerCase layer = floatRows(OpCode::SOFTMAX, randomStoredValues(Float32, 4 * seed, random), seed < 5 ? 1 : 2);
+            const LayerCase layer =
+                floatRows(OpCode::SOFTMAX, randomStoredValues(Float32, 4 * seed, random), seed < 5 ? 1 : 2);
             QVERIFY(layer.harness()->gradientError({.add = seed % 2 == 0}) < 1e-3);
         }
     }

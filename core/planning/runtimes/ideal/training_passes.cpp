@@ -31,8 +31,8 @@ TrainingFormulas kerasFormulas(const Schedule& schedule, const TrainingGraph& tr
     const bool ownLoss = metadata && metadata->loss == options.loss;
     // The loss sees dimension 0 of the prediction as samples, and a bare vector as one sample.
     const Shape& shape = training.graph.tensors[training.prediction].shape;
-    const float samples =
-        static_cast<float>(shape.size() > 1 ? std::max(shape.front(), 1) : 1) * static_cast<float>(roundsOf(options));
+    const float samples = static_cast<float>(shape.size() > 1 ? std::max(shape.front(), 1) : 1) *
+                          static_cast<float>(roundsOf(options));
     const float scale = ownLoss && metadata->sumsOverBatch ? 1 : 1 / samples;
     return {.loss = options.loss.value_or(Loss::MeanSquaredError),
             .fromLogits = options.loss == Loss::CrossEntropy &&

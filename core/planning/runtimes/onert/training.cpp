@@ -9,7 +9,8 @@ namespace {
 
 TrainingFormulas formulasFor(const Schedule& schedule, const TrainingGraph& training) {
     const auto metadata = readTrainingMetadata(*schedule.model);
-    const float scale = metadata && metadata->sumsOverBatch ? 1 : 1 / samplesIn(training.graph.tensors[training.prediction]);
+    const float scale =
+        metadata && metadata->sumsOverBatch ? 1 : 1 / samplesIn(training.graph.tensors[training.prediction]);
     return {.loss = schedule.options.loss.value_or(Loss::MeanSquaredError),
             .fromLogits = !endsInSoftmax(training.graph),
             .probabilityFloor = 1e-20F,
@@ -27,7 +28,8 @@ OutsidePart callersCopies(const TrainingLayout& layout) {
     part.why = "The application holds a batch of inputs, its targets and the output; onert copies them.";
     for (const TensorIndex end : distinctOperands(ends)) {
         if (layout.values[end].valid()) {
-            part.entries.push_back({labelOf(layout.schedule.buffers[layout.values[end]]), graph.tensors[end].size()});
+            part.entries.push_back(
+                {labelOf(layout.schedule.buffers[layout.values[end]]), graph.tensors[end].size()});
             part.bytes += part.entries.back().bytes;
         }
     }

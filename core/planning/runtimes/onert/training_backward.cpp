@@ -8,12 +8,17 @@ namespace {
 class OperatorBackward {
 public:
     OperatorBackward(TrainingLayout& layout, TensorBuffers& backProps, const BackwardOperator& backward)
-        : layout_(layout), builder_(layout.builder), training_(layout.training), backProps_(backProps),
-          backward_(backward), op_(training_.graph.operators[backward.op]) {
+        : layout_(layout),
+          builder_(layout.builder),
+          training_(layout.training),
+          backProps_(backProps),
+          backward_(backward),
+          op_(training_.graph.operators[backward.op]) {
         step_ = isLoss() ? layout.lossStep(Phase::Backward)
                          : Step{Phase::Backward, layout.schedule.entry, backward.op, op_.typeName()};
         accumulation_ = {Phase::Accumulate, step_.graph, step_.op, step_.type};
-        for (CountedArena* arena : {&layout.activations, &layout.backprop, &layout.gradient, &layout.disposable, &layout.layerScope}) {
+        for (CountedArena* arena : {&layout.activations, &layout.backprop, &layout.gradient,
+                                    &layout.disposable, &layout.layerScope}) {
             arena->counting.turns.emplace_back();
         }
     }
@@ -21,7 +26,8 @@ public:
     void add() && {
         addGradients();
         if (!isLoss()) {
-            addKernelReads(step_, layout_.schedule.steps[layout_.call.steps[backward_.op].first], *layout_.schedule.model);
+            addKernelReads(step_, layout_.schedule.steps[layout_.call.steps[backward_.op].first],
+                           *layout_.schedule.model);
         }
         const StepIndex index = builder_.addStep(std::move(step_));
         for (const BufferId claimed : layout_.backprop.currentTurn().defines) {
@@ -43,8 +49,12 @@ private:
     /// A buffer with the key, name and tensor of `value`, which this turn claims.
     BufferId addGradientOf(BufferId value, Role role, CountedArena& arena) {
         const Buffer& model = builder_[value];
-        const BufferId id = builder_.addBuffer(
-            {.key = model.key, .name = model.name, .role = role, .size = model.size, .graph = model.graph, .tensor = model.tensor});
+        const BufferId id = builder_.addBuffer({.key = model.key,
+                                                .name = model.name,
+                                                .role = role,
+                                                .size = model.size,
+                                                .graph = model.graph,
+                                                .tensor = model.tensor});
         arena.currentTurn().defines.push_back(id);
         return layout_.put(id, arena);
     }
@@ -84,7 +94,8 @@ private:
     void addBackProp(TensorIndex tensor, std::int32_t slot) {
         const bool isFirst = !backProps_[tensor].valid();
         if (isFirst) {
-            backProps_[tensor] = addGradientOf(layout_.values[tensor], Role::BackPropagated, layout_.backprop);
+            backProps_[tensor] =
+                addGradientOf(layout_.values[tensor], Role::BackPropagated, layout_.backprop);
         }
         if (tensor == training_.target) {
             return;  // It has a block, but nothing writes it.
@@ -95,24 +106,29 @@ private:
             written = addGradientOf(layout_.values[tensor], Role::BackPropagated, layout_.disposable);
             layout_.disposable.currentTurn().uses.push_back(written);
             builder_[written].key = fmt::format("op{}.t{}", backward_.op, tensor);
-            builder_[written].rule = "Several operators write this gradient, so each has a private copy first.";
+            builder_[written].rule =
+                "Several operators write this gradient, so each has a private copy first.";
             accumulation_.operands.push_back({Port::Input, slot, written});
-            accumulation_.operands.push_back({Port::Output, slot, backProps_[tensor], isFirst ? Access::Write : Access::Modify});
+            accumulation_.operands.push_back(
+                {Port::Output, slot, backProps_[tensor], isFirst ? Access::Write : Access::Modify});
         }
-        step_.operands.push_back({Port::InputGradient, slot, written, isNew ? Access::Write : Access::Modify});
+        step_.operands.push_back(
+            {Port::InputGradient, slot, written, isNew ? Access::Write : Access::Modify});
     }
 
     /// onert keeps values by the type of the operator, whether or not its backward reads them.
     void keepValues(StepIndex step) {
         std::vector<TensorIndex> kept(backward_.keptInputs.size());
-        std::ranges::transform(backward_.keptInputs, kept.begin(), [&](std::size_t slot) { return op_.inputs[slot]; });
+        std::ranges::transform(backward_.keptInputs, kept.begin(),
+                               [&](std::size_t slot) { return op_.inputs[slot]; });
         if (backward_.keepsOutput) {
             kept.insert(kept.end(), op_.outputs.begin(), op_.outputs.end());
         }
         layout_.activations.currentTurn().uses = distinctBuffers(kept, layout_.values);
         for (const BufferId value : layout_.activations.currentTurn().uses) {
             builder_.keepAlive(value, step);
-            builder_[value].rule = fmt::format("onert keeps it for {}.", training_.label({backward_.op, true}));
+            builder_[value].rule =
+                fmt::format("onert keeps it for {}.", training_.label({backward_.op, true}));
         }
     }
 
@@ -132,7 +148,8 @@ private:
             ++number;
         }
         if (!planned && total > 0_B) {
-            countKernelScratch(layout_.schedule, training_.label({backward_.op}), total, op_.code != OpCode::DEPTHWISE_CONV_2D);
+            countKernelScratch(layout_.schedule, training_.label({backward_.op}), total,
+                               op_.code != OpCode::DEPTHWISE_CONV_2D);
         }
     }
 

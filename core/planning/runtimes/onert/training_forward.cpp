@@ -1,5 +1,5 @@
-// onert plans the forward pass of training along one order and runs it along another. The turns of the countings
-// follow the first, the steps and with them the lives the second.
+// onert plans the forward pass of training along one order and runs it along another. The turns of the
+// countings follow the first, the steps and with them the lives the second.
 
 #include "core/planning/runtimes/onert/training_layout.h"
 
@@ -21,7 +21,9 @@ void addForwardSteps(TrainingLayout& layout, std::vector<OperatorIndex> order) {
     const Schedule& schedule = layout.schedule;
     std::erase(order, layout.training.lossOperator);
     const auto orderOf = [&](GraphIndex graph) {
-        return graph == schedule.entry ? order : LoweredGraph(schedule.model->graphs[graph], Mode::Inference).executionOrder();
+        return graph == schedule.entry
+                   ? order
+                   : LoweredGraph(schedule.model->graphs[graph], Mode::Inference).executionOrder();
     };
     layout.call = layout.builder.addForwardPass({.order = orderOf}).front();
     layout.values = layout.call.buffers;
@@ -30,8 +32,11 @@ void addForwardSteps(TrainingLayout& layout, std::vector<OperatorIndex> order) {
 void addLossStep(TrainingLayout& layout) {
     const auto addValue = [&](const char* key, TensorIndex index, Role role) {
         const Tensor& tensor = layout.training.graph.tensors[index];
-        layout.values.push_back(layout.builder.addBuffer(
-            {.key = key, .name = tensor.name, .role = role, .size = tensor.size(), .graph = layout.schedule.entry}));
+        layout.values.push_back(layout.builder.addBuffer({.key = key,
+                                                          .name = tensor.name,
+                                                          .role = role,
+                                                          .size = tensor.size(),
+                                                          .graph = layout.schedule.entry}));
         return layout.values.back();
     };
     const BufferId target = addValue("y_true", layout.training.target, Role::Target);
@@ -44,7 +49,8 @@ void addLossStep(TrainingLayout& layout) {
 
 void addTrainableConstant(TrainingLayout& layout, OperandIndex index) {
     const LoweredOperand& operand = layout.lowered.operands[index];
-    const BufferId id = layout.put(layout.builder.addTensor(layout.schedule.entry, operand.tensor), layout.trainable);
+    const BufferId id =
+        layout.put(layout.builder.addTensor(layout.schedule.entry, operand.tensor), layout.trainable);
     layout.constants[index] = id;
     Buffer& buffer = layout.builder[id];
     buffer.storage = Storage::Carried;
@@ -94,7 +100,8 @@ void addArgmaxes(TrainingLayout& layout) {
         const std::vector<KernelBlock> blocks = layout.blocksOf(backward.op);
         if (!blocks.empty() && blocks.front().isArgmax) {
             const BufferId argmax = layout.addKernelBlock(backward.op, 0, blocks.front());
-            layout.builder.addOperand(layout.call.steps[backward.op].first, {Port::Argmax, 0, argmax, Access::Write});
+            layout.builder.addOperand(layout.call.steps[backward.op].first,
+                                      {Port::Argmax, 0, argmax, Access::Write});
         }
     }
 }

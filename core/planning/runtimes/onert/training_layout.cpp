@@ -5,7 +5,9 @@
 namespace arenascope::onert {
 
 TrainingLayout::TrainingLayout(ScheduleBuilder& scheduleBuilder)
-    : builder(scheduleBuilder), schedule(builder.schedule()), training(trainingGraphOf(schedule)),
+    : builder(scheduleBuilder),
+      schedule(builder.schedule()),
+      training(trainingGraphOf(schedule)),
       lowered(schedule.model->graphs[schedule.entry], Mode::Training),
       activations{schedule.arenas.add({.name = "activations"})},
       trainable{schedule.arenas.add({.name = "trainable"})},
@@ -34,18 +36,25 @@ std::vector<KernelBlock> TrainingLayout::blocksOf(OperatorIndex op) const {
 }
 
 BufferId TrainingLayout::addKernelBlock(OperatorIndex op, std::size_t number, const KernelBlock& block) {
-    const BufferId id = builder.addBuffer({.key = fmt::format("op{}.s{}", op, number), .name = block.purpose,
-                                           .role = Role::Scratch, .size = block.size, .graph = schedule.entry});
+    const BufferId id = builder.addBuffer({.key = fmt::format("op{}.s{}", op, number),
+                                           .name = block.purpose,
+                                           .role = Role::Scratch,
+                                           .size = block.size,
+                                           .graph = schedule.entry});
     return schedule.options.layerScope ? put(id, layerScope) : id;
 }
 
 Step TrainingLayout::lossStep(Phase phase) const {
-    return {.phase = phase, .graph = schedule.entry, .type = "LOSS",
-            .operands = {{Port::Input, 0, values[training.prediction]}, {Port::Input, 1, values[training.target]}}};
+    return {.phase = phase,
+            .graph = schedule.entry,
+            .type = "LOSS",
+            .operands = {{Port::Input, 0, values[training.prediction]},
+                         {Port::Input, 1, values[training.target]}}};
 }
 
 void TrainingLayout::closeArenas() {
-    for (const CountedArena* arena : {&activations, &trainable, &backprop, &gradient, &disposable, &layerScope}) {
+    for (const CountedArena* arena :
+         {&activations, &trainable, &backprop, &gradient, &disposable, &layerScope}) {
         schedule.arenas[arena->index].events = arena->counting.events();
         for (const BufferId unused : arena->counting.unused()) {
             builder.keepAlive(unused, builder.lastStep());

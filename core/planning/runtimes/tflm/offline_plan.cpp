@@ -11,7 +11,8 @@ namespace {
 constexpr std::size_t offlineHeaderWords = 3;
 
 bool shareFixedBytes(const Buffer& one, const Buffer& other) {
-    return one.pinned && other.pinned && *one.pinned < *other.pinned + other.size && *other.pinned < *one.pinned + one.size;
+    return one.pinned && other.pinned && *one.pinned < *other.pinned + other.size &&
+           *other.pinned < *one.pinned + one.size;
 }
 
 /// An NPU's step is a whole network, which may put its result where an input lay at its start.
@@ -22,12 +23,14 @@ void endOverwrittenInputs(Schedule& schedule, StepIndex index) {
         const auto overwrites = [&](const Operand& output) {
             return output.port == Port::Output && shareFixedBytes(buffer, schedule.buffers[output.buffer]);
         };
-        if (input.port == Port::Input && buffer.first < index && buffer.last == index && std::ranges::any_of(operands, overwrites)) {
+        if (input.port == Port::Input && buffer.first < index && buffer.last == index &&
+            std::ranges::any_of(operands, overwrites)) {
             buffer.last = index - 1;
             buffer.rule = "The next step, a custom operator, reads it before it puts its result there.";
         }
     }
-    std::erase_if(operands, [&](const Operand& operand) { return schedule.buffers[operand.buffer].last < index; });
+    std::erase_if(operands,
+                  [&](const Operand& operand) { return schedule.buffers[operand.buffer].last < index; });
 }
 
 }  // namespace
@@ -67,7 +70,8 @@ void setWorkSpacesAside(Schedule& schedule, const std::vector<BufferId>& workSpa
         isWorkSpace[id] = true;
         buffer.role = Role::Scratch;
         buffer.first = buffer.last = StepIndex(-1);
-        buffer.rule = "It is a custom operator's work space, and the offline plan puts other tensors inside it.";
+        buffer.rule =
+            "It is a custom operator's work space, and the offline plan puts other tensors inside it.";
     }
     for (const StepIndex step : schedule.steps.indexes()) {
         const auto namesWorkSpace = [&](const Operand& operand) { return isWorkSpace[operand.buffer]; };
@@ -77,9 +81,10 @@ void setWorkSpacesAside(Schedule& schedule, const std::vector<BufferId>& workSpa
     }
     schedule.findings.push_back(
         {Level::Note, "work-space",
-         fmt::format("A custom operator works in {}, by a plan of its own that cannot be seen or checked. The arena "
-                     "holds that space, but the live bytes and the lower bound leave it out.",
-                     keysText(schedule, workSpaces)),
+         fmt::format(
+             "A custom operator works in {}, by a plan of its own that cannot be seen or checked. The arena "
+             "holds that space, but the live bytes and the lower bound leave it out.",
+             keysText(schedule, workSpaces)),
          workSpaces});
 }
 

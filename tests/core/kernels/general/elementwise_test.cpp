@@ -1,4 +1,5 @@
 #include <cmath>
+
 #include "tests/support/kernel_cases.h"
 #include "tests/support/test_main.h"
 
@@ -20,7 +21,8 @@ class ElementwiseTest : public QObject {
     }
 
     /// How many steps a quantised kernel is from the rounded result of `definition` on real values.
-    static double stepsFrom(OpCode code, const std::vector<Given>& inputs, double (*definition)(double, double)) {
+    static double stepsFrom(OpCode code, const std::vector<Given>& inputs,
+                            double (*definition)(double, double)) {
         KernelHarness harness(singleOperator(code, inputs));
         const double scale = inputs[0].quantization.scales[0];
         const auto zero = static_cast<double>(inputs[0].quantization.zeroPoints[0]);
@@ -29,7 +31,8 @@ class ElementwiseTest : public QObject {
         const Values last = harness.input(inputs.size() - 1);
         Values expected(first.size());
         for (std::size_t index = 0; index < expected.size(); ++index) {
-            const double real = definition((first[index] - zero) * scale, (last[index % last.size()] - zero) * scale);
+            const double real =
+                definition((first[index] - zero) * scale, (last[index % last.size()] - zero) * scale);
             expected[index] = std::clamp(std::round(real / scale) + zero, lowest, lowest + 8 / scale - 1);
         }
         return largestDifference(harness.forward(), expected);
@@ -41,7 +44,8 @@ private slots:
         VERIFY_VALUES(resultOf(ADD, {left_, right_}, {}, result_), {-52, -128, -9, -17, 2, -12, 69, 127});
         VERIFY_VALUES(resultOf(SUB, {left_, right_}, {}, result_), {-128, -2, -58, -1, -2, 64, 54, 50});
         VERIFY_VALUES(resultOf(MUL, {left_, right_}, {}, result_), {-128, 127, -45, -10, -9, -91, 21, 127});
-        VERIFY_VALUES(resultOf(SQUARED_DIFFERENCE, {left_, right_}, {}, result_), {127, -6, 127, -5, -6, 127, 127, 127});
+        VERIFY_VALUES(resultOf(SQUARED_DIFFERENCE, {left_, right_}, {}, result_),
+                      {127, -6, 127, -5, -6, 127, 127, 127});
         VERIFY_VALUES(resultOf(PRELU, {left_, right_}, {}, result_), {-128, 127, -45, -9, 0, 26, 62, 98});
         VERIFY_VALUES(resultOf(HARD_SWISH, {left_}, {}, result_), {-10, -10, -16, -10, -4, 21, 62, 98});
         VERIFY_VALUES(resultOf(RELU6, {left_}, {}, result_), {-10, -10, -10, -9, 0, 26, 62, 90});
@@ -54,18 +58,23 @@ private slots:
             const Given whole = quantized(type, {5, 67});
             const Given row = quantized(type, {67});
             QVERIFY(stepsFrom(ADD, {whole, row}, [](double a, double b) { return a + b; }) <= 1);
-            QVERIFY(stepsFrom(SUB, {whole, quantized(type, {})}, [](double a, double b) { return a - b; }) <= 1);
+            QVERIFY(stepsFrom(SUB, {whole, quantized(type, {})}, [](double a, double b) { return a - b; }) <=
+                    1);
             QVERIFY(stepsFrom(MUL, {whole, whole}, [](double a, double b) { return a * b; }) <= 1);
             QVERIFY(stepsFrom(MAXIMUM, {whole, row}, [](double a, double b) { return std::max(a, b); }) == 0);
-            QVERIFY(stepsFrom(RELU_N1_TO_1, {whole}, [](double a, double) { return std::clamp(a, -1.0, 1.0); }) == 0);
+            QVERIFY(stepsFrom(RELU_N1_TO_1, {whole},
+                              [](double a, double) { return std::clamp(a, -1.0, 1.0); }) == 0);
             QVERIFY(stepsFrom(TANH, {whole}, [](double a, double) { return std::tanh(a); }) <= 1);
-            QVERIFY(stepsFrom(LOGISTIC, {whole}, [](double a, double) { return 1 / (1 + std::exp(-a)); }) <= 1);
-            QVERIFY(stepsFrom(HARD_SWISH, {whole}, [](double a, double) { return a * std::clamp(a + 3, 0.0, 6.0) / 6; }) <= 1);
+            QVERIFY(stepsFrom(LOGISTIC, {whole}, [](double a, double) { return 1 / (1 + std::exp(-a)); }) <=
+                    1);
+            QVERIFY(stepsFrom(HARD_SWISH, {whole},
+                              [](double a, double) { return a * std::clamp(a + 3, 0.0, 6.0) / 6; }) <= 1);
         }
     }
 
     void broadcastsBothInputsAndClamps() {
-        VERIFY_VALUES(resultOf(SUB, {{{2, 1}, {4, 9}}, {{3}, {1, 2, 5}}}, {.activation = Activation::Relu6}), {3, 2, 0, 6, 6, 4});
+        VERIFY_VALUES(resultOf(SUB, {{{2, 1}, {4, 9}}, {{3}, {1, 2, 5}}}, {.activation = Activation::Relu6}),
+                      {3, 2, 0, 6, 6, 4});
     }
 
     void computesFloatFunctions() {
@@ -85,12 +94,16 @@ private slots:
         VERIFY_VALUES(resultOf(DIV, {dividends, divisors}), {3, -3, -3, INT32_MIN});
         VERIFY_VALUES(resultOf(FLOOR_DIV, {dividends, divisors}), {3, -4, -4, INT32_MIN});
         VERIFY_VALUES(resultOf(FLOOR_MOD, {dividends, divisors}), {1, 1, -1, 0});
-        VERIFY_CONTAINS(errorOf<RunError>([&] { resultOf(DIV, {dividends, parameter({0})}); }), "divided by zero");
+        VERIFY_CONTAINS(errorOf<RunError>([&] {
+                            resultOf(DIV, {dividends, parameter({0})});
+                        }),
+                        "divided by zero");
     }
 
     void convertsBetweenTypes() {
         const Given halves{{6}, {-1e9, -1.25, -0.25, 0.2499, 0.75, INFINITY}};
-        VERIFY_VALUES(resultOf(QUANTIZE, {halves}, {}, Given{{}, {}, UInt8, {{0.5F}, {10}}}), {0, 7, 9, 10, 12, 255});
+        VERIFY_VALUES(resultOf(QUANTIZE, {halves}, {}, Given{{}, {}, UInt8, {{0.5F}, {10}}}),
+                      {0, 7, 9, 10, 12, 255});
         VERIFY_VALUES(resultOf(CAST, {{{3}, {-1.9, 0.9, 7}}}, {}, parameter({})), {-1, 0, 7});
         const Given channels{{2, 2}, {3, 3, -5, -5}, Int8, {{0.5F, 2}, {1, 0}, 1}};
         VERIFY_VALUES(resultOf(DEQUANTIZE, {channels}, {}, Given{}), {1, 6, -3, -10});
@@ -99,7 +112,8 @@ private slots:
     void unpacksHalfFloatsAndNibbles() {
         const auto dequantized = [](ElementType type, const std::vector<std::uint16_t>& words) {
             ModelBuilder builder;
-            const TensorIndex packed = builder.constant({4}, type, std::as_bytes(std::span(words)), {{1}, {0}});
+            const TensorIndex packed =
+                builder.constant({4}, type, std::as_bytes(std::span(words)), {{1}, {0}});
             builder[builder.apply(DEQUANTIZE, {packed})].type = Float32;
             return KernelHarness(builder).forward();
         };

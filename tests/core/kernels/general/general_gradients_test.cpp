@@ -22,7 +22,8 @@ class GeneralGradientsTest : public QObject {
 
     Shape broadcastable(const Shape& whole) {
         Shape shape(whole.begin() + pick(0, 1), whole.end());
-        std::ranges::transform(shape, shape.begin(), [&](std::int32_t size) { return pick(0, 2) == 0 ? 1 : size; });
+        std::ranges::transform(shape, shape.begin(),
+                               [&](std::int32_t size) { return pick(0, 2) == 0 ? 1 : size; });
         return shape;
     }
 
@@ -52,7 +53,9 @@ private slots:
             for (const OpCode code : {ADD, SUB, MUL, DIV}) {
                 const Shape whole = randomShape(pick(1, 3));
                 const OperatorOptions options{.activation = static_cast<Activation>(round % 4)};
-                KernelHarness harness(singleOperator(code, {{broadcastable(whole)}, {broadcastable(whole)}}, options), random_());
+                KernelHarness harness(
+                    singleOperator(code, {{broadcastable(whole)}, {broadcastable(whole)}}, options),
+                    random_());
                 if (code == DIV) {
                     raiseInput(harness, 1);
                 }
@@ -71,14 +74,17 @@ private slots:
     void oneGradientMayLieInTheOutputs() {
         for (const OpCode code : {ADD, SUB, MUL, DIV}) {
             for (const std::size_t slot : {0U, 1U}) {
-                KernelHarness harness(singleOperator(code, {{{300}}, {{300}}}, {.activation = Activation::Relu}));
+                KernelHarness harness(
+                    singleOperator(code, {{{300}}, {{300}}}, {.activation = Activation::Relu}));
                 raiseInput(harness, 1);
                 const Values incoming = harness.input(0);
-                QCOMPARE(harness.backward(incoming, {.wanted = {0, 1}, .inPlace = slot}), harness.backward(incoming, {{0, 1}}));
+                QCOMPARE(harness.backward(incoming, {.wanted = {0, 1}, .inPlace = slot}),
+                         harness.backward(incoming, {{0, 1}}));
             }
         }
         for (const OpCode code : {RELU, TANH, SQUEEZE}) {
-            QCOMPARE_LT(KernelHarness(singleOperator(code, {{{1, 40}}})).gradientError({.inPlace = 0}), tolerance);
+            QCOMPARE_LT(KernelHarness(singleOperator(code, {{{1, 40}}})).gradientError({.inPlace = 0}),
+                        tolerance);
         }
     }
 
@@ -111,17 +117,22 @@ private slots:
                 std::ranges::generate(values, [&] { return pick(least, most); });
                 return parameter(values);
             };
-            QCOMPARE_LT(errorOfOperator(MEAN, {input, numbers(2, -3, 2)}, {.keepDims = round % 2 == 0}), tolerance);
+            QCOMPARE_LT(errorOfOperator(MEAN, {input, numbers(2, -3, 2)}, {.keepDims = round % 2 == 0}),
+                        tolerance);
             QCOMPARE_LT(errorOfOperator(SUM, {input, numbers(1, 0, 2)}), tolerance);
             QCOMPARE_LT(errorOfOperator(PAD, {input, numbers(6, 0, 2)}), tolerance);
             QCOMPARE_LT(errorOfOperator(RESHAPE, {input, parameter({-1})}), tolerance);
             QCOMPARE_LT(errorOfOperator(EXPAND_DIMS, {input, numbers(1, 0, 3)}), tolerance);
             QCOMPARE_LT(errorOfOperator(TILE, {input, numbers(3, 1, 2)}), tolerance);
             QCOMPARE_LT(errorOfOperator(TRANSPOSE, {input, parameter({2, 0, 1})}), tolerance);
-            QCOMPARE_LT(errorOfOperator(STRIDED_SLICE, {input, numbers(3, 0, 1), numbers(3, 0, 0), parameter({1, -1, 2})}, {.endMask = 7}), tolerance);
+            QCOMPARE_LT(errorOfOperator(STRIDED_SLICE,
+                                        {input, numbers(3, 0, 1), numbers(3, 0, 0), parameter({1, -1, 2})},
+                                        {.endMask = 7}),
+                        tolerance);
             Given other = input;
             other.shape[round % 3] = pick(1, 3);
-            QCOMPARE_LT(errorOfOperator(CONCATENATION, {input, other, input}, {.axis = round % 3}, {1, 2}), tolerance);
+            QCOMPARE_LT(errorOfOperator(CONCATENATION, {input, other, input}, {.axis = round % 3}, {1, 2}),
+                        tolerance);
             QCOMPARE_LT(errorOfOperator(PACK, {input, input}, {.axis = round % 4}, {0, 1}), tolerance);
         }
     }

@@ -31,12 +31,15 @@ private slots:
         const Given values{{2, 3}, {1, 5, 5, 7, 2, 3}};
         VERIFY_VALUES(resultOf(ARG_MAX, {values, parameter({1})}, {}, parameter({})), {1, 0});
         VERIFY_VALUES(resultOf(CUMSUM, {values, parameter({0})}), {1, 5, 5, 8, 7, 8});
-        VERIFY_VALUES(resultOf(CUMSUM, {values, parameter({1})}, {.exclusive = true, .reverse = true}), {10, 5, 0, 5, 3, 0});
+        VERIFY_VALUES(resultOf(CUMSUM, {values, parameter({1})}, {.exclusive = true, .reverse = true}),
+                      {10, 5, 0, 5, 3, 0});
     }
 
     void keepsEqualTopValuesInOrder() {
         ModelBuilder builder;
-        builder.add({TOPK_V2, {builder.floats({4}, {1, 5, 7, 5}), builder.integers({}, {3})}, {builder.tensor({3}), builder.tensor({3}, Int32)}});
+        builder.add({TOPK_V2,
+                     {builder.floats({4}, {1, 5, 7, 5}), builder.integers({}, {3})},
+                     {builder.tensor({3}), builder.tensor({3}, Int32)}});
         KernelHarness harness(builder);
         VERIFY_VALUES(harness.forward(0), {7, 5, 5});
         VERIFY_VALUES(harness.forward(1), {2, 1, 3});
@@ -48,8 +51,10 @@ private slots:
         VERIFY_CLOSE(resultOf(L2_NORMALIZATION, {{{2, 2}, {3, -4, 0, 0}}}), 1e-6, {0.6, -0.8, 0, 0});
         VERIFY_CLOSE(resultOf(RMS_NORM, {{{1, 2}, {1, 3}}, gains}, {.epsilon = 11}), 1e-6, {0.25, 7.5});
         // Channel 0 holds 1 and 7, channel 1 holds 2 and -4: with epsilon, both have a spread of 4.
-        VERIFY_CLOSE(resultOf(INSTANCE_NORM, {{{1, 2, 1, 2}, {1, 2, 7, -4}}, gains, offsets}, {.epsilon = 7}), 1e-6, {-0.75, 8.5, 0.75, -6.5});
-        VERIFY_CLOSE(resultOf(INSTANCE_NORM, {{{1, 2, 2}, {1, 7, 2, -4}}, gains, offsets}, {.epsilon = 7}), 1e-6, {-0.75, 0.75, 8.5, -6.5});
+        VERIFY_CLOSE(resultOf(INSTANCE_NORM, {{{1, 2, 1, 2}, {1, 2, 7, -4}}, gains, offsets}, {.epsilon = 7}),
+                     1e-6, {-0.75, 8.5, 0.75, -6.5});
+        VERIFY_CLOSE(resultOf(INSTANCE_NORM, {{{1, 2, 2}, {1, 7, 2, -4}}, gains, offsets}, {.epsilon = 7}),
+                     1e-6, {-0.75, 0.75, 8.5, -6.5});
     }
 };
 

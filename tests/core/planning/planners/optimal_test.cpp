@@ -54,7 +54,8 @@ private slots:
         int refuted = 0;
         for (std::uint32_t seed = 0; seed < 600; ++seed) {
             std::mt19937 random(seed);
-            const Problem problem = randomProblem(random, {6, 5, 3, (seed & 1) != 0, (seed & 2) != 0, (seed & 4) != 0});
+            const Problem problem =
+                randomProblem(random, {6, 5, 3, (seed & 1) != 0, (seed & 2) != 0, (seed & 4) != 0});
             const Bytes optimum = bruteForceHeight(problem);
             const std::string label = fmt::format("seed {}", seed);
             const planners::Timeline timeline(problem);
@@ -66,15 +67,20 @@ private slots:
             planners::ExactSearch search(problem, timeline, load, effort);
             const auto [outcome, order] = search.fitUnder(optimum, plenty);
             QVERIFY2(outcome == Outcome::Fits, label.c_str());
-            const Placement found = planners::placeInLowestGaps(problem, timeline, {order, "", 0_B, true}, {});
-            QVERIFY2(faultIn(problem, found.offsets).empty() && packedHeight(problem, found.offsets) == optimum, label.c_str());
+            const Placement found =
+                planners::placeInLowestGaps(problem, timeline, {order, "", 0_B, true}, {});
+            QVERIFY2(
+                faultIn(problem, found.offsets).empty() && packedHeight(problem, found.offsets) == optimum,
+                label.c_str());
             if (load.lowerBound < optimum) {
-                QVERIFY2(search.fitUnder(optimum - 1_B, plenty).outcome == Outcome::Impossible, label.c_str());
+                QVERIFY2(search.fitUnder(optimum - 1_B, plenty).outcome == Outcome::Impossible,
+                         label.c_str());
                 ++refuted;
             }
 
             const Placement placement = place(Planner::Optimal, problem);
-            QVERIFY2(packedHeight(problem, placement.offsets) == optimum && placement.provedBound == optimum, label.c_str());
+            QVERIFY2(packedHeight(problem, placement.offsets) == optimum && placement.provedBound == optimum,
+                     label.c_str());
         }
         QVERIFY(refuted > 50);
     }
@@ -91,7 +97,8 @@ private slots:
     }
 
     void aChainCreepsDownAndJumpsBackUp() {
-        // Creeping all the way would take 180 bytes. The small buffer lets the chain start again from the top.
+        // Creeping all the way would take 180 bytes. The small buffer lets the chain start again from the
+        // top.
         const Problem problem = overlappingChain({100, 100, 100, 100, 20, 100, 100, 100, 100});
         const Placement placement = place(Planner::Optimal, problem);
         QCOMPARE(faultIn(problem, placement.offsets), "");

@@ -4,7 +4,8 @@
 namespace arenascope::testing {
 namespace {
 
-constexpr std::array everyPlanner{Planner::Bump, Planner::FirstFit, Planner::Wic, Planner::Greedy, Planner::Heap, Planner::Optimal};
+constexpr std::array everyPlanner{Planner::Bump,   Planner::FirstFit, Planner::Wic,
+                                  Planner::Greedy, Planner::Heap,     Planner::Optimal};
 
 QList<qint64> offsetsBy(Planner planner, const Problem& problem) {
     QList<qint64> offsets;
@@ -28,11 +29,13 @@ class PlaceTest : public QObject {
 
 private slots:
     void bumpUsesNoByteTwice() {
-        QCOMPARE(offsetsBy(Planner::Bump, problemWith({{0, 1, 10}, {1, 2, 5}, {2, 3, 1}})), QList<qint64>({0, 10, 15}));
+        QCOMPARE(offsetsBy(Planner::Bump, problemWith({{0, 1, 10}, {1, 2, 5}, {2, 3, 1}})),
+                 QList<qint64>({0, 10, 15}));
     }
 
     void firstFitTakesTheFirstGapAndNotTheBest() {
-        const Problem problem = problemWith({{0, 1, 10}, {0, 9, 1}, {0, 1, 4}, {0, 9, 1}, {2, 9, 4}, {3, 9, 10}});
+        const Problem problem =
+            problemWith({{0, 1, 10}, {0, 9, 1}, {0, 1, 4}, {0, 9, 1}, {2, 9, 4}, {3, 9, 10}});
         QCOMPARE(offsetsBy(Planner::FirstFit, problem), QList<qint64>({0, 10, 11, 15, 0, 16}));
     }
 
@@ -50,8 +53,10 @@ private slots:
     }
 
     void heapSplitsAndJoinsBlocks() {
-        // The first two blocks join into room for 40 bytes, which the last two split with a header between them.
-        Problem problem = problemWith({{0, 1, 10}, {0, 1, 16}, {0, 9, 8}, {1, 2, 41}, {2, 3, 40}, {3, 9, 8}, {3, 9, 24}});
+        // The first two blocks join into room for 40 bytes, which the last two split with a header between
+        // them.
+        Problem problem =
+            problemWith({{0, 1, 10}, {0, 1, 16}, {0, 9, 8}, {1, 2, 41}, {2, 3, 40}, {3, 9, 8}, {3, 9, 24}});
         problem.blockHeader = 8_B;
         for (Item& item : problem.items) {
             item.alignment = 8_B;
@@ -103,7 +108,8 @@ private slots:
 
     void aDecisionNamesWhatWasInTheWay() {
         Decision last;
-        place(Planner::FirstFit, problemWith({{0, 9, 4}, {0, 1, 2}, {0, 9, 4}, {2, 9, 3}}), [&](const Decision& decision) { last = decision; });
+        place(Planner::FirstFit, problemWith({{0, 9, 4}, {0, 1, 2}, {0, 9, 4}, {2, 9, 3}}),
+              [&](const Decision& decision) { last = decision; });
         QCOMPARE(last.offset, 10_B);
         QCOMPARE(last.rejected.size(), 2U);
         QCOMPARE(last.rejected[0].blocker, ItemIndex(0));

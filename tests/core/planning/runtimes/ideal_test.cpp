@@ -41,7 +41,8 @@ class IdealTest : public QObject {
     }
 
     static bool nearlyEqual(const std::vector<float>& got, const std::vector<float>& wanted) {
-        return std::ranges::equal(got, wanted, [](float a, float b) { return std::abs(a - b) <= 1e-5F * (1 + std::abs(b)); });
+        return std::ranges::equal(
+            got, wanted, [](float a, float b) { return std::abs(a - b) <= 1e-5F * (1 + std::abs(b)); });
     }
 
     static ModelPtr convolutions(int count) {
@@ -92,7 +93,8 @@ private slots:
                 options.overlap = variant == 4;
                 const PlanPtr plan = planModel(model, options);
                 recomputed += recomputationIn(plan->schedule).operators;
-                QVERIFY2(nearlyEqual(resultsOfTraining(plan), wanted), fmt::format("seed {}, variant {}", seed, variant).c_str());
+                QVERIFY2(nearlyEqual(resultsOfTraining(plan), wanted),
+                         fmt::format("seed {}, variant {}", seed, variant).c_str());
             }
         }
         QVERIFY(recomputed > 0);
@@ -101,7 +103,8 @@ private slots:
     void isNeverLargerThanTfliteMicro() {
         for (std::uint32_t seed = 0; seed < seeds; ++seed) {
             const ModelPtr model = randomGraph(seed, 30, ModelFormat::Tflite);
-            QVERIFY(planModel(model, {.runtime = Runtime::Ideal})->totalBytes <= planModel(model, {})->totalBytes);
+            QVERIFY(planModel(model, {.runtime = Runtime::Ideal})->totalBytes <=
+                    planModel(model, {})->totalBytes);
         }
     }
 
@@ -110,19 +113,22 @@ private slots:
         const TensorIndex first = builder.apply(OpCode::RELU, {builder.input({1, 256})});
         builder.output(builder.apply(OpCode::TANH, {first}));
         QCOMPARE(planModel(builder.build(), {.runtime = Runtime::Ideal})->totalBytes, 1024_B);
-        QCOMPARE(planModel(builder.build(), {.runtime = Runtime::Ideal, .keepInput = true})->totalBytes, 2048_B);
+        QCOMPARE(planModel(builder.build(), {.runtime = Runtime::Ideal, .keepInput = true})->totalBytes,
+                 2048_B);
         builder.output(first);
         QCOMPARE(planModel(builder.build(), {.runtime = Runtime::Ideal})->totalBytes, 2048_B);
     }
 
     void holdsOnlyTheTrainedPartsOfWeights() {
         PlanOptions options = training(1, Optimizer::Adam);
-        options.trainableOps = {{OperatorIndex(0), TrainedPart::Bias}, {OperatorIndex(2), TrainedPart::Lower}};
+        options.trainableOps = {{OperatorIndex(0), TrainedPart::Bias},
+                                {OperatorIndex(2), TrainedPart::Lower}};
         const PlanPtr plan = planModel(convolutions(3), options);
         QCOMPARE(bytesOf(*plan, Role::Weight), 16_B + 64_B + 16_B);
         QCOMPARE(bytesOf(*plan, Role::Gradient), 16_B + 32_B + 16_B);
         QCOMPARE(bytesOf(*plan, Role::OptimizerState), 128_B);
-        QVERIFY(nearlyEqual(resultsOfTraining(plan), resultsOfTraining(reusingNothing(convolutions(3), options))));
+        QVERIFY(nearlyEqual(resultsOfTraining(plan),
+                            resultsOfTraining(reusingNothing(convolutions(3), options))));
     }
 
     void updatesASharedWeightAfterItsLastReader() {
@@ -149,7 +155,8 @@ private slots:
         options.budget = plain * 9 / 10;
         const PlanPtr enough = planModel(model, options);
         QVERIFY(fitsBudget(*enough));
-        QVERIFY(recomputationIn(enough->schedule).operators < recomputationIn(lowest->schedule).operators / 3);
+        QVERIFY(recomputationIn(enough->schedule).operators <
+                recomputationIn(lowest->schedule).operators / 3);
         options.budget = plain;
         QCOMPARE(recomputationIn(planModel(model, options)->schedule).operators, 0);
     }

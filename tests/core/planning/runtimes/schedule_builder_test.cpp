@@ -1,8 +1,8 @@
 #include "core/planning/runtimes/schedule_builder.h"
 
-#include "tests/support/dense_models.h"
-#include "core/planning/search/plan_model.h"
 #include "core/execution/execution.h"
+#include "core/planning/search/plan_model.h"
+#include "tests/support/dense_models.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {
@@ -54,7 +54,10 @@ private slots:
         const TensorIndex result = model.tensor({1, 6});
         model.add({OpCode::VAR_HANDLE, {}, {handle}, {.present = true, .sharedName = "history"}});
         model.add({OpCode::ASSIGN_VARIABLE, {handle, value}, {}});
-        model.add({OpCode::IF, {condition, handle}, {result}, {.present = true, .firstChild = branch, .secondChild = branch}});
+        model.add({OpCode::IF,
+                   {condition, handle},
+                   {result},
+                   {.present = true, .firstChild = branch, .secondChild = branch}});
         model.output(result);
 
         const PlanPtr plan = planModel(model.build(), {.runtime = Runtime::Tflm});
@@ -75,7 +78,9 @@ private slots:
 
     void refusesScratchForNoOperator() {
         for (const char* key : {"CONV_2D", "4"}) {
-            VERIFY_CONTAINS(errorOf([&] { ScheduleBuilder(denseResidual(), {.scratch = {{key, 1_B}}}).finish(); }),
+            VERIFY_CONTAINS(errorOf([&] {
+                                ScheduleBuilder(denseResidual(), {.scratch = {{key, 1_B}}}).finish();
+                            }),
                             QString("--scratch %1 matches no operator").arg(key));
         }
     }

@@ -14,7 +14,8 @@ class OperatorOrderTest : public QObject {
     static bool canRun(const OrderProblem& problem, const OperatorOrder& order) {
         std::set<OperatorIndex> done;
         for (const OperatorIndex op : order) {
-            if (!std::ranges::all_of(problem.tasks[op].after, [&](OperatorIndex earlier) { return done.contains(earlier); })) {
+            if (!std::ranges::all_of(problem.tasks[op].after,
+                                     [&](OperatorIndex earlier) { return done.contains(earlier); })) {
                 return false;
             }
             done.insert(op);
@@ -54,7 +55,8 @@ class OperatorOrderTest : public QObject {
         }
         for (const TensorIndex tensor : wide) {
             builder.output(builder.tensor({4}));
-            builder.add({.code = OpCode::MEAN, .inputs = {tensor}, .outputs = {builder.graph().outputs.back()}});
+            builder.add(
+                {.code = OpCode::MEAN, .inputs = {tensor}, .outputs = {builder.graph().outputs.back()}});
         }
         return builder.graph();
     }
@@ -67,7 +69,8 @@ private slots:
             OperatorOrder order = fileOrder(problem.tasks.size());
             Bytes lowest = OrderProfile(problem, order).peak();
             while (std::ranges::next_permutation(order).found) {
-                lowest = canRun(problem, order) ? std::min(lowest, OrderProfile(problem, order).peak()) : lowest;
+                lowest =
+                    canRun(problem, order) ? std::min(lowest, OrderProfile(problem, order).peak()) : lowest;
             }
             const OperatorOrder found = lowestPeakOrder(problem);
             QVERIFY(canRun(problem, found));

@@ -60,21 +60,25 @@ private slots:
         const std::vector<std::byte> input(execution.inputTensor(0).size().count(), std::byte{0x3c});
         execution.setInput(0, input);
         execution.run();
-        QVERIFY(std::ranges::equal(execution.valueOf(result.after->schedule.routines.front().inputs[0]).data, input));
+        QVERIFY(std::ranges::equal(execution.valueOf(result.after->schedule.routines.front().inputs[0]).data,
+                                   input));
     }
 
     void replacesAnUnsafeOfflinePlanEvenByALargerOne() {
         const ModelPtr model = tflite(4);
         std::vector<std::int32_t> allAtZero(3 + model->graphs[mainGraph].tensors.size());
         allAtZero[2] = static_cast<std::int32_t>(allAtZero.size() - 3);
-        const std::string broken = patchedFile(*model, {.metadata = {{offlinePlanName, std::as_bytes(std::span(allAtZero))}}});
+        const std::string broken =
+            patchedFile(*model, {.metadata = {{offlinePlanName, std::as_bytes(std::span(allAtZero))}}});
         const Optimization result = optimizeModel(parseModel(copyToSharedData(asData(broken)), "broken"), {});
         QVERIFY(result.before->hasErrors() && !result.after->hasErrors());
         QVERIFY(outputOf(result.after) == outputOf(planModel(model, {})));
     }
 
     void refusesWhatAFileCannotSay() {
-        const auto refusalOf = [](const PlanOptions& options) { return errorOf([&] { optimizeModel(tflite(1), options); }); };
+        const auto refusalOf = [](const PlanOptions& options) {
+            return errorOf([&] { optimizeModel(tflite(1), options); });
+        };
         VERIFY_CONTAINS(refusalOf({.runtime = Runtime::Ideal}), "real runtime");
         VERIFY_CONTAINS(refusalOf({.runtime = Runtime::Onert, .overlap = true}), "--runtime tflm");
         VERIFY_CONTAINS(refusalOf({.batch = 2}), "shapes from the file");

@@ -32,8 +32,12 @@ private slots:
 
     void givesTheRuntimeTheShapesOfOnePass() {
         QCOMPARE(inputShapeIn({.batch = 6}).front(), 6);
-        QCOMPARE(inputShapeIn({.runtime = Runtime::OnertMicro, .mode = Mode::Training, .batch = 6}).front(), 1);
-        QCOMPARE(inputShapeIn({.runtime = Runtime::Ideal, .mode = Mode::Training, .batch = 6, .microBatch = 2}).front(), 2);
+        QCOMPARE(inputShapeIn({.runtime = Runtime::OnertMicro, .mode = Mode::Training, .batch = 6}).front(),
+                 1);
+        QCOMPARE(
+            inputShapeIn({.runtime = Runtime::Ideal, .mode = Mode::Training, .batch = 6, .microBatch = 2})
+                .front(),
+            2);
         Shape shape = inputShapeIn({});
         shape.front() = 3;
         QCOMPARE(inputShapeIn({.shapes = {{"0", shape}}}), shape);
@@ -44,8 +48,9 @@ private slots:
         VERIFY_CONTAINS(refusalOf({.runtime = Runtime::Tflm, .keepInput = true}), "optimize --keep-input");
         VERIFY_CONTAINS(refusalOf({.mode = Mode::Training, .recompute = true}), "--runtime ideal");
         VERIFY_CONTAINS(refusalOf({.trainLayers = 2}), "add --mode training");
-        VERIFY_CONTAINS(refusalOf({.runtime = Runtime::Ideal, .mode = Mode::Training, .batch = 5, .microBatch = 2}),
-                        "does not divide");
+        VERIFY_CONTAINS(
+            refusalOf({.runtime = Runtime::Ideal, .mode = Mode::Training, .batch = 5, .microBatch = 2}),
+            "does not divide");
         VERIFY_CONTAINS(refusalOf({.shapes = {{"picture", {1}}}}), "its inputs are: 0");
         VERIFY_CONTAINS(refusalOf({.alignment = 24_B}), "power of two");
     }

@@ -19,7 +19,8 @@ class RemediesTest : public QObject {
     }
 
     /// The size and the trained weights of every sound choice of parts.
-    static std::vector<std::pair<Bytes, std::int64_t>> everyChoice(const ModelPtr& model, PlanOptions options) {
+    static std::vector<std::pair<Bytes, std::int64_t>> everyChoice(const ModelPtr& model,
+                                                                   PlanOptions options) {
         const TrainableOps all = weightedOperators(*model, options);
         std::vector<std::pair<Bytes, std::int64_t>> choices;
         for (unsigned digits = 1; digits < 1U << 2 * all.size(); ++digits) {
@@ -31,7 +32,8 @@ class RemediesTest : public QObject {
                 rest /= 4;
             }
             if (const PlanPtr plan = tryPlan(model, options); plan && !plan->hasErrors()) {
-                choices.emplace_back(plan->requiredBytes, trainedWeightCount(model->graphs[mainGraph], options.trainableOps));
+                choices.emplace_back(plan->requiredBytes,
+                                     trainedWeightCount(model->graphs[mainGraph], options.trainableOps));
             }
         }
         return choices;
@@ -46,9 +48,9 @@ private slots:
     void eachRemedyHasTheSizeThatItsOptionsGive() {
         const ModelPtr model = randomGraph(2, 16, ModelFormat::Tflite);
         for (PlanOptions options : {PlanOptions{}, PlanOptions{.runtime = Runtime::Ideal,
-                                                               .mode = Mode::Training,
-                                                               .batch = 4,
-                                                               .optimizer = Optimizer::Adam}}) {
+                                                   .mode = Mode::Training,
+                                                   .batch = 4,
+                                                   .optimizer = Optimizer::Adam}}) {
             options.budget = planModel(model, options)->requiredBytes * 3 / 4;
             const Remedies remedies = findRemedies(model, options);
             QVERIFY(remedies.ranked.size() >= 2 && remedies.ranked.front().fits && !remedies.floor);
@@ -95,7 +97,8 @@ private slots:
                 options.budget = bytes;
                 const PlanPtr found = planMostWeights(model, options, 0);
                 QVERIFY(found && fitsBudget(*found));
-                QVERIFY(trainedWeightCount(model->graphs[mainGraph], found->schedule.options.trainableOps) >= most);
+                QVERIFY(trainedWeightCount(model->graphs[mainGraph], found->schedule.options.trainableOps) >=
+                        most);
             }
         }
     }

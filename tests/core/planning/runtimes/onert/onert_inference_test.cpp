@@ -1,7 +1,6 @@
-#include "tests/support/dense_models.h"
-
-#include "core/planning/search/plan_model.h"
 #include "core/execution/execution.h"
+#include "core/planning/search/plan_model.h"
+#include "tests/support/dense_models.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {
@@ -29,7 +28,9 @@ private slots:
 
     void sharesAReshapeExceptAtTheModelsEnds() {
         ModelBuilder model;
-        const auto reshaped = [&](TensorIndex input) { return model.apply(OpCode::RESHAPE, {input}, {.dims = {1, 8}}); };
+        const auto reshaped = [&](TensorIndex input) {
+            return model.apply(OpCode::RESHAPE, {input}, {.dims = {1, 8}});
+        };
         const TensorIndex copied = reshaped(model.input({2, 4}));
         const TensorIndex shared = reshaped(reshaped(copied));
         model.output(reshaped(model.apply(OpCode::RELU, {shared})));
@@ -41,7 +42,8 @@ private slots:
     void pointsAReshapedConstantAtTheModel() {
         ModelBuilder model;
         const TensorIndex input = model.input({1, 2});
-        const TensorIndex view = model.apply(OpCode::RESHAPE, {model.floats({2}, {10, 20})}, {.dims = {1, 2}});
+        const TensorIndex view =
+            model.apply(OpCode::RESHAPE, {model.floats({2}, {10, 20})}, {.dims = {1, 2}});
         model.output(model.apply(OpCode::ADD, {input, view}));
         const PlanPtr plan = planOf(model.build());
         QCOMPARE(plan->totalBytes, 0_B);
@@ -81,7 +83,10 @@ private slots:
         const TensorIndex early = model.apply(OpCode::RELU, {model.input({1, 8})});
         const TensorIndex late = model.apply(OpCode::TANH, {model.apply(OpCode::NEG, {early})});
         const TensorIndex result = model.tensor({1, 8});
-        model.add({OpCode::IF, {condition, early, late}, {result}, {.present = true, .firstChild = branch, .secondChild = branch}});
+        model.add({OpCode::IF,
+                   {condition, early, late},
+                   {result},
+                   {.present = true, .firstChild = branch, .secondChild = branch}});
         model.output(result);
         VERIFY_CONTAINS(findingsText(*planOf(model.build()), "collision"), "t2");
     }

@@ -1,6 +1,5 @@
-#include "tests/support/dense_models.h"
-
 #include "core/planning/search/plan_model.h"
+#include "tests/support/dense_models.h"
 #include "tests/support/kernel_harness.h"
 #include "tests/support/test_main.h"
 
@@ -19,7 +18,8 @@ private slots:
     void plansEachKindOfTensorInItsOwnArena() {
         const PlanPtr plan = planOf(denseResidual(), {});
         QCOMPARE(errorsText(*plan), "");
-        VERIFY_CONTAINS(eventsText(*plan, "activations"), "+t3 +t6 +t7 +t10 +loss -t10 -y_true -t7 -t6 -t0 -t3 -loss");
+        VERIFY_CONTAINS(eventsText(*plan, "activations"),
+                        "+t3 +t6 +t7 +t10 +loss -t10 -y_true -t7 -t6 -t0 -t3 -loss");
         VERIFY_CONTAINS(eventsText(*plan, "backprop"), "+t10 +y_true +t7 -t10 +t6 +t3 -t7 -t6 +t0 -t3");
         QCOMPARE(eventsText(*plan, "gradient"), "+t8 +t9 -t8 -t9 +t4 +t5 -t4 -t5 +t1 +t2 -t1 -t2");
         QCOMPARE(eventsText(*plan, "disposable"), "+op2.t3 -op2.t3 +op1.t3 -op1.t3");
@@ -32,7 +32,8 @@ private slots:
         const PlanPtr plan = planOf(denseResidual(), {.trainLayers = 1, .optimizer = Optimizer::Adam});
         const Bytes constants = arenaSize(*plan, "trainable");
         QCOMPARE(arenaSize(*plan, "optimizer-state"), constants * 2);
-        QCOMPARE(plan->offsets[bufferNamed(*plan, "t8.v")], plan->offsets[bufferNamed(*plan, "t8", "trainable")] + constants);
+        QCOMPARE(plan->offsets[bufferNamed(*plan, "t8.v")],
+                 plan->offsets[bufferNamed(*plan, "t8", "trainable")] + constants);
         VERIFY_CONTAINS(findingsText(*plan, "unused-optimizer-state"), "896 bytes");
     }
 
@@ -42,7 +43,8 @@ private slots:
         QCOMPARE(outsideSize(*stock, "kernel-scratch"), Bytes(16 + 256 + 16 + 64 + 128 + 64 + 8));
         const PlanPtr scoped = planOf(pooledConvolution(), {.layerScope = true});
         QCOMPARE(outsideSize(*scoped, "kernel-scratch"), 0_B);
-        VERIFY_CONTAINS(eventsText(*scoped, "layer-scope"), "+op1.s0 +op3.s0 +op3.s1 +op3.s2 -op3.s0 -op3.s1 -op3.s2 -op1.s0 +op0.s0");
+        VERIFY_CONTAINS(eventsText(*scoped, "layer-scope"),
+                        "+op1.s0 +op3.s0 +op3.s1 +op3.s2 -op3.s0 -op3.s1 -op3.s2 -op1.s0 +op0.s0");
         QCOMPARE(arenaSize(*scoped, "layer-scope"), 288_B);
     }
 
@@ -53,8 +55,12 @@ private slots:
         for (const ModelPtr& model : {denseResidual(), pooledConvolution(), squaring.build()}) {
             for (const bool layerScope : {false, true}) {
                 const PlanOptions options{.batch = 3, .optimizer = Optimizer::Adam, .layerScope = layerScope};
-                const PlanOptions ideal{.runtime = Runtime::Ideal, .mode = Mode::Training, .batch = 3, .optimizer = Optimizer::Adam};
-                QVERIFY(largestDifference(trainedWeights(planOf(model, options)), trainedWeights(planModel(model, ideal))) < 1e-5);
+                const PlanOptions ideal{.runtime = Runtime::Ideal,
+                                        .mode = Mode::Training,
+                                        .batch = 3,
+                                        .optimizer = Optimizer::Adam};
+                QVERIFY(largestDifference(trainedWeights(planOf(model, options)),
+                                          trainedWeights(planModel(model, ideal))) < 1e-5);
             }
         }
     }

@@ -21,7 +21,8 @@ class UseCountingTest : public QObject {
 
 private slots:
     void releasesAtTheLastUse() {
-        QCOMPARE(textOf({.buffers = {a, b, c}, .turns = {{{b}, {a}}, {{c}, {b, a}}, {{}, {c}}}}), "+a +b +c -b -a -c ");
+        QCOMPARE(textOf({.buffers = {a, b, c}, .turns = {{{b}, {a}}, {{c}, {b, a}}, {{}, {c}}}}),
+                 "+a +b +c -b -a -c ");
     }
 
     void releasesWhatNobodyUsesLast() {
@@ -39,12 +40,15 @@ private slots:
     }
 
     void countsAliasesOnTheirSource() {
-        QCOMPARE(textOf({.buffers = {a, b, c}, .turns = {{{a}, {}}, {{b}, {a}}, {{c}, {b}}, {{}, {c}}}, .sources = {{b, a}}}),
+        QCOMPARE(textOf({.buffers = {a, b, c},
+                         .turns = {{{a}, {}}, {{b}, {a}}, {{c}, {b}}, {{}, {c}}},
+                         .sources = {{b, a}}}),
                  "+a +c -a -c ");
     }
 
     void keepsAVariableFromBeforeTheFirstTurnForEver() {
-        QCOMPARE(textOf({.buffers = {a, b, c}, .turns = {{{b}, {}}, {{c}, {a, b}, {a}}, {{}, {c}}}}), "+a +b +c -b -c ");
+        QCOMPARE(textOf({.buffers = {a, b, c}, .turns = {{{b}, {}}, {{c}, {a, b}, {a}}, {{}, {c}}}}),
+                 "+a +b +c -b -c ");
     }
 };
 

@@ -1,8 +1,7 @@
-#include "tests/support/dense_models.h"
-
 #include <fmt/format.h>
 
 #include "core/planning/search/plan_model.h"
+#include "tests/support/dense_models.h"
 #include "tests/support/kernel_harness.h"
 #include "tests/support/test_main.h"
 
@@ -48,7 +47,8 @@ private slots:
     }
 
     void keepsTheInputOnRequestUnlessAnOperatorTakesItOver() {
-        QCOMPARE(listsText(*planOf(denseChain({4, 8, 2}), {.keepInput = true}), Phase::Forward), "[3][6] / [][3][6]");
+        QCOMPARE(listsText(*planOf(denseChain({4, 8, 2}), {.keepInput = true}), Phase::Forward),
+                 "[3][6] / [][3][6]");
         ModelBuilder model;
         model.output(addDense(model, model.apply(OpCode::RELU, {model.input({1, 4})}), 2));
         VERIFY_CONTAINS(findingsText(*planOf(model.build(), {.keepInput = true}), "input-not-kept"), "t0");
@@ -63,7 +63,8 @@ private slots:
     void reportsInPlaceWorkWithTooSmallABlockOrNone() {
         ModelBuilder broadcast;
         const TensorIndex row = broadcast.input({1, 4});
-        broadcast.output(addDense(broadcast, broadcast.apply(OpCode::ADD, {row, broadcast.input({64, 4})}), 2));
+        broadcast.output(
+            addDense(broadcast, broadcast.apply(OpCode::ADD, {row, broadcast.input({64, 4})}), 2));
         VERIFY_CONTAINS(findingsText(*planOf(broadcast.build()), "overflow"), "t2 needs 1024 bytes");
 
         ModelBuilder constant;
@@ -90,12 +91,15 @@ private slots:
     }
 
     void trainsSampleBySampleToTheWeightsOfAWholeBatch() {
-        const TrainableOps parts{{OperatorIndex(0), TrainedPart::Upper}, {OperatorIndex(3), TrainedPart::Bias}};
+        const TrainableOps parts{{OperatorIndex(0), TrainedPart::Upper},
+                                 {OperatorIndex(3), TrainedPart::Bias}};
         for (const TrainableOps& trainable : {TrainableOps(), parts}) {
-            const PlanOptions options{.runtime = Runtime::Ideal, .mode = Mode::Training, .trainableOps = trainable, .batch = 3};
+            const PlanOptions options{
+                .runtime = Runtime::Ideal, .mode = Mode::Training, .trainableOps = trainable, .batch = 3};
             const PlanPtr plan = trainingPlanOf(pooledConvolution(), options);
             QCOMPARE(errorsText(*plan), "");
-            QVERIFY(largestDifference(trainedWeights(plan), trainedWeights(planModel(pooledConvolution(), options))) < 1e-5);
+            QVERIFY(largestDifference(trainedWeights(plan),
+                                      trainedWeights(planModel(pooledConvolution(), options))) < 1e-5);
         }
     }
 
@@ -103,7 +107,8 @@ private slots:
         const PlanPtr plan = trainingPlanOf(denseResidual(), {});
         VERIFY_CONTAINS(findingsText(*plan, "late-gradient"), "t3");
         VERIFY_CONTAINS(findingsText(*plan, "refused"), "operator 2 (ADD) has no backward kernel");
-        VERIFY_CONTAINS(findingsText(*trainingPlanOf(denseResidual(), {.trainLayers = 3}), "late-gradient"), "t3");
+        VERIFY_CONTAINS(findingsText(*trainingPlanOf(denseResidual(), {.trainLayers = 3}), "late-gradient"),
+                        "t3");
     }
 
     void freesWhatBackwardNeedsIfAskedForTooManyLayers() {
@@ -113,15 +118,19 @@ private slots:
     }
 
     void overrunsHalfADenseGradient() {
-        const PlanPtr plan = trainingPlanOf(denseChain({4, 6}), {.trainableOps = {{OperatorIndex(0), TrainedPart::Upper}}});
+        const PlanPtr plan =
+            trainingPlanOf(denseChain({4, 6}), {.trainableOps = {{OperatorIndex(0), TrainedPart::Upper}}});
         QCOMPARE(plan->schedule.buffers[bufferNamed(*plan, "t1", "heap")].size, 48_B);
         VERIFY_CONTAINS(findingsText(*plan, "overflow"), "t1");
     }
 
     void plansAGruThatItCannotTrainHere() {
         ModelBuilder model;
-        const auto zeros = [&](const Shape& shape) { return model.floats(shape, std::vector<float>(elementCount(shape))); };
-        const std::vector inputs{model.input({5, 1, 3}), zeros({6, 3}), zeros({6}), zeros({6, 2}), zeros({6}), zeros({1, 2})};
+        const auto zeros = [&](const Shape& shape) {
+            return model.floats(shape, std::vector<float>(elementCount(shape)));
+        };
+        const std::vector inputs{model.input({5, 1, 3}), zeros({6, 3}), zeros({6}),
+                                 zeros({6, 2}),          zeros({6}),    zeros({1, 2})};
         const TensorIndex output = model.tensor({1, 1, 2});
         model.add({OpCode::GRU, inputs, {output}});
         model.output(output);
@@ -135,7 +144,8 @@ private slots:
     void reportsMoreTensorsThanItsIdsCount() {
         Model model = *denseChain({4, 2});
         model.graphs[mainGraph].tensors.resize(70'000);
-        VERIFY_CONTAINS(findingsText(*planOf(std::make_shared<Model>(std::move(model))), "overflow"), "16-bit");
+        VERIFY_CONTAINS(findingsText(*planOf(std::make_shared<Model>(std::move(model))), "overflow"),
+                        "16-bit");
     }
 };
 

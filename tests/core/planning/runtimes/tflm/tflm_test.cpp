@@ -1,6 +1,5 @@
-#include "tests/support/dense_models.h"
-
 #include "core/planning/search/plan_model.h"
+#include "tests/support/dense_models.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {
@@ -44,7 +43,8 @@ private slots:
         const PlanPtr plan = planOf(model.build(), {.scratch = {{"MEAN", 100_B}}});
         const std::vector sizes{32_B, 16_B, 16_B, 112_B};
         for (std::size_t number = 0; number < sizes.size(); ++number) {
-            QCOMPARE(plan->schedule.buffers[bufferNamed(*plan, fmt::format("op0.s{}", number))].size, sizes[number]);
+            QCOMPARE(plan->schedule.buffers[bufferNamed(*plan, fmt::format("op0.s{}", number))].size,
+                     sizes[number]);
         }
         QCOMPARE(plan->totalBytes, Bytes(208 + 16 + 32 + 16 + 16 + 112));
     }
@@ -59,7 +59,8 @@ private slots:
     void reportsAnOfflinePlanThatOverlapsOrIsShort() {
         VERIFY_CONTAINS(findingsText(*planOf(withOfflinePlan({0, 1, 4, 0, -1, -1, 0})), "collision"), "t3");
         for (const auto& words : {std::vector{0, 1, 3, 0, -1, -1}, std::vector{0, 1, 4, 0}, std::vector{0}}) {
-            VERIFY_CONTAINS(findingsText(*planOf(withOfflinePlan(words)), "refused"), "each of its 4 tensors");
+            VERIFY_CONTAINS(findingsText(*planOf(withOfflinePlan(words)), "refused"),
+                            "each of its 4 tensors");
         }
     }
 
@@ -71,7 +72,8 @@ private slots:
         model.add({.inputs = {workSpace, input}, .outputs = {output}, .customName = "ethos-u"});
         model.output(output);
         QCOMPARE(planOf(model.build())->totalBytes, 1056_B);
-        model.addMetadata("OfflineMemoryAllocation", std::as_bytes(std::span<const int>({0, 1, 3, 64, 0, 64})));
+        model.addMetadata("OfflineMemoryAllocation",
+                          std::as_bytes(std::span<const int>({0, 1, 3, 64, 0, 64})));
         const PlanPtr plan = planOf(model.build());
         QCOMPARE(plan->totalBytes, 1024_B);
         QCOMPARE(errorsText(*plan), "");
