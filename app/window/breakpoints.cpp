@@ -1,5 +1,7 @@
 #include "app/window/breakpoints.h"
 
+#include <algorithm>
+
 namespace arenascope {
 namespace {
 
