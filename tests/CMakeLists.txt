@@ -29,9 +29,17 @@ endfunction()
 arenascope_tests(core_tests core)
 target_sources(core_tests PRIVATE fuzz/readers.cpp)
 
-# Apart, so that ThreadSanitizer needs to build no more than these.
 arenascope_tests(api_tests api)
 target_sources(api_tests PRIVATE core/main.cpp)
+
+# The same tests under ThreadSanitizer. Only the code that threads share is compiled again; the rest comes from core.
+add_executable(thread_tests EXCLUDE_FROM_ALL core/main.cpp)
+arenascope_sources(thread_tests GLOB api/*.cpp ${PROJECT_SOURCE_DIR}/core/api/*.cpp
+                   ${PROJECT_SOURCE_DIR}/core/execution/*.cpp)
+set_target_properties(thread_tests PROPERTIES AUTOMOC ON EXPORT_COMPILE_COMMANDS OFF)
+target_compile_options(thread_tests PRIVATE -O0 -fsanitize=thread)
+target_link_options(thread_tests PRIVATE -fsanitize=thread)
+target_link_libraries(thread_tests PRIVATE test_support)
 
 if(ARENASCOPE_GUI)
     arenascope_tests(app_tests app <QtWidgets>)
