@@ -30,6 +30,15 @@ QString scoreLine(const Solution& solution) {
     return scores.join(" · ");
 }
 
+Concealed concealedFor(const LessonPage& page) {
+    if (!page.task || page.task->kind != TaskKind::Predict) {
+        return Concealed::Nothing;
+    }
+    // Other questions need the sizes that the table of buffers lists.
+    const bool listed = page.task->measure == Measure::First || page.task->measure == Measure::Last;
+    return listed ? Concealed::FiguresAndTables : Concealed::Figures;
+}
+
 }  // namespace
 
 LessonPanel::LessonPanel(MainWindow& window)
@@ -108,6 +117,7 @@ void LessonPanel::turnTo(std::size_t page) {
     next_->setText(page_ + 1 < lesson_.pages.size() ? "Next" : followed ? "Next lesson" : "Finish");
     setLook(next_, this->page().task ? "" : "primary");
     show();
+    window_.conceal(concealedFor(this->page()));
     window_.document().open(this->page().file, this->page().options);
     if (this->page().task) {
         solving_.start("Working out the answer",
@@ -136,13 +146,17 @@ void LessonPanel::leave() {
     solving_.abandon();
     lesson_ = {};
     solution_ = nullptr;
+    window_.conceal(Concealed::Nothing);
     hide();
 }
 
 void LessonPanel::followPlan() {
     Document& document = window_.document();
-    if (lesson_.pages.empty() || document.planning().busy() ||
-        document.path() != std::filesystem::absolute(page().file)) {
+    if (lesson_.pages.empty() || document.planning().busy()) {
+        return;
+    }
+    if (document.path() != std::filesystem::absolute(page().file)) {
+        window_.conceal(Concealed::Nothing);
         return;
     }
     if (std::exchange(arranging_, false)) {
@@ -192,6 +206,7 @@ void LessonPanel::judge(const Feedback& feedback) {
     showIfAny(hint_, feedback.right ? "" : qText(page().task->hint));
     if (feedback.right) {
         solved_ = true;
+        window_.conceal(Concealed::Nothing);
         clearLayout(inputs_);
         if (!solution_->scores().empty()) {
             inputs_->addWidget(paragraph(scoreLine(*solution_), "small"));

@@ -21,7 +21,8 @@ QRectF shapeOf(const PlotScale& scale, const Region& region) {
     const QRectF exact = scale.rectOf(region);
     const auto length = [](double from, double to) {
         const double pixels = std::round(to) - std::round(from);
-        return std::max(pixels > 3 ? pixels - 1 : pixels, 1.0);
+        const double gap = pixels > 24 ? 2 : 1;
+        return std::max(pixels > 3 ? pixels - gap : pixels, 1.0);
     };
     const double height = length(exact.top(), exact.bottom());
     return {std::round(exact.left()), std::round(exact.bottom()) - height,
@@ -49,6 +50,11 @@ void paintOverlap(QPainter& painter, const Theme& theme, const PlotScale& scale,
     painter.setBrush(Theme::colorOf(block.role));
     painter.drawPolygon(
         QPolygonF({{left, bottom}, {right, top}, grows ? QPointF(right, bottom) : QPointF(left, top)}));
+    // The outline must not cut the wedge off from the rest of its buffer.
+    if (block.region.time.length() > 1 && scale.stepWidth() > 8) {
+        const double joint = grows ? right + 1 : left;
+        painter.fillRect(QRectF(joint - 3, top + 1, 4, bottom - top - 1), Theme::colorOf(block.role));
+    }
 }
 
 /// The block less the steps that paintOverlap draws.
@@ -131,15 +137,24 @@ void paintLife(QPainter& painter, const Theme& theme, const PlotScale& scale, co
         painter, whole,
         uses.empty() && !plan.schedule.model ? theme.tint(solid, 0.75) : waitingColor(theme, block.role));
     const Interval visible = block.region.time.shared(scale.viewport().time);
-    // Narrow steps are not drawn one by one.
-    const double joinedSteps = scale.stepWidth() < 12 ? 1 / scale.stepWidth() : 0;
+    // Uses with less than a pixel between them are one run, so that a gap always means another buffer.
+    const double joinedSteps = 1 / scale.stepWidth();
     auto use = std::ranges::lower_bound(uses, StepIndex(static_cast<std::int32_t>(visible.begin)));
     while (use != uses.end() && use->value < visible.end) {
         Interval run{static_cast<double>(use->value), use->value + 1.0};
         for (++use; use != uses.end() && use->value < std::min(run.end + joinedSteps, visible.end); ++use) {
             run.end = use->value + 1;
         }
-        fillShape(painter, shapeOf(scale, {run, block.region.address}) & whole, solid);
+        const QRectF part = shapeOf(scale, {run, block.region.address}) & whole;
+        fillShape(painter, part, solid);
+        // Only the buffer's own ends are round.
+        const double half = std::floor(part.width() / 2);
+        if (part.left() > whole.left()) {
+            painter.fillRect(part.adjusted(0, 0, -half, 0), solid);
+        }
+        if (part.right() < whole.right()) {
+            painter.fillRect(part.adjusted(half, 0, 0, 0), solid);
+        }
     }
 }
 

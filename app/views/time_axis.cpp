@@ -133,6 +133,8 @@ void paintPhases(QPainter& painter, const Theme& theme, const QRectF& area, cons
     }
 }
 
+constexpr double stepNamesHeight = 58;
+
 bool namesItsSteps(const Plan& plan) {
     return !plan.schedule.steps.empty() &&
            (plan.schedule.steps.front().op.valid() || !plan.schedule.steps.front().operands.empty());
@@ -143,7 +145,9 @@ bool namesItsSteps(const Plan& plan) {
 TimeAxisLayout::TimeAxisLayout(const QRectF& whole, const TimelineScene& scene, double gutter) {
     const QRectF inner = whole.adjusted(gutter, 22, -20, -8).toRect();
     const double phasesHeight = scene.phases.size() > 1 ? 18 : 0;
-    const double stepsHeight = namesItsSteps(*scene.plan) ? 58 : 24;
+    // In a low view the buffers need the room more than the steps' names do.
+    const bool roomy = whole.height() >= (scene.lanes.size() > 2 ? 400 : 320);
+    const double stepsHeight = roomy && namesItsSteps(*scene.plan) ? stepNamesHeight : 24;
     live = {inner.left(), inner.top(), inner.width(),
             std::round(std::clamp(inner.height() * 0.13, 30.0, 76.0))};
     phases = {inner.left(), inner.bottom() - phasesHeight, inner.width(), phasesHeight};
@@ -154,7 +158,7 @@ TimeAxisLayout::TimeAxisLayout(const QRectF& whole, const TimelineScene& scene, 
 void paintTimeAxis(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout,
                    const PlotScale& scale, const TimelineScene& scene, const TimelineOverlay& overlay) {
     paintLiveStrip(painter, theme, layout.live, scale.viewport().time, scene);
-    if (namesItsSteps(*scene.plan) && scale.stepWidth() >= 14) {
+    if (layout.steps.height() >= stepNamesHeight && scale.stepWidth() >= 14) {
         paintStepNames(painter, theme, layout.steps, scale, *scene.plan, overlay.step);
     } else {
         paintStepNumbers(painter, theme, layout.steps, scale, *scene.plan);

@@ -188,7 +188,10 @@ void paintTimeline(QPainter& painter, const Theme& theme, const QRectF& area, co
     paintCurrentStep(painter, theme, layout, scale, overlay.step);
     const SavedPainter clipped(painter, layout.plot.adjusted(-2, -7, 2, 2));
     for (const Lane& lane : scene.lanes) {
-        arenas.paintCaption(lane);
+        // A caption tells of the finished plan, and a replay has not got there.
+        if (!overlay.shown || scene.lanes.size() > 1) {
+            arenas.paintCaption(lane);
+        }
     }
     arenas.paintBudget();
     paintEmphasis(arenas, theme, scene, overlay);

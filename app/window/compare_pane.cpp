@@ -33,7 +33,6 @@ QString causesText(const Comparison& comparison) {
 
 ComparePane::ComparePane(MainWindow& window)
     : LazyPane(window),
-      window_(window),
       chooser_(new Chooser("Base of the comparison")),
       growth_(paragraph()),
       causes_(paragraph()),
@@ -47,7 +46,6 @@ ComparePane::ComparePane(MainWindow& window)
     baseView_->setAccessibleName("Timeline of the base");
     openView_->setAccessibleName("Timeline of the open plan");
     baseView_->linkTo(*openView_);
-    differences_->installEventFilter(this);
     QPushButton* keep = makeButton("Keep this plan", "link", [this] { compareWith(document().plan()); });
     keep->setToolTip("Makes the open plan the base. Then change any option to see what that does.");
     QHBoxLayout* controls = rowOf({plainLabel("Base", "muted"), chooser_, keep,
@@ -119,9 +117,6 @@ void ComparePane::clear() {
     growth_->clear();
     baseCaption_->clear();
     openCaption_->setText(document().plan() ? sideCaption("Open", *document().plan()) : QString());
-    if (differences_->isVisible()) {
-        freshen();
-    }
 }
 
 Job::Work ComparePane::work() {
@@ -193,20 +188,6 @@ void ComparePane::linkSelections() {
             open.goTo(comparison_->buffers[item].after);
         }
     });
-}
-
-void ComparePane::showEvent(QShowEvent* event) {
-    LazyPane::showEvent(event);
-    QWidget* focused = QApplication::focusWidget();
-    window_.reveal(differences_);
-    (focused != nullptr ? focused : this)->setFocus();
-}
-
-bool ComparePane::eventFilter(QObject* /*watched*/, QEvent* event) {
-    if (event->type() == QEvent::Show) {
-        freshen();
-    }
-    return false;
 }
 
 }  // namespace arenascope

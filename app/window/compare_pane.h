@@ -24,8 +24,6 @@ protected:
     void clear() override;
     [[nodiscard]] Job::Work work() override;
     void say(const QString& message) override { causes_->setText(message); }
-    void showEvent(QShowEvent* event) override;
-    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     void offerBases();
@@ -34,7 +32,6 @@ private:
     void followSelection();
     void showComparison(std::shared_ptr<const Comparison> comparison, const ScenePtr& baseScene);
 
-    MainWindow& window_;
     std::vector<CompareBase> bases_;  ///< One for each entry of the chooser.
     std::shared_ptr<const Comparison> comparison_;
     Selection baseSelection_;

@@ -105,19 +105,21 @@ QWidget* MainWindow::makeWorkspace() {
     rows_ = splitterOf(Qt::Vertical, tabs_, tables_, tablesHeight);
     mainColumn_ = columnOf({rows_}, 0);
     mainColumn_->setStretch(0, 1);
-    panels_ = columnOf({nullptr}, 0);
-    panels_->setContentsMargins(21, 0, 21, 0);
+    panels_ = holderOf(columnOf({}, 0));
+    sideColumn_ = columnOf({panels_, nullptr}, 0);
+    sideColumn_->setContentsMargins(21, 0, 21, 0);
     side_ = new SideColumn;
     side_->setAccessibleName("Inspector");
     side_->setWidgetResizable(true);
     side_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    side_->setWidget(holderOf(panels_));
+    side_->setWidget(holderOf(sideColumn_));
     side_->setMinimumWidth(300);
     columns_ = splitterOf(Qt::Horizontal, holderOf(mainColumn_), side_, sideWidth);
     return columns_;
 }
 
 void MainWindow::setHeader(QWidget* header) {
+    header_ = header;
     mainColumn_->insertWidget(0, header);
 }
 
@@ -165,8 +167,18 @@ void MainWindow::addTable(const QString& title, QWidget* table, Needs needs) {
     addPage(*tables_, title, table, needs);
 }
 
-void MainWindow::addPanel(QWidget* panel, int position) {
-    panels_->insertWidget(position < 0 ? panels_->count() - 1 : position, panel);
+void MainWindow::addPanel(QWidget* panel) {
+    panels_->layout()->addWidget(panel);
+}
+
+void MainWindow::addGuide(QWidget* guide) {
+    sideColumn_->insertWidget(0, guide);
+}
+
+void MainWindow::conceal(Concealed what) {
+    header_->setVisible(what == Concealed::Nothing);
+    panels_->setVisible(what == Concealed::Nothing);
+    tables_->setVisible(what != Concealed::FiguresAndTables);
 }
 
 QAction* MainWindow::addMenuAction(Menu menu, const QString& text, const QKeySequence& shortcut,
@@ -220,11 +232,12 @@ void MainWindow::reveal(QWidget* widget) {
     if (tabs_->indexOf(widget) >= 0) {
         tabs_->setCurrentWidget(widget);
     } else if (tables_->indexOf(widget) >= 0) {
+        tables_->show();
         unfold(rows_, tablesHeight);
         tables_->setCurrentWidget(widget);
     } else {
         unfold(columns_, sideWidth);
-        side_->verticalScrollBar()->setValue(widget->y());
+        side_->verticalScrollBar()->setValue(widget->mapTo(side_->widget(), QPoint()).y());
     }
     widget->setFocus();
 }

@@ -20,6 +20,8 @@ enum class Menu : std::int8_t { File, Edit, View, Plan, Run, Learn, Help };
 /// What must be open for an action or a tab to be of use.
 enum class Needs : std::int8_t { Nothing, Plan, Model, Training };
 
+enum class Concealed : std::int8_t { Nothing, Figures, FiguresAndTables };
+
 /// The frame around a Document: menus, a header, tabs, tables under them, and panels at the side. It is
 /// empty; Workbench fills it.
 class MainWindow : public QMainWindow {
@@ -37,8 +39,15 @@ public:
     void addTab(const QString& title, QWidget* view, Needs needs = Needs::Plan);
     void addTable(const QString& title, QWidget* table, Needs needs = Needs::Plan);
 
-    /// At the end of the side column, or at `position`. A Section gives the usual look.
-    void addPanel(QWidget* panel, int position = -1);
+    /// At the end of the side column. A Section gives the usual look.
+    void addPanel(QWidget* panel);
+
+    /// Above the panels, and never concealed.
+    void addGuide(QWidget* guide);
+
+    /// Hides what would give away the answer to a lesson's question. The figures are the header and the
+    /// panels.
+    void conceal(Concealed what);
 
     /// An error that `act` throws is shown in the window. A shortcut without Ctrl or Alt acts only if neither
     /// the focused widget nor the current tab has a use for the key.
@@ -105,7 +114,9 @@ private:
     QTabWidget* tabs_;
     QTabWidget* tables_;
     QScrollArea* side_ = nullptr;
-    QBoxLayout* panels_ = nullptr;
+    QWidget* header_ = nullptr;
+    QBoxLayout* sideColumn_ = nullptr;
+    QWidget* panels_ = nullptr;
     QSplitter* columns_ = nullptr;
     QSplitter* rows_ = nullptr;
 };

@@ -110,7 +110,7 @@ void addRunActions(MainWindow& window) {
     window.menu(Menu::Run)->addSeparator();
     add("Load &Input…", QKeySequence("Ctrl+I"), [&window] { loadInputs(window); });
     add("&Next Run, Keeping State", Qt::Key_N, [&runner] { runner.beginNextRun(); });
-    add("&Reset State and Weights", {}, [&runner] { runner.resetState(); });
+    add("Reset State and Wei&ghts", {}, [&runner] { runner.resetState(); });
     window.menu(Menu::Run)->addSeparator();
     window.offerInContextMenu(add("Break at This Step", Qt::Key_B, [&window] { breakAtStep(window); }));
     window.offerInContextMenu(

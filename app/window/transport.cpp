@@ -86,11 +86,11 @@ QWidget* makeTransport(MainWindow& window) {
         return window.addMenuAction(Menu::Run, text, key, act);
     };
     auto* play = new TransportButton(
-        action("&Play or Pause", Qt::Key_Space, [&runner] { runner.setPlaying(!runner.playing()); }), ">");
+        action("Pla&y or Pause", Qt::Key_Space, [&runner] { runner.setPlaying(!runner.playing()); }), ">");
     auto* step = new TransportButton(action("&Step", Qt::Key_Right, [&runner] { runner.step(); }), ">|");
     action("Step &Over a Subgraph", Qt::SHIFT | Qt::Key_Right, [&runner] { runner.stepOver(); });
     auto* back =
-        new TransportButton(action("Step &Back", Qt::Key_Left, [&runner] { runner.stepBack(); }), "<");
+        new TransportButton(action("S&tep Back", Qt::Key_Left, [&runner] { runner.stepBack(); }), "<");
     window.offerInContextMenu(action("Run to &Cursor", Qt::Key_R, [&window] { runToCursor(window); }));
     action("Run to the Pea&k", Qt::Key_P,
            [&document] { document.selection().setStep(document.plan()->peakStep); });

@@ -122,12 +122,28 @@ void Workbench::addTables() {
     addTable("Findings", findings_);
     addTable("Steps", makeStepTable(document()));
     addTable("Values", values_, Needs::Model);
-    addTable("Differences", compare_->differences());
+    addDifferences();
     addTable("Trained operators", makeTrainedTable(*this), Needs::Training);
     connect(&document(), &Document::planChanged, this, [this] {
         const std::size_t count = document().plan() ? document().plan()->findings.size() : 0;
         tables().setTabText(tables().indexOf(findings_),
                             count == 0 ? "Findings" : QString("Findings (%1)").arg(count));
+    });
+}
+
+/// Its tab comes and goes with the comparison.
+void Workbench::addDifferences() {
+    const int index = tables().addTab(compare_->differences(), "Differences");
+    tables().setTabVisible(index, false);
+    connect(&tabs(), &QTabWidget::currentChanged, &tables(), [this, index] {
+        const bool comparing = currentTab() == compare_;
+        if (!comparing && tables().currentIndex() == index) {
+            tables().setCurrentWidget(buffers_);
+        }
+        tables().setTabVisible(index, comparing);
+        if (comparing) {
+            tables().setCurrentIndex(index);
+        }
     });
 }
 
@@ -165,7 +181,7 @@ void Workbench::addSearch() {
 
 void Workbench::addPanels() {
     remedies_ = new RemediesPanel(*this);
-    addPanel(new LessonPanel(*this));
+    addGuide(new LessonPanel(*this));
     addPanel(new Inspector(document()));
     addPanel(new ValuesPanel(document(), *values_));
     addPanel(new PeakPanel(document()));

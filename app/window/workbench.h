@@ -18,6 +18,7 @@ private:
     void addToolBar();
     void addViews();
     void addTables();
+    void addDifferences();
     void addSearch();
     void addPanels();
     void addPlanActions();

@@ -77,7 +77,10 @@ private slots:
                     answerWrongly(learner, *page.task, solution);
                     QVERIFY2(!panel->solved(), page.heading.c_str());
                     QCOMPARE(learner.find<QLabel>("Hint").text().toStdString(), page.task->hint);
+                    const QWidget& figure = learner.find<QWidget>("Bytes required");
+                    QCOMPARE(figure.isVisible(), page.task->kind != TaskKind::Predict);
                     answerRightly(learner, *page.task, solution);
+                    QVERIFY(figure.isVisible());
                     QVERIFY2(panel->solved(),
                              qPrintable(learner.find<QLabel>("Feedback").text() + page.heading.c_str()));
                     QCOMPARE(learner.document().plan()->totalBytes, solution.plan()->totalBytes);

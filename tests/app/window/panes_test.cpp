@@ -75,6 +75,9 @@ private slots:
         auto* differences = &user.find<TableView>("Differences");
         differences->selectRow(0);
         QCOMPARE(user.document().selection().buffer(), user.document().bufferNamed("t3"));
+        QVERIFY(differences->isVisible());
+        user.clickTab("Arena");
+        VERIFY_CONTAINS(errorOf([&] { user.window.revealView("differences"); }), "no view");
     }
 
     void replaysThePlannerMoveByMove() {
