@@ -2,7 +2,7 @@ set(ARENASCOPE_COMMON_HEADERS <algorithm> <array> <chrono> <cmath> <filesystem> 
     <optional> <set> <span> <stop_token> <string> <vector> <fmt/format.h>)
 
 # Gives `target` the sources that match the patterns, the project's warnings and a precompiled header.
-# In a unity build each folder is one translation unit.
+# In a unity build each folder is one translation unit, and so is each tree of tests.
 function(arenascope_sources target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "GLOB;PRECOMPILE")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_GLOB})
@@ -14,6 +14,7 @@ function(arenascope_sources target)
     foreach(source IN LISTS sources)
         cmake_path(GET source PARENT_PATH folder)
         cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+        string(REGEX REPLACE "^(tests/[a-z]+)/.*" "\\1" folder ${folder})
         string(MAKE_C_IDENTIFIER ${folder} group)
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endforeach()

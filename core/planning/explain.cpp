@@ -46,18 +46,28 @@ std::string startOfLife(const Plan& plan, BufferId id) {
                                : "It is alive in no step.";
 }
 
+/// Nothing for a wait of a step or two, which needs no explaining.
+std::string longestWait(const Plan& plan, BufferId id) {
+    std::int32_t longest = 2;
+    std::string text;
+    StepIndex before = plan.schedule.buffers[id].first;
+    for (const StepIndex use : plan.uses[id]) {
+        if (const std::int32_t idle = use.value - before.value - 1;
+            idle > longest && isReadIn(plan, id, use)) {
+            longest = idle;
+            text = fmt::format(" It waits {} for {}.", counted(idle, "step"), useInWords(plan, use));
+        }
+        before = use;
+    }
+    return text;
+}
+
 std::string endOfLife(const Plan& plan, BufferId id) {
     const Buffer& buffer = plan.schedule.buffers[id];
     const std::vector<StepIndex>& uses = plan.uses[id];
-    std::string text;
+    std::string text = buffer.storage == Storage::Transient ? longestWait(plan, id) : "";
     if (!uses.empty() && isReadIn(plan, id, uses.back())) {
-        const StepIndex before = uses.size() > 1 ? uses[uses.size() - 2] : buffer.first;
-        const std::int32_t idle = uses.back().value - before.value - 1;
-        text = idle > 1 && buffer.storage == Storage::Transient
-                   ? fmt::format(" After step {} it waits {} for {}, its last reader.",
-                                 std::max(before, StepIndex(0)), counted(idle, "step"),
-                                 useInWords(plan, uses.back()))
-                   : fmt::format(" Last read by {}.", useInWords(plan, uses.back()));
+        text += fmt::format(" Last read by {}.", useInWords(plan, uses.back()));
     }
     if (isHandedBack(plan, buffer)) {
         text += " It is kept to the end for the caller.";

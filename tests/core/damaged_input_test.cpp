@@ -17,7 +17,7 @@ class DamagedInputTest : public QObject {
     }
 
 private slots:
-    void refusesWhatTheFuzzerOnceFound() {
+    void refusesTheKeptCases() {
         const QFileInfoList cases = QDir(sourcePath("tests/fuzz/cases").c_str()).entryInfoList(QDir::Files);
         QVERIFY(!cases.isEmpty());
         for (const QFileInfo& file : cases) {

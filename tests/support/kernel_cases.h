@@ -3,6 +3,7 @@
 #include <QString>
 
 #include "tests/support/kernel_harness.h"
+#include "tests/support/test_main.h"
 
 namespace arenascope::testing {
 
@@ -30,13 +31,13 @@ Values resultOf(OpCode code, const std::vector<Given>& inputs, const OperatorOpt
 
 QString valuesText(const Values& values);
 
+inline QString failureToBeClose(const Values& got, double tolerance, const Values& expected) {
+    return largestDifference(got, expected) <= tolerance ? QString() : "got: " + valuesText(got);
+}
+
 }  // namespace arenascope::testing
 
 /// The expected values come last, in braces.
-#define VERIFY_CLOSE(actual, tolerance, ...)                                                       \
-    do {                                                                                           \
-        const Values got = (actual);                                                               \
-        QVERIFY2(largestDifference(got, __VA_ARGS__) <= (tolerance), qPrintable(valuesText(got))); \
-    } while (false)
+#define VERIFY_CLOSE(actual, tolerance, ...) VERIFY_NO(failureToBeClose(actual, tolerance, __VA_ARGS__))
 
 #define VERIFY_VALUES(actual, ...) VERIFY_CLOSE(actual, 0, __VA_ARGS__)

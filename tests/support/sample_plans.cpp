@@ -1,15 +1,9 @@
 #include "tests/support/sample_plans.h"
 
 #include "core/ir/model_builder.h"
-#include "core/ir/model_reader.h"
 #include "core/planning/search/plan_model.h"
-#include "tests/support/program.h"
 
 namespace arenascope::testing {
-
-ModelPtr sampleModel(const std::string& name) {
-    return loadModel(sourcePath("sample_models/" + name));
-}
 
 PlanPtr samplePlan(const std::string& name, const PlanOptions& options) {
     return planModel(sampleModel(name), options);

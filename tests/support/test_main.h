@@ -34,11 +34,19 @@ QString errorOf(Work&& work) {
     return {};
 }
 
+/// Empty if `part` is in `whole`.
+template <typename Part>
+QString failureToContain(const QString& whole, const Part& part) {
+    return whole.contains(part) ? QString() : "got: " + whole;
+}
+
 }  // namespace arenascope::testing
 
-/// Fails with the whole text if `part` is not in it.
-#define VERIFY_CONTAINS(text, part)                                  \
-    do {                                                             \
-        const QString whole = (text);                                \
-        QVERIFY2(whole.contains(part), qPrintable("got: " + whole)); \
+/// Fails with the text that `failure` gives, unless that is empty.
+#define VERIFY_NO(failure)                                        \
+    do {                                                          \
+        const QString failureText = (failure);                    \
+        QVERIFY2(failureText.isEmpty(), qPrintable(failureText)); \
     } while (false)
+
+#define VERIFY_CONTAINS(text, part) VERIFY_NO(arenascope::testing::failureToContain(text, part))
