@@ -9,7 +9,10 @@
 namespace arenascope {
 namespace {
 
-constexpr std::int32_t nearbyLayers = 6;
+/// Each depth that is tried costs a whole plan, so a large graph gets fewer.
+std::int32_t nearbyLayers(std::int32_t operators) {
+    return std::min(6, 6000 / std::max(operators, 1));
+}
 
 bool isMemoryFault(const Finding& finding) {
     return finding.level == Level::Error && !finding.buffers.empty();
@@ -49,7 +52,7 @@ std::vector<Setting> otherDepths(const Schedule& schedule, std::int32_t directio
         settings.back().options.trainLayers = depth;
         settings.back().options.trainableOps.clear();
     };
-    for (std::int32_t distance = 1; distance <= nearbyLayers; ++distance) {
+    for (std::int32_t distance = 1; distance <= nearbyLayers(all); ++distance) {
         if (const std::int32_t depth = layers + direction * distance; depth > 0 && depth < all) {
             add(depth);
         }
