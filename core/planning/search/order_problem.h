@@ -4,7 +4,7 @@
 
 namespace arenascope {
 
-using BlockIndex = Index<struct BlockTag>;
+using BlockIndex = Index<struct OrderBlockTag>;
 using OperatorOrder = std::vector<OperatorIndex>;
 
 /// What a runtime lets tensors share, as far as the order of operators is concerned.
