@@ -18,7 +18,8 @@ set_source_files_properties(kernels/products/product.cpp kernels/products/byte_r
 
 add_library(arenascope_planners OBJECT)
 arenascope_sources(arenascope_planners GLOB planning/planners/*.cpp)
-target_compile_options(arenascope_planners PRIVATE ${ARENASCOPE_HOT_FLAGS})
+# Unoptimised, the searches would take most of the sanitized tests' time.
+target_compile_options(arenascope_planners PRIVATE ${ARENASCOPE_HOT_FLAGS} $<$<CONFIG:Sanitize>:-O1>)
 
 arenascope_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 add_library(arenascope_core STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
