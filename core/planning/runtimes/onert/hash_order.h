@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <list>
-#include <optional>
+#include <iterator>
 #include <vector>
 
 namespace arenascope::onert {
@@ -16,56 +15,74 @@ namespace arenascope::onert {
 /// or of the whole list if the bucket is empty. A key's `value` is its hash, and must not be negative.
 template <typename Key>
 class HashOrder {
+    /// The list is linked by positions in one vector: a large graph has a million tables and keys.
+    using Position = std::int32_t;
+    static constexpr Position none = -1;
+
 public:
-    HashOrder() = default;
-    HashOrder(HashOrder&&) noexcept = default;
-    HashOrder& operator=(HashOrder&&) noexcept = default;
+    struct Iterator {
+        using value_type = Key;
+        using difference_type = std::ptrdiff_t;
+
+        const HashOrder* table = nullptr;
+        Position at = none;
+
+        Key operator*() const { return table->nodes_[at].key; }
+        Iterator& operator++() {
+            at = table->nodes_[at].next;
+            return *this;
+        }
+        void operator++(int) { ++*this; }
+        bool operator==(const Iterator&) const = default;
+    };
 
     /// As onert copies a table: key by key into an empty one, which changes the order.
     [[nodiscard]] HashOrder copy() const {
         HashOrder other;
-        for (const Key key : keys_) {
-            other.add(key);
+        for (const Key key : *this) {
+            other.addNew(key);
         }
         return other;
     }
 
     /// Does nothing if the key is there already.
     void add(Key key) {
-        if (contains(key)) {
-            return;
+        if (find(key) == none) {
+            addNew(key);
         }
-        if (keys_.size() == buckets_.size()) {
-            grow();
-        }
-        std::list<Key> node{key};
-        placeFirstOf(node);
     }
 
     void remove(Key key) {
         const Position position = find(key);
-        if (position == keys_.end()) {
+        if (position == none) {
             return;
         }
-        std::optional<Position>& first = buckets_[bucketOf(key)];
-        if (first == position) {
-            const Position next = std::next(position);
-            first =
-                next != keys_.end() && bucketOf(*next) == bucketOf(key) ? std::optional(next) : std::nullopt;
+        const Node node = nodes_[position];
+        if (Position& first = buckets_[bucketOf(key)]; first == position) {
+            first = isInBucket(node.next, bucketOf(key)) ? node.next : none;
         }
-        keys_.erase(position);
+        link(node.previous, node.next);
+        --size_;
     }
 
-    [[nodiscard]] bool contains(Key key) const { return find(key) != keys_.end(); }
-    [[nodiscard]] std::size_t size() const { return keys_.size(); }
-    [[nodiscard]] auto begin() const { return keys_.begin(); }
-    [[nodiscard]] auto end() const { return keys_.end(); }
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] Iterator begin() const { return {this, front_}; }
+    [[nodiscard]] Iterator end() const { return {this, none}; }
 
     /// For a loop that changes the table.
-    [[nodiscard]] std::vector<Key> snapshot() const { return {keys_.begin(), keys_.end()}; }
+    [[nodiscard]] std::vector<Key> snapshot() const {
+        std::vector<Key> keys;
+        keys.reserve(size_);
+        std::ranges::copy(*this, std::back_inserter(keys));
+        return keys;
+    }
 
 private:
-    using Position = typename std::list<Key>::const_iterator;
+    struct Node {
+        Key key;
+        Position previous = none;
+        Position next = none;
+    };
 
     static constexpr std::array<std::size_t, 24> bucketCounts{
         13,      29,      59,      127,      257,      541,      1109,      2357,
@@ -76,38 +93,62 @@ private:
         return static_cast<std::size_t>(key.value) % buckets_.size();
     }
 
+    [[nodiscard]] bool isInBucket(Position at, std::size_t bucket) const {
+        return at != none && bucketOf(nodes_[at].key) == bucket;
+    }
+
     [[nodiscard]] Position find(Key key) const {
-        if (keys_.empty()) {
-            return keys_.end();
+        if (size_ == 0) {
+            return none;
         }
         const std::size_t bucket = bucketOf(key);
-        for (Position at = buckets_[bucket].value_or(keys_.end());
-             at != keys_.end() && bucketOf(*at) == bucket; ++at) {
-            if (at->value == key.value) {
+        for (Position at = buckets_[bucket]; isInBucket(at, bucket); at = nodes_[at].next) {
+            if (nodes_[at].key.value == key.value) {
                 return at;
             }
         }
-        return keys_.end();
+        return none;
     }
 
-    void placeFirstOf(std::list<Key>& unplaced) {
-        const Position key = unplaced.begin();
-        std::optional<Position>& first = buckets_[bucketOf(*key)];
-        keys_.splice(first.value_or(keys_.begin()), unplaced, key);
-        first = key;
-    }
-
-    void grow() {
-        buckets_.assign(*std::ranges::upper_bound(bucketCounts, buckets_.size()), std::nullopt);
-        std::list<Key> unplaced;
-        unplaced.swap(keys_);
-        while (!unplaced.empty()) {
-            placeFirstOf(unplaced);
+    void link(Position previous, Position next) {
+        (previous == none ? front_ : nodes_[previous].next) = next;
+        if (next != none) {
+            nodes_[next].previous = previous;
         }
     }
 
-    std::list<Key> keys_;
-    std::vector<std::optional<Position>> buckets_;  ///< The first key of each.
+    void addNew(Key key) {
+        if (size_ == buckets_.size()) {
+            grow();
+        }
+        place(key);
+        ++size_;
+    }
+
+    void place(Key key) {
+        Position& first = buckets_[bucketOf(key)];
+        const Position previous = first == none ? none : nodes_[first].previous;
+        const Position next = first == none ? front_ : first;
+        first = static_cast<Position>(nodes_.size());
+        nodes_.push_back({key});
+        link(previous, first);
+        link(first, next);
+    }
+
+    void grow() {
+        const std::vector<Key> keys = snapshot();
+        buckets_.assign(*std::ranges::upper_bound(bucketCounts, buckets_.size()), none);
+        nodes_.clear();
+        front_ = none;
+        for (const Key key : keys) {
+            place(key);
+        }
+    }
+
+    std::vector<Node> nodes_;        ///< With those of removed keys, until the table grows.
+    std::vector<Position> buckets_;  ///< The first key of each.
+    Position front_ = none;
+    std::size_t size_ = 0;
 };
 
 }  // namespace arenascope::onert

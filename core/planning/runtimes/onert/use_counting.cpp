@@ -1,100 +1,104 @@
 #include "core/planning/runtimes/onert/use_counting.h"
 
-#include <unordered_map>
-#include <unordered_set>
+#include <algorithm>
 #include <utility>
 
 namespace arenascope::onert {
 namespace {
 
-/// Only the first claim on a source and its last release are events.
-class SharedClaims {
-public:
-    explicit SharedClaims(const std::map<BufferId, BufferId>& sources) : sources_(sources) {}
-
-    void claim(BufferId buffer) {
-        if (++holders_[sourceOf(buffer).value] == 1) {
-            events.push_back({Event<BufferId>::Claim, sourceOf(buffer)});
-        }
-    }
-
-    void release(BufferId buffer) {
-        if (--holders_[sourceOf(buffer).value] == 0) {
-            events.push_back({Event<BufferId>::Release, sourceOf(buffer)});
-        }
-    }
-
-    std::vector<Event<BufferId>> events;
-
-private:
-    [[nodiscard]] BufferId sourceOf(BufferId buffer) const {
-        const auto entry = sources_.find(buffer);
-        return entry == sources_.end() ? buffer : entry->second;
-    }
-
-    const std::map<BufferId, BufferId>& sources_;
-    std::unordered_map<std::int32_t, std::int32_t> holders_;
-};
-
 struct Tally {
+    bool isOwn = false;
     bool awaitsDefinition = false;
     std::int32_t uses = 0;
+    std::int32_t holders = 0;  ///< Claims on it and on its aliases that are not released.
+};
+
+/// The definitions and uses of an arena's buffers. It spans only their own ids, since a model may have
+/// thousands of arenas.
+class Tallies {
+public:
+    explicit Tallies(const UseCounting& counting) {
+        if (counting.buffers.empty()) {
+            return;
+        }
+        const auto [lowest, highest] = std::ranges::minmax(counting.buffers);
+        ids_ = {lowest, highest + 1};
+        tallies_.resize(ids_.past.value - lowest.value);
+        for (const BufferId buffer : counting.buffers) {
+            (*this)[buffer].isOwn = true;
+        }
+        for (const Turn& turn : counting.turns) {
+            forOwn(turn.defines, [](BufferId /*buffer*/, Tally& tally) { tally.awaitsDefinition = true; });
+            forOwn(turn.uses, [](BufferId /*buffer*/, Tally& tally) { ++tally.uses; });
+        }
+    }
+
+    Tally& operator[](BufferId buffer) { return tallies_[buffer.value - ids_.first.value]; }
+
+    template <typename Visit>
+    void forOwn(const std::vector<BufferId>& named, const Visit& visit) {
+        for (const BufferId buffer : named) {
+            if (ids_.contains(buffer) && (*this)[buffer].isOwn) {
+                visit(buffer, (*this)[buffer]);
+            }
+        }
+    }
+
+    std::vector<BufferId> unusedOf(std::vector<BufferId> buffers) {
+        std::erase_if(buffers, [&](BufferId buffer) { return (*this)[buffer].uses > 0; });
+        return buffers;
+    }
+
+private:
+    IndexRange<BufferId> ids_;
+    std::vector<Tally> tallies_;
 };
 
 }  // namespace
 
 std::vector<Event<BufferId>> UseCounting::events() const {
-    std::unordered_map<std::int32_t, Tally> tallies;
-    for (const BufferId buffer : buffers) {
-        tallies[buffer.value] = {};
-    }
-    const auto forOwn = [&](const std::vector<BufferId>& named, const auto& visit) {
-        for (const BufferId buffer : named) {
-            if (const auto entry = tallies.find(buffer.value); entry != tallies.end()) {
-                visit(buffer, entry->second);
-            }
+    Tallies tallies(*this);
+    const std::vector<BufferId> neverUsed = tallies.unusedOf(buffers);
+    std::vector<Event<BufferId>> events;
+    // Only the first claim on a source and its last release are events.
+    const auto sourceOf = [&](BufferId buffer) {
+        return sources.contains(buffer) ? sources.at(buffer) : buffer;
+    };
+    const auto claim = [&](BufferId buffer) {
+        if (const BufferId source = sourceOf(buffer); ++tallies[source].holders == 1) {
+            events.push_back({Event<BufferId>::Claim, source});
         }
     };
-    for (const Turn& turn : turns) {
-        forOwn(turn.defines, [](BufferId /*buffer*/, Tally& tally) { tally.awaitsDefinition = true; });
-        forOwn(turn.uses, [](BufferId /*buffer*/, Tally& tally) { ++tally.uses; });
-    }
-
-    SharedClaims claims(sources);
-    forOwn(buffers, [&](BufferId buffer, const Tally& tally) {
-        if (!tally.awaitsDefinition) {
-            claims.claim(buffer);
+    const auto release = [&](BufferId buffer) {
+        if (const BufferId source = sourceOf(buffer); --tallies[source].holders == 0) {
+            events.push_back({Event<BufferId>::Release, source});
         }
-    });
+    };
+
+    for (const BufferId buffer : buffers) {
+        if (!tallies[buffer].awaitsDefinition) {
+            claim(buffer);
+        }
+    }
     for (const Turn& turn : turns) {
-        forOwn(turn.defines, [&](BufferId buffer, Tally& tally) {
+        tallies.forOwn(turn.defines, [&](BufferId buffer, Tally& tally) {
             if (std::exchange(tally.awaitsDefinition, false)) {
-                claims.claim(buffer);
+                claim(buffer);
             }
         });
-        forOwn(turn.variables, [&](BufferId buffer, const Tally& /*tally*/) { claims.claim(buffer); });
-        forOwn(turn.uses, [&](BufferId buffer, Tally& tally) {
+        tallies.forOwn(turn.variables, [&](BufferId buffer, const Tally& /*tally*/) { claim(buffer); });
+        tallies.forOwn(turn.uses, [&](BufferId buffer, Tally& tally) {
             if (--tally.uses == 0) {
-                claims.release(buffer);
+                release(buffer);
             }
         });
     }
-    for (const BufferId buffer : unused()) {
-        claims.release(buffer);
-    }
-    return std::move(claims.events);
+    std::ranges::for_each(neverUsed, release);
+    return events;
 }
 
 std::vector<BufferId> UseCounting::unused() const {
-    std::unordered_set<std::int32_t> used;
-    for (const Turn& turn : turns) {
-        for (const BufferId buffer : turn.uses) {
-            used.insert(buffer.value);
-        }
-    }
-    std::vector<BufferId> found = buffers;
-    std::erase_if(found, [&](BufferId buffer) { return used.contains(buffer.value); });
-    return found;
+    return Tallies(*this).unusedOf(buffers);
 }
 
 }  // namespace arenascope::onert

@@ -15,10 +15,10 @@ struct Turn {
 
 /// The counting behind every arena of onert, which knows no lifetimes but counts definitions and uses down.
 struct UseCounting {
-    std::vector<BufferId>
-        buffers;  ///< The arena's, in onert's order. Turns may name others, which are ignored.
+    /// The arena's, in onert's order. Turns may name others, which are ignored.
+    std::vector<BufferId> buffers;
     std::vector<Turn> turns;
-    std::map<BufferId, BufferId> sources;  ///< For each alias, the buffer that owns its bytes.
+    std::map<BufferId, BufferId> sources;  ///< For each alias, the one of `buffers` that owns its bytes.
 
     /// What no turn defines is claimed first. A turn claims what it is the first to define, then releases
     /// what it is the last to use. What no turn uses is released at the end. A variable is claimed a second
