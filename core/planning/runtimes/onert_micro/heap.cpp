@@ -1,5 +1,7 @@
 #include "core/planning/runtimes/onert_micro/heap.h"
 
+#include <utility>
+
 namespace arenascope::onert_micro {
 namespace {
 
@@ -20,37 +22,43 @@ Heap::Heap(ScheduleBuilder& builder) : builder_(builder) {
 }
 
 void Heap::allocate(BufferId id, StepIndex step) {
-    if (!id.valid() || lives_.contains(id) || builder_[id].storage == Storage::Dynamic) {
+    if (!id.valid() || (records_.has(id) && records_[id].life) || builder_[id].storage == Storage::Dynamic) {
         return;
     }
-    builder_[id].arena = arena_;
     builder_[id].alignment = builder_.schedule().options.alignment.value_or(defaultAlignment);
     builder_.schedule().arenas[arena_].events.push_back({Event<BufferId>::Claim, id});
-    blocks_[id] = id;
-    lives_[id].first = step;
+    take(id, id, step);
 }
 
 void Heap::handOver(BufferId input, BufferId output, StepIndex step) {
-    builder_[output].arena = arena_;
     builder_[output].aliasOf = input;
-    blocks_[output] = blocks_.at(input);
-    blocks_.erase(input);
-    lives_[input].last = step;
-    lives_[output].first = step;
+    take(output, giveUp(input, step), step);
 }
 
 void Heap::release(BufferId id, StepIndex step) {
-    if (const auto block = blocks_.extract(id)) {
-        builder_.schedule().arenas[arena_].events.push_back({Event<BufferId>::Release, block.mapped()});
-        lives_[id].last = step;
+    if (holds(id)) {
+        builder_.schedule().arenas[arena_].events.push_back({Event<BufferId>::Release, giveUp(id, step)});
     }
 }
 
 void Heap::close() {
-    for (const auto& [id, life] : lives_) {
-        builder_[id].first = life.first;
-        builder_[id].last = std::max(life.first, holds(id) ? builder_.lastStep() : life.last);
+    for (const BufferId id : records_.indexes()) {
+        if (const std::optional<Life> life = records_[id].life) {
+            builder_[id].first = life->first;
+            builder_[id].last = std::max(life->first, holds(id) ? builder_.lastStep() : life->last);
+        }
     }
+}
+
+void Heap::take(BufferId holder, BufferId block, StepIndex step) {
+    builder_[holder].arena = arena_;
+    records_.resize(builder_.schedule().buffers.size());
+    records_[holder] = {Life{.first = step}, block};
+}
+
+BufferId Heap::giveUp(BufferId holder, StepIndex step) {
+    records_[holder].life->last = step;
+    return std::exchange(records_[holder].block, BufferId());
 }
 
 }  // namespace arenascope::onert_micro

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/planning/lives.h"
 #include "core/planning/runtimes/schedule_builder.h"
 
 namespace arenascope::onert_micro {
@@ -18,21 +19,27 @@ public:
     /// Does nothing for a buffer that holds no block.
     void release(BufferId buffer, StepIndex step);
 
-    [[nodiscard]] bool holds(BufferId buffer) const { return blocks_.contains(buffer); }
+    [[nodiscard]] bool holds(BufferId buffer) const {
+        return records_.has(buffer) && records_[buffer].block.valid();
+    }
 
     /// Gives every buffer its life, once all steps are there. What is still held lives to the end.
     void close();
 
 private:
-    struct Life {
-        StepIndex first;
-        StepIndex last;
+    struct Record {
+        std::optional<Life> life;  ///< Nothing if it has never held a block.
+        BufferId block;            ///< While it holds one, the buffer that allocated it.
     };
+
+    void take(BufferId holder, BufferId block, StepIndex step);
+
+    /// The block that it held.
+    BufferId giveUp(BufferId holder, StepIndex step);
 
     ScheduleBuilder& builder_;
     ArenaIndex arena_;
-    std::map<BufferId, BufferId> blocks_;  ///< From each holder to the buffer that allocated its block.
-    std::map<BufferId, Life> lives_;
+    IndexedVector<BufferId, Record> records_;
 };
 
 }  // namespace arenascope::onert_micro
