@@ -16,7 +16,13 @@ std::string gapReason(std::string_view turn, const Occupancy::Gap& gap) {
 
 Placement placeInLowestGaps(const Problem& problem, const Timeline& timeline, const LowestGapPass& pass,
                             const Observer& observer) {
-    Occupancy occupancy(problem, timeline, {pass.header, pass.useOverlaps, static_cast<bool>(observer)});
+    const bool hasPins =
+        std::ranges::any_of(problem.items, [](const Item& item) { return item.pinned.has_value(); });
+    Occupancy occupancy(problem, timeline,
+                        {.header = pass.header,
+                         .useOverlaps = pass.useOverlaps,
+                         .nameBlockers = static_cast<bool>(observer),
+                         .inClaimOrder = !hasPins && pass.order == timeline.claims});
     Placement placement;
     placement.offsets.resize(problem.items.size());
     for (const ItemIndex index : pass.order) {

@@ -77,8 +77,8 @@ private:
     std::vector<Bytes> floors_;
     std::vector<Bytes> room_;  ///< The highest floor on which a moment's unplaced blocks still fit.
     std::vector<std::int32_t> crossing_;  ///< How many unplaced blocks live on into the next moment.
-    std::vector<BlockIndex>
-        onFloor_;  ///< A block that lay on the floor when last seen, which saves most scans.
+    /// A block that lay on the floor when last seen, which saves most scans.
+    std::vector<BlockIndex> onFloor_;
     std::vector<BlockIndex> placed_;
     std::vector<Change> changes_;
     std::optional<Lifetime> touched_;  ///< Where floors may be out of date.
