@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fmt/format.h>
 
+#include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 #include "core/planning/search/runtime_table.h"
 
@@ -23,15 +24,40 @@ struct Setting {
     PlanOptions options;
 };
 
-std::vector<Setting> otherPlanners(const PlanOptions& options, const RuntimeEntry& runtime) {
-    std::vector<Setting> settings;
+/// A setting with the size of its plan; nothing if that has errors too.
+using Cure = std::optional<std::string>;
+
+Cure cureBy(std::string_view flags, const PlanPtr& plan) {
+    return plan && !plan->hasErrors() ? Cure(fmt::format("{} ({})", flags, roundedSize(plan->requiredBytes)))
+                                      : std::nullopt;
+}
+
+/// A schedule does not depend on the planner, so this only places it again.
+Cure otherPlanner(const Schedule& schedule, const RuntimeEntry& runtime, const std::stop_token& stop) {
+    if (std::ranges::count(schedule.findings, Level::Error, &Finding::level) > 0) {
+        return std::nullopt;
+    }
     for (const Planner planner : runtime.stockPlanners) {
-        if (planner != options.planner) {
-            settings.push_back({fmt::format("--planner {}", nameOf(planner)), options});
-            settings.back().options.planner = planner;
+        if (planner == schedule.options.planner || stop.stop_requested()) {
+            continue;
+        }
+        Schedule again = schedule;
+        again.options.planner = planner;
+        if (Cure cure =
+                cureBy(fmt::format("--planner {}", nameOf(planner)), placeSchedule(std::move(again), stop))) {
+            return cure;
         }
     }
-    return settings;
+    return std::nullopt;
+}
+
+/// One more than `all` stands for any number that overshoots.
+std::int32_t layersTrained(const PlanOptions& options, std::int32_t all) {
+    if (!options.trainableOps.empty()) {
+        return all - options.trainableOps.begin()->first.value;
+    }
+    const std::int32_t given = options.trainLayers.value_or(0);
+    return given == 0 ? all : std::min(given, all + 1);
 }
 
 /// From the next number of layers up to all of them, or else down.
@@ -42,11 +68,7 @@ std::vector<Setting> otherDepths(const Schedule& schedule, std::int32_t directio
         return settings;
     }
     const std::int32_t all = schedule.model->graphs[schedule.entry].operators.nextIndex().value;
-    const std::int32_t given = options.trainLayers.value_or(0);
-    const std::int32_t layers = !options.trainableOps.empty()
-                                    ? all - options.trainableOps.begin()->first.value
-                                : given == 0 ? all
-                                             : std::min(given, all + 1);
+    const std::int32_t layers = layersTrained(options, all);
     const auto add = [&](std::int32_t depth) {
         settings.push_back({fmt::format("--train-layers {}", depth), options});
         settings.back().options.trainLayers = depth;
@@ -63,28 +85,29 @@ std::vector<Setting> otherDepths(const Schedule& schedule, std::int32_t directio
     return settings;
 }
 
-std::string adviceFor(const ModelPtr& model, const Schedule& schedule, const std::stop_token& stop) {
-    std::vector<std::string> cures;
-    const auto addFirstCure = [&](const std::vector<Setting>& settings) {
-        for (const Setting& setting : settings) {
-            const PlanPtr plan = stop.stop_requested() ? nullptr : tryPlan(model, setting.options, stop);
-            if (plan && !plan->hasErrors()) {
-                cures.push_back(fmt::format("{} ({})", setting.flags, roundedSize(plan->requiredBytes)));
-                return true;
-            }
+Cure firstCure(const ModelPtr& model, const std::vector<Setting>& settings, const std::stop_token& stop) {
+    for (const auto& [flags, options] : settings) {
+        if (Cure cure = cureBy(flags, stop.stop_requested() ? nullptr : tryPlan(model, options, stop))) {
+            return cure;
         }
-        return false;
-    };
+    }
+    return std::nullopt;
+}
+
+Cure adviceFor(const ModelPtr& model, const Schedule& schedule, const std::stop_token& stop) {
     const RuntimeEntry& runtime = runtimeEntry(schedule.options.runtime.value_or(Runtime::Ideal));
-    addFirstCure(otherPlanners(schedule.options, runtime));
-    if (!addFirstCure(otherDepths(schedule, 1))) {
-        addFirstCure(otherDepths(schedule, -1));
+    const Cure planner = otherPlanner(schedule, runtime, stop);
+    Cure depth = firstCure(model, otherDepths(schedule, 1), stop);
+    if (!depth) {
+        depth = firstCure(model, otherDepths(schedule, -1), stop);
     }
-    if (cures.empty() && runtime.runtime != Runtime::Ideal) {
-        Setting ideal{"--runtime ideal", onRuntime(schedule.options, Runtime::Ideal)};
-        addFirstCure({ideal});
+    if (planner && depth) {
+        return fmt::format("{} or {}", *planner, *depth);
     }
-    return fmt::format("{}", fmt::join(cures, " or "));
+    if (planner || depth || runtime.runtime == Runtime::Ideal) {
+        return planner ? planner : depth;
+    }
+    return firstCure(model, {{"--runtime ideal", onRuntime(schedule.options, Runtime::Ideal)}}, stop);
 }
 
 }  // namespace
@@ -94,15 +117,15 @@ bool hasMemoryFault(const Plan& plan) {
 }
 
 PlanPtr withCollisionAdvice(const ModelPtr& model, const PlanPtr& plan, const std::stop_token& stop) {
-    const std::string advice = hasMemoryFault(*plan) ? adviceFor(model, plan->schedule, stop) : "";
-    if (advice.empty()) {
+    const Cure advice = hasMemoryFault(*plan) ? adviceFor(model, plan->schedule, stop) : std::nullopt;
+    if (!advice) {
         return plan;
     }
     auto advised = std::make_shared<Plan>(*plan);
     for (Finding& finding : advised->findings) {
         if (isMemoryFault(finding)) {
             finding.message +=
-                fmt::format("{} Avoid it with {}.", finding.message.ends_with('.') ? "" : ".", advice);
+                fmt::format("{} Avoid it with {}.", finding.message.ends_with('.') ? "" : ".", *advice);
         }
     }
     return advised;

@@ -41,11 +41,12 @@ Survey surveyModel(const ModelPtr& model, const PlanOptions& options) {
         tried.runtime = runtime;
         tried.planner.reset();
         try {
-            const PlanPtr own = planModel(model, tried);
+            const PlanPtr own = planWithoutAdvice(model, tried);
             for (const Planner planner : chosenOrAll(options.planner)) {
                 tried.planner = planner;
                 const bool isOwn = planner == own->schedule.options.planner;
-                survey.rows.push_back(surveyRowOf(*(isOwn ? own : planModel(model, tried)), planner, isOwn));
+                survey.rows.push_back(
+                    surveyRowOf(*(isOwn ? own : planWithoutAdvice(model, tried)), planner, isOwn));
             }
         } catch (const InputError& error) {
             survey.refusals[runtime] = error.what();
