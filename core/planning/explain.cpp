@@ -162,23 +162,25 @@ WhyHere whyHere(const Plan& plan, BufferId buffer) {
     if (!buffers[root].arena.valid()) {
         return {};
     }
+    const bool hasHeaders = plan.schedule.options.planner == Planner::Heap;
+    const Bytes header = hasHeaders ? plan.schedule.arenas[buffers[root].arena].blockHeader : 0_B;
     std::set<std::pair<Bytes, BufferId>> neighbours;
     for (const BufferId id : buffers.indexes()) {
         const bool meets = lives[id].first <= lives[root].last && lives[root].first <= lives[id].last;
-        if (roots[id] == id && id != root && buffers[id].arena == buffers[root].arena && meets) {
+        if (roots[id] == id && id != root && buffers[id].arena == buffers[root].arena && meets &&
+            header + buffers[id].size > 0_B) {
             neighbours.emplace(plan.offsets[id], id);
         }
     }
     WhyHere why;
-    Bytes candidate;
+    Bytes candidate = alignUp(header, buffers[root].alignment);
     for (const auto& [offset, neighbour] : neighbours) {
-        if (candidate >= plan.offsets[root] || candidate + buffers[root].size <= offset) {
+        if (candidate >= plan.offsets[root] || candidate + buffers[root].size + header <= offset) {
             break;
         }
-        if (const Bytes end = offset + buffers[neighbour].size; end > candidate) {
+        if (const Bytes end = offset + buffers[neighbour].size + header; end > candidate) {
             why.obstacles.push_back({candidate, neighbour});
-            candidate =
-                alignUp(end + plan.schedule.arenas[buffers[root].arena].blockHeader, buffers[root].alignment);
+            candidate = alignUp(end, buffers[root].alignment);
         }
     }
     if (candidate < plan.offsets[root]) {
