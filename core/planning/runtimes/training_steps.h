@@ -23,7 +23,7 @@ Step updateStep(const Schedule& schedule, OperatorIndex op,
 /// Adam's two moments for a gradient, as Carried buffers `<key>.m` and `<key>.v`.
 std::array<BufferId, 2> addMoments(ScheduleBuilder& builder, const Buffer& gradient);
 
-/// How many samples the loss sees in one prediction.
+/// The loss sees dimension 0 of the prediction as samples, and a bare vector as one sample.
 float samplesIn(const Tensor& prediction);
 
 /// Whether a SOFTMAX makes the graph's first output.

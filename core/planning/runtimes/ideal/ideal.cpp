@@ -21,7 +21,7 @@ void addInferencePass(ScheduleBuilder& builder, const IdealChoices& choices) {
 void addUserScratch(ScheduleBuilder& builder) {
     for (const StepIndex index : builder.schedule().steps.indexes()) {
         const Step& step = builder.schedule().steps[index];
-        if (!step.op.valid() || (step.phase != Phase::Forward && step.phase != Phase::Recompute)) {
+        if (!step.runsForward()) {
             continue;
         }
         if (const auto size = builder.userScratch(step.graph, step.op)) {
@@ -74,8 +74,7 @@ void addIdealNotes(Schedule& schedule, const IdealChoices& choices) {
     }
     schedule.assumptions.emplace_back(
         "No runtime ships with these rules: they show what a runtime could reach with kernels that need no "
-        "scratch "
-        "beyond --scratch.");
+        "scratch beyond --scratch.");
 }
 
 }  // namespace

@@ -9,8 +9,8 @@ using RecomputedOperators = IndexedVector<OperatorIndex, bool>;
 
 /// What the ideal runtime leaves to a search.
 struct IdealChoices {
-    std::map<GraphIndex, std::vector<OperatorIndex>>
-        orders;  ///< A graph not listed runs in the file's order.
+    /// A graph that is not listed runs in the file's order.
+    std::map<GraphIndex, std::vector<OperatorIndex>> orders;
     bool inPlace = true;
     /// Their results are dropped after the forward pass, and made again when the backward pass needs them.
     RecomputedOperators recomputed;

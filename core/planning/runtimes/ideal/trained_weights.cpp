@@ -43,9 +43,10 @@ void TrainedWeights::add(TensorIndex index, Weight weight) {
     if (size == 0_B) {
         return;
     }
-    weight.value = builder_.addTensor(schedule.entry, index);
-    builder_[weight.value].storage = Storage::Carried;
-    builder_[weight.value].rule = "Training changes it, so it cannot stay in flash.";
+    WeightUpdate& buffers = weight.buffers;
+    buffers.weight = builder_.addTensor(schedule.entry, index);
+    builder_[buffers.weight].storage = Storage::Carried;
+    builder_[buffers.weight].rule = "Training changes it, so it cannot stay in flash.";
     const auto addPart = [&](char prefix, Role role, Storage storage, const char* rule) {
         return builder_.addBuffer({.key = fmt::format("{}{}", prefix, index),
                                    .name = tensor.name,
@@ -56,25 +57,25 @@ void TrainedWeights::add(TensorIndex index, Weight weight) {
                                    .tensor = index,
                                    .rule = rule});
     };
-    weight.gradient = addPart('g', Role::Gradient, Storage::Transient,
-                              "The weight is updated as soon as its gradient is whole.");
+    buffers.gradient = addPart('g', Role::Gradient, Storage::Transient,
+                               "The weight is updated as soon as its gradient is whole.");
     if (schedule.options.optimizer == Optimizer::Adam) {
         const char* rule = "Adam keeps two moments for each trained weight.";
-        weight.firstMoment = addPart('m', Role::OptimizerState, Storage::Carried, rule);
-        weight.secondMoment = addPart('v', Role::OptimizerState, Storage::Carried, rule);
+        buffers.firstMoment = addPart('m', Role::OptimizerState, Storage::Carried, rule);
+        buffers.secondMoment = addPart('v', Role::OptimizerState, Storage::Carried, rule);
     }
     weights_.emplace(index, weight);
 }
 
 void TrainedWeights::bindValues(TensorBuffers& values) const {
     for (const auto& [tensor, weight] : weights_) {
-        values[tensor] = weight.value;
+        values[tensor] = weight.buffers.weight;
     }
 }
 
 BufferId TrainedWeights::gradientOf(TensorIndex tensor) const {
     const auto weight = weights_.find(tensor);
-    return weight == weights_.end() ? BufferId{} : weight->second.gradient;
+    return weight == weights_.end() ? BufferId{} : weight->second.buffers.gradient;
 }
 
 std::vector<TensorIndex> TrainedWeights::tensors() const {
@@ -87,25 +88,13 @@ std::vector<TensorIndex> TrainedWeights::tensors() const {
 }
 
 void TrainedWeights::addUpdates(const std::vector<TensorIndex>& weights) {
-    std::map<OperatorIndex, Step> steps;
+    std::map<OperatorIndex, std::map<std::int32_t, WeightUpdate>> byOwner;
     for (const TensorIndex tensor : weights) {
         const Weight& weight = weights_.at(tensor);
-        Step& step = steps[weight.owner];
-        step.operands.push_back({Port::Input, weight.slot, weight.gradient, Access::Read});
-        step.operands.push_back({Port::Output, weight.slot, weight.value, Access::Modify});
-        if (weight.firstMoment.valid()) {
-            step.operands.push_back({Port::FirstMoment, weight.slot, weight.firstMoment, Access::Modify});
-            step.operands.push_back({Port::SecondMoment, weight.slot, weight.secondMoment, Access::Modify});
-        }
+        byOwner[weight.owner][weight.slot] = weight.buffers;
     }
-    const Schedule& schedule = builder_.schedule();
-    for (auto& [op, step] : steps) {
-        step.phase = Phase::Update;
-        step.graph = schedule.entry;
-        step.op = op;
-        step.type = schedule.options.optimizer == Optimizer::Adam ? "ADAM" : "SGD";
-        step.part = training_.trained.at(op);
-        builder_.addStep(std::move(step));
+    for (const auto& [op, updates] : byOwner) {
+        builder_.addStep(updateStep(builder_.schedule(), op, updates, training_.trained.at(op)));
     }
 }
 

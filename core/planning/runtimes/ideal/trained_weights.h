@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/ir/training_graph.h"
-#include "core/planning/runtimes/schedule_builder.h"
+#include "core/planning/runtimes/training_steps.h"
 
 namespace arenascope {
 
@@ -26,10 +26,7 @@ private:
         OperatorIndex owner;
         std::int32_t slot = 0;
         TrainedPart part = TrainedPart::All;
-        BufferId value;
-        BufferId gradient;
-        BufferId firstMoment;
-        BufferId secondMoment;
+        WeightUpdate buffers;
     };
 
     void add(TensorIndex index, Weight weight);

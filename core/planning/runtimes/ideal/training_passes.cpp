@@ -8,6 +8,7 @@
 #include "core/planning/runtimes/ideal/backward_agenda.h"
 #include "core/planning/runtimes/ideal/trained_weights.h"
 #include "core/planning/runtimes/ideal/work.h"
+#include "core/planning/runtimes/training_steps.h"
 
 namespace arenascope {
 namespace {
@@ -29,10 +30,8 @@ TrainingFormulas kerasFormulas(const Schedule& schedule, const TrainingGraph& tr
     const PlanOptions& options = schedule.options;
     const auto metadata = readTrainingMetadata(*schedule.model);
     const bool ownLoss = metadata && metadata->loss == options.loss;
-    // The loss sees dimension 0 of the prediction as samples, and a bare vector as one sample.
-    const Shape& shape = training.graph.tensors[training.prediction].shape;
-    const float samples = static_cast<float>(shape.size() > 1 ? std::max(shape.front(), 1) : 1) *
-                          static_cast<float>(roundsOf(options));
+    const float samples =
+        samplesIn(training.graph.tensors[training.prediction]) * static_cast<float>(roundsOf(options));
     const float scale = ownLoss && metadata->sumsOverBatch ? 1 : 1 / samples;
     return {.loss = options.loss.value_or(Loss::MeanSquaredError),
             .fromLogits = options.loss == Loss::CrossEntropy &&
