@@ -9,7 +9,26 @@
 namespace arenascope {
 namespace {
 
-std::string arenaNote(const ArenaUsage& arena) {
+/// For each arena, the largest buffer that is alive in no step yet outweighs the lower bound, as an NPU's
+/// work space does. Against such a bound a share would mean nothing.
+IndexedVector<ArenaIndex, const Buffer*> buffersBeyondBounds(const Plan& plan) {
+    IndexedVector<ArenaIndex, const Buffer*> largest(plan.arenas.size());
+    for (const Buffer& buffer : plan.schedule.buffers) {
+        if (buffer.arena.valid() && !buffer.last.valid()) {
+            const Buffer*& known = largest[buffer.arena];
+            known = buffer.size > (known != nullptr ? known->size : plan.arenas[buffer.arena].lowerBound)
+                        ? &buffer
+                        : known;
+        }
+    }
+    return largest;
+}
+
+std::string arenaNote(const ArenaUsage& arena, const Buffer* beyondBound) {
+    if (beyondBound != nullptr) {
+        return fmt::format("holds {} ({}), which its lower bound leaves out", beyondBound->key,
+                           roundedSize(beyondBound->size));
+    }
     if (arena.bytes == arena.lowerBound) {
         return "at its lower bound";
     }
@@ -21,10 +40,10 @@ std::string arenaNote(const ArenaUsage& arena) {
                        arena.optimal ? ", and proved optimal" : "");
 }
 
-std::string boundLine(const Plan& plan) {
+std::string boundLine(const Plan& plan, bool boundIsPartial) {
     const std::string bound = fmt::format("Lower bound of the arena{}: {}",
                                           plan.arenas.size() == 1 ? "" : "s", exactSize(plan.lowerBound));
-    return plan.totalBytes < plan.lowerBound
+    return boundIsPartial || plan.totalBytes < plan.lowerBound
                ? bound
                : fmt::format("{}; {} lost to gaps", bound,
                              percentText(plan.totalBytes - plan.lowerBound, plan.totalBytes));
@@ -112,10 +131,11 @@ PageSection requiredSection(const Plan& plan) {
     PageSection section{fmt::format("Requires {}{} of RAM{}", hedgeOf(plan), exactSize(plan.requiredBytes),
                                     plan.hasErrors() ? ", but the plan has errors" : ""),
                         {{"Part"}, {"Bytes", PageColumn::Right}, {"Note"}}};
+    const auto beyondBounds = buffersBeyondBounds(plan);
     for (const ArenaIndex arena : plan.arenas.indexes()) {
         if (const ArenaUsage& usage = plan.arenas[arena]; usage.bytes > 0_B) {
-            section.rows.push_back(
-                {schedule.arenas[arena].name, groupedDigits(usage.bytes.value), arenaNote(usage)});
+            section.rows.push_back({schedule.arenas[arena].name, groupedDigits(usage.bytes.value),
+                                    arenaNote(usage, beyondBounds[arena])});
         }
     }
     for (const OutsidePart& part : plan.outside) {
@@ -124,7 +144,7 @@ PageSection requiredSection(const Plan& plan) {
                 {part.name, groupedDigits(part.bytes.value), (part.exact ? "" : "Estimate. ") + part.why});
         }
     }
-    section.lines.push_back(boundLine(plan));
+    section.lines.push_back(boundLine(plan, std::ranges::any_of(beyondBounds, std::identity{})));
     if (plan.hasUnknownSizes) {
         section.lines.emplace_back("Buffers that are sized at run time come on top");
     }
