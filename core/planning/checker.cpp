@@ -1,40 +1,68 @@
 #include "core/planning/checker.h"
 
 #include <algorithm>
+#include <limits>
 #include <set>
 
 #include "core/ir/op_names.h"
 #include "core/ir/operator_rules.h"
-#include "core/planning/lives.h"
 
 namespace arenascope {
 namespace {
 
+/// Where the 32-bit offsets of the real runtime end. Those of TFLite Micro are signed.
+std::optional<Bytes> largestArenaOf(Runtime runtime) {
+    switch (runtime) {
+        case Runtime::Onert:
+        case Runtime::OnertMicro: return Bytes(std::numeric_limits<std::uint32_t>::max());
+        case Runtime::Tflm: return Bytes(std::numeric_limits<std::int32_t>::max());
+        case Runtime::Ideal: break;
+    }
+    return std::nullopt;
+}
+
 class FaultFinder {
 public:
-    explicit FaultFinder(const Schedule& schedule)
-        : schedule_(schedule), buffers_(schedule_.buffers), roots_(rootsOf(schedule_)) {}
+    FaultFinder(const Schedule& schedule, const Lives& lives)
+        : schedule_(schedule),
+          buffers_(schedule.buffers),
+          roots_(lives.roots),
+          neededUntil_(lives.neededUntil),
+          reported_(buffers_.size()) {}
 
     void addCollision(const Collision& collision) {
         const Buffer& earlier = buffers_[collision.earlier];
         const Buffer& later = buffers_[collision.later];
-        add("collision", {collision.earlier, collision.later}, collision.step,
-            fmt::format(
+        add("collision", {collision.earlier, collision.later}, collision.step, [&] {
+            return fmt::format(
                 "{} (steps {} to {}) and {} (steps {} to {}) are both alive in step {} and share {} at "
                 "offset {} of {}: one overwrites the other.",
                 earlier.key, earlier.first, earlier.last, later.key, later.first, later.last, collision.step,
                 counted((collision.end - collision.begin).value, "byte"),
-                groupedDigits(collision.begin.value), schedule_.arenas[later.arena].name));
+                groupedDigits(collision.begin.value), schedule_.arenas[later.arena].name);
+        });
     }
 
     void checkAliasSizes() {
         for (const BufferId id : buffers_.indexes()) {
             const Buffer& root = buffers_[roots_[id]];
             if (root.arena.valid() && buffers_[id].size > root.size) {
-                add("overflow", {id, roots_[id]}, buffers_[id].first,
-                    fmt::format("{} needs {} bytes, but is written over {}, which has {}.", buffers_[id].key,
-                                buffers_[id].size, root.key, root.size));
+                add("overflow", {id, roots_[id]}, buffers_[id].first, [&] {
+                    return fmt::format("{} needs {} bytes, but is written over {}, which has {}.",
+                                       buffers_[id].key, buffers_[id].size, root.key, root.size);
+                });
             }
+        }
+    }
+
+    void checkArenaSize(ArenaIndex arena, Bytes size) {
+        const Runtime runtime = schedule_.options.runtime.value_or(Runtime::Ideal);
+        if (const auto limit = largestArenaOf(runtime); limit && size > *limit) {
+            findings_.push_back(
+                {Level::Error, "overflow",
+                 fmt::format("The arena '{}' needs {}, but the 32-bit sizes of the real {} end at {}.",
+                             schedule_.arenas[arena].name, exactSize(size), nameOf(runtime),
+                             groupedDigits(limit->value))});
         }
     }
 
@@ -49,10 +77,10 @@ public:
             }
         }
         for (const StepIndex step : schedule_.steps.indexes()) {
-            // A custom operator may have work space among its inputs.
             const Step& user = schedule_.steps[step];
+            // A custom operator may have work space among its inputs.
             const bool mayReadUnwritten = !user.op.valid() || codeOf(user) == OpCode::CUSTOM;
-            for (const Operand& operand : schedule_.steps[step].operands) {
+            for (const Operand& operand : user.operands) {
                 checkUse(step, operand, filled[operand.buffer] || mayReadUnwritten);
                 filled[operand.buffer] = filled[operand.buffer] || operand.writes();
             }
@@ -61,7 +89,6 @@ public:
 
     /// An operator that works in place destroys whatever else lives in those bytes.
     void checkInPlaceWrites() {
-        const auto needed = neededUntil(schedule_);
         IndexedVector<BufferId, BufferId> neededLongest = roots_;
         for (const StepIndex at : schedule_.steps.indexes()) {
             const Step& step = schedule_.steps[at];
@@ -71,12 +98,14 @@ public:
             }
             const OperatorRule* rule = ruleFor(codeOf(step));
             BufferId& victim = neededLongest[roots_[made]];
-            if (rule != nullptr && rule->sharing != Sharing::View && needed[victim] > at && victim != made) {
-                add("overwritten-in-place", {victim, made}, at,
-                    fmt::format("Step {} ({}) writes {} in place over {}, which is still needed.", at,
-                                step.type, buffers_[made].key, buffers_[victim].key));
+            if (rule != nullptr && rule->sharing != Sharing::View && neededUntil_[victim] > at &&
+                victim != made) {
+                add("overwritten-in-place", {victim, made}, at, [&] {
+                    return fmt::format("Step {} ({}) writes {} in place over {}, which is still needed.", at,
+                                       step.type, buffers_[made].key, buffers_[victim].key);
+                });
             }
-            victim = needed[made] > needed[victim] ? made : victim;
+            victim = neededUntil_[made] > neededUntil_[victim] ? made : victim;
         }
     }
 
@@ -100,12 +129,14 @@ private:
         return schedule_.model ? schedule_.operatorOf(step)->code : opCodeNamed(step.type);
     }
 
-    void add(const std::string& kind, std::vector<BufferId> buffers, StepIndex step, std::string message) {
+    template <typename Describe>
+    void add(const std::string& kind, std::vector<BufferId> buffers, StepIndex step,
+             const Describe& describe) {
         Group& group = groups_[kind];
         if (++group.count > detailedFindings) {
             group.rest.insert(buffers.begin(), buffers.end());
         } else {
-            findings_.push_back({Level::Error, kind, std::move(message), std::move(buffers), step});
+            findings_.push_back({Level::Error, kind, describe(), std::move(buffers), step});
         }
     }
 
@@ -113,10 +144,12 @@ private:
         const Buffer& buffer = buffers_[operand.buffer];
         const Storage storage = buffers_[roots_[operand.buffer]].storage;
         const auto report = [&](const std::string& kind, const std::string& problem) {
-            if (reported_.insert(operand.buffer).second) {
-                add(kind, {operand.buffer}, step,
-                    fmt::format("Step {} ({}) {} {}, {}.", step, schedule_.stepLabel(step),
-                                operand.reads() ? "reads" : "writes", buffer.key, problem));
+            if (!reported_[operand.buffer]) {
+                reported_[operand.buffer] = true;
+                add(kind, {operand.buffer}, step, [&] {
+                    return fmt::format("Step {} ({}) {} {}, {}.", step, schedule_.stepLabel(step),
+                                       operand.reads() ? "reads" : "writes", buffer.key, problem);
+                });
             }
         };
         const Tensor* tensor = schedule_.tensorOf(operand.buffer);
@@ -143,22 +176,27 @@ private:
 
     const Schedule& schedule_;
     const IndexedVector<BufferId, Buffer>& buffers_;
-    IndexedVector<BufferId, BufferId> roots_;
-    std::set<BufferId> reported_;
+    const IndexedVector<BufferId, BufferId>& roots_;
+    const IndexedVector<BufferId, StepIndex>& neededUntil_;
+    IndexedVector<BufferId, bool> reported_;
     std::map<std::string, Group> groups_;
     std::vector<Finding> findings_;
 };
 
 }  // namespace
 
-std::vector<Finding> findFaults(const Schedule& schedule, const std::vector<Collision>& collisions) {
-    FaultFinder finder(schedule);
+std::vector<Finding> findFaults(const Plan& plan, const Lives& lives,
+                                const std::vector<Collision>& collisions) {
+    FaultFinder finder(plan.schedule, lives);
     for (const Collision& collision : collisions) {
         finder.addCollision(collision);
     }
     finder.checkAliasSizes();
     finder.checkUses();
     finder.checkInPlaceWrites();
+    for (const ArenaIndex arena : plan.arenas.indexes()) {
+        finder.checkArenaSize(arena, plan.arenas[arena].bytes);
+    }
     return finder.finish();
 }
 

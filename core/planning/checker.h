@@ -7,7 +7,9 @@ namespace arenascope {
 /// How many findings of one kind are told one by one. A last one names the buffers of all the others.
 constexpr std::size_t detailedFindings = 12;
 
-/// The errors: collisions, and every step that uses a buffer which cannot hold its value.
-std::vector<Finding> findFaults(const Schedule& schedule, const std::vector<Collision>& collisions);
+/// The errors: collisions, every step that uses a buffer which cannot hold its value, and arenas that are too
+/// large for the real runtime. The arenas must have been measured.
+std::vector<Finding> findFaults(const Plan& plan, const Lives& lives,
+                                const std::vector<Collision>& collisions);
 
 }  // namespace arenascope

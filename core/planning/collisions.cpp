@@ -4,85 +4,94 @@
 #include <bit>
 #include <numeric>
 
-#include "core/planning/lives.h"
-
 namespace arenascope {
 namespace {
 
-/// The live buffers of one arena. A tree over all its buffers, by offset, holds the highest live end in each
-/// part.
+/// A buffer where it lies. Sorted, the aliases of one root are neighbours.
+struct Extent {
+    Bytes begin;
+    BufferId root;
+    BufferId buffer;
+    Bytes end;
+    StepIndex first;
+    StepIndex last;
+
+    auto operator<=>(const Extent&) const = default;
+};
+
+/// The live buffers of one arena. A tree over all its sorted extents holds the highest live end in each part.
 class LiveSet {
 public:
-    LiveSet(const Plan& plan, std::vector<BufferId> buffers)
-        : plan_(plan),
-          byOffset_(std::move(buffers)),
-          leaves_(std::bit_ceil(byOffset_.size())),
-          ends_(2 * leaves_) {
-        std::ranges::sort(byOffset_, {}, [&](BufferId id) { return sortKey(id); });
-    }
+    explicit LiveSet(const std::vector<Extent>& extents)
+        : extents_(extents), leaves_(std::bit_ceil(extents.size())), ends_(2 * leaves_) {}
 
-    void set(BufferId id, bool alive) {
-        const auto place = std::ranges::lower_bound(byOffset_, sortKey(id), {},
-                                                    [&](BufferId other) { return sortKey(other); });
-        std::size_t node = leaves_ + (place - byOffset_.begin());
-        ends_[node] = alive ? plan_.offsets[id] + plan_.schedule.buffers[id].size : 0_B;
+    void set(std::size_t position, bool alive) {
+        std::size_t node = leaves_ + position;
+        ends_[node] = alive ? extents_[position].end : 0_B;
         for (node /= 2; node > 0; node /= 2) {
             ends_[node] = std::max(ends_[2 * node], ends_[2 * node + 1]);
         }
     }
 
-    /// Visits the live buffers that touch the range, until `visit` gives false.
+    /// Visits the live buffers of other roots that touch `extent`, until `visit` gives false.
     template <typename Visit>
-    bool visitBetween(Bytes begin, Bytes end, const Visit& visit, std::size_t node = 1) const {
-        const std::size_t lowest = (node << (std::bit_width(leaves_) - std::bit_width(node))) - leaves_;
-        if (ends_[node] <= begin || plan_.offsets[byOffset_[lowest]] >= end) {
+    bool visitTouching(const Extent& extent, const Visit& visit, std::size_t node = 1) const {
+        if (ends_[node] <= extent.begin) {
             return true;
         }
-        return node >= leaves_ ? visit(byOffset_[lowest])
-                               : visitBetween(begin, end, visit, 2 * node) &&
-                                     visitBetween(begin, end, visit, 2 * node + 1);
+        const std::size_t width = leaves_ / std::bit_floor(node);
+        const std::size_t first = node * width - leaves_;
+        const Extent& lowest = extents_[first];
+        const Extent& highest = extents_[std::min(first + width, extents_.size()) - 1];
+        if (lowest.begin >= extent.end || (lowest.root == extent.root && highest.root == extent.root)) {
+            return true;
+        }
+        return width == 1
+                   ? visit(lowest)
+                   : visitTouching(extent, visit, 2 * node) && visitTouching(extent, visit, 2 * node + 1);
     }
 
 private:
-    [[nodiscard]] std::pair<Bytes, BufferId> sortKey(BufferId id) const { return {plan_.offsets[id], id}; }
-
-    const Plan& plan_;
-    std::vector<BufferId> byOffset_;
+    const std::vector<Extent>& extents_;
     std::size_t leaves_;
     std::vector<Bytes> ends_;
 };
 
+std::vector<std::size_t> positionsBy(const std::vector<Extent>& extents, StepIndex Extent::*step) {
+    std::vector<std::size_t> positions(extents.size());
+    std::iota(positions.begin(), positions.end(), 0);
+    std::ranges::sort(positions, {},
+                      [&](std::size_t at) { return std::pair(extents[at].*step, extents[at].buffer); });
+    return positions;
+}
+
 class CollisionSweep {
 public:
-    CollisionSweep(Plan& plan, std::size_t detailed)
-        : plan_(plan), buffers_(plan.schedule.buffers), roots_(rootsOf(plan.schedule)), detailed_(detailed) {}
+    CollisionSweep(Plan& plan, const Lives& lives, std::size_t detailed)
+        : plan_(plan), lives_(lives), detailed_(detailed) {}
 
-    void sweep(std::vector<BufferId> starting) {
-        LiveSet live(plan_, starting);
-        std::vector<BufferId> ending = starting;
-        std::ranges::stable_sort(starting, {}, [&](BufferId id) { return buffers_[id].first; });
-        std::ranges::stable_sort(ending, {}, [&](BufferId id) { return buffers_[id].last; });
+    void sweep(std::vector<Extent> extents) {
+        std::ranges::sort(extents);
+        LiveSet live(extents);
+        const std::vector<std::size_t> ending = positionsBy(extents, &Extent::last);
         auto nextToEnd = ending.begin();
-        for (const BufferId later : starting) {
-            for (; buffers_[*nextToEnd].last < buffers_[later].first; ++nextToEnd) {
+        for (const std::size_t position : positionsBy(extents, &Extent::first)) {
+            const Extent& later = extents[position];
+            for (; extents[*nextToEnd].last < later.first; ++nextToEnd) {
                 live.set(*nextToEnd, false);
             }
-            live.visitBetween(plan_.offsets[later], endOf(later),
-                              [&](BufferId earlier) { return judge(earlier, later); });
-            live.set(later, true);
+            live.visitTouching(later, [&](const Extent& earlier) { return judge(earlier, later); });
+            live.set(position, true);
         }
     }
 
     std::vector<Collision> collisions;
 
 private:
-    [[nodiscard]] Bytes endOf(BufferId id) const { return plan_.offsets[id] + buffers_[id].size; }
-
-    bool acceptOverlap(BufferId output, BufferId other) {
-        for (const SafeOverlap& safe : buffers_[output].safeOverlaps) {
-            if (roots_[safe.input] == roots_[other] &&
-                plan_.offsets[other] - plan_.offsets[output] >= safe.distance) {
-                plan_.overlaps[output] = safe.input;
+    bool acceptOverlap(const Extent& output, const Extent& other) {
+        for (const SafeOverlap& safe : plan_.schedule.buffers[output.buffer].safeOverlaps) {
+            if (lives_.roots[safe.input] == other.root && other.begin - output.begin >= safe.distance) {
+                plan_.overlaps[output.buffer] = safe.input;
                 return true;
             }
         }
@@ -90,37 +99,36 @@ private:
     }
 
     /// False once there is no need to look further at `later`.
-    bool judge(BufferId earlier, BufferId later) {
-        if (roots_[earlier] == roots_[later] || acceptOverlap(later, earlier) ||
-            acceptOverlap(earlier, later)) {
+    bool judge(const Extent& earlier, const Extent& later) {
+        if (acceptOverlap(later, earlier) || acceptOverlap(earlier, later)) {
             return true;
         }
-        collisions.push_back({earlier, later, std::max(buffers_[later].first, StepIndex(0)),
-                              std::max(plan_.offsets[earlier], plan_.offsets[later]),
-                              std::min(endOf(earlier), endOf(later))});
+        collisions.push_back({earlier.buffer, later.buffer, std::max(later.first, StepIndex(0)),
+                              std::max(earlier.begin, later.begin), std::min(earlier.end, later.end)});
         return collisions.size() < detailed_;
     }
 
     Plan& plan_;
-    const IndexedVector<BufferId, Buffer>& buffers_;
-    IndexedVector<BufferId, BufferId> roots_;
+    const Lives& lives_;
     std::size_t detailed_;
 };
 
 }  // namespace
 
-std::vector<Collision> findCollisions(Plan& plan, std::size_t detailed) {
-    IndexedVector<ArenaIndex, std::vector<BufferId>> byArena(plan.schedule.arenas.size());
+std::vector<Collision> findCollisions(Plan& plan, const Lives& lives, std::size_t detailed) {
+    IndexedVector<ArenaIndex, std::vector<Extent>> byArena(plan.schedule.arenas.size());
     for (const BufferId id : plan.schedule.buffers.indexes()) {
         const Buffer& buffer = plan.schedule.buffers[id];
         if (buffer.arena.valid() && buffer.last.valid() && buffer.size > 0_B) {
-            byArena[buffer.arena].push_back(id);
+            const Bytes offset = plan.offsets[id];
+            byArena[buffer.arena].push_back(
+                {offset, lives.roots[id], id, offset + buffer.size, buffer.first, buffer.last});
         }
     }
     plan.overlaps.assign(plan.schedule.buffers.size(), BufferId());
-    CollisionSweep sweep(plan, detailed);
-    for (std::vector<BufferId>& buffers : byArena) {
-        sweep.sweep(std::move(buffers));
+    CollisionSweep sweep(plan, lives, detailed);
+    for (std::vector<Extent>& extents : byArena) {
+        sweep.sweep(std::move(extents));
     }
     return std::move(sweep.collisions);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/planning/lives.h"
 #include "core/planning/plan.h"
 
 namespace arenascope {
@@ -16,6 +17,6 @@ struct Collision {
 /// Looks at lives and offsets only, and shares no code with the planners. Sets Plan::overlaps where sharing
 /// is safe. Past `detailed` collisions it gives just one for each further buffer that starts on another's
 /// bytes.
-std::vector<Collision> findCollisions(Plan& plan, std::size_t detailed);
+std::vector<Collision> findCollisions(Plan& plan, const Lives& lives, std::size_t detailed);
 
 }  // namespace arenascope

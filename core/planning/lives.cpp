@@ -3,6 +3,37 @@
 #include <algorithm>
 
 namespace arenascope {
+namespace {
+
+IndexedVector<BufferId, StepIndex> lastNeeds(const Schedule& schedule) {
+    IndexedVector<BufferId, StepIndex> needed(schedule.buffers.size());
+    const auto need = [&](BufferId buffer, StepIndex step) {
+        if (buffer.valid()) {
+            needed[buffer] = std::max(needed[buffer], step);
+        }
+    };
+    for (const StepIndex step : schedule.steps.indexes()) {
+        const StepIndex end = endOfCall(schedule, step);
+        for (const Operand& operand : schedule.steps[step].operands) {
+            need(operand.buffer, end);
+        }
+    }
+    for (const Routine& routine : schedule.routines) {
+        // In training the prediction serves the loss, and is not handed back.
+        for (const BufferId output : routine.outputs) {
+            need(schedule.training ? BufferId() : output, routine.steps.past);
+        }
+        for (const BufferId input : routine.inputs) {
+            need(schedule.options.keepInput ? input : BufferId(), routine.steps.past);
+        }
+    }
+    for (const BufferId id : schedule.buffers.indexes()) {
+        need(schedule.buffers[id].storage == Storage::Carried ? id : BufferId(), schedule.steps.nextIndex());
+    }
+    return needed;
+}
+
+}  // namespace
 
 IndexedVector<BufferId, BufferId> rootsOf(const Schedule& schedule) {
     IndexedVector<BufferId, BufferId> roots(schedule.buffers.size());
@@ -43,31 +74,14 @@ StepIndex endOfCall(const Schedule& schedule, StepIndex step) {
     return end;
 }
 
-IndexedVector<BufferId, StepIndex> neededUntil(const Schedule& schedule) {
-    IndexedVector<BufferId, StepIndex> needed(schedule.buffers.size());
-    const auto need = [&](BufferId buffer, StepIndex step) {
-        if (buffer.valid()) {
-            needed[buffer] = std::max(needed[buffer], step);
-        }
-    };
-    for (const StepIndex step : schedule.steps.indexes()) {
-        for (const Operand& operand : schedule.steps[step].operands) {
-            need(operand.buffer, endOfCall(schedule, step));
-        }
+Lives::Lives(const Schedule& schedule)
+    : roots(rootsOf(schedule)),
+      ofRoots(livesOfRoots(schedule, roots)),
+      neededUntil(lastNeeds(schedule)),
+      rootNeededUntil(roots.size()) {
+    for (const BufferId id : roots.indexes()) {
+        rootNeededUntil[roots[id]] = std::max(rootNeededUntil[roots[id]], neededUntil[id]);
     }
-    for (const Routine& routine : schedule.routines) {
-        // In training the prediction serves the loss, and is not handed back.
-        for (const BufferId output : routine.outputs) {
-            need(schedule.training ? BufferId() : output, routine.steps.past);
-        }
-        for (const BufferId input : routine.inputs) {
-            need(schedule.options.keepInput ? input : BufferId(), routine.steps.past);
-        }
-    }
-    for (const BufferId id : schedule.buffers.indexes()) {
-        need(schedule.buffers[id].storage == Storage::Carried ? id : BufferId(), schedule.steps.nextIndex());
-    }
-    return needed;
 }
 
 }  // namespace arenascope

@@ -19,8 +19,19 @@ IndexedVector<BufferId, Life> livesOfRoots(const Schedule& schedule,
 /// The last step of the subgraphs that `step` calls, or `step` itself.
 StepIndex endOfCall(const Schedule& schedule, StepIndex step);
 
-/// The last step that needs each buffer's bytes; -1 if none does. What is needed after a routine has ended
-/// (its results, kept inputs, carried state) is needed until one step past it.
-IndexedVector<BufferId, StepIndex> neededUntil(const Schedule& schedule);
+/// What the parts of the checker ask about each buffer, worked out once.
+struct Lives {
+    explicit Lives(const Schedule& schedule);
+
+    IndexedVector<BufferId, BufferId> roots;
+    IndexedVector<BufferId, Life> ofRoots;
+
+    /// The last step that needs the buffer; -1 if none does. What is needed after a routine has ended (its
+    /// results, kept inputs, carried state) is needed until one step past it.
+    IndexedVector<BufferId, StepIndex> neededUntil;
+
+    /// For a root, the last step that needs it or one of its aliases.
+    IndexedVector<BufferId, StepIndex> rootNeededUntil;
+};
 
 }  // namespace arenascope

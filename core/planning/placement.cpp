@@ -2,46 +2,12 @@
 
 #include <algorithm>
 
+#include "core/planning/placer.h"
+
 namespace arenascope {
+namespace {
 
-ArenaProblem problemOf(const Schedule& schedule, ArenaIndex index) {
-    const Arena& arena = schedule.arenas[index];
-    ArenaProblem result{.problem = {.blockHeader = arena.blockHeader}};
-    for (const Event<BufferId>& event : arena.events) {
-        if (event.kind == Event<BufferId>::Claim) {
-            result.buffers.add(event.id);
-        }
-    }
-    std::ranges::sort(result.buffers);
-    const auto itemOf = [&](BufferId buffer) {
-        const auto found = std::ranges::lower_bound(result.buffers, buffer);
-        return found != result.buffers.end() && *found == buffer ? ItemIndex(found - result.buffers.begin())
-                                                                 : ItemIndex();
-    };
-    for (const BufferId id : result.buffers) {
-        const Buffer& buffer = schedule.buffers[id];
-        Item item{buffer.size, buffer.alignment, buffer.pinned, {}};
-        for (const SafeOverlap& safe : buffer.safeOverlaps) {
-            if (const ItemIndex input =
-                    arena.plansOverlaps ? itemOf(schedule.rootOf(safe.input)) : ItemIndex();
-                input.valid()) {
-                item.overlaps.push_back({input, safe.distance});
-            }
-        }
-        result.problem.items.add(std::move(item));
-    }
-    for (const Event<BufferId>& event : arena.events) {
-        const bool claim = event.kind == Event<BufferId>::Claim;
-        result.problem.events.push_back(
-            {claim ? Event<ItemIndex>::Claim : Event<ItemIndex>::Release, itemOf(event.id)});
-    }
-    return result;
-}
-
-PlanPtr placeSchedule(Schedule schedule, const std::stop_token& stop) {
-    if (std::ranges::any_of(schedule.arenas, &Arena::plansOverlaps)) {
-        markSafeOverlaps(schedule);
-    }
+Offsets plannedOffsets(const Schedule& schedule, const std::stop_token& stop) {
     Offsets offsets;
     offsets.ofBuffers.resize(schedule.buffers.size());
     IndexedVector<ArenaIndex, Bytes> tops(schedule.arenas.size());
@@ -62,7 +28,50 @@ PlanPtr placeSchedule(Schedule schedule, const std::stop_token& stop) {
             }
         }
     }
-    return makePlan(std::move(schedule), std::move(offsets));
+    return offsets;
+}
+
+}  // namespace
+
+ArenaProblem problemOf(const Schedule& schedule, ArenaIndex index) {
+    const Arena& arena = schedule.arenas[index];
+    ArenaProblem result{.problem = {.blockHeader = arena.blockHeader}};
+    for (const Event<BufferId>& event : arena.events) {
+        if (event.kind == Event<BufferId>::Claim) {
+            result.buffers.add(event.id);
+        }
+    }
+    std::ranges::sort(result.buffers);
+    const auto itemOf = [&](BufferId buffer) {
+        const auto found = std::ranges::lower_bound(result.buffers, buffer);
+        return found != result.buffers.end() && *found == buffer ? ItemIndex(found - result.buffers.begin())
+                                                                 : ItemIndex();
+    };
+    result.problem.items.reserve(result.buffers.size());
+    result.problem.events.reserve(arena.events.size());
+    for (const BufferId id : result.buffers) {
+        const Buffer& buffer = schedule.buffers[id];
+        Item item{buffer.size, buffer.alignment, buffer.pinned, {}};
+        if (arena.plansOverlaps) {
+            for (const SafeOverlap& safe : buffer.safeOverlaps) {
+                if (const ItemIndex input = itemOf(schedule.rootOf(safe.input)); input.valid()) {
+                    item.overlaps.push_back({input, safe.distance});
+                }
+            }
+        }
+        result.problem.items.add(std::move(item));
+    }
+    for (const Event<BufferId>& event : arena.events) {
+        const bool claim = event.kind == Event<BufferId>::Claim;
+        result.problem.events.push_back(
+            {claim ? Event<ItemIndex>::Claim : Event<ItemIndex>::Release, itemOf(event.id)});
+    }
+    return result;
+}
+
+PlanPtr placeSchedule(Schedule schedule, const std::stop_token& stop) {
+    return makePlanWith(std::move(schedule),
+                        [&](const Schedule& marked) { return plannedOffsets(marked, stop); });
 }
 
 }  // namespace arenascope

@@ -7,39 +7,55 @@
 #include "core/base/limits.h"
 #include "core/planning/cautions.h"
 #include "core/planning/checker.h"
-#include "core/planning/lives.h"
+#include "core/planning/placer.h"
+#include "core/planning/safe_overlaps.h"
 
 namespace arenascope {
 namespace {
 
 using BytesByStep = IndexedVector<StepIndex, Bytes>;
 
-/// No sum that a plan makes can overflow below this.
-constexpr Bytes largestPlan{std::int64_t{1} << 60};
+/// Below this no sum can overflow, even with the 16 copies that a saved mirror may have.
+constexpr Bytes largestPlan{std::int64_t{1} << 58};
+
+/// Up to this many collisions, every pair is found.
+constexpr std::size_t collisionsInFull = 100 * detailedFindings;
 
 StepIndex fullestStep(const BytesByStep& live) {
     return StepIndex(std::ranges::max_element(live) - live.begin());
 }
 
-void requireSoundNumbers(const Plan& plan) {
+void requireSoundBuffers(const Schedule& schedule) {
     Bytes total;
-    for (const BufferId id : plan.schedule.buffers.indexes()) {
-        const Buffer& buffer = plan.schedule.buffers[id];
-        const bool inRange =
-            buffer.size >= 0_B && buffer.size <= largestPlan - total && plan.offsets[id] >= 0_B &&
-            plan.offsets[id] <= largestPlan / std::max<std::int64_t>(std::ssize(plan.schedule.arenas), 1);
-        require(inRange, "buffer {}: its size {} or offset {} is out of range", buffer.key, buffer.size,
-                plan.offsets[id]);
-        require(!buffer.arena.valid() || buffer.first <= buffer.last,
-                "buffer {}: its life ends in step {}, before it starts in step {}", buffer.key, buffer.last,
-                buffer.first);
+    for (const Buffer& buffer : schedule.buffers) {
+        require(buffer.size >= 0_B && buffer.size <= largestPlan - total,
+                "buffer {}: its size {} is out of range, or the sizes add up to more than {} bytes",
+                buffer.key, buffer.size, largestPlan);
         total += buffer.size;
+        if (buffer.arena.valid()) {
+            require(buffer.first <= buffer.last,
+                    "buffer {}: its life ends in step {}, before it starts in step {}", buffer.key,
+                    buffer.last, buffer.first);
+            total += buffer.alignment + schedule.arenas[buffer.arena].blockHeader;
+        }
     }
 }
 
-void measureArenas(Plan& plan, const IndexedVector<BufferId, BufferId>& roots) {
+void takeOffsets(Plan& plan, const Lives& lives, IndexedVector<BufferId, Bytes> given) {
+    const auto& buffers = plan.schedule.buffers;
+    const Bytes highest = largestPlan / std::max<std::int64_t>(std::ssize(plan.schedule.arenas), 1);
+    given.resize(buffers.size());
+    plan.offsets.reserve(buffers.size());
+    for (const BufferId root : lives.roots) {
+        const Bytes offset = buffers[root].arena.valid() ? given[root] : 0_B;
+        require(offset >= 0_B && offset <= highest, "buffer {}: its offset {} is out of range",
+                buffers[root].key, offset);
+        plan.offsets.add(offset);
+    }
+}
+
+void measureArenas(Plan& plan, const Lives& lives) {
     const Schedule& schedule = plan.schedule;
-    const auto lives = livesOfRoots(schedule, roots);
     const StepIndex past(std::max<std::size_t>(schedule.steps.size(), 1));
     require(std::ssize(schedule.arenas) * past.value <= limits::arenaSteps,
             "{} arenas over {} steps are past the limit of {} arenas times steps", schedule.arenas.size(),
@@ -52,10 +68,11 @@ void measureArenas(Plan& plan, const IndexedVector<BufferId, BufferId>& roots) {
         }
         ArenaUsage& usage = plan.arenas[buffer.arena];
         usage.bytes = std::max(usage.bytes, plan.offsets[id] + buffer.size);
-        if (roots[id] == id && lives[id].last.valid() && lives[id].first < past) {
-            usage.live[std::max(lives[id].first, StepIndex(0))] += buffer.size;
-            if (lives[id].last + 1 < past) {
-                usage.live[lives[id].last + 1] -= buffer.size;
+        const Life life = lives.ofRoots[id];
+        if (lives.roots[id] == id && life.last.valid() && life.first < past) {
+            usage.live[std::max(life.first, StepIndex(0))] += buffer.size;
+            if (life.last + 1 < past) {
+                usage.live[life.last + 1] -= buffer.size;
             }
         }
     }
@@ -133,18 +150,20 @@ bool Plan::hasErrors() const {
 }
 
 PlanPtr makePlan(Schedule schedule, Offsets offsets) {
-    markSafeOverlaps(schedule);
-    auto plan = std::make_shared<Plan>(
-        Plan{.schedule = std::move(schedule), .offsets = std::move(offsets.ofBuffers)});
-    const auto roots = rootsOf(plan->schedule);
-    plan->offsets.resize(roots.size());
-    for (const BufferId id : roots.indexes()) {
-        plan->offsets[id] = plan->schedule.buffers[roots[id]].arena.valid() ? plan->offsets[roots[id]] : 0_B;
-    }
-    requireSoundNumbers(*plan);
+    return makePlanWith(std::move(schedule),
+                        [&](const Schedule& /*schedule*/) { return std::move(offsets); });
+}
+
+PlanPtr makePlanWith(Schedule schedule, const Placer& placer) {
+    requireSoundBuffers(schedule);
+    const Lives lives(schedule);
+    markSafeOverlaps(schedule, lives);
+    Offsets offsets = placer(schedule);
+    auto plan = std::make_shared<Plan>(Plan{.schedule = std::move(schedule)});
+    takeOffsets(*plan, lives, std::move(offsets.ofBuffers));
     plan->uses = usesOfBuffers(plan->schedule);
-    const std::vector<Collision> collisions = findCollisions(*plan, 100 * detailedFindings);
-    measureArenas(*plan, roots);
+    const std::vector<Collision> collisions = findCollisions(*plan, lives, collisionsInFull);
+    measureArenas(*plan, lives);
     boundArenas(*plan);
     addUp(*plan);
     offsets.provedBounds.resize(plan->arenas.size());
@@ -154,7 +173,7 @@ PlanPtr makePlan(Schedule schedule, Offsets offsets) {
             collisions.empty() && usage.bytes <= std::max(usage.lowerBound, offsets.provedBounds[arena]);
     }
     for (const auto& found :
-         {findFaults(plan->schedule, collisions), plan->schedule.findings, findCautions(*plan)}) {
+         {findFaults(*plan, lives, collisions), plan->schedule.findings, findCautions(*plan, lives)}) {
         plan->findings.insert(plan->findings.end(), found.begin(), found.end());
     }
     std::ranges::stable_sort(plan->findings, {}, &Finding::level);

@@ -2,29 +2,10 @@
 
 #include <algorithm>
 
-#include "core/ir/operator_rules.h"
+#include "core/base/text.h"
 #include "core/planning/lives.h"
 
 namespace arenascope {
-namespace {
-
-/// The distance that an output must keep from every input of the step that lies in `root`'s bytes.
-std::optional<Bytes> distanceFromRoot(const Schedule& schedule, const Step& step, const Operands& operands,
-                                      BufferId root) {
-    Bytes distance;
-    for (const Operand& operand : step.operands) {
-        if (operand.port == Port::Input && schedule.rootOf(operand.buffer) == root) {
-            const std::optional<Bytes> needed = safeDistance(operands, operand.slot);
-            if (!needed) {
-                return std::nullopt;
-            }
-            distance = std::max(distance, *needed);
-        }
-    }
-    return distance;
-}
-
-}  // namespace
 
 BufferId Step::bufferAt(Port port, std::int32_t slot) const {
     const auto found = std::ranges::find_if(
@@ -93,39 +74,6 @@ IndexedVector<BufferId, std::vector<StepIndex>> usesOfBuffers(const Schedule& sc
         }
     }
     return uses;
-}
-
-void markSafeOverlaps(Schedule& schedule) {
-    if (!schedule.model) {
-        return;
-    }
-    const auto roots = rootsOf(schedule);
-    const auto lives = livesOfRoots(schedule, roots);
-    const auto needed = neededUntil(schedule);
-    IndexedVector<BufferId, StepIndex> rootNeeded(schedule.buffers.size());
-    for (const BufferId id : schedule.buffers.indexes()) {
-        schedule.buffers[id].safeOverlaps.clear();
-        rootNeeded[roots[id]] = std::max(rootNeeded[roots[id]], needed[id]);
-    }
-    for (const StepIndex at : schedule.steps.indexes()) {
-        const Step& step = schedule.steps[at];
-        const BufferId made = step.runsForward() ? step.bufferAt(Port::Output) : BufferId();
-        if (!made.valid() || roots[made] != made || lives[made].first != at ||
-            !schedule.buffers[made].arena.valid()) {
-            continue;
-        }
-        Buffer& output = schedule.buffers[made];
-        const Operands operands = operandsOf(schedule.model->graphs[step.graph], *schedule.operatorOf(step));
-        for (const Operand& operand : step.operands) {
-            const BufferId root = roots[operand.buffer];
-            const bool dies = operand.port == Port::Input && lives[root].last == at && rootNeeded[root] == at;
-            if (dies && schedule.buffers[root].arena == output.arena) {
-                if (const auto distance = distanceFromRoot(schedule, step, operands, root)) {
-                    output.safeOverlaps.push_back({operand.buffer, *distance});
-                }
-            }
-        }
-    }
 }
 
 }  // namespace arenascope

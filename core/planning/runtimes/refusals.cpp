@@ -48,10 +48,13 @@ bool tallyOperator(ObjectionTally& tally, const Model& model, GraphIndex graph, 
 
 }  // namespace
 
+Finding refusalBy(Runtime runtime, std::string_view cause) {
+    return {Level::Error, "refused",
+            fmt::format("The real {} would refuse this model: {}.", nameOf(runtime), cause)};
+}
+
 void refuse(Schedule& schedule, std::string_view cause) {
-    schedule.findings.push_back(
-        {Level::Error, "refused",
-         fmt::format("The real {} would refuse this model: {}.", nameOf(*schedule.options.runtime), cause)});
+    schedule.findings.push_back(refusalBy(*schedule.options.runtime, cause));
 }
 
 void refuseOperators(Schedule& schedule, const std::function<Objection(const Operands&)>& objectionTo) {
@@ -97,56 +100,17 @@ void refuseBackward(Schedule& schedule, const std::vector<OperatorIndex>& operat
     }
 }
 
-void reportOverflow(Schedule& schedule, Bytes limit) {
-    const bool reuses = schedule.options.planner != Planner::Bump;
-    for (const Arena& arena : schedule.arenas) {
-        Bytes live;
-        Bytes peak;
-        for (const auto& [kind, buffer] : arena.events) {
-            if (kind == Event<BufferId>::Claim) {
-                live += schedule.buffers[buffer].size;
-            } else if (reuses) {
-                live -= schedule.buffers[buffer].size;
-            }
-            peak = std::max(peak, live);
-        }
-        if (peak > limit) {
-            schedule.findings.push_back(
-                {Level::Error, "overflow",
-                 fmt::format(
-                     "The arena '{}' needs at least {}, but the 32-bit sizes of the real {} end at {}.",
-                     arena.name, exactSize(peak), nameOf(*schedule.options.runtime),
-                     groupedDigits(limit.value))});
-        }
-    }
+bool inputHasType(const Operands& operands, std::size_t slot, ElementType type) {
+    return operands.hasInput(slot) && operands.input(slot).type == type;
 }
 
 bool isHybrid(const Operands& operands) {
-    return isWeighted(operands.op->code) && operands.hasInput(0) && operands.hasInput(1) &&
-           operands.input(0).type == ElementType::Float32 && bitsOf(operands.input(1).type) <= 8;
+    return isWeighted(operands.op->code) && inputHasType(operands, 0, ElementType::Float32) &&
+           operands.hasInput(1) && bitsOf(operands.input(1).type) <= 8;
 }
 
 bool isComputedReshape(const Operands& operands) {
     return operands.op->code == OpCode::RESHAPE && operands.hasInput(1) && !operands.input(1).isConstant();
-}
-
-std::string keysText(const Schedule& schedule, const std::vector<BufferId>& buffers) {
-    constexpr std::size_t mostShown = 4;
-    std::string text;
-    for (std::size_t index = 0; index < std::min(buffers.size(), mostShown); ++index) {
-        const char* separator = index + 1 == buffers.size() ? " and " : ", ";
-        text += (index == 0 ? "" : separator) + schedule.buffers[buffers[index]].key;
-    }
-    return buffers.size() > mostShown ? fmt::format("{} and {} more", text, buffers.size() - mostShown)
-                                      : text;
-}
-
-Bytes sizeOfAll(const Schedule& schedule, const std::vector<BufferId>& buffers) {
-    Bytes total;
-    for (const BufferId buffer : buffers) {
-        total += schedule.buffers[buffer].size;
-    }
-    return total;
 }
 
 }  // namespace arenascope

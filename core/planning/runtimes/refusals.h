@@ -11,7 +11,10 @@ namespace arenascope {
 /// Why the real runtime would not take an operator or a tensor, as the end of a sentence about it.
 using Objection = std::optional<std::string>;
 
-/// Adds the error that the real runtime would refuse the model. It names no buffer.
+/// The error that the real runtime would refuse the model. It names no buffer.
+Finding refusalBy(Runtime runtime, std::string_view cause);
+
+/// Adds it.
 void refuse(Schedule& schedule, std::string_view cause);
 
 /// One refusal for each kind of objection, which names the first operator or tensor and counts the others.
@@ -22,8 +25,8 @@ void refuseTensors(Schedule& schedule, const std::function<Objection(const Tenso
 void refuseBackward(Schedule& schedule, const std::vector<OperatorIndex>& operators,
                     const std::function<Objection(const Operands&)>& objectionTo);
 
-/// An error for each arena whose live buffers alone pass what the runtime's 32-bit numbers can count.
-void reportOverflow(Schedule& schedule, Bytes limit);
+/// False if the input is absent.
+bool inputHasType(const Operands& operands, std::size_t slot, ElementType type);
 
 /// Float activations with integer weights.
 bool isHybrid(const Operands& operands);
@@ -35,10 +38,5 @@ template <typename Codes>
 bool isOneOf(OpCode code, const Codes& codes) {
     return std::ranges::find(codes, code) != codes.end();
 }
-
-/// "t3, t7 and 12 more".
-std::string keysText(const Schedule& schedule, const std::vector<BufferId>& buffers);
-
-Bytes sizeOfAll(const Schedule& schedule, const std::vector<BufferId>& buffers);
 
 }  // namespace arenascope

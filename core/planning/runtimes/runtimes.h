@@ -15,6 +15,9 @@ Schedule scheduleOnert(const ModelPtr& model, const PlanOptions& options);
 Schedule scheduleOnertMicro(const ModelPtr& model, const PlanOptions& options);
 Schedule scheduleTflm(const ModelPtr& model, const PlanOptions& options);
 
+/// Why onert would not train the model as loaded, whose batch a schedule no longer shows.
+std::optional<Finding> onertRefusalOfFile(const Model& model, const PlanOptions& options);
+
 /// The use-def chains behind a training schedule that has its model.
 TrainingGraph trainingGraphOf(const Schedule& schedule);
 

@@ -58,7 +58,8 @@ PlanPtr planIdealRecomputing(const ModelPtr& model, const PlanOptions& options, 
         if (plan->requiredBytes <= available) {
             return plan;
         }
-        saving = (saving + plan->requiredBytes - available) * 9 / 8;
+        saving += plan->requiredBytes - available;
+        saving += saving / 8;  // The estimate fell short once, so ask for a little more.
     }
     const PlanPtr lowest = placeIdeal(model, options, {.recomputed = search.lowest()}, stop);
     return lowest->requiredBytes < plain->requiredBytes ? lowest : plain;

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "core/planning/placement.h"
+#include "core/planning/runtimes/tflm/offline_plan.h"
+#include "core/planning/safe_overlaps.h"
 
 namespace arenascope {
 namespace {
@@ -40,7 +42,7 @@ IndexedVector<BufferId, Bytes> offlineOffsets(Schedule& schedule, const OfflineR
     std::erase_if(schedule.arenas[head].events,
                   [&](const Event<BufferId>& event) { return kept.contains(event.id); });
     joinScratch(schedule);
-    markSafeOverlaps(schedule);
+    markSafeOverlaps(schedule, Lives(schedule));
     schedule.arenas[head].plansOverlaps = rules.overlap;
 
     const auto [problem, buffers] = problemOf(schedule, head);
@@ -64,16 +66,15 @@ IndexedVector<BufferId, Bytes> offlineOffsets(Schedule& schedule, const OfflineR
 
 std::string offlinePlanFor(Schedule schedule, const OfflineRules& rules, const std::stop_token& stop) {
     const IndexedVector<BufferId, Bytes> offsets = offlineOffsets(schedule, rules, stop);
-    constexpr std::size_t headerWords = 3;
     constexpr std::int32_t leftToTheRuntime = -1;
-    std::vector<std::int32_t> words(headerWords);
+    std::vector<std::int32_t> words(tflm::offlineHeaderWords);
     IndexedVector<GraphIndex, std::size_t> firstWord;
     for (const Graph& graph : schedule.model->graphs) {
         firstWord.push_back(words.size());
         words.resize(words.size() + graph.tensors.size(), leftToTheRuntime);
     }
     words[1] = static_cast<std::int32_t>(firstWord.size());
-    words[2] = static_cast<std::int32_t>(words.size() - headerWords);
+    words[2] = static_cast<std::int32_t>(words.size() - tflm::offlineHeaderWords);
     for (const BufferId id : schedule.buffers.indexes()) {
         if (const Buffer& buffer = schedule.buffers[id]; buffer.arena.valid() && buffer.tensor.valid()) {
             words[firstWord[buffer.graph] + static_cast<std::size_t>(buffer.tensor.value)] =

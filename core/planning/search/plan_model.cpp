@@ -12,10 +12,16 @@
 namespace arenascope {
 namespace {
 
-PlanPtr withNote(Plan plan, std::string kind, std::string message) {
-    plan.schedule.findings.push_back({.kind = std::move(kind), .message = std::move(message)});
-    plan.findings.push_back(plan.schedule.findings.back());
-    return std::make_shared<const Plan>(std::move(plan));
+PlanPtr withFindings(const PlanPtr& given, const std::vector<Finding>& findings) {
+    if (findings.empty()) {
+        return given;
+    }
+    auto plan = std::make_shared<Plan>(*given);
+    for (std::vector<Finding>* list : {&plan->schedule.findings, &plan->findings}) {
+        list->insert(list->end(), findings.begin(), findings.end());
+    }
+    std::ranges::stable_sort(plan->findings, {}, &Finding::level);
+    return plan;
 }
 
 }  // namespace
@@ -25,23 +31,28 @@ PlanPtr planWithoutAdvice(const ModelPtr& model, PlanOptions options, const std:
     const RuntimeEntry& runtime = runtimeEntry(runtimeFor(*model, options));
     const std::map<TensorIndex, Shape> shapes = changedInputShapes(*model, options);
     const GraphIndex entry = entryGraph(*model, options.signature);
-    PlanPtr plan =
+    const PlanPtr plan =
         runtime.plan(std::make_shared<const Model>(inferShapes(*model, entry, shapes)), options, stop);
+    std::vector<Finding> findings;
+    if (auto refusal =
+            runtime.refusalOfFile != nullptr ? runtime.refusalOfFile(*model, options) : std::nullopt) {
+        findings.push_back(std::move(*refusal));
+    }
     if (!shapes.empty() && !runtime.resizes) {
-        plan = withNote(
-            *plan, "resized",
-            fmt::format("{} cannot resize inputs, so this is the plan of a model exported with these shapes",
-                        nameOf(runtime.runtime)));
+        findings.push_back(
+            {Level::Note, "resized",
+             fmt::format("{} cannot resize inputs, so this is the plan of a model exported with these shapes",
+                         nameOf(runtime.runtime))});
     }
     // An offline plan may bring overlaps that nobody asked for here.
     if (options.overlap || std::ranges::any_of(plan->overlaps, &BufferId::valid)) {
         const bool unused = options.overlap && options.planner != Planner::Optimal;
-        plan = withNote(
-            *plan, "overlap",
-            std::string(unused ? "only the optimal planner makes use of --overlap; add --planner optimal"
-                               : overlapCaveat));
+        findings.push_back(
+            {Level::Note, "overlap",
+             std::string(unused ? "only the optimal planner makes use of --overlap; add --planner optimal"
+                                : overlapCaveat)});
     }
-    return plan;
+    return withFindings(plan, findings);
 }
 
 PlanPtr tryPlan(const ModelPtr& model, PlanOptions options, const std::stop_token& stop) {

@@ -20,6 +20,7 @@ const std::vector<RuntimeEntry>& runtimeTable() {
     static const std::vector<RuntimeEntry> table{
         {.runtime = Runtime::Onert,
          .plan = scheduleAndPlace<scheduleOnert>,
+         .refusalOfFile = onertRefusalOfFile,
          .ownPlanner = Planner::Wic,
          .stockPlanners = {Planner::Wic, Planner::FirstFit, Planner::Bump},
          .formats = {ModelFormat::Circle, ModelFormat::Tflite},

@@ -8,6 +8,8 @@ namespace arenascope {
 struct RuntimeEntry {
     Runtime runtime;
     PlanPtr (*plan)(const ModelPtr&, const PlanOptions&, const std::stop_token&) = nullptr;
+    /// Looks at the model as loaded, where `plan` sees the shapes of one pass. May be null.
+    std::optional<Finding> (*refusalOfFile)(const Model&, const PlanOptions&) = nullptr;
     Planner ownPlanner = Planner::Optimal;
     std::vector<Planner> stockPlanners;  ///< Those that it ships with; none if the runtime does not exist.
     std::vector<ModelFormat> formats;    ///< Those that it loads.

@@ -4,6 +4,7 @@
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 #include "core/planning/verdict.h"
+#include "tests/support/dense_models.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"
 
@@ -19,6 +20,14 @@ class CheckerTest : public QObject {
 
     static BufferId resultOfStep(const Plan& plan, int step) {
         return plan.schedule.steps[StepIndex(step)].bufferAt(Port::Output);
+    }
+
+    /// Step 1 is elementwise, and step 2 reads both its input and its result.
+    static ModelPtr skippedRelu() {
+        ModelBuilder model;
+        const TensorIndex hidden = addDense(model, model.input({1, 4}), 4);
+        model.output(model.apply(OpCode::ADD, {hidden, model.apply(OpCode::RELU, {hidden})}));
+        return model.build();
     }
 
 private slots:
@@ -70,6 +79,58 @@ private slots:
                  "collision");
     }
 
+    void trustsASavedOverlapOnlyWhileItsInputDies() {
+        const PlanPtr plan = chainPlan({.planner = Planner::Bump});
+        const BufferId input = resultOfStep(*plan, 0);
+        const BufferId output = resultOfStep(*plan, 1);
+        const Bytes distance = plan->schedule.buffers[output].safeOverlaps.at(0).distance;
+        const Offsets offsets{withBufferAt(*plan, output, plan->offsets[input] - distance)->offsets};
+        Schedule saved = plan->schedule;
+        saved.model = nullptr;
+        QCOMPARE(errorKinds(*makePlan(saved, offsets)), "");
+        ++saved.buffers[input].last;
+        QCOMPARE(errorKinds(*makePlan(saved, offsets)), "collision");
+    }
+
+    void findsAWriteInPlaceOverANeededValueWithAndWithoutTheModel() {
+        const PlanPtr plan = planModel(skippedRelu(), {.runtime = Runtime::Tflm});
+        Schedule schedule = plan->schedule;
+        schedule.buffers[resultOfStep(*plan, 1)].aliasOf = resultOfStep(*plan, 0);
+        QCOMPARE(errorKinds(*makePlan(schedule, {plan->offsets})), "overwritten-in-place");
+        schedule.model = nullptr;
+        QCOMPARE(errorKinds(*makePlan(schedule, {plan->offsets})), "overwritten-in-place");
+        schedule.steps[StepIndex(1)].type = "RESHAPE";
+        QCOMPARE(errorKinds(*makePlan(schedule, {plan->offsets})), "");
+    }
+
+    void findsACollisionAmongManyAliases() {
+        Schedule schedule;
+        schedule.arenas.add({"arena"});
+        schedule.steps.assign(1, {});
+        Buffer buffer{.size = 8_B, .arena = ArenaIndex(0), .first = StepIndex(0), .last = StepIndex(0)};
+        for (int index = 0; index < 9; ++index) {
+            buffer.aliasOf = index == 0 || index == 4 ? BufferId() : BufferId(0);
+            schedule.buffers.add(buffer);
+        }
+        QCOMPARE(std::ranges::count(makePlan(schedule, {})->findings, "collision", &Finding::kind), 8);
+    }
+
+    void judgesThe32BitLimitByTheOffsets() {
+        const PlanPtr plan = chainPlan();
+        const BufferId moved = resultOfStep(*plan, 1);
+        const Bytes highest = Bytes(std::int64_t{1} << 31) - plan->schedule.buffers[moved].size;
+        QCOMPARE(errorKinds(*withBufferAt(*plan, moved, highest - 16_B)), "");
+        VERIFY_CONTAINS(findingsText(*withBufferAt(*plan, moved, highest), "overflow"), "32-bit");
+    }
+
+    void refusesSizesThatWouldOverflowBeforeAPlannerAddsThemUp() {
+        Schedule schedule = chainPlan()->schedule;
+        for (Buffer& buffer : schedule.buffers) {
+            buffer.size = Bytes(std::int64_t{1} << 62);
+        }
+        VERIFY_CONTAINS(errorOf([&] { placeSchedule(schedule); }), "out of range");
+    }
+
     void findsUsesOutsideALife() {
         const PlanPtr plan = chainPlan();
         const auto kindsAfter = [&](const std::function<void(Buffer&)>& spoil) {
@@ -105,6 +166,14 @@ private slots:
         QCOMPARE(whyHere(*plan, pooled).obstacles.front().neighbour, features);
         QVERIFY(!whyHere(*plan, pooled).freeBelow);
         QCOMPARE(whyHere(*withBufferAt(*plan, pooled, 1'000'000_B), pooled).freeBelow, plan->offsets[pooled]);
+    }
+
+    void offersNoLowerPlaceThatAHeapsHeadersRuleOut() {
+        const PlanPtr plan = planModel(sampleModel("chain.circle"), {.runtime = Runtime::OnertMicro});
+        const BufferId input = plan->schedule.routines.front().inputs.front();
+        QCOMPARE(plan->offsets[input], 8_B);
+        QVERIFY(!whyHere(*plan, input).freeBelow);
+        QCOMPARE(whyHere(*withBufferAt(*plan, input, 1'000'000_B), input).freeBelow, 8_B);
     }
 
     void neverSaysFitsOfAFaultyPlan() {

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/ir/operator_rules.h"
+#include "core/planning/buffer_lists.h"
 #include "core/planning/runtimes/onert/lowered_graph.h"
 #include "core/planning/runtimes/onert/onert.h"
 #include "core/planning/runtimes/onert/use_counting.h"
@@ -51,8 +52,7 @@ public:
         reportVariables();
         schedule_.assumptions.emplace_back(
             "onert's cpu backend, with the input shapes set before compiling. The work space of its kernels "
-            "and "
-            "its own records are not counted.");
+            "and its own records are not counted.");
     }
 
 private:
@@ -262,12 +262,9 @@ private:
     }
 
     void reportVariables() {
-        std::vector<BufferId> variables;
-        for (const BufferId id : schedule_.buffers.indexes()) {
-            if (builder_[id].role == Role::State && builder_[id].tensor.valid()) {
-                variables.push_back(id);
-            }
-        }
+        const auto variables = buffersWhere(schedule_, [](BufferId, const Buffer& buffer) {
+            return buffer.role == Role::State && buffer.tensor.valid();
+        });
         if (!variables.empty()) {
             schedule_.findings.push_back(
                 {Level::Error, "unplanned-variable",

@@ -6,7 +6,7 @@ namespace arenascope::onert {
 namespace {
 
 /// A depthwise backward keeps a block for each thread of the processor, and one more.
-constexpr std::int64_t assumedThreads = 2;
+constexpr std::int32_t assumedThreads = 2;
 
 void addDepthwiseBlocks(const Operands& operands, std::vector<KernelBlock>& blocks) {
     const Shape& weights = operands.input(1).shape;
@@ -14,11 +14,14 @@ void addDepthwiseBlocks(const Operands& operands, std::vector<KernelBlock>& bloc
     if (weights.size() != 4 || output.size() != 4) {
         return;
     }
-    const Bytes channels = alignUp(sizeOf(ElementType::Float32, {weights[3]}), 16_B);
-    const Bytes filter = channels * weights[1] * weights[2];
-    blocks.push_back({"a row of channels for each thread", channels * (assumedThreads + 1)});
-    blocks.push_back({"a weight gradient for each sample", filter * output[0]});
-    blocks.push_back({"a window for each thread", filter * (assumedThreads + 1)});
+    // Whole vectors of four floats. `sizeOf` refuses what would overflow.
+    const auto vectors = static_cast<std::int32_t>((std::int64_t{weights[3]} + 3) / 4);
+    const auto sizeFor = [&](std::int32_t copies, std::int32_t height, std::int32_t width) {
+        return sizeOf(ElementType::Float32, {copies, height, width, vectors, 4});
+    };
+    blocks.push_back({"a row of channels for each thread", sizeFor(assumedThreads + 1, 1, 1)});
+    blocks.push_back({"a weight gradient for each sample", sizeFor(output[0], weights[1], weights[2])});
+    blocks.push_back({"a window for each thread", sizeFor(assumedThreads + 1, weights[1], weights[2])});
 }
 
 }  // namespace

@@ -28,10 +28,6 @@ constexpr std::array trainableCodes{
     RELU6, RESHAPE, SOFTMAX, SUB};
 // clang-format on
 
-bool readsType(const Operands& operands, ElementType type) {
-    return operands.hasInput(0) && operands.input(0).type == type;
-}
-
 Objection objectionToOperator(const Operands& operands) {
     const OpCode code = operands.op->code;
     if (!isOneOf(code, loadableCodes)) {
@@ -43,10 +39,10 @@ Objection objectionToOperator(const Operands& operands) {
     if (code == TRANSPOSE_CONV && operands.inputs.size() > 3) {
         return "has a bias as its fourth input, and the loader takes only three";
     }
-    if (code == DEQUANTIZE && readsType(operands, ElementType::Float16)) {
+    if (code == DEQUANTIZE && inputHasType(operands, 0, ElementType::Float16)) {
         return "reads float16; export the model in float32 or int8";
     }
-    if (code == SOFTMAX && readsType(operands, ElementType::Int16)) {
+    if (code == SOFTMAX && inputHasType(operands, 0, ElementType::Int16)) {
         return "reads int16; export the model in float32 or int8";
     }
     if (code == CONV_2D && isHybrid(operands) &&
@@ -83,7 +79,7 @@ Objection objectionToTraining(const Operands& operands) {
             return "reads a variable tensor, which training lacks; pass the state as an input";
         }
     }
-    if (!readsType(operands, ElementType::Float32) || isHybrid(operands)) {
+    if (!inputHasType(operands, 0, ElementType::Float32) || isHybrid(operands)) {
         return "is not in float32, the only type that trains; use the model before quantisation";
     }
     return std::nullopt;

@@ -1,11 +1,59 @@
 #include "core/planning/runtimes/onert/onert.h"
 
-#include <limits>
-
+#include "core/planning/buffer_lists.h"
 #include "core/planning/runtimes/refusals.h"
 #include "core/planning/runtimes/runtimes.h"
 
 namespace arenascope {
+namespace {
+
+/// FirstFit keeps its live blocks by offset, and a claim of no bytes takes the entry of offset 0.
+void warnOfEmptyClaims(Schedule& schedule) {
+    std::vector<BufferId> empty;
+    for (const Arena& arena : schedule.arenas) {
+        Bytes live;
+        for (const auto& [kind, id] : arena.events) {
+            const Bytes size = schedule.buffers[id].size;
+            const bool claims = kind == Event<BufferId>::Claim;
+            if (claims && size == 0_B && live > 0_B) {
+                empty.push_back(id);
+            }
+            live += claims ? size : 0_B - size;
+        }
+    }
+    if (!empty.empty()) {
+        schedule.findings.push_back(
+            {Level::Warning, "empty-claim",
+             fmt::format(
+                 "When it claims no bytes for {}, onert's own first-fit forgets the live buffer at offset "
+                 "0, and can give its bytes away. These offsets do not show that. Use --planner wic.",
+                 keysText(schedule, empty)),
+             empty});
+    }
+}
+
+}  // namespace
+
+std::optional<Finding> onertRefusalOfFile(const Model& model, const PlanOptions& options) {
+    if (options.mode != Mode::Training) {
+        return std::nullopt;
+    }
+    const Graph& graph = model.graphs[entryGraph(model, options.signature)];
+    for (const auto* ends : {&graph.inputs, &graph.outputs}) {
+        for (const TensorIndex index : *ends) {
+            const Tensor& tensor = graph.tensors[index];
+            const Shape& shape = tensor.signature.empty() ? tensor.shape : tensor.signature;
+            if (!shape.empty() && shape.front() != 1 && shape.front() != -1) {
+                return refusalBy(
+                    Runtime::Onert,
+                    fmt::format("tensor {} has the shape {}, and training needs 1 or -1 in dimension 0 "
+                                "of each input and output; export it so, and give --batch",
+                                index, shapeText(shape)));
+            }
+        }
+    }
+    return std::nullopt;
+}
 
 Schedule scheduleOnert(const ModelPtr& model, const PlanOptions& options) {
     ScheduleBuilder builder(model, options);
@@ -24,7 +72,9 @@ Schedule scheduleOnert(const ModelPtr& model, const PlanOptions& options) {
         }
     }
     builder.countOutside(Storage::Carried, "state", "Variables keep their values between runs, in no arena.");
-    reportOverflow(schedule, Bytes(std::numeric_limits<std::uint32_t>::max()));
+    if (options.planner == Planner::FirstFit) {
+        warnOfEmptyClaims(schedule);
+    }
     return std::move(builder).finish();
 }
 

@@ -1,12 +1,12 @@
 #include <utility>
 
+#include "core/planning/buffer_lists.h"
 #include "core/planning/runtimes/onert/onert.h"
-#include "core/planning/runtimes/refusals.h"
 
 namespace arenascope::onert {
 namespace {
 
-/// The buffers of one role in an arena that no step reads.
+/// The buffers of one role that no step reads.
 std::vector<BufferId> neverRead(const Schedule& schedule, Role role) {
     IndexedVector<BufferId, bool> read(schedule.buffers.size());
     for (const Step& step : schedule.steps) {
@@ -14,13 +14,8 @@ std::vector<BufferId> neverRead(const Schedule& schedule, Role role) {
             read[operand.buffer] = read[operand.buffer] || operand.access == Access::Read;
         }
     }
-    std::vector<BufferId> found;
-    for (const BufferId id : schedule.buffers.indexes()) {
-        if (schedule.buffers[id].role == role && !read[id]) {
-            found.push_back(id);
-        }
-    }
-    return found;
+    return buffersWhere(schedule,
+                        [&](BufferId id, const Buffer& buffer) { return buffer.role == role && !read[id]; });
 }
 
 void reportUnreadGradients(Schedule& schedule) {
@@ -95,10 +90,11 @@ void addTrainingFindings(Schedule& schedule, const TrainingGraph& training) {
     reportUnreadGradients(schedule);
     reportUnusedMoments(schedule);
     reportUntiedWeights(schedule);
+    const char* withLayerScope =
+        "onert's train backend, but with the kernels' blocks planned as layer-scope tensors, which today's "
+        "kernels do not ask for.";
     schedule.assumptions.emplace_back(schedule.options.layerScope
-                                          ? "onert's train backend, but with the kernels' blocks planned as "
-                                            "layer-scope tensors, which today's "
-                                            "kernels do not ask for."
+                                          ? withLayerScope
                                           : "onert's train backend. Its own records are not counted.");
 }
 

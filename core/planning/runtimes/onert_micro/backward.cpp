@@ -1,6 +1,7 @@
 #include "core/planning/runtimes/onert_micro/backward.h"
 
 #include "core/ir/training_graph.h"
+#include "core/planning/buffer_lists.h"
 #include "core/planning/runtimes/onert_micro/kernels.h"
 #include "core/planning/runtimes/training_steps.h"
 
@@ -37,7 +38,8 @@ BackwardRunner::BackwardRunner(ScheduleBuilder& builder, Heap& heap, const Train
       forward_(forward),
       call_(call),
       lists_(schedule_.lists.at(Phase::Backward)),
-      gradients_(graph_.tensors.size()) {}
+      gradients_(graph_.tensors.size()),
+      written_(graph_.tensors.size()) {}
 
 TensorBuffers BackwardRunner::run(BufferId target) {
     addGradients();
@@ -94,11 +96,12 @@ void BackwardRunner::addLoss(BufferId target) {
                           .operands = {{Port::Input, 0, call_.buffers[prediction]},
                                        {Port::Input, 1, target},
                                        {Port::InputGradient, 0, gradients_[prediction], Access::Write}}});
-    written_.insert(gradients_[prediction]);
+    written_[prediction] = true;
     Step clearing{.phase = Phase::Accumulate, .graph = call_.graph, .type = "CLEAR"};
     for (std::int32_t slot = 0; const TensorIndex output : graph_.outputs) {
         heap_.allocate(gradients_[output], step);
-        if (written_.insert(gradients_[output]).second) {
+        if (!written_[output]) {
+            written_[output] = true;
             clearing.operands.push_back({Port::Output, slot++, gradients_[output], Access::Write});
         }
     }
@@ -160,7 +163,8 @@ void BackwardRunner::addInputGradients(Step& step) {
         }
         if (gradient.valid() && graph_.tensors[input].type == ElementType::Float32) {
             step.operands.push_back({Port::InputGradient, static_cast<std::int32_t>(slot), gradient,
-                                     written_.insert(gradient).second ? Access::Write : Access::Modify});
+                                     written_[input] ? Access::Modify : Access::Write});
+            written_[input] = true;
         }
     }
 }
@@ -187,8 +191,7 @@ void BackwardRunner::addFindings() {
     });
     report("stray-gradient", stray, "No list frees the gradient of",
            ", made before the trained operators, so the optimizer takes it for a weight's. Start training "
-           "before "
-           "or after that branch.");
+           "before or after that branch.");
     if (graph_.outputs.size() > 1) {
         schedule_.findings.push_back(
             {Level::Warning, "one-loss",

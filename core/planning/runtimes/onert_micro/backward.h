@@ -36,8 +36,8 @@ private:
     const SlotLists& lists_;
 
     TensorBuffers gradients_;
-    std::set<BufferId> written_;
-    std::set<BufferId> late_;  ///< Gradients, or values whose gradient has no block at all.
+    IndexedVector<TensorIndex, bool> written_;  ///< Whose gradient a step has written.
+    std::set<BufferId> late_;                   ///< Gradients, or values whose gradient has no block at all.
     std::vector<BufferId> overrun_;
 };
 

@@ -1,5 +1,6 @@
 #include "core/planning/runtimes/onert_micro/forward.h"
 
+#include "core/planning/buffer_lists.h"
 #include "core/planning/runtimes/onert_micro/kernels.h"
 
 namespace arenascope::onert_micro {

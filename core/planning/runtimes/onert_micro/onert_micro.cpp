@@ -1,5 +1,4 @@
-#include <limits>
-
+#include "core/planning/buffer_lists.h"
 #include "core/planning/runtimes/onert_micro/forward.h"
 #include "core/planning/runtimes/onert_micro/kernels.h"
 #include "core/planning/runtimes/onert_micro/training.h"
@@ -10,12 +9,8 @@ namespace onert_micro {
 namespace {
 
 void reportLostState(Schedule& schedule) {
-    std::vector<BufferId> state;
-    for (const BufferId id : schedule.buffers.indexes()) {
-        if (schedule.buffers[id].role == Role::State) {
-            state.push_back(id);
-        }
-    }
+    const auto state =
+        buffersWhere(schedule, [](BufferId, const Buffer& buffer) { return buffer.role == Role::State; });
     if (!state.empty()) {
         schedule.findings.push_back(
             {Level::Warning, "state-not-kept",
@@ -44,7 +39,6 @@ Schedule scheduleOnertMicro(const ModelPtr& model, const PlanOptions& options) {
     heap.close();
     onert_micro::reportLostState(builder.schedule());
     builder.countOutside(Storage::Carried, "state", "Variables keep their values between runs.");
-    reportOverflow(builder.schedule(), Bytes(std::numeric_limits<std::uint32_t>::max()));
     return std::move(builder).finish();
 }
 

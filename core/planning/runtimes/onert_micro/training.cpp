@@ -193,6 +193,7 @@ void addTraining(ScheduleBuilder& builder, Heap& heap) {
     const Schedule& schedule = builder.schedule();
     const Model& model = *schedule.model;
     requireTrainingOutput(model, schedule.entry);
+    // TrainedRange relies on the checks that this makes.
     listedOperators(model, schedule.entry, schedule.options.trainLayers.value_or(0),
                     schedule.options.trainableOps);
     TrainingBuilder(builder, heap).build();

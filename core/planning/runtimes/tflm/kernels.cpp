@@ -28,10 +28,6 @@ constexpr std::size_t lstmCellStateSlot = 19;
 constexpr std::size_t transposeConvDataSlot = 2;
 constexpr std::size_t transposeConvBiasSlot = 3;
 
-bool inputHasType(const Operands& operands, std::size_t slot, ElementType type) {
-    return operands.hasInput(slot) && operands.input(slot).type == type;
-}
-
 std::int64_t dimensionOf(const Tensor& tensor, std::int32_t axis) {
     return axis < tensor.rank() ? tensor.shape[static_cast<std::size_t>(axis)] : 1;
 }

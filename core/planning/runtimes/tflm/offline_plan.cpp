@@ -2,13 +2,12 @@
 
 #include <utility>
 
+#include "core/planning/buffer_lists.h"
 #include "core/planning/runtimes/refusals.h"
 #include "core/planning/runtimes/runtimes.h"
 
 namespace arenascope::tflm {
 namespace {
-
-constexpr std::size_t offlineHeaderWords = 3;
 
 bool shareFixedBytes(const Buffer& one, const Buffer& other) {
     return one.pinned && other.pinned && *one.pinned < *other.pinned + other.size &&
@@ -18,13 +17,15 @@ bool shareFixedBytes(const Buffer& one, const Buffer& other) {
 /// An NPU's step is a whole network, which may put its result where an input lay at its start.
 void endOverwrittenInputs(Schedule& schedule, StepIndex index) {
     std::vector<Operand>& operands = schedule.steps[index].operands;
+    std::vector<Operand> outputs = operands;
+    std::erase_if(outputs, [](const Operand& operand) { return operand.port != Port::Output; });
     for (const Operand& input : operands) {
         Buffer& buffer = schedule.buffers[input.buffer];
         const auto overwrites = [&](const Operand& output) {
-            return output.port == Port::Output && shareFixedBytes(buffer, schedule.buffers[output.buffer]);
+            return shareFixedBytes(buffer, schedule.buffers[output.buffer]);
         };
         if (input.port == Port::Input && buffer.first < index && buffer.last == index &&
-            std::ranges::any_of(operands, overwrites)) {
+            std::ranges::any_of(outputs, overwrites)) {
             buffer.last = index - 1;
             buffer.rule = "The next step, a custom operator, reads it before it puts its result there.";
         }

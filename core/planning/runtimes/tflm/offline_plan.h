@@ -4,6 +4,9 @@
 
 namespace arenascope::tflm {
 
+/// Two words that TFLite Micro ignores, and the number of offsets that follow.
+constexpr std::size_t offlineHeaderWords = 3;
+
 /// One offset for each tensor of each subgraph, negative where it is left to the planner. Empty if the model
 /// has no offline plan, or one that TFLite Micro would refuse, which is then a finding.
 std::vector<std::int32_t> readOfflinePlan(Schedule& schedule);

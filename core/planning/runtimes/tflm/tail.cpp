@@ -64,8 +64,7 @@ OutsidePart estimatedTail(const Schedule& schedule, const Census& census) {
         .exact = false,
         .why =
             "The tail of the arena holds the interpreter's records, kernel data and variable tensors. This "
-            "is "
-            "an estimate for a 64-bit host; give what your device reports with --persistent.",
+            "is an estimate for a 64-bit host; give what your device reports with --persistent.",
         .entries = {
             {"allocator", allocatorObjects + graphRecord * std::ssize(schedule.model->graphs) +
                               scratchRecord * census.scratchBuffers},

@@ -1,10 +1,10 @@
 // TFLite Micro gives every tensor of every subgraph one buffer, and keeps it from its first to its last use
 // on one clock that runs through all calls. Nothing is aliased or done in place.
 
-#include <limits>
 #include <set>
 
 #include "core/ir/operators/result_shapes.h"
+#include "core/planning/buffer_lists.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/runtimes/schedule_builder.h"
 #include "core/planning/runtimes/tflm/kernels.h"
@@ -176,7 +176,6 @@ private:
         refuseTensors(schedule_, [](const Tensor& tensor) {
             return hasOpenShape(tensor) ? Objection("has a shape that only a run can tell") : std::nullopt;
         });
-        reportOverflow(schedule_, Bytes(std::numeric_limits<std::int32_t>::max()));
         if (!overlookedConstants_.empty()) {
             schedule_.findings.push_back(
                 {Level::Error, "overlooked-constants",

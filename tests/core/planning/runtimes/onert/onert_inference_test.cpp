@@ -120,6 +120,18 @@ private slots:
         model.output(model.apply(OpCode::HARD_SWISH, {model.input({1, 4})}));
         VERIFY_CONTAINS(findingsText(*planOf(model.build()), "refused"), "operator 0 (HARD_SWISH)");
     }
+
+    void warnsThatItsFirstFitStumblesOverAnEmptyTensor() {
+        ModelBuilder model;
+        const TensorIndex full = model.apply(OpCode::RELU, {model.input({1, 4})});
+        const TensorIndex empty = model.apply(OpCode::RELU, {model.input({0, 4})});
+        const TensorIndex joined = model.apply(OpCode::CONCATENATION, {full, empty});
+        const TensorIndex none = model.apply(OpCode::MUL, {joined, empty});
+        model.output(model.apply(OpCode::CONCATENATION, {joined, none}));
+        VERIFY_CONTAINS(findingsText(*planOf(model.build(), {.planner = Planner::FirstFit}), "empty-claim"),
+                        "t5");
+        QCOMPARE(findingsText(*planOf(model.build()), "empty-claim"), "");
+    }
 };
 
 const Suite<OnertInferenceTest> onertInferenceTest;

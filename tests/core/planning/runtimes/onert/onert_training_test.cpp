@@ -1,3 +1,4 @@
+#include "core/planning/runtimes/onert/onert.h"
 #include "core/planning/search/plan_model.h"
 #include "tests/support/dense_models.h"
 #include "tests/support/kernel_harness.h"
@@ -103,6 +104,25 @@ private slots:
         const PlanPtr plan = planOf(model.build(), {.trainLayers = 1});
         QCOMPARE(plan->schedule.steps.back().phase, Phase::Loss);
         QVERIFY(!findingsText(*plan, "nothing-trained").isEmpty());
+    }
+
+    void refusesAFileWithAFixedBatchAboveOne() {
+        ModelBuilder model;
+        const TensorIndex input = model.input({3, 4});
+        const TensorIndex output = addDense(model, input, 2);
+        model.output(output);
+        VERIFY_CONTAINS(findingsText(*planOf(model.build(), {.batch = 1}), "refused"),
+                        "tensor 0 has the shape [3, 4]");
+        model[input].signature = {-1, 4};
+        model[output].signature = {-1, 2};
+        QCOMPARE(errorsText(*planOf(model.build(), {})), "");
+    }
+
+    void refusesDepthwiseBlocksWhoseSizeWouldOverflow() {
+        const Operator op{OpCode::DEPTHWISE_CONV_2D};
+        const Tensor picture{.shape = {1 << 30, 1, 1, 4}};
+        const Tensor filter{.shape = {1, 1 << 16, 1 << 16, 4}};
+        QVERIFY(!errorOf([&] { onert::backwardBlocksOf({&op, {&picture, &filter}, {&picture}}); }).isEmpty());
     }
 };
 

@@ -1,3 +1,4 @@
+#include "core/formats/summary.h"
 #include "core/planning/search/plan_model.h"
 #include "tests/support/dense_models.h"
 #include "tests/support/test_main.h"
@@ -78,6 +79,27 @@ private slots:
         QCOMPARE(plan->totalBytes, 1024_B);
         QCOMPARE(errorsText(*plan), "");
         VERIFY_CONTAINS(findingsText(*plan, "custom-operator"), "--scratch ethos-u=SIZE");
+        const QString summary = QString::fromStdString(planSummary(*plan));
+        VERIFY_CONTAINS(summary, "holds t1 (1.0 KiB), which its lower bound leaves out");
+        QVERIFY(!summary.contains('%'));
+    }
+
+    void takesTheFilesShapeForASliceThatDependsOnData() {
+        ModelBuilder model;
+        const TensorIndex values = model.input({8, 4});
+        const TensorIndex begin = model.input({2}, ElementType::Int32);
+        const TensorIndex row = model.tensor({1, 4});
+        model.add({OpCode::SLICE, {values, begin, model.integers({2}, {1, 4})}, {row}});
+        model.output(row);
+        const PlanPtr fixed = planOf(model.build());
+        QCOMPARE(errorsText(*fixed), "");
+        QCOMPARE(fixed->totalBytes, Bytes(128 + 16 + 16));
+        QVERIFY(!fixed->hasUnknownSizes);
+
+        model[row].signature = {-1, 4};
+        const PlanPtr open = planOf(model.build());
+        VERIFY_CONTAINS(findingsText(*open, "refused"), "tensor 2 has a shape that only a run can tell");
+        QVERIFY(open->hasUnknownSizes);
     }
 
     void placesASubgraphThatNothingCalls() {

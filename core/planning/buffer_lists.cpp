@@ -1,0 +1,26 @@
+#include "core/planning/buffer_lists.h"
+
+#include <algorithm>
+
+namespace arenascope {
+
+std::string keysText(const Schedule& schedule, const std::vector<BufferId>& buffers) {
+    constexpr std::size_t mostShown = 4;
+    std::string text;
+    for (std::size_t index = 0; index < std::min(buffers.size(), mostShown); ++index) {
+        const char* separator = index + 1 == buffers.size() ? " and " : ", ";
+        text += (index == 0 ? "" : separator) + schedule.buffers[buffers[index]].key;
+    }
+    return buffers.size() > mostShown ? fmt::format("{} and {} more", text, buffers.size() - mostShown)
+                                      : text;
+}
+
+Bytes sizeOfAll(const Schedule& schedule, const std::vector<BufferId>& buffers) {
+    Bytes total;
+    for (const BufferId buffer : buffers) {
+        total += schedule.buffers[buffer].size;
+    }
+    return total;
+}
+
+}  // namespace arenascope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/planning/schedule.h"
+
+namespace arenascope {
+
+/// The buffers for which `holds(id, buffer)`, by rising id.
+template <typename Predicate>
+std::vector<BufferId> buffersWhere(const Schedule& schedule, const Predicate& holds) {
+    std::vector<BufferId> found;
+    for (const BufferId id : schedule.buffers.indexes()) {
+        if (holds(id, schedule.buffers[id])) {
+            found.push_back(id);
+        }
+    }
+    return found;
+}
+
+/// "t3 and t7", "t3, t7, t8, t9 and 12 more".
+std::string keysText(const Schedule& schedule, const std::vector<BufferId>& buffers);
+
+Bytes sizeOfAll(const Schedule& schedule, const std::vector<BufferId>& buffers);
+
+}  // namespace arenascope
