@@ -19,7 +19,7 @@ std::string handoutPage(const std::string& title, const std::string& subtitle, c
                        fmt::arg("style", embeddedText("report.css")), fmt::arg("body", body));
 }
 
-std::string handoutFigure(const PlanPtr& plan) {
+std::string handoutFigure(const PlanPtr& plan, const TimelineOverlay& overlay = {}) {
     constexpr QRect area(0, 0, 860, 400);
     QBuffer file;
     {
@@ -30,7 +30,7 @@ std::string handoutFigure(const PlanPtr& plan) {
         QPainter painter(&svg);
         painter.fillRect(area, lightTheme().page);
         const TimelineScene scene(plan);
-        paintTimeline(painter, lightTheme(), area, scene, scene.bounds);
+        paintTimeline(painter, lightTheme(), area, scene, scene.bounds, overlay);
     }
     return fmt::format(
         "<figure><img alt=\"The timeline\" src=\"data:image/svg+xml;base64,{}\">"
@@ -86,11 +86,10 @@ std::string lessonHandout(const Lesson& lesson) {
             if (pictured == nullptr ||
                 (page.task && (pictured->file != page.file || pictured->options != page.options))) {
                 const PlanPtr plan = openPlan(page.file, page.options).plan;
-                body += handoutFigure(plan) + handoutSizes(*plan);
+                body += handoutFigure(plan, {.marksPeakAndBound = false}) + handoutSizes(*plan);
                 pictured = &page;
             }
-            // Only a goal may be told beforehand.
-            const bool hasGoal = page.task && page.task->kind >= TaskKind::Reach;
+            const bool hasGoal = page.task && page.task->hasGoal();
             body += markdownAsHtml(hasGoal ? Solution(page).filled(page.text) : page.text);
             body += (page.task ? roomToAnswer(*page.task) : "") + "</section>\n";
         });

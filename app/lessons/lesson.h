@@ -32,6 +32,9 @@ struct LessonTask {
     PlanOptions options;  ///< Of the plan that has the answer.
     std::vector<Choice> choices;
     std::string hint;
+
+    /// The learner works on the plan until it has a size that is told beforehand.
+    [[nodiscard]] bool hasGoal() const { return kind == TaskKind::Reach || kind == TaskKind::Pack; }
 };
 
 struct LessonPage {

@@ -3,6 +3,7 @@
 #include <QtWidgets>
 
 #include "app/views/wording.h"
+#include "app/window/file_dialogs.h"
 
 namespace arenascope {
 namespace {
@@ -28,6 +29,12 @@ QString scoreLine(const Solution& solution) {
         scores << QString(qText(score.label) + ": " + shortSizeText(score.bytes)).replace(' ', QChar::Nbsp);
     }
     return scores.join(" · ");
+}
+
+std::optional<Path> bundledLessonAfter(const Lesson& lesson) {
+    const std::vector<Path> bundled = bundledLessons();
+    const auto current = std::ranges::find(bundled, lesson.source);
+    return bundled.end() - current > 1 ? std::optional(current[1]) : std::nullopt;
 }
 
 Concealed concealedFor(const LessonPage& page) {
@@ -72,19 +79,16 @@ void LessonPanel::fillMenu() {
     for (int number = 0; const Path& file : bundledLessons()) {
         window_.attempt([&] {
             const Lesson lesson = loadLesson(file);
-            const QString title = QString("&%1  %2\t%3 min")
-                                      .arg(++number)
-                                      .arg(qText(lesson.title).replace('&', "&&"))
-                                      .arg(lesson.minutes);
+            const QString title = qText(fmt::format("{}  {}", ++number, lesson.title)).replace('&', "&&");
             window_.addMenuAction(
-                Menu::Learn, title, {}, [this, file] { start(loadLesson(file)); }, Needs::Nothing);
+                Menu::Learn, QString("&%1\t%2 min").arg(title, QString::number(lesson.minutes)), {},
+                [this, file] { start(loadLesson(file)); }, Needs::Nothing);
         });
     }
     window_.menu(Menu::Learn)->addSeparator();
     const auto chooseLesson = [this] {
-        if (const QString file = QFileDialog::getOpenFileName(this, "Open a lesson", {}, "Lessons (*.md)");
-            !file.isEmpty()) {
-            start(loadLesson(file.toStdString()));
+        if (const auto file = askToOpen(window_, "Open a lesson", "Lessons (*.md)")) {
+            start(loadLesson(*file));
         }
     };
     window_.addMenuAction(Menu::Learn, "&Open a lesson…", {}, chooseLesson, Needs::Nothing);
@@ -97,32 +101,31 @@ void LessonPanel::start(Lesson lesson, std::size_t page) {
     turnTo(page);
 }
 
-void LessonPanel::turnTo(std::size_t page) {
-    page_ = page;
+void LessonPanel::turnTo(std::size_t index) {
+    page_ = index;
     solution_ = nullptr;
     solved_ = false;
     arranging_ = true;
     solving_.abandon();
     setHeading(QString("Lesson · page %1 of %2").arg(page_ + 1).arg(lesson_.pages.size()));
-    title_->setText(qText(page_ == 0 ? lesson_.title : this->page().heading));
-    text_->setText(richText(this->page().task ? "" : this->page().text));
+    title_->setText(qText(page_ == 0 ? lesson_.title : page().heading));
+    text_->setText(richText(page().task ? "" : page().text));
     clearLayout(inputs_);
     for (QWidget* widget : std::initializer_list<QWidget*>{feedback_, hint_, explanation_, giveUp_}) {
         widget->hide();
     }
     back_->setEnabled(page_ > 0);
-    const std::vector<Path> bundled = bundledLessons();
-    const bool followed = !bundled.empty() &&
-                          std::find(bundled.begin(), bundled.end() - 1, lesson_.source) != bundled.end() - 1;
-    next_->setText(page_ + 1 < lesson_.pages.size() ? "Next" : followed ? "Next lesson" : "Finish");
-    setLook(next_, this->page().task ? "" : "primary");
+    next_->setText(page_ + 1 < lesson_.pages.size() ? "Next"
+                   : bundledLessonAfter(lesson_)    ? "Next lesson"
+                                                    : "Finish");
+    setLook(next_, page().task ? "" : "primary");
     show();
-    window_.conceal(concealedFor(this->page()));
-    window_.document().open(this->page().file, this->page().options);
-    if (this->page().task) {
+    window_.workspace().conceal(concealedFor(page()));
+    window_.document().open(page().file, page().options);
+    if (page().task) {
         solving_.start("Working out the answer",
-                       [this, page = this->page()](const std::stop_token&) -> Job::Finish {
-                           return [this, solution = std::make_shared<const Solution>(page)] {
+                       [this, asked = page()](const std::stop_token&) -> Job::Finish {
+                           return [this, solution = std::make_shared<const Solution>(asked)] {
                                solution_ = solution;
                                offerTask();
                            };
@@ -131,12 +134,10 @@ void LessonPanel::turnTo(std::size_t page) {
 }
 
 void LessonPanel::goOn() {
-    const std::vector<Path> bundled = bundledLessons();
-    const auto current = std::ranges::find(bundled, lesson_.source);
     if (page_ + 1 < lesson_.pages.size()) {
         turnTo(page_ + 1);
-    } else if (bundled.end() - current > 1) {
-        start(loadLesson(current[1]));
+    } else if (const auto next = bundledLessonAfter(lesson_)) {
+        start(loadLesson(*next));
     } else {
         leave();
     }
@@ -146,7 +147,7 @@ void LessonPanel::leave() {
     solving_.abandon();
     lesson_ = {};
     solution_ = nullptr;
-    window_.conceal(Concealed::Nothing);
+    window_.workspace().conceal(Concealed::Nothing);
     hide();
 }
 
@@ -156,22 +157,23 @@ void LessonPanel::followPlan() {
         return;
     }
     if (document.path() != std::filesystem::absolute(page().file)) {
-        window_.conceal(Concealed::Nothing);
+        window_.workspace().conceal(Concealed::Nothing);
         return;
     }
     if (std::exchange(arranging_, false)) {
+        document.noteInput(lesson_.source);
         document.selection().select(page().select.empty() ? BufferId() : document.bufferNamed(page().select));
         document.selection().setStep({});
-        window_.attempt([this] { window_.revealView(page().view); });
-        window_.reveal(this);
-    } else if (solution_ && !solved_ && page().task->kind >= TaskKind::Reach) {
+        window_.attempt([this] { window_.workspace().revealView(page().view); });
+        window_.workspace().reveal(this);
+    } else if (solution_ && !solved_ && page().task->hasGoal()) {
         judge(solution_->checkPlan(*document.plan()));
     }
 }
 
 void LessonPanel::offerTask() {
     const LessonTask& task = *page().task;
-    text_->setText(richText(task.kind >= TaskKind::Reach ? solution_->filled(page().text) : page().text));
+    text_->setText(richText(task.hasGoal() ? solution_->filled(page().text) : page().text));
     giveUp_->show();
     const auto submit = [this](const Feedback& feedback) {
         judge(feedback);
@@ -206,7 +208,7 @@ void LessonPanel::judge(const Feedback& feedback) {
     showIfAny(hint_, feedback.right ? "" : qText(page().task->hint));
     if (feedback.right) {
         solved_ = true;
-        window_.conceal(Concealed::Nothing);
+        window_.workspace().conceal(Concealed::Nothing);
         clearLayout(inputs_);
         if (!solution_->scores().empty()) {
             inputs_->addWidget(paragraph(scoreLine(*solution_), "small"));

@@ -22,7 +22,7 @@ public:
 private:
     [[nodiscard]] const LessonPage& page() const { return lesson_.pages[page_]; }
     void fillMenu();
-    void turnTo(std::size_t page);
+    void turnTo(std::size_t index);
     void goOn();
     void leave();
     void followPlan();

@@ -171,10 +171,7 @@ void paintBlocks(QPainter& painter, const Theme& theme, const PlotScale& scale, 
         const double density = painter.deviceTransform().m11();
         painter.drawImage(scale.area(), rasterizeBlocks(theme, scale, density, *scene.plan, blocks));
     } else {
-        // An alias comes after the buffer whose bytes it takes over.
-        std::ranges::sort(blocks, {}, [](const DrawnBlock* block) {
-            return std::pair(block->region.time.begin, block->buffer);
-        });
+        std::ranges::sort(blocks, {}, &DrawnBlock::drawingOrder);
         for (const DrawnBlock* block : blocks) {
             if (scene.plan->schedule.buffers[block->buffer].storage == Storage::Dynamic) {
                 paintDynamic(painter, theme, scale, *block, overlay);

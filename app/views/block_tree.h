@@ -10,6 +10,9 @@ struct DrawnBlock {
     Region region;
     BufferId buffer;
     Role role = Role::Activation;
+
+    /// An alias is drawn after, and so over, the buffer whose bytes it takes.
+    [[nodiscard]] std::pair<double, BufferId> drawingOrder() const { return {region.time.begin, buffer}; }
 };
 
 /// Finds the blocks in a region without looking at the others: a tree of bounding boxes, each split in half

@@ -2,6 +2,8 @@
 
 #include <QHelpEvent>
 #include <QToolTip>
+#include <QWheelEvent>
+#include <cmath>
 
 #include "app/views/wording.h"
 
@@ -22,12 +24,17 @@ QPointF Canvas::pointOf(const QSinglePointEvent* event) {
     return event->position() / currentTheme().scale;
 }
 
+double Canvas::zoomOf(const QWheelEvent* event) {
+    constexpr double perNotch = 1.25;
+    return std::pow(perNotch, event->angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep});
+}
+
 bool Canvas::event(QEvent* event) {
     if (event->type() != QEvent::ToolTip) {
         return QWidget::event(event);
     }
     const auto* help = static_cast<QHelpEvent*>(event);
-    QToolTip::showText(help->globalPos(), toolTipOf(tipAt(QPointF(help->pos()) / currentTheme().scale)),
+    QToolTip::showText(help->globalPos(), escapedLines(tipAt(QPointF(help->pos()) / currentTheme().scale)),
                        this);
     return true;
 }

@@ -24,6 +24,8 @@ protected:
     [[nodiscard]] QRectF area() const { return {{}, QSizeF(size()) / currentTheme().scale}; }
     [[nodiscard]] static QPointF pointOf(const QSinglePointEvent* event);
 
+    /// How much closer a turn of the wheel brings the view.
+    [[nodiscard]] static double zoomOf(const QWheelEvent* event);
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 

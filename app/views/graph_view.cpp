@@ -125,7 +125,7 @@ QStringList GraphView::tipAt(QPointF point) const {
 }
 
 void GraphView::wheelEvent(QWheelEvent* event) {
-    zoomAbout(pointOf(event), std::pow(1.25, event->angleDelta().y() / 120.0));
+    zoomAbout(pointOf(event), zoomOf(event));
     look(centre_ - QPointF(event->angleDelta().x() / 2.0, 0) / zoom_, zoom_);
 }
 

@@ -86,7 +86,7 @@ void LifetimeView::wheelEvent(QWheelEvent* event) {
     if (pointOf(event).x() < nameGutter) {
         pan({0, event->angleDelta().y() / 2.0});
     } else {
-        zoom(std::pow(1.25, event->angleDelta().y() / 120.0), 1, pointOf(event));
+        zoom(zoomOf(event), 1, pointOf(event));
     }
 }
 

@@ -32,6 +32,18 @@ int widthFor(const QString& widest) {
     return 24 + 8 * static_cast<int>(widest.size());
 }
 
+/// The keys of what a step reads, or writes: "t3, t5".
+QString operandKeys(const Plan& plan, StepIndex step, bool written) {
+    QStringList keys;
+    for (const Operand& operand : plan.schedule.steps[step].operands) {
+        if (written ? operand.writes() : operand.reads()) {
+            keys << qText(plan.schedule.buffers[operand.buffer].key);
+        }
+    }
+    keys.removeDuplicates();
+    return keys.join(", ");
+}
+
 QString groupedText(std::int64_t count) {
     return qText(groupedDigits(count));
 }
@@ -124,17 +136,6 @@ TableContent stepTable(const PlanPtr& plan, const std::shared_ptr<const Trace>& 
                                 [](std::int64_t time) { return groupedText((time + 500) / 1000) + " µs"; }),
                     {"Reads", 130, [plan](int item) { return operandKeys(*plan, StepIndex(item), false); }},
                     {"Writes", 40, [plan](int item) { return operandKeys(*plan, StepIndex(item), true); }}}};
-}
-
-QString operandKeys(const Plan& plan, StepIndex step, bool written) {
-    QStringList keys;
-    for (const Operand& operand : plan.schedule.steps[step].operands) {
-        if (written ? operand.writes() : operand.reads()) {
-            keys << qText(plan.schedule.buffers[operand.buffer].key);
-        }
-    }
-    keys.removeDuplicates();
-    return keys.join(", ");
 }
 
 }  // namespace arenascope

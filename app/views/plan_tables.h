@@ -14,7 +14,4 @@ TableContent findingTable(const PlanPtr& plan);
 /// An item is a StepIndex. Times come from `trace`, whatever it holds when a cell is shown.
 TableContent stepTable(const PlanPtr& plan, const std::shared_ptr<const Trace>& trace);
 
-/// The keys of what a step reads, or writes: "t3, t5".
-QString operandKeys(const Plan& plan, StepIndex step, bool written);
-
 }  // namespace arenascope

@@ -123,7 +123,7 @@ void PlanView::wheelEvent(QWheelEvent* event) {
     }
     const QPointF point = pointOf(event);
     const QRectF plot = layout().plot;
-    const double factor = std::pow(1.25, event->angleDelta().y() / 120.0);
+    const double factor = zoomOf(event);
     const bool onlyAddresses = point.x() < plot.left() || event->modifiers().testFlag(Qt::ControlModifier);
     const bool onlyTime =
         !onlyAddresses && (!plot.contains(point) || event->modifiers().testFlag(Qt::ShiftModifier));

@@ -16,7 +16,6 @@ public:
 
     /// Keeps the viewport if the user has zoomed in and the new plan has as many steps.
     virtual void setScene(ScenePtr scene);
-    void setPlan(const PlanPtr& plan) { setScene(plan ? std::make_shared<TimelineScene>(plan) : nullptr); }
     [[nodiscard]] const ScenePtr& scene() const { return scene_; }
 
     [[nodiscard]] Region viewport() const { return constrained(zoomed_.value_or(bounds())); }

@@ -7,7 +7,7 @@ namespace {
 
 constexpr const char* styleRules = R"(
 QWidget { font-size: 13px; }
-QMenuBar, QStatusBar, QToolBar, [look=bar] { background: @bar; border: none; }
+QMenuBar, QStatusBar, QToolBar { background: @bar; border: none; }
 QMenuBar { padding: 3px 6px 0 6px; }
 QMenuBar::item { padding: 5px 10px; border-radius: 5px; }
 QMenuBar::item:selected, QMenu::item:selected { background: @chosen; color: @text; }

@@ -114,14 +114,15 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
     }
     const TableColumn& column = columnAt(index.column());
     const int item = itemAt(index.row());
-    const std::optional<bool> ticked = column.ticked ? column.ticked(item) : std::nullopt;
     switch (role) {
         case Qt::DisplayRole: return column.text ? column.text(item) : QString();
         case Qt::ToolTipRole:
-            return column.text && !column.number ? toolTipOf({column.title, column.text(item)}) : QVariant();
+            return column.text && !column.number ? escapedLines({column.title, column.text(item)})
+                                                 : QVariant();
         case Qt::TextAlignmentRole: return alignmentOf(column);
         case Qt::DecorationRole: return column.swatch ? column.swatch(item) : QVariant();
-        case Qt::CheckStateRole: return ticked ? QVariant(*ticked ? Qt::Checked : Qt::Unchecked) : QVariant();
+        case Qt::CheckStateRole:
+            return column.ticked ? QVariant(column.ticked(item) ? Qt::Checked : Qt::Unchecked) : QVariant();
         default: return {};
     }
 }

@@ -13,7 +13,7 @@ struct TableColumn {
     std::function<QString(int)> text;
     std::function<double(int)> number;  ///< Sorts by this and aligns right; without it, sorts by the text.
     std::function<QColor(int)> swatch;
-    std::function<std::optional<bool>(int)> ticked;  ///< Nothing for an item without a check box.
+    std::function<bool(int)> ticked;  ///< Gives the column check boxes.
     std::function<void(int, bool)> tick;
 };
 

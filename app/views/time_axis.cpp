@@ -41,22 +41,21 @@ void paintLiveColumns(QPainter& painter, const Theme& theme, const std::vector<Q
 }
 
 void paintLiveStrip(QPainter& painter, const Theme& theme, const QRectF& area, Interval time,
-                    const TimelineScene& scene) {
+                    const TimelineScene& scene, bool marksPeak) {
     const Plan& plan = *scene.plan;
     const double total = std::max(static_cast<double>(plan.totalBytes.value), 1.0);
     const double budget = static_cast<double>(scene.arenaBudget.value_or(0_B).value);
-    const bool showsBudget = budget > 0 && budget < total * 1.5;
-    const PlotScale strip({time, {0, std::max(total, showsBudget ? budget : 0)}}, area);
+    const PlotScale strip({time, {0, std::max(total, budget)}}, area);
     drawLevel(painter, area, strip.yOf(total) + 1, theme.rule);
     paintLiveColumns(painter, theme, liveColumns(strip, plan));
-    if (showsBudget) {
+    if (scene.arenaBudget) {
         drawLevel(painter, area, strip.yOf(budget) + 1, QPen(theme.bad, 1, Qt::DashLine));
     }
     const TextStyle axis{theme.muted, 11, QFont::Normal, Qt::AlignRight};
     drawText(painter, {area.left() - 78, strip.yOf(total) - 7, 70, 14}, shortSizeText(plan.totalBytes), axis);
     drawText(painter, {area.left() - 78, area.bottom() - 16, 70, 14}, "live", axis);
     if (const double peak = plan.peakStep.value + 0.5;
-        plan.live.has(plan.peakStep) && time.covers({peak, peak})) {
+        marksPeak && plan.live.has(plan.peakStep) && time.covers({peak, peak})) {
         const double top = strip.yOf(static_cast<double>(plan.live[plan.peakStep].value));
         drawText(painter, {strip.xOf(peak) - 20, top - 16, 40, 14}, "peak",
                  {theme.muted, 11, QFont::DemiBold, Qt::AlignHCenter});
@@ -157,7 +156,7 @@ TimeAxisLayout::TimeAxisLayout(const QRectF& whole, const TimelineScene& scene, 
 
 void paintTimeAxis(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout,
                    const PlotScale& scale, const TimelineScene& scene, const TimelineOverlay& overlay) {
-    paintLiveStrip(painter, theme, layout.live, scale.viewport().time, scene);
+    paintLiveStrip(painter, theme, layout.live, scale.viewport().time, scene, overlay.marksPeakAndBound);
     if (layout.steps.height() >= stepNamesHeight && scale.stepWidth() >= 14) {
         paintStepNames(painter, theme, layout.steps, scale, *scene.plan, overlay.step);
     } else {

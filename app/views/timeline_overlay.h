@@ -31,6 +31,7 @@ struct TimelineOverlay {
     std::map<BufferId, Bytes> dynamicSizes;
     std::function<bool(BufferId)> shown;  ///< Empty shows every buffer.
     std::vector<Mark> marks;
+    bool marksPeakAndBound = true;  ///< False while a lesson asks for them.
 };
 
 }  // namespace arenascope

@@ -40,15 +40,17 @@ public:
                           translucent(theme_.muted, theme_.dark ? 0.08 : 0.06));
     }
 
-    void paintCaption(const Lane& lane) const {
+    void paintCaption(const Lane& lane, bool marksBound) const {
         QString caption = "sized at run time";
         if (lane.arena.valid()) {
             const ArenaUsage& usage = plan_.arenas[lane.arena];
             caption = qText(plan_.schedule.arenas[lane.arena].name) + " " + sizeText(usage.bytes);
-            caption +=
-                usage.bytes == usage.lowerBound ? ", at its bound" : ", bound " + sizeText(usage.lowerBound);
+            if (marksBound) {
+                caption += usage.bytes == usage.lowerBound ? ", at its bound"
+                                                           : ", bound " + sizeText(usage.lowerBound);
+            }
             caption += lane.magnified > 1.05 ? " (enlarged)" : "";
-            if (usage.lowerBound < usage.bytes) {
+            if (marksBound && usage.lowerBound < usage.bytes) {
                 drawLevel(painter_, scale_.area(), yInView(lane.addressOf(usage.lowerBound)),
                           QPen(theme_.muted, 1, Qt::DotLine));
             }
@@ -65,7 +67,7 @@ public:
 
     /// With several arenas the budget is no one address, and only the live strip shows it.
     void paintBudget() const {
-        if (scene_.lanes.size() != 1 || scene_.arenaBudget.value_or(0_B) <= 0_B) {
+        if (scene_.lanes.size() != 1 || !scene_.arenaBudget) {
             return;
         }
         const double address = scene_.lanes.front().addressOf(*scene_.arenaBudget);
@@ -190,7 +192,7 @@ void paintTimeline(QPainter& painter, const Theme& theme, const QRectF& area, co
     for (const Lane& lane : scene.lanes) {
         // A caption tells of the finished plan, and a replay has not got there.
         if (!overlay.shown || scene.lanes.size() > 1) {
-            arenas.paintCaption(lane);
+            arenas.paintCaption(lane, overlay.marksPeakAndBound);
         }
     }
     arenas.paintBudget();

@@ -33,7 +33,8 @@ std::vector<PhaseRun> phaseRunsOf(const Schedule& schedule) {
 }  // namespace
 
 TimelineScene::TimelineScene(PlanPtr shown) : plan(std::move(shown)), phases(phaseRunsOf(plan->schedule)) {
-    if (const auto verdict = verdictOf(*plan)) {
+    if (const auto verdict = verdictOf(*plan);
+        verdict && verdict->headroom < plan->totalBytes / 2 && plan->totalBytes + verdict->headroom > 0_B) {
         arenaBudget = plan->totalBytes + verdict->headroom;
     }
     bounds.time = {0, std::max(static_cast<double>(plan->schedule.steps.size()), 1.0)};
@@ -91,10 +92,10 @@ void TimelineScene::stackLanes() {
         lanes.push_back({{}, {base, base + dynamicHeight}});
         base = lanes.back().address.end + captionRoom;
     }
-    // A budget far above the arena would only squeeze the picture.
-    const double budget = static_cast<double>(arenaBudget.value_or(0_B).value);
-    const bool showsBudget = lanes.size() == 1 && budget < total * 1.5;
-    bounds.address = {0, std::max({base, 1.0, showsBudget ? budget + captionRoom : 0.0})};
+    if (lanes.size() == 1 && arenaBudget) {
+        base = std::max(base, static_cast<double>(arenaBudget->value) + captionRoom);
+    }
+    bounds.address = {0, std::max(base, 1.0)};
 }
 
 void TimelineScene::findCollisions() {

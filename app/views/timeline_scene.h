@@ -39,6 +39,8 @@ struct TimelineScene {
 
     [[nodiscard]] Interval timeOf(BufferId buffer) const;
 
+    /// The first step of that time.
+    [[nodiscard]] StepIndex firstStepOf(BufferId buffer) const { return stepAt(timeOf(buffer).begin); }
     /// Where the buffer is drawn; nothing if it lies in no lane.
     [[nodiscard]] std::optional<Region> regionOf(BufferId buffer) const;
 
@@ -57,7 +59,9 @@ struct TimelineScene {
     std::vector<BufferId> faulty;            ///< Those that an error finding names.
     std::vector<Region> collisions;          ///< Where two of them claim the same bytes.
     std::map<BufferId, BufferId> grownInto;  ///< An input, and the output that safely overlaps it.
-    std::optional<Bytes> arenaBudget;        ///< What the budget leaves for the arenas.
+    /// What the budget leaves for the arenas, unless that is nothing, or so much that it would squeeze the
+    /// picture.
+    std::optional<Bytes> arenaBudget;
 
 private:
     void assignDynamicRows();

@@ -67,10 +67,7 @@ BufferId TimelineView::bufferAt(QPointF point) const {
         auto found = scene()->blocks.find(around);
         std::erase_if(found, [&](const DrawnBlock* block) { return shown && !shown(block->buffer); });
         if (!found.empty()) {
-            const auto drawingOrder = [](const DrawnBlock* block) {
-                return std::pair(block->region.time.begin, block->buffer);
-            };
-            return std::ranges::max(found, {}, drawingOrder)->buffer;
+            return std::ranges::max(found, {}, &DrawnBlock::drawingOrder)->buffer;
         }
     }
     return {};

@@ -56,7 +56,7 @@ QString bufferSummary(const Plan& plan, BufferId buffer) {
     return parts.join(" · ");
 }
 
-QString toolTipOf(const QStringList& lines) {
+QString escapedLines(const QStringList& lines) {
     QStringList escaped;
     for (const QString& line : lines) {
         if (!line.isEmpty()) {

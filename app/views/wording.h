@@ -30,7 +30,7 @@ QString bufferSizeText(const Buffer& buffer);
 /// "activation · float32 [1, 32, 32, 16] · 64.0 KiB".
 QString bufferSummary(const Plan& plan, BufferId buffer);
 
-/// Lines of plain text as rich text, which Qt's tool tips cannot mistake for markup.
-QString toolTipOf(const QStringList& lines);
+/// Lines of plain text as rich text, the first in bold: for tool tips and dialogs, which guess at markup.
+QString escapedLines(const QStringList& lines);
 
 }  // namespace arenascope

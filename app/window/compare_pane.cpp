@@ -4,6 +4,7 @@
 
 #include "app/views/differences_table.h"
 #include "app/views/wording.h"
+#include "app/window/file_dialogs.h"
 #include "core/formats/reports/plan_sections.h"
 
 namespace arenascope {
@@ -12,6 +13,10 @@ namespace {
 QString sideCaption(const char* side, const Plan& plan) {
     return qText(fmt::format("{}: {}{} · {}", side, hedgeOf(plan), roundedSize(plan.requiredBytes),
                              setupText(plan.schedule.options)));
+}
+
+BufferId partnerOf(const IndexedVector<BufferId, BufferId>& partners, BufferId buffer) {
+    return buffer.valid() ? partners[buffer] : buffer;
 }
 
 QString causesText(const Comparison& comparison) {
@@ -48,8 +53,12 @@ ComparePane::ComparePane(MainWindow& window)
     baseView_->linkTo(*openView_);
     QPushButton* keep = makeButton("Keep this plan", "link", [this] { compareWith(document().plan()); });
     keep->setToolTip("Makes the open plan the base. Then change any option to see what that does.");
-    QHBoxLayout* controls = rowOf({plainLabel("Base", "muted"), chooser_, keep,
-                                   makeButton("Another file…", "link", [this] { chooseFile(); }), growth_});
+    QPushButton* other = makeButton("Another file…", "link", [this, &window] {
+        if (const auto file = askToOpen(window, "Compare with", planSourceFilter)) {
+            compareWith(*file);
+        }
+    });
+    QHBoxLayout* controls = rowOf({plainLabel("Base", "muted"), chooser_, keep, other, growth_});
     controls->setStretchFactor(growth_, 1);
     growth_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     QVBoxLayout* top = columnOf({causes_}, 4);
@@ -95,15 +104,6 @@ void ComparePane::compareWith(const CompareBase& base) {
     }
     chooser_->setCurrentIndex(static_cast<int>(found - bases_.begin()));
     invalidate();
-}
-
-void ComparePane::chooseFile() {
-    const QString file =
-        QFileDialog::getOpenFileName(this, "Compare with", qText(document().path().parent_path().string()),
-                                     "Models and plans (*.circle *.tflite *.json *.csv);;All files (*)");
-    if (!file.isEmpty()) {
-        compareWith(Path(file.toStdString()));
-    }
 }
 
 void ComparePane::clear() {
@@ -152,9 +152,8 @@ void ComparePane::followSelection() {
     }
     const QScopedValueRollback noEcho(linking_, true);
     const Selection& open = document().selection();
-    const auto partner = [this](BufferId id) { return id.valid() ? comparison_->partnerBefore[id] : id; };
-    baseSelection_.select(partner(open.buffer()));
-    baseSelection_.hover(partner(open.hovered()));
+    baseSelection_.select(partnerOf(comparison_->partnerBefore, open.buffer()));
+    baseSelection_.hover(partnerOf(comparison_->partnerBefore, open.hovered()));
     baseSelection_.setStep(comparison_->before->schedule.steps.has(open.step()) ? open.step() : StepIndex());
 }
 
@@ -171,13 +170,12 @@ void ComparePane::linkSelections() {
             }
         });
     };
-    const auto across = [](const auto& partners, BufferId id) { return id.valid() ? partners[id] : id; };
     forward(open, &Selection::hoverChanged,
-            [=, this, &open] { baseSelection_.hover(across(comparison_->partnerBefore, open.hovered())); });
+            [this, &open] { baseSelection_.hover(partnerOf(comparison_->partnerBefore, open.hovered())); });
     forward(baseSelection_, &Selection::hoverChanged,
-            [=, this, &open] { open.hover(across(comparison_->partnerAfter, baseSelection_.hovered())); });
+            [this, &open] { open.hover(partnerOf(comparison_->partnerAfter, baseSelection_.hovered())); });
     forward(baseSelection_, &Selection::bufferChanged,
-            [=, this, &open] { open.select(across(comparison_->partnerAfter, baseSelection_.buffer())); });
+            [this, &open] { open.select(partnerOf(comparison_->partnerAfter, baseSelection_.buffer())); });
     forward(baseSelection_, &Selection::stepChanged, [this, &open] {
         open.setStep(std::min(baseSelection_.step(), comparison_->after->schedule.steps.nextIndex() - 1));
     });

@@ -27,7 +27,6 @@ protected:
 
 private:
     void offerBases();
-    void chooseFile();
     void linkSelections();
     void followSelection();
     void showComparison(std::shared_ptr<const Comparison> comparison, const ScenePtr& baseScene);

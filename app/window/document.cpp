@@ -1,9 +1,12 @@
 #include "app/window/document.h"
 
+#include <QFileInfo>
+
 #include "app/views/wording.h"
 #include "core/formats/plan_json.h"
 #include "core/formats/plan_source.h"
 #include "core/ir/model_reader.h"
+#include "core/ir/model_source.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 
@@ -20,10 +23,6 @@ PlanOptions schedulingOptions(PlanOptions options) {
     return options;
 }
 
-bool holdsNoModel(const Path& path) {
-    return extensionOf(path) == ".json" || extensionOf(path) == ".csv";
-}
-
 }  // namespace
 
 Document::Document() {
@@ -36,29 +35,58 @@ Document::Document() {
     reloadDelay_.setSingleShot(true);
     reloadDelay_.setInterval(250);
     connect(&watcher_, &QFileSystemWatcher::fileChanged, &reloadDelay_, qOverload<>(&QTimer::start));
+    // Or it removes the file first, which then drops out of the watcher.
+    connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
+        if (watcher_.files().isEmpty() && QFileInfo::exists(QString::fromStdString(path().string()))) {
+            reloadDelay_.start();
+        }
+    });
     connect(&reloadDelay_, &QTimer::timeout, this, &Document::reload);
+}
+
+PlanPtr Document::read(State& state, const Path& path, const PlanOptions& options,
+                       const std::stop_token& stop) {
+    const Path file = std::filesystem::is_directory(path) ? modelInPackage(path) : path;
+    state = {.path = std::filesystem::absolute(file), .options = options};
+    if (sourceKindOf(file) != SourceKind::Model) {
+        PlanPtr plan = openPlan(file, options).plan;
+        state.options = plan->schedule.options;
+        return plan;
+    }
+    // A mapped file that is cut short while it is open would take the program down.
+    state.model = parseModel(copyToSharedData(flatbufferIn(file).bytes), file.filename().string());
+    return planModel(state.model, options, stop);
 }
 
 void Document::open(const Path& path, const PlanOptions& options) {
     change("Opening " + qText(path.filename().string()), History::Clear,
            [path, options](State& state, const std::stop_token& stop) {
-               state = {.path = std::filesystem::absolute(path), .options = options};
-               if (holdsNoModel(path)) {
-                   PlanPtr plan = openPlan(path, options).plan;
-                   state.options = plan->schedule.options;
-                   return plan;
-               }
-               // A mapped file that is cut short while it is open would take the program down.
-               const ModelPtr mapped = loadModel(path);
-               state.model = parseModel(copyToSharedData(mapped->file.bytes), mapped->name);
-               return planModel(state.model, options, stop);
+               return read(state, path, options, stop);
            });
 }
 
 void Document::reload() {
-    if (plan()) {
-        watchFile();
-        open(path(), model() ? asked_ : PlanOptions{.budget = asked_.budget, .reserve = asked_.reserve});
+    if (!plan()) {
+        return;
+    }
+    watchFile();
+    // A saved plan keeps its offsets only if no planner is named.
+    const auto planner = sourceKindOf(path()) == SourceKind::SavedPlan ? std::nullopt : asked_.planner;
+    const PlanOptions options =
+        model() ? asked_
+                : PlanOptions{.planner = planner, .budget = asked_.budget, .reserve = asked_.reserve};
+    // The user's own work exists nowhere else, so undoing must bring it back.
+    const History history = placedByHand() || rewritten() ? History::Add : History::Clear;
+    change("Reloading", history, [path = path(), options](State& state, const std::stop_token& stop) {
+        return within("Reloading failed, so the plan on show is that of the earlier file",
+                      [&] { return read(state, path, options, stop); });
+    });
+}
+
+void Document::requireNoInput(const Path& output) const {
+    requireNotInput(output, path());
+    for (const Path& input : otherInputs_) {
+        requireNotInput(output, input);
     }
 }
 
@@ -173,7 +201,9 @@ void Document::show(State state) {
     const bool sameSteps =
         sameFile && before->schedule.steps.size() == state.scene->plan->schedule.steps.size();
     const bool sameBuffers = sameSteps && state.model == state_.model &&
-                             schedulingOptions(state.options) == schedulingOptions(state_.options);
+                             schedulingOptions(state.options) == schedulingOptions(state_.options) &&
+                             std::ranges::equal(before->schedule.buffers, state.scene->plan->schedule.buffers,
+                                                {}, &Buffer::key, &Buffer::key);
     const BufferId selected = sameFile ? selection_.buffer() : BufferId();
     const StepIndex step = sameSteps ? selection_.step() : StepIndex();
 
@@ -182,6 +212,9 @@ void Document::show(State state) {
     selection_.select({});
     selection_.hover({});
     selection_.setStep({});
+    if (!sameFile) {
+        otherInputs_.clear();
+    }
     state_ = std::move(state);
     asked_ = state_.options;
     runner_.setPlan(plan(), sameBuffers);
@@ -204,11 +237,13 @@ void Document::restoreOptions() {
 
 // A file that is replaced by another drops out of the watcher.
 void Document::watchFile() {
-    if (!watcher_.files().isEmpty()) {
-        watcher_.removePaths(watcher_.files());
+    if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.isEmpty()) {
+        watcher_.removePaths(watched);
     }
     if (plan()) {
-        watcher_.addPath(QString::fromStdString(path().string()));
+        for (const Path& watched : {path(), path().parent_path()}) {
+            watcher_.addPath(QString::fromStdString(watched.string()));
+        }
     }
 }
 

@@ -37,10 +37,15 @@ public:
     [[nodiscard]] Runner& runner() { return runner_; }
     [[nodiscard]] Job& planning() { return planning_; }
 
-    /// A model, a saved plan (.json) or a list of buffers (.csv).
+    /// A model, an nnpackage (whose model becomes the open file), a saved plan or a list of buffers.
     void open(const Path& path, const PlanOptions& options = {});
     void reload();
     void close();
+
+    /// A file that was read for the open one: data, a plan, a base to compare with.
+    void noteInput(const Path& file) { otherInputs_.insert(file); }
+    /// Refuses an output that would replace the open file, or one of those.
+    void requireNoInput(const Path& output) const;
 
     void setOptions(const PlanOptions& options);
 
@@ -83,6 +88,8 @@ private:
     };
     enum class History : std::int8_t { Add, Clear };
 
+    static PlanPtr read(State& state, const Path& path, const PlanOptions& options,
+                        const std::stop_token& stop);
     /// `change` gets a copy of the state, on another thread, and gives the new plan.
     void change(const QString& label, History history,
                 std::function<PlanPtr(State&, const std::stop_token&)> change);
@@ -93,6 +100,7 @@ private:
 
     State state_;
     PlanOptions asked_;
+    std::set<Path> otherInputs_;
     std::vector<State> undoable_;
     std::vector<State> redoable_;
     Selection selection_;

@@ -5,6 +5,7 @@
 #include "app/window/actions.h"
 #include "app/window/file_dialogs.h"
 #include "app/window/settings.h"
+#include "core/formats/plan_json.h"
 #include "core/formats/text_report.h"
 
 namespace arenascope {
@@ -21,21 +22,28 @@ QStringList reportFilters() {
                    << "Page to print (*.pdf)";
 }
 
-void exportReport(MainWindow& window, Job& job, const std::optional<Path>& file) {
-    if (!file) {
-        return;
-    }
-    const Document& document = window.document();
-    job.start("Writing " + qText(file->filename().string()),
-              [&window, path = *file, plan = document.plan(),
-               model = document.model()](const std::stop_token& stop) {
-                  const std::string content = isTextReport(path) ? textReport(*plan, path, model, stop)
-                                                                 : drawnReport(*plan, extensionOf(path));
-                  if (!stop.stop_requested()) {
-                      writeFile(path, content);
-                  }
-                  return [&window, path] { window.showMessage("Wrote " + qText(path.string())); };
-              });
+void exportReport(MainWindow& window) {
+    const auto report = [plan = window.document().plan(), model = window.document().model()](
+                            const Path& path, const std::stop_token& stop) {
+        return isTextReport(path) ? textReport(*plan, path, model, stop)
+                                  : drawnReport(*plan, extensionOf(path));
+    };
+    askAndSave(window, {"Export a report", ".html", reportFilters(), report});
+}
+
+void savePlan(MainWindow& window) {
+    const auto json = [plan = window.document().plan()](const Path&, const std::stop_token&) {
+        return planJson(*plan);
+    };
+    askAndSave(window, {"Save the plan", ".json", {"Plan (*.json)"}, json});
+}
+
+void saveOptimizedModel(MainWindow& window) {
+    const ModelPtr model = window.document().model();
+    const auto bytes = [model](const Path&, const std::stop_token&) {
+        return std::string(asText(model->file.bytes));
+    };
+    askAndSave(window, {"Save the optimized model", "-optimized" + modelExtension(*model), {}, bytes});
 }
 
 void addRecentMenu(MainWindow& window) {
@@ -58,31 +66,22 @@ void addRecentMenu(MainWindow& window) {
 }  // namespace
 
 void openAskedFile(MainWindow& window) {
-    if (const auto file = askToOpen(
-            window, "Open",
-            "Models, plans and lists of buffers (*.circle *.tflite *.cc *.cpp *.c *.h *.json *.csv)")) {
+    if (const auto file = askToOpen(window, "Open", planSourceFilter)) {
         window.document().open(*file);
     }
 }
 
 void addFileActions(MainWindow& window) {
     Document& document = window.document();
-    auto* exporting = new Job;
-    exporting->setParent(&window);
-    window.watch(*exporting);
-
     window.addMenuAction(
         Menu::File, "&Open…", QKeySequence::Open, [&window] { openAskedFile(window); }, Needs::Nothing);
     addRecentMenu(window);
     window.addMenuAction(Menu::File, "Re&load", QKeySequence("Ctrl+R"), [&document] { document.reload(); });
     window.addMenuAction(Menu::File, "&Close", QKeySequence("Ctrl+W"), [&document] { document.close(); });
     window.menu(Menu::File)->addSeparator();
-    window.addMenuAction(Menu::File, "&Export Report…", QKeySequence("Ctrl+E"), [&window, exporting] {
-        exportReport(window, *exporting, askToSave(window, "Export a report", ".html", reportFilters()));
-    });
-    window.addMenuAction(Menu::File, "&Save Plan…", QKeySequence::Save, [&window, exporting] {
-        exportReport(window, *exporting, askToSave(window, "Save the plan", ".json", {"Plan (*.json)"}));
-    });
+    window.addMenuAction(Menu::File, "&Export Report…", QKeySequence("Ctrl+E"),
+                         [&window] { exportReport(window); });
+    window.addMenuAction(Menu::File, "&Save Plan…", QKeySequence::Save, [&window] { savePlan(window); });
     window.addMenuAction(
         Menu::File, "Load a &Plan for This Model…", {},
         [&window] {
@@ -91,14 +90,8 @@ void addFileActions(MainWindow& window) {
             }
         },
         Needs::Model);
-    QAction* saveModel = window.addMenuAction(Menu::File, "Save Optimized &Model…", {}, [&window] {
-        const ModelPtr model = window.document().model();
-        if (const auto file =
-                askToSave(window, "Save the optimized model", "-optimized" + modelExtension(*model))) {
-            writeFile(*file, asText(model->file.bytes));
-            window.showMessage("Wrote " + qText(file->string()));
-        }
-    });
+    QAction* saveModel = window.addMenuAction(Menu::File, "Save Optimized &Model…", {},
+                                              [&window] { saveOptimizedModel(window); });
     QObject::connect(&document, &Document::planChanged, saveModel, [saveModel, &window] {
         saveModel->setEnabled(window.document().rewritten());
         if (saveModel->isEnabled()) {

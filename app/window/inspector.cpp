@@ -12,7 +12,7 @@ constexpr std::size_t mostInspected = 6;
 QWidget* amountRow(const QString& name, const QString& amount, const QString& tip) {
     auto* row = new QWidget;
     row->setLayout(rowOf({plainLabel(name), nullptr, plainLabel(amount)}));
-    row->setToolTip(toolTipOf({name, tip}));
+    row->setToolTip(escapedLines({name, tip}));
     row->setMinimumWidth(1);
     return row;
 }
@@ -159,7 +159,7 @@ void Inspector::explainBuffer(const Plan& plan, BufferId buffer) {
     if (explained.name != explained.key) {
         QLabel* name = plainLabel({}, "small");
         name->setText(name->fontMetrics().elidedText(qText(explained.name), Qt::ElideMiddle, width() - 8));
-        name->setToolTip(toolTipOf({"Name", qText(explained.name)}));
+        name->setToolTip(escapedLines({"Name", qText(explained.name)}));
         name->setMinimumWidth(1);
         lines_->addWidget(name);
     }

@@ -26,7 +26,7 @@ void goToRequestedPlace(Workbench& window, const WindowRequest& request) {
         document.selection().goTo(buffer);
     }
     if (!request.view.empty()) {
-        within("--view", [&] { window.revealView(request.view); });
+        within("--view", [&] { window.workspace().revealView(request.view); });
     }
 }
 

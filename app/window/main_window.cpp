@@ -2,67 +2,20 @@
 
 #include <QtWidgets>
 
-#include "app/views/theme.h"
 #include "app/views/widgets.h"
 #include "app/views/wording.h"
 #include "app/window/settings.h"
 #include "app/window/status_bar.h"
 
 namespace arenascope {
-namespace {
-
-constexpr int tablesHeight = 165;
-constexpr int sideWidth = 360;
-
-/// Leaves Left and Right to the window, which steps with them.
-class SideColumn : public QScrollArea {
-protected:
-    void keyPressEvent(QKeyEvent* event) override {
-        if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) {
-            event->ignore();
-        } else {
-            QScrollArea::keyPressEvent(event);
-        }
-    }
-};
-
-void unfold(QSplitter* splitter, int size) {
-    if (const QList<int> sizes = splitter->sizes(); sizes.back() == 0) {
-        splitter->setSizes({sizes.front() - size, size});
-    }
-}
-
-void foldOrUnfold(QSplitter* splitter, int size) {
-    if (splitter->sizes().back() == 0) {
-        unfold(splitter, size);
-    } else {
-        splitter->setSizes({1, 0});
-    }
-}
-
-QSplitter* splitterOf(Qt::Orientation orientation, QWidget* growing, QWidget* steady, int steadySize) {
-    auto* splitter = new QSplitter(orientation);
-    splitter->setHandleWidth(1);
-    splitter->addWidget(growing);
-    splitter->addWidget(steady);
-    splitter->setStretchFactor(0, 1);
-    splitter->setCollapsible(0, false);
-    splitter->setSizes({400, steadySize});
-    return splitter;
-}
-
-}  // namespace
 
 MainWindow::MainWindow()
-    : status_(new StatusBar(document_)),
-      pages_(new QStackedWidget),
-      tabs_(new QTabWidget),
-      tables_(new QTabWidget) {
+    : status_(new StatusBar(document_)), pages_(new QStackedWidget), workspace_(new Workspace) {
     constexpr std::array titles{"&File", "&Edit", "&View", "&Plan", "&Run", "&Learn", "&Help"};
     for (std::size_t index = 0; index < titles.size(); ++index) {
         menus_[static_cast<Menu>(index)] = menuBar()->addMenu(titles[index]);
     }
-    pages_->addWidget(makeWorkspace());
+    pages_->addWidget(workspace_);
     setCentralWidget(holderOf(columnOf({makeBanner(), pages_}, 0)));
     setStatusBar(status_);
     setAcceptDrops(true);
@@ -93,34 +46,6 @@ QWidget* MainWindow::makeBanner() {
     banner_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     banner_->hide();
     return banner_;
-}
-
-QWidget* MainWindow::makeWorkspace() {
-    tabs_->setAccessibleName("Views");
-    tables_->setAccessibleName("Tables");
-    for (QTabWidget* pages : {tabs_, tables_}) {
-        pages->tabBar()->setFocusPolicy(Qt::TabFocus);
-        pages->setUsesScrollButtons(false);
-    }
-    rows_ = splitterOf(Qt::Vertical, tabs_, tables_, tablesHeight);
-    mainColumn_ = columnOf({rows_}, 0);
-    mainColumn_->setStretch(0, 1);
-    panels_ = holderOf(columnOf({}, 0));
-    sideColumn_ = columnOf({panels_, nullptr}, 0);
-    sideColumn_->setContentsMargins(21, 0, 21, 0);
-    side_ = new SideColumn;
-    side_->setAccessibleName("Inspector");
-    side_->setWidgetResizable(true);
-    side_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    side_->setWidget(holderOf(sideColumn_));
-    side_->setMinimumWidth(300);
-    columns_ = splitterOf(Qt::Horizontal, holderOf(mainColumn_), side_, sideWidth);
-    return columns_;
-}
-
-void MainWindow::setHeader(QWidget* header) {
-    header_ = header;
-    mainColumn_->insertWidget(0, header);
 }
 
 void MainWindow::setWelcomePage(QWidget* page) {
@@ -157,28 +82,14 @@ void MainWindow::addPage(QTabWidget& pages, const QString& title, QWidget* page,
 }
 
 void MainWindow::addTab(const QString& title, QWidget* view, Needs needs) {
-    addPage(*tabs_, title, view, needs);
+    addPage(workspace_->tabs(), title, view, needs);
     addMenuAction(
-        Menu::View, title, QKeySequence(QString("Ctrl+%1").arg(tabs_->count())),
-        [this, view] { reveal(view); }, needs);
+        Menu::View, title, QKeySequence(QString("Ctrl+%1").arg(workspace_->tabs().count())),
+        [this, view] { workspace_->reveal(view); }, needs);
 }
 
 void MainWindow::addTable(const QString& title, QWidget* table, Needs needs) {
-    addPage(*tables_, title, table, needs);
-}
-
-void MainWindow::addPanel(QWidget* panel) {
-    panels_->layout()->addWidget(panel);
-}
-
-void MainWindow::addGuide(QWidget* guide) {
-    sideColumn_->insertWidget(0, guide);
-}
-
-void MainWindow::conceal(Concealed what) {
-    header_->setVisible(what == Concealed::Nothing);
-    panels_->setVisible(what == Concealed::Nothing);
-    tables_->setVisible(what != Concealed::FiguresAndTables);
+    addPage(workspace_->tables(), title, table, needs);
 }
 
 QAction* MainWindow::addMenuAction(Menu menu, const QString& text, const QKeySequence& shortcut,
@@ -214,50 +125,6 @@ void MainWindow::keyPressEvent(QKeyEvent* event) {
 
 void MainWindow::popUpContextMenu(QPoint global) {
     QMenu::exec(contextActions_, global, nullptr, this);
-}
-
-QWidget* MainWindow::currentTab() const {
-    return tabs_->currentWidget();
-}
-
-void MainWindow::toggleTables() {
-    foldOrUnfold(rows_, tablesHeight);
-}
-
-void MainWindow::toggleSide() {
-    foldOrUnfold(columns_, sideWidth);
-}
-
-void MainWindow::reveal(QWidget* widget) {
-    if (tabs_->indexOf(widget) >= 0) {
-        tabs_->setCurrentWidget(widget);
-    } else if (tables_->indexOf(widget) >= 0) {
-        tables_->show();
-        unfold(rows_, tablesHeight);
-        tables_->setCurrentWidget(widget);
-    } else {
-        unfold(columns_, sideWidth);
-        side_->verticalScrollBar()->setValue(widget->mapTo(side_->widget(), QPoint()).y());
-    }
-    widget->setFocus();
-}
-
-void MainWindow::revealView(const std::string& name) {
-    QStringList titles;
-    for (QTabWidget* pages : {tabs_, tables_}) {
-        for (int index = 0; index < pages->count(); ++index) {
-            const QString title = pages->tabText(index).section(' ', 0, 0).toLower();
-            if (!pages->isTabVisible(index)) {
-                continue;
-            }
-            if (title == qText(name).toLower()) {
-                reveal(pages->widget(index));
-                return;
-            }
-            titles << title;
-        }
-    }
-    fail("this plan has no view '{}'; choose from {}", name, titles.join(", ").toStdString());
 }
 
 void MainWindow::watchProgress(Job& job) {
@@ -310,8 +177,7 @@ void MainWindow::saveLayout() const {
     settings.setValue("geometry", saveGeometry());
     // A workspace that was never shown has no sizes worth keeping.
     if (document_.plan()) {
-        settings.setValue("columns", columns_->saveState());
-        settings.setValue("rows", rows_->saveState());
+        workspace_->saveSizes(settings);
     }
 }
 
@@ -320,8 +186,7 @@ void MainWindow::restoreLayout() {
     if (!restoreGeometry(settings.value("geometry").toByteArray())) {
         resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
     }
-    columns_->restoreState(settings.value("columns").toByteArray());
-    rows_->restoreState(settings.value("rows").toByteArray());
+    workspace_->restoreSizes(settings);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -3,13 +3,10 @@
 #include <QMainWindow>
 
 #include "app/window/document.h"
+#include "app/window/workspace.h"
 
-class QBoxLayout;
 class QLabel;
-class QScrollArea;
-class QSplitter;
 class QStackedWidget;
-class QTabWidget;
 
 namespace arenascope {
 
@@ -20,9 +17,7 @@ enum class Menu : std::int8_t { File, Edit, View, Plan, Run, Learn, Help };
 /// What must be open for an action or a tab to be of use.
 enum class Needs : std::int8_t { Nothing, Plan, Model, Training };
 
-enum class Concealed : std::int8_t { Nothing, Figures, FiguresAndTables };
-
-/// The frame around a Document: menus, a header, tabs, tables under them, and panels at the side. It is
+/// The frame around a Document: menus, a Workspace, and the places where progress and errors show. It is
 /// empty; Workbench fills it.
 class MainWindow : public QMainWindow {
     Q_OBJECT
@@ -34,20 +29,8 @@ public:
     [[nodiscard]] Document& document() { return document_; }
 
     [[nodiscard]] bool has(Needs needs) const;
-    [[nodiscard]] QWidget* currentTab() const;
-
-    void addTab(const QString& title, QWidget* view, Needs needs = Needs::Plan);
-    void addTable(const QString& title, QWidget* table, Needs needs = Needs::Plan);
-
-    /// At the end of the side column. A Section gives the usual look.
-    void addPanel(QWidget* panel);
-
-    /// Above the panels, and never concealed.
-    void addGuide(QWidget* guide);
-
-    /// Hides what would give away the answer to a lesson's question. The figures are the header and the
-    /// panels.
-    void conceal(Concealed what);
+    [[nodiscard]] Workspace& workspace() const { return *workspace_; }
+    [[nodiscard]] QWidget* currentTab() const { return workspace_->tabs().currentWidget(); }
 
     /// An error that `act` throws is shown in the window. A shortcut without Ctrl or Alt acts only if neither
     /// the focused widget nor the current tab has a use for the key.
@@ -58,16 +41,6 @@ public:
     /// Also offers the action in `popUpContextMenu`.
     void offerInContextMenu(QAction* action) { contextActions_ << action; }
     void popUpContextMenu(QPoint global);
-
-    /// These give the tabs more room, or take it back.
-    void toggleTables();
-    void toggleSide();
-
-    /// Brings a tab, a table or a panel into sight.
-    void reveal(QWidget* widget);
-
-    /// The same for a tab or a table, by the first word of its title.
-    void revealView(const std::string& name);
 
     /// Shows the job's progress with a way to cancel it, and its errors.
     void watch(Job& job);
@@ -87,10 +60,9 @@ public:
     void restoreLayout();
 
 protected:
-    void setHeader(QWidget* header);
+    void addTab(const QString& title, QWidget* view, Needs needs = Needs::Plan);
+    void addTable(const QString& title, QWidget* table, Needs needs = Needs::Plan);
     void setWelcomePage(QWidget* page);
-    [[nodiscard]] QTabWidget& tabs() const { return *tabs_; }
-    [[nodiscard]] QTabWidget& tables() const { return *tables_; }
 
     void keyPressEvent(QKeyEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -98,7 +70,6 @@ protected:
 
 private:
     QWidget* makeBanner();
-    QWidget* makeWorkspace();
     void showDocument();
     void addPage(QTabWidget& pages, const QString& title, QWidget* page, Needs needs);
 
@@ -110,15 +81,7 @@ private:
     QWidget* banner_ = nullptr;
     QLabel* bannerText_ = nullptr;
     QStackedWidget* pages_;
-    QBoxLayout* mainColumn_ = nullptr;
-    QTabWidget* tabs_;
-    QTabWidget* tables_;
-    QScrollArea* side_ = nullptr;
-    QWidget* header_ = nullptr;
-    QBoxLayout* sideColumn_ = nullptr;
-    QWidget* panels_ = nullptr;
-    QSplitter* columns_ = nullptr;
-    QSplitter* rows_ = nullptr;
+    Workspace* workspace_;
 };
 
 }  // namespace arenascope

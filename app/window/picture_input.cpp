@@ -1,5 +1,6 @@
 #include "app/window/picture_input.h"
 
+#include <QBuffer>
 #include <QImageReader>
 
 namespace arenascope {
@@ -28,7 +29,9 @@ TensorInput loadPictureInput(const Path& path, const Tensor& tensor, PixelRange 
     require(shape.size() == 4 && shape[0] == 1 && (shape[3] == 1 || shape[3] == 3) && tensor.elements() > 0,
             "{}: a picture needs an input of shape [1, height, width, 1 or 3], and this one is {}",
             path.string(), tensor.description());
-    QImageReader reader(QString::fromStdString(path.string()));
+    QBuffer file;
+    file.setData(QByteArray::fromStdString(readFile(path)));
+    QImageReader reader(&file);
     reader.setAutoTransform(true);
     const QImage original = reader.read();
     require(!original.isNull(), "{}: cannot read the picture: {}", path.string(),

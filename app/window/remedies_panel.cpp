@@ -68,8 +68,8 @@ QWidget* RemediesPanel::cardOf(const Remedy& remedy) {
         }
     });
     apply->setAccessibleName("Apply: " + qText(remedy.title));
-    const bool enough =
-        remedy.fits || !document_.options().budget || verdictOf(*document_.plan())->fit == Fit::Fits;
+    const auto verdict = verdictOf(*document_.plan());
+    const bool enough = remedy.fits || !verdict || verdict->fit == Fit::Fits;
     auto* grid = new QGridLayout;
     grid->setContentsMargins(12, 8, 9, 7);
     grid->setVerticalSpacing(2);
@@ -85,8 +85,8 @@ QWidget* RemediesPanel::cardOf(const Remedy& remedy) {
     grid->addWidget(apply, 1, 1, Qt::AlignRight | Qt::AlignBottom);
     auto* card = new QFrame;
     card->setLayout(grid);
-    card->setToolTip(toolTipOf({qText(exactSize(remedy.requiredBytes)),
-                                (remedy.rewritten ? "arenascope optimize " : "") + qText(remedy.flags)}));
+    card->setToolTip(escapedLines({qText(exactSize(remedy.requiredBytes)),
+                                   (remedy.rewritten ? "arenascope optimize " : "") + qText(remedy.flags)}));
     setLook(card, "card");
     return card;
 }

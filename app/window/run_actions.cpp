@@ -76,8 +76,9 @@ void breakOnAddress(MainWindow& window) {
         address = {plan->schedule.buffers[buffer].arena, plan->offsets[buffer]};
     }
     const QString arena = qText(plan->schedule.arenas[address.first].name);
-    const QString text = QInputDialog::getText(&window, "Break on a write", "Offset in " + arena,
-                                               QLineEdit::Normal, addressText(address.second));
+    const QString text =
+        QInputDialog::getText(&window, "Break on a write", escapedLines({"Offset in " + arena}),
+                              QLineEdit::Normal, addressText(address.second));
     if (!text.isEmpty()) {
         address.second = parseSize(text.toStdString());
         require(address.second < plan->arenas[address.first].bytes,

@@ -31,6 +31,8 @@ QString factsOf(const Document& document) {
 StatusBar::StatusBar(Document& document)
     : facts_(plainLabel()), message_(plainLabel()), progress_(new QWidget), progressLabel_(plainLabel()) {
     setSizeGripEnabled(false);
+    facts_->setMinimumWidth(1);  // A long name must not widen the window.
+    progressLabel_->setMinimumWidth(1);
     message_->setAccessibleName("Message");
     message_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* bar = new QProgressBar;
@@ -59,6 +61,7 @@ StatusBar::StatusBar(Document& document)
 }
 
 void StatusBar::watch(Job& job) {
+    std::erase(jobs_, nullptr);
     jobs_.emplace_back(&job);
     connect(&job, &Job::busyChanged, this, [this] {
         if (busyJob() == nullptr) {
@@ -78,7 +81,7 @@ Job* StatusBar::busyJob() const {
 
 void StatusBar::say(const QString& message) {
     message_->setText(message);
-    message_->setToolTip(toolTipOf({message}));
+    message_->setToolTip(escapedLines({message}));
 }
 
 void StatusBar::showProgress() {

@@ -15,9 +15,9 @@ namespace {
 std::vector<Path> dataBeside(const Path& model) {
     const std::string stem = (model.parent_path() / model.stem()).string();
     const std::vector<Path> files{stem + "_x.npy", stem + "_y.npy"};
-    return std::ranges::all_of(files, [](const Path& file) { return std::filesystem::exists(file); })
-               ? files
-               : std::vector<Path>();
+    std::error_code unreachable;
+    const auto exists = [&](const Path& file) { return std::filesystem::exists(file, unreachable); };
+    return std::ranges::all_of(files, exists) ? files : std::vector<Path>();
 }
 
 QLineEdit* numberField(const QString& name, const QString& value) {
@@ -70,6 +70,9 @@ TrainingPage::TrainingPage(MainWindow& window)
 
 void TrainingPage::setData(std::vector<Path> files) {
     files_ = std::move(files);
+    for (const Path& file : files_) {
+        document_.noteInput(file);
+    }
     showState();
 }
 
@@ -173,12 +176,9 @@ void TrainingPage::showLosses(std::uint64_t session, const std::vector<float>& l
 }
 
 void TrainingPage::saveModel() {
-    const std::shared_ptr<const std::string> trained = trainedFile_;
-    if (const auto file =
-            askToSave(window_, "Save the trained model", "-trained" + modelExtension(*document_.model()))) {
-        writeFile(*file, *trained);
-        window_.showMessage("Wrote " + qText(file->string()));
-    }
+    const auto bytes = [trained = trainedFile_](const Path&, const std::stop_token&) { return *trained; };
+    askAndSave(window_,
+               {"Save the trained model", "-trained" + modelExtension(*document_.model()), {}, bytes});
 }
 
 }  // namespace arenascope

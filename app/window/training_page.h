@@ -13,10 +13,9 @@ class TrainingPage : public QWidget {
 public:
     explicit TrainingPage(MainWindow& window);
 
+private:
     /// A file for each input of the model, and then the targets.
     void setData(std::vector<Path> files);
-
-private:
     void startOver();
     void chooseData();
     void startOrStop();

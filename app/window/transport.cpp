@@ -70,8 +70,7 @@ void runToCursor(MainWindow& window) {
     if (view != nullptr && view->pointedStep().valid()) {
         selection.setStep(view->pointedStep());
     } else if (selection.buffer().valid()) {
-        selection.setStep(StepIndex(
-            static_cast<std::int32_t>(window.document().scene()->timeOf(selection.buffer()).begin)));
+        selection.setStep(window.document().scene()->firstStepOf(selection.buffer()));
     } else {
         window.showMessage("Point at a step, or select a buffer, to run to it.");
     }

@@ -11,10 +11,8 @@ ValuesPanel::ValuesPanel(Document& document, TableView& table)
       scaling_(new Chooser("Real or quantised values")),
       view_(new ValueView),
       note_(paragraph({}, "small")) {
-    runThere_ = makeButton({}, "link", [this] {
-        document_.selection().setStep(
-            StepIndex(static_cast<std::int32_t>(document_.scene()->timeOf(inspected()).begin)));
-    });
+    runThere_ = makeButton(
+        {}, "link", [this] { document_.selection().setStep(document_.scene()->firstStepOf(inspected())); });
     scaling_->addItems({"real values", "quantised values"});
     setLook(plane_, "link");
     setLook(scaling_, "link");

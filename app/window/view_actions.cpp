@@ -56,9 +56,9 @@ void addViewActions(MainWindow& window) {
         }
     });
     window.addMenuAction(Menu::View, "Hide or Show the &Tables", QKeySequence("Ctrl+T"),
-                         [&window] { window.toggleTables(); });
+                         [&window] { window.workspace().toggleTables(); });
     window.addMenuAction(Menu::View, "Hide or Show the &Inspector", QKeySequence("Ctrl+B"),
-                         [&window] { window.toggleSide(); });
+                         [&window] { window.workspace().toggleSide(); });
     window.menu(Menu::View)->addSeparator();
     QAction* dark = window.addMenuAction(
         Menu::View, "&Dark Theme", QKeySequence("Ctrl+D"),

@@ -93,10 +93,13 @@ QWidget* makeRecentRow(Document& document) {
     row->setLayout(links);
     const auto fill = [links, &document] {
         constexpr int mostShown = 4;
+        constexpr int widestName = 180;
         clearLayout(links);
         for (const Path& path : Settings().recentFiles()) {
             if (links->count() < mostShown) {
-                links->addWidget(makeButton(qText(path.filename().string()).replace('&', "&&"), "link",
+                const QString name = links->parentWidget()->fontMetrics().elidedText(
+                    qText(path.filename().string()), Qt::ElideMiddle, widestName);
+                links->addWidget(makeButton(QString(name).replace('&', "&&"), "link",
                                             [&document, path] { document.open(path); }));
             }
         }

@@ -29,7 +29,7 @@ Workbench::Workbench() {
     auto* header = new VerdictHeader(document());
     connect(header, &VerdictHeader::remediesAsked, this, &Workbench::showRemedies);
     connect(header, &VerdictHeader::findingsAsked, this, &Workbench::showFirstFinding);
-    setHeader(header);
+    workspace().setHeader(header);
     addFileActions(*this);
     addEditActions(*this);
     addToolBar();
@@ -102,7 +102,7 @@ void Workbench::addViews() {
     addTab("Replay", new ReplayPane(*this));
     addTab("Loss", new TrainingPage(*this), Needs::Training);
 
-    auto* legend = new Legend(tabs());
+    auto* legend = new Legend(workspace().tabs());
     connect(&document(), &Document::planChanged, legend, [this, legend] {
         legend->setRoles(document().scene() ? document().scene()->roles : std::set<Role>());
     });
@@ -135,7 +135,7 @@ void Workbench::addTables() {
 void Workbench::addDifferences() {
     const int index = tables().addTab(compare_->differences(), "Differences");
     tables().setTabVisible(index, false);
-    connect(&tabs(), &QTabWidget::currentChanged, &tables(), [this, index] {
+    connect(&workspace().tabs(), &QTabWidget::currentChanged, &tables(), [this, index] {
         const bool comparing = currentTab() == compare_;
         if (!comparing && tables().currentIndex() == index) {
             tables().setCurrentWidget(buffers_);
@@ -173,7 +173,7 @@ void Workbench::addSearch() {
         }
     });
     addMenuAction(Menu::Edit, "&Find a Buffer", QKeySequence::Find, [this, search] {
-        reveal(buffers_);
+        workspace().reveal(buffers_);
         search->setFocus();
         search->selectAll();
     });
@@ -181,11 +181,11 @@ void Workbench::addSearch() {
 
 void Workbench::addPanels() {
     remedies_ = new RemediesPanel(*this);
-    addGuide(new LessonPanel(*this));
-    addPanel(new Inspector(document()));
-    addPanel(new ValuesPanel(document(), *values_));
-    addPanel(new PeakPanel(document()));
-    addPanel(remedies_);
+    workspace().addGuide(new LessonPanel(*this));
+    workspace().addPanel(new Inspector(document()));
+    workspace().addPanel(new ValuesPanel(document(), *values_));
+    workspace().addPanel(new PeakPanel(document()));
+    workspace().addPanel(remedies_);
 }
 
 void Workbench::addPlanActions() {
@@ -209,11 +209,11 @@ void Workbench::addPlanActions() {
 
 void Workbench::showRemedies() {
     remedies_->search();
-    reveal(remedies_);
+    workspace().reveal(remedies_);
 }
 
 void Workbench::showFirstFinding() {
-    reveal(findings_);
+    workspace().reveal(findings_);
     findings_->showItem(-1);
     findings_->selectRow(0);
 }

@@ -15,6 +15,7 @@ public:
     Workbench();
 
 private:
+    [[nodiscard]] QTabWidget& tables() const { return workspace().tables(); }
     void addToolBar();
     void addViews();
     void addTables();

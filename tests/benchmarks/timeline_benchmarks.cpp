@@ -39,7 +39,7 @@ void panAndZoom(benchmark::State& state) {
     Selection selection;
     TimelineView view(selection);
     view.resize(1600, 960);
-    view.setPlan(crowdedPlan(static_cast<std::int32_t>(state.range(0))));
+    view.setScene(std::make_shared<TimelineScene>(crowdedPlan(static_cast<std::int32_t>(state.range(0)))));
     QImage screen(view.size(), QImage::Format_RGB32);
     view.render(&screen);
     std::array<std::clock_t, frames> spent{};

@@ -1,3 +1,6 @@
+#include <QBuffer>
+#include <QSvgGenerator>
+
 #include "app/lessons/lesson_panel.h"
 #include "app/views/timeline_view.h"
 #include "tests/app/window/window_driver.h"
@@ -124,6 +127,23 @@ private slots:
                                        "Micro-batches of 1"}));
     }
 
+    void marksThePeakOnlyOnceItIsFound() {
+        WindowDriver learner;
+        learner.window.findChild<LessonPanel*>()->start(loadLesson(lessonPath("2")));
+        learner.window.settle();
+        const auto drawnText = [&] {
+            QBuffer file;
+            QSvgGenerator svg;
+            svg.setOutputDevice(&file);
+            learner.timeline().render(&svg);
+            return QString(file.data());
+        };
+        QVERIFY(!drawnText().contains(QRegularExpression("peak|bound")));
+        learner.clickButton("Show answer");
+        VERIFY_CONTAINS(drawnText(), "peak");
+        VERIFY_CONTAINS(drawnText(), "bound");
+    }
+
     void onlyASearchSolvesThePuzzle() {
         const Solution puzzle(loadLesson(lessonPath("4")).pages.back());
         QCOMPARE(std::ranges::count(puzzle.scores(), puzzle.plan()->totalBytes, &Solution::Score::bytes), 1);
@@ -149,8 +169,10 @@ private slots:
         VERIFY_CONTAINS(handout, "At which offset does first fit put C?");
         QVERIFY(!handout.contains("So C goes above B"));
         VERIFY_CONTAINS(page("answer-key.html"), "So C goes above B, to 4.0 KiB");
-        QXmlStreamReader svg(
-            QByteArray::fromBase64(handout.section("base64,", 1).section('"', 0, 0).toLatin1()));
+        const QByteArray picture =
+            QByteArray::fromBase64(handout.section("base64,", 1).section('"', 0, 0).toLatin1());
+        QVERIFY(!picture.contains("bound"));
+        QXmlStreamReader svg(picture);
         QVERIFY(svg.readNextStartElement());
         svg.skipCurrentElement();
         QVERIFY(!svg.hasError());

@@ -62,7 +62,7 @@ private slots:
     }
 
     void keepsMarkupOutOfToolTips() {
-        QCOMPARE(toolTipOf({"<i>", "a & b"}), "<qt><b>&lt;i&gt;</b><br>a &amp; b</qt>");
+        QCOMPARE(escapedLines({"<i>", "a & b"}), "<qt><b>&lt;i&gt;</b><br>a &amp; b</qt>");
     }
 };
 

@@ -117,28 +117,10 @@ private slots:
         QCOMPARE(user.plan().totalBytes, 160_B);
     }
 
-    void reloadsAFileThatChanges() {
-        WindowDriver user;
-        user.openContent("model.circle", readFile(sourcePath("sample_models/chain.circle")),
-                         {.planner = Planner::Bump});
-        for (const char* sample : {"sample_models/residual.circle", "sample_models/branching.circle"}) {
-            const std::string content = readFile(sourcePath(sample));
-            writeFile(user.scratchFile("model.circle"), content);
-            QTRY_COMPARE(user.document().model()->file.bytes.size(), content.size());
-        }
-        QCOMPARE(user.plan().schedule.options.planner, Planner::Bump);
-    }
-
     void opensADroppedFileAndRemembersIt() {
         WindowDriver user;
         const Path file = sourcePath("sample_models/branching.circle");
-        QMimeData dropped;
-        dropped.setUrls({QUrl::fromLocalFile(QString::fromStdString(file.string()))});
-        QDragEnterEvent enter({50, 50}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
-        QDropEvent drop({50, 50}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
-        QCoreApplication::sendEvent(&user.window, &enter);
-        QCoreApplication::sendEvent(&user.window, &drop);
-        user.window.settle();
+        user.drop(file);
         QCOMPARE(Settings().recentFiles().front(), file);
         user.press(Qt::Key_W, Qt::ControlModifier);
         QVERIFY(!user.document().plan());

@@ -77,7 +77,7 @@ private slots:
         QCOMPARE(user.document().selection().buffer(), user.document().bufferNamed("t3"));
         QVERIFY(differences->isVisible());
         user.clickTab("Arena");
-        VERIFY_CONTAINS(errorOf([&] { user.window.revealView("differences"); }), "no view");
+        VERIFY_CONTAINS(errorOf([&] { user.window.workspace().revealView("differences"); }), "no view");
     }
 
     void replaysThePlannerMoveByMove() {

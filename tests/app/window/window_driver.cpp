@@ -28,6 +28,16 @@ void WindowDriver::openContent(const std::string& name, std::string_view content
     open(scratchFile(name), options);
 }
 
+void WindowDriver::drop(const Path& file) {
+    QMimeData dropped;
+    dropped.setUrls({QUrl::fromLocalFile(QString::fromStdString(file.string()))});
+    QDragEnterEvent enter({50, 50}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+    QDropEvent release({50, 50}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(&window, &enter);
+    QCoreApplication::sendEvent(&window, &release);
+    window.settle();
+}
+
 void WindowDriver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
     QTest::keyClick(window.focusWidget() != nullptr ? window.focusWidget() : &window, key, modifiers);
     window.settle();
@@ -119,6 +129,7 @@ void WindowDriver::withFileAnswer(const Path& file, const std::function<void()>&
     QObject::connect(&user, &QTimer::timeout, [&] {
         if (auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget())) {
             user.stop();
+            dialog->setOption(QFileDialog::DontConfirmOverwrite);
             auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
             name->setText(QString::fromStdString(file.string()));
             QTest::keyClick(name, Qt::Key_Return);

@@ -44,6 +44,7 @@ public:
     /// Writes the content to a scratch file of that name, and opens it.
     void openContent(const std::string& name, std::string_view content, const PlanOptions& options = {});
 
+    void drop(const Path& file);
     /// To the widget that has the focus.
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void type(const QString& text);
@@ -61,7 +62,7 @@ public:
     void drag(QPoint from, QPoint to, Qt::KeyboardModifiers modifiers = {});
     void wheel(QWidget& view, QPoint at, int notches);
 
-    /// Answers the file dialog that `act` opens.
+    /// Answers the file dialog that `act` opens, and agrees to replace the file.
     void withFileAnswer(const Path& file, const std::function<void()>& act);
 
     /// All that the visible labels say.
