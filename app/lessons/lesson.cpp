@@ -96,7 +96,8 @@ Lesson loadLesson(const Path& path) {
     static const QRegularExpression length(R"((\d{1,3}) +minutes?\b)",
                                            QRegularExpression::CaseInsensitiveOption);
     const QByteArray content = QByteArray::fromStdString(readFile(path));
-    const QStringList sections = QTextStream(content).readAll().remove('\r').split("\n## ");
+    const QString text = QTextStream(content).readAll().replace(QChar::Nbsp, ' ');
+    const QStringList sections = text.split(QRegularExpression("\r\n?")).join('\n').split("\n## ");
     Lesson lesson{path, title.match(sections.front()).captured(1).trimmed().toStdString(),
                   length.match(sections.front()).captured(1).toInt()};
     within(path.string(), [&] {

@@ -57,7 +57,7 @@ class LessonsTest : public QObject {
     static QString faultOf(const std::string& block) {
         const QTemporaryDir folder;
         const Path file = folder.filePath("mine.md").toStdString();
-        writeFile(file, "# Mine\r\n3 minutes\r\n## One\r\nWhy?\r\n```lesson\r\n" + block + "\r\n```\r\n");
+        writeFile(file, "# Mine\r3\u00a0minutes\r## One\r\nWhy?\r\n```lesson\r\n" + block + "\r\n```\r\n");
         return errorOf([&] { return Solution(loadLesson(file).pages.at(0)); });
     }
 
