@@ -22,6 +22,7 @@ struct TableContent {
     std::vector<TableColumn> columns;
     /// Decides for a filter that it understands; any other filter is looked for in the columns' texts.
     std::function<std::optional<bool>(int, const QString&)> matches;
+    QString whenEmpty;  ///< Shown in the place of the rows if there are no items.
 };
 
 /// A sortable, filterable table that asks for its cells only as they are shown.
@@ -37,6 +38,9 @@ public:
 
     [[nodiscard]] const std::vector<TableColumn>& columns() const { return content_.columns; }
 
+    [[nodiscard]] QString whyEmpty() const {
+        return content_.items > 0 ? "Nothing matches the filter." : content_.whenEmpty;
+    }
     /// -1 for no row, and for an item that the filter hides.
     [[nodiscard]] int itemAt(int row) const;
     [[nodiscard]] int rowOf(int item) const;

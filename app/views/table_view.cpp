@@ -2,6 +2,7 @@
 
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QPainter>
 #include <QScopedValueRollback>
 #include <QStyledItemDelegate>
 
@@ -70,7 +71,26 @@ void TableView::fitToScale() {
 void TableView::wrapRows() {
     setWordWrap(true);
     setVerticalScrollMode(ScrollPerPixel);
+    setTextElideMode(Qt::ElideNone);
     verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+}
+
+// Qt's own hint is so tight that wrapped rows run into each other.
+int TableView::sizeHintForRow(int row) const {
+    const int last = model_->columnCount() - 1;
+    const QSize padding = QSize(24, 8) * currentTheme().scale;
+    const QRect room(0, 0, columnWidth(last) - padding.width(), 0);
+    const QString text = model_->index(row, last).data().toString();
+    return fontMetrics().boundingRect(room, Qt::TextWordWrap, text).height() + padding.height();
+}
+
+void TableView::paintEvent(QPaintEvent* event) {
+    QTableView::paintEvent(event);
+    if (model_->rowCount() == 0) {
+        QPainter painter(viewport());
+        painter.setPen(currentTheme().muted);
+        painter.drawText(viewport()->rect(), Qt::AlignCenter, model_->whyEmpty());
+    }
 }
 
 void TableView::showItem(int item) {

@@ -19,7 +19,7 @@ public:
     /// Highlights the item and scrolls to it, without a signal.
     void showItem(int item);
 
-    /// Rows grow to hold their whole text. For short tables.
+    /// Rows grow to hold the whole text of their last column. For short tables.
     void wrapRows();
 
     /// The header and the rows that pass the filter, with tabs between the cells.
@@ -32,6 +32,8 @@ signals:
 protected:
     void selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) override;
     void keyPressEvent(QKeyEvent* event) override;
+    [[nodiscard]] int sizeHintForRow(int row) const override;
+    void paintEvent(QPaintEvent* event) override;
     void leaveEvent(QEvent* event) override;
     void changeEvent(QEvent* event) override;
 

@@ -79,7 +79,7 @@ QString valueText(double value) {
 
 TableContent valueTable(const ValueGridPtr& grid, int plane) {
     if (grid->empty()) {
-        return {};
+        return {.whenEmpty = "Run to a step, to see what it wrote or what the selected buffer holds."};
     }
     TableContent content{
         .items = grid->rows(),

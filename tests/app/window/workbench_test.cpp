@@ -121,6 +121,23 @@ private slots:
         QCOMPARE(buffers.rowCount(), 0);
     }
 
+    void showsALongFindingWhole() {
+        WindowDriver user("chain.circle");
+        user.clickTab("Findings");
+        auto& table = user.find<TableView>("Findings");
+        const auto words = [](int count) { return QString("word ").repeated(count).trimmed(); };
+        table.setContent({60, {{"Text", 100, words}}});
+        for (const int width : {1280, 1000}) {
+            user.window.resize(width, 720);
+            user.window.settle();
+            const QRect room(0, 0, table.columnWidth(0) - 20, 0);
+            for (int row = 0; row < 60; ++row) {
+                QVERIFY(table.rowHeight(row) >
+                        table.fontMetrics().boundingRect(room, Qt::TextWordWrap, words(row)).height());
+            }
+        }
+    }
+
     void changesThemeAndScaleAndRemembersThem() {
         WindowDriver user("chain.circle");
         const auto pageLightness = [&] {
