@@ -30,7 +30,7 @@ std::string handoutFigure(const PlanPtr& plan, const TimelineOverlay& overlay = 
         QPainter painter(&svg);
         painter.fillRect(area, lightTheme().page);
         const TimelineScene scene(plan);
-        paintTimeline(painter, lightTheme(), area, scene, scene.bounds, overlay);
+        paintTimeline(painter, lightTheme(), TimeAxisLayout(area, scene), scene, scene.bounds, overlay);
     }
     return fmt::format(
         "<figure><img alt=\"The timeline\" src=\"data:image/svg+xml;base64,{}\">"

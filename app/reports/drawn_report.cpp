@@ -71,7 +71,7 @@ void paintReport(QPaintDevice& device, const Plan& plan) {
     if (const auto verdict = verdictOf(plan)) {
         paintVerdictPill(painter, theme, *verdict);
     }
-    paintTimeline(painter, theme, {0, 96, width, footer - 104}, scene, scene.bounds);
+    paintTimeline(painter, theme, TimeAxisLayout({0, 96, width, footer - 104}, scene), scene, scene.bounds);
     drawLevel(painter, {24, 0, width - 44, 0}, footer - 6, theme.rule);
     if (plan.live.has(plan.peakStep)) {
         paintPeakShares(painter, theme, {24, footer, 320, 20}, plan);

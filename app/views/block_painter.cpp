@@ -119,7 +119,7 @@ bool paintLabel(QPainter& painter, const Theme& theme, const PlotScale& scale, c
     const bool twoLines =
         box.height() >= 36 && std::min(box.width(), scale.stepWidth()) >= 56 && buffer.arena.valid();
     const QRectF line = box.adjusted(indent, 0, 0, 0).translated(0, twoLines ? -7 : 0);
-    drawText(painter, line, key, style);
+    drawTextAt(painter, {line.left(), line.center().y()}, key, style);
     if (twoLines) {
         drawText(painter, line.translated(0, 14), shortSizeText(buffer.size), {style.color, 10});
     }

@@ -3,39 +3,49 @@
 #include <QFontMetricsF>
 
 namespace arenascope {
+namespace {
+
+constexpr double tagPadding = 3;
+
+/// How much of the spare width goes before a text.
+double shareBefore(Qt::Alignment alignment) {
+    return alignment.testFlag(Qt::AlignRight) ? 1 : alignment.testFlag(Qt::AlignHCenter) ? 0.5 : 0;
+}
+
+}  // namespace
 
 double textWidth(const QString& text, const TextStyle& style) {
     return QFontMetricsF(fontOf(style.pixels, style.weight)).horizontalAdvance(text);
 }
 
-void drawText(QPainter& painter, const QRectF& box, const QString& text, const TextStyle& style) {
+void drawTextAt(QPainter& painter, QPointF left, const QString& text, const TextStyle& style) {
     const QFont font = fontOf(style.pixels, style.weight);
-    const QFontMetricsF metrics(font);
-    QString shown = text;
-    double spare = box.width() - metrics.horizontalAdvance(shown);
-    if (spare < -0.5) {
-        shown = metrics.elidedText(text, Qt::ElideRight, box.width());
-        spare = box.width() - metrics.horizontalAdvance(shown);
-    }
-    const double indent = style.alignment.testFlag(Qt::AlignRight)     ? spare
-                          : style.alignment.testFlag(Qt::AlignHCenter) ? spare / 2
-                                                                       : 0;
     painter.setFont(font);
     painter.setPen(style.color);
-    painter.drawText(QPointF(box.left() + indent, std::round(box.center().y() + metrics.capHeight() / 2)),
-                     shown);
+    painter.drawText(QPointF(left.x(), std::round(left.y() + QFontMetricsF(font).capHeight() / 2)), text);
 }
 
-void drawTag(QPainter& painter, const Theme& theme, QPointF corner, const QString& text,
-             const TextStyle& style) {
-    QRectF box(0, 0, textWidth(text, style) + 8, style.pixels + 4);
-    if (style.alignment.testFlag(Qt::AlignRight)) {
-        box.moveBottomRight(corner);
-    } else {
-        box.moveBottomLeft(corner);
+void drawText(QPainter& painter, const QRectF& box, const QString& text, const TextStyle& style) {
+    QString shown = text;
+    double spare = box.width() - textWidth(shown, style);
+    if (spare < -0.5) {
+        shown =
+            QFontMetricsF(fontOf(style.pixels, style.weight)).elidedText(text, Qt::ElideRight, box.width());
+        spare = box.width() - textWidth(shown, style);
     }
+    drawTextAt(painter, {box.left() + spare * shareBefore(style.alignment), box.center().y()}, shown, style);
+}
+
+QRectF tagBox(QPointF foot, const QString& text, const TextStyle& style) {
+    const QSizeF size(textWidth(text, style) + 2 * tagPadding, style.pixels + 4);
+    return {foot - QPointF(size.width() * shareBefore(style.alignment), size.height()), size};
+}
+
+void drawTag(QPainter& painter, const Theme& theme, QPointF foot, const QString& text,
+             const TextStyle& style) {
+    const QRectF box = tagBox(foot, text, style);
     fillRounded(painter, box, translucent(theme.page, 0.88), 3);
-    drawText(painter, box.adjusted(4, 0, -4, 0), text, style);
+    drawTextAt(painter, {box.left() + tagPadding, box.center().y()}, text, style);
 }
 
 void fillRounded(QPainter& painter, const QRectF& box, const QBrush& brush, double radius) {
@@ -50,7 +60,12 @@ void strokeRounded(QPainter& painter, const QRectF& box, const QPen& pen, double
     painter.drawRoundedRect(box, radius, radius);
 }
 
-void drawLevel(QPainter& painter, const QRectF& area, double y, const QPen& pen) {
+// Qt blends a thin antialiased line pixel by pixel, which for a grid costs more than all the buffers do.
+void drawLevel(QPainter& painter, const QRectF& area, double y, const QColor& color) {
+    painter.fillRect(QRectF(area.left(), std::round(y) - 1, area.width(), 1), color);
+}
+
+void drawDashedLevel(QPainter& painter, const QRectF& area, double y, const QPen& pen) {
     const double middle = std::round(y) - 0.5;
     painter.setPen(pen);
     painter.drawLine(QPointF(area.left(), middle), QPointF(area.right(), middle));

@@ -15,19 +15,24 @@ struct TextStyle {
 
 double textWidth(const QString& text, const TextStyle& style);
 
+/// One line that is known to fit, from the middle of its left end. It spares measuring the text again.
+void drawTextAt(QPainter& painter, QPointF left, const QString& text, const TextStyle& style);
+
 /// One line, centred in the height of `box` and shortened to its width.
 void drawText(QPainter& painter, const QRectF& box, const QString& text, const TextStyle& style);
 
-/// Text on a patch of the page's colour, which stays readable over blocks. `corner` is its bottom left, or
-/// its bottom right if the style aligns right.
-void drawTag(QPainter& painter, const Theme& theme, QPointF corner, const QString& text,
+/// Text on a patch of the page's colour, which stays readable over blocks. `foot` is the left, middle or
+/// right of its bottom, as the style aligns it.
+void drawTag(QPainter& painter, const Theme& theme, QPointF foot, const QString& text,
              const TextStyle& style);
+QRectF tagBox(QPointF foot, const QString& text, const TextStyle& style);
 
 void fillRounded(QPainter& painter, const QRectF& box, const QBrush& brush, double radius);
 void strokeRounded(QPainter& painter, const QRectF& box, const QPen& pen, double radius);
 
 /// A sharp line across `area` at the height `y`.
-void drawLevel(QPainter& painter, const QRectF& area, double y, const QPen& pen);
+void drawLevel(QPainter& painter, const QRectF& area, double y, const QColor& color);
+void drawDashedLevel(QPainter& painter, const QRectF& area, double y, const QPen& pen);
 
 QColor translucent(QColor color, double opacity);
 

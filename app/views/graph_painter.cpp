@@ -19,16 +19,42 @@ void paintGraphEdge(QPainter& painter, const Theme& theme, const GraphScene& sce
         width);
 }
 
-void paintEdgeLabel(QPainter& painter, const Theme& theme, const GraphScene& scene,
-                    const GraphScene::Edge& edge, bool lit) {
+TextStyle edgeLabelStyle(const Theme& theme, bool lit) {
+    return {lit ? theme.text : theme.muted, 10, lit ? QFont::DemiBold : QFont::Normal, Qt::AlignHCenter};
+}
+
+QString edgeSizeText(const Buffer& buffer) {
+    return buffer.storage == Storage::Dynamic ? "unknown" : shortSizeText(buffer.size);
+}
+
+/// The key above the edge and the size below it, at `along` (0 to 1) of its length.
+QRectF edgeLabelBox(const GraphScene& scene, const GraphScene::Edge& edge, double along) {
     const Buffer& buffer = scene.plan->schedule.buffers[edge.buffer];
-    const QPointF middle = edge.path.pointAtPercent(0.5);
-    const double clear = edgeWidth(scene, edge) / 2 + 2;
-    const TextStyle style{lit ? theme.text : theme.muted, 10, lit ? QFont::DemiBold : QFont::Normal,
-                          Qt::AlignHCenter};
-    drawText(painter, {middle.x() - 30, middle.y() - clear - 12, 60, 12}, qText(buffer.key), style);
-    drawText(painter, {middle.x() - 30, middle.y() + clear, 60, 12},
-             buffer.storage == Storage::Dynamic ? "unknown" : shortSizeText(buffer.size), style);
+    const TextStyle widest = edgeLabelStyle({}, true);
+    const QPointF middle = edge.path.pointAtPercent(along);
+    const QPointF clear(0, edgeWidth(scene, edge) / 2 + 0.5);
+    const QRectF size = tagBox(middle + clear, edgeSizeText(buffer), widest);
+    return tagBox(middle - clear, qText(buffer.key), widest) | size.translated(0, size.height());
+}
+
+void paintEdgeLabel(QPainter& painter, const Theme& theme, const Buffer& buffer, const EdgeLabel& label) {
+    const TextStyle style = edgeLabelStyle(theme, label.lit);
+    const double x = label.box.center().x();
+    drawTag(painter, theme, {x, label.box.top() + tagBox({}, {}, style).height()}, qText(buffer.key), style);
+    drawTag(painter, theme, {x, label.box.bottom()}, edgeSizeText(buffer), style);
+}
+
+/// The lit ones come last.
+std::vector<std::pair<bool, const GraphScene::Edge*>> edgesIn(const GraphScene& scene, const QRectF& visible,
+                                                              StepIndex step) {
+    std::vector<std::pair<bool, const GraphScene::Edge*>> shown;
+    for (const GraphScene::Edge& edge : scene.edges) {
+        if (edge.path.controlPointRect().adjusted(-30, -30, 30, 30).intersects(visible)) {
+            shown.emplace_back(scene.isAlive(edge, step), &edge);
+        }
+    }
+    std::ranges::sort(shown);
+    return shown;
 }
 
 void paintGraphNode(QPainter& painter, const Theme& theme, const GraphScene::Node& node, bool current,
@@ -59,22 +85,40 @@ double edgeWidth(const GraphScene& scene, const GraphScene::Edge& edge) {
                     1.2);
 }
 
+std::vector<EdgeLabel> placeEdgeLabels(const GraphScene& scene, const QRectF& visible, StepIndex step) {
+    constexpr double repeatsAfter = 150;
+    auto edges = edgesIn(scene, visible, step);
+    std::ranges::stable_sort(edges, {}, [](const auto& shown) {
+        return std::pair(!shown.first, shown.second->path.controlPointRect().height());
+    });
+    std::vector<EdgeLabel> labels;
+    for (const auto& [lit, edge] : edges) {
+        for (const double along : {0.5, 0.3, 0.7}) {
+            const EdgeLabel label{edge->buffer, edgeLabelBox(scene, *edge, along), lit};
+            const auto rulesOut = [&](const EdgeLabel& other) {
+                return other.box.intersects(label.box) ||
+                       (other.buffer == label.buffer &&
+                        QLineF(other.box.center(), label.box.center()).length() < repeatsAfter);
+            };
+            const auto hides = [&](const GraphScene::Node& node) { return node.box.intersects(label.box); };
+            if (std::ranges::none_of(labels, rulesOut) && std::ranges::none_of(scene.nodes, hides)) {
+                labels.push_back(label);
+                break;
+            }
+        }
+    }
+    return labels;
+}
+
 void paintGraph(QPainter& painter, const Theme& theme, const GraphScene& scene, const QRectF& visible,
                 const Selection& selection, StepIndex step) {
     const bool readable = painter.transform().m11() > 0.4;
-    std::vector<std::pair<bool, const GraphScene::Edge*>> shown;
-    for (const GraphScene::Edge& edge : scene.edges) {
-        if (edge.path.controlPointRect().adjusted(-30, -30, 30, 30).intersects(visible)) {
-            shown.emplace_back(scene.isAlive(edge, step), &edge);
-        }
-    }
-    std::ranges::sort(shown);  // The lit ones go on top.
-    for (const auto& [lit, edge] : shown) {
+    for (const auto& [lit, edge] : edgesIn(scene, visible, step)) {
         paintGraphEdge(painter, theme, scene, *edge, selection, lit);
     }
-    for (const auto& [lit, edge] : shown) {
-        if (readable) {
-            paintEdgeLabel(painter, theme, scene, *edge, lit);
+    if (readable) {
+        for (const EdgeLabel& label : placeEdgeLabels(scene, visible, step)) {
+            paintEdgeLabel(painter, theme, scene.plan->schedule.buffers[label.buffer], label);
         }
     }
     const GraphScene::Node* current = scene.nodeOf(step);

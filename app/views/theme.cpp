@@ -78,7 +78,10 @@ QColor inkOn(const QColor& background) {
 
 QFont fontOf(int pixels, QFont::Weight weight) {
     QFont font("Inter");
-    font.setStyleHint(QFont::SansSerif, QFont::NoSubpixelAntialias);
+    // Shaping is slow, and would turn the x of 0x1000 into a multiplication sign. Scripts that need it still
+    // get it.
+    font.setStyleHint(QFont::SansSerif,
+                      QFont::StyleStrategy(QFont::NoSubpixelAntialias | QFont::PreferNoShaping));
     font.setHintingPreference(QFont::PreferVerticalHinting);
     font.setPixelSize(pixels);
     font.setWeight(weight);

@@ -49,7 +49,7 @@ void paintLiveStrip(QPainter& painter, const Theme& theme, const QRectF& area, I
     drawLevel(painter, area, strip.yOf(total) + 1, theme.rule);
     paintLiveColumns(painter, theme, liveColumns(strip, plan));
     if (scene.arenaBudget) {
-        drawLevel(painter, area, strip.yOf(budget) + 1, QPen(theme.bad, 1, Qt::DashLine));
+        drawDashedLevel(painter, area, strip.yOf(budget) + 1, QPen(theme.bad, 1, Qt::DashLine));
     }
     const TextStyle axis{theme.muted, 11, QFont::Normal, Qt::AlignRight};
     drawText(painter, {area.left() - 78, strip.yOf(total) - 7, 70, 14}, shortSizeText(plan.totalBytes), axis);
@@ -57,8 +57,8 @@ void paintLiveStrip(QPainter& painter, const Theme& theme, const QRectF& area, I
     if (const double peak = plan.peakStep.value + 0.5;
         marksPeak && plan.live.has(plan.peakStep) && time.covers({peak, peak})) {
         const double top = strip.yOf(static_cast<double>(plan.live[plan.peakStep].value));
-        drawText(painter, {strip.xOf(peak) - 20, top - 16, 40, 14}, "peak",
-                 {theme.muted, 11, QFont::DemiBold, Qt::AlignHCenter});
+        drawTag(painter, theme, {strip.xOf(peak), top - 1}, "peak",
+                {theme.muted, 11, QFont::DemiBold, Qt::AlignHCenter});
     }
 }
 
@@ -144,11 +144,12 @@ bool namesItsSteps(const Plan& plan) {
 TimeAxisLayout::TimeAxisLayout(const QRectF& whole, const TimelineScene& scene, double gutter) {
     const QRectF inner = whole.adjusted(gutter, 22, -20, -8).toRect();
     const double phasesHeight = scene.phases.size() > 1 ? 18 : 0;
-    // In a low view the buffers need the room more than the steps' names do.
+    // In a low view the buffers need the room more than the steps' names, and then the live bytes, do.
     const bool roomy = whole.height() >= (scene.lanes.size() > 2 ? 400 : 320);
     const double stepsHeight = roomy && namesItsSteps(*scene.plan) ? stepNamesHeight : 24;
-    live = {inner.left(), inner.top(), inner.width(),
-            std::round(std::clamp(inner.height() * 0.13, 30.0, 76.0))};
+    const bool hasLiveStrip = whole.height() >= 290;
+    live = {inner.left(), inner.top() - (hasLiveStrip ? 0 : 18), inner.width(),
+            hasLiveStrip ? std::round(std::clamp(inner.height() * 0.13, 30.0, 76.0)) : 0};
     phases = {inner.left(), inner.bottom() - phasesHeight, inner.width(), phasesHeight};
     steps = {inner.left(), phases.top() - stepsHeight, inner.width(), stepsHeight};
     plot = {live.bottomLeft() + QPointF(0, 8), steps.topRight()};
@@ -156,7 +157,9 @@ TimeAxisLayout::TimeAxisLayout(const QRectF& whole, const TimelineScene& scene, 
 
 void paintTimeAxis(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout,
                    const PlotScale& scale, const TimelineScene& scene, const TimelineOverlay& overlay) {
-    paintLiveStrip(painter, theme, layout.live, scale.viewport().time, scene, overlay.marksPeakAndBound);
+    if (!layout.live.isEmpty()) {
+        paintLiveStrip(painter, theme, layout.live, scale.viewport().time, scene, overlay.marksPeakAndBound);
+    }
     if (layout.steps.height() >= stepNamesHeight && scale.stepWidth() >= 14) {
         paintStepNames(painter, theme, layout.steps, scale, *scene.plan, overlay.step);
     } else {
@@ -167,7 +170,9 @@ void paintTimeAxis(QPainter& painter, const Theme& theme, const TimeAxisLayout& 
     }
     for (const StepIndex step : overlay.breakpoints) {
         if (const double time = step.value + 0.5; scale.viewport().time.covers({time, time})) {
-            fillRounded(painter, {scale.xOf(time) - 4, layout.live.bottom() - 12, 8, 8}, theme.bad, 4);
+            fillRounded(painter,
+                        {scale.xOf(time) - 4, std::max(layout.live.bottom() - 12, layout.live.top()), 8, 8},
+                        theme.bad, 4);
         }
     }
 }

@@ -8,9 +8,10 @@ namespace arenascope {
 
 /// The strips that every view with a time axis has, from the top down.
 struct TimeAxisLayout {
-    TimeAxisLayout(const QRectF& whole, const TimelineScene& scene, double gutter);
+    /// `gutter` is the room left of the plot; the default holds an address axis.
+    TimeAxisLayout(const QRectF& whole, const TimelineScene& scene, double gutter = 84);
 
-    QRectF live;
+    QRectF live;  ///< Empty in a low view.
     QRectF plot;
     QRectF steps;
     QRectF phases;  ///< Empty if the plan has only one.

@@ -51,8 +51,8 @@ public:
             }
             caption += lane.magnified > 1.05 ? " (enlarged)" : "";
             if (marksBound && usage.lowerBound < usage.bytes) {
-                drawLevel(painter_, scale_.area(), yInView(lane.addressOf(usage.lowerBound)),
-                          QPen(theme_.muted, 1, Qt::DotLine));
+                drawDashedLevel(painter_, scale_.area(), yInView(lane.addressOf(usage.lowerBound)),
+                                QPen(theme_.muted, 1, Qt::DotLine));
             }
         }
         // On a very small screen the gaps between the lanes have no room for it.
@@ -78,7 +78,7 @@ public:
         const QString rest = budget == *scene_.arenaBudget
                                  ? ""
                                  : ", of which " + shortSizeText(*scene_.arenaBudget) + " for the arena";
-        drawLevel(painter_, scale_.area(), scale_.yOf(address), QPen(theme_.bad, 1.2, Qt::DashLine));
+        drawDashedLevel(painter_, scale_.area(), scale_.yOf(address), QPen(theme_.bad, 1.2, Qt::DashLine));
         // The label keeps clear of the peak, where the blocks reach highest.
         const bool peakIsLeft =
             scale_.xOf(plan_.peakStep.value) < scale_.area().left() + scale_.area().width() / 3;
@@ -165,11 +165,10 @@ void paintEmphasis(const ArenaPainter& arenas, const Theme& theme, const Timelin
 
 }  // namespace
 
-void paintTimeline(QPainter& painter, const Theme& theme, const QRectF& area, const TimelineScene& scene,
-                   const Region& viewport, const TimelineOverlay& overlay) {
+void paintTimeline(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout,
+                   const TimelineScene& scene, const Region& viewport, const TimelineOverlay& overlay) {
     const SavedPainter saved(painter);
     painter.setRenderHint(QPainter::Antialiasing);
-    const TimeAxisLayout layout(area, scene, addressGutter);
     const PlotScale scale(viewport, layout.plot);
     const ArenaPainter arenas(painter, theme, scale, scene);
     paintTimeAxis(painter, theme, layout, scale, scene, overlay);

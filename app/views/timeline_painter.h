@@ -4,13 +4,10 @@
 
 namespace arenascope {
 
-/// The room left of the plot, for the address axis.
-constexpr double addressGutter = 84;
-
 /// The one painter of the arena timeline, for the window, PNG, SVG and PDF. Its time grows with what is
 /// visible.
-void paintTimeline(QPainter& painter, const Theme& theme, const QRectF& area, const TimelineScene& scene,
-                   const Region& viewport, const TimelineOverlay& overlay = {});
+void paintTimeline(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout,
+                   const TimelineScene& scene, const Region& viewport, const TimelineOverlay& overlay = {});
 
 /// A swatch and a name for each role, right-aligned in `area`; as many as fit.
 void paintLegend(QPainter& painter, const Theme& theme, const QRectF& area, const std::set<Role>& roles);

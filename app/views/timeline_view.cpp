@@ -39,14 +39,17 @@ Region TimelineView::bounds() const {
 }
 
 TimeAxisLayout TimelineView::layout() const {
-    return {area(), *scene(), addressGutter};
+    // Linked views have one scale only if their plots are equally high.
+    const TimeAxisLayout own(area(), *scene());
+    const TimeAxisLayout other(area(), linked_ && linked_->scene() ? *linked_->scene() : *scene());
+    return other.plot.height() < own.plot.height() ? other : own;
 }
 
 void TimelineView::paint(QPainter& painter, const Theme& theme) {
     if (scene()) {
         TimelineOverlay drawn = overlay();
         drawn.marks.insert(drawn.marks.end(), gestureMarks_.begin(), gestureMarks_.end());
-        paintTimeline(painter, theme, area(), *scene(), viewport(), drawn);
+        paintTimeline(painter, theme, layout(), *scene(), viewport(), drawn);
     }
 }
 

@@ -11,7 +11,7 @@ constexpr double pointsPerInch = 72;
 /// Only numbers go to Graphviz, so no name of a model can mean anything to it.
 QByteArray dotSource(const GraphScene& scene) {
     std::string source =
-        "digraph { rankdir=LR; ranksep=0.8; nodesep=0.42; nslimit=6; mclimit=0.5;\n"
+        "digraph { rankdir=LR; ranksep=0.85; nodesep=0.42; nslimit=6; mclimit=0.5;\n"
         "node [shape=box, fixedsize=true, height=0.56, label=\"\"]; edge [arrowhead=none];\n";
     for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
         source += fmt::format("{} [width={}];\n", node, scene.nodes[node].step.valid() ? 1.15 : 0.8);

@@ -18,10 +18,11 @@ class TimelinePainterTest : public QObject {
     /// A painted timeline, whose pixels are found by step and address.
     struct Painted {
         explicit Painted(const PlanPtr& plan, const TimelineOverlay& overlay = {})
-            : scene(plan), scale(scene.bounds, TimeAxisLayout(image.rect(), scene, addressGutter).plot) {
+            : scene(plan), scale(scene.bounds, TimeAxisLayout(image.rect(), scene).plot) {
             image.fill(lightTheme().page);
             QPainter painter(&image);
-            paintTimeline(painter, lightTheme(), image.rect(), scene, scene.bounds, overlay);
+            paintTimeline(painter, lightTheme(), TimeAxisLayout(image.rect(), scene), scene, scene.bounds,
+                          overlay);
         }
 
         /// `height` runs from 0 at the buffer's bottom to 1 at its top.

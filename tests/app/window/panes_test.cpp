@@ -1,3 +1,4 @@
+#include "app/views/graph_painter.h"
 #include "app/window/compare_pane.h"
 #include "app/window/graph_pane.h"
 #include "core/planning/search/plan_model.h"
@@ -33,6 +34,18 @@ private slots:
         QCOMPARE(user.document().selection().step(), StepIndex(4));
     }
 
+    void edgeLabelsKeepClearOfEachOther() {
+        GraphScene scene(planModel(randomGraph(1, 60), {.runtime = Runtime::Tflm}));
+        layOutGraph(scene, {}, {});
+        const std::vector<EdgeLabel> labels = placeEdgeLabels(scene, scene.bounds, scene.plan->peakStep);
+        QVERIFY(labels.size() > scene.nodes.size() / 2);
+        for (const EdgeLabel& label : labels) {
+            const auto touches = [&](const auto& other) { return other.box.intersects(label.box); };
+            QCOMPARE(std::ranges::count_if(labels, touches), 1);
+            QVERIFY(std::ranges::none_of(scene.nodes, touches));
+        }
+    }
+
     void aStoppedLayoutEndsGraphviz() {
         GraphScene scene(planModel(randomGraph(1, 1900), {.runtime = Runtime::Tflm}));
         std::stop_source stop;
@@ -63,6 +76,18 @@ private slots:
         QTest::mouseClick(base, Qt::LeftButton, {},
                           base->scale().rectOf(*base->scene()->regionOf(widest)).center().toPoint());
         QCOMPARE(user.document().selection().buffer(), widest);
+    }
+
+    void comparesOneArenaWithSeveralAtAnyHeight() {
+        WindowDriver user("residual.circle", {.mode = Mode::Training});
+        user.clickTab("Compare");
+        for (const int height : {720, 800, 960}) {
+            user.window.resize(1280, height);
+            user.window.settle();
+            const PlotScale open = user.find<TimelineView>("Timeline of the open plan").scale();
+            QCOMPARE(user.find<TimelineView>("Timeline of the base").scale().byteHeight(), open.byteHeight());
+            QVERIFY(open.area().height() > 190);
+        }
     }
 
     void aKeptPlanShowsWhatAnOptionDoes() {
