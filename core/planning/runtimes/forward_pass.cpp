@@ -9,6 +9,44 @@
 namespace arenascope {
 namespace {
 
+/// Each call of a subgraph has its tensors again, so a pass may have more of them than a model.
+constexpr std::int64_t mostTensorsLaidOut = 2 * limits::tensors;
+
+struct LayoutSize {
+    std::int64_t steps = 0;
+    std::int64_t tensors = 0;
+};
+
+/// With the graphs that it calls. Calls can double at each level, so counting stops just past the limits.
+LayoutSize layoutSizeOf(const Model& model, GraphIndex index, std::map<GraphIndex, LayoutSize>& known) {
+    if (!known.contains(index)) {
+        const Graph& graph = model.graphs[index];
+        LayoutSize size{std::ssize(graph.operators), std::ssize(graph.tensors)};
+        for (const Operator& op : graph.operators) {
+            for (const GraphIndex child : op.children()) {
+                const LayoutSize called = layoutSizeOf(model, child, known);
+                const std::int64_t entering = 1;
+                size = {std::min(size.steps + entering + called.steps, limits::steps + 1),
+                        std::min(size.tensors + called.tensors, mostTensorsLaidOut + 1)};
+            }
+        }
+        known[index] = size;
+    }
+    return known[index];
+}
+
+void requireLayoutWithinLimits(const Model& model, GraphIndex entry) {
+    std::map<GraphIndex, LayoutSize> known;
+    const LayoutSize size = layoutSizeOf(model, entry, known);
+    const auto requireWithin = [&](std::int64_t count, std::int64_t limit, std::string_view what) {
+        require(count <= limit,
+                "{}: with each call of a subgraph laid out, a run has more {} than the limit of {}",
+                model.name, what, groupedDigits(limit));
+    };
+    requireWithin(size.steps, limits::steps, "steps");
+    requireWithin(size.tensors, mostTensorsLaidOut, "tensors");
+}
+
 std::vector<BufferId> buffersOfTensors(const std::vector<TensorIndex>& tensors,
                                        const TensorBuffers& buffers) {
     std::vector<BufferId> found(tensors.size());
@@ -46,6 +84,7 @@ std::vector<OperatorIndex> fileOrder(std::size_t operators) {
 }
 
 std::vector<GraphCall> ScheduleBuilder::addForwardPass(const LayoutRules& rules) {
+    requireLayoutWithinLimits(*schedule_.model, schedule_.entry);
     std::vector<GraphCall> calls;
     layOut(schedule_.entry, {}, 0, rules, calls);
     const Routine& pass = schedule_.routines[calls.front().routine];
@@ -65,12 +104,6 @@ std::vector<GraphCall> ScheduleBuilder::addForwardPass(const LayoutRules& rules)
 ScheduleBuilder::Handles ScheduleBuilder::layOut(GraphIndex index, Handles handles, int depth,
                                                  const LayoutRules& rules, std::vector<GraphCall>& calls) {
     const Graph& graph = schedule_.model->graphs[index];
-    tensorsLaidOut_ += std::ssize(graph.tensors);
-    require(depth <= limits::nesting, "{}: subgraphs are nested more than {} deep", schedule_.model->name,
-            limits::nesting);
-    require(tensorsLaidOut_ <= 2 * limits::tensors, "{}: its subgraphs are called from too many places",
-            schedule_.model->name);
-
     const std::size_t position = calls.size();
     calls.emplace_back();
     GraphCall call{index, schedule_.routines.add({}),

@@ -59,7 +59,7 @@ public:
 
     /// Adds the entry graph's forward steps as a new pass, with called subgraphs inline and resource
     /// variables bound. The entry graph's call comes first in the result, then the others by their first
-    /// step.
+    /// step. A pass past the limits is refused before anything is laid out.
     std::vector<GraphCall> addForwardPass(const LayoutRules& rules = {});
 
     /// A buffer `op<N>.s<K>` that the step writes, in its next free scratch slot.
@@ -91,7 +91,6 @@ private:
     std::map<std::pair<GraphIndex, TensorIndex>, BufferId> variables_;
     std::map<std::string, BufferId> resources_;
     std::map<std::string, Bytes> scratchByKey_;
-    std::int64_t tensorsLaidOut_ = 0;
 };
 
 std::vector<OperatorIndex> fileOrder(std::size_t operators);

@@ -69,6 +69,29 @@ private slots:
         QCOMPARE(errorsText(*plan), "");
     }
 
+    void refusesCallsThatMultiplyPastTheLimitsBeforeLayingThemOut() {
+        const auto refusalOf = [](int depth, std::size_t tensorsInLeaf) {
+            ModelBuilder model;
+            for (int level = 0; level < depth; ++level) {
+                const TensorIndex condition = model.input({}, ElementType::Bool);
+                const GraphIndex next(level + 1);
+                model.add({OpCode::IF,
+                           {condition, condition},
+                           {},
+                           {.present = true, .firstChild = next, .secondChild = next}});
+                model.addGraph();
+            }
+            model.input({}, ElementType::Bool);
+            model.graph().tensors.resize(tensorsInLeaf);
+            ScheduleBuilder builder(model.build(), {});
+            const QString error = errorOf([&] { builder.addForwardPass(); });
+            return builder.schedule().buffers.empty() ? error : "laid out";
+        };
+        QCOMPARE(refusalOf(3, 1), "laid out");
+        VERIFY_CONTAINS(refusalOf(30, 1), "more steps than the limit of 4,000,000");
+        VERIFY_CONTAINS(refusalOf(14, 1000), "more tensors than the limit of 8,000,000");
+    }
+
     void looksScratchUpByIndexBeforeType() {
         const ScheduleBuilder builder(denseResidual(), {.scratch = {{"fully_connected", 100_B}, {"1", 7_B}}});
         QCOMPARE(builder.userScratch(mainGraph, OperatorIndex(0)), 100_B);
