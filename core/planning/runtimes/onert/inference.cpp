@@ -265,15 +265,10 @@ private:
         const auto variables = buffersWhere(schedule_, [](BufferId, const Buffer& buffer) {
             return buffer.role == Role::State && buffer.tensor.valid();
         });
-        if (!variables.empty()) {
-            schedule_.findings.push_back(
-                {Level::Error, "unplanned-variable",
-                 fmt::format(
-                     "onert gives no memory to variable tensors, and crashes when it reads {}. Here they "
-                     "lie outside the arenas. Export the model with its state as inputs and outputs.",
-                     keysText(schedule_, variables)),
-                 variables});
-        }
+        reportBuffers(
+            schedule_, Level::Error, "unplanned-variable", variables,
+            "onert gives no memory to variable tensors, and crashes when it reads {keys}. Here they "
+            "lie outside the arenas. Export the model with its state as inputs and outputs.");
     }
 
     ScheduleBuilder& builder_;

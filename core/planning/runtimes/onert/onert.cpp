@@ -21,15 +21,10 @@ void warnOfEmptyClaims(Schedule& schedule) {
             live += claims ? size : 0_B - size;
         }
     }
-    if (!empty.empty()) {
-        schedule.findings.push_back(
-            {Level::Warning, "empty-claim",
-             fmt::format(
-                 "When it claims no bytes for {}, onert's own first-fit forgets the live buffer at offset "
-                 "0, and can give its bytes away. These offsets do not show that. Use --planner wic.",
-                 keysText(schedule, empty)),
-             empty});
-    }
+    reportBuffers(
+        schedule, Level::Warning, "empty-claim", empty,
+        "When it claims no bytes for {keys}, onert's own first-fit forgets the live buffer at offset "
+        "0, and can give its bytes away. These offsets do not show that. Use --planner wic.");
 }
 
 }  // namespace

@@ -19,20 +19,10 @@ std::vector<BufferId> neverRead(const Schedule& schedule, Role role) {
 }
 
 void reportUnreadGradients(Schedule& schedule) {
-    if (const auto unread = neverRead(schedule, Role::BackPropagated); !unread.empty()) {
-        schedule.findings.push_back(
-            {Level::Note, "unread-gradient",
-             fmt::format("No step reads the gradients of {}, yet onert holds their {} to the end.",
-                         keysText(schedule, unread), exactSize(sizeOfAll(schedule, unread))),
-             unread});
-    }
-    if (const auto unread = neverRead(schedule, Role::Gradient); !unread.empty()) {
-        schedule.findings.push_back(
-            {Level::Note, "unread-gradient",
-             fmt::format("onert computes the gradients of the frozen weights {}, and drops them.",
-                         keysText(schedule, unread)),
-             unread});
-    }
+    reportBuffers(schedule, Level::Note, "unread-gradient", neverRead(schedule, Role::BackPropagated),
+                  "No step reads the gradients of {keys}, yet onert holds their {size} to the end.");
+    reportBuffers(schedule, Level::Note, "unread-gradient", neverRead(schedule, Role::Gradient),
+                  "onert computes the gradients of the frozen weights {keys}, and drops them.");
 }
 
 void reportUnusedMoments(Schedule& schedule) {

@@ -170,28 +170,21 @@ void BackwardRunner::addInputGradients(Step& step) {
 }
 
 void BackwardRunner::addFindings() {
-    const auto report = [&](const char* kind, const std::vector<BufferId>& buffers, std::string_view before,
-                            std::string_view after) {
-        if (!buffers.empty()) {
-            schedule_.findings.push_back({Level::Error, kind,
-                                          fmt::format("{} {}{}", before, keysText(schedule_, buffers), after),
-                                          buffers});
-        }
-    };
     late_.erase(BufferId());
-    report("late-gradient", {late_.begin(), late_.end()}, "A kernel writes the gradient of",
-           " before it has a block: for a tensor with several readers, onert-micro allocates it only for the "
-           "earliest. Train only the operators after the branches join.");
-    report("overflow", overrun_, "The real FULLY_CONNECTED clears the whole weight gradient of",
-           ", whose block holds half the rows, and so writes past its end. Train `all` or `bias` of that "
-           "operator.");
+    reportBuffers(schedule_, Level::Error, "late-gradient", {late_.begin(), late_.end()},
+                  "A kernel writes the gradient of {keys} before it has a block: for a tensor with several "
+                  "readers, onert-micro allocates it only for the earliest. Train only the operators after "
+                  "the branches join.");
+    reportBuffers(schedule_, Level::Error, "overflow", overrun_,
+                  "The real FULLY_CONNECTED clears the whole weight gradient of {keys}, whose block holds "
+                  "half the rows, and so writes past its end. Train `all` or `bias` of that operator.");
     std::vector<BufferId> stray;
     std::ranges::copy_if(gradients_, std::back_inserter(stray), [&](BufferId gradient) {
         return heap_.holds(gradient) && builder_[gradient].role == Role::BackPropagated;
     });
-    report("stray-gradient", stray, "No list frees the gradient of",
-           ", made before the trained operators, so the optimizer takes it for a weight's. Start training "
-           "before or after that branch.");
+    reportBuffers(schedule_, Level::Error, "stray-gradient", stray,
+                  "No list frees the gradient of {keys}, made before the trained operators, so the optimizer "
+                  "takes it for a weight's. Start training before or after that branch.");
     if (graph_.outputs.size() > 1) {
         schedule_.findings.push_back(
             {Level::Warning, "one-loss",

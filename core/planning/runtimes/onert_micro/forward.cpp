@@ -111,24 +111,13 @@ std::vector<BufferId> ForwardRunner::allocateScratch(const GraphCall& call, Oper
 }
 
 void ForwardRunner::addFindings() {
-    if (!leaked_.empty()) {
-        schedule_.findings.push_back(
-            {Level::Warning, "never-released",
-             fmt::format(
-                 "An in-place operator takes over its first input and never releases its second: {} hold {} "
-                 "to the end of the run.",
-                 keysText(schedule_, leaked_), exactSize(sizeOfAll(schedule_, leaked_))),
-             leaked_});
-    }
-    if (!overwrittenInputs_.empty()) {
-        schedule_.findings.push_back(
-            {Level::Warning, "input-not-kept",
-             fmt::format(
-                 "In spite of --keep-input, an in-place operator takes over the block of {}, and it is "
-                 "released later.",
-                 keysText(schedule_, overwrittenInputs_)),
-             overwrittenInputs_});
-    }
+    reportBuffers(
+        schedule_, Level::Warning, "never-released", leaked_,
+        "An in-place operator takes over its first input and never releases its second: {keys} hold "
+        "{size} to the end of the run.");
+    reportBuffers(schedule_, Level::Warning, "input-not-kept", overwrittenInputs_,
+                  "In spite of --keep-input, an in-place operator takes over the block of {keys}, and it is "
+                  "released later.");
 }
 
 }  // namespace arenascope::onert_micro

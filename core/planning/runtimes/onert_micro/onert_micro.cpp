@@ -11,15 +11,9 @@ namespace {
 void reportLostState(Schedule& schedule) {
     const auto state =
         buffersWhere(schedule, [](BufferId, const Buffer& buffer) { return buffer.role == Role::State; });
-    if (!state.empty()) {
-        schedule.findings.push_back(
-            {Level::Warning, "state-not-kept",
-             fmt::format(
-                 "No list of onert-micro holds the state {}, so it starts from zero in every real run. Here "
-                 "it is kept outside the heap.",
-                 keysText(schedule, state)),
-             state});
-    }
+    reportBuffers(schedule, Level::Warning, "state-not-kept", state,
+                  "No list of onert-micro holds the state {keys}, so it starts from zero in every real run. "
+                  "Here it is kept outside the heap.");
 }
 
 }  // namespace

@@ -80,13 +80,9 @@ void setWorkSpacesAside(Schedule& schedule, const std::vector<BufferId>& workSpa
             endOverwrittenInputs(schedule, step);
         }
     }
-    schedule.findings.push_back(
-        {Level::Note, "work-space",
-         fmt::format(
-             "A custom operator works in {}, by a plan of its own that cannot be seen or checked. The arena "
-             "holds that space, but the live bytes and the lower bound leave it out.",
-             keysText(schedule, workSpaces)),
-         workSpaces});
+    reportBuffers(schedule, Level::Note, "work-space", workSpaces,
+                  "A custom operator works in {keys}, by a plan of its own that cannot be seen or checked. "
+                  "The arena holds that space, but the live bytes and the lower bound leave it out.");
 }
 
 }  // namespace arenascope::tflm

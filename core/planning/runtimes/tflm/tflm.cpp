@@ -176,16 +176,10 @@ private:
         refuseTensors(schedule_, [](const Tensor& tensor) {
             return hasOpenShape(tensor) ? Objection("has a shape that only a run can tell") : std::nullopt;
         });
-        if (!overlookedConstants_.empty()) {
-            schedule_.findings.push_back(
-                {Level::Error, "overlooked-constants",
-                 fmt::format(
-                     "TFLite Micro does not see data that is stored after the flatbuffer. It takes {} for "
-                     "activations and computes with whatever the arena holds. Export the model with its "
-                     "weights inside the flatbuffer.",
-                     keysText(schedule_, overlookedConstants_)),
-                 overlookedConstants_});
-        }
+        reportBuffers(schedule_, Level::Error, "overlooked-constants", overlookedConstants_,
+                      "TFLite Micro does not see data that is stored after the flatbuffer. It takes {keys} "
+                      "for activations and computes with whatever the arena holds. Export the model with its "
+                      "weights inside the flatbuffer.");
         reportCustomOperators();
         schedule_.assumptions.emplace_back(
             schedule_.options.scratch.empty()
