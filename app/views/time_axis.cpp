@@ -29,13 +29,13 @@ std::vector<QRectF> liveColumns(const PlotScale& strip, const Plan& plan) {
 
 void paintLiveColumns(QPainter& painter, const Theme& theme, const std::vector<QRectF>& columns) {
     const SavedPainter saved(painter);
+    painter.setRenderHint(QPainter::Antialiasing, false);
     const QColor fill = theme.tint(theme.accent, 0.15);
     QPolygonF outline;
     for (const QRectF& column : columns) {
         painter.fillRect(column.toRect(), fill);
         outline << column.topLeft() << column.topRight();
     }
-    painter.setRenderHint(QPainter::Antialiasing, false);
     painter.setPen(QPen(theme.tint(theme.accent, 0.55), 0));
     painter.drawPolyline(outline);
 }

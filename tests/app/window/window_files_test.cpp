@@ -183,6 +183,29 @@ private slots:
         VERIFY_CONTAINS(user.shownText(), "&lt;img src=x&gt;");
     }
 
+    void keepsANameAsTextInADialog() {
+        WindowDriver user("chain.circle");
+        Schedule schedule = user.plan().schedule;
+        schedule.arenas.front().name = "<i>arena</i>";
+        writeFile(user.scratchFile("plan.json"), planJson(*placeSchedule(std::move(schedule))));
+        user.document().openSavedPlan(user.scratchFile("plan.json"));
+        user.window.settle();
+
+        QString asked;
+        QTimer::singleShot(0, &user.window, [&] {
+            if (auto* dialog = user.window.findChild<QInputDialog*>()) {
+                asked = dialog->labelText();
+                dialog->reject();
+            }
+        });
+        for (QAction* action : user.window.menu(Menu::Run)->actions()) {
+            if (action->text().contains("Address")) {
+                action->trigger();
+            }
+        }
+        VERIFY_CONTAINS(asked, "&lt;i&gt;arena");
+    }
+
     void worksUnderTheCLocale() {
         const QTemporaryDir folder;
         writeFile(folder.filePath("мой 模型.circle").toStdString(), sampleBytes("chain.circle"));

@@ -101,6 +101,14 @@ private slots:
         QCOMPARE(QGuiApplication::clipboard()->image().size(), user.timeline().size());
     }
 
+    void saysWhyATableIsEmpty() {
+        WindowDriver user("chain.circle");
+        VERIFY_CONTAINS(user.find<TableView>("Values as numbers").table().whyEmpty(), "Run to a step");
+        user.press(Qt::Key_F, Qt::ControlModifier);
+        user.type("absent");
+        VERIFY_CONTAINS(user.find<TableView>("Buffers").table().whyEmpty(), "filter");
+    }
+
     void keepsItsTablesSoundUnderChange() {
         WindowDriver user("shapes.circle");
         const QList<TableView*> tables = user.window.findChildren<TableView*>();
