@@ -5,11 +5,7 @@
 namespace arenascope::planners {
 
 Placement placeFirstFit(const Problem& problem, const Observer& observer) {
-    const Timeline timeline(problem);
-    LowestGapPass pass;
-    pass.order = timeline.claims;
-    pass.turn = "It is claimed next.";
-    return placeInLowestGaps(problem, timeline, pass, observer);
+    return placeAsClaimed(problem, 0_B, "It is claimed next.", observer);
 }
 
 }  // namespace arenascope::planners

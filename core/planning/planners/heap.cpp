@@ -5,12 +5,8 @@
 namespace arenascope::planners {
 
 Placement placeHeap(const Problem& problem, const Observer& observer) {
-    const Timeline timeline(problem);
-    LowestGapPass pass;
-    pass.order = timeline.claims;
-    pass.turn = "It is allocated next, and needs room for its block header too.";
-    pass.header = problem.blockHeader;
-    return placeInLowestGaps(problem, timeline, pass, observer);
+    return placeAsClaimed(problem, problem.blockHeader,
+                          "It is allocated next, and needs room for its block header too.", observer);
 }
 
 }  // namespace arenascope::planners

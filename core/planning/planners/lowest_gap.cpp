@@ -1,5 +1,7 @@
 #include "core/planning/planners/lowest_gap.h"
 
+#include "core/planning/planners/geometry.h"
+#include "core/planning/planners/live_ranges.h"
 #include "core/planning/planners/occupancy.h"
 
 namespace arenascope::planners {
@@ -12,17 +14,33 @@ std::string gapReason(std::string_view turn, const Occupancy::Gap& gap) {
                            : "This is the lowest gap that is large enough for all its life.");
 }
 
+/// Without pins, a claim can only meet what is alive at that time.
+Placement sweepEvents(const Problem& problem, Bytes header) {
+    const Bytes grain = commonAlignment(problem);
+    LiveRanges live(problem.items.size());
+    Placement placement;
+    placement.offsets.resize(problem.items.size());
+    for (const auto& [kind, index] : problem.events) {
+        const Item& item = problem.items[index];
+        if (item.size + header == 0_B) {
+            continue;
+        }
+        if (kind == Event<ItemIndex>::Release) {
+            live.remove(index);
+        } else {
+            const Bytes offset = placement.offsets[index] = live.lowestGap(header, item);
+            // With the next item's header, and the padding that nobody can use.
+            live.add(index, offset - header, alignUp(offset + item.size + header, grain));
+        }
+    }
+    return placement;
+}
+
 }  // namespace
 
 Placement placeInLowestGaps(const Problem& problem, const Timeline& timeline, const LowestGapPass& pass,
                             const Observer& observer) {
-    const bool hasPins =
-        std::ranges::any_of(problem.items, [](const Item& item) { return item.pinned.has_value(); });
-    Occupancy occupancy(problem, timeline,
-                        {.header = pass.header,
-                         .useOverlaps = pass.useOverlaps,
-                         .nameBlockers = static_cast<bool>(observer),
-                         .inClaimOrder = !hasPins && pass.order == timeline.claims});
+    Occupancy occupancy(problem, timeline, {pass.header, pass.useOverlaps, static_cast<bool>(observer)});
     Placement placement;
     placement.offsets.resize(problem.items.size());
     for (const ItemIndex index : pass.order) {
@@ -45,6 +63,16 @@ Placement placeInLowestGaps(const Problem& problem, const Timeline& timeline, co
         }
     }
     return placement;
+}
+
+Placement placeAsClaimed(const Problem& problem, Bytes header, std::string_view turn,
+                         const Observer& observer) {
+    if (!observer &&
+        std::ranges::none_of(problem.items, [](const Item& item) { return item.pinned.has_value(); })) {
+        return sweepEvents(problem, header);
+    }
+    const Timeline timeline(problem);
+    return placeInLowestGaps(problem, timeline, {timeline.claims, turn, header}, observer);
 }
 
 std::vector<ItemIndex> largestFirst(const Problem& problem, std::vector<ItemIndex> items) {

@@ -18,6 +18,10 @@ struct LowestGapPass {
 Placement placeInLowestGaps(const Problem& problem, const Timeline& timeline, const LowestGapPass& pass,
                             const Observer& observer);
 
+/// The same in the order of the claims, and without overlaps.
+Placement placeAsClaimed(const Problem& problem, Bytes header, std::string_view turn,
+                         const Observer& observer);
+
 /// Items of equal size keep their order.
 std::vector<ItemIndex> largestFirst(const Problem& problem, std::vector<ItemIndex> items);
 

@@ -66,9 +66,7 @@ void Occupancy::occupy(ItemIndex index, Bytes offset) {
     const Bytes begin = offset - rules_.header;
     const Bytes end = alignUp(offset + size + rules_.header, grain_);
     forNodesAcross(nodes_, life, [&](Node& node) { node.alive.add(begin, end); });
-    if (!rules_.inClaimOrder) {  // Else nobody will ask, and these are the longest lists.
-        forNodesAbove(nodes_, life.first, [&](Node& node) { node.starting.add(begin, end); });
-    }
+    forNodesAbove(nodes_, life.first, [&](Node& node) { node.starting.add(begin, end); });
     if (life.contains(busiest_)) {
         aliveAtBusiest_.add(begin, end);
     }

@@ -19,7 +19,6 @@ public:
         Bytes header;  ///< Kept free in front of each item.
         bool useOverlaps = false;
         bool nameBlockers = false;
-        bool inClaimOrder = false;  ///< No item comes after one that starts later.
     };
 
     struct Gap {

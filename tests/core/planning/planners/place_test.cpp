@@ -106,6 +106,19 @@ private slots:
         }
     }
 
+    void crowdedHeapsAreFilledAlikeWithAndWithoutAnObserver() {
+        for (std::uint32_t seed = 0; seed < 60; ++seed) {
+            std::mt19937 random(seed);
+            Problem problem = randomProblem(random, {200, 40, 24, seed % 2 == 1});
+            problem.blockHeader = Bytes(seed % 5);
+            problem.items[ItemIndex(seed)].size = 0_B;
+            for (const Planner planner : {Planner::FirstFit, Planner::Heap}) {
+                QVERIFY(place(planner, problem).offsets ==
+                        place(planner, problem, [](const Decision&) {}).offsets);
+            }
+        }
+    }
+
     void aDecisionNamesWhatWasInTheWay() {
         Decision last;
         place(Planner::FirstFit, problemWith({{0, 9, 4}, {0, 1, 2}, {0, 9, 4}, {2, 9, 3}}),
