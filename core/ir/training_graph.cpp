@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/ir/backward_choice.h"
 #include "core/ir/backward_needs.h"
 
 namespace arenascope {
@@ -45,89 +46,6 @@ std::vector<OperatorIndex> orderFromLoss(const TrainingGraph& training, const Da
     std::ranges::reverse(finished);
     return finished;
 }
-
-/// Works out which operators the backward pass goes through, and what each of them does.
-class BackwardPass {
-public:
-    BackwardPass(const TrainingGraph& training, const TrainableOps& listed, BackwardRules rules)
-        : training_(training),
-          graph_(training.graph),
-          listed_(listed),
-          rules_(rules),
-          needed_(graph_.operators.size()),
-          followsWeights_(graph_.tensors.size()) {
-        for (const OperatorIndex index : graph_.operators.indexes()) {
-            const Operator& op = graph_.operators[index];
-            needed_[index] =
-                !weightGradients(index).empty() || std::ranges::any_of(op.inputs, [&](TensorIndex input) {
-                    return input.valid() && followsWeights_[input];
-                });
-            for (const TensorIndex output : op.outputs) {
-                if (output.valid()) {
-                    followsWeights_[output] = needed_[index] && carriesGradient(output);
-                }
-            }
-        }
-    }
-
-    [[nodiscard]] bool needs(OperatorIndex op) const { return needed_[op]; }
-
-    [[nodiscard]] BackwardOperator backwardOf(OperatorIndex index) const {
-        const Operator& op = graph_.operators[index];
-        BackwardOperator backward{index, weightGradients(index)};
-        for (std::size_t slot = 0; slot < op.inputs.size(); ++slot) {
-            const TensorIndex input = op.inputs[slot];
-            if (input.valid() &&
-                (rules_ == BackwardRules::Minimal ? followsWeights_[input] : carriesGradient(input))) {
-                backward.gradients.push_back(slot);
-            }
-        }
-        std::ranges::sort(backward.gradients);
-        const BackwardNeeds needs = valuesRead(backward);
-        for (const std::size_t slot : needs.inputs) {
-            if (slot < op.inputs.size() && op.inputs[slot].valid() &&
-                !graph_.tensors[op.inputs[slot]].isConstant()) {
-                backward.keptInputs.push_back(slot);
-            }
-        }
-        backward.keepsOutput = needs.output;
-        return backward;
-    }
-
-private:
-    /// Shapes, indexes and conditions have no gradient.
-    [[nodiscard]] bool carriesGradient(TensorIndex index) const {
-        const Tensor& tensor = graph_.tensors[index];
-        return !tensor.isConstant() && tensor.type != ElementType::Int32 &&
-               tensor.type != ElementType::Int64 && tensor.type != ElementType::Bool;
-    }
-
-    [[nodiscard]] std::vector<std::size_t> weightGradients(OperatorIndex op) const {
-        if (rules_ == BackwardRules::ByOperatorType && !listed_.empty() && op >= listed_.begin()->first) {
-            return trainedSlots(graph_, graph_.operators[op], TrainedPart::All);
-        }
-        return listed_.contains(op) ? trainedSlots(graph_, graph_.operators[op], listed_.at(op))
-                                    : std::vector<std::size_t>();
-    }
-
-    [[nodiscard]] BackwardNeeds valuesRead(const BackwardOperator& backward) const {
-        const Operator& op = graph_.operators[backward.op];
-        if (backward.op == training_.lossOperator) {
-            return {{0, 1}};
-        }
-        if (const auto needs = needsOfType(op); needs && rules_ == BackwardRules::ByOperatorType) {
-            return *needs;
-        }
-        return needsOfKernel(operandsOf(graph_, op), backward.gradients);
-    }
-
-    const TrainingGraph& training_;
-    const Graph& graph_;
-    const TrainableOps& listed_;
-    BackwardRules rules_;
-    IndexedVector<OperatorIndex, bool> needed_;
-    IndexedVector<TensorIndex, bool> followsWeights_;
-};
 
 void addOnce(std::vector<TrainingNode>& nodes, TrainingNode node) {
     if (nodes.empty() || nodes.back() != node) {
@@ -194,17 +112,17 @@ TrainingGraph::TrainingGraph(const Model& model, GraphIndex entry, const Trainab
     gradients.resize(graph.tensors.size());
     linkForward(*this, flow);
 
-    const BackwardPass pass(*this, listed, rules);
+    const BackwardChoice choice(*this, listed, rules);
     for (const OperatorIndex op : orderFromLoss(*this, flow)) {
         // An operator that reaches the loss through shapes or indexes alone gets no gradient.
         const bool reached =
             op == lossOperator || std::ranges::any_of(graph.operators[op].outputs, [&](TensorIndex output) {
                 return output.valid() && !gradients[output].definitions.empty();
             });
-        if (!reached || !pass.needs(op)) {
+        if (!reached || !choice.needs(op)) {
             continue;
         }
-        backward.push_back(pass.backwardOf(op));
+        backward.push_back(choice.backwardOf(op));
         linkBackward(*this, backward.back());
         if (listed.contains(op) && !trainedSlots(graph, graph.operators[op], listed.at(op)).empty()) {
             trained[op] = listed.at(op);
