@@ -1,0 +1,11 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace arenascope::testing {
+
+/// A CIRCLE_TRAINING entry that asks for Adam at a rate of 0.25, mean squared error and a batch of 32.
+std::string adamTrainingEntry(std::int32_t trainedOperator, std::int32_t epochs = 0);
+
+}  // namespace arenascope::testing
