@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/execution/training_steps.h"
+#include "core/kernels/layer_kernel.h"
 
 namespace arenascope {
 
@@ -19,7 +20,9 @@ BackwardStep::BackwardStep(RunState& state, StepIndex index)
     if (!outputGradient.valid()) {
         throw RunError("the plan has no block for its output's gradient");
     }
-    require(operands.output().type == ElementType::Float32 && !operands.output().dynamic,
+    const auto isDynamic = [](const Tensor* input) { return input != nullptr && input->dynamic; };
+    require(operands.output().type == ElementType::Float32 && !operands.output().dynamic &&
+                std::ranges::none_of(operands.inputs, isDynamic),
             "only float32 operators of fixed shape can be trained");
     call_.outputGradient = state.floats(outputGradient, operands.output().elements());
     call_.part = step_.part;
@@ -36,9 +39,9 @@ BackwardStep::BackwardStep(RunState& state, StepIndex index)
         }
     }
     bindForwardValues(operands, rule.backwardNeeds(operands, wanted));
-    kernel_ = kernels.prepareBackward(operands);
-    state.reserveWorkspace(kernel_.workspace);
-    state.packedBytes += kernel_.packed;
+    kernel_ =
+        call_.outputGradient.empty() ? BackwardKernel{clearUnlessAdded} : kernels.prepareBackward(operands);
+    state.reserveHostScratch(kernel_.workspace, kernel_.packed);
 }
 
 void BackwardStep::bindForwardValues(const Operands& operands, const BackwardNeeds& needs) {

@@ -63,8 +63,7 @@ Tensor BatchFeed::describe(std::size_t position) const {
 }
 
 void BatchFeed::set(std::size_t position, ConstData data) {
-    if (const Bytes needed = tensorOfOnePass(position).size() * std::max(shares_, 1);
-        data.size() != needed.count()) {
+    if (const Bytes needed = describe(position).size(); data.size() != needed.count()) {
         fail("{} is {} and needs {} bytes, but got {}",
              position < targetPosition() ? fmt::format("input {}", position) : "the target",
              describe(position).description(), needed, data.size());

@@ -20,6 +20,8 @@ public:
     /// How many bytes `readable` can give.
     [[nodiscard]] Bytes reach(BufferId buffer) const { return Bytes(tails_[roots_[buffer]].size()); }
 
+    [[nodiscard]] Bytes allocated() const { return allocated_; }
+
     /// The buffers whose values last from run to run: state, and weights that are copied or trained.
     [[nodiscard]] const std::vector<BufferId>& carried() const { return carried_; }
     [[nodiscard]] bool isTrained(BufferId buffer) const { return trained_[buffer]; }

@@ -54,7 +54,7 @@ void CallStack::runOwnStep(StepIndex index) {
             state_.copy(state_.inputSlot(step, position), state_.outputSlot(step, position), index);
         }
         calledChild_ = whileCondition;
-    } else if (op->code != OpCode::CALL_ONCE || initialised.insert(op->options.firstChild).second) {
+    } else if (op->code != OpCode::CALL_ONCE || carried.initialised.insert(op->options.firstChild).second) {
         calledChild_ = 0;
     }
 }
@@ -135,13 +135,23 @@ void CallStack::accessVariable(StepIndex index) {
     if (!variable.valid()) {
         throw RunError("its variable is known only at run time, so the plan has no block for it");
     }
-    if (code == OpCode::READ_VARIABLE) {
-        const Slot value = state_.outputSlot(step, 0);
-        state_.copy({value.tensor, variable}, value, index);
-    } else {
-        const Slot value = state_.inputSlot(step, 1);
-        state_.copy(value, {value.tensor, variable}, index);
+    const bool reads = code == OpCode::READ_VARIABLE;
+    const Slot value = reads ? state_.outputSlot(step, 0) : state_.inputSlot(step, 1);
+    const Tensor& tensor = *value.tensor;
+    if (const Bytes room = state_.schedule.buffers[variable].size; tensor.size() > room) {
+        throw RunError(fmt::format("a value of {} does not fit the {} bytes that the plan gave its variable",
+                                   tensor.description(), room));
     }
+    if (!reads) {
+        carried.variables[variable] = {tensor.type, tensor.elements()};
+        return state_.copy(value, {value.tensor, variable}, index);
+    }
+    if (const auto held = carried.variables.find(variable);
+        held != carried.variables.end() && held->second != Content{tensor.type, tensor.elements()}) {
+        throw RunError(fmt::format("it reads {}, but the variable holds {} of {}", tensor.description(),
+                                   counted(held->second.elements, "element"), typeName(held->second.type)));
+    }
+    state_.copy({value.tensor, variable}, value, index);
 }
 
 Slot CallStack::resultOf(const Routine& routine, std::size_t position) {

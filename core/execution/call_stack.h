@@ -22,8 +22,19 @@ public:
     /// Moves past the step that has run: into the subgraph that it calls, and out of those that it ends.
     void advance();
 
-    /// The graphs that a CALL_ONCE has run. Carried from run to run.
-    std::set<GraphIndex> initialised;
+    struct Content {
+        ElementType type = ElementType::Float32;
+        std::int64_t elements = 0;
+
+        bool operator==(const Content&) const = default;
+    };
+
+    /// What lasts from run to run.
+    struct Carried {
+        std::set<GraphIndex> initialised;       ///< The graphs that a CALL_ONCE has run.
+        std::map<BufferId, Content> variables;  ///< What was last assigned to each.
+    };
+    Carried carried;
 
 private:
     struct Frame {

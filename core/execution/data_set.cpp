@@ -3,14 +3,10 @@
 #include <cmath>
 
 #include "core/base/error.h"
+#include "core/ir/operators/shape_math.h"
 
 namespace arenascope {
 namespace {
-
-Shape withoutOnes(Shape shape) {
-    std::erase(shape, 1);
-    return shape;
-}
 
 Shape sampleShapeOf(const Tensor& tensor, std::int64_t batch) {
     if (tensor.rank() > 0 && tensor.shape[0] == batch) {
@@ -59,7 +55,11 @@ std::vector<std::byte> convertedSamples(const Array& array, ElementType type) {
 }
 
 std::vector<std::byte> oneHotSamples(const Array& array, std::int32_t classes) {
-    std::vector<std::byte> bytes(sizeOf(ElementType::Float32, array.shape).count() * classes);
+    const Bytes size = sizeOf(ElementType::Float32, joinShapes({array.shape, {classes}}));
+    require(size <= limits::runMemory,
+            "one-hot targets for {} classes take {}, which is past the limit of {}", classes,
+            roundedSize(size), roundedSize(limits::runMemory));
+    std::vector<std::byte> bytes(size.count());
     std::span<float> row = viewAs<float>(MutableData(bytes));
     for (std::int64_t sample = 0; sample < array.shape[0]; ++sample) {
         for (const double number : valuesOfSample(array, sample)) {
@@ -100,6 +100,8 @@ DataSet::DataSet(const Execution& execution, const std::vector<Samples>& inputs,
     const std::size_t inputCount = schedule.model->graphs[schedule.entry].inputs.size();
     require(inputs.size() == inputCount, "{} has {}, but data was given for {}", schedule.model->name,
             counted(static_cast<std::int64_t>(inputCount), "input"), inputs.size());
+    require(execution.targetTensor().elements() > 0,
+            "{}: its output is empty, so there is nothing to train for", schedule.model->name);
     batch_ = std::max(schedule.options.batch.value_or(1), 1);
     inputs_.reserve(inputCount);
     for (std::size_t index = 0; index < inputCount; ++index) {

@@ -190,7 +190,7 @@ const Trace& Execution::trace() const {
 }
 
 Bytes Execution::hostScratch() const {
-    return Bytes(machine_->state.workspace().size()) + machine_->state.packedBytes;
+    return machine_->state.hostScratch();
 }
 
 const std::vector<ReadFault>& Execution::faults() const {

@@ -2,20 +2,39 @@
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 #include "core/base/error.h"
+#include "core/base/limits.h"
+#include "core/ir/operators/rule_table.h"
+#include "core/ir/operators/shape_math.h"
 
 namespace arenascope {
 namespace {
 
+template <typename Test>
+bool anyOperand(const std::vector<const Tensor*>& tensors, const Test& test) {
+    return std::ranges::any_of(
+        tensors, [&](const Tensor* tensor) { return tensor != nullptr && std::invoke(test, *tensor); });
+}
+
 /// An empty output's other dimensions may be huge, and no kernel should have to mind that.
 ForwardKernel prepareUnlessEmpty(const Operands& operands) {
-    if (std::ranges::all_of(operands.outputs, [](const Tensor* output) {
-            return output == nullptr || output->elements() == 0;
-        })) {
+    if (!anyOperand(operands.outputs, [](const Tensor& output) { return output.elements() > 0; })) {
         return {[](const ForwardCall& /*call*/) {}};
     }
     return kernelsOf(operands).prepareForward(operands);
+}
+
+/// The kernels that read a planned output were checked against its planned shape, and no other.
+void requireUsableShape(const Tensor& output, const Shape& shape) {
+    if (!output.dynamic && withoutOnes(shape) != withoutOnes(output.shape)) {
+        throw RunError(fmt::format("its output has the shape {}, but was planned as {}", shapeText(shape),
+                                   shapeText(output.shape)));
+    }
+    require(shape.size() <= limits::rank, "a shape of {} dimensions is past the limit of {}", shape.size(),
+            limits::rank);
+    sizeOf(output.type, shape);  // Fails past the limits.
 }
 
 }  // namespace
@@ -25,8 +44,7 @@ const KernelEntry& kernelsOf(const Operands& operands) {
     if (entry == nullptr || ruleFor(operands.op->code) == nullptr) {
         throw RunError("there is no kernel for it, so the model can be planned but not run");
     }
-    if (std::ranges::any_of(operands.inputs,
-                            [](const Tensor* input) { return input != nullptr && input->encoded; })) {
+    if (anyOperand(operands.inputs, &Tensor::encoded) || anyOperand(operands.outputs, &Tensor::encoded)) {
         throw RunError(
             "it has a sparse, compressed or block-quantised operand, which can be planned but not run");
     }
@@ -43,58 +61,69 @@ ForwardStep::ForwardStep(RunState& state, StepIndex index)
       stateData_(operands_.inputs.size()),
       outputData_(operands_.outputs.size()) {
     kernelsOf(operands_);
+    shapedLate_ =
+        anyOperand(operands_.inputs, &Tensor::dynamic) || anyOperand(operands_.outputs, &Tensor::dynamic);
+    // A view only copies, so its planned shape stands: planning may have adapted it to another batch.
+    keepsPlannedShape_ = rule_->sharing == Sharing::View && !shapedLate_;
     for (std::size_t slot = 0; slot < operands_.inputs.size(); ++slot) {
-        const Tensor* input = inputs_.emplace_back(state.inputSlot(step_, slot)).tensor;
-        shapedLate_ = shapedLate_ ||
-                      (input != nullptr && (input->dynamic || (isParameter(slot) && !input->isConstant())));
+        inputs_.push_back(state.inputSlot(step_, slot));
+        shapedLate_ = shapedLate_ || isLateParameter(slot);
     }
     for (std::size_t slot = 0; slot < operands_.outputs.size(); ++slot) {
-        const Tensor* output = outputs_.emplace_back(state.outputSlot(step_, slot)).tensor;
-        shapedLate_ = shapedLate_ || (output != nullptr && output->dynamic);
+        outputs_.push_back(state.outputSlot(step_, slot));
     }
 }
 
-bool ForwardStep::isParameter(std::size_t slot) const {
-    return slot < 32 && (rule_->shapeInputs >> slot & 1U) != 0;
+bool ForwardStep::isLateParameter(std::size_t slot) const {
+    return slot < 32 && (rule_->shapeInputs >> slot & 1U) != 0 && operands_.hasInput(slot) &&
+           !operands_.input(slot).isConstant() && !keepsPlannedShape_;
 }
 
-void ForwardStep::prepareForCurrentValues() {
-    std::vector<Array> current(inputs_.size());
+std::vector<Array> ForwardStep::currentArguments() const {
+    std::vector<Array> arguments(inputs_.size());
     for (std::size_t slot = 0; slot < inputs_.size(); ++slot) {
-        if (inputs_[slot].tensor != nullptr) {
-            const ConstData values = isParameter(slot) ? state_.read(inputs_[slot]) : ConstData();
-            current[slot] = {
-                inputs_[slot].tensor->type, inputs_[slot].tensor->shape, {values.begin(), values.end()}};
+        if (const Tensor* input = inputs_[slot].tensor) {
+            const ConstData values = isLateParameter(slot) ? state_.read(inputs_[slot]) : ConstData();
+            arguments[slot] = {input->type, input->shape, {values.begin(), values.end()}};
         }
     }
+    return arguments;
+}
+
+/// Planning believes some of the file's shapes without proof, so the rule is asked again before any kernel
+/// relies on it.
+void ForwardStep::prepareKernel() {
     Operands operands = operands_;
-    std::deque<Tensor> parameters;
-    if (!kernel_.run || current != preparedFor_) {
-        kernel_ = {};
-        preparedFor_ = std::move(current);
-        for (std::size_t slot = 0; slot < inputs_.size(); ++slot) {
-            if (inputs_[slot].tensor != nullptr && isParameter(slot)) {
-                operands.inputs[slot] = &parameters.emplace_back(*inputs_[slot].tensor);
-                parameters.back().data = preparedFor_[slot].data;
-                parameters.back().foldedValues.reset();
+    std::deque<Tensor> copies;
+    for (std::size_t slot = 0; slot < inputs_.size(); ++slot) {
+        if (isLateParameter(slot)) {
+            operands.inputs[slot] = &copies.emplace_back(operands.input(slot));
+            copies.back().data = preparedFor_[slot].data;
+            copies.back().foldedValues.reset();
+        }
+    }
+    outputShapes_ = keepsPlannedShape_ ? declaredShapes(operands) : rule_->outputShapes(operands);
+    applyOutputShapes();
+    for (std::size_t slot = 0; slot < outputs_.size(); ++slot) {
+        if (outputs_[slot].tensor != nullptr && outputs_[slot].tensor->shape != outputShapes_[slot]) {
+            operands.outputs[slot] = &copies.emplace_back(operands.output(slot));
+            copies.back().shape = outputShapes_[slot];
+        }
+    }
+    ForwardKernel kernel = prepareUnlessEmpty(operands);
+    state_.reserveHostScratch(kernel.workspace, kernel.packed);
+    kernel_ = std::move(kernel);
+}
+
+void ForwardStep::applyOutputShapes() {
+    for (std::size_t slot = 0; slot < outputs_.size(); ++slot) {
+        if (Tensor* output = outputs_[slot].tensor) {
+            requireUsableShape(*output, outputShapes_.at(slot));
+            if (output->dynamic) {
+                output->shape = outputShapes_[slot];
+                state_.write(outputs_[slot]);  // Refuses an oversized result before a kernel is prepared.
             }
         }
-        outputShapes_ = rule_->outputShapes(operands);
-    }
-    for (std::size_t slot = 0; slot < outputs_.size(); ++slot) {
-        Tensor* output = outputs_[slot].tensor;
-        if (output == nullptr) {
-            continue;
-        }
-        if (!output->dynamic && elementCount(outputShapes_.at(slot)) != output->elements()) {
-            throw RunError(fmt::format("its output has the shape {}, but was planned as {}",
-                                       shapeText(outputShapes_[slot]), shapeText(output->shape)));
-        }
-        output->shape = outputShapes_.at(slot);
-        state_.write(outputs_[slot]);  // Refuses an oversized result before a kernel is prepared for it.
-    }
-    if (!kernel_.run) {
-        kernel_ = prepareUnlessEmpty(operands);
     }
 }
 
@@ -102,14 +131,13 @@ void ForwardStep::prepare() {
     if (kernel_.run && !shapedLate_) {
         return;
     }
-    state_.packedBytes -= kernel_.packed;
-    if (shapedLate_) {
-        prepareForCurrentValues();
-    } else {
-        kernel_ = prepareUnlessEmpty(operands_);
+    std::vector<Array> arguments = shapedLate_ ? currentArguments() : std::vector<Array>();
+    if (kernel_.run && arguments == preparedFor_) {
+        return applyOutputShapes();
     }
-    state_.packedBytes += kernel_.packed;
-    state_.reserveWorkspace(kernel_.workspace);
+    state_.releasePacked(std::exchange(kernel_, {}).packed);
+    preparedFor_ = std::move(arguments);
+    prepareKernel();
 }
 
 void ForwardStep::run() {

@@ -19,8 +19,13 @@ public:
     void run();
 
 private:
-    [[nodiscard]] bool isParameter(std::size_t slot) const;
-    void prepareForCurrentValues();
+    /// Whether the input holds a shape, axes or the like, with values that only a run can tell.
+    [[nodiscard]] bool isLateParameter(std::size_t slot) const;
+
+    /// Each input's shape, and each late parameter's bytes.
+    [[nodiscard]] std::vector<Array> currentArguments() const;
+    void prepareKernel();
+    void applyOutputShapes();
 
     RunState& state_;
     StepIndex index_;
@@ -29,10 +34,11 @@ private:
     const OperatorRule* rule_;
     std::vector<Slot> inputs_;
     std::vector<Slot> outputs_;
-    bool shapedLate_ = false;
+    bool shapedLate_ = false;  ///< Shapes or parameters may differ from call to call.
+    bool keepsPlannedShape_ = false;
 
     ForwardKernel kernel_;
-    std::vector<Array> preparedFor_;  ///< If shaped late: each input's shape, and each parameter's bytes.
+    std::vector<Array> preparedFor_;
     std::vector<Shape> outputShapes_;
 
     std::vector<ConstData> inputData_;

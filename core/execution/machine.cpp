@@ -35,14 +35,14 @@ void Execution::Machine::beginRun() {
 
 void Execution::Machine::saveStart() {
     if (stepsRun == 0 && !start_) {
-        start_ = {state.memory.saveCarried(), stack.initialised, stepsTrained};
+        start_ = {state.memory.saveCarried(), stack.carried, stepsTrained};
     }
 }
 
 void Execution::Machine::rewind() {
     if (start_) {
         state.memory.restoreCarried(start_->carried);
-        stack.initialised = start_->initialised;
+        stack.carried = start_->calls;
         stepsTrained = start_->stepsTrained;
     }
     beginRun();
@@ -50,7 +50,7 @@ void Execution::Machine::rewind() {
 
 void Execution::Machine::reset() {
     state.memory.resetCarried();
-    stack.initialised.clear();
+    stack.carried = {};
     stepsTrained = 0;
     beginRun();
 }

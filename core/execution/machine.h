@@ -41,7 +41,7 @@ public:
 private:
     struct Start {
         std::vector<std::byte> carried;
-        std::set<GraphIndex> initialised;
+        CallStack::Carried calls;
         std::int64_t stepsTrained = 0;
     };
 

@@ -84,10 +84,19 @@ std::span<float> RunState::floats(BufferId buffer, std::int64_t count) {
                           : std::span<float>();
 }
 
-void RunState::reserveWorkspace(Bytes size) {
-    require(size <= options.memoryLimit, "its kernel needs {} of work space, which is past the limit",
-            roundedSize(size));
-    workspace_.resize(std::max(workspace_.size(), size.count() / sizeof(CacheLine) + 1));
+void RunState::reserveHostScratch(Bytes workspace, Bytes packed) {
+    const std::size_t lines = std::max(workspace_.size(), workspace.count() / sizeof(CacheLine) + 1);
+    const Bytes scratch = Bytes(lines * sizeof(CacheLine)) + packed_ + packed;
+    if (memory.allocated() + scratch > options.memoryLimit) {
+        fail("with {} of host scratch for its kernels, the run takes more than the limit of {}",
+             roundedSize(scratch), roundedSize(options.memoryLimit));
+    }
+    workspace_.resize(lines);
+    packed_ += packed;
+}
+
+Bytes RunState::hostScratch() const {
+    return Bytes(workspace_.size() * sizeof(CacheLine)) + packed_;
 }
 
 MutableData RunState::workspace() {

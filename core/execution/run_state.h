@@ -30,8 +30,12 @@ public:
     /// So many floats at a buffer's address; none for an invalid buffer.
     std::span<float> floats(BufferId buffer, std::int64_t count);
 
-    /// Grows when a kernel is prepared, and never during a call.
-    void reserveWorkspace(Bytes size);
+    /// For a kernel that has been prepared: all share one workspace, and each keeps its packed constants.
+    /// Refuses
+    /// to take the run past its memory limit.
+    void reserveHostScratch(Bytes workspace, Bytes packed);
+    void releasePacked(Bytes packed) { packed_ -= packed; }
+    [[nodiscard]] Bytes hostScratch() const;
     MutableData workspace();
 
     /// Tracks the step's reads and writes, and scribbles on its scratch as the runtime's own kernel would.
@@ -47,13 +51,13 @@ public:
     /// With the shapes of this run. A weight that is trained has no data here, so that no kernel packs it.
     Model model;
     std::optional<WriteTracker> tracker;
-    Bytes packedBytes;
 
 private:
     struct alignas(64) CacheLine {
         std::array<std::byte, 64> bytes;
     };
     std::vector<CacheLine> workspace_;
+    Bytes packed_;
 };
 
 }  // namespace arenascope

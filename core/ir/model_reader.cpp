@@ -52,12 +52,16 @@ public:
 
 private:
     /// Tables may share a vector, so a small file could unfold to any size.
+    void countCopied(std::size_t bytes) {
+        constexpr std::size_t allowedGrowth = 16;
+        copied_ += bytes;
+        require(copied_ / allowedGrowth <= structureSize_, "the file repeats its own parts too often");
+    }
+
     template <typename Container, typename T>
     Container copy(const flatbuffers::Vector<T>* vector) {
-        constexpr std::size_t allowedGrowth = 16;
         const auto& elements = orEmpty(vector);
-        copied_ += elements.size() * sizeof(T);
-        require(copied_ / allowedGrowth <= structureSize_, "the file repeats its own parts too often");
+        countCopied(elements.size() * sizeof(T));
         return Container(elements.data(), elements.data() + elements.size());
     }
 
@@ -125,11 +129,13 @@ private:
         const schema::OperatorCode& entry = *codes.Get(stored.code_index());
         const bool shortCodeRules = entry.short_code() < 0 || entry.code() == 0;
         const auto code = static_cast<OpCode>(shortCodeRules ? entry.short_code() : entry.code());
-        const auto* options = reinterpret_cast<const flatbuffers::Table*>(stored.options());
+        const auto* table = reinterpret_cast<const flatbuffers::Table*>(stored.options());
+        OperatorOptions options = readOptions(code, stored.options_kind(), table, verifier_);
+        countCopied(options.container.size() + options.sharedName.size());
         return {code,
                 indexes(stored.inputs()),
                 indexes(stored.outputs()),
-                readOptions(code, stored.options_kind(), options, verifier_),
+                std::move(options),
                 indexes(stored.intermediates()),
                 text(entry.custom_name())};
     }

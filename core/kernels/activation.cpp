@@ -16,6 +16,7 @@ ActivationRange<std::int32_t> storableRange(ElementType type) {
         case ElementType::Int8: return wholeRange<std::int8_t>;
         case ElementType::UInt8: return wholeRange<std::uint8_t>;
         case ElementType::Int16: return wholeRange<std::int16_t>;
+        case ElementType::UInt16: return wholeRange<std::uint16_t>;
         default: return wholeRange<std::int32_t>;
     }
 }

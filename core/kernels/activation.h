@@ -22,7 +22,7 @@ struct ActivationRange {
 /// Unbounded for TANH and SIGN_BIT, which TFLite's kernels also ignore when they are fused.
 ActivationRange<float> floatRange(Activation activation);
 
-/// In stored values of `output`, and within its type: int8, uint8, int16 or int32.
+/// In stored values of `output`, and within its type: an integer of 8 or 16 bits, or int32.
 ActivationRange<std::int32_t> quantizedRange(Activation activation, const Tensor& output);
 ActivationRange<std::int32_t> quantizedRange(ActivationRange<float> real, const Tensor& output);
 

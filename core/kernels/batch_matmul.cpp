@@ -1,3 +1,4 @@
+#include "core/kernels/general/loop_nest.h"
 #include "core/kernels/kernel_table.h"
 #include "core/kernels/layer_kernel.h"
 #include "core/kernels/products/output_stage.h"
@@ -6,17 +7,13 @@
 namespace arenascope {
 namespace {
 
-/// For each matrix of the output, the number of the operand's matrix that is broadcast to it.
-OffsetList broadcastMatrices(const Shape& operand, const Shape& output) {
-    OffsetList matrices{0};
-    std::int64_t stride = 1;
-    for (std::size_t fromEnd = 3; fromEnd <= output.size(); ++fromEnd) {
-        const std::int32_t own = fromEnd <= operand.size() ? operand[operand.size() - fromEnd] : 1;
-        matrices =
-            nestedOffsets(evenOffsets(output[output.size() - fromEnd], own == 1 ? 0 : stride), matrices);
-        stride *= own;
-    }
-    return matrices;
+/// Walks the matrices of both inputs and of the output, in this order.
+LoopNest matrixNest(const Operands& operands) {
+    const auto stackOf = [](const Tensor& tensor) {
+        return subShape(tensor.shape, 0, tensor.shape.size() - 2);
+    };
+    const Shape whole = stackOf(operands.output());
+    return LoopNest::broadcast(whole, {stackOf(operands.input(0)), stackOf(operands.input(1)), whole});
 }
 
 template <typename Value>
@@ -38,8 +35,7 @@ public:
           sums_(layout.reserve<SumOf<Value>>(rows_, columns_)),
           leftRows_(evenOffsets(rows_, operands.options().transposeLeft ? 1 : depth_)),
           sumRows_(evenOffsets(rows_, columns_)),
-          leftMatrices_(broadcastMatrices(operands.input().shape, operands.output().shape)),
-          rightMatrices_(broadcastMatrices(operands.input(1).shape, operands.output().shape)) {}
+          matrices_(matrixNest(operands)) {}
 
     [[nodiscard]] Bytes keptBytes() const { return right_.keptBytes(); }
 
@@ -48,16 +44,16 @@ public:
         outputStage_.loadBias(call);
         const std::span<Value> left = left_.in(call.workspace).first(rows_ * depth_);
         const auto sums = sums_.in(call.workspace);
-        for (std::int64_t matrix = 0; matrix < std::ssize(leftMatrices_); ++matrix) {
-            reader_.read(call.inputs[0], leftMatrices_[matrix] * std::ssize(left), left);
-            Product<Value> product = right_.productOf(rightMatrices_[matrix], call.workspace);
+        matrices_.forEachElement([&](const Positions& matrix) {
+            reader_.read(call.inputs[0], matrix[0] * std::ssize(left), left);
+            Product<Value> product = right_.productOf(matrix[1], call.workspace);
             product.left = left.data();
             product.leftRows = leftRows_;
             product.result = sums.data();
             product.resultRows = sumRows_;
             multiply(product);
-            outputStage_.write<SumOf<Value>>(sums, matrix * std::ssize(sums), call);
-        }
+            outputStage_.write<SumOf<Value>>(sums, matrix[2] * std::ssize(sums), call);
+        });
     }
 
 private:
@@ -76,8 +72,7 @@ private:
     WorkspaceArray<SumOf<Value>> sums_;
     OffsetList leftRows_;
     OffsetList sumRows_;
-    OffsetList leftMatrices_;
-    OffsetList rightMatrices_;
+    LoopNest matrices_;
 };
 
 ForwardKernel prepareBatchMatmul(const Operands& operands) {

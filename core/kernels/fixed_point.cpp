@@ -1,10 +1,25 @@
 #include "core/kernels/fixed_point.h"
 
 #include <cmath>
+#include <utility>
 
 #include "core/base/error.h"
+#include "core/ir/array.h"
 
 namespace arenascope {
+namespace {
+
+/// For wider types the bound leaves kernels room to add it to a rounded value.
+bool canBeZeroPoint(std::int64_t value, ElementType type) {
+    switch (type) {
+        case ElementType::Int8: return std::in_range<std::int8_t>(value);
+        case ElementType::UInt8: return std::in_range<std::uint8_t>(value);
+        case ElementType::UInt16: return std::in_range<std::uint16_t>(value);
+        default: return std::in_range<std::int16_t>(value);
+    }
+}
+
+}  // namespace
 
 QuantizedMultiplier::QuantizedMultiplier(double factor) {
     require(std::isfinite(factor), "the quantisation scales give a factor of {}", factor);
@@ -30,12 +45,28 @@ std::int32_t QuantizedMultiplier::applyWide(std::int64_t value) const {
     return saturate<std::int32_t>((product + (std::int64_t{1} << (bits - 1))) >> bits);
 }
 
-AffineMap::AffineMap(const Tensor& tensor) {
-    const Quantization& quantization = tensor.quantization;
-    if (quantization.present()) {
-        scale = quantization.scales.front();
-        zeroPoint =
-            quantization.zeroPoints.empty() ? 0 : saturate<std::int16_t>(quantization.zeroPoints.front());
+AffineMap::AffineMap(const Tensor& tensor, std::size_t channel) {
+    const auto& [scales, zeroPoints, axis] = tensor.quantization;
+    if (scales.empty() || isFloating(tensor.type)) {
+        return;
+    }
+    scale = scales.at(channel);
+    if (!std::isfinite(scale) || scale < 0) {
+        fail("an operand of {} has the quantisation scale {}", tensor.description(), scale);
+    }
+    const std::int64_t zero = zeroPoints.empty() ? 0 : zeroPoints[channel % zeroPoints.size()];
+    if (!canBeZeroPoint(zero, tensor.type)) {
+        fail("an operand of {} has the zero point {}, which is out of range", tensor.description(), zero);
+    }
+    zeroPoint = static_cast<std::int32_t>(zero);
+}
+
+AffineMap::AffineMap(const Tensor& tensor) : AffineMap(tensor, 0) {
+    for (std::size_t channel = 1; channel < tensor.quantization.scales.size(); ++channel) {
+        if (AffineMap(tensor, channel) != *this) {
+            fail("there is no kernel for an operand of {} that is quantised channel by channel",
+                 tensor.description());
+        }
     }
 }
 

@@ -54,13 +54,19 @@ struct QuantizedMultiplier {
     [[nodiscard]] std::int32_t applyWide(std::int64_t value) const;
 };
 
-/// The quantisation of a tensor that has one scale. A tensor without any has scale 1 and zero point 0.
+/// real = scale * (stored - zeroPoint). A float tensor, and one without quantisation, has the defaults.
 struct AffineMap {
     float scale = 1;
     std::int32_t zeroPoint = 0;
 
     AffineMap() = default;
+
+    /// Fails on a scale that is negative or not finite, and on a zero point that the type cannot hold.
+    AffineMap(const Tensor& tensor, std::size_t channel);
+
+    /// For kernels that take one scale a tensor: it also fails if the channels differ.
     explicit AffineMap(const Tensor& tensor);
+
     bool operator==(const AffineMap&) const = default;
 };
 

@@ -137,6 +137,7 @@ ForwardKernel prepareIntegerSoftmax(const Operands& operands, std::int64_t class
     const bool logarithm = operands.op->code == OpCode::LOG_SOFTMAX;
     const double scale = AffineMap(operands.input()).scale;
     const double factor = scale * operands.options().beta;
+    require(factor >= 0, "there is no integer kernel for a beta of {}", operands.options().beta);
     if (types == Types{Int8, Int8}) {
         return logarithm ? byteLogSoftmax<std::int8_t>(scale, AffineMap(operands.output()), classes)
                          : byteSoftmax<std::int8_t, std::int8_t>(factor, classes);

@@ -1,8 +1,13 @@
 #include "core/kernels/layer_kernel.h"
 
 #include "core/kernels/activation.h"
+#include "core/kernels/general/gradients.h"
 
 namespace arenascope {
+
+void clearUnlessAdded(const BackwardCall& call) {
+    std::ranges::for_each(call.inputGradients, startSum);
+}
 
 std::span<float> wantedGradient(const BackwardCall& call, std::size_t slot) {
     return slot < call.inputGradients.size() ? call.inputGradients[slot].values : std::span<float>();

@@ -24,7 +24,10 @@ ForwardKernel forwardKernelOf(const Operands& operands) {
     return kernel;
 }
 
-/// The same for a class with `addGradients`: targets that are to be overwritten are cleared for it.
+/// Zeroes the gradients that are to be overwritten. For an empty output, that is the whole backward.
+void clearUnlessAdded(const BackwardCall& call);
+
+/// `forwardKernelOf` for a class with `addGradients`: targets that are to be overwritten are cleared for it.
 template <typename Layer>
 BackwardKernel backwardKernelOf(const Operands& operands) {
     for (const Tensor* input : operands.inputs) {
@@ -34,11 +37,7 @@ BackwardKernel backwardKernelOf(const Operands& operands) {
     const auto layer =
         operands.output().elements() == 0 ? nullptr : std::make_shared<const Layer>(operands, layout);
     const auto run = [layer](const BackwardCall& call) {
-        for (const GradientTarget& target : call.inputGradients) {
-            if (!target.add) {
-                std::ranges::fill(target.values, 0.0F);
-            }
-        }
+        clearUnlessAdded(call);
         if (layer) {
             layer->addGradients(call);
         }

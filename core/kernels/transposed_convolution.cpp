@@ -17,6 +17,7 @@ public:
           depth_(geometry_.outputChannels),
           channels_(geometry_.inputChannels),
           taps_(geometry_.rows.filter * geometry_.columns.filter),
+          usedColumns_(columnsThatReachOutput(geometry_.columns)),
           reader_(operands.input(slots.input)),
           outputStage_(operands, slots, channels_, layout),
           weights_(operands.input(slots.weights),
@@ -24,9 +25,9 @@ public:
                     .inputOffsets = nestedOffsets(evenOffsets(taps_, 0), evenOffsets(depth_, 1))},
                    layout),
           inputRow_(layout.reserve<Value>(geometry_.columns.output * depth_ + termsPerStep<Value> - 1)),
-          sums_(layout.reserve<SumOf<Value>>(reachedColumns(geometry_.columns), channels_)),
-          inputPixels_(evenOffsets(geometry_.columns.output, depth_)),
-          sumPixels_(evenOffsets(geometry_.columns.output, geometry_.columns.stride * channels_)) {}
+          sums_(layout.reserve<SumOf<Value>>(reachedColumns(), channels_)),
+          inputPixels_(evenOffsets(usedColumns_, depth_)),
+          sumPixels_(evenOffsets(usedColumns_, geometry_.columns.stride * channels_)) {}
 
     [[nodiscard]] Bytes keptBytes() const { return weights_.keptBytes(); }
 
@@ -58,8 +59,14 @@ private:
         return windowGeometry(operands);
     }
 
-    static std::int64_t reachedColumns(const WindowAxis& columns) {
-        return std::max((columns.output - 1) * columns.stride + columns.filter,
+    /// The file may ask for an output that is far smaller than what the input and the stride would give.
+    static std::int64_t columnsThatReachOutput(const WindowAxis& columns) {
+        return std::min(columns.output, (columns.padding + columns.input - 1) / columns.stride + 1);
+    }
+
+    [[nodiscard]] std::int64_t reachedColumns() const {
+        const WindowAxis& columns = geometry_.columns;
+        return std::max((usedColumns_ - 1) * columns.stride + columns.filter,
                         columns.padding + columns.input);
     }
 
@@ -86,6 +93,7 @@ private:
     std::int64_t depth_;       ///< Our input's channels.
     std::int64_t channels_;    ///< Our output's.
     std::int64_t taps_;
+    std::int64_t usedColumns_;  ///< Of our input.
     ValueReader<Value> reader_;
     OutputStage outputStage_;
     PackedWeights<Value> weights_;

@@ -39,7 +39,7 @@ std::vector<Shape> shapeOfRange(const Operands& operands) {
     };
     const double steps = (number(1) - number(0)) / number(2);
     // TFLite divides floats in single precision, which decides whether the last value is in.
-    const double count = std::ceil(isFloat(operands.input().type) ? static_cast<float>(steps) : steps);
+    const double count = std::ceil(isFloating(operands.input().type) ? static_cast<float>(steps) : steps);
     require(steps >= 0 && count <= INT32_MAX, "steps of {} do not lead from {} to {}", number(2), number(0),
             number(1));
     return {{static_cast<std::int32_t>(count)}};

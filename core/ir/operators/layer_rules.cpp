@@ -18,17 +18,18 @@ struct WeightedSlots {
 void checkWeightedTypes(const Tensor& input, const Tensor& weights, const Tensor* bias,
                         const Tensor& output) {
     using enum ElementType;
-    if (isFloat(input.type)) {
+    if (isFloating(input.type)) {
         requireType(output, "the output", {input.type});
     } else {
         requireType(input, "the input", {Float32, Int8, UInt8, Int16, Int4});
         requireType(output, "the output", {Int8, UInt8, Int16, Int32, Int4, Float32});
     }
-    if (!weights.encoded && bitsOf(weights.type) != 0 && !(isFloat(input.type) && isFloat(weights.type))) {
+    if (!weights.encoded && bitsOf(weights.type) != 0 &&
+        !(isFloating(input.type) && isFloating(weights.type))) {
         requireType(weights, "the weights' type", {input.type, Int8, UInt8, Int16, Int4, UInt4});
         requireScale(weights, "the weight tensor");
     }
-    if (bias != nullptr && isFloat(output.type)) {
+    if (bias != nullptr && isFloating(output.type)) {
         requireType(*bias, "the bias", {Float32, Float16, BFloat16});
     } else if (bias != nullptr) {
         requireType(*bias, "the bias", {Int32, Int64, Int16});
@@ -57,7 +58,7 @@ void requireOnePerChannel(const Operands& operands, std::int64_t channels) {
     }
     const Tensor& weights = operands.input(1);
     const std::int64_t scales = std::ssize(weights.quantization.scales);
-    require(scales <= 1 || scales == channels || weights.encoded || isFloat(weights.type),
+    require(scales <= 1 || scales == channels || weights.encoded || isFloating(weights.type),
             "the weights have {} quantisation scales for {} output channels", scales, channels);
 }
 

@@ -9,11 +9,6 @@ bool isNarrowInteger(ElementType type) {
     return type == ElementType::Int8 || type == ElementType::UInt8 || type == ElementType::Int16;
 }
 
-bool isFloat(ElementType type) {
-    using enum ElementType;
-    return type == Float32 || type == Float16 || type == BFloat16 || type == Float64;
-}
-
 void requireCounts(const Operands& operands, std::size_t leastInputs, std::size_t mostInputs,
                    std::size_t outputs) {
     const std::size_t inputs = operands.inputs.size();
@@ -85,7 +80,7 @@ void requireTypeKept(const Operands& operands, std::size_t slot) {
 }
 
 void requireScale(const Tensor& tensor, std::string_view role) {
-    if (isFloat(tensor.type) || tensor.encoded) {
+    if (isFloating(tensor.type) || tensor.encoded) {
         return;
     }
     const Quantization& quantization = tensor.quantization;

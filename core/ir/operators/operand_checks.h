@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/ir/array.h"
 #include "core/ir/operands.h"
 
 // The checks that rules are made of. A `role` names an operand in messages: "the filter".
@@ -11,7 +12,6 @@ constexpr std::size_t anyCount = static_cast<std::size_t>(-1);
 
 /// int8, uint8 and int16: the types that hold quantised activations.
 bool isNarrowInteger(ElementType type);
-bool isFloat(ElementType type);
 
 /// The first `leastInputs` inputs and all outputs must be there.
 void requireCounts(const Operands& operands, std::size_t leastInputs, std::size_t mostInputs,

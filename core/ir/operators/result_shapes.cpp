@@ -77,10 +77,6 @@ void requireAgreement(const Tensor& declared, const Shape& inferred, const Opera
         return;
     }
     // Old converters add and drop dimensions of 1, but never where an operator keeps its input's shape.
-    const auto withoutOnes = [](Shape shape) {
-        std::erase(shape, 1);
-        return shape;
-    };
     if (withoutOnes(inferred) != withoutOnes(declared.shape) ||
         (!inferred.empty() && inferred == operands.input().shape)) {
         fail("its inputs give an output of the shape {}, but the file says {}", shapeText(inferred),

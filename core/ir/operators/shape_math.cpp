@@ -108,6 +108,11 @@ Shape joinShapes(std::initializer_list<Shape> parts) {
     return whole;
 }
 
+Shape withoutOnes(Shape shape) {
+    std::erase(shape, 1);
+    return shape;
+}
+
 AxisSplit::AxisSplit(const Shape& shape, std::size_t axis)
     : outer(elementCount(subShape(shape, 0, axis))),
       length(elementCount(subShape(shape, axis, axis + 1))),

@@ -37,6 +37,9 @@ Shape broadcastShapes(const Shape& left, const Shape& right);
 Shape subShape(const Shape& shape, std::size_t first, std::size_t past = static_cast<std::size_t>(-1));
 Shape joinShapes(std::initializer_list<Shape> parts);
 
+/// Shapes that agree in this hold the same elements in the same order.
+Shape withoutOnes(Shape shape);
+
 /// A shape seen as [outer, length, inner] about one axis.
 struct AxisSplit {
     AxisSplit(const Shape& shape, std::size_t axis);

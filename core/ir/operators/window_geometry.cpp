@@ -1,14 +1,13 @@
 #include "core/ir/operators/window_geometry.h"
 
 #include "core/base/error.h"
+#include "core/ir/operators/operand_checks.h"
 
 namespace arenascope {
 namespace {
 
 const Shape& imageShape(const Tensor& tensor, std::string_view role) {
-    if (tensor.rank() != 4) {
-        fail("{} must have 4 dimensions, but is {}", role, tensor.description());
-    }
+    requireRank(tensor, role, 4);
     return tensor.shape;
 }
 

@@ -40,7 +40,7 @@ ForwardKernel quantizedArithmetic(const Operands& operands, const Function& func
 }
 
 bool isFloatArithmetic(const Operands& operands) {
-    return isFloat(operands.input().type);
+    return isFloating(operands.input().type);
 }
 
 ForwardKernel prepareSum(const Operands& operands) {

@@ -1,3 +1,4 @@
+#include "core/ir/operators/operand_checks.h"
 #include "core/kernels/general/element_access.h"
 #include "core/kernels/general/element_copy.h"
 #include "core/kernels/general/gradients.h"
@@ -20,6 +21,7 @@ std::vector<LoopNest> assemblingNests(const Operands& operands) {
 
 /// For inputs whose quantisation is not the output's, which TFLite allows for uint8.
 ForwardKernel prepareRescalingJoin(const Operands& operands) {
+    requireScale(operands.output(), "the output");
     std::vector<ElementAccess> inputs;
     inputs.reserve(operands.inputs.size());
     for (const Tensor* input : operands.inputs) {
@@ -39,7 +41,10 @@ ForwardKernel prepareJoin(const Operands& operands) {
     require(operands.options().activation == Activation::None, "there is no kernel for a fused activation");
     const Tensor& output = operands.output();
     for (const Tensor* input : operands.inputs) {
-        if (holdsQuantized(*input) && holdsQuantized(output) && AffineMap(*input) != AffineMap(output)) {
+        const Quantization& from = input->quantization;
+        const Quantization& to = output.quantization;
+        if (holdsQuantized(*input) && holdsQuantized(output) &&
+            (from.scales != to.scales || from.zeroPoints != to.zeroPoints)) {
             return prepareRescalingJoin(operands);
         }
     }

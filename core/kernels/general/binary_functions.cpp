@@ -8,7 +8,7 @@ namespace arenascope {
 namespace {
 
 bool holdsReals(const Tensor& tensor) {
-    return isFloat(tensor.type) || holdsQuantized(tensor);
+    return isFloating(tensor.type) || holdsQuantized(tensor);
 }
 
 /// The remainder that has the divisor's sign, from the one that has the dividend's.
@@ -70,11 +70,11 @@ ForwardKernel prepareExtreme(const Operands& operands) {
     if (operands.input().type == ElementType::Float32) {
         return combineKernel<float>(operands, pick);
     }
-    return isFloat(operands.input().type) ? combineReals(operands, pick) : combineIntegers(operands, pick);
+    return isFloating(operands.input().type) ? combineReals(operands, pick) : combineIntegers(operands, pick);
 }
 
 ForwardKernel prepareSquaredDifference(const Operands& operands) {
-    if (isFloat(operands.input().type)) {
+    if (isFloating(operands.input().type)) {
         requireFloat32(operands.input());
         return combineKernel<float>(operands,
                                     [](float left, float right) { return (left - right) * (left - right); });
@@ -100,6 +100,7 @@ ForwardKernel preparePrelu(const Operands& operands) {
         return combineKernel<float>(
             operands, [](float value, float slope) { return value >= 0 ? value : value * slope; });
     }
+    requireType(operands.input(1), "the slope", {ElementType::Int8, ElementType::UInt8, ElementType::Int16});
     const AffineMap input(operands.input(0));
     const AffineMap slopes(operands.input(1));
     const float outputScale = AffineMap(operands.output()).scale;
@@ -115,7 +116,7 @@ ForwardKernel preparePrelu(const Operands& operands) {
 template <typename Holds>
 ForwardKernel prepareComparison(const Operands& operands) {
     const Tensor& input = operands.input();
-    if (isFloat(input.type)) {
+    if (isFloating(input.type)) {
         return combineReals(operands, Holds());
     }
     if (!holdsQuantized(input) || input.type == ElementType::Int16) {
@@ -151,7 +152,7 @@ ForwardKernel prepareSumOfAll(const Operands& operands) {
     const Tensor& output = operands.output();
     require(!holdsQuantized(output), "there is no kernel for quantised values");
     return {[access = ElementAccess(output), count = output.elements(),
-             real = isFloat(output.type)](const ForwardCall& call) {
+             real = isFloating(output.type)](const ForwardCall& call) {
         for (std::int64_t index = 0; index < count; ++index) {
             double sum = 0;
             std::int64_t wholeSum = 0;

@@ -25,16 +25,17 @@ ForwardKernel quantizingKernel(AffineMap map) {
 
 ForwardKernel prepareQuantize(const Operands& operands) {
     const Tensor& input = operands.input();
-    const AffineMap from(input);
-    const AffineMap to(operands.output());
     if (input.type == ElementType::Float32 && hasOneScale(operands.output())) {
+        const AffineMap to(operands.output());
         return forNarrowType(operands.output().type,
                              [to]<typename T>(T /*tag*/) { return quantizingKernel<T>(to); });
     }
-    if (isFloat(input.type) || input.quantization.scales.size() > 1 ||
+    if (isFloating(input.type) || input.quantization.scales.size() > 1 ||
         operands.output().quantization.scales.size() > 1) {
         return mapReals(operands, std::identity());
     }
+    const AffineMap from(input);
+    const AffineMap to(operands.output());
     const auto requantize = [from, output = Requantizer(double{from.scale} / to.scale, operands)](
                                 std::int32_t stored) { return output(wrappingAdd(stored, -from.zeroPoint)); };
     return isNarrowInteger(input.type) ? mapQuantized(operands, requantize)
@@ -56,12 +57,12 @@ ForwardKernel prepareDequantize(const Operands& operands) {
 ForwardKernel prepareCast(const Operands& operands) {
     const ElementType from = operands.input().type;
     const ElementType to = operands.output().type;
-    if (isFloat(from) && to == ElementType::Bool) {
+    if (isFloating(from) && to == ElementType::Bool) {
         requireFloat32(operands.input());
         return mapKernel<float, std::uint8_t>([](float value) { return value != 0; });
     }
-    return isFloat(from) && isFloat(to) ? mapReals(operands, std::identity())
-                                        : mapIntegers(operands, std::identity());
+    return isFloating(from) && isFloating(to) ? mapReals(operands, std::identity())
+                                              : mapIntegers(operands, std::identity());
 }
 
 }  // namespace

@@ -53,28 +53,29 @@ void requireFloat32(const Tensor& tensor) {
     }
 }
 
-ElementAccess::ElementAccess(const Tensor& tensor) : type_(tensor.type), maps_{AffineMap(tensor)} {
+void requireFitsInt64(const Tensor& tensor) {
+    if (isFloating(tensor.type) || tensor.type == ElementType::UInt64) {
+        failForType(tensor.type);
+    }
+}
+
+ElementAccess::ElementAccess(const Tensor& tensor) : type_(tensor.type), maps_{AffineMap(tensor, 0)} {
     using enum ElementType;
     if (bitsOf(type_) == 0 || type_ == Complex64 || type_ == Complex128 || type_ == Resource) {
         failForType(type_);
     }
 
     const Quantization& quantization = tensor.quantization;
-    if (isFloat(type_)) {
-        maps_ = {AffineMap()};
-    } else if (quantization.scales.size() > 1) {
+    if (!isFloating(type_) && quantization.scales.size() > 1) {
         // Some files name the weights' axis for a bias, which has only one.
         const AxisSplit split(tensor.shape,
                               tensor.rank() == 1 ? 0 : normalAxis(quantization.axis, tensor.shape.size()));
         require(std::ssize(quantization.scales) == split.length, "a tensor has {} scales for {} channels",
                 quantization.scales.size(), split.length);
         channelStride_ = split.inner;
-        maps_.resize(split.length, maps_.front());
-        for (std::size_t channel = 0; channel < maps_.size(); ++channel) {
-            maps_[channel].scale = quantization.scales[channel];
-            if (channel < quantization.zeroPoints.size()) {
-                maps_[channel].zeroPoint = saturate<std::int16_t>(quantization.zeroPoints[channel]);
-            }
+        maps_.reserve(quantization.scales.size());
+        for (std::size_t channel = 1; channel < quantization.scales.size(); ++channel) {
+            maps_.emplace_back(tensor, channel);
         }
     }
 }
@@ -122,7 +123,7 @@ double ElementAccess::real(ConstData data, std::int64_t index) const {
 }
 
 void ElementAccess::setInteger(MutableData data, std::int64_t index, std::int64_t value) const {
-    if (isFloat(type_)) {
+    if (isFloating(type_)) {
         return setReal(data, index, static_cast<double>(value));
     }
     switch (bitsOf(type_)) {

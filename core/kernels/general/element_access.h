@@ -15,6 +15,9 @@ bool holdsQuantized(const Tensor& tensor);
 
 void requireFloat32(const Tensor& tensor);
 
+/// For kernels that compute in int64: fails for floats, and for uint64.
+void requireFitsInt64(const Tensor& tensor);
+
 /// Calls `make(T{})` with the C++ type of int8, uint8 or int16.
 template <typename Make>
 auto forNarrowType(ElementType type, const Make& make) {

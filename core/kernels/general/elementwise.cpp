@@ -47,6 +47,7 @@ ForwardKernel mapReals(const Operands& operands, const std::function<double(doub
 
 ForwardKernel combineIntegers(const Operands& operands,
                               const std::function<std::int64_t(std::int64_t, std::int64_t)>& function) {
+    requireFitsInt64(operands.input());
     return combineAnyType<&ElementAccess::integer, &ElementAccess::setInteger>(operands, function);
 }
 

@@ -51,7 +51,7 @@ ForwardKernel prepareLeakyRectifier(const Operands& operands) {
     if (input.type == ElementType::Float32) {
         return mapKernel<float, float>([slope](float value) { return value >= 0 ? value : value * slope; });
     }
-    if (!holdsQuantized(input)) {
+    if (absolute && !holdsQuantized(input)) {
         requireType(input, "an input without a scale",
                     {ElementType::Int8, ElementType::Int16, ElementType::Int32, ElementType::Int64});
         return mapIntegers(operands,

@@ -51,6 +51,9 @@ struct Reduction {
 template <typename Wide>
 ForwardKernel foldKernel(const Operands& operands, Wide start, const std::function<Wide(Wide, Wide)>& fold,
                          const std::function<Wide(Wide)>& finish = std::identity()) {
+    if constexpr (std::integral<Wide>) {
+        requireFitsInt64(operands.input());
+    }
     const Reduction reduction(operands);
     const auto run = [=, input = ElementAccess(operands.input()),
                       output = ElementAccess(operands.output())](const ForwardCall& call) {
@@ -101,7 +104,7 @@ ForwardKernel prepareTotal(const Operands& operands) {
     if (holdsQuantized(operands.input())) {
         return prepareQuantizedTotal(operands, reduction);
     }
-    if (!isFloat(operands.input().type)) {
+    if (!isFloating(operands.input().type)) {
         return foldKernel<std::int64_t>(operands, 0, wrappedSum,
                                         [divisor = std::max<std::int64_t>(reduction.divisor, 1)](
                                             std::int64_t sum) { return sum / divisor; });
@@ -152,8 +155,8 @@ ForwardKernel prepareProductOfAll(const Operands& operands) {
     if (holdsQuantized(operands.input())) {
         return prepareQuantizedProduct(operands);
     }
-    return isFloat(operands.input().type) ? foldKernel<double>(operands, 1, std::multiplies<>())
-                                          : foldKernel<std::int64_t>(operands, 1, wrappedProduct);
+    return isFloating(operands.input().type) ? foldKernel<double>(operands, 1, std::multiplies<>())
+                                             : foldKernel<std::int64_t>(operands, 1, wrappedProduct);
 }
 
 /// Of booleans, the largest is ANY and the smallest is ALL.
@@ -163,7 +166,7 @@ ForwardKernel prepareExtremeOfAll(const Operands& operands) {
         return largest ? std::max(left, right) : std::min(left, right);
     };
     const Tensor& input = operands.input();
-    if (isFloat(input.type) || holdsQuantized(input)) {
+    if (isFloating(input.type) || holdsQuantized(input)) {
         return foldKernel<double>(operands, largest ? -HUGE_VAL : HUGE_VAL, pick);
     }
     const std::int64_t lowest = input.type == ElementType::Bool ? 0 : INT64_MIN;

@@ -25,6 +25,7 @@ void forEachLine(const AxisSplit& split, const Visit& visit) {
 
 /// The first of equal values wins.
 ForwardKernel prepareExtremePosition(const Operands& operands) {
+    require(operands.input().elements() > 0, "the axis is empty, so there is no position to choose");
     return {[split = aboutGivenAxis(operands), sign = operands.op->code == OpCode::ARG_MAX ? 1 : -1,
              input = ElementAccess(operands.input()),
              output = ElementAccess(operands.output())](const ForwardCall& call) {

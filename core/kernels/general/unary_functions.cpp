@@ -6,6 +6,7 @@
 #include "core/kernels/general/integer_math.h"
 #include "core/kernels/general/real_functions.h"
 #include "core/kernels/int16_curve.h"
+#include "core/kernels/int16_sigmoid.h"
 
 namespace arenascope {
 namespace {
@@ -77,10 +78,15 @@ ForwardKernel prepareRealFunction(const Operands& operands) {
     return realFunctionKernel(operands, realFunctionOf(*operands.op));
 }
 
+ForwardKernel prepareSigmoid(const Operands& operands) {
+    return Int16Sigmoid::suits(operands) ? mapKernel<std::int16_t, std::int16_t>(Int16Sigmoid(operands))
+                                         : prepareRealFunction(operands);
+}
+
 /// For the functions that plain integers have too; `function(value, multiply)`.
 template <typename Function>
 ForwardKernel numberFunctionKernel(const Operands& operands, Function function) {
-    if (isFloat(operands.input().type) || holdsQuantized(operands.input())) {
+    if (isFloating(operands.input().type) || holdsQuantized(operands.input())) {
         return realFunctionKernel(
             operands, [function](float value) { return function(value, std::multiplies<float>()); });
     }
@@ -122,8 +128,8 @@ KernelRows unaryFunctionKernels() {
     constexpr std::string_view reals = "float32, int8, uint8, int16";
     constexpr std::string_view numbers = "float32, int8, uint8, int16, int32, int64";
     KernelRows rows{
-        {LOGISTIC, {prepareRealFunction, prepareSigmoidGradient, reals}},
-        {TANH, {prepareRealFunction, prepareSigmoidGradient, reals}},
+        {LOGISTIC, {prepareSigmoid, prepareSigmoidGradient, reals}},
+        {TANH, {prepareSigmoid, prepareSigmoidGradient, reals}},
         {NEG, {prepareNegation, nullptr, numbers}},
         {SIGN, {prepareSign, nullptr, numbers}},
         {SQUARE, {prepareSquare, nullptr, numbers}},

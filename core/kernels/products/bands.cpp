@@ -3,6 +3,8 @@
 #include <functional>
 #include <numeric>
 
+#include "core/ir/operators/shape_math.h"
+
 namespace arenascope {
 namespace {
 
@@ -10,6 +12,23 @@ namespace {
 constexpr std::int64_t bandValues = 16 * 1024;
 /// but it has enough pixels to pay for reading all the weights.
 constexpr std::int64_t leastBandPixels = 48;
+
+std::int64_t paddedLength(const WindowAxis& axis) {
+    return (axis.output - 1) * axis.stride + axis.span();
+}
+
+/// A patch holds the padding too, so with a wide enough dilation a tiny image would take any amount of time.
+void requireModestPadding(const WindowGeometry& geometry) {
+    constexpr std::int64_t harmlessPixels = 256 * 256;
+    constexpr std::int64_t allowedGrowth = 64;
+    const WindowAxis& rows = geometry.rows;
+    const WindowAxis& columns = geometry.columns;
+    const std::int64_t givenPixels = rows.input * columns.input + rows.filter * columns.filter;
+    require(cappedProduct(paddedLength(rows), paddedLength(columns)) <=
+                std::max(harmlessPixels, allowedGrowth * givenPixels),
+            "no kernel for a dilation of {} x {}, which pads an image of {} x {} to {} x {}", rows.dilation,
+            columns.dilation, rows.input, columns.input, paddedLength(rows), paddedLength(columns));
+}
 
 /// Spreads the values at the start of `values` over all of it.
 template <typename Value>
@@ -24,9 +43,10 @@ void repeatEach(std::span<Value> values, std::int64_t copies) {
 template <typename Value>
 Bands<Value>::Bands(const WindowGeometry& geometry, std::int64_t copies, WorkspaceLayout& layout)
     : geometry_(geometry), copies_(copies), channels_(geometry.inputChannels * copies) {
+    requireModestPadding(geometry);
     const WindowAxis& columns = geometry.columns;
-    const std::int64_t width = (columns.output - 1) * columns.stride + columns.span();
-    rowLength_ = static_cast<std::int64_t>(WorkspaceLayout().reserve<Value>(width, channels_).count);
+    const std::int64_t width = paddedLength(columns);
+    rowLength_ = static_cast<std::int64_t>(hostArrayLength<Value>(width, channels_));
     margin_ = columns.padding * channels_;
     filled_ = std::min(columns.input, width - columns.padding) * channels_;
 

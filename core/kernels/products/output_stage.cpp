@@ -1,5 +1,7 @@
 #include "core/kernels/products/output_stage.h"
 
+#include "core/ir/operators/operand_checks.h"
+
 namespace arenascope {
 namespace {
 
@@ -18,10 +20,6 @@ std::vector<float> channelScales(const Tensor& weights, std::int64_t channels, s
     return scales;
 }
 
-bool isQuantized(ElementType type) {
-    return type == ElementType::Int8 || type == ElementType::UInt8 || type == ElementType::Int16;
-}
-
 }  // namespace
 
 OutputStage::OutputStage(const Operands& operands, LayerSlots slots, std::int64_t channels,
@@ -34,8 +32,8 @@ OutputStage::OutputStage(const Operands& operands, LayerSlots slots, std::int64_
     const ElementType inputType = operands.input(slots.input).type;
     const ElementType weightType = operands.input(slots.weights).type;
     const bool real = inputType == ElementType::Float32 && outputType_ == ElementType::Float32;
-    require(real || (isQuantized(inputType) && weightType != ElementType::Float32 &&
-                     (isQuantized(outputType_) || outputType_ == ElementType::Int32)),
+    require(real || (isNarrowInteger(inputType) && weightType != ElementType::Float32 &&
+                     (isNarrowInteger(outputType_) || outputType_ == ElementType::Int32)),
             "no kernel for {} times {} into {}", typeName(inputType), typeName(weightType),
             typeName(outputType_));
 
@@ -59,9 +57,9 @@ void OutputStage::prepareMultipliers(const Operands& operands, LayerSlots slots)
     const Tensor& input = operands.input(slots.input);
     const OpCode code = operands.op->code;
     // TFLite multiplies the scales as floats in its kernels that take one scale for all channels.
-    const bool oneScale = input.type == ElementType::UInt8 ||
-                          ((code == OpCode::FULLY_CONNECTED || code == OpCode::BATCH_MATMUL) &&
-                           operands.input(slots.weights).quantization.scales.size() <= 1);
+    const bool oneScale =
+        operands.input(slots.weights).quantization.scales.size() <= 1 &&
+        (input.type == ElementType::UInt8 || code == OpCode::FULLY_CONNECTED || code == OpCode::BATCH_MATMUL);
     const float inputScale = AffineMap(input).scale;
     const AffineMap output(operands.output());
     multipliers_.reserve(scales_.size());

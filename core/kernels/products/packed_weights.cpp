@@ -2,11 +2,32 @@
 
 #include <algorithm>
 
+#include "core/kernels/fixed_point.h"
+
 namespace arenascope {
+namespace {
+
+/// circle's quantiser gives each channel of uint8 weights a zero point. Signed weights with a scale for each
+/// channel are symmetric: the runtimes ignore their zero points.
+template <typename Value>
+std::vector<Value> channelZeroPoints(const Tensor& weights) {
+    const std::size_t channels = weights.quantization.scales.size();
+    std::vector<Value> zeroPoints(weights.type == ElementType::UInt8 && channels > 1 ? channels : 0);
+    for (std::size_t channel = 0; channel < zeroPoints.size(); ++channel) {
+        zeroPoints[channel] = static_cast<Value>(AffineMap(weights, channel).zeroPoint);
+    }
+    return zeroPoints;
+}
+
+}  // namespace
 
 template <typename Value>
 PackedWeights<Value>::PackedWeights(const Tensor& weights, const WeightShape& shape, WorkspaceLayout& layout)
-    : reader_(weights), matrices_(shape.matrices), columns_(shape.columns) {
+    : reader_(weights),
+      matrices_(shape.matrices),
+      columns_(shape.columns),
+      columnsFirst_(shape.columnsFirst),
+      zeroPoints_(channelZeroPoints<Value>(weights)) {
     constexpr std::int64_t terms = termsPerStep<Value>;
     constexpr std::int64_t stepStride = panelColumns * terms;
     std::int64_t term = 0;
@@ -33,7 +54,7 @@ PackedWeights<Value>::PackedWeights(const Tensor& weights, const WeightShape& sh
         packed_ = layout.reserve<Value>(matrices_, matrixStride_);
         return;
     }
-    kept_.resize(matrices_ * matrixStride_ * sizeof(Value) / sizeof(CacheLine));
+    kept_.resize(hostArrayLength<Value>(matrices_, matrixStride_) * sizeof(Value) / sizeof(CacheLine));
     std::vector<Value> lines(linesAtOnce * elementTargets_.size());
     pack(weights.data, lines, viewAs<Value>(std::as_writable_bytes(std::span(kept_))));
 }
@@ -68,6 +89,7 @@ void PackedWeights<Value>::pack(ConstData data, std::span<Value> lines, std::spa
         for (std::int64_t first = 0; first < lineCount; first += panelColumns) {
             const std::int64_t count = std::min(panelColumns, lineCount - first);
             reader_.read(data, (matrix * lineCount + first) * length, lines.first(count * length));
+            subtractZeroPoints(lines.first(count * length), matrix * lineCount + first);
             for (std::int64_t element = 0; element < length; ++element) {
                 Value* target = &packed[matrix * matrixStride_ + elementTargets_[element]];
 #pragma GCC unroll 4
@@ -76,6 +98,18 @@ void PackedWeights<Value>::pack(ConstData data, std::span<Value> lines, std::spa
                 }
             }
         }
+    }
+}
+
+template <typename Value>
+void PackedWeights<Value>::subtractZeroPoints(std::span<Value> lines, std::int64_t firstLine) const {
+    if (zeroPoints_.empty()) {
+        return;
+    }
+    const std::size_t length = elementTargets_.size();
+    for (std::size_t index = 0; index < lines.size(); ++index) {
+        const std::size_t column = columnsFirst_ ? firstLine + index / length : index % length;
+        lines[index] -= zeroPoints_[column % zeroPoints_.size()];
     }
 }
 

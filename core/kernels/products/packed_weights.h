@@ -36,10 +36,13 @@ private:
     };
 
     void pack(ConstData data, std::span<Value> lines, std::span<Value> packed) const;
+    void subtractZeroPoints(std::span<Value> lines, std::int64_t firstLine) const;
 
     ValueReader<Value> reader_;
     std::int64_t matrices_;
     std::int64_t columns_;
+    bool columnsFirst_;
+    std::vector<Value> zeroPoints_;  ///< Empty unless each output channel has its own.
     std::int64_t panelStride_ = 0;
     std::int64_t matrixStride_ = 0;
     OffsetList leftSteps_;

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/kernels/products/vector_targets.h"
+#include "core/kernels/workspace_layout.h"
 
 // Highway compiles this file once for each instruction set, and picks one as the program runs.
 #undef HWY_TARGET_INCLUDE
@@ -151,7 +152,7 @@ HWY_EXPORT(multiplyFloatColumns);
 HWY_EXPORT(multiplyDoubleColumns);
 
 OffsetList evenOffsets(std::int64_t count, std::int64_t stride) {
-    OffsetList offsets(count);
+    OffsetList offsets(hostArrayLength<std::int64_t>(count));
     for (std::int64_t index = 0; index < count; ++index) {
         offsets[index] = index * stride;
     }
@@ -160,7 +161,7 @@ OffsetList evenOffsets(std::int64_t count, std::int64_t stride) {
 
 OffsetList nestedOffsets(OffsetSpan outer, OffsetSpan inner) {
     OffsetList offsets;
-    offsets.reserve(outer.size() * inner.size());
+    offsets.reserve(hostArrayLength<std::int64_t>(std::ssize(outer), std::ssize(inner)));
     for (const std::int64_t base : outer) {
         for (const std::int64_t offset : inner) {
             offsets.push_back(base + offset);

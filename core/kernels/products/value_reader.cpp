@@ -13,7 +13,7 @@ void readFloats(ConstData data, std::int64_t first, std::int32_t /*zeroPoint*/, 
 template <typename Stored, typename Value>
 void readIntegers(ConstData data, std::int64_t first, std::int32_t zeroPoint, std::span<Value> values) {
     const Stored* __restrict stored = viewAs<Stored>(data).data() + first;
-    const auto zero = saturate<Stored>(zeroPoint);
+    const auto zero = static_cast<Stored>(zeroPoint);
     for (std::size_t index = 0; index < values.size(); ++index) {
         values[index] = static_cast<Value>(stored[index] - zero);
     }
@@ -33,7 +33,6 @@ void readNibbles(ConstData data, std::int64_t first, std::int32_t /*zeroPoint*/,
 
 template <typename Value>
 ValueReader<Value>::ValueReader(const Tensor& tensor) {
-    // Weights with a scale for each channel are symmetric: TFLite ignores their zero points.
     zeroPoint_ = tensor.quantization.scales.size() > 1 ? 0 : AffineMap(tensor).zeroPoint;
     require(!tensor.encoded, "no kernel for sparse or compressed weights");
     switch (tensor.type) {

@@ -5,7 +5,7 @@
 namespace arenascope {
 
 /// Turns a tensor's stored elements into the values that a product multiplies: less their zero point, and not
-/// yet scaled.
+/// yet scaled. A zero point for each channel is left to the caller.
 template <typename Value>
 class ValueReader {
 public:

@@ -20,9 +20,11 @@ std::int32_t asGateValue(float value) {
 
 void requirePlainGates(const Operands& operands) {
     using namespace lstm;
-    for (const std::size_t slot : {peepholeOf(ForgetGate), projectionWeights, normWeights + ForgetGate}) {
-        require(!operands.hasInput(slot),
-                "there is no integer kernel for peepholes, a projection or layer normalisation");
+    for (std::size_t gate = 0; gate < gateCount; ++gate) {
+        for (const std::size_t slot : {peepholeOf(gate), projectionWeights, normWeights + gate}) {
+            require(!operands.hasInput(slot),
+                    "there is no integer kernel for peepholes, a projection or layer normalisation");
+        }
     }
     require(operands.options().activation == Activation::Tanh,
             "there is no integer kernel for an activation other than tanh");
@@ -43,6 +45,8 @@ public:
           toHidden_(gateScale * gateScale / hidden_.scale) {
         for (std::size_t gate = 0; gate < lstm::gateCount; ++gate) {
             if (operands.hasInput(lstm::inputWeights + gate)) {
+                requireType(operands.input(lstm::biases + gate), "a gate's bias",
+                            {ElementType::Int32, ElementType::Int64});
                 gates_[gate] = {toGateSum(operands.input(lstm::inputWeights + gate), input_),
                                 toGateSum(operands.input(lstm::recurrentWeights + gate), hidden_),
                                 ElementAccess(operands.input(lstm::biases + gate))};
@@ -77,6 +81,7 @@ private:
 
     static QuantizedMultiplier toGateSum(const Tensor& weights, AffineMap values) {
         requireType(weights, "a gate's weight tensor", {ElementType::Int8});
+        requireScale(weights, "a gate's weight tensor");
         return QuantizedMultiplier(double{values.scale} * AffineMap(weights).scale / gateSumScale);
     }
 
@@ -126,6 +131,7 @@ private:
 
 ForwardKernel prepareIntegerLstm(const Operands& operands) {
     requireType(operands.input(), "the input", {ElementType::Float32, ElementType::Int8, ElementType::Int16});
+    requireScale(operands.input(), "the input");
     requirePlainGates(operands);
     if (operands.input().type == ElementType::Int8) {
         return {IntegerLstm<std::int8_t>(operands)};

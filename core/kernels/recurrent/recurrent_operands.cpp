@@ -9,12 +9,15 @@ namespace arenascope {
 
 FloatInputs::FloatInputs(const Operands& operands) : dequantized_(operands.inputs.size()) {
     requireFloat32(operands.input());
+    // An input without features could ask for any number of time steps.
+    require(operands.input().shape.back() > 0, "no kernel for an empty input");
     for (std::size_t slot = 1; slot < dequantized_.size(); ++slot) {
         if (!operands.hasInput(slot) || operands.input(slot).type == ElementType::Float32) {
             continue;
         }
         const Tensor& tensor = operands.input(slot);
         require(tensor.isConstant(), "input {} must be float32 or a constant", slot);
+        requireScale(tensor, fmt::format("input {}", slot));
         const ElementAccess access(tensor);
         dequantized_[slot].resize(tensor.elements());
         for (std::int64_t index = 0; index < std::ssize(dequantized_[slot]); ++index) {
@@ -41,6 +44,7 @@ Bytes FloatInputs::packed() const {
 void requireState(const Operands& operands, std::size_t slot, std::initializer_list<ElementType> types) {
     require(operands.input(slot).variable, "input {} holds the state, but is not a variable tensor", slot);
     requireType(operands.input(slot), "the state", types);
+    requireScale(operands.input(slot), "the state");
 }
 
 float dotProduct(std::span<const float> left, std::span<const float> right) {

@@ -64,6 +64,7 @@ template <typename State>
 ForwardKernel prepareIntegerSvdf(const Operands& operands) {
     requireType(operands.input(FeatureWeights), "the feature weight tensor", {ElementType::Int8});
     requireType(operands.input(TimeWeights), "the time weight tensor", {operands.input(Memories).type});
+    requireScale(operands.input(TimeWeights), "the time weight tensor");
     if (operands.hasInput(UnitBias)) {
         requireType(operands.input(UnitBias), "the bias", {ElementType::Int32});
     }

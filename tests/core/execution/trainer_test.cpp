@@ -132,6 +132,44 @@ private slots:
                         "use --loss cross-entropy");
     }
 
+    void refusesTargetsThatAreEmptyOrHuge() {
+        const auto refusalFor = [](std::int32_t classes, std::int32_t samples) {
+            ModelBuilder builder;
+            const TensorIndex score =
+                builder.apply(OpCode::FULLY_CONNECTED, {builder.input({1, 1}), builder.floats({1, 1}, {1})});
+            builder.output(builder.apply(OpCode::TILE, {score, builder.integers({2}, {1, classes})}));
+            const Execution execution(
+                planModel(builder.build(),
+                          {.runtime = Runtime::Ideal, .mode = Mode::Training, .loss = Loss::CrossEntropy}));
+            return errorOf([&] {
+                return DataSet(execution, {filled({samples, 1}, 0)}, filled({samples}, 0));
+            });
+        };
+        VERIFY_CONTAINS(refusalFor(1 << 18, 1 << 13), "odd.npy: one-hot targets for 262144 classes take 8.0");
+        VERIFY_CONTAINS(refusalFor(0, 1), "its output is empty");
+    }
+
+    void refusesABackwardThroughAnInputThatIsSizedAtRunTime() {
+        ModelBuilder builder;
+        const TensorIndex dense =
+            builder.apply(OpCode::FULLY_CONNECTED, {builder.input({1, 1}), builder.floats({1, 1}, {1})});
+        const TensorIndex rest = builder.tensor({1, 1});
+        const TensorIndex joined = builder.tensor({1, 2});
+        builder[rest].signature = {1, -1};
+        builder.add(
+            {OpCode::FILL, {builder.input({2}, ElementType::Int32), builder.floats({}, {7})}, {rest}});
+        builder.add({OpCode::CONCATENATION, {dense, rest}, {joined}, {.axis = 1}});
+        builder.output(joined);
+        VERIFY_CONTAINS(errorOf([&] {
+                            Execution execution(planModel(
+                                builder.build(), {.runtime = Runtime::Ideal, .mode = Mode::Training}));
+                            const std::array<std::int32_t, 2> shape{1, 1};
+                            execution.setInput(1, std::as_bytes(std::span(shape)));
+                            execution.train();
+                        }),
+                        "(CONCATENATION): only float32 operators of fixed shape");
+    }
+
     void readsSamplesFromATable() {
         const Samples samples =
             parseSampleTable("Points of May\r\nx;y;note\r\n1,5;-2;\r\n\r\n0,25;4;checked\r\n", "points.csv");

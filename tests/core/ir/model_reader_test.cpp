@@ -3,6 +3,7 @@
 #include <QTemporaryDir>
 
 #include "core/base/limits.h"
+#include "core/ir/flat_bytes.h"
 #include "core/ir/model_builder.h"
 #include "core/ir/model_source.h"
 #include "sample_models/maker/samples.h"
@@ -101,6 +102,23 @@ private slots:
                             }
                         }),
                         "nested deeper");
+    }
+
+    void refusesAFileThatUnfoldsItsSharedNames() {
+        ModelBuilder builder;
+        builder.add({.code = OpCode::VAR_HANDLE, .options = {.sharedName = std::string(4096, 'v')}});
+        for (int op = 0; op < 500; ++op) {
+            builder.add({.code = OpCode::CALL_ONCE});
+        }
+        FlatBytes file(asData(builder.serialize()));
+        constexpr int graphsField = 2;
+        constexpr int operatorsField = 3;
+        const FlatBytes::Position graph = file.tables(file.root(), graphsField).front();
+        const FlatBytes::Elements operators = file.elements(graph, operatorsField);
+        for (std::size_t op = 1; op < operators.count; ++op) {
+            file.link(operators.first + 4 * op, file.follow(operators.first));
+        }
+        VERIFY_CONTAINS(errorForFile(file.text()), "repeats its own parts too often");
     }
 
     void saysWhatOtherFilesAre() {

@@ -15,7 +15,7 @@ class ConvolutionTest : public QObject {
     static Values centred(const LayerCase& layer, std::size_t slot) {
         Values values = layer.values[slot];
         for (double& value : values) {
-            value -= AffineMap(layer.inputs[slot]).zeroPoint;
+            value -= AffineMap(layer.inputs[slot], 0).zeroPoint;
         }
         return values;
     }
@@ -100,7 +100,7 @@ private slots:
                                .options = {.dilationHeight = 1 << 30, .dilationWidth = 1 << 30}}};
         layer.addInput(Float32, {1, 1, 1, 1}, {1});
         layer.addInput(Float32, {1, 2, 2, 1}, {1, 2, 3, 4});
-        VERIFY_CONTAINS(errorOf([&] { return layer.forward(); }), "host scratch");
+        VERIFY_CONTAINS(errorOf([&] { return layer.forward(); }), "which pads an image of 1 x 1");
     }
 };
 

@@ -72,6 +72,20 @@ private slots:
         }
     }
 
+    /// The expected values are those of TensorFlow Lite 2.19's reference kernels.
+    void int16SigmoidsFollowTheRuntimesTable() {
+        const auto mapped = [](OpCode code, float scale) {
+            const Values stored{-32768, -9001, -1234, -1, 0, 77, 3001, 15000, 32767};
+            return resultOf(code, {{{9}, stored, Int16, {{scale}, {0}}}}, {},
+                            Given{{}, {}, Int16, {{0x1p-15F}, {0}}});
+        };
+        VERIFY_VALUES(mapped(LOGISTIC, 0x1p-12F),
+                      {11, 3276, 13935, 16382, 16384, 16538, 22131, 31948, 32757});
+        VERIFY_VALUES(mapped(LOGISTIC, 3.3e-4F), {1, 1599, 13093, 16381, 16384, 16592, 23893, 32538, 32767});
+        VERIFY_VALUES(mapped(TANH, 0x1p-11F), {-32767, -32758, -17658, -16, 0, 1232, 29448, 32767, 32767});
+        VERIFY_VALUES(mapped(TANH, 1.7e-4F), {-32767, -29833, -6776, -5, 0, 430, 15403, 32371, 32767});
+    }
+
     void broadcastsBothInputsAndClamps() {
         VERIFY_VALUES(resultOf(SUB, {{{2, 1}, {4, 9}}, {{3}, {1, 2, 5}}}, {.activation = Activation::Relu6}),
                       {3, 2, 0, 6, 6, 4});
