@@ -38,8 +38,8 @@ struct Comparison {
 
     SizeChange required;
     std::vector<SizeChange> parts;  ///< The arenas and the parts outside them.
-    std::vector<SizeChange>
-        causes;  ///< What fills the peak, the gaps, the outside: they add up to `required`.
+    /// What fills the peak, the gaps, the outside: they add up to `required`.
+    std::vector<SizeChange> causes;
     std::vector<BufferChange> buffers;  ///< Those that move the peak most come first.
 };
 

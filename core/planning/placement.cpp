@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/planning/placer.h"
-
 namespace arenascope {
 namespace {
 

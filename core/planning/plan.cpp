@@ -7,7 +7,6 @@
 #include "core/base/limits.h"
 #include "core/planning/cautions.h"
 #include "core/planning/checker.h"
-#include "core/planning/placer.h"
 #include "core/planning/safe_overlaps.h"
 
 namespace arenascope {

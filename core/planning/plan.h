@@ -15,9 +15,8 @@ struct ArenaUsage {
 /// A schedule with offsets, judged by the checker. Only `makePlan` makes one.
 struct Plan {
     Schedule schedule;
-    IndexedVector<BufferId, Bytes> offsets;  ///< 0 for a buffer in no arena.
-    IndexedVector<BufferId, BufferId>
-        overlaps;  ///< The input that an output safely shares bytes with, if any.
+    IndexedVector<BufferId, Bytes> offsets;      ///< 0 for a buffer in no arena.
+    IndexedVector<BufferId, BufferId> overlaps;  ///< The input that an output safely lies on, if any.
     IndexedVector<BufferId, std::vector<StepIndex>> uses;
     IndexedVector<ArenaIndex, ArenaUsage> arenas;
     IndexedVector<StepIndex, Bytes> live;  ///< Of all arenas together.
@@ -42,5 +41,11 @@ struct Offsets {
 
 /// Planned, loaded and dragged offsets are all judged here.
 PlanPtr makePlan(Schedule schedule, Offsets offsets);
+
+/// Gives the offsets of a schedule whose sizes are known to be in range, and whose safe overlaps are marked.
+using Placer = std::function<Offsets(const Schedule&)>;
+
+/// `makePlan`, for offsets that are still to be found.
+PlanPtr makePlanWith(Schedule schedule, const Placer& placer);
 
 }  // namespace arenascope

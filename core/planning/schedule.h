@@ -97,7 +97,4 @@ std::vector<Event<BufferId>> eventsFromLifetimes(const Schedule& schedule, Arena
 /// The steps that use each buffer, rising, each once.
 IndexedVector<BufferId, std::vector<StepIndex>> usesOfBuffers(const Schedule& schedule);
 
-/// Fills Buffer::safeOverlaps wherever a forward kernel allows it and the input dies in that step.
-void markSafeOverlaps(Schedule& schedule);
-
 }  // namespace arenascope

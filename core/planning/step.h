@@ -15,19 +15,16 @@ constexpr auto namesOf(Phase /*tag*/) {
 /// What a buffer is to a step. Each phase uses these, with `Operand::slot` as N:
 ///
 ///   forward, recompute   Input N, Output N, Scratch, Argmax. A constant input needs no operand, unless a
-///   buffer
-///                        stands in for it. A variable input is modified.
+///                        buffer stands in for it. A variable input is modified.
 ///   entering a subgraph  (forward, with no operator) Output N: the subgraph's input N.
 ///   loss                 Input 0 the prediction, Input 1 the target; if wanted, Output 0 (a float for each
 ///                        sample) and InputGradient 0.
 ///   the loss's backward  (backward, with no operator) as the loss, but its value is not reported again.
 ///   backward             OutputGradient 0, InputGradient N, the Input N and Output 0 that the kernel reads
-///   (and
-///                        those that stand in for constants), Argmax, Scratch.
+///                        (and those that stand in for constants), Argmax, Scratch.
 ///   accumulate           Input N is added to Output N, or copied if the access is Write.
 ///   update               Input N is the gradient of the weight Output N; FirstMoment N, SecondMoment N. If
-///   the
-///                        gradient is smaller than the weight, Step::part says which rows it is for.
+///                        the gradient is smaller than the weight, Step::part says which rows it is for.
 enum class Port : std::int8_t {
     Input,
     Output,
@@ -83,9 +80,8 @@ struct Step {
 struct Routine {
     GraphIndex graph{0};
     IndexRange<StepIndex> steps;
-    std::vector<BufferId> inputs;  ///< One for each input of the graph; none in a pass that takes no samples.
-    std::vector<BufferId>
-        outputs;               ///< One for each output of the graph; invalid where that is a bare constant.
+    std::vector<BufferId> inputs;   ///< For each input of the graph; none in a pass that takes no samples.
+    std::vector<BufferId> outputs;  ///< For each output of the graph; invalid where that is a bare constant.
     BufferId target;           ///< Filled from the caller's targets, like an input, before its first use.
     std::int32_t repeats = 1;  ///< A pass runs this often, each time on the next samples of the batch.
 };

@@ -10,8 +10,8 @@ struct Optimization {
     ModelPtr model;  ///< Read back from the new bytes. The original itself if nothing is gained.
     std::int64_t movedOperators = 0;
     bool addsOfflinePlan = false;
-    bool boundToItsOffsets =
-        false;  ///< A custom operator may rely on its offline plan, so nothing was tried.
+    /// A custom operator may rely on its offline plan, so nothing was tried.
+    bool boundToItsOffsets = false;
 
     [[nodiscard]] bool changesModel() const { return after != before; }
 };
