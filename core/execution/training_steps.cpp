@@ -28,9 +28,18 @@ const TrainingFormulas& formulasOf(const RunState& state) {
     return *state.schedule.training;
 }
 
+/// A bias is trained whole, even one that has rows.
+TrainedPart partFor(const Schedule& schedule, const Step& step, BufferId weight) {
+    const Operator* op = schedule.operatorOf(step);
+    constexpr std::size_t biasSlot = 2;
+    const bool isBias = op != nullptr && op->inputs.size() > biasSlot &&
+                        op->inputs[biasSlot] == schedule.buffers[weight].tensor;
+    return isBias ? TrainedPart::All : step.part;
+}
+
 UpdateCall updateCallFor(RunState& state, const Step& step, const Operand& weight) {
     const Tensor& tensor = floatTensorIn(state, weight.buffer);
-    const ElementRange range = trainedRange(tensor, step.part);
+    const ElementRange range = trainedRange(tensor, partFor(state.schedule, step, weight.buffer));
     const auto beside = [&](Port port) {
         return state.floats(neededBuffer(step, port, weight.slot), range.count);
     };

@@ -132,6 +132,27 @@ private slots:
                         "use --loss cross-entropy");
     }
 
+    void trainsABiasWholeWhateverItsShape() {
+        const auto trainedBias = [](const Shape& shape, Runtime runtime) {
+            ModelBuilder builder;
+            builder.output(
+                builder.apply(OpCode::FULLY_CONNECTED,
+                              {builder.input({1, 1}), builder.floats({8, 1}, std::vector<float>(8, 1)),
+                               builder.floats(shape, std::vector<float>(8))}));
+            PlanOptions options{.runtime = runtime, .mode = Mode::Training};
+            options.trainableOps = {{OperatorIndex(0), TrainedPart::Lower}};
+            Execution execution(planModel(builder.build(), options));
+            execution.train();
+            const std::span<float> bias = execution.trainables().back().weights;
+            return std::vector(bias.begin(), bias.end());
+        };
+        for (const Runtime runtime : {Runtime::Ideal, Runtime::OnertMicro}) {
+            QCOMPARE(std::ranges::count(trainedBias({8}, runtime), 0.0F), 0);
+            QCOMPARE(trainedBias({1, 8}, runtime), trainedBias({8}, runtime));
+            QCOMPARE(trainedBias({8, 1}, runtime), trainedBias({8}, runtime));
+        }
+    }
+
     void refusesTargetsThatAreEmptyOrHuge() {
         const auto refusalFor = [](std::int32_t classes, std::int32_t samples) {
             ModelBuilder builder;
