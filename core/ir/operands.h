@@ -9,7 +9,6 @@ struct Operands {
     const Operator* op = nullptr;
     std::vector<const Tensor*> inputs;  ///< Null where an optional one is absent.
     std::vector<const Tensor*> outputs;
-    std::vector<const Tensor*> intermediates;
 
     [[nodiscard]] const OperatorOptions& options() const { return op->options; }
     [[nodiscard]] bool hasInput(std::size_t slot) const {

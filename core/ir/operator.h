@@ -45,9 +45,9 @@ struct OperatorOptions {
     std::int32_t blockSize = 0;
     std::int32_t svdfRank = 0;
     std::int8_t weightsFormat = 0;
-    bool keepDims = false;  ///< Also FULLY_CONNECTED's keep_num_dims.
-    bool asymmetricInputs = false;
-    Shape dims;  ///< RESHAPE's new shape; SQUEEZE's dimensions.
+    bool keepDims = false;                        ///< Also FULLY_CONNECTED's keep_num_dims.
+    ElementType biasType = ElementType::Float32;  ///< Int32 asks for narrow sums of int16, with no bias too.
+    Shape dims;                                   ///< RESHAPE's new shape; SQUEEZE's dimensions.
 
     std::int32_t beginMask = 0;
     std::int32_t endMask = 0;
@@ -61,7 +61,6 @@ struct OperatorOptions {
     float epsilon = 0;
     float cellClip = 0;
     float projectionClip = 0;
-    std::int8_t lstmKernel = 0;
     bool timeMajor = false;
     bool diagonalRecurrent = false;
     bool returnSequences = false;

@@ -13,8 +13,8 @@ using O = OperatorOptions;
 
 struct OptionField {
     flatbuffers::voffset_t position;
-    std::variant<bool O::*, std::int8_t O::*, std::int32_t O::*, float O::*, Padding O::*, Activation O::*,
-                 GraphIndex O::*, Shape O::*, std::string O::*>
+    std::variant<bool O::*, std::int8_t O::*, std::int32_t O::*, float O::*, ElementType O::*, Padding O::*,
+                 Activation O::*, GraphIndex O::*, Shape O::*, std::string O::*>
         member;
     std::int8_t absentValue = 0;
 
@@ -41,14 +41,12 @@ const OptionLayout* optionLayoutOf(OpCode code) {
                                  {6, &O::dilationHeight, 1}}}},
         {TRANSPOSE_CONV, {49, {{0, &O::padding}, {1, &O::strideWidth}, {2, &O::strideHeight}, {3, &O::activation}}}},
         {AVERAGE_POOL_2D, pool}, {MAX_POOL_2D, pool}, {L2_POOL_2D, pool},
-        {FULLY_CONNECTED, {8, {{0, &O::activation}, {1, &O::weightsFormat}, {2, &O::keepDims}, {3, &O::asymmetricInputs}}}},
-        {BATCH_MATMUL, {101, {{0, &O::transposeLeft}, {1, &O::transposeRight}, {2, &O::asymmetricInputs}}}},
-        {SVDF, {6, {{0, &O::svdfRank}, {1, &O::activation}, {2, &O::asymmetricInputs}}}},
-        {LSTM, {14, {{0, &O::activation}, {1, &O::cellClip}, {2, &O::projectionClip}, {3, &O::lstmKernel},
-                     {4, &O::asymmetricInputs}}}},
+        {FULLY_CONNECTED, {8, {{0, &O::activation}, {1, &O::weightsFormat}, {2, &O::keepDims}, {4, &O::biasType}}}},
+        {BATCH_MATMUL, {101, {{0, &O::transposeLeft}, {1, &O::transposeRight}}}},
+        {SVDF, {6, {{0, &O::svdfRank}, {1, &O::activation}}}},
+        {LSTM, {14, {{0, &O::activation}, {1, &O::cellClip}, {2, &O::projectionClip}}}},
         {UNIDIRECTIONAL_SEQUENCE_LSTM, {71, {{0, &O::activation}, {1, &O::cellClip}, {2, &O::projectionClip},
-                                             {3, &O::timeMajor}, {4, &O::asymmetricInputs},
-                                             {5, &O::diagonalRecurrent}}}},
+                                             {3, &O::timeMajor}, {5, &O::diagonalRecurrent}}}},
         {RNN, {7, {{0, &O::activation}}}},
         {UNIDIRECTIONAL_SEQUENCE_RNN, {31, {{0, &O::timeMajor}, {1, &O::activation}}}},
         {CUMSUM, {102, {{0, &O::exclusive}, {1, &O::reverse}}}},

@@ -38,7 +38,8 @@ OutputStage::OutputStage(const Operands& operands, LayerSlots slots, std::int64_
             typeName(outputType_));
 
     const Tensor* bias = operands.hasInput(slots.bias) ? &operands.input(slots.bias) : nullptr;
-    wide_ = inputType == ElementType::Int16 && (bias == nullptr || bias->type != ElementType::Int32);
+    const ElementType declaredBias = bias != nullptr ? bias->type : operands.options().biasType;
+    wide_ = inputType == ElementType::Int16 && declaredBias != ElementType::Int32;
     const ElementType integerBias = wide_ ? ElementType::Int64 : ElementType::Int32;
     const ElementType biasType = real ? ElementType::Float32 : integerBias;
     if (bias != nullptr) {

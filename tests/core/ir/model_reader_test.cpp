@@ -44,6 +44,7 @@ private slots:
         builder.add({.code = OpCode::CUSTOM, .inputs = {result}, .customName = "Mine"});
         builder.add({.code = OpCode::GELU, .inputs = {result}});
         builder.add({.code = OpCode::RMS_NORM, .inputs = {result}, .options = {.epsilon = 0.25F}});
+        builder.add({.code = OpCode::FULLY_CONNECTED, .options = {.biasType = ElementType::Int32}});
         const ModelPtr model = builder.build();
 
         const Graph& graph = model->graphs.front();
@@ -58,6 +59,7 @@ private slots:
         QCOMPARE(graph.operators.at(1).typeName(), "Mine");
         QCOMPARE(graph.operators.at(2).code, OpCode::GELU);
         QCOMPARE(graph.operators.at(3).options.epsilon, 0.25F);
+        QCOMPARE(graph.operators.at(4).options.biasType, ElementType::Int32);
     }
 
     void namesWhatIsWrongWithTheStructure() {

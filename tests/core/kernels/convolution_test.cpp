@@ -95,6 +95,19 @@ private slots:
         QCOMPARE(layer.forward(), Values{3});
     }
 
+    /// 32-bit sums are scaled with a mantissa of 31 bits, and 64-bit sums with one of 15.
+    void anInt16LayerWithoutABiasSumsAsItsOptionsSay() {
+        const auto resultWith = [](ElementType biasType) {
+            LayerCase layer{.op = {.code = OpCode::FULLY_CONNECTED, .options = {.biasType = biasType}}};
+            layer.addInput(Int16, {1, 1}, {32000}, {{1}, {0}});
+            layer.addInput(Int8, {1, 1}, {4}, {{0.25F + 0x1.ep-18F}, {0}});
+            layer.output = {.type = Int16, .quantization = {{1}, {0}}};
+            return layer.forward();
+        };
+        QCOMPARE(resultWith(Int32), Values{32001});
+        QCOMPARE(resultWith(Int64), Values{32000});
+    }
+
     void refusesAPaddingThatNoMemoryHolds() {
         LayerCase layer{.op = {.code = OpCode::CONV_2D,
                                .options = {.dilationHeight = 1 << 30, .dilationWidth = 1 << 30}}};
