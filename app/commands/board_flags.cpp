@@ -6,7 +6,7 @@ BoardFlags::BoardFlags(Flags& flags) {
     flags.value(
         "--board", "NAME", [this](const std::string& name) { name_ = name; },
         "Take the budget from a board's RAM, such as nucleo-f746zg");
-    flags.path("--boards", usersTable_, "A CSV table of your own boards: name, ram, flash");
+    flags.input("--boards", usersTable_, "A CSV table of your own boards: name, ram, flash");
 }
 
 std::optional<Board> BoardFlags::applyTo(PlanOptions& options) const {

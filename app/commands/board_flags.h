@@ -14,8 +14,6 @@ public:
     /// After parsing: makes the chosen board's RAM the budget, and gives the board. Nothing without --board.
     std::optional<Board> applyTo(PlanOptions& options) const;
 
-    [[nodiscard]] const Path& usersTable() const { return usersTable_; }
-
 private:
     std::optional<std::string> name_;
     Path usersTable_;

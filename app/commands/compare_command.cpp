@@ -37,21 +37,19 @@ private:
 class CompareCommand : public Command {
 public:
     explicit CompareCommand(Flags& flags) {
-        flags.path("FILE", input_, "A model, a saved plan or a list of buffers", Flags::Required);
-        flags.path("BASE", base_,
-                   "What to compare it with; without one, all runtimes and planners are listed");
+        flags.input("FILE", input_, "A model, a saved plan or a list of buffers", Flags::Required);
+        flags.input("BASE", base_,
+                    "What to compare it with; without one, all runtimes and planners are listed");
         flags.value(
             "--max-growth", "SIZE|N%", [this](const std::string& text) { limit_.emplace(text); },
             "End with 1 if FILE requires more than this beyond BASE");
-        flags.paths("-o,--output", outputs_, "Write the result as .json, .md or .txt; may be repeated");
+        flags.outputs("-o,--output", outputs_, "Write the result as .json, .md or .txt; may be repeated");
         declarePlanFlags(flags, options_);
     }
 
     ExitStatus run() override {
         require(!limit_ || !base_.empty(), "--max-growth needs a BASE to compare with");
         for (const Path& output : outputs_) {
-            requireNotInput(output, input_);
-            requireNotInput(output, base_);
             const std::string extension = extensionOf(output);
             require(extension == ".json" || extension == ".md" || extension == ".txt",
                     "{}: a comparison is written as .json, .md or .txt", output.string());

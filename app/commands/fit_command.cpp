@@ -42,8 +42,8 @@ void printVerdict(const Model& model, const Plan& plan, const Verdict& verdict) 
 class FitCommand : public Command {
 public:
     explicit FitCommand(Flags& flags) : boardFlags_(flags) {
-        flags.path("MODEL", input_, "A circle or tflite model", Flags::Required);
-        flags.path("-o,--output", config_, "Write onert-micro's config file for the operators to train");
+        flags.input("MODEL", input_, "A circle or tflite model", Flags::Required);
+        flags.output("-o,--output", config_, "Write onert-micro's config file for the operators to train");
         declarePlanFlags(flags, options_);
     }
 
@@ -52,8 +52,6 @@ public:
         require(options_.budget.has_value(), "fit needs --budget SIZE or --board NAME");
         const ModelPtr model = loadModel(input_);
         if (!config_.empty()) {
-            requireNotInput(config_, input_);
-            requireNotInput(config_, boardFlags_.usersTable());
             require(options_.mode == Mode::Training && options_.runtime == Runtime::OnertMicro,
                     "-o writes onert-micro's training config; add --mode training --runtime onert-micro");
         }

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/base/bytes.h"
-#include "core/base/files.h"
+#include "app/commands/command_files.h"
+#include "core/base/names.h"
 
 namespace CLI {
 class App;
@@ -21,7 +21,10 @@ public:
     enum Presence : std::int8_t { Optional, Required };
     using Setter = std::function<void(const std::string&)>;
 
-    explicit Flags(CLI::App& command) : command_(&command) {}
+    Flags(CLI::App& command, CommandFiles& files) : command_(&command), files_(&files) {}
+
+    /// Filled as the flags are parsed, and alive as long as the command.
+    [[nodiscard]] CommandFiles& files() const { return *files_; }
 
     /// Flags declared later stand under this heading in the help.
     void group(std::string heading) { group_ = std::move(heading); }
@@ -32,15 +35,28 @@ public:
     void repeated(const std::string& name, const std::string& placeholder, const Setter& add,
                   const std::string& help);
 
-    void path(const std::string& name, Path& value, const std::string& help, Presence presence = Optional);
-    void paths(const std::string& name, std::vector<Path>& values, const std::string& help);
+    /// A command line whose output is one of its inputs is refused before the command runs.
+    void input(const std::string& name, Path& value, const std::string& help, Presence presence = Optional);
+    void inputs(const std::string& name, std::vector<Path>& values, const std::string& help);
+    void output(const std::string& name, Path& value, const std::string& help, Presence presence = Optional);
+    void outputs(const std::string& name, std::vector<Path>& values, const std::string& help);
+    void path(const std::string& name, Path& value, const std::string& help);  ///< Neither of them.
+
     void size(const std::string& name, std::optional<Bytes>& value, const std::string& help);
     void count(const std::string& name, std::optional<std::int32_t>& value, std::int32_t least,
                const std::string& help);
     void number(const std::string& name, std::optional<double>& value, const std::string& help);
 
+    /// `--what`, with one of the enum's names.
+    template <NamedEnum Enum>
+    void choice(const std::string& what, auto& target, const std::string& help) {
+        const auto set = [&target, what](const std::string& word) { target = parseName<Enum>(word, what); };
+        value("--" + what, fmt::to_string(fmt::join(namesOf(Enum{}), "|")), set, help);
+    }
+
 private:
     CLI::App* command_;
+    CommandFiles* files_;
     std::string group_ = "Options";
 };
 

@@ -44,7 +44,7 @@ private:
             require(pages.emplace(output, lessonHandout(lesson)).second, "{}: two pages would have this name",
                     output.string());
         }
-        std::filesystem::create_directories(folder_);
+        makeOutputFolder(folder_);
         for (const auto& [output, html] : pages) {
             writeFile(output, html);
             fmt::print("{}\n", output.string());

@@ -92,15 +92,13 @@ void printChanges(const Model& original, const Optimization& result, const PlanO
 class OptimizeCommand : public Command {
 public:
     explicit OptimizeCommand(Flags& flags) : boardFlags_(flags) {
-        flags.path("MODEL", input_, "A circle or tflite model", Flags::Required);
-        flags.path("-o,--output", output_, "The model to write; .cc, .c or .h for a C array",
-                   Flags::Required);
+        flags.input("MODEL", input_, "A circle or tflite model", Flags::Required);
+        flags.output("-o,--output", output_, "The model to write; .cc, .c or .h for a C array",
+                     Flags::Required);
         declarePlanFlags(flags, options_);
     }
 
     ExitStatus run() override {
-        requireNotInput(output_, input_);
-        requireNotInput(output_, boardFlags_.usersTable());
         const std::optional<Board> board = boardFlags_.applyTo(options_);
         const ModelPtr model = loadModel(input_);
         const std::string_view own = model->format == ModelFormat::Circle ? ".circle" : ".tflite";

@@ -47,27 +47,21 @@ std::string packQuality(const PackResult& result) {
 class PackCommand : public Command {
 public:
     explicit PackCommand(Flags& flags) {
-        flags.path("BUFFERS", input_,
-                   "A CSV file with the columns id, lower, upper and size, and perhaps alignment and offset",
-                   Flags::Required);
-        flags.value(
-            "--planner", "NAME",
-            [this](const std::string& name) { planner_ = parseName<Planner>(name, "planner"); },
-            "optimal (the default), greedy, wic, first-fit, heap or bump");
+        flags.input("BUFFERS", input_,
+                    "A CSV file with the columns id, lower, upper and size, and perhaps alignment and offset",
+                    Flags::Required);
+        flags.choice<Planner>("planner", planner_, "Default: optimal");
         flags.size("--capacity", capacity_,
                    "Stop as soon as the buffers fit this size; end with 1 if they do not");
         flags.number("--time-limit", timeLimit_,
                      "Search for up to this many seconds, and not for a set amount of work");
-        flags.path("-o,--output", output_, "Write the buffers with their offsets (.csv)");
+        flags.output("-o,--output", output_, "Write the buffers with their offsets (.csv)");
     }
 
     ExitStatus run() override {
         require(timeLimit_.value_or(0) >= 0, "--time-limit: the seconds cannot be negative");
-        if (!output_.empty()) {
-            require(extensionOf(output_) == ".csv",
-                    "{}: pack writes .csv files; `arenascope plan` makes reports of them", output_.string());
-            requireNotInput(output_, input_);
-        }
+        require(output_.empty() || extensionOf(output_) == ".csv",
+                "{}: pack writes .csv files; `arenascope plan` makes reports of them", output_.string());
         const BufferCsv buffers(readFile(input_), input_.string());
         Problem problem = buffers.problem();
         problem.capacity = capacity_;

@@ -23,14 +23,14 @@ std::string reportSuffixes() {
     return suffixes + (ARENASCOPE_GUI ? ", .svg, .png, .pdf" : " (.svg, .png and .pdf need a build with Qt)");
 }
 
-bool isPicture(const Path& file) {
+bool isDrawnReport(const Path& file) {
     const std::string extension = extensionOf(file);
     return ARENASCOPE_GUI && (extension == ".svg" || extension == ".png" || extension == ".pdf");
 }
 
 std::string reportContent(const OpenedPlan& opened, const Path& file) {
 #if ARENASCOPE_GUI
-    if (isPicture(file)) {
+    if (isDrawnReport(file)) {
         return drawnReport(*opened.plan, extensionOf(file));
     }
 #endif
@@ -40,18 +40,16 @@ std::string reportContent(const OpenedPlan& opened, const Path& file) {
 class PlanCommand : public Command {
 public:
     explicit PlanCommand(Flags& flags) : boardFlags_(flags) {
-        flags.path("FILE", input_, "A model, a saved plan (.json) or a list of buffers (.csv)",
-                   Flags::Required);
-        flags.paths("-o,--output", outputs_, "Write a report; may be repeated: " + reportSuffixes());
+        flags.input("FILE", input_, "A model, a saved plan (.json) or a list of buffers (.csv)",
+                    Flags::Required);
+        flags.outputs("-o,--output", outputs_, "Write a report; may be repeated: " + reportSuffixes());
         flags.toggle("--strict", strict_, "End with 1 on an error finding, or on a size that is not known");
         declarePlanFlags(flags, options_);
     }
 
     ExitStatus run() override {
         for (const Path& output : outputs_) {
-            requireNotInput(output, input_);
-            requireNotInput(output, boardFlags_.usersTable());
-            require(isTextReport(output) || isPicture(output),
+            require(isTextReport(output) || isDrawnReport(output),
                     "{}: no report has this extension; choose from {}", output.string(), reportSuffixes());
         }
         const std::optional<Board> board = boardFlags_.applyTo(options_);

@@ -9,17 +9,6 @@
 namespace arenascope {
 namespace {
 
-template <NamedEnum Enum, typename Target>
-void declareChoice(Flags& flags, const std::string& name, Target& target, const std::string& help) {
-    std::string choices;
-    for (const std::string_view choice : namesOf(Enum{})) {
-        choices += fmt::format("{}{}", choices.empty() ? "" : "|", choice);
-    }
-    flags.value(
-        "--" + name, choices,
-        [&target, name](const std::string& word) { target = parseName<Enum>(word, name); }, help);
-}
-
 /// At the last '=', since a tensor's name may hold one.
 std::pair<std::string, std::string> splitAssignment(const std::string& text, std::string_view example) {
     const std::size_t equals = text.rfind('=');
@@ -52,11 +41,14 @@ void declareTrainingFlags(Flags& flags, PlanOptions& options) {
     flags.count("--train-layers", options.trainLayers, 0, "Train the last N operators; 0 for all");
     flags.value(
         "--trainable-ops", "LIST|FILE",
-        [&options](const std::string& text) { options.trainableOps = parseTrainableOps(text); },
+        [&options, &files = flags.files()](const std::string& text) {
+            options.trainableOps = parseTrainableOps(text);
+            files.addInput(text);
+        },
         "Operators to train, such as 3:bias,5:all, or onert-micro's config file");
-    declareChoice<Loss>(flags, "loss", options.loss, "Default: the model's training metadata, else mse");
-    declareChoice<Optimizer>(flags, "optimizer", options.optimizer,
-                             "Default: the model's training metadata, else sgd");
+    flags.choice<Loss>("loss", options.loss, "Default: the model's training metadata, else mse");
+    flags.choice<Optimizer>("optimizer", options.optimizer,
+                            "Default: the model's training metadata, else sgd");
     flags.toggle("--layer-scope", options.layerScope, "Plan the kernels' scratch in an arena (onert)");
     flags.toggle("--recompute", options.recompute, "Drop activations and make them again (ideal)");
     flags.count("--micro-batch", options.microBatch, 1, "Take a batch N samples at a time (ideal)");
@@ -92,10 +84,10 @@ void declareSizeFlags(Flags& flags, PlanOptions& options) {
 
 void declarePlanFlags(Flags& flags, PlanOptions& options) {
     flags.group("Plan options");
-    declareChoice<Runtime>(flags, "runtime", options.runtime, "Default: onert for circle, tflm for tflite");
-    declareChoice<Planner>(flags, "planner", options.planner, "Default: the runtime's own");
-    declareChoice<Mode>(flags, "mode", options.mode, "Default: inference");
-    declareChoice<Executor>(flags, "executor", options.executor, "onert's executor; default: linear");
+    flags.choice<Runtime>("runtime", options.runtime, "Default: onert for circle, tflm for tflite");
+    flags.choice<Planner>("planner", options.planner, "Default: the runtime's own");
+    flags.choice<Mode>("mode", options.mode, "Default: inference");
+    flags.choice<Executor>("executor", options.executor, "onert's executor; default: linear");
     flags.toggle("--keep-input", options.keepInput, "Inputs live to the end of a run");
     flags.toggle("--overlap", options.overlap,
                  "An output may overwrite input rows that its kernel has finished with");

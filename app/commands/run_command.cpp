@@ -28,13 +28,12 @@ std::string valuesInBrief(const std::vector<double>& values) {
 
 class RunCommand : public Command {
 public:
-    explicit RunCommand(Flags& flags) {
-        flags.path("model", model_, "A circle or tflite model", Flags::Required);
-        flags.paths("--input", inputs_,
-                    "One for each input: .npy, raw .bin, PNG or JPEG; default: seeded random data");
-        flags.value(
-            "--pixel-range", "auto|0..1|-1..1|0..255",
-            [this](const std::string& word) { pixelRange_ = parseName<PixelRange>(word, "range"); },
+    explicit RunCommand(Flags& flags) : files_(flags.files()) {
+        flags.input("model", model_, "A circle or tflite model", Flags::Required);
+        flags.inputs("--input", inputs_,
+                     "One for each input: .npy, raw .bin, PNG or JPEG; default: seeded random data");
+        flags.choice<PixelRange>(
+            "pixel-range", pixelRange_,
             "What black and white become; auto is a quantised input's whole range, else 0..1");
         flags.path("--output-dir", outputFolder_, "Write output<N>.npy there");
         flags.toggle("--dump", dump_, "Also write every operator's results, as tensor<index>.npy");
@@ -42,7 +41,7 @@ public:
         flags.count("--repeat", repeat_, 1, "Time N more runs, and print the median");
         flags.count("--max-rounds", maxRounds_, 1,
                     "Stop after so many rounds of WHILE loops; default: 100000");
-        flags.path("--plan", savedPlan_, "Run at the offsets of this saved plan");
+        flags.input("--plan", savedPlan_, "Run at the offsets of this saved plan");
         declarePlanFlags(flags, options_);
     }
 
@@ -102,12 +101,8 @@ private:
     }
 
     void save(const std::string& name, const Array& array) const {
-        std::error_code error;
-        std::filesystem::create_directories(outputFolder_, error);
-        require(!error, "{}: cannot make the folder: {}", outputFolder_.string(), error.message());
-        for (const Path& input : inputs_) {
-            requireNotInput(outputFolder_ / name, input);
-        }
+        makeOutputFolder(outputFolder_);
+        files_.requireInputsKept(outputFolder_ / name);
         writeFile(outputFolder_ / name, npyOf(array));
     }
 
@@ -166,6 +161,7 @@ private:
                    counted(*repeat_, "run"));
     }
 
+    const CommandFiles& files_;
     Path model_;
     Path savedPlan_;
     Path outputFolder_;

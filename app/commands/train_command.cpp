@@ -1,6 +1,7 @@
 #include <csignal>
 #include <fmt/format.h>
 #include <set>
+#include <unistd.h>
 
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
@@ -26,10 +27,11 @@ void noteInterrupt(int number) {
 
 class TrainCommand : public Command {
 public:
-    explicit TrainCommand(Flags& flags) {
-        flags.path("model", modelPath_, "A circle or tflite model", Flags::Required);
-        flags.paths("--input", inputs_, "Samples as .npy or CSV; once for each input of the model");
-        flags.path("--target", target_, "What each sample should give, or its class number", Flags::Required);
+    explicit TrainCommand(Flags& flags) : files_(flags.files()) {
+        flags.input("model", modelPath_, "A circle or tflite model", Flags::Required);
+        flags.inputs("--input", inputs_, "Samples as .npy or CSV; once for each input of the model");
+        flags.input("--target", target_, "What each sample should give, or its class number",
+                    Flags::Required);
         flags.count("--steps", steps_, 1, "Train on N batches");
         flags.count("--epochs", epochs_, 1, "Go through the samples N times");
         flags.toggle("--shuffle", shuffle_, "Take the samples in a new order in each epoch");
@@ -39,9 +41,9 @@ public:
         declareSetting(flags, "--beta2", beta2_, "Adam's decay of the mean square; default: the runtime's");
         declareSetting(flags, "--epsilon", epsilon_, "Keeps Adam's divisor above 0; default: 1e-7");
         flags.path("--output-dir", outputFolder_, "Write loss.csv and tensor<index>.npy here");
-        flags.path("--save", savedModel_, "Write the model with its trained weights");
-        flags.path("--checkpoint", checkpoint_, "Write weights and optimizer state, on Ctrl-C too");
-        flags.path("--resume", resumed_, "Go on from a checkpoint");
+        flags.output("--save", savedModel_, "Write the model with its trained weights");
+        flags.output("--checkpoint", checkpoint_, "Write weights and optimizer state, on Ctrl-C too");
+        flags.path("--resume", resumed_, "Go on from a checkpoint, which --checkpoint may renew");
         flags.toggle("--check", check_, "End with 1 if a kernel reads bytes that are not its input's");
         declarePlanFlags(flags, options_);
     }
@@ -125,26 +127,26 @@ private:
     void prepareOutputs(Execution& execution) const {
         std::vector<Path> outputs{savedModel_, checkpoint_};
         if (!outputFolder_.empty()) {
-            std::error_code error;
-            std::filesystem::create_directories(outputFolder_, error);
-            require(!error, "{}: cannot make this folder: {}", outputFolder_.string(), error.message());
+            makeOutputFolder(outputFolder_);
             outputs.push_back(outputFolder_ / "loss.csv");
             for (const Execution::Trainable& trainable : execution.trainables()) {
                 outputs.push_back(weightsPath(trainable.tensor));
             }
         }
         std::erase(outputs, Path());
-        std::vector<Path> inputs = inputs_;
-        inputs.insert(inputs.end(), {modelPath_, target_});
         std::set<Path> seen;
         for (const Path& output : outputs) {
             const Path full = std::filesystem::weakly_canonical(std::filesystem::absolute(output));
             require(is_directory(full.parent_path()), "{}: its folder does not exist", output.string());
             require(!is_directory(full), "{}: it is a folder, not a file", output.string());
+            require(is_other(full) || access(full.parent_path().c_str(), W_OK) == 0,
+                    "{}: its folder is read-only", output.string());
             require(seen.insert(full).second, "{}: two results would go to this file", output.string());
-            std::ranges::for_each(inputs, [&](const Path& input) { requireNotInput(output, input); });
+            files_.requireInputsKept(output);
+            if (output != checkpoint_) {
+                requireNotInput(output, resumed_);
+            }
         }
-        requireNotInput(savedModel_, resumed_);
     }
 
     /// After Ctrl-C this writes the checkpoint, and then lets the signal end the program.
@@ -193,6 +195,7 @@ private:
         }
     }
 
+    const CommandFiles& files_;
     Path modelPath_;
     std::vector<Path> inputs_;
     Path target_;

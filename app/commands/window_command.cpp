@@ -20,8 +20,8 @@ constexpr auto namesOf(ThemeName /*tag*/) {
 class WindowCommand : public Command {
 public:
     explicit WindowCommand(Flags& flags) : boardFlags_(flags) {
-        flags.path("FILE", request_.file,
-                   "A model, a saved plan (.json) or a list of buffers (.csv) to show in the window");
+        flags.input("FILE", request_.file,
+                    "A model, a saved plan (.json) or a list of buffers (.csv) to show in the window");
         flags.count("--step", request_.step, 0, "Run up to this step");
         flags.value(
             "--select", "KEY", [this](const std::string& key) { request_.select = key; },
@@ -39,8 +39,8 @@ public:
             "--lesson", "FILE|N", [this](const std::string& name) { request_.lesson = name; },
             "Take a lesson: a Markdown file, or a bundled one by its number");
         flags.count("--lesson-page", request_.lessonPage, 1, "Start the lesson at this page");
-        flags.path("--screenshot", request_.screenshot,
-                   "Write the window to a .png file and end; needs no display");
+        flags.output("--screenshot", request_.screenshot,
+                     "Write the window to a .png file and end; needs no display");
         flags.value(
             "--screenshot-size", "1600x960", [this](const std::string& text) { readSize(text); },
             "In pixels");
@@ -59,7 +59,6 @@ public:
             require(ARENASCOPE_GUI != 0, "--screenshot needs a build with Qt");
             require(extensionOf(request_.screenshot) == ".png", "{}: a screenshot is a .png file",
                     request_.screenshot.string());
-            requireNotInput(request_.screenshot, request_.file);
         }
 #if ARENASCOPE_GUI
         if (!request_.screenshot.empty() || hasDisplay()) {

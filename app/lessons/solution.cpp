@@ -33,7 +33,7 @@ std::int64_t measured(const Plan& plan, const LessonTask& task) {
 }
 
 /// The bytes of the weights that get a gradient.
-Bytes trainedBytes(const Plan& plan) {
+Bytes trainedWeightBytes(const Plan& plan) {
     std::map<TensorIndex, Bytes> gradients;
     Bytes bytes;
     for (const Buffer& buffer : plan.schedule.buffers) {
@@ -120,7 +120,7 @@ Feedback Solution::checkPlan(const Plan& learners) const {
         return {false, "That is a planner's work. Press Ctrl+Z, and drag the buffers yourself."};
     }
     if (theirs.mode != ours.mode || theirs.batch != ours.batch ||
-        trainedBytes(learners) < trainedBytes(*plan_)) {
+        trainedWeightBytes(learners) < trainedWeightBytes(*plan_)) {
         return {false,
                 "That changes the job. Keep the mode and the batch, and train no fewer weights than asked."};
     }

@@ -37,8 +37,8 @@ private:
     sigset_t before_{};
 };
 
-bool writeWhole(const Path& path, std::string_view content) {
-    const OpenFile file(std::fopen(path.c_str(), "wb"), std::fclose);
+bool writeWhole(const Path& path, const char* mode, std::string_view content) {
+    const OpenFile file(std::fopen(path.c_str(), mode), std::fclose);
     return file && (content.empty() || std::fwrite(content.data(), content.size(), 1, file.get()) == 1) &&
            std::fflush(file.get()) == 0 && (fdatasync(fileno(file.get())) == 0 || errno == EINVAL);
 }
@@ -69,8 +69,12 @@ SharedData mapFile(const Path& path) {
     if (start == MAP_FAILED) {
         failOnFile(path, "map it");
     }
-    return {{static_cast<const std::byte*>(start), length},
-            std::shared_ptr<void>(start, [length](void* mapping) { munmap(mapping, length); })};
+    SharedData data{{static_cast<const std::byte*>(start), length},
+                    std::shared_ptr<void>(start, [length](void* mapping) { munmap(mapping, length); })};
+    require(!asText(data.bytes).starts_with("version https://git-lfs"),
+            "{}: this is a Git LFS pointer, and not the file itself; fetch that with `git lfs pull`",
+            path.string());
+    return data;
 }
 
 std::string readFile(const Path& path) {
@@ -81,7 +85,7 @@ void writeFile(const Path& path, std::string_view content) {
     std::error_code absent;
     const auto old = std::filesystem::status(path, absent);
     if (std::filesystem::is_other(old)) {  // A pipe or a device must not be renamed over.
-        if (!writeWhole(path, content)) {
+        if (!writeWhole(path, "wb", content)) {
             failOnFile(path, "write it");
         }
         return;
@@ -89,7 +93,8 @@ void writeFile(const Path& path, std::string_view content) {
     const Path target = absent ? path : std::filesystem::canonical(path);
     const Path temporary = target.parent_path() / fmt::format(".arenascope-{}.part", gettid());
     const InterruptsHeld held;
-    const bool written = writeWhole(temporary, content) &&
+    unlink(temporary.c_str());  // What a killed process left, or a link that would lead elsewhere.
+    const bool written = writeWhole(temporary, "wbx", content) &&
                          (absent || chmod(temporary.c_str(), static_cast<mode_t>(old.permissions())) == 0) &&
                          std::rename(temporary.c_str(), target.c_str()) == 0;
     if (!written) {

@@ -252,8 +252,7 @@ Checkpoint parseCheckpoint(const Schedule& schedule, ConstData file) {
     for (const auto& [tensor, bytes] : weights) {
         require(std::ranges::equal(bytes, graph.tensors[tensor].data),
                 "it has other values than the model for tensor {}, which this run does not train; resume "
-                "with the "
-                "model and the layers that it was made with",
+                "with the model and the layers that it was made with",
                 tensor);
     }
     return checkpoint;

@@ -18,4 +18,7 @@ struct ProgramResult {
 /// Runs the arenascope program, with no display, in `folder`.
 ProgramResult runProgram(const QStringList& arguments, const QString& folder = {});
 
+/// The same for a bash script, which finds the program on its PATH.
+ProgramResult runShell(const QString& script, const QString& folder);
+
 }  // namespace arenascope::testing

@@ -5,7 +5,7 @@
 namespace arenascope::testing {
 namespace {
 
-TensorIndex randomLayer(Network& net, TensorIndex from) {
+TensorIndex addRandomLayer(Network& net, TensorIndex from) {
     switch (net.below(6)) {
         case 0: return net.depthwise(from);
         case 1: return net.builder.apply(OpCode::RELU6, {from});
@@ -48,11 +48,11 @@ ModelPtr randomGraph(std::uint32_t seed, int operators, ModelFormat format) {
         std::swap(branches[net.below(branches.size())], branches.back());
         const std::int32_t choice = net.below(4);
         if (choice == 0 && branches.size() < mostBranches) {
-            branches.push_back(randomLayer(net, branches.back()));
+            branches.push_back(addRandomLayer(net, branches.back()));
         } else if (choice == 1 && branches.size() > 1) {
             joinLastTwo();
         } else {
-            branches.back() = randomLayer(net, branches.back());
+            branches.back() = addRandomLayer(net, branches.back());
         }
     }
     while (branches.size() > 1) {

@@ -8,7 +8,6 @@ namespace arenascope {
 namespace {
 
 constexpr std::size_t mostParts = 65'536;
-constexpr std::size_t mostArenaSteps = std::size_t{1} << 27;
 constexpr std::int32_t mostMirrorCopies = 16;
 
 void requireBuffer(const Schedule& schedule, BufferId id) {
@@ -138,7 +137,7 @@ StepIndex checkCalls(const Schedule& schedule, RoutineIndex routine, StepIndex s
 void requireSoundStructure(const Schedule& schedule) {
     require(std::ssize(schedule.steps) <= limits::steps && std::ssize(schedule.buffers) <= limits::tensors &&
                 schedule.arenas.size() + schedule.outside.size() <= mostParts &&
-                schedule.arenas.size() * schedule.steps.size() <= mostArenaSteps,
+                std::ssize(schedule.arenas) * std::ssize(schedule.steps) <= limits::arenaSteps,
             "it has more steps, buffers or arenas than the limits allow");
     require(schedule.entry.valid(), "it has no entry graph");
     within("options", [&] { checkSavedOptions(schedule.options); });

@@ -25,6 +25,7 @@ private slots:
         QImage white(100, 80, QImage::Format_RGB32);
         white.fill(Qt::white);
         QVERIFY(white.save(folder_.filePath("white.PNG"), "png"));
+        QVERIFY(white.save(folder_.filePath("white.jpg")));
         writeFile(inFolder("white.bin"), std::string(64 * 64 * 3, 127));
         writeFile(inFolder("white.npy"),
                   npyOf(arrayOf(ElementType::Float64, {64, 64, 3}, std::vector(64 * 64 * 3, 1.0))));
@@ -35,9 +36,11 @@ private slots:
                         "quantised to int8");
         QCOMPARE(runSample("int8.tflite", {"--input", "white.bin", "--output-dir", "bin", "--check"}).status,
                  0);
+        QCOMPARE(runSample("int8.tflite", {"--input", "white.jpg", "--output-dir", "jpg"}).status, 0);
         QCOMPARE(runSample("int8.tflite", {"--output-dir", "random"}).status, 0);
         const std::string expected = readFile(inFolder("bin/output0.npy"));
         QCOMPARE(readFile(inFolder("png/output0.npy")), expected);
+        QCOMPARE(readFile(inFolder("jpg/output0.npy")), expected);
         QCOMPARE(readFile(inFolder("npy/output0.npy")), expected);
         QVERIFY(readFile(inFolder("random/output0.npy")) != expected);
     }

@@ -1,0 +1,81 @@
+#include <QTemporaryDir>
+
+#include "core/formats/training_config.h"
+#include "tests/support/program.h"
+#include "tests/support/test_main.h"
+
+namespace arenascope::testing {
+
+class CommandFilesTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir folder_;
+
+    [[nodiscard]] Path inFolder(const QString& name) const { return folder_.filePath(name).toStdString(); }
+
+private slots:
+    void initTestCase() {
+        std::filesystem::copy(sourcePath("sample_models"), inFolder("."));
+        create_directories(inFolder("package/metadata"));
+        copy_file(inFolder("shapes.circle"), inFolder("package/model.circle"));
+        copy_file(inFolder("shapes.circle"), inFolder("package/output0.npy"));
+        writeFile(inFolder("package/metadata/MANIFEST"), R"({"models": ["model.circle"]})");
+        writeFile(inFolder("config.txt"), trainingConfigBytes({{OperatorIndex(5), TrainedPart::All}}));
+        writeFile(inFolder("boards.csv"), "name,ram\nmine,64k\n");
+        writeFile(inFolder("buffers.csv"), "id,lower,upper,size\na,0,1,8\n");
+        writeFile(inFolder("pointer"), "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n");
+        QCOMPARE(runProgram({"plan", "package", "-o", "plan.json"}, folder_.path()).status, 0);
+    }
+
+    void keepsEveryInput_data() {
+        QTest::addColumn<QString>("input");
+        const QString train = "train --input shapes_x.npy --target shapes_y.npy --steps 1 --learning-rate 1 ";
+        const QString configured = " --runtime onert-micro --mode training --trainable-ops config.txt";
+        const std::map<QString, QString> inputOfCommand{
+            {"plan plan.json -o ./plan.json", "plan.json"},
+            {"plan chain.circle --boards boards.csv --board mine -o boards.csv", "boards.csv"},
+            {"plan shapes.circle -o config.txt" + configured, "config.txt"},
+            {"fit shapes.circle --budget 1M -o config.txt" + configured, "config.txt"},
+            {"compare shapes.circle plan.json -o plan.json", "plan.json"},
+            {"optimize package -o package/model.circle", "package/model.circle"},
+            {"pack buffers.csv -o buffers.csv", "buffers.csv"},
+            {"run package/output0.npy --output-dir package", "package/output0.npy"},
+            {train + "package --save package/model.circle", "package/model.circle"},
+            {train + "shapes.circle --checkpoint shapes_y.npy", "shapes_y.npy"}};
+        for (const auto& [command, input] : inputOfCommand) {
+            QTest::newRow(qPrintable(command)) << input;
+        }
+    }
+
+    void keepsEveryInput() {
+        QFETCH(const QString, input);
+        const std::string before = readFile(inFolder(input));
+        const ProgramResult result = runProgram(QString(QTest::currentDataTag()).split(' '), folder_.path());
+        VERIFY_CONTAINS(result.errors, "would replace an input");
+        QCOMPARE(result.status, 2);
+        QVERIFY(readFile(inFolder(input)) == before);
+    }
+
+    void namesAGitLfsPointerWhateverItStandsFor() {
+        for (const QStringList& command : {QStringList{"plan", "pointer"},
+                                           {"pack", "pointer"},
+                                           {"run", "chain.circle", "--input", "pointer"},
+                                           {"run", "chain.circle", "--plan", "pointer"}}) {
+            VERIFY_CONTAINS(runProgram(command, folder_.path()).errors, "pointer: this is a Git LFS pointer");
+        }
+    }
+
+    void takesPathsWithSpacesAndOtherScripts() {
+        copy_file(inFolder("chain.circle"), inFolder("моя 模型.circle"));
+        for (const QString report : {"報告 1.html", "報告 1.png", "報告 1.h"}) {
+            QCOMPARE(runProgram({"plan", "моя 模型.circle", "-o", report}, folder_.path()).status, 0);
+            QVERIFY(file_size(inFolder(report)) > 0);
+        }
+    }
+};
+
+const Suite<CommandFilesTest> commandFilesTest;
+
+}  // namespace arenascope::testing
+
+#include "command_files_test.moc"
