@@ -1,29 +1,43 @@
 #include "core/formats/samples.h"
 
+#include <fmt/format.h>
+#include <set>
+
 #include "core/formats/csv_table.h"
 #include "core/formats/npy.h"
 
 namespace arenascope {
 namespace {
 
-/// All but those without a single number, such as names or remarks.
-std::vector<std::size_t> columnsOfNumbers(const CsvTable& table) {
-    std::vector<std::size_t> columns;
-    for (std::size_t column = 0; column < table.columns(); ++column) {
-        for (std::size_t row = 0; row < table.rows(); ++row) {
-            if (looksLikeNumber(table.text(row, column))) {
-                columns.push_back(column);
-                break;
-            }
+/// pandas and R save their row numbers as a first column that the header gives no name.
+bool numbersTheRows(const CsvTable& table, std::size_t column) {
+    const std::string& name = table.header()[column];
+    if (column > 0 || table.header().back().empty() || (!name.empty() && name != "Unnamed: 0")) {
+        return false;
+    }
+    std::set<std::string_view> seen;
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+        const std::string_view text = table.text(row, column);
+        if (text.find_first_not_of("0123456789") != std::string_view::npos || !seen.insert(text).second) {
+            return false;
         }
     }
-    return columns;
+    return true;
+}
+
+bool holdsANumber(const CsvTable& table, std::size_t column) {
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+        if (looksLikeNumber(table.text(row, column))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 }  // namespace
 
 Samples loadSamples(const Path& path) {
-    if (extensionOf(path) == ".npy") {
+    if (const std::string extension = extensionOf(path); extension == ".npy" || extension == ".npz") {
         return {path.string(), loadNpy(path)};
     }
     return parseSampleTable(readFile(path), path.string());
@@ -31,7 +45,15 @@ Samples loadSamples(const Path& path) {
 
 Samples parseSampleTable(std::string_view text, const std::string& fileName) {
     const CsvTable table = CsvTable::ofNumbers(text, fileName);
-    const std::vector<std::size_t> columns = columnsOfNumbers(table);
+    std::vector<std::size_t> columns;
+    std::vector<std::size_t> skipped;
+    for (std::size_t column = 0; column < table.columns(); ++column) {
+        if (holdsANumber(table, column) && !numbersTheRows(table, column)) {
+            columns.push_back(column);
+        } else {
+            skipped.push_back(column + 1);
+        }
+    }
     std::vector<double> values;
     values.reserve(table.rows() * columns.size());
     for (std::size_t row = 0; row < table.rows(); ++row) {
@@ -40,7 +62,10 @@ Samples parseSampleTable(std::string_view text, const std::string& fileName) {
         }
     }
     const Shape shape{static_cast<std::int32_t>(table.rows()), static_cast<std::int32_t>(columns.size())};
-    return {fileName, arrayOf(ElementType::Float64, shape, values)};
+    const std::string name = skipped.empty() ? fileName
+                                             : fmt::format("{} (without column {}: no values)", fileName,
+                                                           fmt::join(skipped, ", "));
+    return {name, arrayOf(ElementType::Float64, shape, values)};
 }
 
 }  // namespace arenascope
