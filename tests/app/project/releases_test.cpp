@@ -1,0 +1,98 @@
+#include <QDir>
+#include <QRegularExpression>
+#include <nlohmann/json.hpp>
+
+#include "app/window/settings.h"
+#include "core/execution/execution.h"
+#include "core/formats/checkpoint.h"
+#include "core/formats/plan_json.h"
+#include "core/ir/model_reader.h"
+#include "core/planning/search/plan_model.h"
+#include "tests/support/program.h"
+#include "tests/support/test_main.h"
+
+namespace arenascope::testing {
+
+/// tests/released has a folder for each release that changed a format, with files that it wrote.
+class ReleasesTest : public QObject {
+    Q_OBJECT
+
+    static void addReleasedFiles(const QString& pattern) {
+        QTest::addColumn<Path>("file");
+        const QDir releases(sourcePath("tests/released").c_str());
+        for (const QFileInfo& release : releases.entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+            for (const QFileInfo& file : QDir(release.filePath()).entryInfoList({pattern})) {
+                QTest::newRow(qPrintable(releases.relativeFilePath(file.filePath())))
+                    << file.filesystemFilePath();
+            }
+        }
+    }
+
+    static ModelPtr modelBeside(const Path& file) { return loadModel(file.parent_path() / "model.circle"); }
+
+private slots:
+    void plansOpenWholeAndRun_data() { addReleasedFiles("*.json"); }
+    void plansOpenWholeAndRun() {
+        QFETCH(const Path, file);
+        const PlanPtr plan = loadPlan(file, modelBeside(file));
+        const nlohmann::json saved = nlohmann::json::parse(readFile(file)).flatten();
+        const nlohmann::json again = nlohmann::json::parse(planJson(*plan)).flatten();
+        for (const auto& [place, value] : saved.items()) {
+            const bool isJudgedAfresh =
+                place.ends_with("/why") || place.ends_with("/message") || place.ends_with("/optimal");
+            QVERIFY2(again.contains(place) && (isJudgedAfresh || again[place] == value), place.c_str());
+        }
+        Execution execution(plan, {.check = true});
+        execution.run();
+        QCOMPARE(execution.faults().empty(), !plan->hasErrors());
+    }
+
+    void checkpointsOpenWhole_data() { addReleasedFiles("*.checkpoint"); }
+    void checkpointsOpenWhole() {
+        QFETCH(const Path, file);
+        const PlanPtr plan =
+            planModel(modelBeside(file), {.runtime = parseName<Runtime>(file.stem().string(), "runtime"),
+                                          .mode = Mode::Training,
+                                          .trainLayers = 3,
+                                          .optimizer = Optimizer::Adam});
+        const Checkpoint checkpoint = parseCheckpoint(plan->schedule, mapFile(file).bytes);
+        QCOMPARE(checkpoint.steps, 3);
+        QVERIFY(checkpointBytes(plan->schedule, checkpoint) == readFile(file));
+    }
+
+    void settingsOpenWhole_data() { addReleasedFiles("settings.conf"); }
+    void settingsOpenWhole() {
+        QFETCH(const Path, file);
+        const QSettings saved(file.c_str(), QSettings::IniFormat);
+        Settings settings;
+        for (const QString& key : saved.allKeys()) {
+            settings.setValue(key, saved.value(key));
+        }
+        QVERIFY(settings.theme().dark);
+        QCOMPARE(settings.theme().scale, 1.25);
+        QCOMPARE(settings.recentFiles(), (std::vector<Path>{"/", "/tmp"}));
+        settings.clear();
+    }
+
+    void commandsKeepTheirFlags_data() { addReleasedFiles("flags.txt"); }
+    void commandsKeepTheirFlags() {
+        QFETCH(const Path, file);
+        for (const QString& line : QString::fromStdString(readFile(file)).split('\n', Qt::SkipEmptyParts)) {
+            QStringList flags = line.split(' ');
+            const QString command = flags.takeFirst();
+            const QString help =
+                runProgram(command == "arenascope" ? QStringList{"--help"} : QStringList{command, "--help"})
+                    .output;
+            for (const QString& flag : flags) {
+                QVERIFY2(help.contains(QRegularExpression("\n  (-.,)?" + flag + "[ ,]")),
+                         qPrintable(command + " " + flag));
+            }
+        }
+    }
+};
+
+const Suite<ReleasesTest> releasesTest;
+
+}  // namespace arenascope::testing
+
+#include "releases_test.moc"
