@@ -2,7 +2,7 @@
 """Times `arenascope pack` beside other allocators, in CPU seconds of the whole process.
 
 A peer is NAME=COMMAND, where {input}, {capacity} and {output} stand for the problem's CSV file, the bytes to fit
-and a file that it may write. It must end with status 0 only if the problem fits. docs/performance.md has an example.
+and a file that it may write. It must end with status 0 only if the problem fits. docs/performance.md has one.
 """
 
 import argparse

@@ -1,5 +1,4 @@
 #include <QDir>
-#include <QProcess>
 #include <QRegularExpression>
 #include <QTemporaryDir>
 
@@ -34,7 +33,9 @@ private slots:
     void commandsWork_data() {
         QTest::addColumn<QString>("script");
         for (const QString& page : pages()) {
-            if (const QStringList blocks = captures(textOf(page), "^```sh\n(.*?)^```"); !blocks.isEmpty()) {
+            const QStringList blocks = captures(textOf(page), "^```sh\n(.*?)^```") +
+                                       captures(textOf(page), "^ +run: (arenascope .*?)$");
+            if (!blocks.isEmpty()) {
                 QTest::newRow(qPrintable(page)) << blocks.join('\n');
             }
         }
@@ -45,14 +46,8 @@ private slots:
         QFETCH(const QString, script);
         const QTemporaryDir folder;
         std::filesystem::copy(sourcePath("sample_models"), folder.filePath("sample_models").toStdString());
-        QProcess shell;
-        shell.setWorkingDirectory(folder.path());
-        shell.start("env", {"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "QT_QPA_PLATFORM",
-                            "PATH=" + QCoreApplication::applicationDirPath() + ":/usr/bin:/bin", "bash",
-                            "-exo", "pipefail", "-c", script});
-        QVERIFY(shell.waitForFinished(120'000));
-        QVERIFY2(shell.exitStatus() == QProcess::NormalExit && shell.exitCode() == 0,
-                 shell.readAllStandardError().right(600));
+        const ProgramResult result = runShell("set -exo pipefail\n" + script, folder.path());
+        QVERIFY2(result.status == 0, qPrintable(result.errors.right(600)));
     }
 
     void linksLeadSomewhere() {
