@@ -5,6 +5,7 @@ find_package(nlohmann_json REQUIRED)
 add_library(test_support STATIC)
 arenascope_sources(test_support GLOB support/*.cpp PRECOMPILE <QTest>)
 target_compile_options(test_support PRIVATE -O0)
+target_include_directories(test_support SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/core/generated)
 target_link_libraries(test_support PUBLIC sample_maker fmt::fmt nlohmann_json::nlohmann_json Qt6::Test)
 
 # One program for a tree of tests, and one CTest test for each class in it.
@@ -50,7 +51,6 @@ if(ARENASCOPE_GUI)
     add_executable(benchmarks EXCLUDE_FROM_ALL)
     arenascope_sources(benchmarks GLOB benchmarks/*.cpp)
     target_link_libraries(benchmarks PRIVATE test_support arenascope_gui benchmark::benchmark)
-    target_include_directories(benchmarks SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/core/generated)
     add_dependencies(benchmarks arenascope)
 endif()
 

@@ -3,12 +3,12 @@
 #include <QCoreApplication>
 #include <QProcess>
 #include <QTemporaryDir>
-#include <model_generated.h>
 #include <sys/resource.h>
 
 #include "core/base/error.h"
 #include "core/planning/plan_options.h"
 #include "tests/benchmarks/benchmark_models.h"
+#include "tests/support/oversized_models.h"
 #include "tests/support/random_graph.h"
 
 namespace arenascope::testing {
@@ -82,26 +82,9 @@ void planGrowth(benchmark::State& state, const QString& flags) {
     }
 }
 
-/// One dense layer whose weights lie after the flatbuffer, in a sparse file.
 Path denseLayerFile(std::int32_t inputs, std::int32_t units) {
-    constexpr std::uint64_t weightsStart = 4096;
-    const auto weightBytes = static_cast<std::uint64_t>(sizeOf(ElementType::Float32, {units, inputs}).value);
-    flatbuffers::FlatBufferBuilder builder;
-    const auto ints = [&](const Shape& values) { return builder.CreateVector(values); };
-    const std::vector tensors{schema::CreateTensor(builder, ints({1, inputs})),
-                              schema::CreateTensor(builder, ints({units, inputs}), 0, 1),
-                              schema::CreateTensor(builder, ints({1, units}))};
-    const std::vector operators{schema::CreateOperator(builder, 0, ints({0, 1}), ints({2}))};
-    const std::vector graphs{schema::CreateGraph(builder, builder.CreateVector(tensors), ints({0}), ints({2}),
-                                                 builder.CreateVector(operators))};
-    const std::vector codes{
-        schema::CreateOperatorCode(builder, static_cast<std::int8_t>(OpCode::FULLY_CONNECTED))};
-    const std::vector buffers{schema::CreateBuffer(builder),
-                              schema::CreateBuffer(builder, 0, weightsStart, weightBytes)};
-    builder.Finish(schema::CreateModelDirect(builder, 0, &codes, &graphs, nullptr, &buffers), "CIR0");
-    Path path =
-        temporaryModel(asText(std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize()))));
-    std::filesystem::resize_file(path, weightsStart + weightBytes);
+    Path path = temporaryModel("");
+    writeDenseLayer(path, inputs, units);
     return path;
 }
 
