@@ -28,7 +28,7 @@ function(arenascope_tests target folder)
 endfunction()
 
 arenascope_tests(core_tests core)
-target_sources(core_tests PRIVATE fuzz/readers.cpp)
+target_sources(core_tests PRIVATE fuzz/mutations.cpp fuzz/readers.cpp)
 
 arenascope_tests(api_tests api)
 target_sources(api_tests PRIVATE core/main.cpp)

@@ -38,7 +38,7 @@ std::int64_t forEachCsvRow(std::string_view text, char separator,
     csv_init(&parser, CSV_REPALL_NL);
     const std::unique_ptr<csv_parser, void (*)(csv_parser*)> cleanup(&parser, csv_free);
     csv_set_delim(&parser, separator);
-    csv_set_blk_size(&parser, std::size_t{1} << 20);
+    csv_set_blk_size(&parser, text.size() / 16 + 128);  // A field grows by this much at a time.
     PendingCsvRow pending{{1, {}}};
     CsvRow& row = pending.row;
     // Fed line by line, since libcsv does not count lines.

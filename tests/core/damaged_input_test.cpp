@@ -1,6 +1,9 @@
 #include <QDir>
-#include <random>
 
+#include "core/formats/plan_json.h"
+#include "core/ir/model_reader.h"
+#include "core/planning/search/plan_model.h"
+#include "tests/fuzz/mutations.h"
 #include "tests/fuzz/readers.h"
 #include "tests/support/program.h"
 #include "tests/support/test_main.h"
@@ -26,17 +29,27 @@ private slots:
         }
     }
 
-    void survivesChangedBytesInAModel() {
-        const std::string sound = readFile(sourcePath("sample_models/shapes.circle"));
-        QVERIFY(accepts("model", sound));
-        std::mt19937 random(1);
+    void survivesChanges_data() {
+        QTest::addColumn<std::string>("sound");
+        const Path model = sourcePath("sample_models/shapes.circle");
+        QTest::newRow("model") << readFile(model);
+        QTest::newRow("plan") << planJson(*planModel(loadModel(model), {}));
+        QTest::newRow("csv") << std::string("id,lower,upper,size,offset\na,0,2,8,\nb,1,3,4,16\n");
+    }
+
+    void survivesChanges() {
+        QFETCH(const std::string, sound);
+        const std::string_view reader = QTest::currentDataTag();
+        QVERIFY(accepts(reader, sound));
+        constexpr int rounds = 60;
+        std::minstd_rand random(1);
         int refused = 0;
-        for (int round = 0; round < 150; ++round) {
+        for (int round = 0; round < rounds; ++round) {
             std::string changed = sound;
-            changed[random() % 1500] = static_cast<char>(random());
-            refused += accepts("model", changed) ? 0 : 1;
+            mutateFor(reader, changed, random);
+            refused += accepts(reader, changed) ? 0 : 1;
         }
-        QVERIFY(refused > 30);
+        QVERIFY2(refused > 0 && refused < rounds, qPrintable(QString::number(refused)));
     }
 };
 

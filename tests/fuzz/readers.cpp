@@ -1,16 +1,20 @@
 #include "tests/fuzz/readers.h"
 
+#include <random>
+
 #include "core/execution/execution.h"
 #include "core/formats/boards.h"
 #include "core/formats/buffer_csv.h"
 #include "core/formats/checkpoint.h"
 #include "core/formats/npy.h"
 #include "core/formats/plan_json.h"
+#include "core/formats/samples.h"
 #include "core/formats/summary.h"
 #include "core/formats/training_config.h"
 #include "core/ir/model_reader.h"
 #include "core/ir/model_source.h"
 #include "core/planning/placement.h"
+#include "core/planning/search/optimize.h"
 #include "core/planning/search/plan_model.h"
 
 namespace arenascope::testing {
@@ -37,13 +41,34 @@ bool isAccepted(const Work& work) {
     }
 }
 
-/// The input's own bytes choose the plan, so that the fuzzer reaches them all.
+/// Whatever was planned can be saved, and then opens again with the same numbers.
+void requireSavedPlanOpens(const Plan& plan, const ModelPtr& model) {
+    try {
+        if (parsePlan(planJson(plan), model)->requiredBytes != plan.requiredBytes) {
+            throw std::logic_error("a plan changed on its way through a file");
+        }
+    } catch (const InputError& error) {
+        throw std::logic_error(std::string("a saved plan does not open: ") + error.what());
+    }
+}
+
+/// The input's own bytes choose the options, so that the fuzzer reaches them all.
 void feedModel(std::string_view input, const Path& /*samples*/) {
     const ModelPtr model = parseModel(copyToSharedData(asData(input)), "input");
-    const std::size_t choice = std::hash<std::string_view>()(input);
-    reportAndRun(planModel(model, {.runtime = static_cast<Runtime>(choice % 4),
-                                   .mode = choice / 4 % 4 == 0 ? Mode::Training : Mode::Inference,
-                                   .batch = choice / 16 % 4 == 0 ? std::optional(2) : std::nullopt}));
+    std::mt19937_64 dice(std::hash<std::string_view>()(input));
+    const auto oneIn = [&](unsigned chances) { return dice() % chances == 0; };
+    PlanOptions options{.runtime = static_cast<Runtime>(dice() % namesOf(Runtime{}).size())};
+    options.mode = oneIn(4) ? Mode::Training : Mode::Inference;
+    options.batch = oneIn(4) ? std::optional(2) : std::nullopt;
+    options.overlap = options.runtime == Runtime::Ideal && options.mode == Mode::Inference && oneIn(2);
+    const PlanPtr plan = planModel(model, options);
+    if (oneIn(8)) {
+        requireSavedPlanOpens(*plan, model);
+    }
+    if (oneIn(8)) {
+        isAccepted([&] { optimizeModel(model, {.runtime = Runtime::Tflm, .overlap = true}); });
+    }
+    reportAndRun(plan);
 }
 
 const ModelPtr& fuzzedSample(const Path& samples) {
@@ -63,12 +88,7 @@ void feedPlan(std::string_view input, const Path& samples) {
 
 void feedCsv(std::string_view input, const Path& /*samples*/) {
     isAccepted([&] { parseBoards(input, "input"); });
-    isAccepted([&] {
-        const CsvTable table = CsvTable::ofNumbers(input, "input");
-        for (std::size_t cell = 0; cell < table.rows() * table.columns(); ++cell) {
-            std::ignore = table.number(cell / table.columns(), cell % table.columns());
-        }
-    });
+    isAccepted([&] { parseSampleTable(input, "input"); });
     const BufferCsv buffers(input, "input");
     std::ignore = buffers.withOffsets(place(Planner::Greedy, buffers.problem()).offsets);
     reportAndRun(placeSchedule(buffers.schedule()));
