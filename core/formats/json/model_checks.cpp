@@ -94,7 +94,8 @@ void checkStepOperator(const Schedule& schedule, const Step& step) {
     for (const RoutineIndex child : step.children) {
         called.push_back(schedule.routines[child].graph);
     }
-    require(called == op.children(), "it calls other subgraphs than its operator does");
+    require(called == (forward ? op.children() : std::vector<GraphIndex>()),
+            "it calls other subgraphs than its operator does");
     if (forward) {
         require(op.code == OpCode::CUSTOM || step.type == op.typeName(),
                 "it is a {}, but operator {} is a {}", step.type, step.op, op.typeName());

@@ -10,6 +10,7 @@
 #include "core/formats/origin.h"
 #include "core/formats/plan_source.h"
 #include "core/formats/summary.h"
+#include "core/ir/model_builder.h"
 #include "core/planning/search/plan_model.h"
 #include "tests/support/sample_plans.h"
 #include "tests/support/test_main.h"
@@ -49,6 +50,24 @@ private slots:
             QCOMPARE(planJson(*parsePlan(json, model)), json);
             QCOMPARE(planJson(*parsePlan(json)), json);
         }
+    }
+
+    void opensATrainingPlanThatGoesBackThroughACall() {
+        ModelBuilder builder;
+        const GraphIndex branch = builder.addGraph();
+        builder.output(builder.apply(OpCode::RELU, {builder.input({1, 1})}));
+        builder.select(mainGraph);
+        const TensorIndex dense =
+            builder.apply(OpCode::FULLY_CONNECTED, {builder.input({1, 1}), builder.floats({1, 1}, {2})});
+        const TensorIndex result = builder.tensor({1, 1});
+        builder.add({OpCode::IF,
+                     {builder.constant({1}, ElementType::Bool, asData("\1")), dense},
+                     {result},
+                     {.firstChild = branch, .secondChild = branch}});
+        builder.output(result);
+        const ModelPtr model = builder.build();
+        const std::string json = planJson(*planModel(model, {.mode = Mode::Training}));
+        QCOMPARE(planJson(*parsePlan(json, model)), json);
     }
 
     void plansAgainWithoutTheModel() {
