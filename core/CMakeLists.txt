@@ -12,6 +12,10 @@ arenascope_sources(arenascope_kernels GLOB kernels/*.cpp)
 target_link_libraries(arenascope_kernels PRIVATE Eigen3::Eigen hwy::hwy)
 target_compile_options(arenascope_kernels PRIVATE ${ARENASCOPE_HOT_FLAGS} -ftree-vectorize -fno-math-errno
                        $<$<BOOL:${ARENASCOPE_NATIVE}>:-march=native>)
+# Tiles are sized for AVX2, and GCC 12 warns about its own AVX-512 headers.
+if(ARENASCOPE_NATIVE AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    target_compile_options(arenascope_kernels PRIVATE -mno-avx512f)
+endif()
 # These include themselves once for each instruction set.
 set_source_files_properties(kernels/products/product.cpp kernels/products/byte_requantizer.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
