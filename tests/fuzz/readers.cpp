@@ -52,16 +52,37 @@ void requireSavedPlanOpens(const Plan& plan, const ModelPtr& model) {
     }
 }
 
+/// Mostly a runtime's defaults, and now and then each option that changes the schedule.
+PlanOptions drawnOptions(std::mt19937_64& dice) {
+    const auto oneIn = [&](unsigned chances) { return dice() % chances == 0; };
+    const auto anyOf = [&]<typename Enum>(Enum kind) {
+        return static_cast<Enum>(dice() % namesOf(kind).size());
+    };
+    PlanOptions options{.runtime = anyOf(Runtime{})};
+    const bool ideal = options.runtime == Runtime::Ideal;
+    options.planner = oneIn(4) ? std::optional(anyOf(Planner{})) : std::nullopt;
+    options.batch = oneIn(4) ? std::optional(2) : std::nullopt;
+    if (oneIn(4)) {
+        options.mode = Mode::Training;
+        options.trainLayers = oneIn(4) ? std::optional(1) : std::nullopt;
+        options.loss = anyOf(Loss{});
+        options.optimizer = anyOf(Optimizer{});
+        options.recompute = ideal && oneIn(2);
+        options.microBatch = ideal && options.batch && oneIn(2) ? std::optional(1) : std::nullopt;
+    } else {
+        options.executor = options.runtime == Runtime::Onert ? anyOf(Executor{}) : Executor::Linear;
+        options.keepInput = (ideal || options.runtime == Runtime::OnertMicro) && oneIn(4);
+        options.overlap = ideal && oneIn(2);
+    }
+    return options;
+}
+
 /// The input's own bytes choose the options, so that the fuzzer reaches them all.
 void feedModel(std::string_view input, const Path& /*samples*/) {
     const ModelPtr model = parseModel(copyToSharedData(asData(input)), "input");
     std::mt19937_64 dice(std::hash<std::string_view>()(input));
     const auto oneIn = [&](unsigned chances) { return dice() % chances == 0; };
-    PlanOptions options{.runtime = static_cast<Runtime>(dice() % namesOf(Runtime{}).size())};
-    options.mode = oneIn(4) ? Mode::Training : Mode::Inference;
-    options.batch = oneIn(4) ? std::optional(2) : std::nullopt;
-    options.overlap = options.runtime == Runtime::Ideal && options.mode == Mode::Inference && oneIn(2);
-    const PlanPtr plan = planModel(model, options);
+    const PlanPtr plan = planModel(model, drawnOptions(dice));
     if (oneIn(8)) {
         requireSavedPlanOpens(*plan, model);
     }

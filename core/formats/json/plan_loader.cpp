@@ -76,7 +76,8 @@ ModelPtr modelAsPlanned(const Model& model, const Schedule& schedule) {
         const Tensor& input = graph.tensors[graph.inputs[slot]];
         const Shape& shape = origin.inputShapes[slot];
         if (shape != input.shape) {
-            require(shape.size() <= limits::rank && sizeOf(input.type, shape) > 0_B,
+            require(shape.size() <= limits::rank &&
+                        (sizeOf(input.type, shape) > 0_B || elementCount(input.shape) == 0),
                     "input {} cannot have the shape {}", slot, shapeText(shape));
             shapes[graph.inputs[slot]] = shape;
         }

@@ -70,6 +70,14 @@ private slots:
         QCOMPARE(planJson(*parsePlan(json, model)), json);
     }
 
+    void opensAPlanThatGivesAnEmptyInputABatch() {
+        ModelBuilder builder;
+        builder.output(builder.apply(OpCode::RELU, {builder.input({1, 0})}));
+        const ModelPtr model = builder.build();
+        const std::string json = planJson(*planModel(model, {.batch = 2}));
+        QCOMPARE(planJson(*parsePlan(json, model)), json);
+    }
+
     void plansAgainWithoutTheModel() {
         PlanOptions options{.runtime = Runtime::Onert, .planner = Planner::Bump, .mode = Mode::Training};
         const PlanPtr saved = parsePlan(planJson(*samplePlan("shapes.circle", options)));
