@@ -1,6 +1,7 @@
 #include "app/views/headline.h"
 
 #include "app/views/wording.h"
+#include "core/formats/reports/plan_sections.h"
 
 namespace arenascope {
 namespace {
@@ -25,10 +26,10 @@ Headline::Headline(const Plan& plan) : faulty(plan.hasErrors()) {
                     .arg(plan.arenas.size() == 1 ? "arena" : "arenas", sizeText(plan.totalBytes),
                          sizeText(plan.lowerBound), sizeText(plan.requiredBytes - plan.totalBytes));
     }
-    const double lost = static_cast<double>((plan.totalBytes - plan.lowerBound).value) /
-                        static_cast<double>(std::max(plan.totalBytes, 1_B).value);
     const auto errors = std::ranges::count(plan.findings, Level::Error, &Finding::level);
-    health = QString("%1 % lost to gaps · ").arg(100 * std::max(lost, 0.0), 0, 'f', 1);
+    if (const std::optional<std::string> gaps = gapsText(plan)) {
+        health = qText(*gaps) + " · ";
+    }
     health += faulty ? "plan checked: " + qText(counted(errors, "error")) : "plan checked, no collisions";
 }
 

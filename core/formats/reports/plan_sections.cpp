@@ -40,13 +40,11 @@ std::string arenaNote(const ArenaUsage& arena, const Buffer* beyondBound) {
                        arena.optimal ? ", and proved optimal" : "");
 }
 
-std::string boundLine(const Plan& plan, bool boundIsPartial) {
+std::string boundLine(const Plan& plan) {
     const std::string bound = fmt::format("Lower bound of the arena{}: {}",
                                           plan.arenas.size() == 1 ? "" : "s", exactSize(plan.lowerBound));
-    return boundIsPartial || plan.totalBytes < plan.lowerBound
-               ? bound
-               : fmt::format("{}; {} lost to gaps", bound,
-                             percentText(plan.totalBytes - plan.lowerBound, plan.totalBytes));
+    const std::optional<std::string> gaps = gapsText(plan);
+    return gaps ? fmt::format("{}; {}", bound, *gaps) : bound;
 }
 
 std::string flashLine(const Schedule& schedule) {
@@ -120,6 +118,14 @@ std::string percentText(Bytes part, Bytes whole) {
     return fmt::format("{:.1f} %", 100 * share);
 }
 
+std::optional<std::string> gapsText(const Plan& plan) {
+    if (plan.totalBytes < plan.lowerBound ||
+        std::ranges::any_of(buffersBeyondBounds(plan), std::identity{})) {
+        return std::nullopt;
+    }
+    return percentText(plan.totalBytes - plan.lowerBound, plan.totalBytes) + " lost to gaps";
+}
+
 std::string budgetLine(const PlanOptions& options, const Verdict& verdict) {
     const std::string reserve =
         options.reserve == 0_B ? "" : fmt::format(", less a reserve of {}", exactSize(options.reserve));
@@ -144,7 +150,7 @@ PageSection requiredSection(const Plan& plan) {
                 {part.name, groupedDigits(part.bytes.value), (part.exact ? "" : "Estimate. ") + part.why});
         }
     }
-    section.lines.push_back(boundLine(plan, std::ranges::any_of(beyondBounds, std::identity{})));
+    section.lines.push_back(boundLine(plan));
     if (plan.hasUnknownSizes) {
         section.lines.emplace_back("Buffers that are sized at run time come on top");
     }

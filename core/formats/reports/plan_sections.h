@@ -16,6 +16,9 @@ std::string_view hedgeOf(const Plan& plan);
 /// "12.5 %".
 std::string percentText(Bytes part, Bytes whole);
 
+/// "12.5 % lost to gaps", or nothing where the lower bound is no measure of the arenas.
+std::optional<std::string> gapsText(const Plan& plan);
+
 /// States the bytes that the budget and the reserve were understood as.
 std::string budgetLine(const PlanOptions& options, const Verdict& verdict);
 
