@@ -16,11 +16,12 @@ namespace arenascope {
 namespace {
 
 std::string reportSuffixes() {
-    std::string suffixes;
+    std::vector<std::string_view> suffixes;
     for (const TextReportFormat& format : textReportFormats()) {
-        suffixes += fmt::format("{}{}", suffixes.empty() ? "" : ", ", format.suffix);
+        suffixes.push_back(format.suffix);
     }
-    return suffixes + (ARENASCOPE_GUI ? ", .svg, .png, .pdf" : " (.svg, .png and .pdf need a build with Qt)");
+    return fmt::format("{}{}", fmt::join(suffixes, ", "),
+                       ARENASCOPE_GUI ? ", .svg, .png, .pdf" : " (.svg, .png and .pdf need a build with Qt)");
 }
 
 bool isDrawnReport(const Path& file) {

@@ -29,14 +29,12 @@ template <NamedEnum Enum>
 Enum parseName(std::string_view word, std::string_view what) {
     const auto names = namesOf(Enum{});
     const std::string wanted = lowerCase(trimmed(word));
-    std::string choices;
     for (std::size_t index = 0; index < names.size(); ++index) {
         if (names[index] == wanted) {
             return static_cast<Enum>(index);
         }
-        choices += fmt::format("{}{}", index == 0 ? "" : ", ", names[index]);
     }
-    fail("unknown {} '{}'; choose from {}", what, word, choices);
+    fail("unknown {} '{}'; choose from {}", what, word, fmt::join(names, ", "));
 }
 
 }  // namespace arenascope

@@ -63,14 +63,14 @@ std::vector<Board> knownBoards(const Path& usersTable) {
 }
 
 const Board& boardNamed(const std::vector<Board>& boards, std::string_view name) {
-    std::string choices;
+    std::vector<std::string_view> choices;
     for (const Board& board : boards) {
         if (boardKey(board.name) == boardKey(name)) {
             return board;
         }
-        choices += (choices.empty() ? "" : ", ") + board.name;
+        choices.push_back(board.name);
     }
-    fail("unknown board '{}'; add it with --boards FILE, or choose from {}", name, choices);
+    fail("unknown board '{}'; add it with --boards FILE, or choose from {}", name, fmt::join(choices, ", "));
 }
 
 }  // namespace arenascope

@@ -2,16 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/formats/npy.h"
+#include "core/ir/operators/shape_math.h"
 
 namespace arenascope {
-namespace {
-
-Shape withoutOnes(Shape shape) {
-    std::erase(shape, 1);
-    return shape;
-}
-
-}  // namespace
 
 TensorInput fitToTensor(Array array, const Tensor& tensor) {
     const bool flat = array.shape.size() == 1 && array.shape[0] == tensor.elements();

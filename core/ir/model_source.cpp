@@ -96,15 +96,12 @@ ModelFormat formatOf(ConstData file) {
     if (const std::string_view identifier = head.substr(4, 4); identifier == "CIR0" || identifier == "TFL3") {
         return identifier == "CIR0" ? ModelFormat::Circle : ModelFormat::Tflite;
     }
-    require(!head.starts_with("version https://git-lfs"),
-            "this is a Git LFS pointer, not the model; fetch the model with `git lfs pull`");
     require(
         !head.starts_with("\x89HDF"),
         "this is a Keras (HDF5) file; convert it to tflite with tf.lite.TFLiteConverter.from_keras_model");
     require(!head.starts_with("PK\x03\x04"),
             "this is a zip archive, such as a Keras or PyTorch file; convert the model to tflite (for Keras, "
-            "with "
-            "tf.lite.TFLiteConverter.from_keras_model), or unpack it if it is an nnpackage");
+            "with tf.lite.TFLiteConverter.from_keras_model), or unpack it if it is an nnpackage");
     require(!head.starts_with("\x1f\x8b") && !head.starts_with("\xfd"
                                                                "7zXZ"),
             "this is a compressed file; unpack it first");

@@ -1,5 +1,6 @@
 #include <cmath>
 #include <random>
+#include <set>
 
 #include "core/execution/operator_support.h"
 #include "core/ir/model_builder.h"

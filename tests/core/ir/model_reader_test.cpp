@@ -125,7 +125,6 @@ private slots:
 
     void saysWhatOtherFilesAre() {
         VERIFY_CONTAINS(errorForFile(""), "given.tflite: the file is empty");
-        VERIFY_CONTAINS(errorForFile("version https://git-lfs.github.com/spec/v1\n"), "git lfs pull");
         VERIFY_CONTAINS(errorForFile("\x89HDF\r\n\x1a\n...."), "Keras");
         VERIFY_CONTAINS(errorForFile("PK\x03\x04........"), "Keras");
         VERIFY_CONTAINS(errorForFile("\x08\x07\x12\x07pytorch"), "ONNX");
