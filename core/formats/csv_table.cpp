@@ -55,6 +55,22 @@ TableStart findTableStart(std::string_view text, const std::function<std::int64_
     return best;
 }
 
+/// First rows with mistyped or missing values are still data, to be reported, and not headers: those that are
+/// half numbers, and above them those that are as wide and hold a fraction.
+TableStart findFirstNumbers(std::string_view text) {
+    const auto numbersFound = [](const CsvRow& row) {
+        const std::int64_t numbers = std::ranges::count_if(row.fields, looksLikeNumber);
+        return 2 * numbers >= std::ssize(row.fields) ? numbers : 0;
+    };
+    const TableStart sound = findTableStart(text, numbersFound, 1);
+    const auto isDamagedData = [&](const CsvRow& row) {
+        return row.line < sound.row.line && row.fields.size() == sound.row.fields.size() &&
+               std::ranges::count(row.fields, DecimalMark::Unknown, decimalMarkOf) < std::ssize(row.fields);
+    };
+    const TableStart damaged = findTableStart(text, isDamagedData, 1);
+    return damaged.score > 0 && damaged.separator == sound.separator ? damaged : sound;
+}
+
 }  // namespace
 
 CsvTable CsvTable::withColumns(std::string_view text, std::string fileName, ColumnNames required) {
@@ -77,12 +93,7 @@ CsvTable CsvTable::withColumns(std::string_view text, std::string fileName, Colu
 
 CsvTable CsvTable::ofNumbers(std::string_view text, std::string fileName) {
     text = csvContent(text, fileName);
-    // A first row with a mistyped value is still data, to be reported, and not a header.
-    const auto numbersFound = [](const CsvRow& row) {
-        const std::int64_t numbers = std::ranges::count_if(row.fields, looksLikeNumber);
-        return 2 * numbers >= std::ssize(row.fields) ? numbers : 0;
-    };
-    TableStart start = findTableStart(text, numbersFound, 1);
+    TableStart start = findFirstNumbers(text);
     require(start.score > 0, "{}: no row of numbers, separated by commas, semicolons or tabs", fileName);
     CsvTable table(std::move(fileName));
     table.header_.resize(start.row.fields.size());

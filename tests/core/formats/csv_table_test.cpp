@@ -47,6 +47,13 @@ private slots:
                         "data.csv: line 1, column 2: 'x' is not a number");
     }
 
+    void takesNoRowOfMostlyMissingValuesForAHeader() {
+        const CsvTable table = CsvTable::ofNumbers("x,y,z\n0.5,NaN,NaN\n1,2,3\n", "data.csv");
+        VERIFY_CONTAINS(errorOf([&] { return table.number(0, 1); }),
+                        "line 2, column 'y': 'NaN' is not a number");
+        QCOMPARE(CsvTable::ofNumbers("x,2019,z\n1,2,3\n", "data.csv").rows(), 1U);
+    }
+
     void countsLinesInsideQuotes() {
         const CsvTable table = namedSizes("name,size\n\"two\r\nlines\",1\n\nb,\n");
         QCOMPARE(table.text(0, 0), "two\nlines");
