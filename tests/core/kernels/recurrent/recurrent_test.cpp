@@ -86,6 +86,18 @@ private slots:
         VERIFY_CLOSE(harness.forward(), 1, {68, 9, -7, 0, 14, 0, -4, -2, 45, 0, -6, 78});
     }
 
+    void int8LstmRefusesOperandsThatItWouldMisread() {
+        const auto errorWith = [](std::size_t slot, const Given& like) {
+            ModelBuilder builder = lstmModel(UNIDIRECTIONAL_SEQUENCE_LSTM, {1, 4, 2}, Int8);
+            const TensorIndex odd = patterned(builder, like, 1, 9);
+            builder.graph().operators.back().inputs[slot] = odd;
+            return errorOf([&] { KernelHarness(builder).forward(); });
+        };
+        VERIFY_CONTAINS(errorWith(lstm::biases, {{3}, {}, Int8}), "a gate's bias");
+        VERIFY_CONTAINS(errorWith(lstm::recurrentWeights, {{3, 3}, {}, Int8}), "a gate's weight tensor");
+        VERIFY_CONTAINS(errorWith(lstm::peepholeOf(0), {{3}, {}, Int16}), "no integer kernel for peepholes");
+    }
+
     void int8SvdfRemembersBetweenRuns() {
         ModelBuilder builder;
         const TensorIndex output = builder.apply(
