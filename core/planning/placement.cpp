@@ -33,7 +33,8 @@ Offsets plannedOffsets(const Schedule& schedule, const std::stop_token& stop) {
 
 ArenaProblem problemOf(const Schedule& schedule, ArenaIndex index) {
     const Arena& arena = schedule.arenas[index];
-    ArenaProblem result{.problem = {.blockHeader = arena.blockHeader}};
+    ArenaProblem result{.problem = {.blockHeader = arena.blockHeader,
+                                    .emptyClaimsDisplace = schedule.options.runtime == Runtime::Onert}};
     for (const Event<BufferId>& event : arena.events) {
         if (event.kind == Event<BufferId>::Claim) {
             result.buffers.add(event.id);

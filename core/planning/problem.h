@@ -42,6 +42,8 @@ struct Problem {
     Bytes blockHeader;                ///< What the `heap` planner keeps in front of each block.
     std::optional<Bytes> capacity;    ///< A search may stop as soon as it fits this.
     std::optional<double> timeLimit;  ///< Seconds. Without it a search is bounded by work, and repeatable.
+    bool emptyClaimsDisplace =
+        false;  ///< onert's `first-fit` forgets the item at offset 0 on a claim of no bytes.
 };
 
 struct Placement {

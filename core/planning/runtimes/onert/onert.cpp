@@ -21,10 +21,9 @@ void warnOfEmptyClaims(Schedule& schedule) {
             live += claims ? size : 0_B - size;
         }
     }
-    reportBuffers(
-        schedule, Level::Warning, "empty-claim", empty,
-        "When it claims no bytes for {keys}, onert's own first-fit forgets the live buffer at offset "
-        "0, and can give its bytes away. These offsets do not show that. Use --planner wic.");
+    reportBuffers(schedule, Level::Warning, "empty-claim", empty,
+                  "When it claims no bytes for {keys}, onert's first-fit forgets the live buffer at offset "
+                  "0, and can give its bytes away. Use --planner wic.");
 }
 
 }  // namespace

@@ -116,6 +116,22 @@ private slots:
         }
     }
 
+    void int8SvdfRefusesTimeWeightsWithoutAScale() {
+        const auto run = [] {
+            ModelBuilder builder;
+            const TensorIndex output =
+                builder.apply(SVDF,
+                              {builder.input({1, 1}, Int8, {{0.05F}, {0}}),
+                               patterned(builder, {{1, 1}, {}, Int8, {{0.005F}, {0}}}, 1, 9),
+                               patterned(builder, {{1, 3}, {}, Int16}, 1, 9), builder.integers({1}, {0}),
+                               state(builder, {{1, 3}, {}, Int16, {{0.001F}, {0}}})},
+                              {.svdfRank = 1});
+            builder[output].quantization = {{0.06F}, {0}};
+            KernelHarness(builder).forward();
+        };
+        VERIFY_CONTAINS(errorOf(run), "the time weight tensor is int16, but has no quantisation scale");
+    }
+
     void floatSvdfIsAFilterInTime() {
         ModelBuilder builder;
         builder.apply(

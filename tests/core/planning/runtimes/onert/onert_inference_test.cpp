@@ -121,16 +121,22 @@ private slots:
         VERIFY_CONTAINS(findingsText(*planOf(model.build()), "refused"), "operator 0 (HARD_SWISH)");
     }
 
-    void warnsThatItsFirstFitStumblesOverAnEmptyTensor() {
+    void itsFirstFitForgetsTheBottomBufferOnAnEmptyClaim() {
         ModelBuilder model;
         const TensorIndex full = model.apply(OpCode::RELU, {model.input({1, 4})});
-        const TensorIndex empty = model.apply(OpCode::RELU, {model.input({0, 4})});
-        const TensorIndex joined = model.apply(OpCode::CONCATENATION, {full, empty});
-        const TensorIndex none = model.apply(OpCode::MUL, {joined, empty});
-        model.output(model.apply(OpCode::CONCATENATION, {joined, none}));
-        VERIFY_CONTAINS(findingsText(*planOf(model.build(), {.planner = Planner::FirstFit}), "empty-claim"),
-                        "t5");
-        QCOMPARE(findingsText(*planOf(model.build()), "empty-claim"), "");
+        const TensorIndex empty = model.apply(OpCode::MUL, {full, model.input({0, 4})});
+        model.output(model.apply(OpCode::RELU, {model.apply(OpCode::CONCATENATION, {full, empty})}));
+        const PlanPtr plan = planOf(model.build(), {.planner = Planner::FirstFit});
+        VERIFY_CONTAINS(findingsText(*plan, "empty-claim"), "t3");
+        VERIFY_CONTAINS(findingsText(*plan, "collision"), "t1");
+        QCOMPARE(plan->totalBytes, 16_B);
+
+        const PlanPtr sound = planOf(model.build());
+        QCOMPARE(findingsText(*sound, "empty-claim") + errorsText(*sound), "");
+        QCOMPARE(sound->totalBytes, 32_B);
+        QCOMPARE(
+            errorsText(*planModel(model.build(), {.runtime = Runtime::Ideal, .planner = Planner::FirstFit})),
+            "");
     }
 };
 
