@@ -28,6 +28,7 @@ std::optional<Path> askForOutput(MainWindow& window, const FileToSave& file) {
 Job& singleUseJob(MainWindow& window) {
     auto* job = new Job;
     job->setParent(&window);
+    job->completeBeforeEnding();
     window.watch(*job);
     QObject::connect(job, &Job::busyChanged, job, [job] {
         if (!job->busy()) {

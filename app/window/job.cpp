@@ -5,7 +5,9 @@
 namespace arenascope {
 
 Job::~Job() {
-    stop_.request_stop();
+    if (!completes_) {
+        stop_.request_stop();
+    }
     threads_.waitForDone();
 }
 

@@ -30,6 +30,9 @@ public:
     /// Stops the work and drops its result, whatever the job's kind.
     void abandon();
 
+    /// The destructor then waits for the whole work, instead of stopping it.
+    void completeBeforeEnding() { completes_ = true; }
+
     [[nodiscard]] bool busy() const { return busy_; }
     [[nodiscard]] const QString& label() const { return label_; }
 
@@ -46,6 +49,7 @@ private:
     std::stop_source stop_;
     std::uint64_t latest_ = 0;
     bool busy_ = false;
+    bool completes_ = false;
     QString label_;
 };
 

@@ -156,6 +156,21 @@ private slots:
         QCOMPARE(readFile(user.scratchFile("quick.txt")), "quick");
     }
 
+    void finishesAFileThatItIsWritingWhenItEnds() {
+        WindowDriver user("chain.circle");
+        std::stop_token seen;
+        const auto content = [&](const Path&, const std::stop_token& stop) {
+            seen = stop;
+            return "whole";
+        };
+        user.withFileAnswer(user.scratchFile("last.txt"), [&] {
+            askAndSave(user.window, {"Last", ".txt", {}, content});
+            qDeleteAll(user.window.findChildren<Job*>(Qt::FindDirectChildrenOnly));
+        });
+        QVERIFY(!seen.stop_requested());
+        QCOMPARE(readFile(user.scratchFile("last.txt")), "whole");
+    }
+
     void keepsNamesAsText() {
         const std::string markup = "<img src=x>";
         WindowDriver user("residual.circle");
