@@ -95,15 +95,16 @@ void paintDynamic(QPainter& painter, const Theme& theme, const PlotScale& scale,
     }
 }
 
-bool paintLabel(QPainter& painter, const Theme& theme, const PlotScale& scale, const TimelineScene& scene,
-                const DrawnBlock& block) {
+/// Blocks may lie on top of each other, so a label keeps clear of those in `taken`, and joins them.
+void paintLabel(QPainter& painter, const Theme& theme, const PlotScale& scale, const TimelineScene& scene,
+                const DrawnBlock& block, std::vector<QRectF>& taken) {
     Region solid = withoutOverlaps(scene, block).region;
     if (solid.time.length() == 0 && block.region.time.length() == 2) {
         solid.time = {solid.time.begin - 0.25, solid.time.end + 0.4};  // Where its two wedges meet.
     }
     const QRectF box = scale.rectOf(solid) & scale.area();
     if (solid.time.length() <= 0 || box.height() < 12 || box.width() < 19) {
-        return false;
+        return;
     }
     const Buffer& buffer = scene.plan->schedule.buffers[block.buffer];
     const StepIndex step = scene.stepAt(scale.timeAt(box.left() + 9));
@@ -113,17 +114,21 @@ bool paintLabel(QPainter& painter, const Theme& theme, const PlotScale& scale, c
     const QString key = qText(buffer.key);
     const double spare = box.width() - 1 - textWidth(key, style);
     if (spare < 3) {
-        return false;
+        return;
     }
     const double indent = std::min(spare / 2, 5.0);
     const bool twoLines =
         box.height() >= 36 && std::min(box.width(), scale.stepWidth()) >= 56 && buffer.arena.valid();
     const QRectF line = box.adjusted(indent, 0, 0, 0).translated(0, twoLines ? -7 : 0);
+    const QRectF text(line.left(), line.center().y() - 5, textWidth(key, style), twoLines ? 24 : 10);
+    if (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(text); })) {
+        return;
+    }
+    taken.push_back(text);
     drawTextAt(painter, {line.left(), line.center().y()}, key, style);
     if (twoLines) {
         drawText(painter, line.translated(0, 14), shortSizeText(buffer.size), {style.color, 10});
     }
-    return true;
 }
 
 }  // namespace
@@ -180,12 +185,12 @@ void paintBlocks(QPainter& painter, const Theme& theme, const PlotScale& scale, 
             }
         }
     }
-    std::size_t labels = 0;
+    std::vector<QRectF> labels;
     for (const DrawnBlock* block : blocks) {
         const bool roomy = block->region.address.length() > 5 * grain.height() &&
                            block->region.time.length() > 9 * grain.width();
-        if (roomy && paintLabel(painter, theme, scale, scene, *block) && ++labels == mostBlockLabels) {
-            break;
+        if (roomy && labels.size() < mostBlockLabels) {
+            paintLabel(painter, theme, scale, scene, *block, labels);
         }
     }
 }

@@ -68,6 +68,19 @@ private slots:
         QVERIFY(painted.colorIn(output, 0.5, 0.56).lightness() > 220);
     }
 
+    void printsNoLabelOverAnother() {
+        const auto stacked = [](const std::string& first, const std::string& second) {
+            const std::string list = "id,lower,upper,size\n" + first + ",0,1,64\n" + second + ",0,1,64\n";
+            Offsets zeros;
+            zeros.ofBuffers.add(0_B);
+            zeros.ofBuffers.add(0_B);
+            return Painted(makePlan(BufferCsv(list, "stacked.csv").schedule(), zeros)).image;
+        };
+        const bool showsFirst = stacked("one", "two") != stacked("six", "two");
+        const bool showsSecond = stacked("one", "two") != stacked("one", "six");
+        QVERIFY(showsFirst != showsSecond);
+    }
+
     void fillsADynamicBufferInOnceItsSizeIsKnown() {
         Schedule schedule = samplePlan("chain.circle")->schedule;
         const BufferId dynamic = schedule.buffers.add(
