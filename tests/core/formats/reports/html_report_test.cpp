@@ -46,6 +46,9 @@ class HtmlReportTest : public QObject {
         if (!browser.waitForFinished(120'000)) {
             return "chromium: " + browser.errorString();
         }
+        if (browser.exitStatus() != QProcess::NormalExit || browser.exitCode() != 0) {
+            return "chromium: " + QString::fromUtf8(browser.readAllStandardError());
+        }
         const QString page = QString::fromUtf8(browser.readAllStandardOutput());
         return QUrl::fromPercentEncoding(page.section("<title>probe:", 1).section("</title>", 0, 0).toUtf8());
     }
