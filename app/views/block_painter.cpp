@@ -112,7 +112,8 @@ void paintLabel(QPainter& painter, const Theme& theme, const PlotScale& scale, c
                          std::ranges::binary_search(scene.plan->uses[block.buffer], step);
     TextStyle style{onSolid ? inkOn(Theme::colorOf(block.role)) : theme.text, 11, QFont::DemiBold};
     const QString key = qText(buffer.key);
-    const double spare = box.width() - 1 - textWidth(key, style);
+    const double keyWidth = textWidth(key, style);
+    const double spare = box.width() - 1 - keyWidth;
     if (spare < 3) {
         return;
     }
@@ -120,7 +121,7 @@ void paintLabel(QPainter& painter, const Theme& theme, const PlotScale& scale, c
     const bool twoLines =
         box.height() >= 36 && std::min(box.width(), scale.stepWidth()) >= 56 && buffer.arena.valid();
     const QRectF line = box.adjusted(indent, 0, 0, 0).translated(0, twoLines ? -7 : 0);
-    const QRectF text(line.left(), line.center().y() - 5, textWidth(key, style), twoLines ? 24 : 10);
+    const QRectF text(line.left(), line.center().y() - 5, keyWidth, twoLines ? 24 : 10);
     if (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(text); })) {
         return;
     }
