@@ -29,8 +29,9 @@ arenascope_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 add_library(arenascope_core STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 add_library(arenascope::core ALIAS arenascope_core)
 file(GLOB planning CONFIGURE_DEPENDS planning/*.cpp)
-arenascope_sources(arenascope_core GLOB base/*.cpp ir/*.cpp planning/runtimes/*.cpp planning/search/*.cpp
-                   execution/*.cpp formats/*.cpp api/*.cpp)
+arenascope_sources(arenascope_core GLOB base/*.cpp tables/*.cpp ir/*.cpp model_file/*.cpp devices/*.cpp
+                   planning/options/*.cpp planning/runtimes/*.cpp planning/search/*.cpp planning/analysis/*.cpp
+                   execution/*.cpp formats/*.cpp workflows/*.cpp reports/*.cpp api/*.cpp)
 target_sources(arenascope_core PRIVATE ${planning})
 set_source_files_properties(${planning} PROPERTIES UNITY_GROUP core_planning)
 set(schema ${PROJECT_SOURCE_DIR}/resources/schema/model.fbs)

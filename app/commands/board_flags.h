@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/commands/flags.h"
-#include "core/formats/boards.h"
-#include "core/planning/plan_options.h"
+#include "core/devices/boards.h"
+#include "core/planning/options/plan_options.h"
 
 namespace arenascope {
 

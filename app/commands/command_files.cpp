@@ -1,7 +1,7 @@
 #include "app/commands/command_files.h"
 
 #include "core/base/error.h"
-#include "core/ir/model_source.h"
+#include "core/model_file/model_source.h"
 
 namespace arenascope {
 

@@ -3,10 +3,10 @@
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
 #include "core/base/numbers.h"
-#include "core/formats/plan_source.h"
-#include "core/formats/reports/comparison_report.h"
-#include "core/formats/reports/survey_report.h"
-#include "core/ir/model_reader.h"
+#include "core/model_file/model_reader.h"
+#include "core/reports/comparison_report.h"
+#include "core/reports/survey_report.h"
+#include "core/workflows/open_plan.h"
 
 namespace arenascope {
 namespace {

@@ -4,14 +4,14 @@
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
 #include "core/formats/training_config.h"
-#include "core/ir/model_reader.h"
-#include "core/planning/search/option_flags.h"
+#include "core/model_file/model_reader.h"
+#include "core/planning/options/option_flags.h"
 #include "core/planning/search/option_rules.h"
 #include "core/planning/search/plan_model.h"
-#include "core/planning/search/remedies.h"
 #include "core/planning/search/runtime_table.h"
 #include "core/planning/search/trainable_search.h"
 #include "core/planning/verdict.h"
+#include "core/workflows/remedies/remedies.h"
 
 namespace arenascope {
 namespace {

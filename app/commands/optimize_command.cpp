@@ -4,15 +4,15 @@
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
 #include "core/execution/execution.h"
-#include "core/formats/c_array.h"
-#include "core/ir/model_reader.h"
+#include "core/model_file/model_reader.h"
+#include "core/planning/options/option_flags.h"
 #include "core/planning/runtimes/ideal/work.h"
-#include "core/planning/search/optimize.h"
-#include "core/planning/search/option_flags.h"
 #include "core/planning/search/overlap.h"
 #include "core/planning/search/plan_model.h"
 #include "core/planning/search/runtime_table.h"
 #include "core/planning/verdict.h"
+#include "core/reports/c_array.h"
+#include "core/workflows/optimize.h"
 
 namespace arenascope {
 namespace {

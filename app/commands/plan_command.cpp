@@ -3,10 +3,10 @@
 #include "app/commands/board_flags.h"
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
-#include "core/formats/plan_source.h"
-#include "core/formats/summary.h"
-#include "core/formats/text_report.h"
 #include "core/planning/verdict.h"
+#include "core/reports/summary.h"
+#include "core/reports/text_report.h"
+#include "core/workflows/open_plan.h"
 
 #if ARENASCOPE_GUI
 #include "app/reports/drawn_report.h"

@@ -3,11 +3,11 @@
 
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
-#include "app/window/picture_input.h"
+#include "app/document/picture_input.h"
 #include "core/execution/execution.h"
 #include "core/formats/npy.h"
 #include "core/formats/plan_json.h"
-#include "core/ir/model_reader.h"
+#include "core/model_file/model_reader.h"
 #include "core/planning/search/plan_model.h"
 
 namespace arenascope {

@@ -10,8 +10,8 @@
 #include "core/formats/checkpoint.h"
 #include "core/formats/npy.h"
 #include "core/formats/samples.h"
-#include "core/ir/model_reader.h"
-#include "core/ir/training_metadata.h"
+#include "core/model_file/model_reader.h"
+#include "core/model_file/training_metadata.h"
 #include "core/planning/search/plan_model.h"
 
 namespace arenascope {

@@ -3,11 +3,11 @@
 #include "app/commands/board_flags.h"
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
-#include "app/window/data_folder.h"
+#include "app/document/data_folder.h"
 #include "app/window/launch.h"
 #include "core/base/numbers.h"
-#include "core/formats/plan_source.h"
-#include "core/formats/summary.h"
+#include "core/reports/summary.h"
+#include "core/workflows/open_plan.h"
 
 namespace arenascope {
 namespace {

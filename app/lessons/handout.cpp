@@ -7,8 +7,8 @@
 #include "app/views/timeline_painter.h"
 #include "core/base/embedded.h"
 #include "core/formats/origin.h"
-#include "core/formats/plan_source.h"
-#include "core/formats/reports/plan_sections.h"
+#include "core/reports/plan_sections.h"
+#include "core/workflows/open_plan.h"
 
 namespace arenascope {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <md4c-html.h>
 
-#include "app/window/data_folder.h"
+#include "app/document/data_folder.h"
 #include "core/formats/json/json_reader.h"
 #include "core/formats/json/plan_fields.h"
 

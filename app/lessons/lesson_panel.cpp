@@ -2,8 +2,8 @@
 
 #include <QtWidgets>
 
-#include "app/views/wording.h"
-#include "app/window/file_dialogs.h"
+#include "app/document/wording.h"
+#include "app/frame/file_dialogs.h"
 
 namespace arenascope {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/frame/main_window.h"
 #include "app/lessons/solution.h"
-#include "app/views/widgets.h"
-#include "app/window/main_window.h"
+#include "app/widgets/widgets.h"
 
 namespace arenascope {
 

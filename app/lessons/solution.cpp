@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "core/base/numbers.h"
-#include "core/formats/plan_source.h"
-#include "core/planning/search/survey.h"
+#include "core/workflows/open_plan.h"
+#include "core/workflows/survey.h"
 
 namespace arenascope {
 namespace {

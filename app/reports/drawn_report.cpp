@@ -4,11 +4,11 @@
 #include <QPdfWriter>
 #include <QSvgGenerator>
 
+#include "app/document/wording.h"
 #include "app/reports/headless_fonts.h"
 #include "app/views/headline.h"
 #include "app/views/timeline_painter.h"
-#include "app/views/wording.h"
-#include "core/planning/explain.h"
+#include "core/planning/analysis/explain.h"
 #include "core/planning/verdict.h"
 
 namespace arenascope {

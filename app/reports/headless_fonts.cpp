@@ -3,7 +3,7 @@
 #include <QGuiApplication>
 #include <array>
 
-#include "app/views/no_display.h"
+#include "app/widgets/no_display.h"
 
 namespace arenascope {
 

@@ -2,8 +2,8 @@
 
 #include <QPaintEngine>
 
+#include "app/document/wording.h"
 #include "app/views/block_raster.h"
-#include "app/views/wording.h"
 
 namespace arenascope {
 namespace {

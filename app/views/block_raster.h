@@ -2,8 +2,8 @@
 
 #include <QImage>
 
-#include "app/views/block_tree.h"
-#include "app/views/theme.h"
+#include "app/document/block_tree.h"
+#include "app/widgets/theme.h"
 #include "core/planning/plan.h"
 
 namespace arenascope {

@@ -1,7 +1,7 @@
 #include "app/views/differences_table.h"
 
-#include "app/views/wording.h"
-#include "core/formats/reports/comparison_report.h"
+#include "app/document/wording.h"
+#include "core/reports/comparison_report.h"
 
 namespace arenascope {
 

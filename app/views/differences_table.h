@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/views/table_model.h"
-#include "core/planning/comparison.h"
+#include "app/widgets/table_model.h"
+#include "core/planning/analysis/comparison.h"
 
 namespace arenascope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/document/timeline_scene.h"
 #include "app/views/timeline_overlay.h"
-#include "app/views/timeline_scene.h"
 
 namespace arenascope {
 

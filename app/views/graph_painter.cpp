@@ -1,6 +1,6 @@
 #include "app/views/graph_painter.h"
 
-#include "app/views/wording.h"
+#include "app/document/wording.h"
 
 namespace arenascope {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <QKeyEvent>
 
+#include "app/document/wording.h"
 #include "app/views/graph_painter.h"
-#include "app/views/wording.h"
 
 namespace arenascope {
 

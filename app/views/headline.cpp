@@ -1,7 +1,7 @@
 #include "app/views/headline.h"
 
-#include "app/views/wording.h"
-#include "core/formats/reports/plan_sections.h"
+#include "app/document/wording.h"
+#include "core/reports/plan_sections.h"
 
 namespace arenascope {
 namespace {

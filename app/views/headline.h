@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/views/drawing.h"
+#include "app/widgets/drawing.h"
 #include "core/planning/plan.h"
 
 namespace arenascope {

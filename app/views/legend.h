@@ -3,7 +3,7 @@
 #include <QTabWidget>
 #include <set>
 
-#include "app/views/canvas.h"
+#include "app/widgets/canvas.h"
 
 namespace arenascope {
 

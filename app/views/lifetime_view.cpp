@@ -2,8 +2,8 @@
 
 #include <QWheelEvent>
 
+#include "app/document/wording.h"
 #include "app/views/block_painter.h"
-#include "app/views/wording.h"
 
 namespace arenascope {
 namespace {

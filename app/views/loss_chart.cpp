@@ -1,7 +1,7 @@
 #include "app/views/loss_chart.h"
 
-#include "app/views/plot_scale.h"
-#include "app/views/wording.h"
+#include "app/document/wording.h"
+#include "app/widgets/plot_scale.h"
 
 namespace arenascope {
 namespace {

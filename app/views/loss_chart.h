@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/views/canvas.h"
+#include "app/widgets/canvas.h"
 
 namespace arenascope {
 

@@ -3,7 +3,7 @@
 #include <QMouseEvent>
 #include <QPainterPath>
 
-#include "app/views/wording.h"
+#include "app/document/wording.h"
 
 namespace arenascope {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/views/canvas.h"
+#include "app/document/selection.h"
 #include "app/views/memory_ranges.h"
-#include "app/views/selection.h"
+#include "app/widgets/canvas.h"
 
 namespace arenascope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/views/timeline_scene.h"
+#include "app/document/timeline_scene.h"
 #include "core/execution/execution.h"
 
 namespace arenascope {

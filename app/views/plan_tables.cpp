@@ -1,9 +1,9 @@
 #include "app/views/plan_tables.h"
 
-#include "app/views/theme.h"
-#include "app/views/wording.h"
+#include "app/document/wording.h"
+#include "app/widgets/theme.h"
 #include "core/ir/operator_rules.h"
-#include "core/planning/explain.h"
+#include "core/planning/analysis/explain.h"
 
 namespace arenascope {
 namespace {

@@ -3,8 +3,8 @@
 #include <QApplication>
 #include <QKeyEvent>
 
-#include "app/views/wording.h"
-#include "core/planning/explain.h"
+#include "app/document/wording.h"
+#include "core/planning/analysis/explain.h"
 
 namespace arenascope {
 

@@ -2,7 +2,7 @@
 
 #include <QMouseEvent>
 
-#include "app/views/wording.h"
+#include "app/document/wording.h"
 
 namespace arenascope {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/views/canvas.h"
-#include "app/views/selection.h"
-#include "core/planning/explain.h"
+#include "app/document/selection.h"
+#include "app/widgets/canvas.h"
+#include "core/planning/analysis/explain.h"
 
 namespace arenascope {
 

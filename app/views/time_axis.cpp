@@ -1,6 +1,6 @@
 #include "app/views/time_axis.h"
 
-#include "app/views/wording.h"
+#include "app/document/wording.h"
 
 namespace arenascope {
 namespace {

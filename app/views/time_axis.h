@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/views/drawing.h"
+#include "app/document/timeline_scene.h"
 #include "app/views/timeline_overlay.h"
-#include "app/views/timeline_scene.h"
+#include "app/widgets/drawing.h"
 
 namespace arenascope {
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <set>
 
-#include "app/views/plot_scale.h"
+#include "app/widgets/plot_scale.h"
 #include "core/planning/buffer.h"
 
 namespace arenascope {

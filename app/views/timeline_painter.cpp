@@ -1,7 +1,7 @@
 #include "app/views/timeline_painter.h"
 
+#include "app/document/wording.h"
 #include "app/views/block_painter.h"
-#include "app/views/wording.h"
 
 namespace arenascope {
 namespace {

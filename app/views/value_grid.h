@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/views/table_model.h"
+#include "app/widgets/table_model.h"
 #include "core/execution/execution.h"
 
 namespace arenascope {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/views/canvas.h"
 #include "app/views/value_grid.h"
+#include "app/widgets/canvas.h"
 
 namespace arenascope {
 

@@ -1,10 +1,10 @@
 #include <QtWidgets>
 
-#include "app/views/table_view.h"
-#include "app/views/wording.h"
+#include "app/document/wording.h"
+#include "app/widgets/table_view.h"
 #include "app/window/actions.h"
-#include "core/formats/summary.h"
-#include "core/planning/explain.h"
+#include "core/planning/analysis/explain.h"
+#include "core/reports/summary.h"
 
 namespace arenascope {
 namespace {

@@ -1,12 +1,12 @@
 #include <QMenu>
 
+#include "app/document/settings.h"
+#include "app/document/wording.h"
+#include "app/frame/file_dialogs.h"
 #include "app/reports/drawn_report.h"
-#include "app/views/wording.h"
 #include "app/window/actions.h"
-#include "app/window/file_dialogs.h"
-#include "app/window/settings.h"
 #include "core/formats/plan_json.h"
-#include "core/formats/text_report.h"
+#include "core/reports/text_report.h"
 
 namespace arenascope {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <QtWidgets>
 
+#include "app/document/settings.h"
+#include "app/document/wording.h"
 #include "app/lessons/lesson_panel.h"
-#include "app/views/no_display.h"
-#include "app/views/wording.h"
-#include "app/window/settings.h"
+#include "app/widgets/no_display.h"
 #include "app/window/workbench.h"
 
 namespace arenascope {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/files.h"
-#include "core/planning/plan_options.h"
+#include "core/planning/options/plan_options.h"
 
 namespace arenascope {
 

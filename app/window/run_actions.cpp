@@ -1,11 +1,11 @@
 #include <QtWidgets>
 
+#include "app/document/picture_input.h"
+#include "app/document/wording.h"
+#include "app/frame/file_dialogs.h"
 #include "app/views/memory_map.h"
 #include "app/views/plan_view.h"
-#include "app/views/wording.h"
 #include "app/window/actions.h"
-#include "app/window/file_dialogs.h"
-#include "app/window/picture_input.h"
 
 namespace arenascope {
 namespace {

@@ -1,9 +1,9 @@
 #include <QtWidgets>
 
+#include "app/document/settings.h"
 #include "app/views/plan_view.h"
-#include "app/views/widgets.h"
+#include "app/widgets/widgets.h"
 #include "app/window/actions.h"
-#include "app/window/settings.h"
 
 namespace arenascope {
 namespace {

@@ -2,14 +2,14 @@
 
 #include <QScrollArea>
 
+#include "app/document/data_folder.h"
+#include "app/document/settings.h"
+#include "app/document/wording.h"
 #include "app/views/block_painter.h"
-#include "app/views/canvas.h"
-#include "app/views/widgets.h"
-#include "app/views/wording.h"
+#include "app/widgets/canvas.h"
+#include "app/widgets/widgets.h"
 #include "app/window/actions.h"
-#include "app/window/data_folder.h"
-#include "app/window/settings.h"
-#include "core/formats/plan_source.h"
+#include "core/workflows/open_plan.h"
 
 namespace arenascope {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/main_window.h"
+#include "app/frame/main_window.h"
 
 namespace arenascope {
 

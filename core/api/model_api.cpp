@@ -1,5 +1,5 @@
 #include "arenascope/model.h"
-#include "core/ir/model_reader.h"
+#include "core/model_file/model_reader.h"
 
 namespace arenascope::api {
 

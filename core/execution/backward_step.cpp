@@ -4,7 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/execution/training_steps.h"
-#include "core/kernels/layer_kernel.h"
+#include "core/kernels/layers/layer_kernel.h"
 
 namespace arenascope {
 

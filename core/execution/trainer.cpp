@@ -6,8 +6,8 @@
 #include <numeric>
 #include <random>
 
-#include "core/ir/model_patch.h"
-#include "core/ir/training_metadata.h"
+#include "core/model_file/model_patch.h"
+#include "core/model_file/training_metadata.h"
 
 namespace arenascope {
 namespace {

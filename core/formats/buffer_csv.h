@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/formats/csv_table.h"
 #include "core/planning/schedule.h"
+#include "core/tables/csv_table.h"
 
 namespace arenascope {
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <set>
 
-#include "core/formats/csv_table.h"
 #include "core/formats/npy.h"
+#include "core/tables/csv_table.h"
 
 namespace arenascope {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/ir/model.h"
 #include "core/planning/finding.h"
-#include "core/planning/plan_options.h"
+#include "core/planning/options/plan_options.h"
 #include "core/planning/step.h"
 
 namespace arenascope {

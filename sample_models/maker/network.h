@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "core/ir/model_builder.h"
+#include "core/model_file/model_builder.h"
 
 namespace arenascope {
 

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "arenascope/execution.h"
-#include "core/ir/model_builder.h"
+#include "core/model_file/model_builder.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "core/base/error.h"
-#include "core/ir/model_reader.h"
+#include "core/model_file/model_reader.h"
 #include "tests/support/program.h"
 
 namespace arenascope::testing {

@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 
 #include "core/base/error.h"
-#include "core/planning/plan_options.h"
+#include "core/planning/options/plan_options.h"
 #include "tests/benchmarks/benchmark_models.h"
 #include "tests/support/oversized_models.h"
 #include "tests/support/random_graph.h"

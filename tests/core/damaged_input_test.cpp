@@ -1,7 +1,7 @@
 #include <QDir>
 
 #include "core/formats/plan_json.h"
-#include "core/ir/model_reader.h"
+#include "core/model_file/model_reader.h"
 #include "core/planning/search/plan_model.h"
 #include "tests/fuzz/mutations.h"
 #include "tests/fuzz/readers.h"

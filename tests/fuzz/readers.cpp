@@ -2,20 +2,20 @@
 
 #include <random>
 
+#include "core/devices/boards.h"
 #include "core/execution/execution.h"
-#include "core/formats/boards.h"
 #include "core/formats/buffer_csv.h"
 #include "core/formats/checkpoint.h"
 #include "core/formats/npy.h"
 #include "core/formats/plan_json.h"
 #include "core/formats/samples.h"
-#include "core/formats/summary.h"
 #include "core/formats/training_config.h"
-#include "core/ir/model_reader.h"
-#include "core/ir/model_source.h"
+#include "core/model_file/model_reader.h"
+#include "core/model_file/model_source.h"
 #include "core/planning/placement.h"
-#include "core/planning/search/optimize.h"
 #include "core/planning/search/plan_model.h"
+#include "core/reports/summary.h"
+#include "core/workflows/optimize.h"
 
 namespace arenascope::testing {
 namespace {

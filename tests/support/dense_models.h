@@ -2,7 +2,7 @@
 
 #include <QString>
 
-#include "core/ir/model_builder.h"
+#include "core/model_file/model_builder.h"
 #include "core/planning/plan.h"
 
 /// Tiny hand-built models, and ways to look into their plans.

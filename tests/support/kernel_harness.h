@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "core/ir/model_builder.h"
 #include "core/kernels/kernel.h"
+#include "core/model_file/model_builder.h"
 
 namespace arenascope::testing {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/ir/model_reader.h"
+#include "core/model_file/model_reader.h"
 #include "tests/support/program.h"
 
 namespace arenascope::testing {

@@ -1,6 +1,6 @@
 #include "tests/support/sample_plans.h"
 
-#include "core/ir/model_builder.h"
+#include "core/model_file/model_builder.h"
 #include "core/planning/search/plan_model.h"
 
 namespace arenascope::testing {

@@ -4,7 +4,7 @@
 #include "core/formats/json/plan_fields.h"
 #include "core/formats/origin.h"
 #include "core/formats/plan_json.h"
-#include "core/planning/explain.h"
+#include "core/planning/analysis/explain.h"
 #include "core/planning/verdict.h"
 
 namespace arenascope {

@@ -2,10 +2,10 @@
 
 #include "core/ir/operators/operand_checks.h"
 #include "core/ir/operators/recurrent_layout.h"
-#include "core/kernels/general/element_access.h"
-#include "core/kernels/general/element_copy.h"
-#include "core/kernels/general/integer_math.h"
-#include "core/kernels/general/real_functions.h"
+#include "core/kernels/element_access.h"
+#include "core/kernels/elementwise/real_functions.h"
+#include "core/kernels/integer_math.h"
+#include "core/kernels/movement/element_copy.h"
 #include "core/kernels/recurrent/recurrent_operands.h"
 
 namespace arenascope {

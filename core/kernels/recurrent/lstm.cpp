@@ -2,7 +2,7 @@
 
 #include "core/ir/operators/recurrent_layout.h"
 #include "core/kernels/activation.h"
-#include "core/kernels/general/real_functions.h"
+#include "core/kernels/elementwise/real_functions.h"
 #include "core/kernels/kernel_table.h"
 #include "core/kernels/recurrent/integer_lstm.h"
 #include "core/kernels/recurrent/recurrent_operands.h"

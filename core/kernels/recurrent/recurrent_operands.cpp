@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "core/ir/operators/operand_checks.h"
-#include "core/kernels/general/element_access.h"
+#include "core/kernels/element_access.h"
 
 namespace arenascope {
 

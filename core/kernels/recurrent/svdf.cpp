@@ -1,6 +1,6 @@
 #include "core/ir/operators/operand_checks.h"
 #include "core/kernels/activation.h"
-#include "core/kernels/general/element_access.h"
+#include "core/kernels/element_access.h"
 #include "core/kernels/kernel_table.h"
 #include "core/kernels/recurrent/recurrent_operands.h"
 

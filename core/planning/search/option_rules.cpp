@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "core/base/limits.h"
-#include "core/ir/training_metadata.h"
+#include "core/model_file/training_metadata.h"
 #include "core/planning/search/runtime_table.h"
 
 namespace arenascope {

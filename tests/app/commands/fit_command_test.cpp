@@ -3,7 +3,7 @@
 #include <QTemporaryDir>
 
 #include "core/formats/training_config.h"
-#include "core/ir/model_reader.h"
+#include "core/model_file/model_reader.h"
 #include "core/planning/search/plan_model.h"
 #include "tests/support/program.h"
 #include "tests/support/test_main.h"

@@ -1,6 +1,6 @@
 #include <QTemporaryDir>
 
-#include "core/ir/model_reader.h"
+#include "core/model_file/model_reader.h"
 #include "core/planning/search/plan_model.h"
 #include "tests/support/program.h"
 #include "tests/support/test_main.h"

@@ -3,8 +3,8 @@
 #include <csignal>
 #include <fmt/format.h>
 
-#include "core/formats/csv_table.h"
 #include "core/formats/npy.h"
+#include "core/tables/csv_table.h"
 #include "tests/support/program.h"
 #include "tests/support/quadrant_task.h"
 #include "tests/support/test_main.h"

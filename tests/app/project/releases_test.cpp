@@ -2,11 +2,11 @@
 #include <QRegularExpression>
 #include <nlohmann/json.hpp>
 
-#include "app/window/settings.h"
+#include "app/document/settings.h"
 #include "core/execution/execution.h"
 #include "core/formats/checkpoint.h"
 #include "core/formats/plan_json.h"
-#include "core/ir/model_reader.h"
+#include "core/model_file/model_reader.h"
 #include "core/planning/search/plan_model.h"
 #include "tests/support/program.h"
 #include "tests/support/test_main.h"

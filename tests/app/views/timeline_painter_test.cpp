@@ -3,10 +3,10 @@
 #include "app/views/gestures.h"
 #include "app/views/memory_ranges.h"
 #include "core/formats/buffer_csv.h"
-#include "core/formats/plan_source.h"
-#include "core/ir/model_builder.h"
+#include "core/model_file/model_builder.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
+#include "core/workflows/open_plan.h"
 #include "tests/support/program.h"
 #include "tests/support/test_main.h"
 

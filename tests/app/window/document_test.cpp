@@ -1,6 +1,6 @@
 #include <QSemaphore>
 
-#include "app/window/settings.h"
+#include "app/document/settings.h"
 #include "core/formats/plan_json.h"
 #include "tests/app/window/window_driver.h"
 #include "tests/support/program.h"

@@ -1,6 +1,6 @@
 #include "app/views/value_view.h"
 #include "core/formats/npy.h"
-#include "core/ir/model_builder.h"
+#include "core/model_file/model_builder.h"
 #include "tests/app/window/window_driver.h"
 
 namespace arenascope::testing {

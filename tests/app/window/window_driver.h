@@ -3,8 +3,8 @@
 #include <QTemporaryDir>
 #include <QtWidgets>
 
-#include "app/views/table_view.h"
 #include "app/views/timeline_view.h"
+#include "app/widgets/table_view.h"
 #include "app/window/workbench.h"
 #include "tests/support/test_main.h"
 

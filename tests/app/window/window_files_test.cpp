@@ -2,7 +2,7 @@
 #include <csignal>
 #include <sys/resource.h>
 
-#include "app/window/file_dialogs.h"
+#include "app/frame/file_dialogs.h"
 #include "core/formats/plan_json.h"
 #include "core/planning/placement.h"
 #include "tests/app/window/window_driver.h"

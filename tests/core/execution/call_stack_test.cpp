@@ -1,4 +1,4 @@
-#include "core/ir/model_builder.h"
+#include "core/model_file/model_builder.h"
 #include "core/planning/search/plan_model.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"

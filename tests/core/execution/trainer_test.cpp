@@ -2,7 +2,7 @@
 
 #include "core/formats/checkpoint.h"
 #include "core/formats/samples.h"
-#include "core/ir/model_reader.h"
+#include "core/model_file/model_reader.h"
 #include "core/planning/search/plan_model.h"
 #include "tests/support/quadrant_task.h"
 #include "tests/support/test_main.h"

@@ -8,10 +8,10 @@
 
 #include "core/execution/execution.h"
 #include "core/formats/origin.h"
-#include "core/formats/plan_source.h"
-#include "core/formats/summary.h"
-#include "core/ir/model_builder.h"
+#include "core/model_file/model_builder.h"
 #include "core/planning/search/plan_model.h"
+#include "core/reports/summary.h"
+#include "core/workflows/open_plan.h"
 #include "tests/support/sample_plans.h"
 #include "tests/support/test_main.h"
 

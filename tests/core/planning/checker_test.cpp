@@ -1,6 +1,6 @@
 #include <random>
 
-#include "core/planning/explain.h"
+#include "core/planning/analysis/explain.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 #include "core/planning/verdict.h"

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/ir/operator_rules.h"
-#include "core/ir/training_metadata.h"
+#include "core/model_file/training_metadata.h"
 #include "core/planning/runtimes/ideal/backward_agenda.h"
 #include "core/planning/runtimes/ideal/trained_weights.h"
 #include "core/planning/runtimes/ideal/work.h"

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "core/ir/model.h"
-#include "core/planning/plan_options.h"
+#include "core/planning/options/plan_options.h"
 #include "core/planning/runtimes/onert/hash_order.h"
 
 namespace arenascope::onert {

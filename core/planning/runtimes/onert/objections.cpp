@@ -1,5 +1,5 @@
-#include "core/ir/training_metadata.h"
 #include "core/ir/unnamed_tensor.h"
+#include "core/model_file/training_metadata.h"
 #include "core/planning/runtimes/onert/onert.h"
 #include "core/planning/runtimes/refusals.h"
 

@@ -1,6 +1,6 @@
 // onert trains in six arenas that never share bytes, and a seventh that mirrors the weights for Adam.
 
-#include "core/ir/training_metadata.h"
+#include "core/model_file/training_metadata.h"
 #include "core/planning/runtimes/onert/training_layout.h"
 #include "core/planning/runtimes/training_steps.h"
 

@@ -1,5 +1,5 @@
-#include "core/formats/summary.h"
 #include "core/planning/search/plan_model.h"
+#include "core/reports/summary.h"
 #include "tests/support/dense_models.h"
 #include "tests/support/test_main.h"
 

@@ -1,0 +1,260 @@
+#include "app/document/document.h"
+
+#include <QFileInfo>
+
+#include "app/document/wording.h"
+#include "core/formats/plan_json.h"
+#include "core/model_file/model_reader.h"
+#include "core/model_file/model_source.h"
+#include "core/planning/placement.h"
+#include "core/planning/search/plan_model.h"
+#include "core/workflows/open_plan.h"
+
+namespace arenascope {
+namespace {
+
+constexpr std::size_t mostUndoSteps = 40;
+
+/// Without the options that change no lifetime and no size.
+PlanOptions schedulingOptions(PlanOptions options) {
+    options.planner.reset();
+    options.budget.reset();
+    options.reserve = 0_B;
+    return options;
+}
+
+}  // namespace
+
+Document::Document() {
+    connect(&planning_, &Job::dropped, this, &Document::restoreOptions);
+    connect(&planning_, &Job::failed, this, [this](const QString& message) {
+        restoreOptions();
+        emit failed(message);
+    });
+    // A converter writes its file in many pieces.
+    reloadDelay_.setSingleShot(true);
+    reloadDelay_.setInterval(250);
+    connect(&watcher_, &QFileSystemWatcher::fileChanged, &reloadDelay_, qOverload<>(&QTimer::start));
+    // Or it removes the file first, which then drops out of the watcher.
+    connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
+        if (watcher_.files().isEmpty() && QFileInfo::exists(QString::fromStdString(path().string()))) {
+            reloadDelay_.start();
+        }
+    });
+    connect(&reloadDelay_, &QTimer::timeout, this, &Document::reload);
+}
+
+PlanPtr Document::read(State& state, const Path& path, const PlanOptions& options,
+                       const std::stop_token& stop) {
+    const Path file = std::filesystem::is_directory(path) ? modelInPackage(path) : path;
+    state = {.path = std::filesystem::absolute(file), .options = options};
+    if (sourceKindOf(file) != SourceKind::Model) {
+        PlanPtr plan = openPlan(file, options).plan;
+        state.options = plan->schedule.options;
+        return plan;
+    }
+    // A mapped file that is cut short while it is open would take the program down.
+    state.model = parseModel(copyToSharedData(flatbufferIn(file).bytes), file.filename().string());
+    return planModel(state.model, options, stop);
+}
+
+void Document::open(const Path& path, const PlanOptions& options) {
+    change("Opening " + qText(path.filename().string()), History::Clear,
+           [path, options](State& state, const std::stop_token& stop) {
+               return read(state, path, options, stop);
+           });
+}
+
+void Document::reload() {
+    if (!plan()) {
+        return;
+    }
+    watchFile();
+    // A saved plan keeps its offsets only if no planner is named.
+    const auto planner = sourceKindOf(path()) == SourceKind::SavedPlan ? std::nullopt : asked_.planner;
+    const PlanOptions options =
+        model() ? asked_
+                : PlanOptions{.planner = planner, .budget = asked_.budget, .reserve = asked_.reserve};
+    // The user's own work exists nowhere else, so undoing must bring it back.
+    const History history = placedByHand() || rewritten() ? History::Add : History::Clear;
+    change("Reloading", history, [path = path(), options](State& state, const std::stop_token& stop) {
+        return within("Reloading failed, so the plan on show is that of the earlier file",
+                      [&] { return read(state, path, options, stop); });
+    });
+}
+
+void Document::requireNoInput(const Path& output) const {
+    requireNotInput(output, path());
+    for (const Path& input : otherInputs_) {
+        requireNotInput(output, input);
+    }
+}
+
+void Document::close() {
+    planning_.abandon();
+    undoable_.clear();
+    redoable_.clear();
+    show({});
+}
+
+void Document::setOptions(const PlanOptions& options) {
+    if (!plan() || options == asked_) {
+        return;
+    }
+    asked_ = options;
+    change("Planning", History::Add, [options](State& state, const std::stop_token& stop) {
+        const PlanOptions before = std::exchange(state.options, options);
+        if (state.model && (!state.placedByHand || schedulingOptions(options) != schedulingOptions(before))) {
+            state.placedByHand = false;
+            return planModel(state.model, options, stop);
+        }
+        Schedule schedule = state.scene->plan->schedule;
+        schedule.options.budget = options.budget;
+        schedule.options.reserve = options.reserve;
+        if (options.planner == before.planner) {
+            return makePlan(std::move(schedule), {.ofBuffers = state.scene->plan->offsets});
+        }
+        schedule.options.planner = options.planner.value_or(Planner::Optimal);
+        return placeSchedule(std::move(schedule), stop);
+    });
+}
+
+void Document::useModel(const ModelPtr& model, const PlanOptions& options) {
+    change("Planning", History::Add, [model, options](State& state, const std::stop_token& stop) {
+        state = {.path = state.path, .model = model, .options = options, .rewritten = true};
+        return planModel(model, options, stop);
+    });
+}
+
+void Document::openSavedPlan(const Path& path) {
+    change("Opening " + qText(path.filename().string()), History::Add,
+           [path](State& state, const std::stop_token&) {
+               PlanPtr plan = loadPlan(path, state.model);
+               state.options = plan->schedule.options;
+               state.placedByHand = true;
+               return plan;
+           });
+}
+
+void Document::moveBuffer(BufferId buffer, Bytes offset) {
+    const BufferId root = plan()->schedule.rootOf(buffer);
+    if (plan()->offsets[root] == offset) {
+        return;
+    }
+    change("Checking", History::Add, [root, offset](State& state, const std::stop_token&) {
+        Schedule schedule = state.scene->plan->schedule;
+        Offsets offsets{.ofBuffers = state.scene->plan->offsets};
+        offsets.ofBuffers[root] = offset;
+        if (std::optional<Bytes>& pinned = schedule.buffers[root].pinned) {
+            pinned = offset;
+        }
+        state.placedByHand = true;
+        return makePlan(std::move(schedule), std::move(offsets));
+    });
+}
+
+void Document::setPinned(BufferId buffer, bool pinned) {
+    change("Planning", History::Add, [buffer, pinned](State& state, const std::stop_token& stop) {
+        Schedule schedule = state.scene->plan->schedule;
+        const BufferId root = schedule.rootOf(buffer);
+        schedule.buffers[root].pinned =
+            pinned ? std::optional(state.scene->plan->offsets[root]) : std::nullopt;
+        state.placedByHand = true;
+        return placeSchedule(std::move(schedule), stop);
+    });
+}
+
+void Document::change(const QString& label, History history,
+                      std::function<PlanPtr(State&, const std::stop_token&)> change) {
+    planning_.start(
+        label, [this, history, before = state_, change = std::move(change)](const std::stop_token& stop) {
+            State state = before;
+            state.scene = std::make_shared<const TimelineScene>(change(state, stop));
+            return [this, history, state] {
+                redoable_.clear();
+                if (history == History::Clear) {
+                    undoable_.clear();
+                } else {
+                    undoable_.push_back(state_);
+                }
+                if (undoable_.size() > mostUndoSteps) {
+                    undoable_.erase(undoable_.begin());
+                }
+                show(state);
+            };
+        });
+}
+
+void Document::travel(std::vector<State>& from, std::vector<State>& to) {
+    if (!from.empty()) {
+        planning_.abandon();
+        to.push_back(state_);
+        State state = std::move(from.back());
+        from.pop_back();
+        show(std::move(state));
+    }
+}
+
+void Document::show(State state) {
+    const PlanPtr before = plan();
+    const bool sameFile = before && state.path == state_.path;
+    const bool sameSteps =
+        sameFile && before->schedule.steps.size() == state.scene->plan->schedule.steps.size();
+    const bool sameBuffers = sameSteps && state.model == state_.model &&
+                             schedulingOptions(state.options) == schedulingOptions(state_.options) &&
+                             std::ranges::equal(before->schedule.buffers, state.scene->plan->schedule.buffers,
+                                                {}, &Buffer::key, &Buffer::key);
+    const BufferId selected = sameFile ? selection_.buffer() : BufferId();
+    const StepIndex step = sameSteps ? selection_.step() : StepIndex();
+
+    // No view may meet an index of one plan while it shows the other.
+    runner_.setPlan(nullptr, true);
+    selection_.select({});
+    selection_.hover({});
+    selection_.setStep({});
+    if (!sameFile) {
+        otherInputs_.clear();
+    }
+    state_ = std::move(state);
+    asked_ = state_.options;
+    runner_.setPlan(plan(), sameBuffers);
+    watchFile();
+    emit planChanged();
+    emit runner_.changed();
+    if (selected.valid()) {
+        selection_.select(sameBuffers ? selected : bufferNamed(before->schedule.buffers[selected].key));
+    }
+    selection_.setStep(step);
+    if (!sameFile && plan()) {
+        emit opened();
+    }
+}
+
+void Document::restoreOptions() {
+    asked_ = state_.options;
+    emit optionsRestored();
+}
+
+// A file that is replaced by another drops out of the watcher.
+void Document::watchFile() {
+    if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.isEmpty()) {
+        watcher_.removePaths(watched);
+    }
+    if (plan()) {
+        for (const Path& watched : {path(), path().parent_path()}) {
+            watcher_.addPath(QString::fromStdString(watched.string()));
+        }
+    }
+}
+
+BufferId Document::bufferNamed(std::string_view key) const {
+    const auto& buffers = plan()->schedule.buffers;
+    for (const auto field : {&Buffer::key, &Buffer::name}) {
+        if (const auto found = std::ranges::find(buffers, key, field); found != buffers.end()) {
+            return BufferId(found - buffers.begin());
+        }
+    }
+    return {};
+}
+
+}  // namespace arenascope

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <QFileSystemWatcher>
+
+#include "app/document/runner.h"
+#include "app/document/timeline_scene.h"
+
+namespace arenascope {
+
+/// The open file, its plan, and what all views share. Every change plans off the UI thread and ends in
+/// `planChanged` or in `failed`; after a failure everything is as it was.
+class Document : public QObject {
+    Q_OBJECT
+
+public:
+    Document();
+
+    [[nodiscard]] const Path& path() const { return state_.path; }
+
+    /// As loaded. Null for a saved plan and for a list of buffers.
+    [[nodiscard]] const ModelPtr& model() const { return state_.model; }
+
+    /// As the user asked for them; the plan's own have their defaults filled in.
+    [[nodiscard]] const PlanOptions& options() const { return asked_; }
+
+    /// Null while nothing is open.
+    [[nodiscard]] PlanPtr plan() const { return state_.scene ? state_.scene->plan : nullptr; }
+    [[nodiscard]] const ScenePtr& scene() const { return state_.scene; }
+
+    /// The offsets are the user's or a saved plan's, and no longer the planner's.
+    [[nodiscard]] bool placedByHand() const { return state_.placedByHand; }
+
+    /// The model is a remedy's, and exists in no file yet.
+    [[nodiscard]] bool rewritten() const { return state_.rewritten; }
+
+    [[nodiscard]] Selection& selection() { return selection_; }
+    [[nodiscard]] Runner& runner() { return runner_; }
+    [[nodiscard]] Job& planning() { return planning_; }
+
+    /// A model, an nnpackage (whose model becomes the open file), a saved plan or a list of buffers.
+    void open(const Path& path, const PlanOptions& options = {});
+    void reload();
+    void close();
+
+    /// A file that was read for the open one: data, a plan, a base to compare with.
+    void noteInput(const Path& file) { otherInputs_.insert(file); }
+    /// Refuses an output that would replace the open file, or one of those.
+    void requireNoInput(const Path& output) const;
+
+    void setOptions(const PlanOptions& options);
+
+    /// Shows `model` in the place of the file's own.
+    void useModel(const ModelPtr& model, const PlanOptions& options);
+
+    /// A plan that was saved for the open model, and can then be run.
+    void openSavedPlan(const Path& path);
+
+    /// Every other buffer stays where it is, so the plan may break.
+    void moveBuffer(BufferId buffer, Bytes offset);
+
+    /// Pins the buffer where it lies, or frees it, and lets the planner place the others again.
+    void setPinned(BufferId buffer, bool pinned);
+
+    [[nodiscard]] bool canUndo() const { return !undoable_.empty(); }
+    [[nodiscard]] bool canRedo() const { return !redoable_.empty(); }
+    void undo() { travel(undoable_, redoable_); }
+    void redo() { travel(redoable_, undoable_); }
+
+    /// Invalid if the plan has no buffer with that key, or else that name.
+    [[nodiscard]] BufferId bufferNamed(std::string_view key) const;
+
+signals:
+    void planChanged();
+    void opened();  ///< Follows `planChanged` if the file is another one.
+
+    /// The options are those of the open plan again.
+    void optionsRestored();
+    void failed(const QString& message);
+
+private:
+    struct State {
+        Path path;
+        ModelPtr model;
+        PlanOptions options;
+        ScenePtr scene;
+        bool placedByHand = false;
+        bool rewritten = false;
+    };
+    enum class History : std::int8_t { Add, Clear };
+
+    static PlanPtr read(State& state, const Path& path, const PlanOptions& options,
+                        const std::stop_token& stop);
+    /// `change` gets a copy of the state, on another thread, and gives the new plan.
+    void change(const QString& label, History history,
+                std::function<PlanPtr(State&, const std::stop_token&)> change);
+    void show(State state);
+    void travel(std::vector<State>& from, std::vector<State>& to);
+    void restoreOptions();
+    void watchFile();
+
+    State state_;
+    PlanOptions asked_;
+    std::set<Path> otherInputs_;
+    std::vector<State> undoable_;
+    std::vector<State> redoable_;
+    Selection selection_;
+    Runner runner_{selection_};
+    QFileSystemWatcher watcher_;
+    QTimer reloadDelay_;
+    Job planning_;
+};
+
+}  // namespace arenascope

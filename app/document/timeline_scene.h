@@ -1,0 +1,77 @@
+#pragma once
+
+#include <QString>
+#include <set>
+
+#include "app/document/block_tree.h"
+#include "core/planning/plan.h"
+
+namespace arenascope {
+
+/// An arena's band on the address axis. A plan with one arena has one lane, whose addresses are its offsets.
+struct Lane {
+    ArenaIndex arena;  ///< Invalid for the lane of the buffers that are sized at run time.
+    Interval address;
+    double magnified = 1;  ///< Above 1 for an arena that would be too thin to see.
+
+    [[nodiscard]] double addressOf(Bytes offset) const {
+        return address.begin + static_cast<double>(offset.value) * magnified;
+    }
+    [[nodiscard]] Bytes offsetAt(double at) const {
+        return Bytes(std::llround((at - address.begin) / magnified));
+    }
+};
+
+/// Neighbouring steps of one phase and one subgraph.
+struct PhaseRun {
+    Interval time;
+    Phase phase = Phase::Forward;
+    QString label;
+};
+
+/// A plan laid out for drawing, in steps and addresses. Immutable, and safe to build on any thread.
+struct TimelineScene {
+    explicit TimelineScene(PlanPtr shown);
+
+    /// Null for a buffer that is not drawn, and for an empty arena.
+    [[nodiscard]] const Lane* laneOf(BufferId buffer) const;
+    [[nodiscard]] const Lane* laneAt(double address) const;
+
+    [[nodiscard]] Interval timeOf(BufferId buffer) const;
+
+    /// The first step of that time.
+    [[nodiscard]] StepIndex firstStepOf(BufferId buffer) const { return stepAt(timeOf(buffer).begin); }
+    /// Where the buffer is drawn; nothing if it lies in no lane.
+    [[nodiscard]] std::optional<Region> regionOf(BufferId buffer) const;
+
+    /// Where a buffer of an arena would be drawn at another offset.
+    [[nodiscard]] Region regionAt(BufferId buffer, Bytes offset) const;
+
+    /// Invalid outside the plan's steps.
+    [[nodiscard]] StepIndex stepAt(double time) const;
+
+    PlanPtr plan;
+    std::vector<Lane> lanes;  ///< From the bottom up.
+    Region bounds;
+    BlockTree blocks;
+    std::vector<PhaseRun> phases;
+    std::set<Role> roles;
+    std::vector<BufferId> faulty;            ///< Those that an error finding names.
+    std::vector<Region> collisions;          ///< Where two of them claim the same bytes.
+    std::map<BufferId, BufferId> grownInto;  ///< An input, and the output that safely overlaps it.
+    /// What the budget leaves for the arenas, unless that is nothing, or so much that it would squeeze the
+    /// picture.
+    std::optional<Bytes> arenaBudget;
+
+private:
+    void assignDynamicRows();
+    void stackLanes();
+    void findCollisions();
+
+    std::map<BufferId, std::int32_t> dynamicRows_;
+    std::int32_t dynamicRowCount_ = 0;
+};
+
+using ScenePtr = std::shared_ptr<const TimelineScene>;
+
+}  // namespace arenascope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/frame/main_window.h"
+
+namespace arenascope {
+
+/// For `askToOpen`: all that the window can show.
+constexpr const char* planSourceFilter =
+    "Models, plans and lists of buffers (*.circle *.tflite *.cc *.cpp *.c *.h *.json *.csv *.tsv)";
+
+/// Nothing if the user cancels. It starts in the open file's folder. The file counts as an input from now on.
+std::optional<Path> askToOpen(MainWindow& window, const QString& title, const QString& filter);
+
+struct FileToSave {
+    QString title;
+    std::string ending;  ///< Follows the open file's stem in the name that is proposed.
+    QStringList
+        filters;  ///< Like "Picture (*.png)". A name without an extension gets that of the chosen one.
+    /// Runs on another thread, for the name that the user gave.
+    std::function<std::string(const Path&, const std::stop_token&)> content;
+};
+
+/// The one way in which the window writes a file: it asks for a name, refuses an input's, writes all or
+/// nothing in the background, and shows the outcome.
+void askAndSave(MainWindow& window, const FileToSave& file);
+
+/// ".circle" or ".tflite".
+std::string modelExtension(const Model& model);
+
+}  // namespace arenascope

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "app/document/document.h"
+#include "app/frame/workspace.h"
+
+class QLabel;
+class QStackedWidget;
+
+namespace arenascope {
+
+class StatusBar;
+
+enum class Menu : std::int8_t { File, Edit, View, Plan, Run, Learn, Help };
+
+/// What must be open for an action or a tab to be of use.
+enum class Needs : std::int8_t { Nothing, Plan, Model, Training };
+
+/// The frame around a Document: menus, a Workspace, and the places where progress and errors show. It is
+/// empty; Workbench fills it.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    [[nodiscard]] Document& document() { return document_; }
+
+    [[nodiscard]] bool has(Needs needs) const;
+    [[nodiscard]] Workspace& workspace() const { return *workspace_; }
+    [[nodiscard]] QWidget* currentTab() const { return workspace_->tabs().currentWidget(); }
+
+    /// An error that `act` throws is shown in the window. A shortcut without Ctrl or Alt acts only if neither
+    /// the focused widget nor the current tab has a use for the key.
+    QAction* addMenuAction(Menu menu, const QString& text, const QKeySequence& shortcut,
+                           const std::function<void()>& act, Needs needs = Needs::Plan);
+    [[nodiscard]] QMenu* menu(Menu which) const { return menus_.at(which); }
+
+    /// Also offers the action in `popUpContextMenu`.
+    void offerInContextMenu(QAction* action) { contextActions_ << action; }
+    void popUpContextMenu(QPoint global);
+
+    /// Shows the job's progress with a way to cancel it, and its errors.
+    void watch(Job& job);
+    void watchProgress(Job& job);  ///< For a job whose owner shows the errors.
+
+    /// Handles events until no watched job is busy, or for `milliseconds` if that is not negative.
+    void settle(int milliseconds = -1);
+
+    void showError(const QString& message);
+    [[nodiscard]] QString error() const;
+    void showMessage(const QString& message);
+
+    /// Runs `act`, and shows its error if it throws one.
+    void attempt(const std::function<void()>& act);
+
+    void saveLayout() const;
+    void restoreLayout();
+
+protected:
+    void addTab(const QString& title, QWidget* view, Needs needs = Needs::Plan);
+    void addTable(const QString& title, QWidget* table, Needs needs = Needs::Plan);
+    void setWelcomePage(QWidget* page);
+
+    void keyPressEvent(QKeyEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    QWidget* makeBanner();
+    void showDocument();
+    void addPage(QTabWidget& pages, const QString& title, QWidget* page, Needs needs);
+
+    Document document_;
+    std::map<Menu, QMenu*> menus_;
+    QList<QAction*> plainKeyActions_;
+    QList<QAction*> contextActions_;
+    StatusBar* status_;
+    QWidget* banner_ = nullptr;
+    QLabel* bannerText_ = nullptr;
+    QStackedWidget* pages_;
+    Workspace* workspace_;
+};
+
+}  // namespace arenascope

@@ -1,0 +1,122 @@
+#include "app/panels/document_tables.h"
+
+#include "app/document/option_edits.h"
+#include "app/document/wording.h"
+#include "app/views/plan_tables.h"
+#include "core/planning/runtimes/runtimes.h"
+#include "core/planning/search/runtime_table.h"
+
+namespace arenascope {
+namespace {
+
+TableView* tableOfPlan(const QString& name, Document& document,
+                       const std::function<TableContent(const PlanPtr&)>& contentOf) {
+    auto* table = new TableView(name);
+    QObject::connect(&document, &Document::planChanged, table, [table, contentOf, &document] {
+        table->setContent(document.plan() ? contentOf(document.plan()) : TableContent());
+    });
+    return table;
+}
+
+TableContent trainedOperatorTable(MainWindow& window, const PlanPtr& plan) {
+    if (!window.has(Needs::Training)) {
+        return {};
+    }
+    const Graph* graph = &plan->schedule.model->graphs[plan->schedule.entry];
+    const TrainableOps trained = trainingGraphOf(plan->schedule).trained;
+    std::vector<OperatorIndex> weighted;
+    for (const OperatorIndex op : graph->operators.indexes()) {
+        if (isWeighted(graph->operators[op].code)) {
+            weighted.push_back(op);
+        }
+    }
+    const auto op = [weighted](int item) { return weighted[static_cast<std::size_t>(item)]; };
+    const auto weights = [plan, graph, op](int item) -> const Tensor& {
+        return graph->tensors[graph->operators[op(item)].inputs.at(1)];
+    };
+    TableContent content{.items = static_cast<int>(weighted.size())};
+    content.columns = {
+        {"Operator", 90, [op](int item) { return QString::number(op(item).value); },
+         [op](int item) { return op(item).value; }},
+        {"Type", 190, [plan, graph, op](int item) { return qText(graph->operators[op(item)].typeName()); }}};
+    constexpr std::array titles{"Train", "Bias only", "Upper half", "Lower half"};
+    for (std::size_t index = 0;
+         index < (runtimeEntry(*plan->schedule.options.runtime).trainsParts ? titles.size() : 1); ++index) {
+        const auto part = static_cast<TrainedPart>(index);
+        const auto ticked = [=](int item) {
+            return trained.contains(op(item)) && trained.at(op(item)) == part;
+        };
+        const auto tick = [=, &window](int item, bool on) {
+            window.attempt([&] {
+                Document& document = window.document();
+                const TrainableOps& asked = document.options().trainableOps;
+                document.setOptions(withTrained(document.options(), asked.empty() ? trained : asked, op(item),
+                                                on ? std::optional(part) : std::nullopt));
+            });
+        };
+        content.columns.push_back({.title = titles[index], .width = 90, .ticked = ticked, .tick = tick});
+    }
+    content.columns.push_back(
+        {"Weights", 100, [weights](int item) { return qText(weights(item).description()); }});
+    return content;
+}
+
+}  // namespace
+
+TableView* makeBufferTable(Document& document) {
+    TableView* table = tableOfPlan("Buffers", document, bufferTable);
+    Selection& selection = document.selection();
+    table->sortByColumn(2, Qt::DescendingOrder);
+    QObject::connect(table, &TableView::chosen, &selection,
+                     [&selection](int item) { selection.goTo(BufferId(item)); });
+    QObject::connect(table, &TableView::pointed, &selection,
+                     [&selection](int item) { selection.hover(BufferId(item)); });
+    QObject::connect(&selection, &Selection::bufferChanged, table,
+                     [table, &selection] { table->showItem(selection.buffer().value); });
+    return table;
+}
+
+TableView* makeFindingTable(Document& document) {
+    TableView* table = tableOfPlan("Findings", document, findingTable);
+    table->wrapRows();
+    QObject::connect(&document, &Document::planChanged, table, [table] { table->showItem(-1); });
+    QObject::connect(table, &TableView::chosen, &document, [&document](int item) {
+        goToFinding(document, document.plan()->findings[static_cast<std::size_t>(item)]);
+    });
+    return table;
+}
+
+TableView* makeStepTable(Document& document) {
+    const auto trace = std::make_shared<Trace>();
+    TableView* table = tableOfPlan("Steps", document, [trace](const PlanPtr& plan) {
+        *trace = {};
+        return stepTable(plan, trace);
+    });
+    Selection& selection = document.selection();
+    QObject::connect(table, &TableView::chosen, &selection,
+                     [&selection](int item) { selection.setStep(StepIndex(item)); });
+    QObject::connect(&selection, &Selection::stepChanged, table,
+                     [table, &selection] { table->showItem(selection.step().value); });
+    QObject::connect(&document.runner(), &Runner::changed, table, [table, trace, &document] {
+        if (const Execution* execution = document.runner().execution()) {
+            *trace = execution->trace();
+            table->table().refresh();
+        }
+    });
+    return table;
+}
+
+TableView* makeTrainedTable(MainWindow& window) {
+    return tableOfPlan("Trained operators", window.document(),
+                       [&window](const PlanPtr& plan) { return trainedOperatorTable(window, plan); });
+}
+
+void goToFinding(Document& document, const Finding& finding) {
+    if (finding.step.valid()) {
+        document.selection().setStep(finding.step);
+    }
+    document.selection().goTo(finding.buffers.empty() ? BufferId() : finding.buffers.front(),
+                              finding.buffers);
+}
+
+}  // namespace arenascope

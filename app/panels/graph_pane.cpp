@@ -1,0 +1,45 @@
+#include "app/panels/graph_pane.h"
+
+#include "app/document/wording.h"
+#include "app/widgets/widgets.h"
+
+namespace arenascope {
+
+GraphPane::GraphPane(MainWindow& window)
+    : LazyPane(window), view_(new GraphView(document().selection())), caption_(paragraph({}, "muted")) {
+    setAccessibleName("Graph");
+    caption_->setContentsMargins(24, 10, 16, 4);
+    QVBoxLayout* column = columnOf({caption_, view_}, 0);
+    column->setStretchFactor(view_, 1);
+    setLayout(column);
+    setFocusProxy(view_);
+    connect(&document().selection(), &Selection::stepChanged, this, &GraphPane::describe);
+}
+
+Job::Work GraphPane::work() {
+    return [this, plan = document().plan(), earlier = layout_](const std::stop_token& stop) -> Job::Finish {
+        const auto scene = std::make_shared<GraphScene>(plan);
+        require(!scene->nodes.empty(), "This file has no operators, so there is no graph to draw.");
+        return [this, scene, layout = layOutGraph(*scene, earlier, stop)] {
+            layout_ = layout;
+            view_->setScene(scene);
+            describe();
+        };
+    };
+}
+
+void GraphPane::say(const QString& message) {
+    caption_->setText(message);
+}
+
+void GraphPane::describe() {
+    if (const auto& scene = view_->scene()) {
+        const StepIndex step = view_->shownStep();
+        say(QString("Edges are as thick as their bytes, and lit while alive in step %1 (%2)%3.%4")
+                .arg(QString::number(step.value), qText(scene->plan->schedule.stepLabel(step)),
+                     step == scene->plan->peakStep ? ", the peak" : "",
+                     scene->whole ? "" : " Only the operators around the peak are drawn."));
+    }
+}
+
+}  // namespace arenascope

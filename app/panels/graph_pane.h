@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/frame/lazy_pane.h"
+#include "app/views/graph_layout.h"
+#include "app/views/graph_view.h"
+
+namespace arenascope {
+
+/// The graph view, with a line that says what is lit.
+class GraphPane : public LazyPane {
+public:
+    explicit GraphPane(MainWindow& window);
+
+protected:
+    void clear() override { view_->setScene(nullptr); }
+    [[nodiscard]] Job::Work work() override;
+    void say(const QString& message) override;
+
+private:
+    void describe();
+
+    GraphView* view_;
+    QLabel* caption_;
+    GraphLayout layout_;
+};
+
+}  // namespace arenascope

@@ -1,0 +1,226 @@
+#include "app/panels/inspector.h"
+
+#include "app/document/wording.h"
+#include "core/planning/analysis/explain.h"
+#include "core/planning/runtimes/runtimes.h"
+
+namespace arenascope {
+namespace {
+
+constexpr std::size_t mostInspected = 6;
+
+QWidget* amountRow(const QString& name, const QString& amount, const QString& tip) {
+    auto* row = new QWidget;
+    row->setLayout(rowOf({plainLabel(name), nullptr, plainLabel(amount)}));
+    row->setToolTip(escapedLines({name, tip}));
+    row->setMinimumWidth(1);
+    return row;
+}
+
+QString nodeList(const TrainingGraph& training, const std::vector<TrainingNode>& nodes) {
+    QStringList labels;
+    for (const TrainingNode node : nodes) {
+        labels << qText(training.label(node));
+    }
+    return labels.isEmpty() ? "nobody" : labels.join("; ");
+}
+
+}  // namespace
+
+Inspector::Inspector(Document& document) : document_(document), lines_(columnOf({}, 5)) {
+    setAccessibleName("Explanation");
+    lines_->setContentsMargins(0, 15, 0, 14);
+    setLayout(lines_);
+    Selection& selection = document.selection();
+    connect(&selection, &Selection::bufferChanged, this, &Inspector::refresh);
+    connect(&document, &Document::planChanged, this, [this] {
+        training_.reset();
+        refresh();
+    });
+    connect(&document.runner(), &Runner::changed, this, [this, &selection] {
+        if (!selection.buffer().valid()) {
+            refresh();
+        }
+    });
+}
+
+void Inspector::refresh() {
+    const PlanPtr plan = document_.plan();
+    const Selection& selection = document_.selection();
+    clearLayout(lines_);
+    if (plan && selection.buffer().valid()) {
+        explainBuffer(*plan, selection.buffer());
+    } else if (plan && selection.step().valid()) {
+        explainStep(*plan, selection.step());
+    } else if (plan) {
+        explainPlan(*plan);
+    }
+    // Qt would show them only after the next paint, which flickers.
+    for (int index = 0; index < lines_->count(); ++index) {
+        lines_->itemAt(index)->widget()->show();
+    }
+}
+
+void Inspector::addText(const QString& text, const char* look) {
+    if (!text.isEmpty()) {
+        lines_->addWidget(paragraph(text, look));
+    }
+}
+
+void Inspector::addHeading(const QString& text) {
+    QLabel* heading = plainLabel(text.toUpper(), "heading");
+    heading->setContentsMargins(0, 11, 0, 1);
+    lines_->addWidget(heading);
+}
+
+QString Inspector::linkTo(BufferId buffer) const {
+    return QString("<a href='%1' style='text-decoration:none'>%2</a>")
+        .arg(buffer.value)
+        .arg(qText(document_.plan()->schedule.buffers[buffer].key).toHtmlEscaped());
+}
+
+void Inspector::addLinked(const QString& html) {
+    QLabel* label = paragraph();
+    label->setTextFormat(Qt::RichText);
+    label->setText(html);
+    label->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
+    Selection& selection = document_.selection();
+    const auto bufferOf = [](const QString& link) {
+        return link.isEmpty() ? BufferId() : BufferId(link.toInt());
+    };
+    connect(label, &QLabel::linkHovered, this,
+            [=, &selection](const QString& link) { selection.hover(bufferOf(link)); });
+    connect(label, &QLabel::linkActivated, this,
+            [=, &selection](const QString& link) { selection.goTo(bufferOf(link)); });
+    lines_->addWidget(label);
+}
+
+void Inspector::explainPlan(const Plan& plan) {
+    addText(qText(groupedDigits(plan.requiredBytes.value)) + " bytes", "title");
+    addText(QString(plan.hasUnknownSizes ? "at least, as only a run knows some sizes"
+                    : plan.estimated     ? "required, in part an estimate"
+                                         : "required") +
+                ". Select a buffer to see why it is there.",
+            "small");
+    addHeading("What it is made of");
+    for (const ArenaIndex arena : plan.arenas.indexes()) {
+        if (const ArenaUsage& usage = plan.arenas[arena]; usage.bytes > 0_B) {
+            lines_->addWidget(
+                amountRow(qText(plan.schedule.arenas[arena].name), sizeText(usage.bytes),
+                          qText(exactSize(usage.bytes)) + (usage.optimal ? ", proved optimal" : "")));
+        }
+    }
+    for (const OutsidePart& part : plan.outside) {
+        if (part.bytes > 0_B) {
+            lines_->addWidget(amountRow(qText(part.name), (part.exact ? "" : "≈ ") + sizeText(part.bytes),
+                                        qText(part.why)));
+        }
+    }
+    if (!plan.schedule.assumptions.empty()) {
+        addHeading("What it rests on");
+    }
+    for (const std::string& assumption : plan.schedule.assumptions) {
+        addText(qText(assumption), "small");
+    }
+}
+
+void Inspector::explainStep(const Plan& plan, StepIndex step) {
+    const Schedule& schedule = plan.schedule;
+    const Execution* execution = document_.runner().execution();
+    addText(QString("Step %1").arg(step.value), "title");
+    QStringList facts{qText(schedule.stepLabel(step)), sizeText(plan.live[step]) + " live"};
+    if (execution != nullptr && execution->trace().calls[step] > 1) {
+        facts << QString("round %1").arg(execution->trace().calls[step]);
+    }
+    addText(facts.join(" · "), "small");
+    if (schedule.steps[step].graph != schedule.entry) {
+        addText(QString("Inside subgraph %1. Shift+Right steps over a subgraph.")
+                    .arg(schedule.steps[step].graph.value),
+                "small");
+    }
+    for (const bool written : {false, true}) {
+        QStringList links;
+        for (const Operand& operand : schedule.steps[step].operands) {
+            if (written ? operand.writes() : operand.reads()) {
+                links << linkTo(operand.buffer);
+            }
+        }
+        links.removeDuplicates();
+        if (!links.isEmpty()) {
+            addLinked((written ? "Writes " : "Reads ") + links.join(", ") + ".");
+        }
+    }
+}
+
+void Inspector::explainBuffer(const Plan& plan, BufferId buffer) {
+    const Buffer& explained = plan.schedule.buffers[buffer];
+    addText(qText(explained.key), "title");
+    addText(bufferSummary(plan, buffer), "small");
+    if (explained.name != explained.key) {
+        QLabel* name = plainLabel({}, "small");
+        name->setText(name->fontMetrics().elidedText(qText(explained.name), Qt::ElideMiddle, width() - 8));
+        name->setToolTip(escapedLines({"Name", qText(explained.name)}));
+        name->setMinimumWidth(1);
+        lines_->addWidget(name);
+    }
+    std::size_t shown = 0;
+    for (const Finding& finding : plan.findings) {
+        if (finding.level != Level::Note && std::ranges::count(finding.buffers, buffer) > 0 && ++shown <= 2) {
+            addText(qText(finding.message), finding.level == Level::Error ? "badText" : "warningText");
+        }
+    }
+    addHeading("Why it is here");
+    addText(qText(whyAlive(plan, buffer)));
+    if (explained.arena.valid()) {
+        explainPlace(plan, buffer);
+    }
+    if (plan.schedule.training && plan.schedule.model) {
+        explainChains(plan, buffer);
+    }
+}
+
+void Inspector::explainPlace(const Plan& plan, BufferId buffer) {
+    const Buffer& explained = plan.schedule.buffers[buffer];
+    const WhyHere why = whyHere(plan, buffer);
+    QString html = "It lies at " + addressText(plan.offsets[buffer]) + (explained.pinned ? ", pinned." : ".");
+    if (const BufferId input = plan.overlaps[buffer]; input.valid()) {
+        html += QString(
+                    " It starts %1 below %2 and grows into it, always behind the rows that the kernel still "
+                    "has to read.")
+                    .arg(sizeText(plan.offsets[input] - plan.offsets[buffer]), linkTo(input));
+    }
+    QStringList obstacles;
+    for (const Obstacle& obstacle :
+         std::span(why.obstacles).last(std::min(why.obstacles.size(), mostInspected))) {
+        obstacles << addressText(obstacle.offset) + " by " + linkTo(obstacle.neighbour);
+    }
+    if (why.obstacles.size() > mostInspected) {
+        obstacles << QString("and %1 below those").arg(why.obstacles.size() - mostInspected);
+    }
+    if (!obstacles.isEmpty()) {
+        html += " Lower places are blocked: " + obstacles.join(", ") + ".";
+    }
+    if (why.freeBelow) {
+        html += " It would also fit at " + addressText(*why.freeBelow) + ".";
+    }
+    addLinked(html);
+}
+
+void Inspector::explainChains(const Plan& plan, BufferId buffer) {
+    const Buffer& explained = plan.schedule.buffers[buffer];
+    if (!explained.tensor.valid() || explained.graph != plan.schedule.entry ||
+        explained.role == Role::OptimizerState) {
+        return;
+    }
+    if (!training_) {
+        training_ = trainingGraphOf(plan.schedule);
+    }
+    const bool isGradient = explained.role == Role::Gradient || explained.role == Role::BackPropagated;
+    const UseDefChain& chain = (isGradient ? training_->gradients : training_->values)[explained.tensor];
+    addHeading(isGradient ? "Use-def chain of the gradient" : "Use-def chain");
+    addText("Defined by " + nodeList(*training_, chain.definitions) + ". Used by " +
+                nodeList(*training_, chain.uses) + ".",
+            "small");
+}
+
+}  // namespace arenascope

@@ -1,0 +1,200 @@
+#include "app/panels/option_bar.h"
+
+#include <QLineEdit>
+
+#include "app/document/option_edits.h"
+#include "app/document/wording.h"
+#include "app/panels/options_dialog.h"
+#include "core/devices/boards.h"
+
+namespace arenascope {
+namespace {
+
+constexpr int tickedOperators = -1;
+
+template <NamedEnum Enum>
+void offerNames(Chooser* chooser) {
+    for (int value = 0; const std::string_view name : namesOf(Enum{})) {
+        chooser->addItem(qText(name), value++);
+    }
+}
+
+template <typename Value>
+void showChoice(Chooser* chooser, Value value) {
+    chooser->setCurrentIndex(chooser->findData(static_cast<int>(value)));
+}
+
+/// Exact, so that reading it back changes nothing.
+QString budgetText(Bytes budget) {
+    return parseSize(shortSizeText(budget).toStdString()) == budget ? shortSizeText(budget)
+                                                                    : QString("%1 B").arg(budget.value);
+}
+
+}  // namespace
+
+OptionBar::OptionBar(MainWindow& window) : window_(window), document_(window.document()), row_(rowOf({}, 7)) {
+    runtime_ = addControl("Runtime", Needs::Model, [this](PlanOptions& options, int value) {
+        options = withRuntime(options, currentRuntime(), static_cast<Runtime>(value));
+    });
+    planner_ = addControl("Planner", Needs::Plan, [](PlanOptions& options, int value) {
+        options.planner = static_cast<Planner>(value);
+    });
+    mode_ = addControl("Mode", Needs::Model, [this](PlanOptions& options, int value) {
+        options = withMode(options, currentRuntime(), static_cast<Mode>(value));
+    });
+    train_ = addControl("Train", Needs::Training, [](PlanOptions& options, int value) {
+        if (value != tickedOperators) {
+            options.trainLayers = value;
+            options.trainableOps.clear();
+        }
+    });
+    batch_ =
+        addControl("Batch", Needs::Model, [](PlanOptions& options, int value) { options.batch = value; });
+    optimizer_ = addControl("Optimizer", Needs::Training, [](PlanOptions& options, int value) {
+        options.optimizer = static_cast<Optimizer>(value);
+    });
+    addBudget();
+    offerNames<Runtime>(runtime_);
+    offerNames<Planner>(planner_);
+    offerNames<Mode>(mode_);
+    offerNames<Optimizer>(optimizer_);
+    more_ = makeButton("More…", "link", [this] { showOptionsDialog(window_); });
+    more_->setAccessibleName("More plan options");
+    row_->addWidget(more_);
+    row_->addStretch(1);
+    row_->setContentsMargins(6, 0, 0, 0);
+    setLayout(row_);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    setMinimumWidth(1);
+    connect(&document_, &Document::planChanged, this, &OptionBar::showOptions);
+    connect(&document_, &Document::optionsRestored, this, &OptionBar::showOptions);
+}
+
+Runtime OptionBar::currentRuntime() const {
+    return document_.options().runtime.value_or(*document_.plan()->schedule.options.runtime);
+}
+
+Chooser* OptionBar::addControl(const QString& caption, Needs needs,
+                               const std::function<void(PlanOptions&, int)>& choose) {
+    const Control control{plainLabel(caption, "small"), new Chooser(caption), needs};
+    control.caption->setIndent(controls_.empty() ? 0 : 7);
+    control.chooser->setToolTip(caption);
+    row_->addWidget(control.caption);
+    row_->addWidget(control.chooser);
+    controls_.push_back(control);
+    if (choose) {
+        connect(control.chooser, &QComboBox::activated, this, [this, control, choose] {
+            PlanOptions options = document_.options();
+            choose(options, control.chooser->currentData().toInt());
+            document_.setOptions(options);
+        });
+    }
+    return control.chooser;
+}
+
+void OptionBar::addBudget() {
+    budget_ = addControl("Budget", Needs::Plan, {});
+    budget_->setEditable(true);
+    budget_->setInsertPolicy(QComboBox::NoInsert);
+    budget_->setCompleter(nullptr);
+    budget_->setToolTip("The RAM that there is: type a size or pick a board");
+    budget_->lineEdit()->setPlaceholderText("no budget");
+    budget_->addItem("no budget", QString());
+    for (const Board& board : knownBoards()) {
+        budget_->addItem(qText(board.name) + "  ·  " + shortSizeText(board.ram), budgetText(board.ram));
+    }
+    connect(budget_, &QComboBox::activated, this, [this] { setBudget(budget_->currentData().toString()); });
+    connect(budget_->lineEdit(), &QLineEdit::editingFinished, this, [this] {
+        if (budget_->lineEdit()->isModified()) {
+            setBudget(budget_->currentText());
+        }
+    });
+}
+
+void OptionBar::setBudget(const QString& text) {
+    budget_->setEditText(text);
+    window_.attempt([&] {
+        const std::string word = text.trimmed().toStdString();
+        PlanOptions options = document_.options();
+        options.budget.reset();
+        if (!word.empty()) {
+            const bool isSize = text.trimmed().front().isDigit();
+            options.budget = within(
+                "the budget", [&] { return isSize ? parseSize(word) : boardNamed(knownBoards(), word).ram; });
+        }
+        document_.setOptions(options);
+        if (budget_->hasFocus()) {
+            window_.currentTab()->setFocus();
+        }
+    });
+}
+
+void OptionBar::showOptions() {
+    const PlanPtr plan = document_.plan();
+    if (!plan) {
+        return;
+    }
+    const PlanOptions& options = plan->schedule.options;
+    showChoice(runtime_, options.runtime.value_or(Runtime::Ideal));
+    showChoice(planner_, options.planner.value_or(Planner::Optimal));
+    showChoice(mode_, options.mode);
+    showChoice(optimizer_, options.optimizer.value_or(Optimizer::Sgd));
+    budget_->setEditText(options.budget ? budgetText(*options.budget) : "");
+    if (const ModelPtr& model = plan->schedule.model) {
+        const Graph& graph = model->graphs[plan->schedule.entry];
+        const Shape shape = graph.inputs.empty() ? Shape() : graph.tensors[graph.inputs.front()].shape;
+        const std::int32_t batch = options.batch.value_or(shape.empty() ? 1 : shape.front());
+        batch_->clear();
+        for (const std::int32_t size : std::set{1, 2, 4, 8, 16, 32, 64, batch}) {
+            batch_->addItem(QString::number(size), size);
+        }
+        showChoice(batch_, batch);
+        showTrainedLayers(*plan);
+    }
+    more_->setText(countOfOtherOptions(document_.options()) == 0
+                       ? "More…"
+                       : QString("More (%1)…").arg(countOfOtherOptions(document_.options())));
+    more_->setVisible(document_.model() != nullptr);
+    showCaptionsThatFit();
+}
+
+void OptionBar::showTrainedLayers(const Plan& plan) {
+    constexpr std::int32_t mostListed = 500;
+    const PlanOptions& options = plan.schedule.options;
+    const std::int32_t operators =
+        plan.schedule.model->graphs[plan.schedule.entry].operators.nextIndex().value;
+    const std::int32_t layers =
+        options.trainLayers.value_or(0) < operators ? options.trainLayers.value_or(0) : 0;
+    train_->clear();
+    train_->addItem("all layers", 0);
+    for (std::int32_t count = 1; count < operators; ++count) {
+        if (count <= mostListed || count == layers) {
+            train_->addItem(QString("last %1").arg(count), count);
+        }
+    }
+    if (!options.trainableOps.empty()) {
+        train_->addItem(QString("%1 ticked").arg(options.trainableOps.size()), tickedOperators);
+    }
+    showChoice(train_, options.trainableOps.empty() ? layers : tickedOperators);
+}
+
+void OptionBar::showCaptionsThatFit() {
+    int needed = more_->sizeHint().width() + row_->spacing();
+    for (const auto& [caption, chooser, needs] : controls_) {
+        chooser->setVisible(window_.has(needs));
+        needed += window_.has(needs)
+                      ? caption->sizeHint().width() + chooser->sizeHint().width() + 2 * row_->spacing()
+                      : 0;
+    }
+    // Most choices explain themselves; a bare number does not.
+    for (const auto& [caption, chooser, needs] : controls_) {
+        caption->setVisible(window_.has(needs) && (needed <= width() || chooser == batch_ ||
+                                                   chooser == train_ || chooser == budget_));
+    }
+}
+
+void OptionBar::resizeEvent(QResizeEvent* /*event*/) {
+    showCaptionsThatFit();
+}
+
+}  // namespace arenascope

@@ -1,0 +1,34 @@
+#include "app/panels/peak_panel.h"
+
+#include "app/views/share_bars.h"
+
+namespace arenascope {
+
+PeakPanel::PeakPanel(Document& document) {
+    auto* bars = new ShareBars(document.selection());
+    body().addWidget(bars);
+    QPushButton* go = makeButton("Go there", "link", [&document] {
+        const PlanPtr plan = document.plan();
+        std::vector<BufferId> alive;
+        for (const Share& share : whatFills(*plan, plan->peakStep)) {
+            alive.insert(alive.end(), share.buffers.begin(), share.buffers.end());
+        }
+        std::ranges::stable_sort(alive, std::greater{},
+                                 [&](BufferId id) { return plan->schedule.buffers[id].size; });
+        document.selection().setStep(plan->peakStep);
+        document.selection().goTo(alive.front(), alive);
+    });
+    addToHeading(go);
+    connect(&document, &Document::planChanged, this, [this, bars, &document] {
+        const PlanPtr plan = document.plan();
+        std::vector<Share> shares;
+        if (plan && plan->live.has(plan->peakStep)) {
+            setHeading(QString("What fills the peak (step %1)").arg(plan->peakStep.value));
+            shares = whatFills(*plan, plan->peakStep);
+        }
+        setVisible(!shares.empty());
+        bars->setShares(plan, std::move(shares));
+    });
+}
+
+}  // namespace arenascope

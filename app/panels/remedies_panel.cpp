@@ -1,0 +1,94 @@
+#include "app/panels/remedies_panel.h"
+
+#include "app/document/wording.h"
+#include "core/planning/verdict.h"
+
+namespace arenascope {
+
+RemediesPanel::RemediesPanel(MainWindow& window) : document_(window.document()), cards_(columnOf({}, 7)) {
+    body().addLayout(cards_);
+    window.watch(job_);
+    connect(&document_, &Document::planChanged, this, &RemediesPanel::offerSearch);
+    connect(&job_, &Job::failed, this, [this] { clearLayout(cards_); });
+}
+
+void RemediesPanel::offerSearch() {
+    job_.abandon();
+    searched_ = false;
+    clearLayout(cards_);
+    const auto verdict = document_.model() ? verdictOf(*document_.plan()) : std::nullopt;
+    const bool over = verdict && verdict->fit == Fit::Over;
+    setVisible(document_.model() != nullptr);
+    setHeading(over ? "Ways to fit " + shortSizeText(*document_.options().budget) : "Ways to need less");
+    if (over) {
+        search();
+    } else {
+        cards_->addWidget(makeButton("Search for them", "link", [this] { search(); }), 0, Qt::AlignLeft);
+    }
+}
+
+void RemediesPanel::search() {
+    if (std::exchange(searched_, true)) {
+        return;
+    }
+    clearLayout(cards_);
+    cards_->addWidget(paragraph("Planning the alternatives…", "small"));
+    // A plan that fits needs no remedy, so what could still be saved is found without the budget.
+    PlanOptions options = document_.options();
+    if (const auto verdict = verdictOf(*document_.plan()); verdict && verdict->fit == Fit::Fits) {
+        options.budget.reset();
+    }
+    job_.start("Searching for ways to need less",
+               [this, options, model = document_.model()](const std::stop_token& stop) {
+                   return [this, remedies = findRemedies(model, options, stop)] { showRemedies(remedies); };
+               });
+}
+
+void RemediesPanel::showRemedies(const Remedies& remedies) {
+    clearLayout(cards_);
+    if (remedies.floor) {
+        cards_->addWidget(
+            paragraph("Nothing that was tried fits. " + qText(remedies.floor->explanation), "warningText"));
+    } else if (remedies.ranked.empty()) {
+        cards_->addWidget(paragraph("Nothing that was tried needs less than this plan.", "small"));
+    }
+    for (const Remedy& remedy : remedies.ranked) {
+        cards_->addWidget(cardOf(remedy));
+    }
+}
+
+QWidget* RemediesPanel::cardOf(const Remedy& remedy) {
+    QPushButton* apply = makeButton("Apply", "link", [this, remedy] {
+        PlanOptions options = remedy.options;
+        options.budget = document_.options().budget;
+        if (remedy.rewritten) {
+            document_.useModel(remedy.rewritten, options);
+        } else {
+            document_.setOptions(options);
+        }
+    });
+    apply->setAccessibleName("Apply: " + qText(remedy.title));
+    const auto verdict = verdictOf(*document_.plan());
+    const bool enough = remedy.fits || !verdict || verdict->fit == Fit::Fits;
+    auto* grid = new QGridLayout;
+    grid->setContentsMargins(12, 8, 9, 7);
+    grid->setVerticalSpacing(2);
+    grid->setColumnStretch(0, 1);
+    grid->addWidget(paragraph(qText(remedy.title), "strong"), 0, 0);
+    QLabel* size = plainLabel((remedy.estimated ? "≈ " : "") + sizeText(remedy.requiredBytes),
+                              enough ? "good" : "warning");
+    size->setContentsMargins(0, 0, 4, 0);
+    grid->addWidget(size, 0, 1, Qt::AlignRight | Qt::AlignTop);
+    grid->addWidget(
+        paragraph(qText(remedy.cost) + (remedy.stockRuntime ? "" : " · not on the stock runtime"), "small"),
+        1, 0);
+    grid->addWidget(apply, 1, 1, Qt::AlignRight | Qt::AlignBottom);
+    auto* card = new QFrame;
+    card->setLayout(grid);
+    card->setToolTip(escapedLines({qText(exactSize(remedy.requiredBytes)),
+                                   (remedy.rewritten ? "arenascope optimize " : "") + qText(remedy.flags)}));
+    setLook(card, "card");
+    return card;
+}
+
+}  // namespace arenascope

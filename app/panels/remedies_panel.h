@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/frame/main_window.h"
+#include "app/widgets/widgets.h"
+#include "core/workflows/remedies/remedies.h"
+
+namespace arenascope {
+
+/// Ways to need less memory, each applied with one click. It searches by itself if the plan is over budget.
+class RemediesPanel : public Section {
+public:
+    explicit RemediesPanel(MainWindow& window);
+
+    /// Does nothing if this plan's remedies are on show, or on their way.
+    void search();
+
+private:
+    void offerSearch();
+    void showRemedies(const Remedies& remedies);
+    QWidget* cardOf(const Remedy& remedy);
+
+    Document& document_;
+    QVBoxLayout* cards_;
+    bool searched_ = false;
+    Job job_{Job::OnCancel::Finish};
+};
+
+}  // namespace arenascope

@@ -1,0 +1,93 @@
+// CONV_2D, DEPTHWISE_CONV_2D and FULLY_CONNECTED.
+
+#include "core/kernels/kernel_table.h"
+#include "core/kernels/layers/convolution_backward.h"
+#include "core/kernels/layers/layer_kernel.h"
+#include "core/kernels/products/bands.h"
+#include "core/kernels/products/convolution_shape.h"
+#include "core/kernels/products/output_stage.h"
+#include "core/kernels/products/packed_weights.h"
+
+namespace arenascope {
+namespace {
+
+template <typename Value>
+class Convolution {
+public:
+    Convolution(const Operands& operands, WorkspaceLayout& layout)
+        : shape_(operands),
+          reader_(operands.input()),
+          outputStage_(operands, {}, shape_.geometry.outputChannels, layout),
+          bands_(shape_.geometry, shape_.depthMultiplier, layout),
+          weights_(operands.input(1),
+                   {.matrices = shape_.groups,
+                    .columns = shape_.groupOutputs,
+                    .inputOffsets = shape_.inputOffsets(bands_.tapOffsets()),
+                    .columnsFirst = !shape_.depthwise},
+                   layout),
+          sums_(layout.reserve<SumOf<Value>>(bands_.mostPixels(), shape_.geometry.outputChannels)) {}
+
+    [[nodiscard]] Bytes keptBytes() const { return weights_.keptBytes(); }
+
+    void run(const ForwardCall& call) const {
+        weights_.load(call.inputs[1], call.workspace);
+        outputStage_.loadBias(call);
+        const auto sums = sums_.in(call.workspace);
+        bands_.forEach([&](const Band& band) {
+            const Value* patch = bands_.gather(band, reader_, call.inputs[0], call.workspace);
+            for (std::int64_t group = 0; group < shape_.groups; ++group) {
+                Product<Value> product = weights_.productOf(group, call.workspace);
+                product.left = patch + group * shape_.groupInputs;
+                product.leftRows = band.windows;
+                product.result = sums.data() + group * shape_.groupOutputs;
+                product.resultRows = band.pixels;
+                multiplyBand(product);
+            }
+            outputStage_.write<SumOf<Value>>(sums.first(band.outputs), band.firstOutput, call);
+        });
+    }
+
+private:
+    void multiplyBand(const Product<Value>& product) const {
+        if (!shape_.depthwise) {
+            multiply(product);
+        } else if constexpr (std::is_floating_point_v<Value>) {
+            multiplyByColumn(product);
+        }
+    }
+
+    ConvolutionShape shape_;
+    ValueReader<Value> reader_;
+    OutputStage outputStage_;
+    Bands<Value> bands_;
+    PackedWeights<Value> weights_;
+    WorkspaceArray<SumOf<Value>> sums_;
+};
+
+ForwardKernel prepareConvolution(const Operands& operands) {
+    return withValueFor(operands.input(),
+                        [&]<typename Value>(Value) { return forwardKernelOf<Convolution<Value>>(operands); });
+}
+
+/// Few 8-bit products add up exactly in a float, which is faster here than any integer instruction.
+ForwardKernel prepareDepthwiseConvolution(const Operands& operands) {
+    constexpr std::int64_t mostExactTaps = (1 << std::numeric_limits<float>::digits) / (255 * 255);
+    const Shape& filter = operands.input(1).shape;
+    const ElementType type = operands.input().type;
+    const bool floatServes =
+        type == ElementType::Float32 || (bitsOf(type) == 8 && bitsOf(operands.input(1).type) <= 8 &&
+                                         std::int64_t{filter[1]} * filter[2] <= mostExactTaps);
+    return floatServes ? forwardKernelOf<Convolution<float>>(operands)
+                       : forwardKernelOf<Convolution<double>>(operands);
+}
+
+}  // namespace
+
+KernelRows convolutionKernels() {
+    constexpr std::string_view types = "float32, int8, uint8, int16; int8 and int4 weights";
+    return {{OpCode::CONV_2D, {prepareConvolution, prepareConvolutionBackward, types}},
+            {OpCode::DEPTHWISE_CONV_2D, {prepareDepthwiseConvolution, prepareConvolutionBackward, types}},
+            {OpCode::FULLY_CONNECTED, {prepareConvolution, prepareConvolutionBackward, types}}};
+}
+
+}  // namespace arenascope

@@ -1,0 +1,194 @@
+#include "core/model_file/model_reader.h"
+
+#include <model_generated.h>
+
+#include "core/base/error.h"
+#include "core/base/limits.h"
+#include "core/model_file/model_source.h"
+#include "core/model_file/option_fields.h"
+#include "core/model_file/structure_check.h"
+
+namespace arenascope {
+namespace {
+
+template <typename T>
+const flatbuffers::Vector<T>& orEmpty(const flatbuffers::Vector<T>* vector) {
+    static constexpr flatbuffers::uoffset_t noElements = 0;
+    return vector != nullptr ? *vector : *reinterpret_cast<const flatbuffers::Vector<T>*>(&noElements);
+}
+
+class ModelReader {
+public:
+    /// The verifier cannot take 2 GiB. Only constants lie past that, and `dataOf` checks those.
+    explicit ModelReader(ConstData file)
+        : file_(file),
+          structureSize_(std::min<std::size_t>(file.size(), FLATBUFFERS_MAX_BUFFER_SIZE - 1)),
+          verifier_(reinterpret_cast<const std::uint8_t*>(file.data()), structureSize_, 64,
+                    static_cast<flatbuffers::uoffset_t>(structureSize_ / 2)) {}
+
+    void read(Model& model) {
+        require(verifier_.VerifyBuffer<schema::Model>(nullptr),
+                "the file is damaged or cut short: its {} do not hold a whole model",
+                counted(std::ssize(file_), "byte"));
+        root_ = schema::GetModel(file_.data());
+        require(orEmpty(root_->graphs()).size() > 0, "the model has no subgraph");
+        for (const schema::Graph* graph : *root_->graphs()) {
+            const GraphIndex index = model.graphs.nextIndex();
+            model.graphs.add(index == mainGraph ? readGraph(*graph)
+                                                : within(fmt::format("subgraph {}", index),
+                                                         [&] { return readGraph(*graph); }));
+        }
+        for (const schema::Metadata* entry : orEmpty(root_->metadata())) {
+            const std::string name = text(entry->name());
+            model.metadata.emplace(
+                name, within("metadata '" + name + "'", [&] { return dataOf(bufferAt(entry->buffer())); }));
+        }
+        for (const schema::Signature* signature : orEmpty(root_->signatures())) {
+            model.signatures.push_back({text(signature->name()), GraphIndex(signature->graph()),
+                                        namedTensors(signature->inputs()),
+                                        namedTensors(signature->outputs())});
+        }
+    }
+
+private:
+    /// Tables may share a vector, so a small file could unfold to any size.
+    void countCopied(std::size_t bytes) {
+        constexpr std::size_t allowedGrowth = 16;
+        copied_ += bytes;
+        require(copied_ / allowedGrowth <= structureSize_, "the file repeats its own parts too often");
+    }
+
+    template <typename Container, typename T>
+    Container copy(const flatbuffers::Vector<T>* vector) {
+        const auto& elements = orEmpty(vector);
+        countCopied(elements.size() * sizeof(T));
+        return Container(elements.data(), elements.data() + elements.size());
+    }
+
+    std::string text(const flatbuffers::String* string) { return copy<std::string, char>(string); }
+
+    std::vector<TensorIndex> indexes(const flatbuffers::Vector<std::int32_t>* vector) {
+        return copy<std::vector<TensorIndex>>(vector);
+    }
+
+    std::map<std::string, TensorIndex> namedTensors(
+        const flatbuffers::Vector<flatbuffers::Offset<schema::NamedTensor>>* entries) {
+        std::map<std::string, TensorIndex> byName;
+        for (const schema::NamedTensor* entry : orEmpty(entries)) {
+            byName[text(entry->name())] = TensorIndex(entry->tensor());
+        }
+        return byName;
+    }
+
+    /// Null for buffer 0 of a file that has none.
+    [[nodiscard]] const schema::Buffer* bufferAt(std::uint32_t index) const {
+        const auto& buffers = orEmpty(root_->buffers());
+        require(index < buffers.size() || index == 0, "it names buffer {}, but the file has {}", index,
+                buffers.size());
+        return index < buffers.size() ? buffers.Get(index) : nullptr;
+    }
+
+    [[nodiscard]] ConstData dataOf(const schema::Buffer* buffer) const {
+        if (buffer == nullptr) {
+            return {};
+        }
+        if (const auto& inside = orEmpty(buffer->data()); inside.size() > 0 || buffer->offset() <= 1) {
+            return std::as_bytes(std::span(inside.data(), inside.size()));
+        }
+        require(buffer->offset() <= file_.size() && buffer->size() <= file_.size() - buffer->offset(),
+                "its {} bytes at offset {} lie past the end of the file, which has {}", buffer->size(),
+                buffer->offset(), file_.size());
+        return file_.subspan(buffer->offset(), buffer->size());
+    }
+
+    Tensor readTensor(const schema::Tensor& stored) {
+        Tensor tensor{.name = text(stored.name()),
+                      .type = static_cast<ElementType>(stored.type()),
+                      .shape = copy<Shape>(stored.shape()),
+                      .signature = copy<Shape>(stored.signature()),
+                      .variable = stored.variable(),
+                      .encoded = stored.sparsity() != nullptr || stored.compression() != 0,
+                      .fileBuffer = stored.buffer()};
+        if (const schema::Quantization* quantization = stored.quantization()) {
+            tensor.quantization = {copy<std::vector<float>>(quantization->scales()),
+                                   copy<std::vector<std::int64_t>>(quantization->zero_points()),
+                                   quantization->axis()};
+            tensor.encoded = tensor.encoded || quantization->details_kind() != 0;
+        }
+        const schema::Buffer* buffer = bufferAt(stored.buffer());
+        tensor.data = dataOf(buffer);
+        tensor.hasDataVector = buffer != nullptr && buffer->data() != nullptr;
+        tensor.storedAfterFlatbuffer = tensor.isConstant() && orEmpty(buffer->data()).size() == 0;
+        return tensor;
+    }
+
+    Operator readOperator(const schema::Operator& stored) {
+        const auto& codes = orEmpty(root_->codes());
+        require(stored.code_index() < codes.size(), "it names operator code {}, but the file has {}",
+                stored.code_index(), codes.size());
+        const schema::OperatorCode& entry = *codes.Get(stored.code_index());
+        const bool shortCodeRules = entry.short_code() < 0 || entry.code() == 0;
+        const auto code = static_cast<OpCode>(shortCodeRules ? entry.short_code() : entry.code());
+        const auto* table = reinterpret_cast<const flatbuffers::Table*>(stored.options());
+        OperatorOptions options = readOptions(code, stored.options_kind(), table, verifier_);
+        countCopied(options.container.size() + options.sharedName.size());
+        return {code,
+                indexes(stored.inputs()),
+                indexes(stored.outputs()),
+                std::move(options),
+                indexes(stored.intermediates()),
+                text(entry.custom_name())};
+    }
+
+    Graph readGraph(const schema::Graph& stored) {
+        const auto& tensors = orEmpty(stored.tensors());
+        const auto& operators = orEmpty(stored.operators());
+        tensorCount_ += tensors.size();
+        operatorCount_ += operators.size();
+        require(tensorCount_ <= limits::tensors, "the model has more than the limit of {}",
+                counted(limits::tensors, "tensor"));
+        require(operatorCount_ <= limits::operators, "the model has more than the limit of {}",
+                counted(limits::operators, "operator"));
+        Graph graph{.name = text(stored.name()),
+                    .inputs = indexes(stored.inputs()),
+                    .outputs = indexes(stored.outputs())};
+        graph.tensors.reserve(tensors.size());
+        for (const schema::Tensor* tensor : tensors) {
+            within([&] { return fmt::format("tensor {}", graph.tensors.size()); },
+                   [&] { graph.tensors.add(readTensor(*tensor)); });
+        }
+        graph.operators.reserve(operators.size());
+        for (const schema::Operator* op : operators) {
+            within([&] { return fmt::format("operator {}", graph.operators.size()); },
+                   [&] { graph.operators.add(readOperator(*op)); });
+        }
+        return graph;
+    }
+
+    ConstData file_;
+    std::size_t structureSize_;
+    flatbuffers::Verifier verifier_;
+    const schema::Model* root_ = nullptr;
+    std::size_t copied_ = 0;
+    std::int64_t tensorCount_ = 0;
+    std::int64_t operatorCount_ = 0;
+};
+
+}  // namespace
+
+ModelPtr parseModel(SharedData file, const std::string& name) {
+    auto model = std::make_shared<Model>(Model{.name = name, .file = std::move(file)});
+    within(name, [&] {
+        model->format = formatOf(model->file.bytes);
+        ModelReader(model->file.bytes).read(*model);
+        validateStructure(*model);
+    });
+    return model;
+}
+
+ModelPtr loadModel(const Path& path) {
+    const Path file = std::filesystem::is_directory(path) ? modelInPackage(path) : path;
+    return parseModel(flatbufferIn(file), file.filename().string());
+}
+
+}  // namespace arenascope

@@ -1,0 +1,192 @@
+#include "core/planning/analysis/explain.h"
+
+#include <algorithm>
+#include <set>
+
+#include "core/planning/lives.h"
+
+namespace arenascope {
+namespace {
+
+std::string useInWords(const Plan& plan, StepIndex step) {
+    return fmt::format("{} in step {}", plan.schedule.stepLabel(step), step);
+}
+
+bool isReadIn(const Plan& plan, BufferId id, StepIndex step) {
+    return std::ranges::any_of(plan.schedule.steps[step].operands, [&](const Operand& operand) {
+        return operand.buffer == id && operand.reads();
+    });
+}
+
+bool isHandedBack(const Plan& plan, const Buffer& buffer) {
+    const PlanOptions& options = plan.schedule.options;
+    return (buffer.role == Role::Output && !plan.schedule.training) ||
+           (buffer.role == Role::Input && options.keepInput);
+}
+
+std::string startOfLife(const Plan& plan, BufferId id) {
+    const Buffer& buffer = plan.schedule.buffers[id];
+    const std::vector<StepIndex>& uses = plan.uses[id];
+    if (buffer.storage == Storage::Constant) {
+        return "It lies in the model's own bytes.";
+    }
+    if (buffer.storage == Storage::Carried) {
+        return "It keeps its value from one run to the next.";
+    }
+    if (!uses.empty() && !isReadIn(plan, id, uses.front())) {
+        const std::string host =
+            buffer.aliasOf.valid() ? ", in the bytes of " + plan.schedule.buffers[buffer.aliasOf].key : "";
+        return fmt::format("Written by {}{}.", useInWords(plan, uses.front()), host);
+    }
+    if (buffer.role == Role::Input || buffer.role == Role::Target) {
+        return "The caller fills it.";
+    }
+    return buffer.last.valid() ? fmt::format("Alive from step {} to step {}.",
+                                             std::max(buffer.first, StepIndex(0)), buffer.last)
+                               : "It is alive in no step.";
+}
+
+/// Nothing for a wait of a step or two, which needs no explaining.
+std::string longestWait(const Plan& plan, BufferId id) {
+    std::int32_t longest = 2;
+    std::string text;
+    StepIndex before = plan.schedule.buffers[id].first;
+    for (const StepIndex use : plan.uses[id]) {
+        if (const std::int32_t idle = use.value - before.value - 1;
+            idle > longest && isReadIn(plan, id, use)) {
+            longest = idle;
+            text = fmt::format(" It waits {} for {}.", counted(idle, "step"), useInWords(plan, use));
+        }
+        before = use;
+    }
+    return text;
+}
+
+std::string endOfLife(const Plan& plan, BufferId id) {
+    const Buffer& buffer = plan.schedule.buffers[id];
+    const std::vector<StepIndex>& uses = plan.uses[id];
+    std::string text = buffer.storage == Storage::Transient ? longestWait(plan, id) : "";
+    if (!uses.empty() && isReadIn(plan, id, uses.back())) {
+        text += fmt::format(" Last read by {}.", useInWords(plan, uses.back()));
+    }
+    if (isHandedBack(plan, buffer)) {
+        text += " It is kept to the end for the caller.";
+    } else if (!uses.empty() && buffer.arena.valid() && buffer.storage == Storage::Transient &&
+               buffer.last > endOfCall(plan.schedule, uses.back())) {
+        text += fmt::format(" It is released only after step {}.", buffer.last);
+    }
+    return text;
+}
+
+std::string purposeOf(const Plan& plan, BufferId id, StepIndex step) {
+    const std::vector<StepIndex>& uses = plan.uses[id];
+    switch (plan.schedule.buffers[id].role) {
+        case Role::Activation:
+            if (uses.empty() || std::ranges::binary_search(uses, step)) {
+                return "activations";
+            }
+            if (uses.back() < step) {
+                return "activations past their last use";
+            }
+            return plan.schedule.steps[uses.back()].phase == Phase::Forward
+                       ? "activations waiting for a later step"
+                       : "activations kept for backward";
+        case Role::Weight: return "weights";
+        case Role::Gradient: return "weight gradients";
+        case Role::OptimizerState: return "optimizer state";
+        default: return std::string(nameOf(plan.schedule.buffers[id].role));
+    }
+}
+
+}  // namespace
+
+std::string whyAlive(const Plan& plan, BufferId buffer) {
+    const std::string& rule = plan.schedule.buffers[buffer].rule;
+    return startOfLife(plan, buffer) + endOfLife(plan, buffer) + (rule.empty() ? "" : " " + rule);
+}
+
+std::string heldFor(const Plan& plan, BufferId id) {
+    const Buffer& buffer = plan.schedule.buffers[id];
+    const std::vector<StepIndex>& uses = plan.uses[id];
+    if (buffer.storage == Storage::Carried) {
+        return "the next run";
+    }
+    if (isHandedBack(plan, buffer)) {
+        return "the caller";
+    }
+    if (uses.empty()) {
+        return plan.schedule.routines.empty() ? "" : "nobody";
+    }
+    const bool serves =
+        isReadIn(plan, id, uses.back()) || buffer.role == Role::Scratch || buffer.role == Role::Loss;
+    return serves ? plan.schedule.stepLabel(uses.back()) : "nobody";
+}
+
+std::vector<Share> whatFills(const Plan& plan, StepIndex step) {
+    const auto& buffers = plan.schedule.buffers;
+    const auto roots = rootsOf(plan.schedule);
+    // Of the buffers in one root's bytes, the one that lives longest says what they are for.
+    std::map<BufferId, BufferId> holders;
+    for (const BufferId id : buffers.indexes()) {
+        if (buffers[id].arena.valid() && buffers[id].aliveAt(step)) {
+            BufferId& holder = holders.emplace(roots[id], id).first->second;
+            holder = buffers[id].last > buffers[holder].last ? id : holder;
+        }
+    }
+    std::map<std::string, Share> byLabel;
+    for (const auto& [root, id] : holders) {
+        const std::string label = purposeOf(plan, id, step);
+        Share& share = byLabel.emplace(label, Share{label, buffers[id].role}).first->second;
+        share.buffers.push_back(id);
+        share.bytes += buffers[root].size;
+        if (const BufferId input = plan.overlaps[id]; input.valid() && buffers[id].first == step) {
+            share.bytes -=
+                std::min(plan.offsets[id] + buffers[id].size - plan.offsets[input], buffers[input].size);
+        }
+    }
+    std::vector<Share> shares;
+    for (auto& [label, share] : byLabel) {
+        std::ranges::stable_sort(share.buffers, std::greater{},
+                                 [&](BufferId id) { return buffers[id].size; });
+        shares.push_back(std::move(share));
+    }
+    std::ranges::stable_sort(shares, std::greater{}, &Share::bytes);
+    return shares;
+}
+
+WhyHere whyHere(const Plan& plan, BufferId buffer) {
+    const auto& buffers = plan.schedule.buffers;
+    const auto roots = rootsOf(plan.schedule);
+    const auto lives = livesOfRoots(plan.schedule, roots);
+    const BufferId root = roots[buffer];
+    if (!buffers[root].arena.valid()) {
+        return {};
+    }
+    const bool hasHeaders = plan.schedule.options.planner == Planner::Heap;
+    const Bytes header = hasHeaders ? plan.schedule.arenas[buffers[root].arena].blockHeader : 0_B;
+    std::set<std::pair<Bytes, BufferId>> neighbours;
+    for (const BufferId id : buffers.indexes()) {
+        const bool meets = lives[id].first <= lives[root].last && lives[root].first <= lives[id].last;
+        if (roots[id] == id && id != root && buffers[id].arena == buffers[root].arena && meets &&
+            header + buffers[id].size > 0_B) {
+            neighbours.emplace(plan.offsets[id], id);
+        }
+    }
+    WhyHere why;
+    Bytes candidate = alignUp(header, buffers[root].alignment);
+    for (const auto& [offset, neighbour] : neighbours) {
+        if (candidate >= plan.offsets[root] || candidate + buffers[root].size + header <= offset) {
+            break;
+        }
+        if (const Bytes end = offset + buffers[neighbour].size + header; end > candidate) {
+            why.obstacles.push_back({candidate, neighbour});
+            candidate = alignUp(end, buffers[root].alignment);
+        }
+    }
+    if (candidate < plan.offsets[root]) {
+        why.freeBelow = candidate;
+    }
+    return why;
+}
+
+}  // namespace arenascope

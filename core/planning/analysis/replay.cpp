@@ -1,0 +1,70 @@
+#include "core/planning/analysis/replay.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+#include "core/planning/lives.h"
+#include "core/planning/placement.h"
+
+namespace arenascope {
+namespace {
+
+std::string blockersInWords(const Schedule& schedule, const std::vector<Obstacle>& rejected,
+                            std::size_t untold) {
+    std::vector<std::string> blockers;
+    blockers.reserve(rejected.size());
+    for (const Obstacle& obstacle : rejected) {
+        blockers.push_back(
+            fmt::format("{} at {}", schedule.buffers[obstacle.neighbour].key, roundedSize(obstacle.offset)));
+    }
+    return blockers.empty()
+               ? ""
+               : fmt::format(" It ran into {}{}.", untold == 0 ? "" : fmt::format("{} others, then ", untold),
+                             fmt::join(blockers, ", "));
+}
+
+ReplayMove moveOf(const Schedule& schedule, const ArenaProblem& arena, const Decision& decision) {
+    constexpr std::size_t mostRejected = 6;
+    ReplayMove move{arena.buffers[decision.item], decision.offset};
+    for (const auto& gap :
+         std::span(decision.rejected).last(std::min(decision.rejected.size(), mostRejected))) {
+        if (gap.blocker.valid()) {
+            move.rejected.push_back({gap.offset, arena.buffers[gap.blocker]});
+        }
+    }
+    const Buffer& buffer = schedule.buffers[move.buffer];
+    move.sentence = fmt::format(
+        "{} ({}) goes to offset {}. {}{}", buffer.key, roundedSize(buffer.size), roundedSize(move.offset),
+        decision.reason,
+        blockersInWords(schedule, move.rejected, decision.rejected.size() - move.rejected.size()));
+    return move;
+}
+
+}  // namespace
+
+Replay replayPlanner(const Schedule& schedule, const std::stop_token& stop) {
+    Replay replay{placeSchedule(schedule, stop)};
+    const Schedule& placed = replay.plan->schedule;
+    Bytes total;
+    for (const ArenaIndex index : placed.arenas.indexes()) {
+        const ArenaProblem arena = problemOf(placed, index);
+        const Bytes below = total;
+        const auto listen = [&](const Decision& decision) {
+            total = std::max(total, below + decision.offset + arena.problem.items[decision.item].size);
+            replay.moves.push_back(moveOf(placed, arena, decision));
+            replay.moves.back().totalBytes = total;
+        };
+        place(placed.options.planner.value_or(Planner::Optimal), arena.problem, listen, stop);
+    }
+    replay.placedAfter.assign(placed.buffers.size(), replay.moves.size());
+    for (std::size_t move = 0; move < replay.moves.size(); ++move) {
+        replay.placedAfter[replay.moves[move].buffer] = move + 1;
+    }
+    const auto roots = rootsOf(placed);
+    for (const BufferId id : roots.indexes()) {
+        replay.placedAfter[id] = replay.placedAfter[roots[id]];
+    }
+    return replay;
+}
+
+}  // namespace arenascope

@@ -1,0 +1,165 @@
+#include "core/reports/comparison_report.h"
+
+#include <algorithm>
+
+#include "core/formats/json/json_writer.h"
+#include "core/formats/json/plan_fields.h"
+#include "core/formats/origin.h"
+#include "core/planning/verdict.h"
+#include "core/reports/plan_sections.h"
+
+namespace arenascope {
+namespace {
+
+PageSection changesSection(std::string heading, const std::string& subject,
+                           const std::vector<SizeChange>& changes) {
+    PageSection section{
+        std::move(heading),
+        {{subject}, {"Base", PageColumn::Right}, {"Now", PageColumn::Right}, {"Change", PageColumn::Right}}};
+    for (const SizeChange& change : changes) {
+        section.rows.push_back({change.name, groupedDigits(change.before.value),
+                                groupedDigits(change.after.value), signedBytes(change.growth())});
+    }
+    return section;
+}
+
+std::string sideLine(std::string_view side, const Plan& plan) {
+    return fmt::format("{}: {}, {}; requires {}{}{}", side, originName(plan.schedule),
+                       setupText(plan.schedule.options), hedgeOf(plan), exactSize(plan.requiredBytes),
+                       plan.hasErrors() ? ", and has errors" : "");
+}
+
+PageSection totalsSection(const Comparison& comparison, std::optional<Bytes> maxGrowth) {
+    PageSection section = changesSection(growthText(comparison.required), "Part", comparison.parts);
+    section.lines = {sideLine("Base", *comparison.before), sideLine("Now", *comparison.after)};
+    if (const auto verdict = verdictOf(*comparison.after)) {
+        section.lines.push_back(budgetLine(comparison.after->schedule.options, *verdict));
+    }
+    if (maxGrowth) {
+        const std::string failure = growthFailure(comparison, *maxGrowth);
+        section.lines.push_back(fmt::format("Growth of at most {}: {}", exactSize(*maxGrowth),
+                                            failure.empty() ? "passed" : "failed, " + failure));
+    }
+    return section;
+}
+
+PageSection causesSection(const Comparison& comparison) {
+    std::vector<SizeChange> changed = comparison.causes;
+    std::erase_if(changed, [](const SizeChange& cause) { return cause.growth() == 0_B; });
+    PageSection section = changesSection("Why", "Cause", changed);
+    if (!changed.empty() && !comparison.before->schedule.steps.empty() &&
+        !comparison.after->schedule.steps.empty()) {
+        const auto peakOf = [](const Plan& plan) {
+            return fmt::format("step {} ({})", plan.peakStep, plan.schedule.stepLabel(plan.peakStep));
+        };
+        section.lines = {fmt::format("The peak is at {}; it was at {}", peakOf(*comparison.after),
+                                     peakOf(*comparison.before))};
+    }
+    return section;
+}
+
+const std::string& changedName(const Comparison& comparison, const BufferChange& change) {
+    return change.after.valid() ? comparison.after->schedule.buffers[change.after].name
+                                : comparison.before->schedule.buffers[change.before].name;
+}
+
+PageSection changedBuffersSection(const Comparison& comparison) {
+    constexpr std::size_t mostShown = 12;
+    PageSection section{
+        "Buffers that differ",
+        {{"Buffer"}, {"Size", PageColumn::Right}, {"At the peak", PageColumn::Right}, {"Change"}, {"Name"}}};
+    std::map<Change, std::int64_t> leftOut;
+    for (const BufferChange& change : comparison.buffers) {
+        if (section.rows.size() == mostShown || change.change == Change::Moved) {
+            ++leftOut[change.change];
+            continue;
+        }
+        section.rows.push_back(
+            {change.size.name, signedBytes(change.size.growth()), signedBytes(change.peakGrowth),
+             fmt::format("{}: {}", nameOf(change.change), change.detail), changedName(comparison, change)});
+    }
+    for (const auto& [change, count] : leftOut) {
+        section.lines.push_back(fmt::format(
+            "{} {}", counted(count, section.rows.empty() ? "buffer" : "more buffer"), nameOf(change)));
+    }
+    return section;
+}
+
+void writeSizeChange(JsonWriter& json, const SizeChange& change) {
+    json.field("name", change.name);
+    json.field("base", change.before);
+    json.field("now", change.after);
+    json.field("growth", change.growth());
+}
+
+void writeSide(JsonWriter& json, const Plan& plan) {
+    json.field("name", originName(plan.schedule));
+    json.field("options", plan.schedule.options);
+    json.field("total_bytes", plan.totalBytes);
+    json.field("required_bytes", plan.requiredBytes);
+    json.field("estimated", plan.estimated);
+    json.field("unknown_sizes", plan.hasUnknownSizes);
+    json.field("peak_step", plan.peakStep);
+    json.field("errors", std::ranges::count(plan.findings, Level::Error, &Finding::level));
+}
+
+}  // namespace
+
+std::string signedBytes(Bytes growth) {
+    return (growth > 0_B ? "+" : growth < 0_B ? "-" : "") + groupedDigits(std::abs(growth.value));
+}
+
+std::string growthText(const SizeChange& change) {
+    if (change.growth() == 0_B) {
+        return "The same size, " + exactSize(change.after);
+    }
+    const Bytes amount(std::abs(change.growth().value));
+    return fmt::format("{} by {}{}", change.growth() > 0_B ? "Grew" : "Shrank", exactSize(amount),
+                       change.before == 0_B ? "" : ", " + percentText(amount, change.before));
+}
+
+std::string growthFailure(const Comparison& comparison, Bytes maxGrowth) {
+    if (comparison.required.growth() > maxGrowth) {
+        return fmt::format("it grew by {} more than allowed",
+                           exactSize(comparison.required.growth() - maxGrowth));
+    }
+    if (comparison.after->hasErrors() && !comparison.before->hasErrors()) {
+        return "the plan has errors, and the base had none";
+    }
+    return comparison.after->hasUnknownSizes ? "some sizes are known only at run time" : "";
+}
+
+Page comparisonPage(const Comparison& comparison, std::optional<Bytes> maxGrowth) {
+    constexpr std::size_t mostFindings = 5;
+    return {
+        originName(comparison.after->schedule),
+        "compared with its base, " + originName(comparison.before->schedule),
+        {totalsSection(comparison, maxGrowth), causesSection(comparison), changedBuffersSection(comparison),
+         comparison.after->hasErrors() ? findingsSection(*comparison.after, mostFindings) : PageSection{}}};
+}
+
+std::string comparisonJson(const Comparison& comparison, std::optional<Bytes> maxGrowth) {
+    return JsonWriter::document([&](JsonWriter& json) {
+        json.field("format", "arenascope-comparison");
+        json.field("version", 1);
+        json.key("base").object([&] { writeSide(json, *comparison.before); });
+        json.key("now").object([&] { writeSide(json, *comparison.after); });
+        json.field("growth", comparison.required.growth());
+        if (maxGrowth) {
+            json.field("max_growth", maxGrowth);
+            json.field("passed", growthFailure(comparison, *maxGrowth).empty());
+        }
+        json.records("parts", comparison.parts, [&](const SizeChange& part) { writeSizeChange(json, part); });
+        json.records("causes", comparison.causes,
+                     [&](const SizeChange& cause) { writeSizeChange(json, cause); });
+        json.records("buffers", comparison.buffers, [&](const BufferChange& change) {
+            json.field("key", change.size.name);
+            json.field("change", change.change);
+            writeSizeChange(json, {changedName(comparison, change), change.size.before, change.size.after});
+            json.field("peak_growth", change.peakGrowth);
+            json.field("detail", change.detail);
+        });
+    });
+}
+
+}  // namespace arenascope

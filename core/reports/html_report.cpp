@@ -1,0 +1,109 @@
+#include "core/reports/html_report.h"
+
+#include <fmt/format.h>
+
+#include "core/base/embedded.h"
+#include "core/formats/json/json_writer.h"
+#include "core/planning/analysis/explain.h"
+#include "core/planning/verdict.h"
+#include "core/reports/plan_sections.h"
+
+namespace arenascope {
+namespace {
+
+void writePageBuffer(JsonWriter& json, const Plan& plan, BufferId id) {
+    const Buffer& buffer = plan.schedule.buffers[id];
+    json.field("key", buffer.key);
+    json.field("name", buffer.name);
+    json.field("role", buffer.role);
+    json.field("arena", buffer.arena);
+    json.field("offset", plan.offsets[id]);
+    json.field("size", buffer.storage == Storage::Dynamic ? std::nullopt : std::optional(buffer.size));
+    json.field("first", buffer.first.value);
+    json.field("last", buffer.last.value);
+    json.field("uses", plan.uses[id]);
+    json.field("why", whyAlive(plan, id));
+    if (const Tensor* tensor = plan.schedule.tensorOf(id)) {
+        json.field("tensor", tensor->description());
+    }
+}
+
+/// What the page's script draws. With no `<` in it, no name can end the script element.
+std::string pageData(const Plan& plan) {
+    const Schedule& schedule = plan.schedule;
+    const std::string data = JsonWriter::document([&](JsonWriter& json) {
+        json.field("peak", plan.peakStep);
+        if (const auto verdict = verdictOf(plan)) {
+            json.field("room", plan.totalBytes + verdict->headroom);
+        }
+        json.records("arenas", plan.arenas.indexes(), [&](ArenaIndex arena) {
+            json.field("name", schedule.arenas[arena].name);
+            json.field("bytes", plan.arenas[arena].bytes);
+        });
+        json.records("steps", schedule.steps.indexes(), [&](StepIndex step) {
+            json.field("label", schedule.stepLabel(step));
+            json.field("live", plan.live[step]);
+        });
+        json.records("buffers", schedule.buffers.indexes(),
+                     [&](BufferId id) { writePageBuffer(json, plan, id); });
+        json.key("faulty").array([&] {
+            for (const Finding& finding : plan.findings) {
+                if (finding.level == Level::Error) {
+                    json.value(finding.buffers);
+                }
+            }
+        });
+    });
+    std::string safe;
+    for (const char letter : data) {
+        safe += letter == '<' ? "\\u003c" : std::string_view(&letter, 1);
+    }
+    return safe;
+}
+
+std::string badgeHtml(const Plan& plan) {
+    const auto badge = [](std::string_view tone, std::string_view text) {
+        return fmt::format(R"(<span class="badge {}">{}</span>)", tone, htmlEscaped(text));
+    };
+    const auto verdict = verdictOf(plan);
+    return (verdict ? badge(verdict->fit == Fit::Fits ? "good" : "bad", verdict->summary) : "") +
+           (plan.hasErrors() ? badge("bad", "has errors: see the findings")
+                             : badge("good", "checked, no errors"));
+}
+
+PageSection remediesSection(const Remedies& remedies, bool hasBudget) {
+    PageSection section{hasBudget ? "Ways to fit" : "Ways to need less",
+                        {{"Remedy"}, {"Bytes", PageColumn::Right}, {"Cost"}, {"Stock runtime"}, {"How"}}};
+    for (const Remedy& remedy : remedies.ranked) {
+        section.rows.push_back(
+            {remedy.title + (hasBudget && !remedy.fits ? " (not enough)" : ""),
+             (remedy.estimated ? "about " : "") + groupedDigits(remedy.requiredBytes.value), remedy.cost,
+             remedy.stockRuntime ? "yes" : "no",
+             (remedy.rewritten ? "arenascope optimize " : "") + remedy.flags});
+    }
+    if (remedies.floor) {
+        section.lines.push_back(remedies.floor->explanation);
+    }
+    return section;
+}
+
+}  // namespace
+
+std::string planHtml(const Plan& plan, const Remedies& remedies) {
+    constexpr std::size_t findingsOnPage = 200;
+    Page page = planPage(plan, findingsOnPage);
+    page.sections.push_back(remediesSection(remedies, plan.schedule.options.budget.has_value()));
+    std::string sections;
+    for (const PageSection& section : page.sections) {
+        sections += sectionAsHtml(section);
+    }
+    return fmt::format(fmt::runtime(embeddedText("report.html")), fmt::arg("title", htmlEscaped(page.title)),
+                       fmt::arg("subtitle", htmlEscaped(page.subtitle)), fmt::arg("hedge", hedgeOf(plan)),
+                       fmt::arg("required", roundedSize(plan.requiredBytes)),
+                       fmt::arg("badge", badgeHtml(plan)), fmt::arg("sections", sections),
+                       fmt::arg("data", pageData(plan)), fmt::arg("style", embeddedText("report.css")),
+                       fmt::arg("timeline", embeddedText("report_timeline.js")),
+                       fmt::arg("script", embeddedText("report.js")));
+}
+
+}  // namespace arenascope

@@ -1,0 +1,209 @@
+#include "core/reports/plan_sections.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+#include "core/formats/origin.h"
+#include "core/planning/analysis/explain.h"
+
+namespace arenascope {
+namespace {
+
+/// For each arena, the largest buffer that is alive in no step yet outweighs the lower bound, as an NPU's
+/// work space does. Against such a bound a share would mean nothing.
+IndexedVector<ArenaIndex, const Buffer*> buffersBeyondBounds(const Plan& plan) {
+    IndexedVector<ArenaIndex, const Buffer*> largest(plan.arenas.size());
+    for (const Buffer& buffer : plan.schedule.buffers) {
+        if (buffer.arena.valid() && !buffer.last.valid()) {
+            const Buffer*& known = largest[buffer.arena];
+            known = buffer.size > (known != nullptr ? known->size : plan.arenas[buffer.arena].lowerBound)
+                        ? &buffer
+                        : known;
+        }
+    }
+    return largest;
+}
+
+std::string arenaNote(const ArenaUsage& arena, const Buffer* beyondBound) {
+    if (beyondBound != nullptr) {
+        return fmt::format("holds {} ({}), which its lower bound leaves out", beyondBound->key,
+                           roundedSize(beyondBound->size));
+    }
+    if (arena.bytes == arena.lowerBound) {
+        return "at its lower bound";
+    }
+    if (arena.bytes < arena.lowerBound) {
+        return fmt::format("below its lower bound of {}", groupedDigits(arena.lowerBound.value));
+    }
+    return fmt::format("{} above its lower bound{}",
+                       percentText(arena.bytes - arena.lowerBound, arena.lowerBound),
+                       arena.optimal ? ", and proved optimal" : "");
+}
+
+std::string boundLine(const Plan& plan) {
+    const std::string bound = fmt::format("Lower bound of the arena{}: {}",
+                                          plan.arenas.size() == 1 ? "" : "s", exactSize(plan.lowerBound));
+    const std::optional<std::string> gaps = gapsText(plan);
+    return gaps ? fmt::format("{}; {}", bound, *gaps) : bound;
+}
+
+std::string flashLine(const Schedule& schedule) {
+    if (!schedule.model) {
+        return fmt::format("Flash: {} of constants", exactSize(schedule.origin.constantBytes));
+    }
+    return fmt::format("Flash: {} for the model, of which {} are constants",
+                       exactSize(Bytes(schedule.model->file.bytes.size())),
+                       groupedDigits(schedule.model->constantBytes().value));
+}
+
+std::string largestOf(const Plan& plan, const Share& share) {
+    constexpr std::size_t mostNamed = 3;
+    std::vector<std::string> names;
+    for (const BufferId id : std::span(share.buffers).first(std::min(mostNamed, share.buffers.size()))) {
+        const Buffer& buffer = plan.schedule.buffers[id];
+        names.push_back(fmt::format("{} ({})", buffer.key, roundedSize(buffer.size)));
+    }
+    const std::size_t others = share.buffers.size() - names.size();
+    return fmt::format("{}{}", fmt::join(names, ", "),
+                       others == 0 ? "" : fmt::format(" and {} more", others));
+}
+
+}  // namespace
+
+std::string setupText(const PlanOptions& options) {
+    std::vector<std::string> words;
+    if (options.runtime) {
+        words.push_back(fmt::format("{} runtime", nameOf(*options.runtime)));
+    }
+    words.push_back(options.planner ? fmt::format("{} planner", nameOf(*options.planner))
+                                    : "offsets as given");
+    if (options.runtime) {
+        words.emplace_back(nameOf(options.mode));
+    }
+    if (options.batch) {
+        words.push_back(fmt::format("batch {}", *options.batch));
+    }
+    if (options.mode == Mode::Training && options.optimizer) {
+        words.emplace_back(nameOf(*options.optimizer));
+    }
+    if (!options.trainableOps.empty()) {
+        words.push_back(counted(std::ssize(options.trainableOps), "trained operator"));
+    } else if (options.trainLayers.value_or(0) > 0) {
+        words.push_back("last " + counted(*options.trainLayers, "operator"));
+    }
+    if (options.microBatch) {
+        words.push_back(fmt::format("micro-batch {}", *options.microBatch));
+    }
+    for (const auto& [chosen, word] :
+         {std::pair{options.executor == Executor::Dataflow, "dataflow executor"},
+          std::pair{options.keepInput, "inputs kept"}, std::pair{options.overlap, "overlap"},
+          std::pair{options.recompute, "recompute"}}) {
+        if (chosen) {
+            words.emplace_back(word);
+        }
+    }
+    return fmt::format("{}", fmt::join(words, ", "));
+}
+
+std::string_view hedgeOf(const Plan& plan) {
+    if (plan.hasUnknownSizes) {
+        return "at least ";
+    }
+    return plan.estimated ? "about " : "";
+}
+
+std::string percentText(Bytes part, Bytes whole) {
+    const double share =
+        whole == 0_B ? 0 : static_cast<double>(part.value) / static_cast<double>(whole.value);
+    return fmt::format("{:.1f} %", 100 * share);
+}
+
+std::optional<std::string> gapsText(const Plan& plan) {
+    if (plan.totalBytes < plan.lowerBound ||
+        std::ranges::any_of(buffersBeyondBounds(plan), std::identity{})) {
+        return std::nullopt;
+    }
+    return percentText(plan.totalBytes - plan.lowerBound, plan.totalBytes) + " lost to gaps";
+}
+
+std::string budgetLine(const PlanOptions& options, const Verdict& verdict) {
+    const std::string reserve =
+        options.reserve == 0_B ? "" : fmt::format(", less a reserve of {}", exactSize(options.reserve));
+    return fmt::format("Budget of {}{}: {}", exactSize(*options.budget), reserve, verdict.summary);
+}
+
+PageSection requiredSection(const Plan& plan) {
+    const Schedule& schedule = plan.schedule;
+    PageSection section{fmt::format("Requires {}{} of RAM{}", hedgeOf(plan), exactSize(plan.requiredBytes),
+                                    plan.hasErrors() ? ", but the plan has errors" : ""),
+                        {{"Part"}, {"Bytes", PageColumn::Right}, {"Note"}}};
+    const auto beyondBounds = buffersBeyondBounds(plan);
+    for (const ArenaIndex arena : plan.arenas.indexes()) {
+        if (const ArenaUsage& usage = plan.arenas[arena]; usage.bytes > 0_B) {
+            section.rows.push_back({schedule.arenas[arena].name, groupedDigits(usage.bytes.value),
+                                    arenaNote(usage, beyondBounds[arena])});
+        }
+    }
+    for (const OutsidePart& part : plan.outside) {
+        if (part.bytes > 0_B) {
+            section.rows.push_back(
+                {part.name, groupedDigits(part.bytes.value), (part.exact ? "" : "Estimate. ") + part.why});
+        }
+    }
+    section.lines.push_back(boundLine(plan));
+    if (plan.hasUnknownSizes) {
+        section.lines.emplace_back("Buffers that are sized at run time come on top");
+    }
+    if (schedule.model || !schedule.origin.sha256.empty()) {
+        section.lines.push_back(flashLine(schedule));
+    }
+    if (const auto verdict = verdictOf(plan)) {
+        section.lines.push_back(budgetLine(schedule.options, *verdict));
+    }
+    return section;
+}
+
+PageSection peakSection(const Plan& plan) {
+    if (plan.schedule.steps.empty()) {
+        return {};
+    }
+    PageSection section{
+        fmt::format("Peak at step {} ({}), with {} alive", plan.peakStep,
+                    plan.schedule.stepLabel(plan.peakStep), roundedSize(plan.live[plan.peakStep])),
+        {{"Filled by"}, {"Bytes", PageColumn::Right}, {"Largest buffers"}}};
+    for (const Share& share : whatFills(plan, plan.peakStep)) {
+        section.rows.push_back({share.label, groupedDigits(share.bytes.value), largestOf(plan, share)});
+    }
+    return section;
+}
+
+PageSection assumptionsSection(const Plan& plan) {
+    return {.heading = "Assumptions", .lines = plan.schedule.assumptions};
+}
+
+PageSection findingsSection(const Plan& plan, std::size_t mostShown) {
+    PageSection section{"Findings"};
+    for (const Finding& finding : std::span(plan.findings).first(std::min(mostShown, plan.findings.size()))) {
+        section.lines.push_back(fmt::format("{}: {}", nameOf(finding.level), finding.message));
+    }
+    if (plan.findings.size() > mostShown) {
+        section.lines.push_back(
+            fmt::format("and {} more, which a .json report lists", plan.findings.size() - mostShown));
+    }
+    if (plan.findings.empty()) {
+        section.lines.emplace_back("None: the plan was checked, and no buffer overwrites another");
+    }
+    return section;
+}
+
+Page planPage(const Plan& plan, std::size_t mostFindings) {
+    const Schedule& schedule = plan.schedule;
+    return {
+        originName(schedule),
+        fmt::format("{}; {}, {}", setupText(schedule.options), counted(std::ssize(schedule.steps), "step"),
+                    counted(std::ssize(schedule.buffers), "buffer")),
+        {requiredSection(plan), peakSection(plan), assumptionsSection(plan),
+         findingsSection(plan, mostFindings)}};
+}
+
+}  // namespace arenascope

@@ -1,0 +1,84 @@
+#include "core/reports/survey_report.h"
+
+#include <fmt/format.h>
+
+#include "core/formats/json/json_writer.h"
+#include "core/formats/json/plan_fields.h"
+
+namespace arenascope {
+namespace {
+
+std::string surveyNotes(const SurveyRow& row, Bytes smallest) {
+    std::vector<std::string> notes;
+    for (const auto& [applies, note] : {
+             std::pair<bool, std::string>{row.ownPlanner, "its own planner"},
+             {row.errors == 0 && !row.hasUnknownSizes && row.requiredBytes == smallest, "smallest"},
+             {row.errors > 0, counted(row.errors, "error")},
+             {row.hasUnknownSizes, "run-time sizes come on top"},
+             {row.estimated && !row.verdict, "estimate"},
+         }) {
+        if (applies) {
+            notes.push_back(note);
+        }
+    }
+    if (row.verdict) {
+        notes.push_back(row.verdict->summary);
+    }
+    return fmt::format("{}", fmt::join(notes, "; "));
+}
+
+}  // namespace
+
+Page surveyPage(const Survey& survey) {
+    Bytes smallest(std::numeric_limits<std::int64_t>::max());
+    for (const SurveyRow& row : survey.rows) {
+        smallest = row.errors == 0 && !row.hasUnknownSizes ? std::min(smallest, row.requiredBytes) : smallest;
+    }
+    PageSection section{"Bytes under each runtime and planner",
+                        {{"Runtime"},
+                         {"Planner"},
+                         {"Arenas", PageColumn::Right},
+                         {"Lower bound", PageColumn::Right},
+                         {"Required", PageColumn::Right},
+                         {"Notes"}}};
+    for (const SurveyRow& row : survey.rows) {
+        section.rows.push_back({std::string(row.runtime ? nameOf(*row.runtime) : "none"),
+                                std::string(nameOf(row.planner)), groupedDigits(row.totalBytes.value),
+                                groupedDigits(row.lowerBound.value), groupedDigits(row.requiredBytes.value),
+                                surveyNotes(row, smallest)});
+    }
+    for (const auto& [runtime, refusal] : survey.refusals) {
+        section.lines.push_back(fmt::format("Not with {}: {}", nameOf(runtime), refusal));
+    }
+    const auto& budget = survey.options.budget;
+    return {
+        survey.name,
+        std::string(nameOf(survey.options.mode)) + (budget ? ", with a budget of " + exactSize(*budget) : ""),
+        {section}};
+}
+
+std::string surveyJson(const Survey& survey) {
+    return JsonWriter::document([&](JsonWriter& json) {
+        json.field("format", "arenascope-survey");
+        json.field("version", 1);
+        json.field("name", survey.name);
+        json.field("options", survey.options);
+        json.records("plans", survey.rows, [&](const SurveyRow& row) {
+            json.field("runtime", row.runtime);
+            json.field("planner", row.planner);
+            json.field("own_planner", row.ownPlanner);
+            json.field("total_bytes", row.totalBytes);
+            json.field("lower_bound", row.lowerBound);
+            json.field("required_bytes", row.requiredBytes);
+            json.field("estimated", row.estimated);
+            json.field("unknown_sizes", row.hasUnknownSizes);
+            json.field("errors", row.errors);
+            if (row.verdict) {
+                json.field("fit", row.verdict->fit);
+            }
+        });
+        json.field("refusals", survey.refusals);
+    });
+}
+
+}  // namespace arenascope

@@ -1,0 +1,138 @@
+#include "core/reports/traces.h"
+
+#include <algorithm>
+#include <queue>
+
+#include "core/formats/json/json_writer.h"
+#include "core/planning/analysis/explain.h"
+
+namespace arenascope {
+namespace {
+
+constexpr std::int64_t microsecondsPerStep = 1000;
+constexpr int stepsProcess = 1;
+
+/// A buffer's life on an axis that starts at step 0; `past` is excluded.
+IndexRange<StepIndex> tracedLife(const Buffer& buffer) {
+    return {std::max(buffer.first, StepIndex(0)), buffer.last + 1};
+}
+
+/// The buffers that take bytes in some step, for each arena, by their first step.
+IndexedVector<ArenaIndex, std::vector<BufferId>> tracedBuffers(const Schedule& schedule) {
+    IndexedVector<ArenaIndex, std::vector<BufferId>> traced(schedule.arenas.size());
+    for (const BufferId id : schedule.buffers.indexes()) {
+        const Buffer& buffer = schedule.buffers[id];
+        if (buffer.arena.valid() && buffer.last.valid()) {
+            traced[buffer.arena].push_back(id);
+        }
+    }
+    for (std::vector<BufferId>& buffers : traced) {
+        std::ranges::stable_sort(buffers, {}, [&](BufferId id) { return schedule.buffers[id].first; });
+    }
+    return traced;
+}
+
+/// Slices on one track must nest, so buffers that live together get tracks of their own.
+class Tracks {
+public:
+    int take(IndexRange<StepIndex> life) {
+        int track = static_cast<int>(ends_.size()) + 1;
+        if (!ends_.empty() && ends_.top().first <= life.first) {
+            track = ends_.top().second;
+            ends_.pop();
+        }
+        ends_.emplace(life.past, track);
+        return track;
+    }
+
+private:
+    using End = std::pair<StepIndex, int>;
+    std::priority_queue<End, std::vector<End>, std::greater<>> ends_;
+};
+
+struct TraceEvent {
+    std::string_view kind;
+    std::string_view name;
+    int process = stepsProcess;
+    int track = 0;
+    IndexRange<StepIndex> steps;
+};
+
+void writeTraceEvent(JsonWriter& json, const TraceEvent& event, const auto& fillArguments) {
+    json.object([&] {
+        json.field("ph", event.kind);
+        json.field("name", event.name);
+        json.field("pid", event.process);
+        json.field("tid", event.track);
+        json.field("ts", event.steps.first.value * microsecondsPerStep);
+        json.extra("dur", (event.steps.past.value - event.steps.first.value) * microsecondsPerStep);
+        json.key("args").object(fillArguments);
+    });
+}
+
+void traceSteps(JsonWriter& json, const Plan& plan) {
+    writeTraceEvent(json, {"M", "process_name"}, [&] { json.field("name", "steps"); });
+    for (const StepIndex step : plan.schedule.steps.indexes()) {
+        writeTraceEvent(json, {"X", plan.schedule.stepLabel(step), stepsProcess, 1, {step, step + 1}}, [&] {
+            json.field("step", step);
+            json.field("phase", plan.schedule.steps[step].phase);
+            json.field("op", plan.schedule.steps[step].op);
+        });
+        writeTraceEvent(json, {"C", "live", stepsProcess, 0, {step, step}},
+                        [&] { json.field("bytes", plan.live[step]); });
+    }
+}
+
+void traceArena(JsonWriter& json, const Plan& plan, ArenaIndex arena, const std::vector<BufferId>& buffers) {
+    const int process = stepsProcess + 1 + arena.value;
+    writeTraceEvent(json, {"M", "process_name", process},
+                    [&] { json.field("name", plan.schedule.arenas[arena].name); });
+    Tracks tracks;
+    for (const BufferId id : buffers) {
+        const Buffer& buffer = plan.schedule.buffers[id];
+        const IndexRange<StepIndex> life = tracedLife(buffer);
+        writeTraceEvent(json, {"X", buffer.key, process, tracks.take(life), life}, [&] {
+            json.field("name", buffer.name);
+            json.field("role", buffer.role);
+            json.field("size", buffer.size);
+            json.field("offset", plan.offsets[id]);
+            json.field("why", whyAlive(plan, id));
+        });
+    }
+}
+
+}  // namespace
+
+std::string perfettoTrace(const Plan& plan) {
+    const auto traced = tracedBuffers(plan.schedule);
+    return JsonWriter::document([&](JsonWriter& json) {
+        json.field("displayTimeUnit", "ms");
+        json.key("traceEvents").array([&] {
+            traceSteps(json, plan);
+            for (const ArenaIndex arena : traced.indexes()) {
+                traceArena(json, plan, arena, traced[arena]);
+            }
+        });
+    });
+}
+
+std::string mondrianTrace(const Plan& plan) {
+    const auto traced = tracedBuffers(plan.schedule);
+    return JsonWriter::document([&](JsonWriter& json) {
+        json.field("schema_version", 1);
+        json.records("segments", traced.indexes(), [&](ArenaIndex arena) {
+            json.field("name", plan.schedule.arenas[arena].name);
+            json.field("size", plan.arenas[arena].bytes);
+            json.records("allocations", traced[arena], [&](BufferId id) {
+                const Buffer& buffer = plan.schedule.buffers[id];
+                json.field("offset", plan.offsets[id]);
+                json.field("size", buffer.size);
+                json.field("alive_from", tracedLife(buffer).first);
+                json.field("alive_till", tracedLife(buffer).past);
+                json.field("origin", buffer.name.empty() ? buffer.key : buffer.name);
+            });
+        });
+    });
+}
+
+}  // namespace arenascope

@@ -1,0 +1,149 @@
+#include "core/workflows/optimize.h"
+
+#include <algorithm>
+
+#include "core/model_file/model_patch.h"
+#include "core/model_file/model_reader.h"
+#include "core/planning/runtimes/runtimes.h"
+#include "core/planning/search/collision_advice.h"
+#include "core/planning/search/offline_plan.h"
+#include "core/planning/search/operator_order.h"
+#include "core/planning/search/option_rules.h"
+#include "core/planning/search/plan_model.h"
+#include "core/planning/search/runtime_table.h"
+
+namespace arenascope {
+namespace {
+
+using Orders = std::map<GraphIndex, OperatorOrder>;
+
+/// The options under which the runtime loads a file: what goes into an offline plan is none of its business.
+PlanOptions optionsOfLoading(const Model& model, PlanOptions options) {
+    const RuntimeEntry& runtime = runtimeEntry(runtimeFor(model, options));
+    const std::string_view name = nameOf(runtime.runtime);
+    require(!runtime.stockPlanners.empty(),
+            "optimize writes a model for a real runtime; use --runtime tflm, onert or onert-micro");
+    require(options.mode == Mode::Inference, "optimize is for inference; for training, use `arenascope fit`");
+    require(runtime.readsOfflinePlan || !options.overlap,
+            "a model cannot tell {} where its tensors go, so --overlap needs --runtime tflm", name);
+    if (runtime.readsOfflinePlan) {
+        options.overlap = options.keepInput = false;
+        if (options.planner == Planner::Optimal) {
+            options.planner.reset();
+        }
+    }
+    options = completedOptions(model, std::move(options));
+    require(isStock(options), "{} does not ship with this planner; leave out --planner", name);
+    require(
+        runtime.resizes || changedInputShapes(model, options).empty(),
+        "{} takes its shapes from the file; export the model with other shapes instead of --batch or --shape",
+        name);
+    return options;
+}
+
+/// A compiler for an accelerator, such as Vela, builds its offline plan's addresses into a custom operator.
+bool dependsOnItsOffsets(const Model& model) {
+    return model.metadata.contains(offlinePlanName) &&
+           std::ranges::any_of(model.graphs, [](const Graph& graph) {
+               return std::ranges::count(graph.operators, OpCode::CUSTOM, &Operator::code) > 0;
+           });
+}
+
+/// --scratch may name operators by their indexes.
+PlanOptions renumbered(PlanOptions options, const OperatorOrder& order) {
+    std::map<std::string, Bytes> moved;
+    for (std::size_t position = 0; position < order.size() && !options.scratch.empty(); ++position) {
+        if (const auto given = options.scratch.extract(std::to_string(order[position].value))) {
+            moved[std::to_string(position)] = given.mapped();
+        }
+    }
+    options.scratch.merge(moved);
+    return options;
+}
+
+ModelPtr reorderedWithoutPlan(const Model& model, const Orders& orders) {
+    auto copy = std::make_shared<Model>(model);
+    copy->metadata.erase(offlinePlanName);
+    for (const auto& [graph, order] : orders) {
+        std::ranges::transform(
+            order, copy->graphs[graph].operators.begin(),
+            [&, index = graph](OperatorIndex op) { return model.graphs[index].operators[op]; });
+    }
+    return copy;
+}
+
+Optimization rewrite(const Optimization& original, const Orders& orders, const PlanOptions& wanted,
+                     const std::stop_token& stop) {
+    const Model& model = *original.model;
+    const Schedule& before = original.before->schedule;
+    const PlanOptions options =
+        orders.contains(before.entry) ? renumbered(before.options, orders.at(before.entry)) : before.options;
+    Optimization result{.before = original.before,
+                        .addsOfflinePlan = runtimeEntry(runtimeFor(model, options)).readsOfflinePlan};
+    ModelPatch patch{.orders = orders};
+    std::string offlinePlan;
+    if (result.addsOfflinePlan) {
+        offlinePlan =
+            offlinePlanFor(planWithoutAdvice(reorderedWithoutPlan(model, orders), options, stop)->schedule,
+                           {.overlap = wanted.overlap, .keepInput = wanted.keepInput}, stop);
+        patch.metadata[offlinePlanName] = asData(offlinePlan);
+    }
+    result.model = parseModel(copyToSharedData(asData(patchedFile(model, patch))), model.name);
+    result.after = planWithoutAdvice(result.model, options, stop);
+    for (const auto& [graph, order] : orders) {
+        for (std::size_t position = 0; position < order.size(); ++position) {
+            result.movedOperators += order[position] == OperatorIndex(position) ? 0 : 1;
+        }
+    }
+    return result;
+}
+
+/// Lower is better.
+auto rankOf(const Optimization& optimization) {
+    const Plan& plan = *optimization.after;
+    return std::tuple(std::ranges::count(plan.findings, Level::Error, &Finding::level), plan.requiredBytes,
+                      plan.totalBytes);
+}
+
+}  // namespace
+
+Optimization optimizeModel(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
+    const PlanPtr before = planWithoutAdvice(model, optionsOfLoading(*model, options), stop);
+    const Optimization original{
+        .before = before, .after = before, .model = model, .boundToItsOffsets = dependsOnItsOffsets(*model)};
+    const RuntimeEntry& runtime = runtimeEntry(runtimeFor(*model, options));
+    const bool mustKeepInput = options.keepInput && runtime.readsOfflinePlan;
+
+    std::vector<Orders> candidates;
+    if (!original.boundToItsOffsets) {
+        if (runtime.readsOfflinePlan) {
+            candidates.emplace_back();
+        }
+        // The order is judged by the runtime's own plan in the end, so both guesses at what it shares get a
+        // try.
+        for (const bool inPlace : {false, true}) {
+            const OrderRules rules{
+                .inPlace = inPlace, .overlap = options.overlap, .keepInput = options.keepInput};
+            Orders orders = inPlace && runtime.readsOfflinePlan
+                                ? Orders()
+                                : lowerPeakOrders(before->schedule, rules, stop);
+            if (!orders.empty() && std::ranges::count(candidates, orders) == 0) {
+                candidates.push_back(std::move(orders));
+            }
+        }
+    }
+    Optimization best = original;
+    bool acceptable = !mustKeepInput;
+    for (const Orders& orders : candidates) {
+        Optimization candidate = rewrite(original, orders, options, stop);
+        if (!hasMemoryFault(*candidate.after) && (!acceptable || rankOf(candidate) < rankOf(best))) {
+            best = std::move(candidate);
+            acceptable = true;
+        }
+    }
+    require(acceptable || !mustKeepInput,
+            "{}: no sound offline plan that keeps the inputs can be written into it", model->name);
+    return best;
+}
+
+}  // namespace arenascope

@@ -1,0 +1,146 @@
+#include "core/workflows/remedies/remedies.h"
+
+#include <algorithm>
+
+#include "core/planning/options/option_flags.h"
+#include "core/planning/search/option_rules.h"
+#include "core/planning/search/plan_model.h"
+#include "core/planning/search/runtime_table.h"
+#include "core/workflows/optimize.h"
+#include "core/workflows/remedies/remedy_list.h"
+
+namespace arenascope {
+namespace {
+
+constexpr const char* sameResult = "same result";
+constexpr const char* sameResultInOrder =
+    "same result with kernels that finish rows in order; verify accelerated ones";
+
+void proposeRewriting(RemedyList& list, const RuntimeEntry& runtime) {
+    if (list.options().mode != Mode::Inference || runtime.stockPlanners.empty()) {
+        return;
+    }
+    for (const bool overlap : {false, true}) {
+        if (list.stop().stop_requested() || (overlap && !runtime.readsOfflinePlan)) {
+            break;
+        }
+        PlanOptions options = list.options();
+        options.overlap = overlap;
+        options.planner = isStock(options) ? options.planner : std::nullopt;
+        Optimization optimized;
+        try {
+            optimized = optimizeModel(list.model(), options, list.stop());
+        } catch (const InputError&) {
+            return;  // What `optimize` refuses, such as other shapes than the file's, is no remedy.
+        }
+        const Proposal proposal =
+            overlap
+                ? Proposal{"Write a plan with overlaps into the model", sameResultInOrder, Sacrifice::Care}
+                : Proposal{optimized.addsOfflinePlan ? "Write a better plan into the model"
+                                                     : "Reorder the operators",
+                           sameResult};
+        if (Remedy* remedy = optimized.changesModel() ? list.offer(proposal, optimized.after) : nullptr) {
+            remedy->rewritten = optimized.model;
+            remedy->flags = flagsOf(options);
+        }
+    }
+}
+
+void proposeSettings(RemedyList& list, const RuntimeEntry& runtime) {
+    const auto propose = [&](const Proposal& proposal, const std::function<void(PlanOptions&)>& change) {
+        PlanOptions options = list.options();
+        change(options);
+        if (options != list.options()) {
+            list.offer(proposal, list.plan(options));
+        }
+    };
+    const bool exists = !runtime.stockPlanners.empty();
+    for (const Planner planner : exists ? runtime.stockPlanners : std::vector{runtime.ownPlanner}) {
+        propose({fmt::format("Use the {} planner", nameOf(planner)), sameResult},
+                [&](PlanOptions& options) { options.planner = planner; });
+    }
+    propose({"Use the linear executor", "same result, one operator at a time"},
+            [](PlanOptions& options) { options.executor = Executor::Linear; });
+    propose({"Let a run overwrite its inputs", "same result; fill the inputs again before each run",
+             Sacrifice::Care},
+            [](PlanOptions& options) { options.keepInput = false; });
+    if (!exists) {
+        propose({"Overlap outputs with dying inputs", sameResultInOrder, Sacrifice::Care},
+                [](PlanOptions& options) {
+                    options.overlap = true;
+                    options.planner = Planner::Optimal;
+                });
+    }
+}
+
+void proposeSmallerBatch(RemedyList& list) {
+    const PlanOptions& given = list.options();
+    const std::int32_t step = given.microBatch.value_or(1);
+    const auto smaller = static_cast<std::size_t>(given.batch.value_or(1) / step - 1);
+    const PlanPtr plan = list.lastThatFits(smaller, [&](std::size_t index) {
+        PlanOptions options = given;
+        options.batch = static_cast<std::int32_t>(index + 1) * step;
+        return options;
+    });
+    if (plan) {
+        const bool trains = given.mode == Mode::Training;
+        list.offer(
+            {fmt::format("Use a batch of {}", plan->schedule.options.batch.value_or(1)),
+             trains ? "noisier gradients; the learning rate may need tuning" : "same results, in more runs",
+             trains ? Sacrifice::Convergence : Sacrifice::Throughput},
+            plan);
+    }
+}
+
+std::string costOfSwitching(const RuntimeEntry& runtime, bool trains) {
+    if (runtime.stockPlanners.empty()) {
+        return "same result; no runtime ships with these rules";
+    }
+    return fmt::format(
+        "{}{}",
+        trains ? "another runtime, with its own optimizer formulas" : "same result on another runtime",
+        runtime.needsOperatingSystem ? "; it needs Linux, so not on a microcontroller" : "");
+}
+
+void proposeOtherRuntimes(RemedyList& list) {
+    const bool trains = list.options().mode == Mode::Training;
+    for (const RuntimeEntry& other : runtimeTable()) {
+        if (other.runtime == list.options().runtime ||
+            std::ranges::count(other.formats, list.model()->format) == 0) {
+            continue;
+        }
+        const bool exists = !other.stockPlanners.empty();
+        PlanOptions options = onRuntime(list.options(), other.runtime);
+        options.overlap = options.overlap && !exists;
+        const std::string title =
+            fmt::format("{} {}", exists ? "Switch to" : "Plan as", nameOf(other.runtime));
+        const PlanPtr plan = list.plan(options);
+        list.offer({title, costOfSwitching(other, trains), Sacrifice::AnotherRuntime}, plan);
+        if (!exists && !trains && plan && !fitsBudget(*plan)) {
+            options.overlap = true;
+            list.offer({title + ", with overlaps", sameResultInOrder, Sacrifice::AnotherRuntime, 1},
+                       list.plan(options));
+        }
+    }
+}
+
+}  // namespace
+
+Remedies findRemedies(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
+    const PlanPtr given = planModel(model, options, stop);
+    if (fitsBudget(*given)) {
+        return {.plan = given};
+    }
+    RemedyList list(model, given, stop);
+    const RuntimeEntry& runtime = runtimeEntry(runtimeFor(*model, options));
+    proposeSettings(list, runtime);
+    proposeRewriting(list, runtime);
+    proposeSmallerBatch(list);
+    proposeOtherRuntimes(list);
+    if (options.mode == Mode::Training) {
+        proposeTrainingRemedies(list);
+    }
+    return std::move(list).finish();
+}
+
+}  // namespace arenascope

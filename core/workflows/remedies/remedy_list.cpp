@@ -1,0 +1,133 @@
+#include "core/workflows/remedies/remedy_list.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+#include "core/planning/analysis/explain.h"
+#include "core/planning/options/option_flags.h"
+#include "core/planning/search/plan_model.h"
+#include "core/planning/search/runtime_table.h"
+
+namespace arenascope {
+namespace {
+
+constexpr std::size_t namedInFloor = 4;
+
+Floor floorOf(const PlanPtr& plan, const std::string& title) {
+    const Schedule& schedule = plan->schedule;
+    Floor floor{.plan = plan, .step = plan->peakStep};
+    floor.explanation = fmt::format("The smallest plan found{} needs {}.",
+                                    title.empty() ? "" : " (" + title + ")", exactSize(plan->requiredBytes));
+    if (schedule.steps.has(floor.step)) {
+        for (const Share& share : whatFills(*plan, floor.step)) {
+            floor.buffers.insert(floor.buffers.end(), share.buffers.begin(), share.buffers.end());
+        }
+        std::ranges::stable_sort(floor.buffers, std::greater{},
+                                 [&](BufferId id) { return schedule.buffers[id].size; });
+        std::vector<std::string> largest(std::min(floor.buffers.size(), namedInFloor));
+        std::ranges::transform(
+            std::span(floor.buffers).first(largest.size()), largest.begin(), [&](BufferId id) {
+                const Buffer& buffer = schedule.buffers[id];
+                return fmt::format("{} ({}, {})", buffer.key, nameOf(buffer.role), roundedSize(buffer.size));
+            });
+        if (floor.buffers.size() > largest.size()) {
+            largest.push_back(fmt::format("and {} more", floor.buffers.size() - largest.size()));
+        }
+        floor.explanation +=
+            fmt::format(" Step {}, {}, holds {} at once: {}.", floor.step, schedule.stepLabel(floor.step),
+                        roundedSize(plan->live[floor.step]), fmt::join(largest, ", "));
+    }
+    if (plan->requiredBytes > plan->totalBytes) {
+        floor.explanation += fmt::format(" The runtime needs another {} outside its arenas.",
+                                         roundedSize(plan->requiredBytes - plan->totalBytes));
+    }
+    if (plan->hasUnknownSizes) {
+        floor.explanation += " Buffers that only a run can size come on top.";
+    }
+    return floor;
+}
+
+}  // namespace
+
+RemedyList::RemedyList(ModelPtr model, PlanPtr given, std::stop_token stop)
+    : model_(std::move(model)), given_(std::move(given)), stop_(std::move(stop)), smallest_(given_) {}
+
+PlanPtr RemedyList::plan(const PlanOptions& options) const {
+    return stop_.stop_requested() ? nullptr : tryPlan(model_, options, stop_);
+}
+
+PlanPtr RemedyList::lastThatFits(std::size_t count,
+                                 const std::function<PlanOptions(std::size_t)>& optionsAt) const {
+    const Bytes available = options().budget.value_or(0_B) - options().reserve;
+    std::size_t low = 0;
+    for (std::size_t high = options().budget ? count : 0; low < high;) {
+        const std::size_t middle = (low + high) / 2;
+        if (const PlanPtr tried = plan(optionsAt(middle)); tried && tried->requiredBytes <= available) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    // A plan that is small enough may have a fault that a smaller one lacks.
+    constexpr int mostRetreats = 16;
+    for (int retreats = 0; low > 1 && retreats < mostRetreats; --low, ++retreats) {
+        if (PlanPtr tried = plan(optionsAt(low - 1)); tried && fitsBudget(*tried)) {
+            return tried;
+        }
+    }
+    return count > 0 ? plan(optionsAt(0)) : nullptr;
+}
+
+Remedy* RemedyList::offer(const Proposal& proposal, const PlanPtr& plan) {
+    if (!plan || plan->hasErrors() || (plan->requiredBytes >= given_->requiredBytes && !fitsBudget(*plan))) {
+        return nullptr;
+    }
+    const PlanOptions& options = plan->schedule.options;
+    // With the same size on the same runtime, the earlier and simpler remedy does as well.
+    if (std::ranges::any_of(entries_, [&](const Entry& entry) {
+            return entry.remedy.requiredBytes == plan->requiredBytes &&
+                   entry.remedy.options.runtime == options.runtime &&
+                   entry.proposal.sacrifice <= proposal.sacrifice && entry.proposal.share <= proposal.share;
+        })) {
+        return nullptr;
+    }
+    if (plan->requiredBytes < smallest_->requiredBytes) {
+        smallest_ = plan;
+        smallestTitle_ = proposal.title;
+    }
+    entries_.push_back({proposal,
+                        {.title = proposal.title,
+                         .cost = proposal.cost,
+                         .requiredBytes = plan->requiredBytes,
+                         .estimated = plan->estimated,
+                         .fits = fitsBudget(*plan),
+                         .stockRuntime = isStock(options),
+                         .choosesOperators = proposal.choosesOperators,
+                         .options = options,
+                         .flags = flagsOf(options)}});
+    return &entries_.back().remedy;
+}
+
+bool RemedyList::fitsOnSameRuntime() const {
+    return std::ranges::any_of(entries_, [&](const Entry& entry) {
+        return entry.remedy.fits && entry.remedy.options.runtime == options().runtime;
+    });
+}
+
+Remedies RemedyList::finish() && {
+    // Whoever starts from a stock runtime can ship only what a stock runtime does.
+    const bool wantsStock = isStock(options());
+    std::ranges::stable_sort(entries_, {}, [&](const Entry& entry) {
+        const Remedy& remedy = entry.remedy;
+        return std::tuple(!remedy.fits, remedy.fits ? 0_B : remedy.requiredBytes,
+                          wantsStock && !remedy.stockRuntime, entry.proposal.sacrifice, entry.proposal.share);
+    });
+    Remedies remedies{.plan = given_, .ranked = std::vector<Remedy>(entries_.size())};
+    std::ranges::transform(entries_, remedies.ranked.begin(), &Entry::remedy);
+    if (options().budget && std::ranges::none_of(remedies.ranked, &Remedy::fits)) {
+        remedies.floor = floorOf(smallest_, smallestTitle_);
+    }
+    return remedies;
+}
+
+}  // namespace arenascope

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/workflows/remedies/remedies.h"
+
+namespace arenascope {
+
+/// What a remedy asks of its user, from the least to the most.
+enum class Sacrifice : std::int8_t { Nothing, Care, Work, AnotherRuntime, Throughput, Convergence, Weights };
+
+struct Proposal {
+    std::string title;
+    std::string cost;
+    Sacrifice sacrifice = Sacrifice::Nothing;
+    double share = 0;  ///< Among equal sacrifices, how much of it.
+    bool choosesOperators = false;
+};
+
+/// Plans what is proposed, and keeps what is sound and helps.
+class RemedyList {
+public:
+    RemedyList(ModelPtr model, PlanPtr given, std::stop_token stop);
+
+    [[nodiscard]] const ModelPtr& model() const { return model_; }
+    [[nodiscard]] const PlanOptions& options() const { return given_->schedule.options; }
+    [[nodiscard]] const std::stop_token& stop() const { return stop_; }
+
+    /// Null if the options are ruled out, or the search has been stopped.
+    [[nodiscard]] PlanPtr plan(const PlanOptions& options) const;
+
+    /// Of `count` options that need more and more, the plan of the last that fits, or else of the first.
+    [[nodiscard]] PlanPtr lastThatFits(std::size_t count,
+                                       const std::function<PlanOptions(std::size_t)>& optionsAt) const;
+
+    /// The remedy, until the next call; null if the plan is null, has errors or does not help.
+    Remedy* offer(const Proposal& proposal, const PlanPtr& plan);
+
+    /// Whether a remedy fits without a change of runtime.
+    [[nodiscard]] bool fitsOnSameRuntime() const;
+
+    Remedies finish() &&;
+
+private:
+    struct Entry {
+        Proposal proposal;
+        Remedy remedy;
+    };
+
+    ModelPtr model_;
+    PlanPtr given_;
+    std::stop_token stop_;
+    std::vector<Entry> entries_;
+    PlanPtr smallest_;
+    std::string smallestTitle_;
+};
+
+void proposeTrainingRemedies(RemedyList& list);
+
+}  // namespace arenascope

@@ -1,0 +1,71 @@
+#include "core/workflows/survey.h"
+
+#include <algorithm>
+
+#include "core/planning/placement.h"
+#include "core/planning/search/plan_model.h"
+
+namespace arenascope {
+namespace {
+
+template <NamedEnum Enum>
+std::vector<Enum> chosenOrAll(std::optional<Enum> chosen) {
+    std::vector<Enum> values;
+    for (std::size_t index = 0; index < namesOf(Enum{}).size(); ++index) {
+        if (const auto value = static_cast<Enum>(index); chosen.value_or(value) == value) {
+            values.push_back(value);
+        }
+    }
+    return values;
+}
+
+SurveyRow surveyRowOf(const Plan& plan, Planner planner, bool ownPlanner) {
+    return {plan.schedule.options.runtime,
+            planner,
+            ownPlanner,
+            plan.totalBytes,
+            plan.lowerBound,
+            plan.requiredBytes,
+            plan.estimated,
+            plan.hasUnknownSizes,
+            std::ranges::count(plan.findings, Level::Error, &Finding::level),
+            verdictOf(plan)};
+}
+
+}  // namespace
+
+Survey surveyModel(const ModelPtr& model, const PlanOptions& options) {
+    Survey survey{model->name, options};
+    for (const Runtime runtime : chosenOrAll(options.runtime)) {
+        PlanOptions tried = options;
+        tried.runtime = runtime;
+        tried.planner.reset();
+        try {
+            const PlanPtr own = planWithoutAdvice(model, tried);
+            for (const Planner planner : chosenOrAll(options.planner)) {
+                tried.planner = planner;
+                const bool isOwn = planner == own->schedule.options.planner;
+                survey.rows.push_back(
+                    surveyRowOf(*(isOwn ? own : planWithoutAdvice(model, tried)), planner, isOwn));
+            }
+        } catch (const InputError& error) {
+            survey.refusals[runtime] = error.what();
+        }
+    }
+    if (survey.rows.empty()) {
+        throw InputError(survey.refusals.rbegin()->second);
+    }
+    return survey;
+}
+
+Survey surveySchedule(const Schedule& schedule) {
+    Survey survey{schedule.origin.name, schedule.options};
+    for (const Planner planner : chosenOrAll<Planner>({})) {
+        Schedule tried = schedule;
+        tried.options.planner = planner;
+        survey.rows.push_back(surveyRowOf(*placeSchedule(std::move(tried)), planner, false));
+    }
+    return survey;
+}
+
+}  // namespace arenascope

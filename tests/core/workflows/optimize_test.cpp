@@ -1,0 +1,92 @@
+#include "core/workflows/optimize.h"
+
+#include "core/execution/execution.h"
+#include "core/model_file/model_patch.h"
+#include "core/model_file/model_reader.h"
+#include "core/planning/runtimes/runtimes.h"
+#include "core/planning/search/plan_model.h"
+#include "tests/support/random_graph.h"
+#include "tests/support/test_main.h"
+
+namespace arenascope::testing {
+
+class OptimizeTest : public QObject {
+    Q_OBJECT
+
+    static ModelPtr tflite(std::uint32_t seed) { return randomGraph(seed, 24, ModelFormat::Tflite); }
+
+    static std::vector<std::byte> outputOf(const PlanPtr& plan) {
+        Execution execution(plan);
+        execution.run();
+        return execution.output(0).data;
+    }
+
+private slots:
+    void writesTheSameModelAndNeverAWorseOne() {
+        int gains = 0;
+        for (std::uint32_t seed = 0; seed < 16; ++seed) {
+            const Optimization result = optimizeModel(tflite(seed), {.overlap = seed % 2 == 0});
+            const PlanPtr loaded = planModel(result.model, {});
+            QVERIFY(!loaded->hasErrors());
+            QCOMPARE(loaded->totalBytes, result.after->totalBytes);
+            QCOMPARE(loaded->totalBytes < result.before->totalBytes, result.changesModel());
+            QVERIFY(loaded->requiredBytes <= result.before->requiredBytes);
+            QVERIFY(outputOf(loaded) == outputOf(result.before));
+            gains += result.changesModel() ? 1 : 0;
+        }
+        QVERIFY(gains >= 8);
+    }
+
+    void gainsNothingTheSecondTime() {
+        const ModelPtr once = optimizeModel(tflite(2), {.overlap = true}).model;
+        QCOMPARE(optimizeModel(once, {}).model, once);
+    }
+
+    void leavesRoomForScratchAndFollowsItsOperator() {
+        for (std::uint32_t seed = 0; seed < 8; ++seed) {
+            const ModelPtr model = tflite(seed);
+            const Optimization result = optimizeModel(model, {.scratch = {{"5", 4096_B}}});
+            QCOMPARE(result.after->totalBytes, result.after->lowerBound);
+            const OperatorIndex moved(std::stoi(result.after->schedule.options.scratch.begin()->first));
+            QCOMPARE(result.model->graphs[mainGraph].operators[moved].outputs,
+                     model->graphs[mainGraph].operators[OperatorIndex(5)].outputs);
+        }
+    }
+
+    void keepsTheInputIntactIfAsked() {
+        const Optimization result =
+            optimizeModel(tflite(3), {.keepInput = true, .scratch = {{"CONV_2D", 256_B}}, .overlap = true});
+        Execution execution(result.after);
+        const std::vector<std::byte> input(execution.inputTensor(0).size().count(), std::byte{0x3c});
+        execution.setInput(0, input);
+        execution.run();
+        QVERIFY(std::ranges::equal(execution.valueOf(result.after->schedule.routines.front().inputs[0]).data,
+                                   input));
+    }
+
+    void replacesAnUnsafeOfflinePlanEvenByALargerOne() {
+        const ModelPtr model = tflite(4);
+        std::vector<std::int32_t> allAtZero(3 + model->graphs[mainGraph].tensors.size());
+        allAtZero[2] = static_cast<std::int32_t>(allAtZero.size() - 3);
+        const std::string broken =
+            patchedFile(*model, {.metadata = {{offlinePlanName, std::as_bytes(std::span(allAtZero))}}});
+        const Optimization result = optimizeModel(parseModel(copyToSharedData(asData(broken)), "broken"), {});
+        QVERIFY(result.before->hasErrors() && !result.after->hasErrors());
+        QVERIFY(outputOf(result.after) == outputOf(planModel(model, {})));
+    }
+
+    void refusesWhatAFileCannotSay() {
+        const auto refusalOf = [](const PlanOptions& options) {
+            return errorOf([&] { optimizeModel(tflite(1), options); });
+        };
+        VERIFY_CONTAINS(refusalOf({.runtime = Runtime::Ideal}), "real runtime");
+        VERIFY_CONTAINS(refusalOf({.runtime = Runtime::Onert, .overlap = true}), "--runtime tflm");
+        VERIFY_CONTAINS(refusalOf({.batch = 2}), "shapes from the file");
+    }
+};
+
+const Suite<OptimizeTest> optimizeTest;
+
+}  // namespace arenascope::testing
+
+#include "optimize_test.moc"

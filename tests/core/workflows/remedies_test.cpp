@@ -1,0 +1,111 @@
+#include "core/workflows/remedies/remedies.h"
+
+#include "core/planning/search/plan_model.h"
+#include "core/planning/search/trainable_search.h"
+#include "sample_models/maker/network.h"
+#include "tests/support/random_graph.h"
+#include "tests/support/test_main.h"
+
+namespace arenascope::testing {
+
+class RemediesTest : public QObject {
+    Q_OBJECT
+
+    static ModelPtr threeLayers() {
+        Network net(5);
+        const TensorIndex features = net.conv(net.conv(net.input({1, 6, 6, 2}), 4, 3), 8, 3);
+        net.builder.output(net.dense(net.flatten(net.pool(features)), 4));
+        return net.builder.build();
+    }
+
+    /// The size and the trained weights of every sound choice of parts.
+    static std::vector<std::pair<Bytes, std::int64_t>> everyChoice(const ModelPtr& model,
+                                                                   PlanOptions options) {
+        const TrainableOps all = weightedOperators(*model, options);
+        std::vector<std::pair<Bytes, std::int64_t>> choices;
+        for (unsigned digits = 1; digits < 1U << 2 * all.size(); ++digits) {
+            options.trainableOps.clear();
+            for (unsigned rest = digits; const auto& [op, part] : all) {
+                if (rest % 4 > 0) {
+                    options.trainableOps[op] = static_cast<TrainedPart>(rest % 4 - 1);
+                }
+                rest /= 4;
+            }
+            if (const PlanPtr plan = tryPlan(model, options); plan && !plan->hasErrors()) {
+                choices.emplace_back(plan->requiredBytes,
+                                     trainedWeightCount(model->graphs[mainGraph], options.trainableOps));
+            }
+        }
+        return choices;
+    }
+
+private slots:
+    void offersNothingForAPlanThatFits() {
+        const Remedies remedies = findRemedies(randomGraph(1), {.budget = 1000000_B});
+        QVERIFY(remedies.ranked.empty() && !remedies.floor);
+    }
+
+    void eachRemedyHasTheSizeThatItsOptionsGive() {
+        const ModelPtr model = randomGraph(2, 16, ModelFormat::Tflite);
+        for (PlanOptions options : {PlanOptions{}, PlanOptions{.runtime = Runtime::Ideal,
+                                                   .mode = Mode::Training,
+                                                   .batch = 4,
+                                                   .optimizer = Optimizer::Adam}}) {
+            options.budget = planModel(model, options)->requiredBytes * 3 / 4;
+            const Remedies remedies = findRemedies(model, options);
+            QVERIFY(remedies.ranked.size() >= 2 && remedies.ranked.front().fits && !remedies.floor);
+            QVERIFY(std::ranges::is_partitioned(remedies.ranked, &Remedy::fits));
+            for (const Remedy& remedy : remedies.ranked) {
+                const PlanPtr plan = planModel(remedy.rewritten ? remedy.rewritten : model, remedy.options);
+                QCOMPARE(plan->requiredBytes, remedy.requiredBytes);
+                QCOMPARE(fitsBudget(*plan), remedy.fits);
+                QCOMPARE(remedy.stockRuntime, remedy.options.runtime != Runtime::Ideal);
+            }
+        }
+    }
+
+    void ranksTheSameResultAboveTrainingLess() {
+        PlanOptions options{.runtime = Runtime::Ideal, .mode = Mode::Training, .batch = 8};
+        options.budget = planModel(threeLayers(), options)->requiredBytes * 2 / 3;
+        const Remedy first = findRemedies(threeLayers(), options).ranked.at(0);
+        QVERIFY(first.fits && first.options.microBatch && !first.choosesOperators);
+    }
+
+    void namesWhatSetsTheFloor() {
+        const Remedies remedies = findRemedies(threeLayers(), {.budget = 100_B});
+        QVERIFY(remedies.floor);
+        const Floor floor = remedies.floor.value_or(Floor{});
+        QCOMPARE(floor.plan->requiredBytes, remedies.ranked.at(0).requiredBytes);
+        const Buffer& largest = floor.plan->schedule.buffers[floor.buffers.at(0)];
+        QCOMPARE(largest.size, Bytes(6 * 6 * 8 * 4));
+        VERIFY_CONTAINS(QString::fromStdString(floor.explanation), QString::fromStdString(largest.key));
+    }
+
+    void trainsAsManyWeightsAsBruteForce() {
+        const ModelPtr model = threeLayers();
+        for (const Runtime runtime : {Runtime::Ideal, Runtime::OnertMicro}) {
+            PlanOptions options{.runtime = runtime, .mode = Mode::Training, .optimizer = Optimizer::Adam};
+            auto choices = everyChoice(model, options);
+            std::ranges::sort(choices);
+            QVERIFY(choices.size() > 20);
+            std::int64_t most = 0;
+            for (const auto& [bytes, weights] : choices) {
+                if (weights <= most) {
+                    continue;
+                }
+                most = weights;
+                options.budget = bytes;
+                const PlanPtr found = planMostWeights(model, options, 0);
+                QVERIFY(found && fitsBudget(*found));
+                QVERIFY(trainedWeightCount(model->graphs[mainGraph], found->schedule.options.trainableOps) >=
+                        most);
+            }
+        }
+    }
+};
+
+const Suite<RemediesTest> remediesTest;
+
+}  // namespace arenascope::testing
+
+#include "remedies_test.moc"
