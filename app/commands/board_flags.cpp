@@ -13,10 +13,10 @@ std::optional<Board> BoardFlags::applyTo(PlanOptions& options) const {
     if (!name_) {
         return std::nullopt;
     }
-    require(!options.budget, "give either --budget or --board, not both");
+    require(!options.budget.ram, "give either --budget or --board, not both");
     const std::vector<Board> boards = knownBoards(usersTable_);
     const Board& board = boardNamed(boards, *name_);
-    options.budget = board.ram;
+    options.budget.ram = board.ram;
     return board;
 }
 

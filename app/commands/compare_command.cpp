@@ -74,7 +74,7 @@ private:
     }
 
     [[nodiscard]] std::string compare() const {
-        const PlanOptions limits{.budget = options_.budget, .reserve = options_.reserve};
+        const PlanOptions limits{.budget = {.ram = options_.budget.ram, .reserve = options_.budget.reserve}};
         const auto open = [&](const Path& path, const PlanOptions& options) {
             return openPlan(path, sourceKindOf(path) == SourceKind::SavedPlan ? limits : options).plan;
         };

@@ -18,13 +18,15 @@ namespace {
 
 void printVerdict(const Model& model, const Plan& plan, const Verdict& verdict) {
     const PlanOptions& options = plan.schedule.options;
-    fmt::print("{}, {} on {}: {}\n", printable(model.name), nameOf(options.mode),
+    fmt::print("{}, {} on {}: {}\n", printable(model.name), nameOf(options.training.mode),
                nameOf(runtimeFor(model, options)), verdict.summary);
-    fmt::print(
-        "RAM: requires {} of {}{}\n", exactSize(plan.requiredBytes), exactSize(verdict.available),
-        options.reserve > 0_B ? fmt::format(", after a reserve of {}", roundedSize(options.reserve)) : "");
+    fmt::print("RAM: requires {} of {}{}\n", exactSize(plan.requiredBytes), exactSize(verdict.available),
+               options.budget.reserve > 0_B
+                   ? fmt::format(", after a reserve of {}", roundedSize(options.budget.reserve))
+                   : "");
     for (const Finding& finding : plan.findings) {
-        if (finding.level == Level::Error || finding.kind == "overlap" || finding.kind == "resized") {
+        if (finding.level == Level::Error || finding.kind == FindingKind::Overlap ||
+            finding.kind == FindingKind::Resized) {
             fmt::print("{}: {}\n", nameOf(finding.level), printable(finding.message));
         }
     }
@@ -49,16 +51,16 @@ public:
 
     ExitStatus run() override {
         const std::optional<Board> board = boardFlags_.applyTo(options_);
-        require(options_.budget.has_value(), "fit needs --budget SIZE or --board NAME");
+        require(options_.budget.ram.has_value(), "fit needs --budget SIZE or --board NAME");
         const ModelPtr model = loadModel(input_);
         if (!config_.empty()) {
-            require(options_.mode == Mode::Training && options_.runtime == Runtime::OnertMicro,
+            require(options_.training.mode == Mode::Training && options_.runtime.name == Runtime::OnertMicro,
                     "-o writes onert-micro's training config; add --mode training --runtime onert-micro");
         }
         const Remedies remedies = findRemedies(model, options_);
         printVerdict(*model, *remedies.plan, verdictOf(*remedies.plan).value_or(Verdict{}));
         const bool flashHolds = reportFlash(board, Bytes(model->file.bytes.size()));
-        if (board && options_.reserve == 0_B) {
+        if (board && options_.budget.reserve == 0_B) {
             fmt::print("All the RAM of {} is counted; --reserve takes off what the firmware needs.\n",
                        board->name);
         }
@@ -100,10 +102,10 @@ private:
         const auto best = std::ranges::find_if(
             remedies.ranked, [](const Remedy& remedy) { return remedy.fits && remedy.choosesOperators; });
         PlanOptions options = best != remedies.ranked.end() ? best->options : remedies.plan->schedule.options;
-        options.trainableOps = weightedOperators(*model, options);
+        options.training.trainableOps = weightedOperators(*model, options);
         // The runtime keeps other tensors for a config than for a number of layers, so the config is planned
         // itself.
-        PlanPtr plan = options.trainableOps.empty() ? nullptr : tryPlan(model, options);
+        PlanPtr plan = options.training.trainableOps.empty() ? nullptr : tryPlan(model, options);
         if (!plan || !fitsBudget(*plan)) {
             plan = planMostWeights(model, remedies.plan->schedule.options, 0);
         }
@@ -111,7 +113,7 @@ private:
             throw RunError(fmt::format("{} was not written: no set of operators trains within the budget",
                                        config_.string()));
         }
-        writeFile(config_, trainingConfigBytes(plan->schedule.options.trainableOps));
+        writeFile(config_, trainingConfigBytes(plan->schedule.options.training.trainableOps));
         fmt::print("\nWrote {}, which requires {} with {}\n", config_.string(),
                    exactSize(plan->requiredBytes), flagsOf(plan->schedule.options));
     }

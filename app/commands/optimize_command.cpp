@@ -72,19 +72,20 @@ void printChanges(const Model& original, const Optimization& result, const PlanO
     if (result.movedOperators > 0) {
         fmt::print("Moved {}.\n", counted(result.movedOperators, "operator"));
     }
-    if (after.schedule.options.scratch != options.scratch) {
+    if (after.schedule.options.runtime.scratch != options.runtime.scratch) {
         fmt::print("The indexes in --scratch have changed; plan the new model with {}\n",
                    flagsOf(after.schedule.options));
     }
     if (result.addsOfflinePlan) {
         fmt::print("Added an offline plan, which {}.\n",
-                   options.keepInput ? "keeps the inputs" : "overwrites the inputs; --keep-input keeps them");
+                   options.runtime.keepInput ? "keeps the inputs"
+                                             : "overwrites the inputs; --keep-input keeps them");
     }
     if (result.before->hasErrors() && !after.hasErrors()) {
         fmt::print("The original's plan had an error, which is gone: {}\n",
                    printable(result.before->findings.front().message));
     }
-    if (options.overlap) {
+    if (options.runtime.overlap) {
         fmt::print("With --overlap, {}.\n", overlapCaveat);
     }
 }
@@ -123,7 +124,7 @@ public:
 
 private:
     void report(const Model& original, const Optimization& result, const std::string& verified) const {
-        const Runtime runtime = result.after->schedule.options.runtime.value_or(Runtime::Tflm);
+        const Runtime runtime = result.after->schedule.options.runtime.name.value_or(Runtime::Tflm);
         fmt::print("{} on {}\n", printable(original.name), nameOf(runtime));
         if (result.changesModel()) {
             printChanges(original, result, options_);
@@ -134,7 +135,7 @@ private:
             if (result.boundToItsOffsets) {
                 fmt::print(
                     "Its offline plan was left alone: a custom operator may have the addresses built in.\n");
-            } else if (!options_.overlap && runtimeEntry(runtime).readsOfflinePlan) {
+            } else if (!options_.runtime.overlap && runtimeEntry(runtime).readsOfflinePlan) {
                 fmt::print("With --overlap it may need less.\n");
             }
         }

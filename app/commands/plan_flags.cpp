@@ -38,45 +38,49 @@ Bytes parseBlockSize(const std::string& text) {
 
 void declareTrainingFlags(Flags& flags, PlanOptions& options) {
     flags.group("Training plan options");
-    flags.count("--train-layers", options.trainLayers, 0, "Train the last N operators; 0 for all");
+    flags.count("--train-layers", options.training.trainLayers, 0, "Train the last N operators; 0 for all");
     flags.value(
         "--trainable-ops", "LIST|FILE",
         [&options, &files = flags.files()](const std::string& text) {
-            options.trainableOps = parseTrainableOps(text);
+            options.training.trainableOps = parseTrainableOps(text);
             files.addInput(text);
         },
         "Operators to train, such as 3:bias,5:all, or onert-micro's config file");
-    flags.choice<Loss>("loss", options.loss, "Default: the model's training metadata, else mse");
-    flags.choice<Optimizer>("optimizer", options.optimizer,
+    flags.choice<Loss>("loss", options.training.loss, "Default: the model's training metadata, else mse");
+    flags.choice<Optimizer>("optimizer", options.training.optimizer,
                             "Default: the model's training metadata, else sgd");
-    flags.toggle("--layer-scope", options.layerScope, "Plan the kernels' scratch in an arena (onert)");
-    flags.toggle("--recompute", options.recompute, "Drop activations and make them again (ideal)");
-    flags.count("--micro-batch", options.microBatch, 1, "Take a batch N samples at a time (ideal)");
+    flags.toggle("--layer-scope", options.training.layerScope,
+                 "Plan the kernels' scratch in an arena (onert)");
+    flags.toggle("--recompute", options.training.recompute, "Drop activations and make them again (ideal)");
+    flags.count("--micro-batch", options.training.microBatch, 1, "Take a batch N samples at a time (ideal)");
 }
 
 void declareSizeFlags(Flags& flags, PlanOptions& options) {
     flags.value(
         "--alignment", "N",
         [&options](const std::string& text) {
-            options.alignment = parseBlockSize(text);
-            require(std::has_single_bit(options.alignment->count()), "{} is not a power of two", text);
+            options.runtime.alignment = parseBlockSize(text);
+            require(std::has_single_bit(options.runtime.alignment->count()), "{} is not a power of two",
+                    text);
         },
         "Alignment of every buffer; default: the runtime's own");
     flags.value(
         "--heap-header", "SIZE",
-        [&options](const std::string& text) { options.heapHeader = parseBlockSize(text); },
+        [&options](const std::string& text) { options.runtime.heapHeader = parseBlockSize(text); },
         "What the simulated malloc keeps before each block");
     flags.repeated(
         "--scratch", "OP=SIZE",
         [&options](const std::string& text) {
             const auto [op, size] = splitAssignment(text, "CONV_2D=4KiB or 3=512");
-            options.scratch[op] = parseBlockSize(size);
+            options.runtime.scratch[op] = parseBlockSize(size);
         },
         "Scratch that your kernels ask for, by operator index or type");
-    flags.size("--persistent", options.persistent, "The persistent tail as measured on the device (tflm)");
-    flags.size("--budget", options.budget, "The RAM that there is");
+    flags.size("--persistent", options.runtime.persistent,
+               "The persistent tail as measured on the device (tflm)");
+    flags.size("--budget", options.budget.ram, "The RAM that there is");
     flags.value(
-        "--reserve", "SIZE", [&options](const std::string& text) { options.reserve = parseSize(text); },
+        "--reserve", "SIZE",
+        [&options](const std::string& text) { options.budget.reserve = parseSize(text); },
         "RAM that the rest of the firmware needs, taken off the budget");
 }
 
@@ -84,22 +88,25 @@ void declareSizeFlags(Flags& flags, PlanOptions& options) {
 
 void declarePlanFlags(Flags& flags, PlanOptions& options) {
     flags.group("Plan options");
-    flags.choice<Runtime>("runtime", options.runtime, "Default: onert for circle, tflm for tflite");
-    flags.choice<Planner>("planner", options.planner, "Default: the runtime's own");
-    flags.choice<Mode>("mode", options.mode, "Default: inference");
-    flags.choice<Executor>("executor", options.executor, "onert's executor; default: linear");
-    flags.toggle("--keep-input", options.keepInput, "Inputs live to the end of a run");
-    flags.toggle("--overlap", options.overlap,
+    flags.choice<Runtime>("runtime", options.runtime.name, "Default: onert for circle, tflm for tflite");
+    flags.choice<Planner>("planner", options.runtime.planner, "Default: the runtime's own");
+    flags.choice<Cpu>("cpu", options.device.cpu, "Default: host");
+    flags.choice<KernelLibrary>("kernels", options.device.kernels, "Default: the CPU's usual ones");
+    flags.choice<Malloc>("malloc", options.device.malloc, "Default: the CPU's usual one");
+    flags.choice<Mode>("mode", options.training.mode, "Default: inference");
+    flags.choice<Executor>("executor", options.runtime.executor, "onert's executor; default: linear");
+    flags.toggle("--keep-input", options.runtime.keepInput, "Inputs live to the end of a run");
+    flags.toggle("--overlap", options.runtime.overlap,
                  "An output may overwrite input rows that its kernel has finished with");
-    flags.count("--batch", options.batch, 1, "Dimension 0 of the inputs");
+    flags.count("--batch", options.shapes.batch, 1, "Dimension 0 of the inputs");
     flags.value(
-        "--signature", "NAME", [&options](const std::string& name) { options.signature = name; },
+        "--signature", "NAME", [&options](const std::string& name) { options.shapes.signature = name; },
         "The entry point");
     flags.repeated(
         "--shape", "INPUT=1x96x96x3",
         [&options](const std::string& text) {
             const auto [input, dimensions] = splitAssignment(text, "0=1x96x96x3");
-            options.shapes[input] = parseDimensions(dimensions);
+            options.shapes.inputs[input] = parseDimensions(dimensions);
         },
         "An input's shape, by index or name");
     declareSizeFlags(flags, options);

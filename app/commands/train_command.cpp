@@ -71,7 +71,7 @@ public:
         fmt::print("{}", report.summary());
         fmt::print("A step with a batch of {} needs {}{} under {}.\n", data.batch(),
                    execution.plan().estimated ? "about " : "", exactSize(execution.plan().requiredBytes),
-                   nameOf(*execution.plan().schedule.options.runtime));
+                   nameOf(*execution.plan().schedule.options.runtime.name));
         if (check_) {
             fmt::print("Checked: every kernel read only its own inputs.\n");
         }
@@ -102,7 +102,7 @@ private:
     }
 
     PlanPtr planOf(const ModelPtr& model) {
-        options_.mode = Mode::Training;
+        options_.training.mode = Mode::Training;
         PlanPtr plan = planModel(model, options_);
         for (const Finding& finding : plan->findings) {
             if (finding.level == Level::Error) {

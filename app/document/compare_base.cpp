@@ -8,18 +8,16 @@ namespace {
 
 /// Without what only some runtimes can honour.
 PlanOptions optionsUnder(Runtime runtime, const PlanOptions& options) {
-    return {.runtime = runtime,
-            .mode = options.mode,
-            .trainLayers = options.trainLayers,
-            .trainableOps = options.trainableOps,
-            .batch = options.batch,
-            .loss = options.loss,
-            .optimizer = options.optimizer,
-            .signature = options.signature,
-            .shapes = options.shapes,
-            .scratch = options.scratch,
-            .budget = options.budget,
-            .reserve = options.reserve};
+    return {.shapes = {.signature = options.shapes.signature,
+                       .inputs = options.shapes.inputs,
+                       .batch = options.shapes.batch},
+            .runtime = {.name = runtime, .scratch = options.runtime.scratch},
+            .training = {.mode = options.training.mode,
+                         .trainLayers = options.training.trainLayers,
+                         .trainableOps = options.training.trainableOps,
+                         .loss = options.training.loss,
+                         .optimizer = options.training.optimizer},
+            .budget = {.ram = options.budget.ram, .reserve = options.budget.reserve}};
 }
 
 }  // namespace
@@ -28,7 +26,7 @@ std::vector<CompareBase> usualBases(const Plan& open) {
     std::vector<CompareBase> bases;
     if (open.schedule.model) {
         bases = {Runtime::Ideal, Runtime::Onert, Runtime::OnertMicro, Runtime::Tflm};
-        if (open.schedule.options.runtime == Runtime::Ideal) {
+        if (open.schedule.options.runtime.name == Runtime::Ideal) {
             std::swap(bases[0], bases[1]);
         }
     }
@@ -62,7 +60,7 @@ PlanPtr planOfBase(const CompareBase& base, const OpenedPlan& open, PlanOptions 
         return withPlanner(*open.plan, *planner, stop);
     }
     if (const auto* file = std::get_if<Path>(&base)) {
-        options.runtime = open.plan->schedule.options.runtime;
+        options.runtime.name = open.plan->schedule.options.runtime.name;
         return openPlan(*file, sourceKindOf(*file) == SourceKind::Model ? options : PlanOptions{}).plan;
     }
     return std::get<PlanPtr>(base);

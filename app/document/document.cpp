@@ -17,9 +17,9 @@ constexpr std::size_t mostUndoSteps = 40;
 
 /// Without the options that change no lifetime and no size.
 PlanOptions schedulingOptions(PlanOptions options) {
-    options.planner.reset();
-    options.budget.reset();
-    options.reserve = 0_B;
+    options.runtime.planner.reset();
+    options.budget.ram.reset();
+    options.budget.reserve = 0_B;
     return options;
 }
 
@@ -71,10 +71,12 @@ void Document::reload() {
     }
     watchFile();
     // A saved plan keeps its offsets only if no planner is named.
-    const auto planner = sourceKindOf(path()) == SourceKind::SavedPlan ? std::nullopt : asked_.planner;
+    const auto planner =
+        sourceKindOf(path()) == SourceKind::SavedPlan ? std::nullopt : asked_.runtime.planner;
     const PlanOptions options =
         model() ? asked_
-                : PlanOptions{.planner = planner, .budget = asked_.budget, .reserve = asked_.reserve};
+                : PlanOptions{.runtime = {.planner = planner},
+                              .budget = {.ram = asked_.budget.ram, .reserve = asked_.budget.reserve}};
     // The user's own work exists nowhere else, so undoing must bring it back.
     const History history = placedByHand() || rewritten() ? History::Add : History::Clear;
     change("Reloading", history, [path = path(), options](State& state, const std::stop_token& stop) {
@@ -109,12 +111,12 @@ void Document::setOptions(const PlanOptions& options) {
             return planModel(state.model, options, stop);
         }
         Schedule schedule = state.scene->plan->schedule;
-        schedule.options.budget = options.budget;
-        schedule.options.reserve = options.reserve;
-        if (options.planner == before.planner) {
+        schedule.options.budget.ram = options.budget.ram;
+        schedule.options.budget.reserve = options.budget.reserve;
+        if (options.runtime.planner == before.runtime.planner) {
             return makePlan(std::move(schedule), {.ofBuffers = state.scene->plan->offsets});
         }
-        schedule.options.planner = options.planner.value_or(Planner::Optimal);
+        schedule.options.runtime.planner = options.runtime.planner.value_or(Planner::Optimal);
         return placeSchedule(std::move(schedule), stop);
     });
 }

@@ -6,28 +6,29 @@ namespace arenascope {
 
 PlanOptions withRuntime(PlanOptions options, Runtime current, Runtime wanted) {
     const RuntimeEntry& entry = runtimeEntry(wanted);
-    options.runtime = current;
+    options.runtime.name = current;
     options = onRuntime(std::move(options), wanted);
-    options.keepInput = options.keepInput && entry.keepsInput;
+    options.runtime.keepInput = options.runtime.keepInput && entry.keepsInput;
     if (!entry.trainsParts) {
-        std::ranges::for_each(options.trainableOps, [](auto& trained) { trained.second = TrainedPart::All; });
+        std::ranges::for_each(options.training.trainableOps,
+                              [](auto& trained) { trained.second = TrainedPart::All; });
     }
     return entry.trains ? options : withMode(std::move(options), wanted, Mode::Inference);
 }
 
 PlanOptions withMode(PlanOptions options, Runtime current, Mode wanted) {
-    options.mode = wanted;
+    options.training.mode = wanted;
     if (wanted == Mode::Training) {
-        options.executor = Executor::Linear;
+        options.runtime.executor = Executor::Linear;
         return runtimeEntry(current).trains ? options
                                             : withRuntime(std::move(options), current, Runtime::Ideal);
     }
-    options.trainLayers.reset();
-    options.trainableOps.clear();
-    options.loss.reset();
-    options.optimizer.reset();
-    options.microBatch.reset();
-    options.layerScope = options.recompute = false;
+    options.training.trainLayers.reset();
+    options.training.trainableOps.clear();
+    options.training.loss.reset();
+    options.training.optimizer.reset();
+    options.training.microBatch.reset();
+    options.training.layerScope = options.training.recompute = false;
     return options;
 }
 
@@ -39,8 +40,8 @@ PlanOptions withTrained(PlanOptions options, TrainableOps trained, OperatorIndex
         trained.erase(op);
     }
     require(!trained.empty(), "training needs one operator at least; tick another one first");
-    options.trainLayers.reset();
-    options.trainableOps = std::move(trained);
+    options.training.trainLayers.reset();
+    options.training.trainableOps = std::move(trained);
     return options;
 }
 

@@ -65,7 +65,7 @@ bool MainWindow::has(Needs needs) const {
         case Needs::Plan: return document_.plan() != nullptr;
         case Needs::Model: return document_.model() != nullptr;
         case Needs::Training:
-            return document_.model() && document_.plan()->schedule.options.mode == Mode::Training;
+            return document_.model() && document_.plan()->schedule.options.training.mode == Mode::Training;
         default: return true;
     }
 }

@@ -38,7 +38,7 @@ LessonTask readTask(const JsonReader& json, const PlanOptions& shown) {
         });
         require(task.choices.size() > 1, "a choice needs two entries or more");
     } else if (task.kind == TaskKind::Pack) {
-        task.options.planner = Planner::Optimal;
+        task.options.runtime.planner = Planner::Optimal;
     }
     return task;
 }

@@ -48,7 +48,8 @@ Bytes trainedWeightBytes(const Plan& plan) {
 
 }  // namespace
 
-Solution::Solution(const LessonPage& page) : task_(*page.task), startingPlanner_(page.options.planner) {
+Solution::Solution(const LessonPage& page)
+    : task_(*page.task), startingPlanner_(page.options.runtime.planner) {
     within(fmt::format("page '{}'", page.heading), [&] {
         for (const LessonTask::Choice& choice : task_.choices) {
             scores_.push_back({choice.label, openPlan(page.file, choice.options).plan->totalBytes});
@@ -116,10 +117,10 @@ Feedback Solution::checkPlan(const Plan& learners) const {
         return {false,
                 "This plan has errors, so its size does not count. Findings lists them; Ctrl+Z undoes."};
     }
-    if (task_.kind == TaskKind::Pack && startingPlanner_ && theirs.planner != startingPlanner_) {
+    if (task_.kind == TaskKind::Pack && startingPlanner_ && theirs.runtime.planner != startingPlanner_) {
         return {false, "That is a planner's work. Press Ctrl+Z, and drag the buffers yourself."};
     }
-    if (theirs.mode != ours.mode || theirs.batch != ours.batch ||
+    if (theirs.training.mode != ours.training.mode || theirs.shapes.batch != ours.shapes.batch ||
         trainedWeightBytes(learners) < trainedWeightBytes(*plan_)) {
         return {false,
                 "That changes the job. Keep the mode and the batch, and train no fewer weights than asked."};

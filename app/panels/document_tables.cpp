@@ -41,7 +41,8 @@ TableContent trainedOperatorTable(MainWindow& window, const PlanPtr& plan) {
         {"Type", 190, [plan, graph, op](int item) { return qText(graph->operators[op(item)].typeName()); }}};
     constexpr std::array titles{"Train", "Bias only", "Upper half", "Lower half"};
     for (std::size_t index = 0;
-         index < (runtimeEntry(*plan->schedule.options.runtime).trainsParts ? titles.size() : 1); ++index) {
+         index < (runtimeEntry(*plan->schedule.options.runtime.name).trainsParts ? titles.size() : 1);
+         ++index) {
         const auto part = static_cast<TrainedPart>(index);
         const auto ticked = [=](int item) {
             return trained.contains(op(item)) && trained.at(op(item)) == part;
@@ -49,7 +50,7 @@ TableContent trainedOperatorTable(MainWindow& window, const PlanPtr& plan) {
         const auto tick = [=, &window](int item, bool on) {
             window.attempt([&] {
                 Document& document = window.document();
-                const TrainableOps& asked = document.options().trainableOps;
+                const TrainableOps& asked = document.options().training.trainableOps;
                 document.setOptions(withTrained(document.options(), asked.empty() ? trained : asked, op(item),
                                                 on ? std::optional(part) : std::nullopt));
             });

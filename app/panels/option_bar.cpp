@@ -37,21 +37,21 @@ OptionBar::OptionBar(MainWindow& window) : window_(window), document_(window.doc
         options = withRuntime(options, currentRuntime(), static_cast<Runtime>(value));
     });
     planner_ = addControl("Planner", Needs::Plan, [](PlanOptions& options, int value) {
-        options.planner = static_cast<Planner>(value);
+        options.runtime.planner = static_cast<Planner>(value);
     });
     mode_ = addControl("Mode", Needs::Model, [this](PlanOptions& options, int value) {
         options = withMode(options, currentRuntime(), static_cast<Mode>(value));
     });
     train_ = addControl("Train", Needs::Training, [](PlanOptions& options, int value) {
         if (value != tickedOperators) {
-            options.trainLayers = value;
-            options.trainableOps.clear();
+            options.training.trainLayers = value;
+            options.training.trainableOps.clear();
         }
     });
-    batch_ =
-        addControl("Batch", Needs::Model, [](PlanOptions& options, int value) { options.batch = value; });
+    batch_ = addControl("Batch", Needs::Model,
+                        [](PlanOptions& options, int value) { options.shapes.batch = value; });
     optimizer_ = addControl("Optimizer", Needs::Training, [](PlanOptions& options, int value) {
-        options.optimizer = static_cast<Optimizer>(value);
+        options.training.optimizer = static_cast<Optimizer>(value);
     });
     addBudget();
     offerNames<Runtime>(runtime_);
@@ -71,7 +71,7 @@ OptionBar::OptionBar(MainWindow& window) : window_(window), document_(window.doc
 }
 
 Runtime OptionBar::currentRuntime() const {
-    return document_.options().runtime.value_or(*document_.plan()->schedule.options.runtime);
+    return document_.options().runtime.name.value_or(*document_.plan()->schedule.options.runtime.name);
 }
 
 Chooser* OptionBar::addControl(const QString& caption, Needs needs,
@@ -116,10 +116,10 @@ void OptionBar::setBudget(const QString& text) {
     window_.attempt([&] {
         const std::string word = text.trimmed().toStdString();
         PlanOptions options = document_.options();
-        options.budget.reset();
+        options.budget.ram.reset();
         if (!word.empty()) {
             const bool isSize = text.trimmed().front().isDigit();
-            options.budget = within(
+            options.budget.ram = within(
                 "the budget", [&] { return isSize ? parseSize(word) : boardNamed(knownBoards(), word).ram; });
         }
         document_.setOptions(options);
@@ -135,15 +135,15 @@ void OptionBar::showOptions() {
         return;
     }
     const PlanOptions& options = plan->schedule.options;
-    showChoice(runtime_, options.runtime.value_or(Runtime::Ideal));
-    showChoice(planner_, options.planner.value_or(Planner::Optimal));
-    showChoice(mode_, options.mode);
-    showChoice(optimizer_, options.optimizer.value_or(Optimizer::Sgd));
-    budget_->setEditText(options.budget ? budgetText(*options.budget) : "");
+    showChoice(runtime_, options.runtime.name.value_or(Runtime::Ideal));
+    showChoice(planner_, options.runtime.planner.value_or(Planner::Optimal));
+    showChoice(mode_, options.training.mode);
+    showChoice(optimizer_, options.training.optimizer.value_or(Optimizer::Sgd));
+    budget_->setEditText(options.budget.ram ? budgetText(*options.budget.ram) : "");
     if (const ModelPtr& model = plan->schedule.model) {
         const Graph& graph = model->graphs[plan->schedule.entry];
         const Shape shape = graph.inputs.empty() ? Shape() : graph.tensors[graph.inputs.front()].shape;
-        const std::int32_t batch = options.batch.value_or(shape.empty() ? 1 : shape.front());
+        const std::int32_t batch = options.shapes.batch.value_or(shape.empty() ? 1 : shape.front());
         batch_->clear();
         for (const std::int32_t size : std::set{1, 2, 4, 8, 16, 32, 64, batch}) {
             batch_->addItem(QString::number(size), size);
@@ -164,7 +164,7 @@ void OptionBar::showTrainedLayers(const Plan& plan) {
     const std::int32_t operators =
         plan.schedule.model->graphs[plan.schedule.entry].operators.nextIndex().value;
     const std::int32_t layers =
-        options.trainLayers.value_or(0) < operators ? options.trainLayers.value_or(0) : 0;
+        options.training.trainLayers.value_or(0) < operators ? options.training.trainLayers.value_or(0) : 0;
     train_->clear();
     train_->addItem("all layers", 0);
     for (std::int32_t count = 1; count < operators; ++count) {
@@ -172,10 +172,10 @@ void OptionBar::showTrainedLayers(const Plan& plan) {
             train_->addItem(QString("last %1").arg(count), count);
         }
     }
-    if (!options.trainableOps.empty()) {
-        train_->addItem(QString("%1 ticked").arg(options.trainableOps.size()), tickedOperators);
+    if (!options.training.trainableOps.empty()) {
+        train_->addItem(QString("%1 ticked").arg(options.training.trainableOps.size()), tickedOperators);
     }
-    showChoice(train_, options.trainableOps.empty() ? layers : tickedOperators);
+    showChoice(train_, options.training.trainableOps.empty() ? layers : tickedOperators);
 }
 
 void OptionBar::showCaptionsThatFit() {

@@ -53,57 +53,63 @@ private:
             QStringList names{""};
             std::ranges::transform(model.signatures, std::back_inserter(names),
                                    [](const Signature& entry) { return qText(entry.name); });
-            addChoice("Signature", names, &PlanOptions::signature,
-                      [](PlanOptions& options, const std::string& name) {
-                          options.signature = name;
-                          options.shapes.clear();
-                      });
+            addChoice(
+                "Signature", names, [](const PlanOptions& options) { return options.shapes.signature; },
+                [](PlanOptions& options, const std::string& name) {
+                    options.shapes.signature = name;
+                    options.shapes.inputs.clear();
+                });
         }
         addText(
             "Input shapes", "as in the file, or 0=1x96x96x3",
             [](const PlanOptions& options) {
-                return listed(options.shapes,
+                return listed(options.shapes.inputs,
                               [](const Shape& shape) { return fmt::format("{}", fmt::join(shape, "x")); });
             },
             [](PlanOptions& options, const std::string& text) {
-                options.shapes = assignments<Shape>(text, [](const std::string& dimensions) {
+                options.shapes.inputs = assignments<Shape>(text, [](const std::string& dimensions) {
                     Shape shape;
                     std::ranges::transform(wordsOf(dimensions, "[xX×]"), std::back_inserter(shape),
                                            parseNumber<std::int32_t>);
                     return shape;
                 });
             });
-        addCount("Batch", "the file's own", &PlanOptions::batch);
+        addCount("Batch", "the file's own", [](auto& options) -> auto& { return options.shapes.batch; });
         addText(
             "Reserve", "RAM for the rest of the firmware",
             [](const PlanOptions& options) {
-                return options.reserve > 0_B ? std::to_string(options.reserve.value) : "";
+                return options.budget.reserve > 0_B ? std::to_string(options.budget.reserve.value) : "";
             },
             [](PlanOptions& options, const std::string& text) {
-                options.reserve = text.empty() ? 0_B : parseSize(text);
+                options.budget.reserve = text.empty() ? 0_B : parseSize(text);
             });
     }
 
     void addRuntimeRows() {
-        addSize("Alignment", "the runtime's own", &PlanOptions::alignment);
+        addSize("Alignment", "the runtime's own",
+                [](auto& options) -> auto& { return options.runtime.alignment; });
         addText(
             "Scratch", "your kernels', as CONV_2D=4KiB; 3=512",
             [](const PlanOptions& options) {
-                return listed(options.scratch, [](Bytes size) { return size.value; });
+                return listed(options.runtime.scratch, [](Bytes size) { return size.value; });
             },
             [](PlanOptions& options, const std::string& text) {
-                options.scratch = assignments<Bytes>(text, parseSize);
+                options.runtime.scratch = assignments<Bytes>(text, parseSize);
             });
-        addSize("Persistent tail (tflm)", "estimated, or as measured", &PlanOptions::persistent);
-        addSize("Heap header", "the simulated malloc's own", &PlanOptions::heapHeader);
+        addSize("Persistent tail (tflm)", "estimated, or as measured",
+                [](auto& options) -> auto& { return options.runtime.persistent; });
+        addSize("Heap header", "the simulated malloc's own",
+                [](auto& options) -> auto& { return options.runtime.heapHeader; });
         addChoice(
             "Executor (onert)", {"linear", "dataflow"},
-            [](const PlanOptions& options) { return std::string(nameOf(options.executor)); },
+            [](const PlanOptions& options) { return std::string(nameOf(options.runtime.executor)); },
             [](PlanOptions& options, const std::string& name) {
-                options.executor = parseName<Executor>(name, "executor");
+                options.runtime.executor = parseName<Executor>(name, "executor");
             });
-        addToggle("Keep the inputs to the end (onert-micro, ideal)", &PlanOptions::keepInput);
-        addToggle("Let outputs overlap finished input rows", &PlanOptions::overlap);
+        addToggle("Keep the inputs to the end (onert-micro, ideal)",
+                  [](auto& options) -> auto& { return options.runtime.keepInput; });
+        addToggle("Let outputs overlap finished input rows",
+                  [](auto& options) -> auto& { return options.runtime.overlap; });
     }
 
     void addTrainingRows() {
@@ -111,17 +117,20 @@ private:
         addChoice(
             "Loss", {"mse", "cross-entropy"},
             [this](const PlanOptions&) {
-                return std::string(nameOf(document_.plan()->schedule.options.loss.value_or(Loss{})));
+                return std::string(nameOf(document_.plan()->schedule.options.training.loss.value_or(Loss{})));
             },
             [](PlanOptions& options, const std::string& name) {
-                options.loss = parseName<Loss>(name, "loss");
+                options.training.loss = parseName<Loss>(name, "loss");
             });
-        addCount("Micro-batch (ideal)", "the whole batch at once", &PlanOptions::microBatch);
-        addToggle("Recompute activations (ideal)", &PlanOptions::recompute);
-        addToggle("Plan kernel scratch in an arena (onert)", &PlanOptions::layerScope);
+        addCount("Micro-batch (ideal)", "the whole batch at once",
+                 [](auto& options) -> auto& { return options.training.microBatch; });
+        addToggle("Recompute activations (ideal)",
+                  [](auto& options) -> auto& { return options.training.recompute; });
+        addToggle("Plan kernel scratch in an arena (onert)",
+                  [](auto& options) -> auto& { return options.training.layerScope; });
         shows_.emplace_back([this, first, past = form_->rowCount()](const PlanOptions& options) {
             for (int row = first; row < past; ++row) {
-                form_->setRowVisible(row, options.mode == Mode::Training);
+                form_->setRowVisible(row, options.training.mode == Mode::Training);
             }
         });
     }
@@ -164,26 +173,25 @@ private:
         });
     }
 
-    void addSize(const QString& label, const QString& hint, std::optional<Bytes> PlanOptions::*member) {
+    void addSize(const QString& label, const QString& hint, auto member) {
         addText(
             label, hint,
             [=](const PlanOptions& options) {
-                return options.*member ? std::to_string((options.*member)->value) : "";
+                return member(options) ? std::to_string((member(options))->value) : "";
             },
             [=](PlanOptions& options, const std::string& text) {
-                options.*member = text.empty() ? std::nullopt : std::optional(parseSize(text));
+                member(options) = text.empty() ? std::nullopt : std::optional(parseSize(text));
             });
     }
 
-    void addCount(const QString& label, const QString& hint,
-                  std::optional<std::int32_t> PlanOptions::*member) {
+    void addCount(const QString& label, const QString& hint, auto member) {
         addText(
             label, hint,
             [=](const PlanOptions& options) {
-                return options.*member ? std::to_string(*(options.*member)) : "";
+                return member(options) ? std::to_string(*(member(options))) : "";
             },
             [=](PlanOptions& options, const std::string& text) {
-                options.*member =
+                member(options) =
                     text.empty() ? std::nullopt : std::optional(parseNumber<std::int32_t>(text));
             });
     }
@@ -199,12 +207,12 @@ private:
         });
     }
 
-    void addToggle(const QString& label, bool PlanOptions::*member) {
+    void addToggle(const QString& label, auto member) {
         auto* box = new QCheckBox(label);
         form_->addRow(box);
-        shows_.emplace_back([=](const PlanOptions& options) { box->setChecked(options.*member); });
+        shows_.emplace_back([=](const PlanOptions& options) { box->setChecked(member(options)); });
         connect(box, &QCheckBox::clicked, this,
-                [=, this](bool on) { edit(label, [&](PlanOptions& options) { options.*member = on; }); });
+                [=, this](bool on) { edit(label, [&](PlanOptions& options) { member(options) = on; }); });
     }
 
     void edit(const QString& label, const std::function<void(PlanOptions&)>& change) {
@@ -243,20 +251,20 @@ void showOptionsDialog(MainWindow& window) {
 }
 
 int countOfOtherOptions(const PlanOptions& options) {
-    const std::array set{!options.signature.empty(),
-                         !options.shapes.empty(),
-                         options.reserve > 0_B,
-                         options.alignment.has_value(),
-                         !options.scratch.empty(),
-                         options.persistent.has_value(),
-                         options.heapHeader.has_value(),
-                         options.executor != Executor::Linear,
-                         options.keepInput,
-                         options.overlap,
-                         options.loss.has_value(),
-                         options.microBatch.has_value(),
-                         options.recompute,
-                         options.layerScope};
+    const std::array set{!options.shapes.signature.empty(),
+                         !options.shapes.inputs.empty(),
+                         options.budget.reserve > 0_B,
+                         options.runtime.alignment.has_value(),
+                         !options.runtime.scratch.empty(),
+                         options.runtime.persistent.has_value(),
+                         options.runtime.heapHeader.has_value(),
+                         options.runtime.executor != Executor::Linear,
+                         options.runtime.keepInput,
+                         options.runtime.overlap,
+                         options.training.loss.has_value(),
+                         options.training.microBatch.has_value(),
+                         options.training.recompute,
+                         options.training.layerScope};
     return static_cast<int>(std::ranges::count(set, true));
 }
 

@@ -19,7 +19,7 @@ void RemediesPanel::offerSearch() {
     const auto verdict = document_.model() ? verdictOf(*document_.plan()) : std::nullopt;
     const bool over = verdict && verdict->fit == Fit::Over;
     setVisible(document_.model() != nullptr);
-    setHeading(over ? "Ways to fit " + shortSizeText(*document_.options().budget) : "Ways to need less");
+    setHeading(over ? "Ways to fit " + shortSizeText(*document_.options().budget.ram) : "Ways to need less");
     if (over) {
         search();
     } else {
@@ -36,7 +36,7 @@ void RemediesPanel::search() {
     // A plan that fits needs no remedy, so what could still be saved is found without the budget.
     PlanOptions options = document_.options();
     if (const auto verdict = verdictOf(*document_.plan()); verdict && verdict->fit == Fit::Fits) {
-        options.budget.reset();
+        options.budget.ram.reset();
     }
     job_.start("Searching for ways to need less",
                [this, options, model = document_.model()](const std::stop_token& stop) {
@@ -60,7 +60,7 @@ void RemediesPanel::showRemedies(const Remedies& remedies) {
 QWidget* RemediesPanel::cardOf(const Remedy& remedy) {
     QPushButton* apply = makeButton("Apply", "link", [this, remedy] {
         PlanOptions options = remedy.options;
-        options.budget = document_.options().budget;
+        options.budget.ram = document_.options().budget.ram;
         if (remedy.rewritten) {
             document_.useModel(remedy.rewritten, options);
         } else {

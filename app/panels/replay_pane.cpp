@@ -109,7 +109,7 @@ void ReplayPane::showMoves(int count) {
                            .arg(made)
                            .arg(replay_->moves.size())
                            .arg(sizeText(last != nullptr ? last->totalBytes : 0_B)));
-    const Planner planner = replay_->plan->schedule.options.planner.value_or(Planner::Optimal);
+    const Planner planner = replay_->plan->schedule.options.runtime.planner.value_or(Planner::Optimal);
     say(last != nullptr ? qText(last->sentence)
                         : QString("The %1 planner starts with nothing placed. “Place next” shows each "
                                   "decision, with the places "

@@ -49,13 +49,13 @@ void Headline::paint(QPainter& painter, const Theme& theme, const QRectF& area) 
 QString planCaption(const Plan& plan) {
     const PlanOptions& options = plan.schedule.options;
     QStringList parts{qText(plan.schedule.model ? plan.schedule.model->name : plan.schedule.origin.name)};
-    if (options.runtime) {
-        parts << qText(nameOf(*options.runtime));
+    if (options.runtime.name) {
+        parts << qText(nameOf(*options.runtime.name));
     }
-    if (options.planner) {
-        parts << qText(nameOf(*options.planner));
+    if (options.runtime.planner) {
+        parts << qText(nameOf(*options.runtime.planner));
     }
-    if (options.mode == Mode::Training) {
+    if (options.training.mode == Mode::Training) {
         parts << "training";
     }
     return parts.join(" · ");

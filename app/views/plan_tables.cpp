@@ -102,7 +102,7 @@ TableContent findingTable(const PlanPtr& plan) {
                          .width = 100,
                          .text = [=](int item) { return qText(nameOf(finding(item).level)); },
                          .swatch = color},
-                        {"Kind", 150, [=](int item) { return qText(finding(item).kind); }},
+                        {"Kind", 150, [=](int item) { return qText(nameOf(finding(item).kind)); }},
                         {"What it means", 200, [=](int item) { return qText(finding(item).message); }}},
             .whenEmpty = "There is nothing to report about this plan."};
 }

@@ -74,7 +74,7 @@ public:
         if (!scale_.viewport().address.covers({address, address})) {
             return;
         }
-        const Bytes budget = *plan_.schedule.options.budget;
+        const Bytes budget = *plan_.schedule.options.budget.ram;
         const QString rest = budget == *scene_.arenaBudget
                                  ? ""
                                  : ", of which " + shortSizeText(*scene_.arenaBudget) + " for the arena";

@@ -22,22 +22,21 @@ struct WelcomeSample {
 };
 
 std::vector<WelcomeSample> welcomeSamples() {
-    return {{"chain.circle", "A chain", "Two buffers at a time are enough.", {}},
-            {"residual.circle", "A residual block", "The shortcut waits while others work.", {}},
-            {"branching.circle", "Branches", "The order of operators sets the peak.", {}},
-            {"int8.tflite", "On TFLite Micro", "An int8 model, and all that it needs.", {}},
-            {"int8.circle",
-             "Overlap",
-             "Outputs grow into their inputs.",
-             {.runtime = Runtime::Ideal, .overlap = true}},
-            {"shapes.circle",
-             "Training",
-             "It comes with data, and learns in seconds.",
-             {.runtime = Runtime::Ideal,
-              .mode = Mode::Training,
-              .batch = 8,
-              .loss = Loss::CrossEntropy,
-              .optimizer = Optimizer::Adam}}};
+    return {
+        {"chain.circle", "A chain", "Two buffers at a time are enough.", {}},
+        {"residual.circle", "A residual block", "The shortcut waits while others work.", {}},
+        {"branching.circle", "Branches", "The order of operators sets the peak.", {}},
+        {"int8.tflite", "On TFLite Micro", "An int8 model, and all that it needs.", {}},
+        {"int8.circle",
+         "Overlap",
+         "Outputs grow into their inputs.",
+         {.runtime = {.name = Runtime::Ideal, .overlap = true}}},
+        {"shapes.circle",
+         "Training",
+         "It comes with data, and learns in seconds.",
+         {.shapes = {.batch = 8},
+          .runtime = {.name = Runtime::Ideal},
+          .training = {.mode = Mode::Training, .loss = Loss::CrossEntropy, .optimizer = Optimizer::Adam}}}};
 }
 
 /// A sample's real plan, small. It is made when it is first shown.

@@ -17,21 +17,21 @@ std::optional<std::int32_t> countOrDefault(std::int32_t count, std::string_view 
 
 PlanOptions planOptionsOf(const PlanSettings& settings) {
     PlanOptions options;
-    options.runtime = choiceOrDefault<Runtime>(settings.runtime, "runtime");
-    options.planner = choiceOrDefault<Planner>(settings.planner, "planner");
-    options.signature = settings.signature;
+    options.runtime.name = choiceOrDefault<Runtime>(settings.runtime, "runtime");
+    options.runtime.planner = choiceOrDefault<Planner>(settings.planner, "planner");
+    options.shapes.signature = settings.signature;
     for (const auto& [index, shape] : settings.inputShapes) {
-        options.shapes[std::to_string(index)] = shape;
+        options.shapes.inputs[std::to_string(index)] = shape;
     }
-    options.batch = countOrDefault(settings.batch, "batch");
-    options.keepInput = settings.keepInput;
-    options.overlap = settings.overlap;
-    options.mode = settings.training ? Mode::Training : Mode::Inference;
-    options.trainLayers = countOrDefault(settings.trainLayers, "trainLayers");
-    options.loss = choiceOrDefault<Loss>(settings.loss, "loss");
-    options.optimizer = choiceOrDefault<Optimizer>(settings.optimizer, "optimizer");
-    options.recompute = settings.recompute;
-    options.microBatch = countOrDefault(settings.microBatch, "microBatch");
+    options.shapes.batch = countOrDefault(settings.batch, "batch");
+    options.runtime.keepInput = settings.keepInput;
+    options.runtime.overlap = settings.overlap;
+    options.training.mode = settings.training ? Mode::Training : Mode::Inference;
+    options.training.trainLayers = countOrDefault(settings.trainLayers, "trainLayers");
+    options.training.loss = choiceOrDefault<Loss>(settings.loss, "loss");
+    options.training.optimizer = choiceOrDefault<Optimizer>(settings.optimizer, "optimizer");
+    options.training.recompute = settings.recompute;
+    options.training.microBatch = countOrDefault(settings.microBatch, "microBatch");
     return options;
 }
 
@@ -62,7 +62,8 @@ std::vector<FindingInfo> Plan::findings() const {
     std::vector<FindingInfo> findings;
     findings.reserve(plan_->findings.size());
     for (const Finding& finding : plan_->findings) {
-        findings.push_back({std::string(nameOf(finding.level)), finding.kind, finding.message});
+        findings.push_back(
+            {std::string(nameOf(finding.level)), std::string(nameOf(finding.kind)), finding.message});
     }
     return findings;
 }

@@ -102,7 +102,7 @@ DataSet::DataSet(const Execution& execution, const std::vector<Samples>& inputs,
             counted(static_cast<std::int64_t>(inputCount), "input"), inputs.size());
     require(execution.targetTensor().elements() > 0,
             "{}: its output is empty, so there is nothing to train for", schedule.model->name);
-    batch_ = std::max(schedule.options.batch.value_or(1), 1);
+    batch_ = std::max(schedule.options.shapes.batch.value_or(1), 1);
     inputs_.reserve(inputCount);
     for (std::size_t index = 0; index < inputCount; ++index) {
         const Array& array = inputs[index].array;

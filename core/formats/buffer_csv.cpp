@@ -166,8 +166,8 @@ Schedule BufferCsv::schedule() const {
 
     Schedule schedule;
     schedule.origin.name = Path(fileName_).filename().string();
-    schedule.options.runtime = Runtime::Ideal;
-    schedule.options.planner = Planner::Optimal;
+    schedule.options.runtime.name = Runtime::Ideal;
+    schedule.options.runtime.planner = Planner::Optimal;
     schedule.steps.resize(std::max<std::size_t>(times.size(), 2) - 1);
     for (std::size_t step = 0; step + 1 < times.size(); ++step) {
         schedule.steps[StepIndex(step)].type = fmt::format("time {}", times[step]);

@@ -58,8 +58,8 @@ std::vector<std::size_t> storedEntries(const Schedule& schedule, const Checkpoin
             entries.push_back(static_cast<std::size_t>(tensor.value));
         }
     };
-    const TrainableOps last =
-        listedOperators(*schedule.model, schedule.entry, schedule.options.trainLayers.value_or(0), {});
+    const TrainableOps last = listedOperators(*schedule.model, schedule.entry,
+                                              schedule.options.training.trainLayers.value_or(0), {});
     for (auto entry = last.rbegin(); entry != last.rend(); ++entry) {
         const Operator& op = graph.operators[entry->first];
         if (op.code == OpCode::CONV_2D || op.code == OpCode::FULLY_CONNECTED || op.code == OpCode::GRU) {
@@ -162,7 +162,7 @@ std::map<TensorIndex, Bytes> momentSizesOf(const Schedule& schedule) {
 
 CheckpointLayout layoutWith(const Schedule& schedule, std::size_t entries) {
     const Graph& graph = schedule.model->graphs[schedule.entry];
-    const bool isOnert = schedule.options.runtime == Runtime::Onert;
+    const bool isOnert = schedule.options.runtime.name == Runtime::Onert;
     for (const bool candidate : {isOnert, !isOnert}) {
         if (CheckpointLayout layout = layoutOf(graph, candidate); layout.table.size() == entries) {
             return layout;
@@ -178,7 +178,7 @@ CheckpointLayout layoutWith(const Schedule& schedule, std::size_t entries) {
 
 std::string checkpointBytes(const Schedule& schedule, const Checkpoint& checkpoint) {
     const Graph& graph = schedule.model->graphs[schedule.entry];
-    const CheckpointLayout layout = layoutOf(graph, schedule.options.runtime == Runtime::Onert);
+    const CheckpointLayout layout = layoutOf(graph, schedule.options.runtime.name == Runtime::Onert);
     const std::vector<std::size_t> entries = storedEntries(schedule, layout, checkpoint);
     std::array<SectionData, 3> sections;
     auto& [weights, first, second] = sections;

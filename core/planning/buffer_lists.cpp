@@ -23,12 +23,12 @@ Bytes sizeOfAll(const Schedule& schedule, const std::vector<BufferId>& buffers) 
     return total;
 }
 
-void reportBuffers(Schedule& schedule, Level level, std::string kind, std::vector<BufferId> buffers,
+void reportBuffers(Schedule& schedule, Level level, FindingKind kind, std::vector<BufferId> buffers,
                    std::string_view message) {
     if (!buffers.empty()) {
         std::string text = fmt::format(fmt::runtime(message), fmt::arg("keys", keysText(schedule, buffers)),
                                        fmt::arg("size", exactSize(sizeOfAll(schedule, buffers))));
-        schedule.findings.push_back({level, std::move(kind), std::move(text), std::move(buffers)});
+        schedule.findings.push_back({level, kind, std::move(text), std::move(buffers)});
     }
 }
 

@@ -22,7 +22,7 @@ std::string keysText(const Schedule& schedule, const std::vector<BufferId>& buff
 Bytes sizeOfAll(const Schedule& schedule, const std::vector<BufferId>& buffers);
 
 /// Adds a finding that names the buffers, if there are any. In `message`, {keys} and {size} stand for theirs.
-void reportBuffers(Schedule& schedule, Level level, std::string kind, std::vector<BufferId> buffers,
+void reportBuffers(Schedule& schedule, Level level, FindingKind kind, std::vector<BufferId> buffers,
                    std::string_view message);
 
 }  // namespace arenascope

@@ -20,7 +20,7 @@ void noteIdleBytesAtPeak(const Plan& plan, const Lives& lives, std::vector<Findi
     if (total <= plan.live[plan.peakStep] / 100) {  // Too little to act on.
         return;
     }
-    findings.push_back({Level::Note, "held-for-nobody",
+    findings.push_back({Level::Note, FindingKind::HeldForNobody,
                         fmt::format("At the peak, {} are held for nobody: no later step uses {}.",
                                     exactSize(total), keysText(plan.schedule, idle)),
                         idle, plan.peakStep});
@@ -33,7 +33,7 @@ std::vector<Finding> findCautions(const Plan& plan, const Lives& lives) {
     const auto dynamic = buffersWhere(
         plan.schedule, [](BufferId, const Buffer& buffer) { return buffer.storage == Storage::Dynamic; });
     if (!dynamic.empty()) {
-        findings.push_back({Level::Warning, "unknown-size",
+        findings.push_back({Level::Warning, FindingKind::UnknownSize,
                             fmt::format("Only a run can tell the size of {}. Those bytes come on top of the "
                                         "required bytes.",
                                         keysText(plan.schedule, dynamic)),
@@ -45,7 +45,7 @@ std::vector<Finding> findCautions(const Plan& plan, const Lives& lives) {
     });
     if (!misaligned.empty()) {
         findings.push_back(
-            {Level::Warning, "misaligned",
+            {Level::Warning, FindingKind::Misaligned,
              fmt::format("The offset of {} is not a multiple of {}; kernels may fault there.",
                          keysText(plan.schedule, misaligned), plan.schedule.buffers[misaligned[0]].alignment),
              misaligned});

@@ -33,7 +33,7 @@ public:
     void addCollision(const Collision& collision) {
         const Buffer& earlier = buffers_[collision.earlier];
         const Buffer& later = buffers_[collision.later];
-        add("collision", {collision.earlier, collision.later}, collision.step, [&] {
+        add(FindingKind::Collision, {collision.earlier, collision.later}, collision.step, [&] {
             return fmt::format(
                 "{} (steps {} to {}) and {} (steps {} to {}) are both alive in step {} and share {} at "
                 "offset {} of {}: one overwrites the other.",
@@ -47,7 +47,7 @@ public:
         for (const BufferId id : buffers_.indexes()) {
             const Buffer& root = buffers_[roots_[id]];
             if (root.arena.valid() && buffers_[id].size > root.size) {
-                add("overflow", {id, roots_[id]}, buffers_[id].first, [&] {
+                add(FindingKind::Overflow, {id, roots_[id]}, buffers_[id].first, [&] {
                     return fmt::format("{} needs {} bytes, but is written over {}, which has {}.",
                                        buffers_[id].key, buffers_[id].size, root.key, root.size);
                 });
@@ -56,10 +56,10 @@ public:
     }
 
     void checkArenaSize(ArenaIndex arena, Bytes size) {
-        const Runtime runtime = schedule_.options.runtime.value_or(Runtime::Ideal);
+        const Runtime runtime = schedule_.options.runtime.name.value_or(Runtime::Ideal);
         if (const auto limit = largestArenaOf(runtime); limit && size > *limit) {
             findings_.push_back(
-                {Level::Error, "overflow",
+                {Level::Error, FindingKind::Overflow,
                  fmt::format("The arena '{}' needs {}, but the 32-bit sizes of the real {} end at {}.",
                              schedule_.arenas[arena].name, exactSize(size), nameOf(runtime),
                              groupedDigits(limit->value))});
@@ -100,7 +100,7 @@ public:
             BufferId& victim = neededLongest[roots_[made]];
             if (rule != nullptr && rule->sharing != Sharing::View && neededUntil_[victim] > at &&
                 victim != made) {
-                add("overwritten-in-place", {victim, made}, at, [&] {
+                add(FindingKind::OverwrittenInPlace, {victim, made}, at, [&] {
                     return fmt::format("Step {} ({}) writes {} in place over {}, which is still needed.", at,
                                        step.type, buffers_[made].key, buffers_[victim].key);
                 });
@@ -130,8 +130,7 @@ private:
     }
 
     template <typename Describe>
-    void add(const std::string& kind, std::vector<BufferId> buffers, StepIndex step,
-             const Describe& describe) {
+    void add(FindingKind kind, std::vector<BufferId> buffers, StepIndex step, const Describe& describe) {
         Group& group = groups_[kind];
         if (++group.count > detailedFindings) {
             group.rest.insert(buffers.begin(), buffers.end());
@@ -143,7 +142,7 @@ private:
     void checkUse(StepIndex step, const Operand& operand, bool filled) {
         const Buffer& buffer = buffers_[operand.buffer];
         const Storage storage = buffers_[roots_[operand.buffer]].storage;
-        const auto report = [&](const std::string& kind, const std::string& problem) {
+        const auto report = [&](FindingKind kind, const std::string& problem) {
             if (!reported_[operand.buffer]) {
                 reported_[operand.buffer] = true;
                 add(kind, {operand.buffer}, step, [&] {
@@ -154,18 +153,20 @@ private:
         };
         const Tensor* tensor = schedule_.tensorOf(operand.buffer);
         if (storage == Storage::Missing) {
-            report("no-block", "for which the runtime never allocates a block");
+            report(FindingKind::NoBlock, "for which the runtime never allocates a block");
         } else if (buffer.arena.valid() && step > buffer.last) {
-            report("use-after-release", fmt::format("which is released after step {}", buffer.last));
+            report(FindingKind::UseAfterRelease, fmt::format("which is released after step {}", buffer.last));
         } else if (buffer.arena.valid() && step < buffer.first) {
-            report("use-before-claim", fmt::format("which gets its bytes only in step {}", buffer.first));
+            report(FindingKind::UseBeforeClaim,
+                   fmt::format("which gets its bytes only in step {}", buffer.first));
         } else if (storage == Storage::Transient && operand.reads() && !filled &&
                    operand.port != Port::Scratch && buffer.size > 0_B) {
-            report("never-written", "which no earlier step writes");
+            report(FindingKind::NeverWritten, "which no earlier step writes");
         } else if (buffer.arena.valid() && tensor != nullptr && schedule_.steps[step].runsForward() &&
                    (operand.port == Port::Input || operand.port == Port::Output) &&
                    buffer.size < tensor->size()) {
-            report("overflow", fmt::format("which needs {} bytes and has {}", tensor->size(), buffer.size));
+            report(FindingKind::Overflow,
+                   fmt::format("which needs {} bytes and has {}", tensor->size(), buffer.size));
         }
     }
 
@@ -179,7 +180,7 @@ private:
     const IndexedVector<BufferId, BufferId>& roots_;
     const IndexedVector<BufferId, StepIndex>& neededUntil_;
     IndexedVector<BufferId, bool> reported_;
-    std::map<std::string, Group> groups_;
+    std::map<FindingKind, Group> groups_;
     std::vector<Finding> findings_;
 };
 

@@ -9,10 +9,23 @@ constexpr auto namesOf(Level /*tag*/) {
     return Names{"error", "warning", "note"};
 }
 
+enum class FindingKind : std::int8_t {
+#define FINDING_KIND(value, word) value,
+#include "core/planning/finding_kinds.inc"
+#undef FINDING_KIND
+};
+constexpr auto namesOf(FindingKind /*tag*/) {
+    return Names{
+#define FINDING_KIND(value, word) word,
+#include "core/planning/finding_kinds.inc"
+#undef FINDING_KIND
+    };
+}
+
 /// An error that names no buffer says that the real runtime would refuse the model.
 struct Finding {
     Level level = Level::Note;
-    std::string kind;  ///< A stable word for programs, such as "collision".
+    FindingKind kind = FindingKind::Refused;
     std::string message;
     std::vector<BufferId> buffers;
     StepIndex step;  ///< Invalid if it is about no one step.

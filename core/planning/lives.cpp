@@ -24,7 +24,7 @@ IndexedVector<BufferId, StepIndex> lastNeeds(const Schedule& schedule) {
             need(schedule.training ? BufferId() : output, routine.steps.past);
         }
         for (const BufferId input : routine.inputs) {
-            need(schedule.options.keepInput ? input : BufferId(), routine.steps.past);
+            need(schedule.options.runtime.keepInput ? input : BufferId(), routine.steps.past);
         }
     }
     for (const BufferId id : schedule.buffers.indexes()) {

@@ -12,7 +12,7 @@ Offsets plannedOffsets(const Schedule& schedule, const std::stop_token& stop) {
     for (const ArenaIndex arena : schedule.arenas.indexes()) {
         const auto [problem, buffers] = problemOf(schedule, arena);
         const Placement placement =
-            place(schedule.options.planner.value_or(Planner::Optimal), problem, {}, stop);
+            place(schedule.options.runtime.planner.value_or(Planner::Optimal), problem, {}, stop);
         offsets.provedBounds.add(placement.provedBound);
         for (const ItemIndex item : buffers.indexes()) {
             offsets.ofBuffers[buffers[item]] = placement.offsets[item];
@@ -34,7 +34,7 @@ Offsets plannedOffsets(const Schedule& schedule, const std::stop_token& stop) {
 ArenaProblem problemOf(const Schedule& schedule, ArenaIndex index) {
     const Arena& arena = schedule.arenas[index];
     ArenaProblem result{.problem = {.blockHeader = arena.blockHeader,
-                                    .emptyClaimsDisplace = schedule.options.runtime == Runtime::Onert}};
+                                    .emptyClaimsDisplace = schedule.options.runtime.name == Runtime::Onert}};
     for (const Event<BufferId>& event : arena.events) {
         if (event.kind == Event<BufferId>::Claim) {
             result.buffers.add(event.id);

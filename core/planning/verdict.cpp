@@ -4,10 +4,10 @@ namespace arenascope {
 
 std::optional<Verdict> verdictOf(const Plan& plan) {
     const PlanOptions& options = plan.schedule.options;
-    if (!options.budget) {
+    if (!options.budget.ram) {
         return std::nullopt;
     }
-    const Bytes available = *options.budget - options.reserve;
+    const Bytes available = *options.budget.ram - options.budget.reserve;
     const Bytes headroom = available - plan.requiredBytes;
     const std::string_view estimate = plan.estimated ? " (estimate)" : "";
     if (headroom < 0_B) {

@@ -92,7 +92,7 @@ PageSection remediesSection(const Remedies& remedies, bool hasBudget) {
 std::string planHtml(const Plan& plan, const Remedies& remedies) {
     constexpr std::size_t findingsOnPage = 200;
     Page page = planPage(plan, findingsOnPage);
-    page.sections.push_back(remediesSection(remedies, plan.schedule.options.budget.has_value()));
+    page.sections.push_back(remediesSection(remedies, plan.schedule.options.budget.ram.has_value()));
     std::string sections;
     for (const PageSection& section : page.sections) {
         sections += sectionAsHtml(section);

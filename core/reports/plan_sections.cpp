@@ -72,32 +72,32 @@ std::string largestOf(const Plan& plan, const Share& share) {
 
 std::string setupText(const PlanOptions& options) {
     std::vector<std::string> words;
-    if (options.runtime) {
-        words.push_back(fmt::format("{} runtime", nameOf(*options.runtime)));
+    if (options.runtime.name) {
+        words.push_back(fmt::format("{} runtime", nameOf(*options.runtime.name)));
     }
-    words.push_back(options.planner ? fmt::format("{} planner", nameOf(*options.planner))
-                                    : "offsets as given");
-    if (options.runtime) {
-        words.emplace_back(nameOf(options.mode));
+    words.push_back(options.runtime.planner ? fmt::format("{} planner", nameOf(*options.runtime.planner))
+                                            : "offsets as given");
+    if (options.runtime.name) {
+        words.emplace_back(nameOf(options.training.mode));
     }
-    if (options.batch) {
-        words.push_back(fmt::format("batch {}", *options.batch));
+    if (options.shapes.batch) {
+        words.push_back(fmt::format("batch {}", *options.shapes.batch));
     }
-    if (options.mode == Mode::Training && options.optimizer) {
-        words.emplace_back(nameOf(*options.optimizer));
+    if (options.training.mode == Mode::Training && options.training.optimizer) {
+        words.emplace_back(nameOf(*options.training.optimizer));
     }
-    if (!options.trainableOps.empty()) {
-        words.push_back(counted(std::ssize(options.trainableOps), "trained operator"));
-    } else if (options.trainLayers.value_or(0) > 0) {
-        words.push_back("last " + counted(*options.trainLayers, "operator"));
+    if (!options.training.trainableOps.empty()) {
+        words.push_back(counted(std::ssize(options.training.trainableOps), "trained operator"));
+    } else if (options.training.trainLayers.value_or(0) > 0) {
+        words.push_back("last " + counted(*options.training.trainLayers, "operator"));
     }
-    if (options.microBatch) {
-        words.push_back(fmt::format("micro-batch {}", *options.microBatch));
+    if (options.training.microBatch) {
+        words.push_back(fmt::format("micro-batch {}", *options.training.microBatch));
     }
     for (const auto& [chosen, word] :
-         {std::pair{options.executor == Executor::Dataflow, "dataflow executor"},
-          std::pair{options.keepInput, "inputs kept"}, std::pair{options.overlap, "overlap"},
-          std::pair{options.recompute, "recompute"}}) {
+         {std::pair{options.runtime.executor == Executor::Dataflow, "dataflow executor"},
+          std::pair{options.runtime.keepInput, "inputs kept"}, std::pair{options.runtime.overlap, "overlap"},
+          std::pair{options.training.recompute, "recompute"}}) {
         if (chosen) {
             words.emplace_back(word);
         }
@@ -128,8 +128,10 @@ std::optional<std::string> gapsText(const Plan& plan) {
 
 std::string budgetLine(const PlanOptions& options, const Verdict& verdict) {
     const std::string reserve =
-        options.reserve == 0_B ? "" : fmt::format(", less a reserve of {}", exactSize(options.reserve));
-    return fmt::format("Budget of {}{}: {}", exactSize(*options.budget), reserve, verdict.summary);
+        options.budget.reserve == 0_B
+            ? ""
+            : fmt::format(", less a reserve of {}", exactSize(options.budget.reserve));
+    return fmt::format("Budget of {}{}: {}", exactSize(*options.budget.ram), reserve, verdict.summary);
 }
 
 PageSection requiredSection(const Plan& plan) {

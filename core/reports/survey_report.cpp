@@ -50,11 +50,11 @@ Page surveyPage(const Survey& survey) {
     for (const auto& [runtime, refusal] : survey.refusals) {
         section.lines.push_back(fmt::format("Not with {}: {}", nameOf(runtime), refusal));
     }
-    const auto& budget = survey.options.budget;
-    return {
-        survey.name,
-        std::string(nameOf(survey.options.mode)) + (budget ? ", with a budget of " + exactSize(*budget) : ""),
-        {section}};
+    const auto& budget = survey.options.budget.ram;
+    return {survey.name,
+            std::string(nameOf(survey.options.training.mode)) +
+                (budget ? ", with a budget of " + exactSize(*budget) : ""),
+            {section}};
 }
 
 std::string surveyJson(const Survey& survey) {

@@ -11,12 +11,13 @@ namespace {
 
 /// Takes over the options that need no model, and refuses the others.
 void applyPlacementOptions(const Path& path, const PlanOptions& given, PlanOptions& options) {
-    require(given == PlanOptions{.planner = given.planner, .budget = given.budget, .reserve = given.reserve},
+    require(given == PlanOptions{.runtime = {.planner = given.runtime.planner},
+                                 .budget = {.ram = given.budget.ram, .reserve = given.budget.reserve}},
             "{}: it holds no model, so of the plan options only --planner, --budget and --reserve apply",
             path.string());
-    options.planner = given.planner ? given.planner : options.planner;
-    options.budget = given.budget ? given.budget : options.budget;
-    options.reserve = given.reserve > 0_B ? given.reserve : options.reserve;
+    options.runtime.planner = given.runtime.planner ? given.runtime.planner : options.runtime.planner;
+    options.budget.ram = given.budget.ram ? given.budget.ram : options.budget.ram;
+    options.budget.reserve = given.budget.reserve > 0_B ? given.budget.reserve : options.budget.reserve;
 }
 
 PlanPtr openSavedPlan(const Path& path, const PlanOptions& options) {
@@ -26,8 +27,8 @@ PlanPtr openSavedPlan(const Path& path, const PlanOptions& options) {
     }
     Schedule schedule = saved->schedule;
     applyPlacementOptions(path, options, schedule.options);
-    return options.planner ? placeSchedule(std::move(schedule))
-                           : makePlan(std::move(schedule), {.ofBuffers = saved->offsets});
+    return options.runtime.planner ? placeSchedule(std::move(schedule))
+                                   : makePlan(std::move(schedule), {.ofBuffers = saved->offsets});
 }
 
 }  // namespace
@@ -55,7 +56,7 @@ OpenedPlan openPlan(const Path& path, const PlanOptions& options) {
 
 PlanPtr withPlanner(const Plan& plan, Planner planner, const std::stop_token& stop) {
     Schedule schedule = plan.schedule;
-    schedule.options.planner = planner;
+    schedule.options.runtime.planner = planner;
     return placeSchedule(std::move(schedule), stop);
 }
 

@@ -23,13 +23,14 @@ PlanOptions optionsOfLoading(const Model& model, PlanOptions options) {
     const std::string_view name = nameOf(runtime.runtime);
     require(!runtime.stockPlanners.empty(),
             "optimize writes a model for a real runtime; use --runtime tflm, onert or onert-micro");
-    require(options.mode == Mode::Inference, "optimize is for inference; for training, use `arenascope fit`");
-    require(runtime.readsOfflinePlan || !options.overlap,
+    require(options.training.mode == Mode::Inference,
+            "optimize is for inference; for training, use `arenascope fit`");
+    require(runtime.readsOfflinePlan || !options.runtime.overlap,
             "a model cannot tell {} where its tensors go, so --overlap needs --runtime tflm", name);
     if (runtime.readsOfflinePlan) {
-        options.overlap = options.keepInput = false;
-        if (options.planner == Planner::Optimal) {
-            options.planner.reset();
+        options.runtime.overlap = options.runtime.keepInput = false;
+        if (options.runtime.planner == Planner::Optimal) {
+            options.runtime.planner.reset();
         }
     }
     options = completedOptions(model, std::move(options));
@@ -52,12 +53,12 @@ bool dependsOnItsOffsets(const Model& model) {
 /// --scratch may name operators by their indexes.
 PlanOptions renumbered(PlanOptions options, const OperatorOrder& order) {
     std::map<std::string, Bytes> moved;
-    for (std::size_t position = 0; position < order.size() && !options.scratch.empty(); ++position) {
-        if (const auto given = options.scratch.extract(std::to_string(order[position].value))) {
+    for (std::size_t position = 0; position < order.size() && !options.runtime.scratch.empty(); ++position) {
+        if (const auto given = options.runtime.scratch.extract(std::to_string(order[position].value))) {
             moved[std::to_string(position)] = given.mapped();
         }
     }
-    options.scratch.merge(moved);
+    options.runtime.scratch.merge(moved);
     return options;
 }
 
@@ -85,7 +86,7 @@ Optimization rewrite(const Optimization& original, const Orders& orders, const P
     if (result.addsOfflinePlan) {
         offlinePlan =
             offlinePlanFor(planWithoutAdvice(reorderedWithoutPlan(model, orders), options, stop)->schedule,
-                           {.overlap = wanted.overlap, .keepInput = wanted.keepInput}, stop);
+                           {.overlap = wanted.runtime.overlap, .keepInput = wanted.runtime.keepInput}, stop);
         patch.metadata[offlinePlanName] = asData(offlinePlan);
     }
     result.model = parseModel(copyToSharedData(asData(patchedFile(model, patch))), model.name);
@@ -112,7 +113,7 @@ Optimization optimizeModel(const ModelPtr& model, const PlanOptions& options, co
     const Optimization original{
         .before = before, .after = before, .model = model, .boundToItsOffsets = dependsOnItsOffsets(*model)};
     const RuntimeEntry& runtime = runtimeEntry(runtimeFor(*model, options));
-    const bool mustKeepInput = options.keepInput && runtime.readsOfflinePlan;
+    const bool mustKeepInput = options.runtime.keepInput && runtime.readsOfflinePlan;
 
     std::vector<Orders> candidates;
     if (!original.boundToItsOffsets) {
@@ -122,8 +123,9 @@ Optimization optimizeModel(const ModelPtr& model, const PlanOptions& options, co
         // The order is judged by the runtime's own plan in the end, so both guesses at what it shares get a
         // try.
         for (const bool inPlace : {false, true}) {
-            const OrderRules rules{
-                .inPlace = inPlace, .overlap = options.overlap, .keepInput = options.keepInput};
+            const OrderRules rules{.inPlace = inPlace,
+                                   .overlap = options.runtime.overlap,
+                                   .keepInput = options.runtime.keepInput};
             Orders orders = inPlace && runtime.readsOfflinePlan
                                 ? Orders()
                                 : lowerPeakOrders(before->schedule, rules, stop);

@@ -20,7 +20,7 @@ std::vector<Enum> chosenOrAll(std::optional<Enum> chosen) {
 }
 
 SurveyRow surveyRowOf(const Plan& plan, Planner planner, bool ownPlanner) {
-    return {plan.schedule.options.runtime,
+    return {plan.schedule.options.runtime.name,
             planner,
             ownPlanner,
             plan.totalBytes,
@@ -36,15 +36,15 @@ SurveyRow surveyRowOf(const Plan& plan, Planner planner, bool ownPlanner) {
 
 Survey surveyModel(const ModelPtr& model, const PlanOptions& options) {
     Survey survey{model->name, options};
-    for (const Runtime runtime : chosenOrAll(options.runtime)) {
+    for (const Runtime runtime : chosenOrAll(options.runtime.name)) {
         PlanOptions tried = options;
-        tried.runtime = runtime;
-        tried.planner.reset();
+        tried.runtime.name = runtime;
+        tried.runtime.planner.reset();
         try {
             const PlanPtr own = planWithoutAdvice(model, tried);
-            for (const Planner planner : chosenOrAll(options.planner)) {
-                tried.planner = planner;
-                const bool isOwn = planner == own->schedule.options.planner;
+            for (const Planner planner : chosenOrAll(options.runtime.planner)) {
+                tried.runtime.planner = planner;
+                const bool isOwn = planner == own->schedule.options.runtime.planner;
                 survey.rows.push_back(
                     surveyRowOf(*(isOwn ? own : planWithoutAdvice(model, tried)), planner, isOwn));
             }
@@ -62,7 +62,7 @@ Survey surveySchedule(const Schedule& schedule) {
     Survey survey{schedule.origin.name, schedule.options};
     for (const Planner planner : chosenOrAll<Planner>({})) {
         Schedule tried = schedule;
-        tried.options.planner = planner;
+        tried.options.runtime.planner = planner;
         survey.rows.push_back(surveyRowOf(*placeSchedule(std::move(tried)), planner, false));
     }
     return survey;

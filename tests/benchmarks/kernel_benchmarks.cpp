@@ -12,10 +12,11 @@ namespace {
 PlanPtr idealPlanOf(const ModelPtr& model, Mode mode, Optimizer optimizer = Optimizer::Sgd,
                     std::int32_t batch = 1) {
     if (mode == Mode::Inference) {
-        return planModel(model, {.runtime = Runtime::Ideal});
+        return planModel(model, {.runtime = {.name = Runtime::Ideal}});
     }
-    return planModel(model,
-                     {.runtime = Runtime::Ideal, .mode = mode, .batch = batch, .optimizer = optimizer});
+    return planModel(model, {.shapes = {.batch = batch},
+                             .runtime = {.name = Runtime::Ideal},
+                             .training = {.mode = mode, .optimizer = optimizer}});
 }
 
 /// The convolutions alone as nested loops, over the whole forward pass.

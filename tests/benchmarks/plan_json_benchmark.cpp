@@ -8,7 +8,8 @@ namespace arenascope {
 namespace {
 
 PlanPtr generatedPlan(const benchmark::State& state) {
-    return planModel(testing::randomGraph(1, static_cast<int>(state.range(0))), {.runtime = Runtime::Tflm});
+    return planModel(testing::randomGraph(1, static_cast<int>(state.range(0))),
+                     {.runtime = {.name = Runtime::Tflm}});
 }
 
 void savingAPlan(benchmark::State& state) {

@@ -30,7 +30,8 @@ void searchRecomputation(benchmark::State& state) {
 }
 
 void searchWholeIdealPlan(benchmark::State& state) {
-    measureSearch(state, [](const ModelPtr& model) { return planModel(model, {.runtime = Runtime::Ideal}); });
+    measureSearch(
+        state, [](const ModelPtr& model) { return planModel(model, {.runtime = {.name = Runtime::Ideal}}); });
 }
 
 void growingGraphs(benchmark::internal::Benchmark* family) {

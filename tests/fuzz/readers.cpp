@@ -58,21 +58,23 @@ PlanOptions drawnOptions(std::mt19937_64& dice) {
     const auto anyOf = [&]<typename Enum>(Enum kind) {
         return static_cast<Enum>(dice() % namesOf(kind).size());
     };
-    PlanOptions options{.runtime = anyOf(Runtime{})};
-    const bool ideal = options.runtime == Runtime::Ideal;
-    options.planner = oneIn(4) ? std::optional(anyOf(Planner{})) : std::nullopt;
-    options.batch = oneIn(4) ? std::optional(2) : std::nullopt;
+    PlanOptions options{.runtime = {.name = anyOf(Runtime{})}};
+    const bool ideal = options.runtime.name == Runtime::Ideal;
+    options.runtime.planner = oneIn(4) ? std::optional(anyOf(Planner{})) : std::nullopt;
+    options.shapes.batch = oneIn(4) ? std::optional(2) : std::nullopt;
     if (oneIn(4)) {
-        options.mode = Mode::Training;
-        options.trainLayers = oneIn(4) ? std::optional(1) : std::nullopt;
-        options.loss = anyOf(Loss{});
-        options.optimizer = anyOf(Optimizer{});
-        options.recompute = ideal && oneIn(2);
-        options.microBatch = ideal && options.batch && oneIn(2) ? std::optional(1) : std::nullopt;
+        options.training.mode = Mode::Training;
+        options.training.trainLayers = oneIn(4) ? std::optional(1) : std::nullopt;
+        options.training.loss = anyOf(Loss{});
+        options.training.optimizer = anyOf(Optimizer{});
+        options.training.recompute = ideal && oneIn(2);
+        options.training.microBatch =
+            ideal && options.shapes.batch && oneIn(2) ? std::optional(1) : std::nullopt;
     } else {
-        options.executor = options.runtime == Runtime::Onert ? anyOf(Executor{}) : Executor::Linear;
-        options.keepInput = (ideal || options.runtime == Runtime::OnertMicro) && oneIn(4);
-        options.overlap = ideal && oneIn(2);
+        options.runtime.executor =
+            options.runtime.name == Runtime::Onert ? anyOf(Executor{}) : Executor::Linear;
+        options.runtime.keepInput = (ideal || options.runtime.name == Runtime::OnertMicro) && oneIn(4);
+        options.runtime.overlap = ideal && oneIn(2);
     }
     return options;
 }
@@ -87,7 +89,7 @@ void feedModel(std::string_view input, const Path& /*samples*/) {
         requireSavedPlanOpens(*plan, model);
     }
     if (oneIn(8)) {
-        isAccepted([&] { optimizeModel(model, {.runtime = Runtime::Tflm, .overlap = true}); });
+        isAccepted([&] { optimizeModel(model, {.runtime = {.name = Runtime::Tflm, .overlap = true}}); });
     }
     reportAndRun(plan);
 }
@@ -102,7 +104,7 @@ void feedPlan(std::string_view input, const Path& samples) {
     planJson(*alone);
     reportAndRun(alone);
     Schedule again = alone->schedule;
-    again.options.planner = Planner::Greedy;
+    again.options.runtime.planner = Planner::Greedy;
     placeSchedule(std::move(again));
     reportAndRun(parsePlan(input, fuzzedSample(samples)));
 }
@@ -126,13 +128,14 @@ void feedNpy(std::string_view input, const Path& /*samples*/) {
 void feedConfig(std::string_view input, const Path& samples) {
     const TrainableOps operators = parseTrainingConfig(asData(input));
     const Runtime runtime = input.size() % 2 == 0 ? Runtime::OnertMicro : Runtime::Ideal;
-    reportAndRun(planModel(fuzzedSample(samples),
-                           {.runtime = runtime, .mode = Mode::Training, .trainableOps = operators}));
+    reportAndRun(planModel(
+        fuzzedSample(samples),
+        {.runtime = {.name = runtime}, .training = {.mode = Mode::Training, .trainableOps = operators}}));
 }
 
 void feedCheckpoint(std::string_view input, const Path& samples) {
-    static const PlanPtr plan =
-        planModel(fuzzedSample(samples), {.mode = Mode::Training, .optimizer = Optimizer::Adam});
+    static const PlanPtr plan = planModel(
+        fuzzedSample(samples), {.training = {.mode = Mode::Training, .optimizer = Optimizer::Adam}});
     checkpointBytes(plan->schedule, parseCheckpoint(plan->schedule, asData(input)));
 }
 

@@ -146,7 +146,7 @@ QString eventsText(const Plan& plan, std::string_view arena) {
     return words.join(' ');
 }
 
-QString findingsText(const Plan& plan, std::string_view kind) {
+QString findingsText(const Plan& plan, FindingKind kind) {
     return messagesOf(plan, [&](const Finding& finding) { return finding.kind == kind; });
 }
 

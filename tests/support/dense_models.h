@@ -36,7 +36,7 @@ Bytes outsideSize(const Plan& plan, std::string_view part);
 QString eventsText(const Plan& plan, std::string_view arena);
 
 /// The messages of the findings of one kind, a line each.
-QString findingsText(const Plan& plan, std::string_view kind);
+QString findingsText(const Plan& plan, FindingKind kind);
 QString errorsText(const Plan& plan);
 
 }  // namespace arenascope::testing

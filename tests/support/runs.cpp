@@ -32,7 +32,7 @@ std::string errorKinds(const Plan& plan) {
     std::string kinds;
     for (const Finding& finding : plan.findings) {
         if (finding.level == Level::Error) {
-            kinds += (kinds.empty() ? "" : ",") + finding.kind;
+            kinds += (kinds.empty() ? "" : ",") + std::string(nameOf(finding.kind));
         }
     }
     return kinds;

@@ -26,28 +26,31 @@ void fields(Json& json, Fields<Json, Origin> origin) {
 
 template <typename Json>
 void fields(Json& json, Fields<Json, PlanOptions> options) {
-    json.extra("runtime", options.runtime);
-    json.extra("planner", options.planner);
-    json.stated("mode", options.mode);
-    json.extra("executor", options.executor);
-    json.extra("keep_input", options.keepInput);
-    json.extra("train_layers", options.trainLayers);
-    json.extra("trainable_ops", options.trainableOps);
-    json.extra("batch", options.batch);
-    json.extra("loss", options.loss);
-    json.extra("optimizer", options.optimizer);
-    json.extra("layer_scope", options.layerScope);
-    json.extra("recompute", options.recompute);
-    json.extra("micro_batch", options.microBatch);
-    json.extra("signature", options.signature);
-    json.extra("shapes", options.shapes);
-    json.extra("alignment", options.alignment);
-    json.extra("heap_header", options.heapHeader);
-    json.extra("scratch", options.scratch);
-    json.extra("persistent", options.persistent);
-    json.extra("overlap", options.overlap);
-    json.extra("budget", options.budget);
-    json.extra("reserve", options.reserve);
+    json.extra("runtime", options.runtime.name);
+    json.extra("planner", options.runtime.planner);
+    json.stated("mode", options.training.mode);
+    json.extra("executor", options.runtime.executor);
+    json.extra("keep_input", options.runtime.keepInput);
+    json.extra("train_layers", options.training.trainLayers);
+    json.extra("trainable_ops", options.training.trainableOps);
+    json.extra("batch", options.shapes.batch);
+    json.extra("loss", options.training.loss);
+    json.extra("optimizer", options.training.optimizer);
+    json.extra("layer_scope", options.training.layerScope);
+    json.extra("recompute", options.training.recompute);
+    json.extra("micro_batch", options.training.microBatch);
+    json.extra("signature", options.shapes.signature);
+    json.extra("shapes", options.shapes.inputs);
+    json.extra("alignment", options.runtime.alignment);
+    json.extra("heap_header", options.runtime.heapHeader);
+    json.extra("scratch", options.runtime.scratch);
+    json.extra("persistent", options.runtime.persistent);
+    json.extra("overlap", options.runtime.overlap);
+    json.extra("cpu", options.device.cpu);
+    json.extra("kernels", options.device.kernels);
+    json.extra("malloc", options.device.malloc);
+    json.extra("budget", options.budget.ram);
+    json.extra("reserve", options.budget.reserve);
 }
 
 template <typename Json>

@@ -21,11 +21,13 @@ void requireBufferOrNone(const Schedule& schedule, BufferId id) {
 }
 
 void checkSavedOptions(const PlanOptions& options) {
-    require(options.batch.value_or(1) > 0 && options.microBatch.value_or(1) > 0, "a batch needs a sample");
-    require(options.trainLayers.value_or(0) >= 0, "train_layers is negative");
-    require(options.trainableOps.empty() || options.trainableOps.begin()->first.valid(),
+    require(options.shapes.batch.value_or(1) > 0 && options.training.microBatch.value_or(1) > 0,
+            "a batch needs a sample");
+    require(options.training.trainLayers.value_or(0) >= 0, "train_layers is negative");
+    require(options.training.trainableOps.empty() || options.training.trainableOps.begin()->first.valid(),
             "trainable_ops has a negative index");
-    require(std::has_single_bit(options.alignment.value_or(1_B).count()), "the alignment is no power of two");
+    require(std::has_single_bit(options.runtime.alignment.value_or(1_B).count()),
+            "the alignment is no power of two");
 }
 
 void checkSavedBuffer(const Schedule& schedule, const Buffer& buffer) {
@@ -157,7 +159,7 @@ void requireSoundStructure(const Schedule& schedule) {
         require(
             finding.step < schedule.steps.nextIndex() &&
                 std::ranges::all_of(finding.buffers, [&](BufferId id) { return schedule.buffers.has(id); }),
-            "the finding \"{}\" names a step or a buffer that is not there", finding.kind);
+            "the finding \"{}\" names a step or a buffer that is not there", nameOf(finding.kind));
     }
 }
 

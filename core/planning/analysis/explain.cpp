@@ -21,7 +21,7 @@ bool isReadIn(const Plan& plan, BufferId id, StepIndex step) {
 bool isHandedBack(const Plan& plan, const Buffer& buffer) {
     const PlanOptions& options = plan.schedule.options;
     return (buffer.role == Role::Output && !plan.schedule.training) ||
-           (buffer.role == Role::Input && options.keepInput);
+           (buffer.role == Role::Input && options.runtime.keepInput);
 }
 
 std::string startOfLife(const Plan& plan, BufferId id) {
@@ -162,7 +162,7 @@ WhyHere whyHere(const Plan& plan, BufferId buffer) {
     if (!buffers[root].arena.valid()) {
         return {};
     }
-    const bool hasHeaders = plan.schedule.options.planner == Planner::Heap;
+    const bool hasHeaders = plan.schedule.options.runtime.planner == Planner::Heap;
     const Bytes header = hasHeaders ? plan.schedule.arenas[buffers[root].arena].blockHeader : 0_B;
     std::set<std::pair<Bytes, BufferId>> neighbours;
     for (const BufferId id : buffers.indexes()) {

@@ -54,7 +54,7 @@ Replay replayPlanner(const Schedule& schedule, const std::stop_token& stop) {
             replay.moves.push_back(moveOf(placed, arena, decision));
             replay.moves.back().totalBytes = total;
         };
-        place(placed.options.planner.value_or(Planner::Optimal), arena.problem, listen, stop);
+        place(placed.options.runtime.planner.value_or(Planner::Optimal), arena.problem, listen, stop);
     }
     replay.placedAfter.assign(placed.buffers.size(), replay.moves.size());
     for (std::size_t move = 0; move < replay.moves.size(); ++move) {

@@ -57,37 +57,38 @@ std::string shellWord(std::string_view text) {
 
 std::string flagsOf(const PlanOptions& options) {
     FlagList flags;
-    flags.value("--runtime", options.runtime);
-    if (!options.runtime || options.planner != defaultPlanner(*options.runtime, options.overlap)) {
-        flags.value("--planner", options.planner);
+    flags.value("--runtime", options.runtime.name);
+    if (!options.runtime.name ||
+        options.runtime.planner != defaultPlanner(*options.runtime.name, options.runtime.overlap)) {
+        flags.value("--planner", options.runtime.planner);
     }
-    flags.toggle("--executor dataflow", options.executor == Executor::Dataflow);
-    flags.text("--signature", options.signature);
-    for (const auto& [input, shape] : options.shapes) {
+    flags.toggle("--executor dataflow", options.runtime.executor == Executor::Dataflow);
+    flags.text("--signature", options.shapes.signature);
+    for (const auto& [input, shape] : options.shapes.inputs) {
         flags.text("--shape", fmt::format("{}={}", input, fmt::join(shape, "x")));
     }
-    flags.toggle("--mode training", options.mode == Mode::Training);
-    flags.value("--batch", options.batch);
-    flags.value("--loss", options.loss);
-    flags.value("--optimizer", options.optimizer);
-    if (options.trainableOps.empty()) {
-        flags.value("--train-layers", options.trainLayers);
+    flags.toggle("--mode training", options.training.mode == Mode::Training);
+    flags.value("--batch", options.shapes.batch);
+    flags.value("--loss", options.training.loss);
+    flags.value("--optimizer", options.training.optimizer);
+    if (options.training.trainableOps.empty()) {
+        flags.value("--train-layers", options.training.trainLayers);
     }
-    flags.text("--trainable-ops", trainableOpsText(options.trainableOps));
-    flags.value("--alignment", options.alignment);
-    flags.value("--heap-header", options.heapHeader);
-    for (const auto& [op, size] : options.scratch) {
+    flags.text("--trainable-ops", trainableOpsText(options.training.trainableOps));
+    flags.value("--alignment", options.runtime.alignment);
+    flags.value("--heap-header", options.runtime.heapHeader);
+    for (const auto& [op, size] : options.runtime.scratch) {
         flags.text("--scratch", fmt::format("{}={}", op, size));
     }
-    flags.value("--persistent", options.persistent);
-    flags.toggle("--keep-input", options.keepInput);
-    flags.toggle("--layer-scope", options.layerScope);
-    flags.toggle("--overlap", options.overlap);
-    flags.value("--micro-batch", options.microBatch);
-    flags.toggle("--recompute", options.recompute);
+    flags.value("--persistent", options.runtime.persistent);
+    flags.toggle("--keep-input", options.runtime.keepInput);
+    flags.toggle("--layer-scope", options.training.layerScope);
+    flags.toggle("--overlap", options.runtime.overlap);
+    flags.value("--micro-batch", options.training.microBatch);
+    flags.toggle("--recompute", options.training.recompute);
     // How much is recomputed depends on the room that there is.
-    if (options.recompute && options.budget) {
-        flags.value("--budget", std::optional(std::max(*options.budget - options.reserve, 0_B)));
+    if (options.training.recompute && options.budget.ram) {
+        flags.value("--budget", std::optional(std::max(*options.budget.ram - options.budget.reserve, 0_B)));
     }
     return flags.joined();
 }

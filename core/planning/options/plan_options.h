@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/devices/device.h"
 #include "core/ir/training_settings.h"
 #include "core/planning/problem.h"
 
@@ -20,35 +21,78 @@ constexpr auto namesOf(Executor /*tag*/) {
     return Names{"linear", "dataflow"};
 }
 
-/// The plan options of the command line. What is absent takes its default from the model or the runtime; in a
-/// finished plan, runtime and planner are filled in, and for training also batch, loss and optimizer.
-struct PlanOptions {
-    std::optional<Runtime> runtime;
+/// Which graph runs, and on inputs of what size.
+struct ShapeOptions {
+    std::string signature;
+    std::map<std::string, Shape> inputs;  ///< By an input's index or name.
+    std::optional<std::int32_t> batch;
+
+    bool operator==(const ShapeOptions&) const = default;
+};
+
+struct RuntimeOptions {
+    std::optional<Runtime> name;
     std::optional<Planner> planner;
-    Mode mode = Mode::Inference;
     Executor executor = Executor::Linear;
     bool keepInput = false;
+    bool overlap = false;
+    std::optional<Bytes> alignment;
+    std::optional<Bytes> heapHeader;
+    std::map<std::string, Bytes> scratch;  ///< By an operator's index or type.
+    std::optional<Bytes> persistent;
 
+    bool operator==(const RuntimeOptions&) const = default;
+};
+
+struct TrainingOptions {
+    Mode mode = Mode::Inference;
     std::optional<std::int32_t> trainLayers;  ///< 0 for all.
     TrainableOps trainableOps;                ///< If not empty, it replaces `trainLayers`.
-    std::optional<std::int32_t> batch;
     std::optional<Loss> loss;
     std::optional<Optimizer> optimizer;
     bool layerScope = false;
     bool recompute = false;
     std::optional<std::int32_t> microBatch;
 
-    std::string signature;
-    std::map<std::string, Shape> shapes;  ///< By an input's index or name.
+    bool operator==(const TrainingOptions&) const = default;
+};
 
-    std::optional<Bytes> alignment;
-    std::optional<Bytes> heapHeader;
-    std::map<std::string, Bytes> scratch;  ///< By an operator's index or type.
-    std::optional<Bytes> persistent;
-    bool overlap = false;
+struct DeviceOptions {
+    std::string board;       ///< Only a name: `onBoard` has put the board's figures into the other options.
+    std::optional<Cpu> cpu;  ///< Absent if the user has named no device; the sizes are then the host's.
+    std::optional<KernelLibrary> kernels;
+    std::optional<Malloc> malloc;
 
-    std::optional<Bytes> budget;
-    Bytes reserve;  ///< Taken off the budget.
+    /// With the CPU's usual choices for what is absent.
+    [[nodiscard]] Device resolved() const {
+        Device device = usualDevice(cpu.value_or(Cpu::Host));
+        device.kernels = kernels.value_or(device.kernels);
+        device.malloc = malloc.value_or(device.malloc);
+        return device;
+    }
+    bool operator==(const DeviceOptions&) const = default;
+};
+
+/// The memory that there is. Only the verdict and the searches read it; no schedule does.
+struct BudgetOptions {
+    std::optional<Bytes> ram;
+    Bytes reserve;  ///< RAM that the rest of the firmware needs.
+    std::optional<Bytes> flash;
+    Bytes flashReserve;
+    bool modelInRam = false;  ///< The firmware's constants are linked into RAM, and the model with them.
+
+    bool operator==(const BudgetOptions&) const = default;
+};
+
+/// What a user asks of a plan; option_table.cpp describes each option. What is absent takes its default from
+/// the model or the runtime. In a finished plan the runtime and the planner are filled in, and for training
+/// also the batch, the loss and the optimizer.
+struct PlanOptions {
+    ShapeOptions shapes;
+    RuntimeOptions runtime;
+    TrainingOptions training;
+    DeviceOptions device;
+    BudgetOptions budget;
 
     bool operator==(const PlanOptions&) const = default;
 };

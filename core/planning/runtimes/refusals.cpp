@@ -49,12 +49,12 @@ bool tallyOperator(ObjectionTally& tally, const Model& model, GraphIndex graph, 
 }  // namespace
 
 Finding refusalBy(Runtime runtime, std::string_view cause) {
-    return {Level::Error, "refused",
+    return {Level::Error, FindingKind::Refused,
             fmt::format("The real {} would refuse this model: {}.", nameOf(runtime), cause)};
 }
 
 void refuse(Schedule& schedule, std::string_view cause) {
-    schedule.findings.push_back(refusalBy(*schedule.options.runtime, cause));
+    schedule.findings.push_back(refusalBy(*schedule.options.runtime.name, cause));
 }
 
 void refuseOperators(Schedule& schedule, const std::function<Objection(const Operands&)>& objectionTo) {

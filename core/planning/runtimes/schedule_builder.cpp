@@ -11,7 +11,7 @@ namespace {
 /// The keys of --scratch in lower case.
 std::map<std::string, Bytes> checkedScratchKeys(const Schedule& schedule) {
     std::map<std::string, Bytes> sizes;
-    if (schedule.options.scratch.empty()) {
+    if (schedule.options.runtime.scratch.empty()) {
         return sizes;
     }
     const Model& model = *schedule.model;
@@ -25,7 +25,7 @@ std::map<std::string, Bytes> checkedScratchKeys(const Schedule& schedule) {
     for (const OperatorIndex op : operators.indexes()) {
         known.insert(std::to_string(op.value));
     }
-    for (const auto& [key, size] : schedule.options.scratch) {
+    for (const auto& [key, size] : schedule.options.runtime.scratch) {
         const std::string word = lowerCase(trimmed(key));
         require(known.contains(word),
                 "{}: --scratch {} matches no operator; give an index below {} or a type that the model has",
@@ -44,7 +44,7 @@ std::int32_t nextScratchSlot(const Step& step) {
 }  // namespace
 
 ScheduleBuilder::ScheduleBuilder(ModelPtr model, const PlanOptions& options) {
-    schedule_.entry = entryGraph(*model, options.signature);
+    schedule_.entry = entryGraph(*model, options.shapes.signature);
     schedule_.model = std::move(model);
     schedule_.options = options;
     scratchByKey_ = checkedScratchKeys(schedule_);

@@ -78,9 +78,9 @@ bool endsInSoftmax(const Graph& graph) {
 TrainingGraph trainingGraphOf(const Schedule& schedule) {
     const PlanOptions& options = schedule.options;
     return {*schedule.model, schedule.entry,
-            listedOperators(*schedule.model, schedule.entry, options.trainLayers.value_or(0),
-                            options.trainableOps),
-            options.runtime == Runtime::Onert ? BackwardRules::ByOperatorType : BackwardRules::Minimal};
+            listedOperators(*schedule.model, schedule.entry, options.training.trainLayers.value_or(0),
+                            options.training.trainableOps),
+            options.runtime.name == Runtime::Onert ? BackwardRules::ByOperatorType : BackwardRules::Minimal};
 }
 
 }  // namespace arenascope

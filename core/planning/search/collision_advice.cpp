@@ -38,11 +38,11 @@ Cure otherPlanner(const Schedule& schedule, const RuntimeEntry& runtime, const s
         return std::nullopt;
     }
     for (const Planner planner : runtime.stockPlanners) {
-        if (planner == schedule.options.planner || stop.stop_requested()) {
+        if (planner == schedule.options.runtime.planner || stop.stop_requested()) {
             continue;
         }
         Schedule again = schedule;
-        again.options.planner = planner;
+        again.options.runtime.planner = planner;
         if (Cure cure =
                 cureBy(fmt::format("--planner {}", nameOf(planner)), placeSchedule(std::move(again), stop))) {
             return cure;
@@ -53,10 +53,10 @@ Cure otherPlanner(const Schedule& schedule, const RuntimeEntry& runtime, const s
 
 /// One more than `all` stands for any number that overshoots.
 std::int32_t layersTrained(const PlanOptions& options, std::int32_t all) {
-    if (!options.trainableOps.empty()) {
-        return all - options.trainableOps.begin()->first.value;
+    if (!options.training.trainableOps.empty()) {
+        return all - options.training.trainableOps.begin()->first.value;
     }
-    const std::int32_t given = options.trainLayers.value_or(0);
+    const std::int32_t given = options.training.trainLayers.value_or(0);
     return given == 0 ? all : std::min(given, all + 1);
 }
 
@@ -64,15 +64,15 @@ std::int32_t layersTrained(const PlanOptions& options, std::int32_t all) {
 std::vector<Setting> otherDepths(const Schedule& schedule, std::int32_t direction) {
     const PlanOptions& options = schedule.options;
     std::vector<Setting> settings;
-    if (options.mode != Mode::Training) {
+    if (options.training.mode != Mode::Training) {
         return settings;
     }
     const std::int32_t all = schedule.model->graphs[schedule.entry].operators.nextIndex().value;
     const std::int32_t layers = layersTrained(options, all);
     const auto add = [&](std::int32_t depth) {
         settings.push_back({fmt::format("--train-layers {}", depth), options});
-        settings.back().options.trainLayers = depth;
-        settings.back().options.trainableOps.clear();
+        settings.back().options.training.trainLayers = depth;
+        settings.back().options.training.trainableOps.clear();
     };
     for (std::int32_t distance = 1; distance <= nearbyLayers(all); ++distance) {
         if (const std::int32_t depth = layers + direction * distance; depth > 0 && depth < all) {
@@ -95,7 +95,7 @@ Cure firstCure(const ModelPtr& model, const std::vector<Setting>& settings, cons
 }
 
 Cure adviceFor(const ModelPtr& model, const Schedule& schedule, const std::stop_token& stop) {
-    const RuntimeEntry& runtime = runtimeEntry(schedule.options.runtime.value_or(Runtime::Ideal));
+    const RuntimeEntry& runtime = runtimeEntry(schedule.options.runtime.name.value_or(Runtime::Ideal));
     const Cure planner = otherPlanner(schedule, runtime, stop);
     Cure depth = firstCure(model, otherDepths(schedule, 1), stop);
     if (!depth) {

@@ -21,9 +21,10 @@ PlanPtr placeIdeal(const ModelPtr& model, const PlanOptions& options, const Idea
 /// A lower peak of live bytes does not always pack into a smaller arena. So the plainer choices, down to
 /// those of TFLite Micro, are placed as well wherever their peak leaves them a chance.
 PlanPtr planIdealInference(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
-    const GraphIndex entry = entryGraph(*model, options.signature);
+    const GraphIndex entry = entryGraph(*model, options.shapes.signature);
     const Schedule inFileOrder = scheduleIdeal(model, options);
-    OrderRules rules{.inPlace = true, .overlap = options.overlap, .keepInput = options.keepInput};
+    OrderRules rules{
+        .inPlace = true, .overlap = options.runtime.overlap, .keepInput = options.runtime.keepInput};
     const IdealChoices choices{.orders = lowerPeakOrders(inFileOrder, rules, stop)};
     PlanPtr best = choices.orders.empty() ? placeAsOptionsSay(inFileOrder, stop)
                                           : placeIdeal(model, options, choices, stop);
@@ -43,7 +44,7 @@ PlanPtr planIdealInference(const ModelPtr& model, const PlanOptions& options, co
 
 PlanPtr planIdealRecomputing(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
     PlanPtr plain = placeIdeal(model, options, {}, stop);
-    const Bytes available = options.budget ? *options.budget - options.reserve : 0_B;
+    const Bytes available = options.budget.ram ? *options.budget.ram - options.budget.reserve : 0_B;
     if (plain->requiredBytes <= available) {
         return plain;
     }
@@ -68,11 +69,11 @@ PlanPtr planIdealRecomputing(const ModelPtr& model, const PlanOptions& options, 
 }  // namespace
 
 PlanPtr planIdeal(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
-    if (options.mode == Mode::Inference) {
+    if (options.training.mode == Mode::Inference) {
         return planIdealInference(model, options, stop);
     }
-    return options.recompute ? planIdealRecomputing(model, options, stop)
-                             : placeIdeal(model, options, {}, stop);
+    return options.training.recompute ? planIdealRecomputing(model, options, stop)
+                                      : placeIdeal(model, options, {}, stop);
 }
 
 }  // namespace arenascope

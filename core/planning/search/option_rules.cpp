@@ -19,49 +19,50 @@ void requireRuntime(bool given, std::string_view flag, Runtime runtime, Runtime 
 
 void checkAgainstRuntime(const PlanOptions& options, const RuntimeEntry& entry) {
     const std::string_view name = nameOf(entry.runtime);
-    require(options.mode == Mode::Inference || entry.trains,
+    require(options.training.mode == Mode::Inference || entry.trains,
             "{} cannot train; use --runtime ideal, onert or onert-micro", name);
     require(
-        !options.keepInput || entry.keepsInput,
+        !options.runtime.keepInput || entry.keepsInput,
         "{} has no --keep-input; use it with --runtime onert-micro or ideal{}", name,
         entry.readsOfflinePlan ? ", or write it into the model with `arenascope optimize --keep-input`" : "");
     const auto isWhole = [](const auto& trainable) { return trainable.second == TrainedPart::All; };
-    require(entry.trainsParts || std::ranges::all_of(options.trainableOps, isWhole),
+    require(entry.trainsParts || std::ranges::all_of(options.training.trainableOps, isWhole),
             "{} trains only whole operators; use `all` in --trainable-ops, or --runtime onert-micro or ideal",
             name);
-    requireRuntime(options.executor != Executor::Linear, "--executor dataflow", entry.runtime,
+    requireRuntime(options.runtime.executor != Executor::Linear, "--executor dataflow", entry.runtime,
                    Runtime::Onert);
-    requireRuntime(options.layerScope, "--layer-scope", entry.runtime, Runtime::Onert);
-    requireRuntime(options.persistent.has_value(), "--persistent", entry.runtime, Runtime::Tflm);
-    requireRuntime(options.recompute, "--recompute", entry.runtime, Runtime::Ideal);
-    requireRuntime(options.microBatch.has_value(), "--micro-batch", entry.runtime, Runtime::Ideal);
+    requireRuntime(options.training.layerScope, "--layer-scope", entry.runtime, Runtime::Onert);
+    requireRuntime(options.runtime.persistent.has_value(), "--persistent", entry.runtime, Runtime::Tflm);
+    requireRuntime(options.training.recompute, "--recompute", entry.runtime, Runtime::Ideal);
+    requireRuntime(options.training.microBatch.has_value(), "--micro-batch", entry.runtime, Runtime::Ideal);
 }
 
 void checkAgainstMode(const PlanOptions& options) {
     const std::pair<bool, std::string_view> trainingFlags[] = {
-        {options.trainLayers.has_value(), "--train-layers"},
-        {!options.trainableOps.empty(), "--trainable-ops"},
-        {options.loss.has_value(), "--loss"},
-        {options.optimizer.has_value(), "--optimizer"},
-        {options.layerScope, "--layer-scope"},
-        {options.recompute, "--recompute"},
-        {options.microBatch.has_value(), "--micro-batch"}};
+        {options.training.trainLayers.has_value(), "--train-layers"},
+        {!options.training.trainableOps.empty(), "--trainable-ops"},
+        {options.training.loss.has_value(), "--loss"},
+        {options.training.optimizer.has_value(), "--optimizer"},
+        {options.training.layerScope, "--layer-scope"},
+        {options.training.recompute, "--recompute"},
+        {options.training.microBatch.has_value(), "--micro-batch"}};
     for (const auto& [given, flag] : trainingFlags) {
-        require(!given || options.mode == Mode::Training, "{} is for training; add --mode training", flag);
+        require(!given || options.training.mode == Mode::Training, "{} is for training; add --mode training",
+                flag);
     }
-    require(options.mode == Mode::Inference || options.executor == Executor::Linear,
+    require(options.training.mode == Mode::Inference || options.runtime.executor == Executor::Linear,
             "training needs --executor linear");
 }
 
 void checkRanges(const PlanOptions& options) {
-    require(options.batch.value_or(1) > 0 && options.microBatch.value_or(1) > 0,
+    require(options.shapes.batch.value_or(1) > 0 && options.training.microBatch.value_or(1) > 0,
             "--batch and --micro-batch must be at least 1");
-    const Bytes alignment = options.alignment.value_or(1_B);
+    const Bytes alignment = options.runtime.alignment.value_or(1_B);
     require(alignment > 0_B && alignment <= largestAlignment && std::has_single_bit(alignment.count()),
             "--alignment must be a power of two up to {}, not {}", largestAlignment, alignment);
-    require(
-        std::max(options.heapHeader.value_or(0_B), options.persistent.value_or(0_B)) <= limits::bufferSize,
-        "--heap-header and --persistent may be {} at most", roundedSize(limits::bufferSize));
+    require(std::max(options.runtime.heapHeader.value_or(0_B), options.runtime.persistent.value_or(0_B)) <=
+                limits::bufferSize,
+            "--heap-header and --persistent may be {} at most", roundedSize(limits::bufferSize));
 }
 
 TensorIndex inputNamed(const Model& model, GraphIndex entry, const std::string& key) {
@@ -86,7 +87,7 @@ TensorIndex inputNamed(const Model& model, GraphIndex entry, const std::string& 
 
 std::map<TensorIndex, Shape> givenShapes(const Model& model, GraphIndex entry, const PlanOptions& options) {
     std::map<TensorIndex, Shape> shapes;
-    for (const auto& [key, shape] : options.shapes) {
+    for (const auto& [key, shape] : options.shapes.inputs) {
         require(shapes.emplace(inputNamed(model, entry, key), shape).second,
                 "{}: --shape gives input '{}' a shape twice", model.name, key);
     }
@@ -95,7 +96,7 @@ std::map<TensorIndex, Shape> givenShapes(const Model& model, GraphIndex entry, c
 
 /// Dimension 0 of the first input.
 std::int32_t ownBatch(const Model& model, const PlanOptions& options) {
-    const GraphIndex entry = entryGraph(model, options.signature);
+    const GraphIndex entry = entryGraph(model, options.shapes.signature);
     const Graph& graph = model.graphs[entry];
     if (graph.inputs.empty()) {
         return 1;
@@ -108,51 +109,54 @@ std::int32_t ownBatch(const Model& model, const PlanOptions& options) {
 
 void fillTrainingDefaults(const Model& model, const RuntimeEntry& entry, PlanOptions& options) {
     if (const auto metadata = readTrainingMetadata(model)) {
-        options.loss = options.loss.value_or(metadata->loss);
-        options.optimizer = options.optimizer.value_or(metadata->optimizer);
-        if (!options.batch && options.shapes.empty()) {
-            options.batch = metadata->batch;
+        options.training.loss = options.training.loss.value_or(metadata->loss);
+        options.training.optimizer = options.training.optimizer.value_or(metadata->optimizer);
+        if (!options.shapes.batch && options.shapes.inputs.empty()) {
+            options.shapes.batch = metadata->batch;
         }
-        if (!options.trainLayers && options.trainableOps.empty()) {
-            options.trainableOps = metadata->trainableOps;
+        if (!options.training.trainLayers && options.training.trainableOps.empty()) {
+            options.training.trainableOps = metadata->trainableOps;
         }
     }
-    options.loss = options.loss.value_or(Loss::MeanSquaredError);
-    options.optimizer = options.optimizer.value_or(Optimizer::Sgd);
-    const std::int32_t batch = options.batch.value_or(entry.samplesOneByOne ? 1 : ownBatch(model, options));
-    options.batch = batch;
-    if (options.microBatch) {
-        options.microBatch = std::min(*options.microBatch, batch);
-        require(batch % *options.microBatch == 0, "--micro-batch {} does not divide the batch of {}",
-                *options.microBatch, batch);
+    options.training.loss = options.training.loss.value_or(Loss::MeanSquaredError);
+    options.training.optimizer = options.training.optimizer.value_or(Optimizer::Sgd);
+    const std::int32_t batch =
+        options.shapes.batch.value_or(entry.samplesOneByOne ? 1 : ownBatch(model, options));
+    options.shapes.batch = batch;
+    if (options.training.microBatch) {
+        options.training.microBatch = std::min(*options.training.microBatch, batch);
+        require(batch % *options.training.microBatch == 0, "--micro-batch {} does not divide the batch of {}",
+                *options.training.microBatch, batch);
     }
 }
 
 }  // namespace
 
 Runtime runtimeFor(const Model& model, const PlanOptions& options) {
-    return options.runtime.value_or(model.format == ModelFormat::Circle ? Runtime::Onert : Runtime::Tflm);
+    return options.runtime.name.value_or(model.format == ModelFormat::Circle ? Runtime::Onert
+                                                                             : Runtime::Tflm);
 }
 
 PlanOptions completedOptions(const Model& model, PlanOptions options) {
     const RuntimeEntry& entry = runtimeEntry(runtimeFor(model, options));
-    options.runtime = entry.runtime;
-    options.planner = options.planner.value_or(defaultPlanner(entry.runtime, options.overlap));
+    options.runtime.name = entry.runtime;
+    options.runtime.planner =
+        options.runtime.planner.value_or(defaultPlanner(entry.runtime, options.runtime.overlap));
     checkRanges(options);
     checkAgainstMode(options);
     checkAgainstRuntime(options, entry);
-    if (options.mode == Mode::Training) {
+    if (options.training.mode == Mode::Training) {
         fillTrainingDefaults(model, entry, options);
     }
     return options;
 }
 
 std::map<TensorIndex, Shape> changedInputShapes(const Model& model, const PlanOptions& options) {
-    const GraphIndex entry = entryGraph(model, options.signature);
+    const GraphIndex entry = entryGraph(model, options.shapes.signature);
     const Graph& graph = model.graphs[entry];
     std::map<TensorIndex, Shape> shapes = givenShapes(model, entry, options);
     const std::int32_t own = ownBatch(model, options);
-    const std::int32_t samples = options.microBatch.value_or(options.batch.value_or(own));
+    const std::int32_t samples = options.training.microBatch.value_or(options.shapes.batch.value_or(own));
     if (samples != own && !runtimeEntry(runtimeFor(model, options)).samplesOneByOne) {
         for (const TensorIndex input : graph.inputs) {
             Shape& shape = shapes.emplace(input, graph.tensors[input].shape).first->second;

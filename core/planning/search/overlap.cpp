@@ -6,7 +6,7 @@ namespace arenascope {
 
 PlanPtr placeAsOptionsSay(Schedule schedule, const std::stop_token& stop) {
     for (Arena& arena : schedule.arenas) {
-        arena.plansOverlaps = schedule.options.overlap;
+        arena.plansOverlaps = schedule.options.runtime.overlap;
     }
     return placeSchedule(std::move(schedule), stop);
 }

@@ -30,7 +30,7 @@ PlanPtr planWithoutAdvice(const ModelPtr& model, PlanOptions options, const std:
     options = completedOptions(*model, std::move(options));
     const RuntimeEntry& runtime = runtimeEntry(runtimeFor(*model, options));
     const std::map<TensorIndex, Shape> shapes = changedInputShapes(*model, options);
-    const GraphIndex entry = entryGraph(*model, options.signature);
+    const GraphIndex entry = entryGraph(*model, options.shapes.signature);
     const PlanPtr plan =
         runtime.plan(std::make_shared<const Model>(inferShapes(*model, entry, shapes)), options, stop);
     std::vector<Finding> findings;
@@ -40,15 +40,15 @@ PlanPtr planWithoutAdvice(const ModelPtr& model, PlanOptions options, const std:
     }
     if (!shapes.empty() && !runtime.resizes) {
         findings.push_back(
-            {Level::Note, "resized",
+            {Level::Note, FindingKind::Resized,
              fmt::format("{} cannot resize inputs, so this is the plan of a model exported with these shapes",
                          nameOf(runtime.runtime))});
     }
     // An offline plan may bring overlaps that nobody asked for here.
-    if (options.overlap || std::ranges::any_of(plan->overlaps, &BufferId::valid)) {
-        const bool unused = options.overlap && options.planner != Planner::Optimal;
+    if (options.runtime.overlap || std::ranges::any_of(plan->overlaps, &BufferId::valid)) {
+        const bool unused = options.runtime.overlap && options.runtime.planner != Planner::Optimal;
         findings.push_back(
-            {Level::Note, "overlap",
+            {Level::Note, FindingKind::Overlap,
              std::string(unused ? "only the optimal planner makes use of --overlap; add --planner optimal"
                                 : overlapCaveat)});
     }

@@ -62,20 +62,20 @@ Planner defaultPlanner(Runtime runtime, bool overlap) {
 }
 
 bool isStock(const PlanOptions& options) {
-    return options.runtime && !options.overlap && !options.layerScope &&
-           std::ranges::count(runtimeEntry(*options.runtime).stockPlanners, options.planner) > 0;
+    return options.runtime.name && !options.runtime.overlap && !options.training.layerScope &&
+           std::ranges::count(runtimeEntry(*options.runtime.name).stockPlanners, options.runtime.planner) > 0;
 }
 
 PlanOptions onRuntime(PlanOptions options, Runtime runtime) {
-    if (options.runtime != runtime) {
-        options.executor = Executor::Linear;
-        options.layerScope = options.recompute = false;
-        options.microBatch.reset();
-        options.persistent.reset();
-        options.heapHeader.reset();
+    if (options.runtime.name != runtime) {
+        options.runtime.executor = Executor::Linear;
+        options.training.layerScope = options.training.recompute = false;
+        options.training.microBatch.reset();
+        options.runtime.persistent.reset();
+        options.runtime.heapHeader.reset();
     }
-    options.runtime = runtime;
-    options.planner.reset();
+    options.runtime.name = runtime;
+    options.runtime.planner.reset();
     return options;
 }
 

@@ -18,7 +18,7 @@ public:
     TrainableSearch(const ModelPtr& model, const PlanOptions& options, std::int64_t toBeat,
                     std::stop_token stop)
         : model_(model),
-          graph_(model->graphs[entryGraph(*model, options.signature)]),
+          graph_(model->graphs[entryGraph(*model, options.shapes.signature)]),
           options_(options),
           stop_(std::move(stop)),
           bestWeights_(toBeat) {}
@@ -108,14 +108,14 @@ private:
     bool mayFit(const TrainableOps& operators) {
         --plansLeft_;
         PlanOptions options = options_;
-        options.trainableOps = operators;
-        options.recompute = false;
-        const bool byBound = options.planner == Planner::Optimal;
-        options.planner = byBound ? Planner::Bump : options.planner;
+        options.training.trainableOps = operators;
+        options.training.recompute = false;
+        const bool byBound = options.runtime.planner == Planner::Optimal;
+        options.runtime.planner = byBound ? Planner::Bump : options.runtime.planner;
         const PlanPtr plan = tryPlan(model_, options, stop_);
         return plan && !plan->hasErrors() &&
                plan->requiredBytes - (byBound ? plan->totalBytes - plan->lowerBound : 0_B) <=
-                   options.budget.value_or(0_B) - options.reserve;
+                   options.budget.ram.value_or(0_B) - options.budget.reserve;
     }
 
     void accept() {
@@ -124,7 +124,7 @@ private:
             return;
         }
         PlanOptions options = options_;
-        options.trainableOps = chosen_;
+        options.training.trainableOps = chosen_;
         if (const PlanPtr plan = tryPlan(model_, options, stop_); plan && fitsBudget(*plan)) {
             best_ = plan;
             bestWeights_ = weights;
@@ -162,10 +162,10 @@ std::int64_t trainedWeightCount(const Graph& graph, const TrainableOps& operator
 }
 
 TrainableOps weightedOperators(const Model& model, const PlanOptions& options) {
-    const GraphIndex entry = entryGraph(model, options.signature);
+    const GraphIndex entry = entryGraph(model, options.shapes.signature);
     const Graph& graph = model.graphs[entry];
-    TrainableOps operators =
-        listedOperators(model, entry, options.trainLayers.value_or(0), options.trainableOps);
+    TrainableOps operators = listedOperators(model, entry, options.training.trainLayers.value_or(0),
+                                             options.training.trainableOps);
     std::erase_if(operators, [&](const auto& listed) {
         return trainedSlots(graph, graph.operators[listed.first], listed.second).empty();
     });

@@ -17,7 +17,7 @@ constexpr const char* sameResultInOrder =
     "same result with kernels that finish rows in order; verify accelerated ones";
 
 void proposeRewriting(RemedyList& list, const RuntimeEntry& runtime) {
-    if (list.options().mode != Mode::Inference || runtime.stockPlanners.empty()) {
+    if (list.options().training.mode != Mode::Inference || runtime.stockPlanners.empty()) {
         return;
     }
     for (const bool overlap : {false, true}) {
@@ -25,8 +25,8 @@ void proposeRewriting(RemedyList& list, const RuntimeEntry& runtime) {
             break;
         }
         PlanOptions options = list.options();
-        options.overlap = overlap;
-        options.planner = isStock(options) ? options.planner : std::nullopt;
+        options.runtime.overlap = overlap;
+        options.runtime.planner = isStock(options) ? options.runtime.planner : std::nullopt;
         Optimization optimized;
         try {
             optimized = optimizeModel(list.model(), options, list.stop());
@@ -57,35 +57,35 @@ void proposeSettings(RemedyList& list, const RuntimeEntry& runtime) {
     const bool exists = !runtime.stockPlanners.empty();
     for (const Planner planner : exists ? runtime.stockPlanners : std::vector{runtime.ownPlanner}) {
         propose({fmt::format("Use the {} planner", nameOf(planner)), sameResult},
-                [&](PlanOptions& options) { options.planner = planner; });
+                [&](PlanOptions& options) { options.runtime.planner = planner; });
     }
     propose({"Use the linear executor", "same result, one operator at a time"},
-            [](PlanOptions& options) { options.executor = Executor::Linear; });
+            [](PlanOptions& options) { options.runtime.executor = Executor::Linear; });
     propose({"Let a run overwrite its inputs", "same result; fill the inputs again before each run",
              Sacrifice::Care},
-            [](PlanOptions& options) { options.keepInput = false; });
+            [](PlanOptions& options) { options.runtime.keepInput = false; });
     if (!exists) {
         propose({"Overlap outputs with dying inputs", sameResultInOrder, Sacrifice::Care},
                 [](PlanOptions& options) {
-                    options.overlap = true;
-                    options.planner = Planner::Optimal;
+                    options.runtime.overlap = true;
+                    options.runtime.planner = Planner::Optimal;
                 });
     }
 }
 
 void proposeSmallerBatch(RemedyList& list) {
     const PlanOptions& given = list.options();
-    const std::int32_t step = given.microBatch.value_or(1);
-    const auto smaller = static_cast<std::size_t>(given.batch.value_or(1) / step - 1);
+    const std::int32_t step = given.training.microBatch.value_or(1);
+    const auto smaller = static_cast<std::size_t>(given.shapes.batch.value_or(1) / step - 1);
     const PlanPtr plan = list.lastThatFits(smaller, [&](std::size_t index) {
         PlanOptions options = given;
-        options.batch = static_cast<std::int32_t>(index + 1) * step;
+        options.shapes.batch = static_cast<std::int32_t>(index + 1) * step;
         return options;
     });
     if (plan) {
-        const bool trains = given.mode == Mode::Training;
+        const bool trains = given.training.mode == Mode::Training;
         list.offer(
-            {fmt::format("Use a batch of {}", plan->schedule.options.batch.value_or(1)),
+            {fmt::format("Use a batch of {}", plan->schedule.options.shapes.batch.value_or(1)),
              trains ? "noisier gradients; the learning rate may need tuning" : "same results, in more runs",
              trains ? Sacrifice::Convergence : Sacrifice::Throughput},
             plan);
@@ -103,21 +103,21 @@ std::string costOfSwitching(const RuntimeEntry& runtime, bool trains) {
 }
 
 void proposeOtherRuntimes(RemedyList& list) {
-    const bool trains = list.options().mode == Mode::Training;
+    const bool trains = list.options().training.mode == Mode::Training;
     for (const RuntimeEntry& other : runtimeTable()) {
-        if (other.runtime == list.options().runtime ||
+        if (other.runtime == list.options().runtime.name ||
             std::ranges::count(other.formats, list.model()->format) == 0) {
             continue;
         }
         const bool exists = !other.stockPlanners.empty();
         PlanOptions options = onRuntime(list.options(), other.runtime);
-        options.overlap = options.overlap && !exists;
+        options.runtime.overlap = options.runtime.overlap && !exists;
         const std::string title =
             fmt::format("{} {}", exists ? "Switch to" : "Plan as", nameOf(other.runtime));
         const PlanPtr plan = list.plan(options);
         list.offer({title, costOfSwitching(other, trains), Sacrifice::AnotherRuntime}, plan);
         if (!exists && !trains && plan && !fitsBudget(*plan)) {
-            options.overlap = true;
+            options.runtime.overlap = true;
             list.offer({title + ", with overlaps", sameResultInOrder, Sacrifice::AnotherRuntime, 1},
                        list.plan(options));
         }
@@ -137,7 +137,7 @@ Remedies findRemedies(const ModelPtr& model, const PlanOptions& options, const s
     proposeRewriting(list, runtime);
     proposeSmallerBatch(list);
     proposeOtherRuntimes(list);
-    if (options.mode == Mode::Training) {
+    if (options.training.mode == Mode::Training) {
         proposeTrainingRemedies(list);
     }
     return std::move(list).finish();

@@ -58,9 +58,9 @@ PlanPtr RemedyList::plan(const PlanOptions& options) const {
 
 PlanPtr RemedyList::lastThatFits(std::size_t count,
                                  const std::function<PlanOptions(std::size_t)>& optionsAt) const {
-    const Bytes available = options().budget.value_or(0_B) - options().reserve;
+    const Bytes available = options().budget.ram.value_or(0_B) - options().budget.reserve;
     std::size_t low = 0;
-    for (std::size_t high = options().budget ? count : 0; low < high;) {
+    for (std::size_t high = options().budget.ram ? count : 0; low < high;) {
         const std::size_t middle = (low + high) / 2;
         if (const PlanPtr tried = plan(optionsAt(middle)); tried && tried->requiredBytes <= available) {
             low = middle + 1;
@@ -86,7 +86,7 @@ Remedy* RemedyList::offer(const Proposal& proposal, const PlanPtr& plan) {
     // With the same size on the same runtime, the earlier and simpler remedy does as well.
     if (std::ranges::any_of(entries_, [&](const Entry& entry) {
             return entry.remedy.requiredBytes == plan->requiredBytes &&
-                   entry.remedy.options.runtime == options.runtime &&
+                   entry.remedy.options.runtime.name == options.runtime.name &&
                    entry.proposal.sacrifice <= proposal.sacrifice && entry.proposal.share <= proposal.share;
         })) {
         return nullptr;
@@ -110,7 +110,7 @@ Remedy* RemedyList::offer(const Proposal& proposal, const PlanPtr& plan) {
 
 bool RemedyList::fitsOnSameRuntime() const {
     return std::ranges::any_of(entries_, [&](const Entry& entry) {
-        return entry.remedy.fits && entry.remedy.options.runtime == options().runtime;
+        return entry.remedy.fits && entry.remedy.options.runtime.name == options().runtime.name;
     });
 }
 
@@ -124,7 +124,7 @@ Remedies RemedyList::finish() && {
     });
     Remedies remedies{.plan = given_, .ranked = std::vector<Remedy>(entries_.size())};
     std::ranges::transform(entries_, remedies.ranked.begin(), &Entry::remedy);
-    if (options().budget && std::ranges::none_of(remedies.ranked, &Remedy::fits)) {
+    if (options().budget.ram && std::ranges::none_of(remedies.ranked, &Remedy::fits)) {
         remedies.floor = floorOf(smallest_, smallestTitle_);
     }
     return remedies;

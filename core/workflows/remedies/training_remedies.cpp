@@ -27,7 +27,7 @@ std::vector<std::int32_t> properDivisors(std::int32_t number) {
 /// Recomputation and micro-batches change neither the losses nor the weights.
 void proposeSameResult(RemedyList& list) {
     const PlanOptions ideal = onRuntime(list.options(), Runtime::Ideal);
-    const bool switches = list.options().runtime != Runtime::Ideal;
+    const bool switches = list.options().runtime.name != Runtime::Ideal;
     if (const PlanPtr plain = switches ? list.plan(ideal) : nullptr; plain && fitsBudget(*plain)) {
         return;
     }
@@ -37,30 +37,31 @@ void proposeSameResult(RemedyList& list) {
         }
         const PlanOptions& options = plan->schedule.options;
         const Recomputation again = recomputationIn(plan->schedule);
-        const std::string samples = counted(options.microBatch.value_or(1), "sample");
+        const std::string samples = counted(options.training.microBatch.value_or(1), "sample");
         Proposal proposal{fmt::format("Take {} at a time", samples), "same result, more kernel calls",
                           switches ? Sacrifice::AnotherRuntime : Sacrifice::Work, again.extraWork};
         if (again.operators > 0) {
-            proposal.title = fmt::format("Recompute {}{}", counted(again.operators, "operator"),
-                                         options.microBatch ? fmt::format(", {} at a time", samples) : "");
+            proposal.title =
+                fmt::format("Recompute {}{}", counted(again.operators, "operator"),
+                            options.training.microBatch ? fmt::format(", {} at a time", samples) : "");
             proposal.cost = fmt::format("same result, {} more work", fractionText(again.extraWork));
-        } else if (!options.microBatch) {
+        } else if (!options.training.microBatch) {
             return false;
         }
         proposal.title += switches ? " (ideal)" : "";
         list.offer(proposal, plan);
         return fitsBudget(*plan);
     };
-    const std::vector<std::int32_t> sizes = properDivisors(ideal.batch.value_or(1));
+    const std::vector<std::int32_t> sizes = properDivisors(ideal.shapes.batch.value_or(1));
     const bool microBatchesFit = offer(list.lastThatFits(sizes.size(), [&](std::size_t index) {
         PlanOptions options = ideal;
-        options.microBatch = sizes[index];
+        options.training.microBatch = sizes[index];
         return options;
     }));
     PlanOptions recomputing = ideal;
-    recomputing.recompute = true;
+    recomputing.training.recompute = true;
     if (!offer(list.plan(recomputing)) && !microBatchesFit && !sizes.empty()) {
-        recomputing.microBatch = 1;
+        recomputing.training.microBatch = 1;
         offer(list.plan(recomputing));
     }
 }
@@ -72,7 +73,7 @@ public:
         : list_(list),
           base_(std::move(base)),
           also_(std::move(also)),
-          graph_(list.model()->graphs[entryGraph(*list.model(), base_.signature)]),
+          graph_(list.model()->graphs[entryGraph(*list.model(), base_.shapes.signature)]),
           operators_(weightedOperators(*list.model(), base_)) {}
 
     void propose() {
@@ -84,21 +85,21 @@ public:
             return;
         }
         PlanOptions biases = base_;
-        biases.trainableOps = operators_;
-        for (auto& [op, part] : biases.trainableOps) {
+        biases.training.trainableOps = operators_;
+        for (auto& [op, part] : biases.training.trainableOps) {
             part = TrainedPart::Bias;
         }
-        biases.trainableOps = weightedOperators(*list_.model(), biases);
-        const bool hasBiases = !biases.trainableOps.empty();
+        biases.training.trainableOps = weightedOperators(*list_.model(), biases);
+        const bool hasBiases = !biases.training.trainableOps.empty();
         const std::int64_t inBiases = hasBiases ? offer("Train biases only", list_.plan(biases)) : 0;
         const std::int64_t toBeat = std::max(inLastOperators, inBiases);
         if (const PlanPtr best =
-                base_.budget ? planMostWeights(list_.model(), base_, toBeat, list_.stop()) : nullptr) {
-            offer(fmt::format("Train {}",
-                              counted(std::ssize(best->schedule.options.trainableOps), "chosen operator")),
+                base_.budget.ram ? planMostWeights(list_.model(), base_, toBeat, list_.stop()) : nullptr) {
+            offer(fmt::format("Train {}", counted(std::ssize(best->schedule.options.training.trainableOps),
+                                                  "chosen operator")),
                   best);
-        } else if (base_.budget && toBeat == 0 && hasBiases) {
-            biases.trainableOps = {*biases.trainableOps.rbegin()};
+        } else if (base_.budget.ram && toBeat == 0 && hasBiases) {
+            biases.training.trainableOps = {*biases.training.trainableOps.rbegin()};
             offer("Train the last bias only", list_.plan(biases));
         }
     }
@@ -110,10 +111,11 @@ private:
         const PlanPtr plan = list_.lastThatFits(lastFirst.size() - 1, [&](std::size_t index) {
             PlanOptions options = base_;
             const OperatorIndex first = lastFirst[index].first;
-            if (options.trainableOps.empty()) {
-                options.trainLayers = graph_.operators.nextIndex().value - first.value;
+            if (options.training.trainableOps.empty()) {
+                options.training.trainLayers = graph_.operators.nextIndex().value - first.value;
             }
-            std::erase_if(options.trainableOps, [&](const auto& listed) { return listed.first < first; });
+            std::erase_if(options.training.trainableOps,
+                          [&](const auto& listed) { return listed.first < first; });
             return options;
         });
         if (!plan) {
@@ -155,13 +157,13 @@ private:
 void proposeCombinations(RemedyList& list) {
     PlanOptions lean = list.options();
     std::string also;
-    if (lean.optimizer == Optimizer::Adam) {
-        lean.optimizer = Optimizer::Sgd;
+    if (lean.training.optimizer == Optimizer::Adam) {
+        lean.training.optimizer = Optimizer::Sgd;
         also = " with SGD";
     }
-    if (lean.batch > 1 && !runtimeEntry(runtimeFor(*list.model(), lean)).samplesOneByOne) {
-        lean.batch = 1;
-        lean.microBatch.reset();
+    if (lean.shapes.batch > 1 && !runtimeEntry(runtimeFor(*list.model(), lean)).samplesOneByOne) {
+        lean.shapes.batch = 1;
+        lean.training.microBatch.reset();
         also += also.empty() ? " with a batch of 1" : " and a batch of 1";
     }
     if (!also.empty()) {
@@ -177,13 +179,13 @@ void proposeCombinations(RemedyList& list) {
 
 void proposeTrainingRemedies(RemedyList& list) {
     proposeSameResult(list);
-    if (PlanOptions options = list.options(); options.optimizer == Optimizer::Adam) {
-        options.optimizer = Optimizer::Sgd;
+    if (PlanOptions options = list.options(); options.training.optimizer == Optimizer::Adam) {
+        options.training.optimizer = Optimizer::Sgd;
         list.offer({"Use SGD instead of Adam", "usually slower to converge", Sacrifice::Convergence},
                    list.plan(options));
     }
     FewerWeights(list, list.options(), "").propose();
-    if (list.options().budget && !list.fitsOnSameRuntime()) {
+    if (list.options().budget.ram && !list.fitsOnSameRuntime()) {
         proposeCombinations(list);
     }
 }

@@ -36,8 +36,10 @@ private slots:
     }
 
     void printsCommandsThatFit() {
-        const QString budget =
-            shareOfNeed({.runtime = Runtime::Ideal, .mode = Mode::Training, .batch = 4}, 70);
+        const QString budget = shareOfNeed({.shapes = {.batch = 4},
+                                            .runtime = {.name = Runtime::Ideal},
+                                            .training = {.mode = Mode::Training}},
+                                           70);
         const ProgramResult result = runProgram(
             {"fit", model(), "--runtime", "ideal", "--mode", "training", "--batch", "4", "--budget", budget});
         QCOMPARE(result.status, 1);
@@ -57,7 +59,8 @@ private slots:
 
     void writesAConfigThatFits() {
         const QTemporaryDir folder;
-        const QString budget = shareOfNeed({.runtime = Runtime::OnertMicro, .mode = Mode::Training}, 80);
+        const QString budget =
+            shareOfNeed({.runtime = {.name = Runtime::OnertMicro}, .training = {.mode = Mode::Training}}, 80);
         const QStringList common{model(),    "--runtime", "onert-micro", "--mode",
                                  "training", "--budget",  budget};
         runProgram(QStringList{"fit", "-o", "train.cfg"} + common, folder.path());

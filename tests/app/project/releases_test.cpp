@@ -51,10 +51,9 @@ private slots:
     void checkpointsOpenWhole() {
         QFETCH(const Path, file);
         const PlanPtr plan =
-            planModel(modelBeside(file), {.runtime = parseName<Runtime>(file.stem().string(), "runtime"),
-                                          .mode = Mode::Training,
-                                          .trainLayers = 3,
-                                          .optimizer = Optimizer::Adam});
+            planModel(modelBeside(file),
+                      {.runtime = {.name = parseName<Runtime>(file.stem().string(), "runtime")},
+                       .training = {.mode = Mode::Training, .trainLayers = 3, .optimizer = Optimizer::Adam}});
         const Checkpoint checkpoint = parseCheckpoint(plan->schedule, mapFile(file).bytes);
         QCOMPARE(checkpoint.steps, 3);
         QVERIFY(checkpointBytes(plan->schedule, checkpoint) == readFile(file));

@@ -60,7 +60,8 @@ private slots:
         ModelBuilder builder;
         builder.output(builder.apply(OpCode::MAX_POOL_2D, {builder.input({1, 8, 8, 4})},
                                      {.present = true, .filterHeight = 3, .filterWidth = 3}));
-        const Painted painted(planModel(builder.build(), {.runtime = Runtime::Ideal, .overlap = true}));
+        const Painted painted(
+            planModel(builder.build(), {.runtime = {.name = Runtime::Ideal, .overlap = true}}));
         QCOMPARE(painted.scene.grownInto.size(), 1);
         const auto [input, output] = *painted.scene.grownInto.begin();
         QCOMPARE(painted.colorIn(input, 0.1, 0.3), Theme::colorOf(Role::Input));
@@ -104,14 +105,14 @@ private slots:
     }
 
     void measuresWholeStepsAndBytes() {
-        const TimelineScene scene(samplePlan("chain.circle", {.runtime = Runtime::Ideal}));
+        const TimelineScene scene(samplePlan("chain.circle", {.runtime = {.name = Runtime::Ideal}}));
         const PlotScale scale({{0, 4}, {0, 4096}}, {0, 0, 400, 256});
         QCOMPARE(measureMark(scene, scale, {150, 256}, {210, 128}).label, "2 steps × 2.0 KiB");
     }
 
     void tellsStaleBytesFromFreeOnes() {
         const TimelineScene scene(
-            samplePlan("residual.circle", {.runtime = Runtime::Ideal, .planner = Planner::Bump}));
+            samplePlan("residual.circle", {.runtime = {.name = Runtime::Ideal, .planner = Planner::Bump}}));
         Execution execution(scene.plan, {.check = true});
         execution.runTo(StepIndex(2));
         std::set<MemoryRange::State> states;

@@ -33,10 +33,10 @@ private slots:
         const PlanPtr before = user.document().plan();
         user.openContent("broken.circle", "not a model at all");
         VERIFY_CONTAINS(user.window.error(), "broken.circle");
-        user.document().setOptions({.recompute = true});
+        user.document().setOptions({.training = {.recompute = true}});
         user.window.settle();
         VERIFY_CONTAINS(user.window.error(), "--recompute");
-        user.document().setOptions({.planner = Planner::Bump});
+        user.document().setOptions({.runtime = {.planner = Planner::Bump}});
         user.document().planning().cancel();
         user.window.settle();
         QCOMPARE(user.document().plan(), before);
@@ -56,18 +56,19 @@ private slots:
     }
 
     void letsTheLatestChoiceWin() {
-        WindowDriver user(
-            "shapes.circle",
-            {.runtime = Runtime::Ideal, .mode = Mode::Training, .trainLayers = 3, .recompute = true});
+        WindowDriver user("shapes.circle",
+                          {.runtime = {.name = Runtime::Ideal},
+                           .training = {.mode = Mode::Training, .trainLayers = 3, .recompute = true}});
         user.choose("Runtime", "tflm");
-        QCOMPARE(user.plan().schedule.options.mode, Mode::Inference);
+        QCOMPARE(user.plan().schedule.options.training.mode, Mode::Inference);
         user.choose("Mode", "training");
-        QCOMPARE(user.plan().schedule.options.runtime, Runtime::Ideal);
+        QCOMPARE(user.plan().schedule.options.runtime.name, Runtime::Ideal);
         QCOMPARE(user.window.error(), "");
     }
 
     void ticksOperatorsForTraining() {
-        WindowDriver user("shapes.circle", {.runtime = Runtime::Ideal, .mode = Mode::Training});
+        WindowDriver user("shapes.circle",
+                          {.runtime = {.name = Runtime::Ideal}, .training = {.mode = Mode::Training}});
         const Bytes before = user.plan().requiredBytes;
         user.clickTab("Trained");
         auto& table = user.find<TableView>("Trained operators");
@@ -80,7 +81,7 @@ private slots:
     }
 
     void reachesTheOtherOptionsThroughTheDialog() {
-        WindowDriver user("chain.circle", {.runtime = Runtime::Tflm});
+        WindowDriver user("chain.circle", {.runtime = {.name = Runtime::Tflm}});
         user.clickButton("More");
         const auto enter = [&](const QString& name, const QString& text) {
             QTest::keyClicks(&user.find<QLineEdit>(name), text);
@@ -88,7 +89,7 @@ private slots:
             user.window.settle();
         };
         enter("Scratch", "CONV_2D = 4 KiB; 1=512");
-        QCOMPARE(user.plan().schedule.options.scratch,
+        QCOMPARE(user.plan().schedule.options.runtime.scratch,
                  (std::map<std::string, Bytes>{{"CONV_2D", 4096_B}, {"1", 512_B}}));
         enter("Alignment", "24");
         VERIFY_CONTAINS(user.shownText(), "power of two");
@@ -99,7 +100,8 @@ private slots:
         auto& budget = user.find<QComboBox>("Budget");
         const QString board = budget.itemText(1).section(' ', 0, 0);
         user.enterBudget(board);
-        QCOMPARE(user.plan().schedule.options.budget, parseSize(budget.itemData(1).toString().toStdString()));
+        QCOMPARE(user.plan().schedule.options.budget.ram,
+                 parseSize(budget.itemData(1).toString().toStdString()));
         user.enterBudget("12 parsecs");
         VERIFY_CONTAINS(user.window.error(), "12 parsecs");
     }

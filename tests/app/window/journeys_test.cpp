@@ -125,7 +125,7 @@ private slots:
     }
 
     void breaksAPlanByHandAndMendsIt() {
-        WindowDriver user("residual.circle", {.planner = Planner::Bump});
+        WindowDriver user("residual.circle", {.runtime = {.planner = Planner::Bump}});
         const Step step = user.plan().schedule.steps[StepIndex(2)];
         const BufferId moved = step.bufferAt(Port::Output);
         const BufferId victim = user.plan().schedule.steps[StepIndex(0)].bufferAt(Port::Output);

@@ -13,7 +13,7 @@ class PanesTest : public QObject {
 
 private slots:
     void theGraphSharesSelectionAndStep() {
-        WindowDriver user("residual.circle", {.runtime = Runtime::Tflm});
+        WindowDriver user("residual.circle", {.runtime = {.name = Runtime::Tflm}});
         user.clickTab("Graph");
         auto* view = &user.find<GraphView>("Model graph");
         const auto scene = view->scene();
@@ -35,7 +35,7 @@ private slots:
     }
 
     void edgeLabelsKeepClearOfEachOther() {
-        GraphScene scene(planModel(randomGraph(1, 60), {.runtime = Runtime::Tflm}));
+        GraphScene scene(planModel(randomGraph(1, 60), {.runtime = {.name = Runtime::Tflm}}));
         layOutGraph(scene, {}, {});
         const std::vector<EdgeLabel> labels = placeEdgeLabels(scene, scene.bounds, scene.plan->peakStep);
         QVERIFY(labels.size() > scene.nodes.size() / 2);
@@ -47,7 +47,7 @@ private slots:
     }
 
     void aStoppedLayoutEndsGraphviz() {
-        GraphScene scene(planModel(randomGraph(1, 1900), {.runtime = Runtime::Tflm}));
+        GraphScene scene(planModel(randomGraph(1, 1900), {.runtime = {.name = Runtime::Tflm}}));
         std::stop_source stop;
         stop.request_stop();
         VERIFY_CONTAINS(errorOf([&] { layOutGraph(scene, {}, stop.get_token()); }), "could not lay out");
@@ -62,7 +62,7 @@ private slots:
     }
 
     void comparesOnOneScale() {
-        WindowDriver user("branching.circle", {.runtime = Runtime::Tflm});
+        WindowDriver user("branching.circle", {.runtime = {.name = Runtime::Tflm}});
         user.clickTab("Compare");
         VERIFY_CONTAINS(user.find<QLabel>("Growth").text(), "more");
         auto* base = &user.find<TimelineView>("Timeline of the base");
@@ -79,7 +79,7 @@ private slots:
     }
 
     void comparesOneArenaWithSeveralAtAnyHeight() {
-        WindowDriver user("residual.circle", {.mode = Mode::Training});
+        WindowDriver user("residual.circle", {.training = {.mode = Mode::Training}});
         user.clickTab("Compare");
         for (const int height : {720, 800, 960}) {
             user.window.resize(1280, height);
@@ -91,7 +91,7 @@ private slots:
     }
 
     void aKeptPlanShowsWhatAnOptionDoes() {
-        WindowDriver user("chain.circle", {.runtime = Runtime::Ideal});
+        WindowDriver user("chain.circle", {.runtime = {.name = Runtime::Ideal}});
         user.clickTab("Compare");
         user.clickButton("Keep this plan");
         QCOMPARE(user.find<QLabel>("Growth").text(), "Both need the same");
@@ -107,7 +107,7 @@ private slots:
 
     void replaysThePlannerMoveByMove() {
         WindowDriver user;
-        user.open(sourcePath("resources/lessons/gaps.csv"), {.planner = Planner::FirstFit});
+        user.open(sourcePath("resources/lessons/gaps.csv"), {.runtime = {.planner = Planner::FirstFit}});
         user.clickTab("Replay");
         for (int move = 0; move < 3; ++move) {
             user.clickButton("Place next");

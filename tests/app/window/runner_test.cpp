@@ -76,7 +76,7 @@ private slots:
     }
 
     void stopsAtBreakpoints() {
-        WindowDriver user("residual.circle", {.planner = Planner::Bump});
+        WindowDriver user("residual.circle", {.runtime = {.planner = Planner::Bump}});
         const auto outputOf = [&](int step) {
             return user.plan().schedule.steps[StepIndex(step)].bufferAt(Port::Output);
         };

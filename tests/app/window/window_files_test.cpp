@@ -34,12 +34,13 @@ class WindowFilesTest : public QObject {
 private slots:
     void reloadsAFileThatChanges() {
         WindowDriver user;
-        user.openContent("мой 模型.circle", sampleBytes("chain.circle"), {.planner = Planner::Bump});
+        user.openContent("мой 模型.circle", sampleBytes("chain.circle"),
+                         {.runtime = {.planner = Planner::Bump}});
         for (const char* sample : {"residual.circle", "branching.circle"}) {
             writeFile(user.document().path(), sampleBytes(sample));
             QTRY_COMPARE(user.document().model()->file.bytes.size(), sampleBytes(sample).size());
         }
-        QCOMPARE(user.plan().schedule.options.planner, Planner::Bump);
+        QCOMPARE(user.plan().schedule.options.runtime.planner, Planner::Bump);
     }
 
     void outlivesAFileThatIsCutShortRemovedAndWrittenAgain() {
@@ -69,7 +70,7 @@ private slots:
         writeFile(user.document().path(), "id\tlower\tupper\tsize\nc\t0\t2\t16\n");
         QTRY_COMPARE(user.plan().totalBytes, 16_B);
         QCOMPARE(user.selection().buffer(), BufferId(0));
-        QCOMPARE(user.plan().schedule.options.planner, Planner::Bump);
+        QCOMPARE(user.plan().schedule.options.runtime.planner, Planner::Bump);
         user.press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(user.plan().totalBytes, 528_B);
     }

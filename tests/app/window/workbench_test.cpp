@@ -41,7 +41,7 @@ private slots:
     }
 
     void linksTwoTimelinesToOneScale() {
-        WindowDriver user("residual.circle", {.planner = Planner::Bump});
+        WindowDriver user("residual.circle", {.runtime = {.planner = Planner::Bump}});
         Selection selection;
         TimelineView other(selection);
         other.setScene(user.document().scene());
@@ -162,7 +162,7 @@ private slots:
     }
 
     void fitsASmallScreenAndNamesItsControls() {
-        WindowDriver user("shapes.circle", {.mode = Mode::Training, .budget = 1024_B});
+        WindowDriver user("shapes.circle", {.training = {.mode = Mode::Training}, .budget = {.ram = 1024_B}});
         QCOMPARE(user.window.size(), QSize(1280, 720));
         for (const QWidget* widget : user.window.findChildren<QWidget*>()) {
             const auto* button = qobject_cast<const QAbstractButton*>(widget);

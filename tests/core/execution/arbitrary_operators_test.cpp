@@ -122,7 +122,8 @@ class ArbitraryOperatorsTest : public QObject {
     Q_OBJECT
 
     static Array outputUnder(const ModelPtr& model, Runtime runtime) {
-        Execution execution(planModel(model, {.runtime = runtime}), {.memoryLimit = Bytes(1 << 20)});
+        Execution execution(planModel(model, {.runtime = {.name = runtime}}),
+                            {.memoryLimit = Bytes(1 << 20)});
         execution.run();
         return execution.output(0);
     }

@@ -73,7 +73,7 @@ class CallStackTest : public QObject {
 private slots:
     void loopsUnderEveryRuntime() {
         for (const Runtime runtime : {Runtime::Onert, Runtime::OnertMicro, Runtime::Tflm, Runtime::Ideal}) {
-            Execution execution(planModel(doublingLoop(), {.runtime = runtime}),
+            Execution execution(planModel(doublingLoop(), {.runtime = {.name = runtime}}),
                                 {.check = true, .maxRounds = 50});
             QCOMPARE(resultFor(execution, 3), Values{192});
             QCOMPARE(resultFor(execution, 500), Values{500});
@@ -90,14 +90,14 @@ private slots:
         const ModelPtr model =
             finish(builder, OpCode::IF, {with(OpCode::LESS, 0)(builder, x), x}, negative, other);
         for (const Runtime runtime : {Runtime::Onert, Runtime::Tflm, Runtime::Ideal}) {
-            Execution execution(planModel(model, {.runtime = runtime}), {.check = true});
+            Execution execution(planModel(model, {.runtime = {.name = runtime}}), {.check = true});
             QCOMPARE(resultFor(execution, -4), Values{4});
             QCOMPARE(resultFor(execution, 5), Values{5});
         }
     }
 
     void stepsIntoAndOverACall() {
-        Execution execution(planModel(doublingLoop(), {.runtime = Runtime::Ideal}));
+        Execution execution(planModel(doublingLoop(), {.runtime = {.name = Runtime::Ideal}}));
         const float input = 30;
         execution.setInput(0, std::as_bytes(std::span(&input, 1)));
         execution.step();
@@ -110,7 +110,7 @@ private slots:
 
     void variablesLastFromRunToRunUntilReset() {
         for (const Runtime runtime : {Runtime::Tflm, Runtime::Ideal}) {
-            Execution execution(planModel(runningSum(), {.runtime = runtime}), {.check = true});
+            Execution execution(planModel(runningSum(), {.runtime = {.name = runtime}}), {.check = true});
             QCOMPARE(resultFor(execution, 1), Values{11});
             QCOMPARE(resultFor(execution, 2), Values{13});
             execution.reset();
@@ -125,7 +125,7 @@ private slots:
             {OpCode::FILL, {builder.input({1}, ElementType::Int32), builder.floats({}, {7})}, {filled}});
         builder[filled].signature = {-1};
         builder.output(filled);
-        const PlanPtr plan = planModel(builder.build(), {.runtime = Runtime::Ideal});
+        const PlanPtr plan = planModel(builder.build(), {.runtime = {.name = Runtime::Ideal}});
         QVERIFY(plan->hasUnknownSizes);
         Execution execution(plan);
         for (const std::int32_t length : {3, 5, 2}) {

@@ -20,13 +20,13 @@ private slots:
         for (std::uint32_t seed = 1; seed <= 12; ++seed) {
             const ModelPtr model = randomGraph(seed, 14);
             const auto expected = outputValues(
-                checkedRun(planModel(model, {.runtime = Runtime::Tflm, .planner = Planner::Bump})));
+                checkedRun(planModel(model, {.runtime = {.name = Runtime::Tflm, .planner = Planner::Bump}})));
             QVERIFY(expected.front() != expected.back());
             for (const std::string_view runtime : namesOf(Runtime{})) {
                 for (const std::string_view planner : namesOf(Planner{})) {
                     const std::string name = fmt::format("seed {}, {}, {}", seed, runtime, planner);
-                    const PlanPtr plan =
-                        planModel(model, {parseName<Runtime>(runtime, ""), parseName<Planner>(planner, "")});
+                    const PlanPtr plan = planModel(model, {.runtime = {parseName<Runtime>(runtime, ""),
+                                                                       parseName<Planner>(planner, "")}});
                     const Execution execution = checkedRun(plan);
                     QVERIFY2(!plan->hasErrors() && execution.faults().empty(), name.c_str());
                     QVERIFY2(outputValues(execution) == expected, name.c_str());
@@ -36,8 +36,8 @@ private slots:
     }
 
     void aBrokenPlanGivesAWrongOutputAndCheckSaysWhy() {
-        const PlanPtr sound =
-            planModel(sampleModel("residual.circle"), {.runtime = Runtime::Tflm, .planner = Planner::Bump});
+        const PlanPtr sound = planModel(sampleModel("residual.circle"),
+                                        {.runtime = {.name = Runtime::Tflm, .planner = Planner::Bump}});
         const BufferId skipped = sound->schedule.steps.at(0).bufferAt(Port::Output);
         const BufferId intruder = sound->schedule.steps.at(2).bufferAt(Port::Output);
         const PlanPtr broken = withBufferAt(*sound, intruder, sound->offsets[skipped]);
@@ -55,8 +55,8 @@ private slots:
     }
 
     void checkSeesAKernelThatOverwritesItsOwnInput() {
-        const PlanPtr sound =
-            planModel(sampleModel("chain.circle"), {.runtime = Runtime::Tflm, .planner = Planner::Bump});
+        const PlanPtr sound = planModel(sampleModel("chain.circle"),
+                                        {.runtime = {.name = Runtime::Tflm, .planner = Planner::Bump}});
         const Step& conv = sound->schedule.steps.at(2);
         const Execution execution = checkedRun(
             withBufferAt(*sound, conv.bufferAt(Port::Output), sound->offsets[conv.bufferAt(Port::Input)]));
@@ -65,9 +65,9 @@ private slots:
     }
 
     void steppingBackRestoresValuesAndWeights() {
-        Execution execution(
-            planModel(sampleModel("shapes.circle"),
-                      {.runtime = Runtime::Ideal, .mode = Mode::Training, .optimizer = Optimizer::Adam}));
+        Execution execution(planModel(sampleModel("shapes.circle"),
+                                      {.runtime = {.name = Runtime::Ideal},
+                                       .training = {.mode = Mode::Training, .optimizer = Optimizer::Adam}}));
         const auto weights = [&] {
             const std::span<float> values = execution.trainables().back().weights;
             return std::vector(values.begin(), values.end());
@@ -96,7 +96,7 @@ private slots:
                      .outputs = {result},
                      .customName = "Mine"});
         builder.output(result);
-        Execution execution(planModel(builder.build(), {.runtime = Runtime::Ideal}));
+        Execution execution(planModel(builder.build(), {.runtime = {.name = Runtime::Ideal}}));
         VERIFY_CONTAINS(errorOf<RunError>([&] { execution.run(); }),
                         "built.circle: step 1, operator 1 (Mine): there is no kernel");
         QCOMPARE(execution.lastStep(), StepIndex(0));

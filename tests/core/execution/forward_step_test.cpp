@@ -14,7 +14,7 @@ class ForwardStepTest : public QObject {
     /// Input 0 of the model is a list of int32.
     static Values runWith(const ModelBuilder& builder, const std::vector<std::int32_t>& numbers,
                           Runtime runtime = Runtime::Ideal) {
-        Execution execution(planModel(builder.build(), {.runtime = runtime}));
+        Execution execution(planModel(builder.build(), {.runtime = {.name = runtime}}));
         execution.setInput(0, std::as_bytes(std::span(numbers)));
         execution.run();
         return outputValues(execution);
@@ -67,9 +67,10 @@ private slots:
         builder[size].variable = true;
         addSliceAndSum(builder, size);
         for (const Runtime runtime : {Runtime::Onert, Runtime::OnertMicro, Runtime::Tflm, Runtime::Ideal}) {
-            VERIFY_CONTAINS(
-                errorOf<RunError>([&] { Execution(planModel(builder.build(), {.runtime = runtime})).run(); }),
-                "operator 0 (SLICE)");
+            VERIFY_CONTAINS(errorOf<RunError>([&] {
+                                Execution(planModel(builder.build(), {.runtime = {.name = runtime}})).run();
+                            }),
+                            "operator 0 (SLICE)");
         }
     }
 
@@ -80,7 +81,8 @@ private slots:
         const TensorIndex flat = builder.tensor({1, 6});
         builder.add({RESHAPE, {input, shape}, {flat}});
         builder.output(flat);
-        Execution execution(planModel(builder.build(), {.runtime = Runtime::Ideal, .batch = 4}));
+        Execution execution(
+            planModel(builder.build(), {.shapes = {.batch = 4}, .runtime = {.name = Runtime::Ideal}}));
         execution.run();
         QCOMPARE(execution.output(0).shape, (Shape{4, 6}));
     }
@@ -127,7 +129,7 @@ private slots:
             values = builder.apply(FULLY_CONNECTED, {values, weights});
         }
         builder.output(values);
-        Execution execution(planModel(builder.build(), {.runtime = Runtime::Ideal}),
+        Execution execution(planModel(builder.build(), {.runtime = {.name = Runtime::Ideal}}),
                             {.memoryLimit = 65536_B});
         VERIFY_CONTAINS(errorOf([&] { execution.run(); }),
                         "of host scratch for its kernels, the run takes more");

@@ -19,11 +19,10 @@ class TrainerTest : public QObject {
 
     [[nodiscard]] Execution executionOf(float rate, Runtime runtime = Runtime::Ideal,
                                         Loss loss = Loss::CrossEntropy) const {
-        const PlanOptions options{.runtime = runtime,
-                                  .mode = Mode::Training,
-                                  .batch = 4,
-                                  .loss = loss,
-                                  .optimizer = Optimizer::Adam};
+        const PlanOptions options{
+            .shapes = {.batch = 4},
+            .runtime = {.name = runtime},
+            .training = {.mode = Mode::Training, .loss = loss, .optimizer = Optimizer::Adam}};
         return Execution(planModel(task.builder.build(), options),
                          {.check = true, .hyperparameters = {.learningRate = rate}});
     }
@@ -139,8 +138,8 @@ private slots:
                 builder.apply(OpCode::FULLY_CONNECTED,
                               {builder.input({1, 1}), builder.floats({8, 1}, std::vector<float>(8, 1)),
                                builder.floats(shape, std::vector<float>(8))}));
-            PlanOptions options{.runtime = runtime, .mode = Mode::Training};
-            options.trainableOps = {{OperatorIndex(0), TrainedPart::Lower}};
+            PlanOptions options{.runtime = {.name = runtime}, .training = {.mode = Mode::Training}};
+            options.training.trainableOps = {{OperatorIndex(0), TrainedPart::Lower}};
             Execution execution(planModel(builder.build(), options));
             execution.train();
             const std::span<float> bias = execution.trainables().back().weights;
@@ -159,9 +158,9 @@ private slots:
             const TensorIndex score =
                 builder.apply(OpCode::FULLY_CONNECTED, {builder.input({1, 1}), builder.floats({1, 1}, {1})});
             builder.output(builder.apply(OpCode::TILE, {score, builder.integers({2}, {1, classes})}));
-            const Execution execution(
-                planModel(builder.build(),
-                          {.runtime = Runtime::Ideal, .mode = Mode::Training, .loss = Loss::CrossEntropy}));
+            const Execution execution(planModel(
+                builder.build(), {.runtime = {.name = Runtime::Ideal},
+                                  .training = {.mode = Mode::Training, .loss = Loss::CrossEntropy}}));
             return errorOf([&] {
                 return DataSet(execution, {filled({samples, 1}, 0)}, filled({samples}, 0));
             });
@@ -183,7 +182,8 @@ private slots:
         builder.output(joined);
         VERIFY_CONTAINS(errorOf([&] {
                             Execution execution(planModel(
-                                builder.build(), {.runtime = Runtime::Ideal, .mode = Mode::Training}));
+                                builder.build(),
+                                {.runtime = {.name = Runtime::Ideal}, .training = {.mode = Mode::Training}}));
                             const std::array<std::int32_t, 2> shape{1, 1};
                             execution.setInput(1, std::as_bytes(std::span(shape)));
                             execution.train();

@@ -16,8 +16,9 @@ class CheckpointTest : public QObject {
     ModelPtr model_;
 
     [[nodiscard]] PlanPtr planOf(Runtime runtime, Optimizer optimizer) const {
-        return planModel(
-            model_, {.runtime = runtime, .mode = Mode::Training, .trainLayers = 1, .optimizer = optimizer});
+        return planModel(model_,
+                         {.runtime = {.name = runtime},
+                          .training = {.mode = Mode::Training, .trainLayers = 1, .optimizer = optimizer}});
     }
 
     static Checkpoint lastLayer(Optimizer optimizer) {
@@ -76,7 +77,8 @@ private slots:
         const std::string file =
             checkpointBytes(planOf(Runtime::OnertMicro, Optimizer::Sgd)->schedule, lastLayer(Optimizer::Sgd));
         for (const ModelPtr& other : {denseChain({1, 5, 1}), denseChain({1, 6})}) {
-            const PlanPtr plan = planModel(other, {.runtime = Runtime::OnertMicro, .mode = Mode::Training});
+            const PlanPtr plan = planModel(
+                other, {.runtime = {.name = Runtime::OnertMicro}, .training = {.mode = Mode::Training}});
             VERIFY_CONTAINS(errorOf([&] { parseCheckpoint(plan->schedule, asData(file)); }),
                             "another model's");
         }
@@ -86,7 +88,8 @@ private slots:
         const std::string file =
             checkpointBytes(planOf(Runtime::Onert, Optimizer::Sgd)->schedule, lastLayer(Optimizer::Sgd));
         const PlanPtr plan = planModel(
-            model_, {.mode = Mode::Training, .trainableOps = {{OperatorIndex(0), TrainedPart::All}}});
+            model_,
+            {.training = {.mode = Mode::Training, .trainableOps = {{OperatorIndex(0), TrainedPart::All}}}});
         VERIFY_CONTAINS(errorOf([&] { parseCheckpoint(plan->schedule, asData(file)); }),
                         "tensor 4, which this run does not train");
     }

@@ -29,17 +29,20 @@ class PlanJsonTest : public QObject {
     }
 
     static std::vector<PlanOptions> variedOptions() {
-        return {{.runtime = Runtime::Onert, .batch = 3},
-                {.runtime = Runtime::OnertMicro, .keepInput = true},
-                {.runtime = Runtime::Tflm, .scratch = {{"CONV_2D", 512_B}}, .budget = 9000_B},
-                {.runtime = Runtime::Ideal, .planner = Planner::Greedy, .overlap = true},
-                {.runtime = Runtime::Onert, .mode = Mode::Training, .batch = 2, .optimizer = Optimizer::Adam},
-                {.runtime = Runtime::OnertMicro, .mode = Mode::Training, .batch = 2},
-                {.runtime = Runtime::Ideal,
-                 .planner = Planner::Greedy,
-                 .mode = Mode::Training,
-                 .batch = 4,
-                 .microBatch = 2}};
+        return {
+            {.shapes = {.batch = 3}, .runtime = {.name = Runtime::Onert}},
+            {.runtime = {.name = Runtime::OnertMicro, .keepInput = true}},
+            {.runtime = {.name = Runtime::Tflm, .scratch = {{"CONV_2D", 512_B}}}, .budget = {.ram = 9000_B}},
+            {.runtime = {.name = Runtime::Ideal, .planner = Planner::Greedy, .overlap = true}},
+            {.shapes = {.batch = 2},
+             .runtime = {.name = Runtime::Onert},
+             .training = {.mode = Mode::Training, .optimizer = Optimizer::Adam}},
+            {.shapes = {.batch = 2},
+             .runtime = {.name = Runtime::OnertMicro},
+             .training = {.mode = Mode::Training}},
+            {.shapes = {.batch = 4},
+             .runtime = {.name = Runtime::Ideal, .planner = Planner::Greedy},
+             .training = {.mode = Mode::Training, .microBatch = 2}}};
     }
 
 private slots:
@@ -66,7 +69,7 @@ private slots:
                      {.firstChild = branch, .secondChild = branch}});
         builder.output(result);
         const ModelPtr model = builder.build();
-        const std::string json = planJson(*planModel(model, {.mode = Mode::Training}));
+        const std::string json = planJson(*planModel(model, {.training = {.mode = Mode::Training}}));
         QCOMPARE(planJson(*parsePlan(json, model)), json);
     }
 
@@ -74,20 +77,21 @@ private slots:
         ModelBuilder builder;
         builder.output(builder.apply(OpCode::RELU, {builder.input({1, 0})}));
         const ModelPtr model = builder.build();
-        const std::string json = planJson(*planModel(model, {.batch = 2}));
+        const std::string json = planJson(*planModel(model, {.shapes = {.batch = 2}}));
         QCOMPARE(planJson(*parsePlan(json, model)), json);
     }
 
     void plansAgainWithoutTheModel() {
-        PlanOptions options{.runtime = Runtime::Onert, .planner = Planner::Bump, .mode = Mode::Training};
+        PlanOptions options{.runtime = {.name = Runtime::Onert, .planner = Planner::Bump},
+                            .training = {.mode = Mode::Training}};
         const PlanPtr saved = parsePlan(planJson(*samplePlan("shapes.circle", options)));
-        options.planner = Planner::Wic;
+        options.runtime.planner = Planner::Wic;
         QVERIFY(withPlanner(*saved, Planner::Wic)->offsets == samplePlan("shapes.circle", options)->offsets);
     }
 
     void aLoadedPlanRunsAlike() {
         const ModelPtr model = sampleModel("residual.circle");
-        const PlanPtr plan = planModel(model, {.runtime = Runtime::Ideal, .batch = 2});
+        const PlanPtr plan = planModel(model, {.shapes = {.batch = 2}, .runtime = {.name = Runtime::Ideal}});
         Execution planned(plan);
         Execution loaded(parsePlan(planJson(*plan), model));
         planned.run();
@@ -96,10 +100,10 @@ private slots:
     }
 
     void anEditedOffsetIsAFinding() {
-        const std::string json = planJson(*samplePlan("chain.circle", {.runtime = Runtime::Tflm}));
+        const std::string json = planJson(*samplePlan("chain.circle", {.runtime = {.name = Runtime::Tflm}}));
         const PlanPtr plan = parsePlan(edited(json, R"("offset": [1-9]\d*)", R"("offset": 0)"));
         QVERIFY(plan->hasErrors());
-        QCOMPARE(plan->findings.front().kind, "collision");
+        QCOMPARE(plan->findings.front().kind, FindingKind::Collision);
     }
 
     void totalsAreNotTakenOnTrust() {
@@ -117,7 +121,7 @@ private slots:
 
     void namesThePlaceOfAFault() {
         const ModelPtr model = sampleModel("chain.circle");
-        const std::string json = planJson(*planModel(model, {.runtime = Runtime::Tflm}));
+        const std::string json = planJson(*planModel(model, {.runtime = {.name = Runtime::Tflm}}));
         const std::vector<std::array<const char*, 3>> faults{
             {R"("version": 1)", R"("version": 2)", "version 2"},
             {R"("size": \d+)", R"("size": -4)", "buffers: entry 0: size: -4"},

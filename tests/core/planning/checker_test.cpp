@@ -14,7 +14,7 @@ class CheckerTest : public QObject {
     Q_OBJECT
 
     static PlanPtr chainPlan(PlanOptions options = {}) {
-        options.runtime = Runtime::Tflm;
+        options.runtime.name = Runtime::Tflm;
         return planModel(sampleModel("chain.circle"), std::move(options));
     }
 
@@ -59,14 +59,14 @@ private slots:
                                     std::min(plan->offsets[a] + one.size, plan->offsets[b] + other.size);
                 }
             }
-            QCOMPARE(std::ranges::count(plan->findings, "collision", &Finding::kind), expected);
+            QCOMPARE(std::ranges::count(plan->findings, FindingKind::Collision, &Finding::kind), expected);
             faulty += expected > 0;
         }
         QVERIFY(faulty > 30 && faulty < 270);
     }
 
     void acceptsAnOverlapAtItsSafeDistanceOnly() {
-        const PlanPtr plan = chainPlan({.planner = Planner::Bump});
+        const PlanPtr plan = chainPlan({.runtime = {.planner = Planner::Bump}});
         const BufferId input = resultOfStep(*plan, 0);
         const BufferId output = resultOfStep(*plan, 1);
         const Bytes distance = plan->schedule.buffers[output].safeOverlaps.at(0).distance;
@@ -80,7 +80,7 @@ private slots:
     }
 
     void trustsASavedOverlapOnlyWhileItsInputDies() {
-        const PlanPtr plan = chainPlan({.planner = Planner::Bump});
+        const PlanPtr plan = chainPlan({.runtime = {.planner = Planner::Bump}});
         const BufferId input = resultOfStep(*plan, 0);
         const BufferId output = resultOfStep(*plan, 1);
         const Bytes distance = plan->schedule.buffers[output].safeOverlaps.at(0).distance;
@@ -93,7 +93,7 @@ private slots:
     }
 
     void findsAWriteInPlaceOverANeededValueWithAndWithoutTheModel() {
-        const PlanPtr plan = planModel(skippedRelu(), {.runtime = Runtime::Tflm});
+        const PlanPtr plan = planModel(skippedRelu(), {.runtime = {.name = Runtime::Tflm}});
         Schedule schedule = plan->schedule;
         schedule.buffers[resultOfStep(*plan, 1)].aliasOf = resultOfStep(*plan, 0);
         QCOMPARE(errorKinds(*makePlan(schedule, {plan->offsets})), "overwritten-in-place");
@@ -112,7 +112,8 @@ private slots:
             buffer.aliasOf = index == 0 || index == 4 ? BufferId() : BufferId(0);
             schedule.buffers.add(buffer);
         }
-        QCOMPARE(std::ranges::count(makePlan(schedule, {})->findings, "collision", &Finding::kind), 8);
+        QCOMPARE(std::ranges::count(makePlan(schedule, {})->findings, FindingKind::Collision, &Finding::kind),
+                 8);
     }
 
     void judgesThe32BitLimitByTheOffsets() {
@@ -120,7 +121,7 @@ private slots:
         const BufferId moved = resultOfStep(*plan, 1);
         const Bytes highest = Bytes(std::int64_t{1} << 31) - plan->schedule.buffers[moved].size;
         QCOMPARE(errorKinds(*withBufferAt(*plan, moved, highest - 16_B)), "");
-        VERIFY_CONTAINS(findingsText(*withBufferAt(*plan, moved, highest), "overflow"), "32-bit");
+        VERIFY_CONTAINS(findingsText(*withBufferAt(*plan, moved, highest), FindingKind::Overflow), "32-bit");
     }
 
     void refusesSizesThatWouldOverflowBeforeAPlannerAddsThemUp() {
@@ -169,7 +170,8 @@ private slots:
     }
 
     void offersNoLowerPlaceThatAHeapsHeadersRuleOut() {
-        const PlanPtr plan = planModel(sampleModel("chain.circle"), {.runtime = Runtime::OnertMicro});
+        const PlanPtr plan =
+            planModel(sampleModel("chain.circle"), {.runtime = {.name = Runtime::OnertMicro}});
         const BufferId input = plan->schedule.routines.front().inputs.front();
         QCOMPARE(plan->offsets[input], 8_B);
         QVERIFY(!whyHere(*plan, input).freeBelow);
@@ -179,9 +181,9 @@ private slots:
     void neverSaysFitsOfAFaultyPlan() {
         const Bytes needed = chainPlan()->requiredBytes;
         QVERIFY(!verdictOf(*chainPlan()));
-        const PlanPtr exact = chainPlan({.budget = needed});
+        const PlanPtr exact = chainPlan({.budget = {.ram = needed}});
         QCOMPARE(verdictOf(*exact)->fit, Fit::Fits);
-        QCOMPARE(verdictOf(*chainPlan({.budget = needed, .reserve = 1_B}))->fit, Fit::Over);
+        QCOMPARE(verdictOf(*chainPlan({.budget = {.ram = needed, .reserve = 1_B}}))->fit, Fit::Over);
         QCOMPARE(verdictOf(*withBufferAt(*exact, resultOfStep(*exact, 1), 0_B))->fit, Fit::Unsafe);
     }
 };

@@ -65,7 +65,7 @@ private slots:
     }
 
     void drawsHoversZoomsSortsAndFilters() {
-        const PlanPtr plan = samplePlan("residual.circle", {.runtime = Runtime::Tflm});
+        const PlanPtr plan = samplePlan("residual.circle", {.runtime = {.name = Runtime::Tflm}});
         const QString seen = inBrowser(textReport(*plan, "a.html"), R"(
             const {canvas} = timeline, frame = canvas.getBoundingClientRect();
             const [x, y, , height] = timeline.boxOf(plan.buffers.find(buffer => buffer.key === 't3'));
@@ -85,7 +85,8 @@ private slots:
 
     void listsRemediesOnlyWithTheModel() {
         const ModelPtr model = sampleModel("branching.circle");
-        const PlanPtr plan = planModel(model, {.runtime = Runtime::Tflm, .budget = 65536_B});
+        const PlanPtr plan =
+            planModel(model, {.runtime = {.name = Runtime::Tflm}, .budget = {.ram = 65536_B}});
         VERIFY_CONTAINS(QString::fromStdString(textReport(*plan, "a.html", model)), "<h2>Ways to fit</h2>");
         QVERIFY(textReport(*plan, "a.html").find("Ways to fit") == std::string::npos);
     }

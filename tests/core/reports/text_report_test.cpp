@@ -33,8 +33,8 @@ private slots:
     }
 
     void theSummaryStatesTheBytesUnderstood() {
-        const PlanPtr plan =
-            samplePlan("chain.circle", {.runtime = Runtime::Tflm, .budget = 32768_B, .reserve = 8000_B});
+        const PlanPtr plan = samplePlan("chain.circle", {.runtime = {.name = Runtime::Tflm},
+                                                         .budget = {.ram = 32768_B, .reserve = 8000_B}});
         const QString summary = QString::fromStdString(textReport(*plan, "a.txt"));
         VERIFY_CONTAINS(summary, QString::fromStdString("Requires about " + exactSize(plan->requiredBytes)));
         VERIFY_CONTAINS(summary, "Budget of 32,768 bytes (32.0 KiB), less a reserve of 8,000 bytes");
@@ -87,8 +87,8 @@ private slots:
     }
 
     void mondrianGetsLivesThatExcludeTheirEnd() {
-        const QJsonDocument trace =
-            jsonReport(*samplePlan("chain.circle", {.runtime = Runtime::Tflm}), "a.tracealloc.json");
+        const QJsonDocument trace = jsonReport(
+            *samplePlan("chain.circle", {.runtime = {.name = Runtime::Tflm}}), "a.tracealloc.json");
         QCOMPARE(trace["schema_version"].toInt(), 1);
         QCOMPARE(trace["segments"][0]["size"].toInt(), 25344);
         const QJsonValue input = trace["segments"][0]["allocations"][0];
@@ -98,7 +98,7 @@ private slots:
     }
 
     void slicesOfOneTrackNeverCross() {
-        const PlanPtr plan = samplePlan("branching.circle", {.runtime = Runtime::Tflm});
+        const PlanPtr plan = samplePlan("branching.circle", {.runtime = {.name = Runtime::Tflm}});
         std::map<std::pair<int, int>, int> ends;
         std::size_t slices = 0;
         const QJsonArray events = jsonReport(*plan, "a.trace.json")["traceEvents"].toArray();

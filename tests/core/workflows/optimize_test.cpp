@@ -25,7 +25,7 @@ private slots:
     void writesTheSameModelAndNeverAWorseOne() {
         int gains = 0;
         for (std::uint32_t seed = 0; seed < 16; ++seed) {
-            const Optimization result = optimizeModel(tflite(seed), {.overlap = seed % 2 == 0});
+            const Optimization result = optimizeModel(tflite(seed), {.runtime = {.overlap = seed % 2 == 0}});
             const PlanPtr loaded = planModel(result.model, {});
             QVERIFY(!loaded->hasErrors());
             QCOMPARE(loaded->totalBytes, result.after->totalBytes);
@@ -38,24 +38,25 @@ private slots:
     }
 
     void gainsNothingTheSecondTime() {
-        const ModelPtr once = optimizeModel(tflite(2), {.overlap = true}).model;
+        const ModelPtr once = optimizeModel(tflite(2), {.runtime = {.overlap = true}}).model;
         QCOMPARE(optimizeModel(once, {}).model, once);
     }
 
     void leavesRoomForScratchAndFollowsItsOperator() {
         for (std::uint32_t seed = 0; seed < 8; ++seed) {
             const ModelPtr model = tflite(seed);
-            const Optimization result = optimizeModel(model, {.scratch = {{"5", 4096_B}}});
+            const Optimization result = optimizeModel(model, {.runtime = {.scratch = {{"5", 4096_B}}}});
             QCOMPARE(result.after->totalBytes, result.after->lowerBound);
-            const OperatorIndex moved(std::stoi(result.after->schedule.options.scratch.begin()->first));
+            const OperatorIndex moved(
+                std::stoi(result.after->schedule.options.runtime.scratch.begin()->first));
             QCOMPARE(result.model->graphs[mainGraph].operators[moved].outputs,
                      model->graphs[mainGraph].operators[OperatorIndex(5)].outputs);
         }
     }
 
     void keepsTheInputIntactIfAsked() {
-        const Optimization result =
-            optimizeModel(tflite(3), {.keepInput = true, .scratch = {{"CONV_2D", 256_B}}, .overlap = true});
+        const Optimization result = optimizeModel(
+            tflite(3), {.runtime = {.keepInput = true, .overlap = true, .scratch = {{"CONV_2D", 256_B}}}});
         Execution execution(result.after);
         const std::vector<std::byte> input(execution.inputTensor(0).size().count(), std::byte{0x3c});
         execution.setInput(0, input);
@@ -79,9 +80,9 @@ private slots:
         const auto refusalOf = [](const PlanOptions& options) {
             return errorOf([&] { optimizeModel(tflite(1), options); });
         };
-        VERIFY_CONTAINS(refusalOf({.runtime = Runtime::Ideal}), "real runtime");
-        VERIFY_CONTAINS(refusalOf({.runtime = Runtime::Onert, .overlap = true}), "--runtime tflm");
-        VERIFY_CONTAINS(refusalOf({.batch = 2}), "shapes from the file");
+        VERIFY_CONTAINS(refusalOf({.runtime = {.name = Runtime::Ideal}}), "real runtime");
+        VERIFY_CONTAINS(refusalOf({.runtime = {.name = Runtime::Onert, .overlap = true}}), "--runtime tflm");
+        VERIFY_CONTAINS(refusalOf({.shapes = {.batch = 2}}), "shapes from the file");
     }
 };
 

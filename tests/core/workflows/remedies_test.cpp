@@ -24,16 +24,16 @@ class RemediesTest : public QObject {
         const TrainableOps all = weightedOperators(*model, options);
         std::vector<std::pair<Bytes, std::int64_t>> choices;
         for (unsigned digits = 1; digits < 1U << 2 * all.size(); ++digits) {
-            options.trainableOps.clear();
+            options.training.trainableOps.clear();
             for (unsigned rest = digits; const auto& [op, part] : all) {
                 if (rest % 4 > 0) {
-                    options.trainableOps[op] = static_cast<TrainedPart>(rest % 4 - 1);
+                    options.training.trainableOps[op] = static_cast<TrainedPart>(rest % 4 - 1);
                 }
                 rest /= 4;
             }
             if (const PlanPtr plan = tryPlan(model, options); plan && !plan->hasErrors()) {
-                choices.emplace_back(plan->requiredBytes,
-                                     trainedWeightCount(model->graphs[mainGraph], options.trainableOps));
+                choices.emplace_back(plan->requiredBytes, trainedWeightCount(model->graphs[mainGraph],
+                                                                             options.training.trainableOps));
             }
         }
         return choices;
@@ -41,17 +41,17 @@ class RemediesTest : public QObject {
 
 private slots:
     void offersNothingForAPlanThatFits() {
-        const Remedies remedies = findRemedies(randomGraph(1), {.budget = 1000000_B});
+        const Remedies remedies = findRemedies(randomGraph(1), {.budget = {.ram = 1000000_B}});
         QVERIFY(remedies.ranked.empty() && !remedies.floor);
     }
 
     void eachRemedyHasTheSizeThatItsOptionsGive() {
         const ModelPtr model = randomGraph(2, 16, ModelFormat::Tflite);
-        for (PlanOptions options : {PlanOptions{}, PlanOptions{.runtime = Runtime::Ideal,
-                                                   .mode = Mode::Training,
-                                                   .batch = 4,
-                                                   .optimizer = Optimizer::Adam}}) {
-            options.budget = planModel(model, options)->requiredBytes * 3 / 4;
+        for (PlanOptions options :
+             {PlanOptions{}, PlanOptions{.shapes = {.batch = 4},
+                             .runtime = {.name = Runtime::Ideal},
+                             .training = {.mode = Mode::Training, .optimizer = Optimizer::Adam}}}) {
+            options.budget.ram = planModel(model, options)->requiredBytes * 3 / 4;
             const Remedies remedies = findRemedies(model, options);
             QVERIFY(remedies.ranked.size() >= 2 && remedies.ranked.front().fits && !remedies.floor);
             QVERIFY(std::ranges::is_partitioned(remedies.ranked, &Remedy::fits));
@@ -59,20 +59,22 @@ private slots:
                 const PlanPtr plan = planModel(remedy.rewritten ? remedy.rewritten : model, remedy.options);
                 QCOMPARE(plan->requiredBytes, remedy.requiredBytes);
                 QCOMPARE(fitsBudget(*plan), remedy.fits);
-                QCOMPARE(remedy.stockRuntime, remedy.options.runtime != Runtime::Ideal);
+                QCOMPARE(remedy.stockRuntime, remedy.options.runtime.name != Runtime::Ideal);
             }
         }
     }
 
     void ranksTheSameResultAboveTrainingLess() {
-        PlanOptions options{.runtime = Runtime::Ideal, .mode = Mode::Training, .batch = 8};
-        options.budget = planModel(threeLayers(), options)->requiredBytes * 2 / 3;
+        PlanOptions options{.shapes = {.batch = 8},
+                            .runtime = {.name = Runtime::Ideal},
+                            .training = {.mode = Mode::Training}};
+        options.budget.ram = planModel(threeLayers(), options)->requiredBytes * 2 / 3;
         const Remedy first = findRemedies(threeLayers(), options).ranked.at(0);
-        QVERIFY(first.fits && first.options.microBatch && !first.choosesOperators);
+        QVERIFY(first.fits && first.options.training.microBatch && !first.choosesOperators);
     }
 
     void namesWhatSetsTheFloor() {
-        const Remedies remedies = findRemedies(threeLayers(), {.budget = 100_B});
+        const Remedies remedies = findRemedies(threeLayers(), {.budget = {.ram = 100_B}});
         QVERIFY(remedies.floor);
         const Floor floor = remedies.floor.value_or(Floor{});
         QCOMPARE(floor.plan->requiredBytes, remedies.ranked.at(0).requiredBytes);
@@ -84,7 +86,8 @@ private slots:
     void trainsAsManyWeightsAsBruteForce() {
         const ModelPtr model = threeLayers();
         for (const Runtime runtime : {Runtime::Ideal, Runtime::OnertMicro}) {
-            PlanOptions options{.runtime = runtime, .mode = Mode::Training, .optimizer = Optimizer::Adam};
+            PlanOptions options{.runtime = {.name = runtime},
+                                .training = {.mode = Mode::Training, .optimizer = Optimizer::Adam}};
             auto choices = everyChoice(model, options);
             std::ranges::sort(choices);
             QVERIFY(choices.size() > 20);
@@ -94,11 +97,11 @@ private slots:
                     continue;
                 }
                 most = weights;
-                options.budget = bytes;
+                options.budget.ram = bytes;
                 const PlanPtr found = planMostWeights(model, options, 0);
                 QVERIFY(found && fitsBudget(*found));
-                QVERIFY(trainedWeightCount(model->graphs[mainGraph], found->schedule.options.trainableOps) >=
-                        most);
+                QVERIFY(trainedWeightCount(model->graphs[mainGraph],
+                                           found->schedule.options.training.trainableOps) >= most);
             }
         }
     }

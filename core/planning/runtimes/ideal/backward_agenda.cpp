@@ -34,10 +34,11 @@ std::vector<AgendaItem> backwardAgenda(const TrainingGraph& training, const Reco
 }
 
 TrainingGraph idealTrainingGraph(const Model& model, const PlanOptions& options) {
-    const GraphIndex entry = entryGraph(model, options.signature);
-    TrainingGraph training(
-        model, entry, listedOperators(model, entry, options.trainLayers.value_or(0), options.trainableOps),
-        BackwardRules::Minimal);
+    const GraphIndex entry = entryGraph(model, options.shapes.signature);
+    TrainingGraph training(model, entry,
+                           listedOperators(model, entry, options.training.trainLayers.value_or(0),
+                                           options.training.trainableOps),
+                           BackwardRules::Minimal);
     if (const auto obstacle = training.obstacle()) {
         fail("{}: {}", model.name, *obstacle);
     }

@@ -43,34 +43,34 @@ void keepInputs(ScheduleBuilder& builder) {
 }
 
 void fillArena(Schedule& schedule) {
-    const ArenaIndex arena =
-        schedule.arenas.add({.name = "arena", .blockHeader = schedule.options.heapHeader.value_or(0_B)});
+    const ArenaIndex arena = schedule.arenas.add(
+        {.name = "arena", .blockHeader = schedule.options.runtime.heapHeader.value_or(0_B)});
     for (Buffer& buffer : schedule.buffers) {
         if (buffer.storage == Storage::Transient || buffer.storage == Storage::Carried) {
             buffer.arena = arena;
-            buffer.alignment = schedule.options.alignment.value_or(idealAlignment);
+            buffer.alignment = schedule.options.runtime.alignment.value_or(idealAlignment);
         }
     }
 }
 
 void addIdealNotes(Schedule& schedule, const IdealChoices& choices) {
     const PlanOptions& options = schedule.options;
-    if (!options.keepInput) {
+    if (!options.runtime.keepInput) {
         schedule.findings.push_back(
-            {.kind = "input-overwritten",
+            {.kind = FindingKind::InputOverwritten,
              .message =
                  "a run overwrites its inputs, so fill them again before the next; --keep-input keeps them"});
     }
     if (choices.orders.contains(schedule.entry)) {
         schedule.findings.push_back(
-            {.kind = "reordered",
+            {.kind = FindingKind::Reordered,
              .message = "the operators run in another order than the file's, which lowers the peak"});
     }
-    if (options.recompute) {
-        schedule.findings.push_back({.kind = "recompute", .message = recomputationNote(schedule)});
+    if (options.training.recompute) {
+        schedule.findings.push_back({.kind = FindingKind::Recompute, .message = recomputationNote(schedule)});
     }
     if (roundsOf(options) > 1) {
-        schedule.findings.push_back({.kind = "micro-batch", .message = microBatchNote(schedule)});
+        schedule.findings.push_back({.kind = FindingKind::MicroBatch, .message = microBatchNote(schedule)});
     }
     schedule.assumptions.emplace_back(
         "No runtime ships with these rules: they show what a runtime could reach with kernels that need no "
@@ -81,13 +81,13 @@ void addIdealNotes(Schedule& schedule, const IdealChoices& choices) {
 
 Schedule scheduleIdeal(const ModelPtr& model, const PlanOptions& options, const IdealChoices& choices) {
     ScheduleBuilder builder(model, options);
-    if (options.mode == Mode::Training) {
+    if (options.training.mode == Mode::Training) {
         addTrainingPasses(builder, choices.recomputed);
     } else {
         addInferencePass(builder, choices);
     }
     addUserScratch(builder);
-    if (options.keepInput) {
+    if (options.runtime.keepInput) {
         keepInputs(builder);
     }
     Schedule schedule = std::move(builder).finish();

@@ -18,7 +18,7 @@ public:
             outlast(routine.outputs);
         }
         for (const RoutineIndex pass : schedule.passes) {
-            if (schedule.options.keepInput) {
+            if (schedule.options.runtime.keepInput) {
                 outlast(schedule.routines[pass].inputs);
             }
         }

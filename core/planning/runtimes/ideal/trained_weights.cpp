@@ -59,7 +59,7 @@ void TrainedWeights::add(TensorIndex index, Weight weight) {
     };
     buffers.gradient = addPart('g', Role::Gradient, Storage::Transient,
                                "The weight is updated as soon as its gradient is whole.");
-    if (schedule.options.optimizer == Optimizer::Adam) {
+    if (schedule.options.training.optimizer == Optimizer::Adam) {
         const char* rule = "Adam keeps two moments for each trained weight.";
         buffers.firstMoment = addPart('m', Role::OptimizerState, Storage::Carried, rule);
         buffers.secondMoment = addPart('v', Role::OptimizerState, Storage::Carried, rule);

@@ -29,16 +29,16 @@ bool endsInProbabilities(const TrainingGraph& training) {
 TrainingFormulas kerasFormulas(const Schedule& schedule, const TrainingGraph& training) {
     const PlanOptions& options = schedule.options;
     const auto metadata = readTrainingMetadata(*schedule.model);
-    const bool ownLoss = metadata && metadata->loss == options.loss;
+    const bool ownLoss = metadata && metadata->loss == options.training.loss;
     const float samples =
         samplesIn(training.graph.tensors[training.prediction]) * static_cast<float>(roundsOf(options));
     const float scale = ownLoss && metadata->sumsOverBatch ? 1 : 1 / samples;
-    return {.loss = options.loss.value_or(Loss::MeanSquaredError),
-            .fromLogits = options.loss == Loss::CrossEntropy &&
+    return {.loss = options.training.loss.value_or(Loss::MeanSquaredError),
+            .fromLogits = options.training.loss == Loss::CrossEntropy &&
                           ((ownLoss && metadata->fromLogits) || !endsInProbabilities(training)),
             .lossScale = scale,
             .gradientScale = scale,
-            .optimizer = options.optimizer.value_or(Optimizer::Sgd)};
+            .optimizer = options.training.optimizer.value_or(Optimizer::Sgd)};
 }
 
 class TrainingPasses {

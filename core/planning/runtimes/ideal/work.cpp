@@ -7,7 +7,7 @@
 namespace arenascope {
 
 std::int32_t roundsOf(const PlanOptions& options) {
-    return options.microBatch ? options.batch.value_or(1) / *options.microBatch : 1;
+    return options.training.microBatch ? options.shapes.batch.value_or(1) / *options.training.microBatch : 1;
 }
 
 double workOf(const Graph& graph, const Operator& op) {
@@ -56,7 +56,7 @@ std::string recomputationNote(const Schedule& schedule) {
 }
 
 std::string microBatchNote(const Schedule& schedule) {
-    const std::int32_t samples = schedule.options.microBatch.value_or(1);
+    const std::int32_t samples = schedule.options.training.microBatch.value_or(1);
     const std::int32_t rounds = roundsOf(schedule.options);
     Bytes gradients;
     for (const Buffer& buffer : schedule.buffers) {

@@ -151,12 +151,12 @@ private:
         const ArenaIndex arena = arenaFor(call.graph, backend);
         for (const BufferId id : counting.buffers) {
             builder_[id].arena = arena;
-            builder_[id].alignment = schedule_.options.alignment.value_or(1_B);
+            builder_[id].alignment = schedule_.options.runtime.alignment.value_or(1_B);
         }
         if (backend == Backend::Kernels) {
             shareViews(call, counting);
         }
-        if (schedule_.options.executor == Executor::Dataflow) {
+        if (schedule_.options.runtime.executor == Executor::Dataflow) {
             counting.turns.clear();
         }
         std::ranges::copy(counting.events(), std::back_inserter(schedule_.arenas[arena].events));
@@ -207,7 +207,7 @@ private:
     }
 
     void holdUnused(const GraphCall& call, const UseCounting& counting) {
-        const bool dataflow = schedule_.options.executor == Executor::Dataflow;
+        const bool dataflow = schedule_.options.runtime.executor == Executor::Dataflow;
         for (const BufferId id : counting.unused()) {
             if (!call.routine.valid()) {
                 builder_[id].rule =
@@ -266,7 +266,7 @@ private:
             return buffer.role == Role::State && buffer.tensor.valid();
         });
         reportBuffers(
-            schedule_, Level::Error, "unplanned-variable", variables,
+            schedule_, Level::Error, FindingKind::UnplannedVariable, variables,
             "onert gives no memory to variable tensors, and crashes when it reads {keys}. Here they "
             "lie outside the arenas. Export the model with its state as inputs and outputs.");
     }

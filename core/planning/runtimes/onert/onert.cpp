@@ -21,7 +21,7 @@ void warnOfEmptyClaims(Schedule& schedule) {
             live += claims ? size : 0_B - size;
         }
     }
-    reportBuffers(schedule, Level::Warning, "empty-claim", empty,
+    reportBuffers(schedule, Level::Warning, FindingKind::EmptyClaim, empty,
                   "When it claims no bytes for {keys}, onert's first-fit forgets the live buffer at offset "
                   "0, and can give its bytes away. Use --planner wic.");
 }
@@ -29,10 +29,10 @@ void warnOfEmptyClaims(Schedule& schedule) {
 }  // namespace
 
 std::optional<Finding> onertRefusalOfFile(const Model& model, const PlanOptions& options) {
-    if (options.mode != Mode::Training) {
+    if (options.training.mode != Mode::Training) {
         return std::nullopt;
     }
-    const Graph& graph = model.graphs[entryGraph(model, options.signature)];
+    const Graph& graph = model.graphs[entryGraph(model, options.shapes.signature)];
     for (const auto* ends : {&graph.inputs, &graph.outputs}) {
         for (const TensorIndex index : *ends) {
             const Tensor& tensor = graph.tensors[index];
@@ -53,7 +53,7 @@ Schedule scheduleOnert(const ModelPtr& model, const PlanOptions& options) {
     ScheduleBuilder builder(model, options);
     Schedule& schedule = builder.schedule();
     onert::addRefusals(schedule);
-    if (options.mode == Mode::Training) {
+    if (options.training.mode == Mode::Training) {
         onert::addTraining(builder);
     } else {
         onert::addInference(builder);
@@ -66,7 +66,7 @@ Schedule scheduleOnert(const ModelPtr& model, const PlanOptions& options) {
         }
     }
     builder.countOutside(Storage::Carried, "state", "Variables keep their values between runs, in no arena.");
-    if (options.planner == Planner::FirstFit) {
+    if (options.runtime.planner == Planner::FirstFit) {
         warnOfEmptyClaims(schedule);
     }
     return std::move(builder).finish();

@@ -11,12 +11,12 @@ TrainingFormulas formulasFor(const Schedule& schedule, const TrainingGraph& trai
     const auto metadata = readTrainingMetadata(*schedule.model);
     const float scale =
         metadata && metadata->sumsOverBatch ? 1 : 1 / samplesIn(training.graph.tensors[training.prediction]);
-    return {.loss = schedule.options.loss.value_or(Loss::MeanSquaredError),
+    return {.loss = schedule.options.training.loss.value_or(Loss::MeanSquaredError),
             .fromLogits = !endsInSoftmax(training.graph),
             .probabilityFloor = 1e-20F,
             .lossScale = scale,
             .gradientScale = scale,
-            .optimizer = schedule.options.optimizer.value_or(Optimizer::Sgd)};
+            .optimizer = schedule.options.training.optimizer.value_or(Optimizer::Sgd)};
 }
 
 OutsidePart callersCopies(const TrainingLayout& layout) {

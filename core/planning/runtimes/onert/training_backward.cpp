@@ -133,7 +133,7 @@ private:
     }
 
     void addKernelScratch(StepIndex step) {
-        const bool planned = layout_.schedule.options.layerScope;
+        const bool planned = layout_.schedule.options.training.layerScope;
         Turn& turn = layout_.layerScope.currentTurn();
         turn.uses.push_back(layout_.schedule.steps[step].bufferAt(Port::Argmax));
         Bytes total;

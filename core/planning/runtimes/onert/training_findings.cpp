@@ -19,9 +19,10 @@ std::vector<BufferId> neverRead(const Schedule& schedule, Role role) {
 }
 
 void reportUnreadGradients(Schedule& schedule) {
-    reportBuffers(schedule, Level::Note, "unread-gradient", neverRead(schedule, Role::BackPropagated),
+    reportBuffers(schedule, Level::Note, FindingKind::UnreadGradient,
+                  neverRead(schedule, Role::BackPropagated),
                   "No step reads the gradients of {keys}, yet onert holds their {size} to the end.");
-    reportBuffers(schedule, Level::Note, "unread-gradient", neverRead(schedule, Role::Gradient),
+    reportBuffers(schedule, Level::Note, FindingKind::UnreadGradient, neverRead(schedule, Role::Gradient),
                   "onert computes the gradients of the frozen weights {keys}, and drops them.");
 }
 
@@ -37,7 +38,7 @@ void reportUnusedMoments(Schedule& schedule) {
     }
     if (schedule.training->optimizer == Optimizer::Adam && unused > 0_B) {
         schedule.findings.push_back(
-            {Level::Note, "unused-optimizer-state",
+            {Level::Note, FindingKind::UnusedOptimizerState,
              fmt::format(
                  "Adam's state is twice the size of all constants, trained or not: {} of it are never used.",
                  exactSize(unused))});
@@ -59,7 +60,7 @@ void reportUntiedWeights(Schedule& schedule) {
             const TensorIndex tensor = schedule.buffers[operand.buffer].tensor;
             if (const auto tied = std::exchange(copies[tensor], {}); tied.size() > 1) {
                 schedule.findings.push_back(
-                    {Level::Warning, "untied-weights",
+                    {Level::Warning, FindingKind::UntiedWeights,
                      fmt::format(
                          "{} operators share the weights t{}. onert gives each a copy, and they drift apart "
                          "in training; a saved model keeps only one of them.",
@@ -74,7 +75,7 @@ void reportUntiedWeights(Schedule& schedule) {
 
 void addTrainingFindings(Schedule& schedule, const TrainingGraph& training) {
     if (training.trained.empty()) {
-        schedule.findings.push_back({Level::Warning, "nothing-trained",
+        schedule.findings.push_back({Level::Warning, FindingKind::NothingTrained,
                                      fmt::format("Nothing is trained: {}.", *training.obstacle())});
     }
     reportUnreadGradients(schedule);
@@ -83,7 +84,7 @@ void addTrainingFindings(Schedule& schedule, const TrainingGraph& training) {
     const char* withLayerScope =
         "onert's train backend, but with the kernels' blocks planned as layer-scope tensors, which today's "
         "kernels do not ask for.";
-    schedule.assumptions.emplace_back(schedule.options.layerScope
+    schedule.assumptions.emplace_back(schedule.options.training.layerScope
                                           ? withLayerScope
                                           : "onert's train backend. Its own records are not counted.");
 }

@@ -129,9 +129,9 @@ void addTrainingForward(TrainingLayout& layout) {
     for (const OperatorIndex op : planning) {
         addForwardTurns(layout, op);
     }
-    if (planning != running && layout.schedule.options.planner != Planner::Bump) {
+    if (planning != running && layout.schedule.options.runtime.planner != Planner::Bump) {
         layout.schedule.findings.push_back(
-            {Level::Note, "two-orders",
+            {Level::Note, FindingKind::TwoOrders,
              "onert plans this forward pass along one order of the operators and runs it along another, so "
              "activations that are alive together can get the same bytes."});
     }

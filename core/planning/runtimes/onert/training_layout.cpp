@@ -17,7 +17,7 @@ TrainingLayout::TrainingLayout(ScheduleBuilder& scheduleBuilder)
       disposable{schedule.arenas.add({.name = "disposable"})},
       layerScope{schedule.arenas.add({.name = "layer-scope"})},
       constants(lowered.operands.size()) {
-    if (schedule.options.optimizer == Optimizer::Adam) {
+    if (schedule.options.training.optimizer == Optimizer::Adam) {
         schedule.arenas[optimizerState].mirror = {.source = trainable.index, .copies = 2};
     }
 }
@@ -25,7 +25,7 @@ TrainingLayout::TrainingLayout(ScheduleBuilder& scheduleBuilder)
 BufferId TrainingLayout::put(BufferId id, CountedArena& arena) {
     Buffer& buffer = builder[id];
     buffer.arena = arena.index;
-    buffer.alignment = schedule.options.alignment.value_or(16_B);
+    buffer.alignment = schedule.options.runtime.alignment.value_or(16_B);
     buffer.size = alignUp(buffer.size, buffer.alignment);
     arena.counting.buffers.push_back(id);
     return id;
@@ -41,7 +41,7 @@ BufferId TrainingLayout::addKernelBlock(OperatorIndex op, std::size_t number, co
                                            .role = Role::Scratch,
                                            .size = block.size,
                                            .graph = schedule.entry});
-    return schedule.options.layerScope ? put(id, layerScope) : id;
+    return schedule.options.training.layerScope ? put(id, layerScope) : id;
 }
 
 Step TrainingLayout::lossStep(Phase phase) const {

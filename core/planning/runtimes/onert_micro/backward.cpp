@@ -171,29 +171,29 @@ void BackwardRunner::addInputGradients(Step& step) {
 
 void BackwardRunner::addFindings() {
     late_.erase(BufferId());
-    reportBuffers(schedule_, Level::Error, "late-gradient", {late_.begin(), late_.end()},
+    reportBuffers(schedule_, Level::Error, FindingKind::LateGradient, {late_.begin(), late_.end()},
                   "A kernel writes the gradient of {keys} before it has a block: for a tensor with several "
                   "readers, onert-micro allocates it only for the earliest. Train only the operators after "
                   "the branches join.");
-    reportBuffers(schedule_, Level::Error, "overflow", overrun_,
+    reportBuffers(schedule_, Level::Error, FindingKind::Overflow, overrun_,
                   "The real FULLY_CONNECTED clears the whole weight gradient of {keys}, whose block holds "
                   "half the rows, and so writes past its end. Train `all` or `bias` of that operator.");
     std::vector<BufferId> stray;
     std::ranges::copy_if(gradients_, std::back_inserter(stray), [&](BufferId gradient) {
         return heap_.holds(gradient) && builder_[gradient].role == Role::BackPropagated;
     });
-    reportBuffers(schedule_, Level::Error, "stray-gradient", stray,
+    reportBuffers(schedule_, Level::Error, FindingKind::StrayGradient, stray,
                   "No list frees the gradient of {keys}, made before the trained operators, so the optimizer "
                   "takes it for a weight's. Start training before or after that branch.");
     if (graph_.outputs.size() > 1) {
         schedule_.findings.push_back(
-            {Level::Warning, "one-loss",
+            {Level::Warning, FindingKind::OneLoss,
              "onert-micro takes a loss for every output. The plan has a gradient for each, "
              "but a run here trains for the first output alone."});
     }
     if (range_.overshoots) {
         schedule_.findings.push_back(
-            {Level::Warning, "too-many-layers",
+            {Level::Warning, FindingKind::TooManyLayers,
              fmt::format(
                  "--train-layers is more than the model's {}, so onert-micro's forward pass keeps nothing "
                  "for the backward pass. Use --train-layers 0.",

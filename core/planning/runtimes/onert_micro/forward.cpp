@@ -7,7 +7,7 @@ namespace arenascope::onert_micro {
 
 ForwardRunner::ForwardRunner(ScheduleBuilder& builder, Heap& heap, const std::optional<TrainedRange>& range)
     : builder_(builder), schedule_(builder.schedule()), heap_(heap), range_(range) {
-    const bool keepInput = schedule_.options.keepInput;
+    const bool keepInput = schedule_.options.runtime.keepInput;
     for (const GraphIndex index : schedule_.model->graphs.indexes()) {
         const Graph& graph = schedule_.model->graphs[index];
         inPlace_.add(range ? IndexedVector<OperatorIndex, bool>(graph.operators.size())
@@ -80,7 +80,7 @@ void ForwardRunner::runInPlace(const GraphCall& call, OperatorIndex index) {
         return;
     }
     heap_.handOver(inputs.front(), output, call.steps[index].first);
-    if (schedule_.options.keepInput && builder_[inputs.front()].role == Role::Input) {
+    if (schedule_.options.runtime.keepInput && builder_[inputs.front()].role == Role::Input) {
         overwrittenInputs_.push_back(inputs.front());
     }
     for (const BufferId other : std::span(inputs).subspan(1)) {
@@ -112,10 +112,10 @@ std::vector<BufferId> ForwardRunner::allocateScratch(const GraphCall& call, Oper
 
 void ForwardRunner::addFindings() {
     reportBuffers(
-        schedule_, Level::Warning, "never-released", leaked_,
+        schedule_, Level::Warning, FindingKind::NeverReleased, leaked_,
         "An in-place operator takes over its first input and never releases its second: {keys} hold "
         "{size} to the end of the run.");
-    reportBuffers(schedule_, Level::Warning, "input-not-kept", overwrittenInputs_,
+    reportBuffers(schedule_, Level::Warning, FindingKind::InputNotKept, overwrittenInputs_,
                   "In spite of --keep-input, an in-place operator takes over the block of {keys}, and it is "
                   "released later.");
 }

@@ -120,13 +120,13 @@ void addDoubts(Schedule& schedule, const TrainedRange& range) {
         const char* doubt = part ? doubtAbout(operandsOf(graph, graph.operators[op]), *part) : nullptr;
         if (doubt != nullptr && reported.insert(doubt).second) {
             schedule.findings.push_back(
-                {Level::Warning, "wrong-arithmetic",
+                {Level::Warning, FindingKind::WrongArithmetic,
                  fmt::format("In the real onert-micro, {} {}. Our kernels do it right.",
                              operatorLabel(*schedule.model, schedule.entry, op), doubt)});
         }
         if (graph.operators[op].code == GRU && reported.insert("GRU").second) {
             schedule.findings.push_back(
-                {Level::Warning, "cannot-train",
+                {Level::Warning, FindingKind::CannotTrain,
                  fmt::format("arenascope plans {} by onert-micro's rules, but has no backward kernel to "
                              "train it; {}.",
                              operatorLabel(*schedule.model, schedule.entry, op), adviceToSkip(graph, op))});
@@ -134,7 +134,7 @@ void addDoubts(Schedule& schedule, const TrainedRange& range) {
     }
     if (schedule.training->loss == Loss::CrossEntropy && !endsInSoftmax(graph)) {
         schedule.findings.push_back(
-            {Level::Warning, "loss-needs-probabilities",
+            {Level::Warning, FindingKind::LossNeedsProbabilities,
              "onert-micro's cross-entropy takes probabilities, but the model does not end "
              "in a SOFTMAX. Add one, or use --loss mse."});
     }
@@ -188,7 +188,7 @@ void addRefusals(Schedule& schedule) {
     for (const Graph& graph : schedule.model->graphs) {
         if (graph.tensors.size() > mostIds || graph.operators.size() > mostIds) {
             schedule.findings.push_back(
-                {Level::Error, "overflow",
+                {Level::Error, FindingKind::Overflow,
                  fmt::format(
                      "A subgraph has {} and {}, but the 16-bit ids of the real onert-micro end at {}.",
                      counted(std::ssize(graph.tensors), "tensor"),

@@ -114,9 +114,10 @@ IndexedVector<OperatorIndex, bool> inPlaceOperators(const Graph& graph) {
     return inPlace;
 }
 
-TrainedRange::TrainedRange(const Graph& graph, const PlanOptions& options) : config(options.trainableOps) {
+TrainedRange::TrainedRange(const Graph& graph, const PlanOptions& options)
+    : config(options.training.trainableOps) {
     const std::int32_t operators = graph.operators.nextIndex().value;
-    const std::int32_t layers = options.trainLayers.value_or(0);
+    const std::int32_t layers = options.training.trainLayers.value_or(0);
     overshoots = config.empty() && layers > operators;
     first = config.empty() ? OperatorIndex(layers == 0 || overshoots ? 0 : operators - layers)
                            : config.begin()->first;

@@ -11,7 +11,7 @@ namespace {
 void reportLostState(Schedule& schedule) {
     const auto state =
         buffersWhere(schedule, [](BufferId, const Buffer& buffer) { return buffer.role == Role::State; });
-    reportBuffers(schedule, Level::Warning, "state-not-kept", state,
+    reportBuffers(schedule, Level::Warning, FindingKind::StateNotKept, state,
                   "No list of onert-micro holds the state {keys}, so it starts from zero in every real run. "
                   "Here it is kept outside the heap.");
 }
@@ -23,7 +23,7 @@ Schedule scheduleOnertMicro(const ModelPtr& model, const PlanOptions& options) {
     ScheduleBuilder builder(model, options);
     onert_micro::Heap heap(builder);
     onert_micro::addRefusals(builder.schedule());
-    if (options.mode == Mode::Training) {
+    if (options.training.mode == Mode::Training) {
         onert_micro::addTraining(builder, heap);
     } else {
         onert_micro::ForwardRunner forward(builder, heap, std::nullopt);

@@ -11,9 +11,9 @@ namespace arenascope::onert_micro {
 namespace {
 
 TrainingFormulas formulasFor(const Schedule& schedule, const Tensor& prediction) {
-    const auto batch = static_cast<float>(schedule.options.batch.value_or(1));
-    const Loss loss = schedule.options.loss.value_or(Loss::MeanSquaredError);
-    const Optimizer optimizer = schedule.options.optimizer.value_or(Optimizer::Sgd);
+    const auto batch = static_cast<float>(schedule.options.shapes.batch.value_or(1));
+    const Loss loss = schedule.options.training.loss.value_or(Loss::MeanSquaredError);
+    const Optimizer optimizer = schedule.options.training.optimizer.value_or(Optimizer::Sgd);
     // The whole output is one sample to onert-micro, however many rows it has.
     const float rowScale = loss == Loss::MeanSquaredError ? 1 / samplesIn(prediction) : 1;
     return {.loss = loss,
@@ -50,7 +50,7 @@ public:
                                       .graph = schedule_.entry});
         addWeights();
         addSample(true);
-        if (const std::int32_t later = schedule_.options.batch.value_or(1) - 1; later > 0) {
+        if (const std::int32_t later = schedule_.options.shapes.batch.value_or(1) - 1; later > 0) {
             schedule_.routines[addSample(false)].repeats = later;
         }
         addUpdates();
@@ -194,8 +194,8 @@ void addTraining(ScheduleBuilder& builder, Heap& heap) {
     const Model& model = *schedule.model;
     requireTrainingOutput(model, schedule.entry);
     // TrainedRange relies on the checks that this makes.
-    listedOperators(model, schedule.entry, schedule.options.trainLayers.value_or(0),
-                    schedule.options.trainableOps);
+    listedOperators(model, schedule.entry, schedule.options.training.trainLayers.value_or(0),
+                    schedule.options.training.trainableOps);
     TrainingBuilder(builder, heap).build();
 }
 

@@ -80,7 +80,7 @@ void setWorkSpacesAside(Schedule& schedule, const std::vector<BufferId>& workSpa
             endOverwrittenInputs(schedule, step);
         }
     }
-    reportBuffers(schedule, Level::Note, "work-space", workSpaces,
+    reportBuffers(schedule, Level::Note, FindingKind::WorkSpace, workSpaces,
                   "A custom operator works in {keys}, by a plan of its own that cannot be seen or checked. "
                   "The arena holds that space, but the live bytes and the lower bound leave it out.");
 }

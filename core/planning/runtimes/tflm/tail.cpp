@@ -100,7 +100,7 @@ void addResourceVariables(Schedule& schedule) {
 
 void addTail(Schedule& schedule) {
     const Census census = takeCensus(schedule);
-    if (const auto measured = schedule.options.persistent) {
+    if (const auto measured = schedule.options.runtime.persistent) {
         schedule.outside.push_back({.name = "persistent",
                                     .bytes = *measured,
                                     .why = "The tail of the arena, as --persistent gives it."});

@@ -29,7 +29,7 @@ public:
         : builder_(model, options),
           schedule_(builder_.schedule()),
           model_(*model),
-          alignment_(options.alignment.value_or(defaultAlignment)),
+          alignment_(options.runtime.alignment.value_or(defaultAlignment)),
           head_(schedule_.arenas.add({.name = "arena"})) {}
 
     Schedule build() && {
@@ -170,19 +170,19 @@ private:
         if (schedule_.entry != mainGraph) {
             refuse(schedule_,
                    fmt::format("it only invokes subgraph 0, and the signature '{}' starts in subgraph {}",
-                               schedule_.options.signature, schedule_.entry));
+                               schedule_.options.shapes.signature, schedule_.entry));
         }
         refuseOperators(schedule_, objectionTo);
         refuseTensors(schedule_, [](const Tensor& tensor) {
             return hasOpenShape(tensor) ? Objection("has a shape that only a run can tell") : std::nullopt;
         });
-        reportBuffers(schedule_, Level::Error, "overlooked-constants", overlookedConstants_,
+        reportBuffers(schedule_, Level::Error, FindingKind::OverlookedConstants, overlookedConstants_,
                       "TFLite Micro does not see data that is stored after the flatbuffer. It takes {keys} "
                       "for activations and computes with whatever the arena holds. Export the model with its "
                       "weights inside the flatbuffer.");
         reportCustomOperators();
         schedule_.assumptions.emplace_back(
-            schedule_.options.scratch.empty()
+            schedule_.options.runtime.scratch.empty()
                 ? "TFLite Micro's reference kernels. CMSIS-NN, ESP-NN and other fast kernels ask for more "
                   "scratch: add it with --scratch."
                 : "TFLite Micro's reference kernels, with what --scratch adds.");
@@ -196,7 +196,7 @@ private:
                 !builder_.userScratch(step.graph, step.op) && reported.insert(step.type).second) {
                 schedule_.findings.push_back(
                     {.level = Level::Warning,
-                     .kind = "custom-operator",
+                     .kind = FindingKind::CustomOperator,
                      .message = fmt::format("The scratch and kernel data of the custom operator {0} are not "
                                             "known, and not counted. Add them with --scratch {0}=SIZE and "
                                             "--persistent.",

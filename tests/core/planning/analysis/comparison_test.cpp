@@ -18,13 +18,13 @@ class ComparisonTest : public QObject {
             builder[last].name = name;
         }
         builder.output(last);
-        return planModel(builder.build(), {.runtime = Runtime::Tflm, .planner = Planner::Bump});
+        return planModel(builder.build(), {.runtime = {.name = Runtime::Tflm, .planner = Planner::Bump}});
     }
 
 private slots:
     void aPlanEqualsItself() {
-        const PlanOptions options{
-            .runtime = Runtime::Onert, .mode = Mode::Training, .optimizer = Optimizer::Adam};
+        const PlanOptions options{.runtime = {.name = Runtime::Onert},
+                                  .training = {.mode = Mode::Training, .optimizer = Optimizer::Adam}};
         const Comparison same =
             comparePlans(samplePlan("shapes.circle", options), samplePlan("shapes.circle", options));
         QCOMPARE(same.required.growth(), 0_B);
@@ -42,9 +42,10 @@ private slots:
 
     void causesAndPartsAddUp() {
         const PlanPtr base =
-            samplePlan("residual.circle", {.runtime = Runtime::Tflm, .planner = Planner::FirstFit});
-        const Comparison comparison =
-            comparePlans(base, samplePlan("residual.circle", {.runtime = Runtime::Onert, .batch = 2}));
+            samplePlan("residual.circle", {.runtime = {.name = Runtime::Tflm, .planner = Planner::FirstFit}});
+        const Comparison comparison = comparePlans(
+            base,
+            samplePlan("residual.circle", {.shapes = {.batch = 2}, .runtime = {.name = Runtime::Onert}}));
         for (const auto& changes : {comparison.causes, comparison.parts}) {
             Bytes sum;
             for (const SizeChange& change : changes) {

@@ -11,8 +11,9 @@ class ReplayTest : public QObject {
 private slots:
     void everyPlannersMovesLeadToItsPlan() {
         for (std::size_t planner = 0; planner < namesOf(Planner{}).size(); ++planner) {
-            const PlanPtr plan = samplePlan(
-                "residual.circle", {.runtime = Runtime::Tflm, .planner = static_cast<Planner>(planner)});
+            const PlanPtr plan =
+                samplePlan("residual.circle",
+                           {.runtime = {.name = Runtime::Tflm, .planner = static_cast<Planner>(planner)}});
             const Replay replay = replayPlanner(plan->schedule);
             QCOMPARE(replay.moves.size(), plan->schedule.buffers.size());
             QCOMPARE(replay.moves.back().totalBytes, plan->totalBytes);
@@ -24,7 +25,8 @@ private slots:
     }
 
     void namesWhatWasInTheWay() {
-        const Replay replay = replayPlanner(samplePlan("chain.circle", {.runtime = Runtime::Tflm})->schedule);
+        const Replay replay =
+            replayPlanner(samplePlan("chain.circle", {.runtime = {.name = Runtime::Tflm}})->schedule);
         VERIFY_CONTAINS(QString::fromStdString(replay.moves[0].sentence), "t3 (18.0 KiB) goes to offset 0 B");
         VERIFY_CONTAINS(QString::fromStdString(replay.moves[2].sentence), "It ran into t3 at 0 B");
     }

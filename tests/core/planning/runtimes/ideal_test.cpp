@@ -16,12 +16,14 @@ class IdealTest : public QObject {
     static constexpr std::uint32_t seeds = 12;
 
     static PlanOptions training(std::int32_t batch, Optimizer optimizer = Optimizer::Sgd) {
-        return {.runtime = Runtime::Ideal, .mode = Mode::Training, .batch = batch, .optimizer = optimizer};
+        return {.shapes = {.batch = batch},
+                .runtime = {.name = Runtime::Ideal},
+                .training = {.mode = Mode::Training, .optimizer = optimizer}};
     }
 
     /// In the file's order, with no alias and no byte used twice.
     static PlanPtr reusingNothing(const ModelPtr& model, PlanOptions options) {
-        options.planner = Planner::Bump;
+        options.runtime.planner = Planner::Bump;
         const Schedule shaped = planModel(model, options)->schedule;
         return placeSchedule(scheduleIdeal(shaped.model, shaped.options, {.inPlace = false}));
     }
@@ -67,11 +69,12 @@ private slots:
     void everyVariantGivesTheOutputsOfAPlanThatReusesNothing() {
         for (std::uint32_t seed = 0; seed < seeds; ++seed) {
             const ModelPtr model = randomGraph(seed, 20);
-            Execution plain(reusingNothing(model, {.runtime = Runtime::Ideal}));
+            Execution plain(reusingNothing(model, {.runtime = {.name = Runtime::Ideal}}));
             plain.run();
-            for (const PlanOptions& options : {PlanOptions{.runtime = Runtime::Ideal},
-                                               PlanOptions{.runtime = Runtime::Ideal, .keepInput = true},
-                                               PlanOptions{.runtime = Runtime::Ideal, .overlap = true}}) {
+            for (const PlanOptions& options :
+                 {PlanOptions{.runtime = {.name = Runtime::Ideal}},
+                  PlanOptions{.runtime = {.name = Runtime::Ideal, .keepInput = true}},
+                  PlanOptions{.runtime = {.name = Runtime::Ideal, .overlap = true}}}) {
                 Execution execution(planModel(model, options), {.check = true});
                 execution.run();
                 QVERIFY(!execution.plan().hasErrors() && execution.faults().empty());
@@ -85,12 +88,12 @@ private slots:
         for (std::uint32_t seed = 0; seed < seeds; ++seed) {
             const ModelPtr model = randomGraph(seed, 16);
             PlanOptions options = training(4);
-            options.trainLayers = seed % 3 == 0 ? 9 : 0;
+            options.training.trainLayers = seed % 3 == 0 ? 9 : 0;
             const std::vector<float> wanted = resultsOfTraining(reusingNothing(model, options));
             for (int variant = 0; variant < 5; ++variant) {
-                options.recompute = variant % 2 == 1;
-                options.microBatch = variant / 2 == 1 ? std::optional(variant - 1) : std::nullopt;
-                options.overlap = variant == 4;
+                options.training.recompute = variant % 2 == 1;
+                options.training.microBatch = variant / 2 == 1 ? std::optional(variant - 1) : std::nullopt;
+                options.runtime.overlap = variant == 4;
                 const PlanPtr plan = planModel(model, options);
                 recomputed += recomputationIn(plan->schedule).operators;
                 QVERIFY2(nearlyEqual(resultsOfTraining(plan), wanted),
@@ -103,7 +106,7 @@ private slots:
     void isNeverLargerThanTfliteMicro() {
         for (std::uint32_t seed = 0; seed < seeds; ++seed) {
             const ModelPtr model = randomGraph(seed, 30, ModelFormat::Tflite);
-            QVERIFY(planModel(model, {.runtime = Runtime::Ideal})->totalBytes <=
+            QVERIFY(planModel(model, {.runtime = {.name = Runtime::Ideal}})->totalBytes <=
                     planModel(model, {})->totalBytes);
         }
     }
@@ -112,17 +115,18 @@ private slots:
         ModelBuilder builder;
         const TensorIndex first = builder.apply(OpCode::RELU, {builder.input({1, 256})});
         builder.output(builder.apply(OpCode::TANH, {first}));
-        QCOMPARE(planModel(builder.build(), {.runtime = Runtime::Ideal})->totalBytes, 1024_B);
-        QCOMPARE(planModel(builder.build(), {.runtime = Runtime::Ideal, .keepInput = true})->totalBytes,
-                 2048_B);
+        QCOMPARE(planModel(builder.build(), {.runtime = {.name = Runtime::Ideal}})->totalBytes, 1024_B);
+        QCOMPARE(
+            planModel(builder.build(), {.runtime = {.name = Runtime::Ideal, .keepInput = true}})->totalBytes,
+            2048_B);
         builder.output(first);
-        QCOMPARE(planModel(builder.build(), {.runtime = Runtime::Ideal})->totalBytes, 2048_B);
+        QCOMPARE(planModel(builder.build(), {.runtime = {.name = Runtime::Ideal}})->totalBytes, 2048_B);
     }
 
     void holdsOnlyTheTrainedPartsOfWeights() {
         PlanOptions options = training(1, Optimizer::Adam);
-        options.trainableOps = {{OperatorIndex(0), TrainedPart::Bias},
-                                {OperatorIndex(2), TrainedPart::Lower}};
+        options.training.trainableOps = {{OperatorIndex(0), TrainedPart::Bias},
+                                         {OperatorIndex(2), TrainedPart::Lower}};
         const PlanPtr plan = planModel(convolutions(3), options);
         QCOMPARE(bytesOf(*plan, Role::Weight), 16_B + 64_B + 16_B);
         QCOMPARE(bytesOf(*plan, Role::Gradient), 16_B + 32_B + 16_B);
@@ -139,7 +143,7 @@ private slots:
         net.builder.output(net.builder.apply(OpCode::FULLY_CONNECTED, operands));
         const ModelPtr model = net.builder.build();
         PlanOptions updatingAtTheEnd = training(2);
-        updatingAtTheEnd.microBatch = 1;
+        updatingAtTheEnd.training.microBatch = 1;
         QVERIFY(nearlyEqual(resultsOfTraining(planModel(model, training(2))),
                             resultsOfTraining(planModel(model, updatingAtTheEnd))));
     }
@@ -148,16 +152,16 @@ private slots:
         const ModelPtr model = convolutions(24);
         PlanOptions options = training(2);
         const Bytes plain = planModel(model, options)->requiredBytes;
-        options.recompute = true;
+        options.training.recompute = true;
         const PlanPtr lowest = planModel(model, options);
         QVERIFY(lowest->requiredBytes < plain / 2);
 
-        options.budget = plain * 9 / 10;
+        options.budget.ram = plain * 9 / 10;
         const PlanPtr enough = planModel(model, options);
         QVERIFY(fitsBudget(*enough));
         QVERIFY(recomputationIn(enough->schedule).operators <
                 recomputationIn(lowest->schedule).operators / 3);
-        options.budget = plain;
+        options.budget.ram = plain;
         QCOMPARE(recomputationIn(planModel(model, options)->schedule).operators, 0);
     }
 };

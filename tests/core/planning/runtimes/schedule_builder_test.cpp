@@ -28,7 +28,7 @@ private slots:
 
     void everyRuntimeRunsALoop() {
         for (const Runtime runtime : {Runtime::Tflm, Runtime::Onert, Runtime::OnertMicro}) {
-            const PlanPtr plan = planModel(doublingLoop(), {.runtime = runtime});
+            const PlanPtr plan = planModel(doublingLoop(), {.runtime = {.name = runtime}});
             QCOMPARE(errorsText(*plan), "");
             Execution execution(plan, {.check = true});
             const std::vector<float> input{1, -2, 3, 4, 5, 6, 7, 8};
@@ -60,7 +60,7 @@ private slots:
                    {.present = true, .firstChild = branch, .secondChild = branch}});
         model.output(result);
 
-        const PlanPtr plan = planModel(model.build(), {.runtime = Runtime::Tflm});
+        const PlanPtr plan = planModel(model.build(), {.runtime = {.name = Runtime::Tflm}});
         const BufferId variable = bufferNamed(*plan, "var0");
         QCOMPARE(plan->schedule.buffers[variable].name, "history");
         QCOMPARE(plan->schedule.buffers[variable].storage, Storage::Carried);
@@ -93,7 +93,8 @@ private slots:
     }
 
     void looksScratchUpByIndexBeforeType() {
-        const ScheduleBuilder builder(denseResidual(), {.scratch = {{"fully_connected", 100_B}, {"1", 7_B}}});
+        const ScheduleBuilder builder(denseResidual(),
+                                      {.runtime = {.scratch = {{"fully_connected", 100_B}, {"1", 7_B}}}});
         QCOMPARE(builder.userScratch(mainGraph, OperatorIndex(0)), 100_B);
         QCOMPARE(builder.userScratch(mainGraph, OperatorIndex(1)), 7_B);
         QVERIFY(!builder.userScratch(mainGraph, OperatorIndex(2)));
@@ -101,10 +102,11 @@ private slots:
 
     void refusesScratchForNoOperator() {
         for (const char* key : {"CONV_2D", "4"}) {
-            VERIFY_CONTAINS(errorOf([&] {
-                                ScheduleBuilder(denseResidual(), {.scratch = {{key, 1_B}}}).finish();
-                            }),
-                            QString("--scratch %1 matches no operator").arg(key));
+            VERIFY_CONTAINS(
+                errorOf([&] {
+                    ScheduleBuilder(denseResidual(), {.runtime = {.scratch = {{key, 1_B}}}}).finish();
+                }),
+                QString("--scratch %1 matches no operator").arg(key));
         }
     }
 };

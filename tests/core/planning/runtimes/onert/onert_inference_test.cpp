@@ -9,7 +9,7 @@ class OnertInferenceTest : public QObject {
     Q_OBJECT
 
     static PlanPtr planOf(const ModelPtr& model, PlanOptions options = {}) {
-        options.runtime = Runtime::Onert;
+        options.runtime.name = Runtime::Onert;
         return planModel(model, std::move(options));
     }
 
@@ -23,7 +23,9 @@ private slots:
     }
 
     void reusesNothingUnderTheDataflowExecutor() {
-        QCOMPARE(planOf(denseChain({3, 7, 5, 6, 2}), {.executor = Executor::Dataflow})->totalBytes, 72_B);
+        QCOMPARE(
+            planOf(denseChain({3, 7, 5, 6, 2}), {.runtime = {.executor = Executor::Dataflow}})->totalBytes,
+            72_B);
     }
 
     void sharesAReshapeExceptAtTheModelsEnds() {
@@ -88,7 +90,7 @@ private slots:
                    {result},
                    {.present = true, .firstChild = branch, .secondChild = branch}});
         model.output(result);
-        VERIFY_CONTAINS(findingsText(*planOf(model.build()), "collision"), "t2");
+        VERIFY_CONTAINS(findingsText(*planOf(model.build()), FindingKind::Collision), "t2");
     }
 
     void takesAComputedShapeForUnknown() {
@@ -111,14 +113,15 @@ private slots:
         model[state].variable = true;
         model.output(model.apply(OpCode::ADD, {input, state}));
         const PlanPtr plan = planOf(model.build());
-        VERIFY_CONTAINS(findingsText(*plan, "unplanned-variable"), "t1");
+        VERIFY_CONTAINS(findingsText(*plan, FindingKind::UnplannedVariable), "t1");
         QCOMPARE(outsideSize(*plan, "state"), 32_B);
     }
 
     void refusesAnOperatorThatItsLoaderLacks() {
         ModelBuilder model;
         model.output(model.apply(OpCode::HARD_SWISH, {model.input({1, 4})}));
-        VERIFY_CONTAINS(findingsText(*planOf(model.build()), "refused"), "operator 0 (HARD_SWISH)");
+        VERIFY_CONTAINS(findingsText(*planOf(model.build()), FindingKind::Refused),
+                        "operator 0 (HARD_SWISH)");
     }
 
     void itsFirstFitForgetsTheBottomBufferOnAnEmptyClaim() {
@@ -126,17 +129,17 @@ private slots:
         const TensorIndex full = model.apply(OpCode::RELU, {model.input({1, 4})});
         const TensorIndex empty = model.apply(OpCode::MUL, {full, model.input({0, 4})});
         model.output(model.apply(OpCode::RELU, {model.apply(OpCode::CONCATENATION, {full, empty})}));
-        const PlanPtr plan = planOf(model.build(), {.planner = Planner::FirstFit});
-        VERIFY_CONTAINS(findingsText(*plan, "empty-claim"), "t3");
-        VERIFY_CONTAINS(findingsText(*plan, "collision"), "t1");
+        const PlanPtr plan = planOf(model.build(), {.runtime = {.planner = Planner::FirstFit}});
+        VERIFY_CONTAINS(findingsText(*plan, FindingKind::EmptyClaim), "t3");
+        VERIFY_CONTAINS(findingsText(*plan, FindingKind::Collision), "t1");
         QCOMPARE(plan->totalBytes, 16_B);
 
         const PlanPtr sound = planOf(model.build());
-        QCOMPARE(findingsText(*sound, "empty-claim") + errorsText(*sound), "");
+        QCOMPARE(findingsText(*sound, FindingKind::EmptyClaim) + errorsText(*sound), "");
         QCOMPARE(sound->totalBytes, 32_B);
-        QCOMPARE(
-            errorsText(*planModel(model.build(), {.runtime = Runtime::Ideal, .planner = Planner::FirstFit})),
-            "");
+        QCOMPARE(errorsText(*planModel(model.build(),
+                                       {.runtime = {.name = Runtime::Ideal, .planner = Planner::FirstFit}})),
+                 "");
     }
 };
 

@@ -10,8 +10,8 @@ class OnertTrainingTest : public QObject {
     Q_OBJECT
 
     static PlanPtr planOf(const ModelPtr& model, PlanOptions options) {
-        options.runtime = Runtime::Onert;
-        options.mode = Mode::Training;
+        options.runtime.name = Runtime::Onert;
+        options.training.mode = Mode::Training;
         return planModel(model, std::move(options));
     }
 
@@ -26,23 +26,24 @@ private slots:
         QCOMPARE(eventsText(*plan, "disposable"), "+op2.t3 -op2.t3 +op1.t3 -op1.t3");
         QCOMPARE(arenaSize(*plan, "trainable"), Bytes(128 + 32 + 256 + 32 + 64 + 16));
         QCOMPARE(arenaSize(*plan, "optimizer-state") + arenaSize(*plan, "layer-scope"), 0_B);
-        VERIFY_CONTAINS(findingsText(*plan, "unread-gradient"), "t0");
+        VERIFY_CONTAINS(findingsText(*plan, FindingKind::UnreadGradient), "t0");
     }
 
     void mirrorsAllConstantsForAdam() {
-        const PlanPtr plan = planOf(denseResidual(), {.trainLayers = 1, .optimizer = Optimizer::Adam});
+        const PlanPtr plan =
+            planOf(denseResidual(), {.training = {.trainLayers = 1, .optimizer = Optimizer::Adam}});
         const Bytes constants = arenaSize(*plan, "trainable");
         QCOMPARE(arenaSize(*plan, "optimizer-state"), constants * 2);
         QCOMPARE(plan->offsets[bufferNamed(*plan, "t8.v")],
                  plan->offsets[bufferNamed(*plan, "t8", "trainable")] + constants);
-        VERIFY_CONTAINS(findingsText(*plan, "unused-optimizer-state"), "896 bytes");
+        VERIFY_CONTAINS(findingsText(*plan, FindingKind::UnusedOptimizerState), "896 bytes");
     }
 
     void plansKernelBlocksInLayerScopeOnRequest() {
         const PlanPtr stock = planOf(pooledConvolution(), {});
         // The convolution has W, Y and W, the pool its argmax, and the dense layer W, X and Y.
         QCOMPARE(outsideSize(*stock, "kernel-scratch"), Bytes(16 + 256 + 16 + 64 + 128 + 64 + 8));
-        const PlanPtr scoped = planOf(pooledConvolution(), {.layerScope = true});
+        const PlanPtr scoped = planOf(pooledConvolution(), {.training = {.layerScope = true}});
         QCOMPARE(outsideSize(*scoped, "kernel-scratch"), 0_B);
         VERIFY_CONTAINS(eventsText(*scoped, "layer-scope"),
                         "+op1.s0 +op3.s0 +op3.s1 +op3.s2 -op3.s0 -op3.s1 -op3.s2 -op1.s0 +op0.s0");
@@ -55,11 +56,12 @@ private slots:
         squaring.output(addDense(squaring, squaring.apply(OpCode::MUL, {hidden, hidden}), 2));
         for (const ModelPtr& model : {denseResidual(), pooledConvolution(), squaring.build()}) {
             for (const bool layerScope : {false, true}) {
-                const PlanOptions options{.batch = 3, .optimizer = Optimizer::Adam, .layerScope = layerScope};
-                const PlanOptions ideal{.runtime = Runtime::Ideal,
-                                        .mode = Mode::Training,
-                                        .batch = 3,
-                                        .optimizer = Optimizer::Adam};
+                const PlanOptions options{
+                    .shapes = {.batch = 3},
+                    .training = {.optimizer = Optimizer::Adam, .layerScope = layerScope}};
+                const PlanOptions ideal{.shapes = {.batch = 3},
+                                        .runtime = {.name = Runtime::Ideal},
+                                        .training = {.mode = Mode::Training, .optimizer = Optimizer::Adam}};
                 QVERIFY(largestDifference(trainedWeights(planOf(model, options)),
                                           trainedWeights(planModel(model, ideal))) < 1e-5);
             }
@@ -73,10 +75,12 @@ private slots:
         const TensorIndex gate = addDense(model, trunk, 12);
         const TensorIndex gated = model.apply(OpCode::MUL, {gate, addDense(model, trunk, 12)});
         model.output(addDense(model, model.apply(OpCode::SUB, {gated, addDense(model, input, 12)}), 3));
-        const PlanPtr faulty = planOf(model.build(), {.trainLayers = 2});
-        QVERIFY(!findingsText(*faulty, "collision").isEmpty());
-        QVERIFY(!findingsText(*faulty, "two-orders").isEmpty());
-        QCOMPARE(errorsText(*planOf(model.build(), {.planner = Planner::Bump, .trainLayers = 2})), "");
+        const PlanPtr faulty = planOf(model.build(), {.training = {.trainLayers = 2}});
+        QVERIFY(!findingsText(*faulty, FindingKind::Collision).isEmpty());
+        QVERIFY(!findingsText(*faulty, FindingKind::TwoOrders).isEmpty());
+        QCOMPARE(errorsText(*planOf(model.build(),
+                                    {.runtime = {.planner = Planner::Bump}, .training = {.trainLayers = 2}})),
+                 "");
     }
 
     void givesEachReaderOfSharedWeightsACopy() {
@@ -85,14 +89,14 @@ private slots:
         model.output(model.apply(OpCode::FULLY_CONNECTED, {hidden, TensorIndex(1), TensorIndex(2)}));
         const PlanPtr plan = planOf(model.build(), {});
         QCOMPARE(arenaSize(*plan, "trainable"), 160_B);
-        VERIFY_CONTAINS(findingsText(*plan, "untied-weights"), "t1");
+        VERIFY_CONTAINS(findingsText(*plan, FindingKind::UntiedWeights), "t1");
     }
 
     void namesWhatItCannotTrainAndWhatToTry() {
         ModelBuilder model;
         const TensorIndex hidden = model.apply(OpCode::TANH, {addDense(model, model.input({1, 4}), 4)});
         model.output(addDense(model, model.apply(OpCode::ADD, {hidden, hidden}), 2));
-        const QString refusals = findingsText(*planOf(model.build(), {}), "refused");
+        const QString refusals = findingsText(*planOf(model.build(), {}), FindingKind::Refused);
         VERIFY_CONTAINS(refusals, "operator 1 (TANH) has no training form");
         VERIFY_CONTAINS(refusals, "operator 2 (ADD) has the same input twice");
         VERIFY_CONTAINS(refusals, "--train-layers 1");
@@ -101,9 +105,9 @@ private slots:
     void hasNoBackwardPassWithoutWeightsInRange() {
         ModelBuilder model;
         model.output(model.apply(OpCode::RELU, {addDense(model, model.input({1, 4}), 4)}));
-        const PlanPtr plan = planOf(model.build(), {.trainLayers = 1});
+        const PlanPtr plan = planOf(model.build(), {.training = {.trainLayers = 1}});
         QCOMPARE(plan->schedule.steps.back().phase, Phase::Loss);
-        QVERIFY(!findingsText(*plan, "nothing-trained").isEmpty());
+        QVERIFY(!findingsText(*plan, FindingKind::NothingTrained).isEmpty());
     }
 
     void refusesAFileWithAFixedBatchAboveOne() {
@@ -111,7 +115,7 @@ private slots:
         const TensorIndex input = model.input({3, 4});
         const TensorIndex output = addDense(model, input, 2);
         model.output(output);
-        VERIFY_CONTAINS(findingsText(*planOf(model.build(), {.batch = 1}), "refused"),
+        VERIFY_CONTAINS(findingsText(*planOf(model.build(), {.shapes = {.batch = 1}}), FindingKind::Refused),
                         "tensor 0 has the shape [3, 4]");
         model[input].signature = {-1, 4};
         model[output].signature = {-1, 2};

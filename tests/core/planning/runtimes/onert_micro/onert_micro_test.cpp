@@ -11,12 +11,12 @@ class OnertMicroTest : public QObject {
     Q_OBJECT
 
     static PlanPtr planOf(const ModelPtr& model, PlanOptions options = {}) {
-        options.runtime = Runtime::OnertMicro;
+        options.runtime.name = Runtime::OnertMicro;
         return planModel(model, std::move(options));
     }
 
     static PlanPtr trainingPlanOf(const ModelPtr& model, PlanOptions options) {
-        options.mode = Mode::Training;
+        options.training.mode = Mode::Training;
         return planOf(model, std::move(options));
     }
 
@@ -42,21 +42,23 @@ private slots:
         const PlanPtr plan = planOf(model.build());
         QCOMPARE(listsText(*plan, Phase::Forward), "[3][6][][10] / [][0][][7][10]");
         QCOMPARE(eventsText(*plan, "heap"), "+t0 +t3 +t6 -t0 +t10 -t3");
-        VERIFY_CONTAINS(findingsText(*plan, "never-released"), "t6");
+        VERIFY_CONTAINS(findingsText(*plan, FindingKind::NeverReleased), "t6");
         QCOMPARE(errorsText(*plan), "");
     }
 
     void keepsTheInputOnRequestUnlessAnOperatorTakesItOver() {
-        QCOMPARE(listsText(*planOf(denseChain({4, 8, 2}), {.keepInput = true}), Phase::Forward),
+        QCOMPARE(listsText(*planOf(denseChain({4, 8, 2}), {.runtime = {.keepInput = true}}), Phase::Forward),
                  "[3][6] / [][3][6]");
         ModelBuilder model;
         model.output(addDense(model, model.apply(OpCode::RELU, {model.input({1, 4})}), 2));
-        VERIFY_CONTAINS(findingsText(*planOf(model.build(), {.keepInput = true}), "input-not-kept"), "t0");
+        VERIFY_CONTAINS(
+            findingsText(*planOf(model.build(), {.runtime = {.keepInput = true}}), FindingKind::InputNotKept),
+            "t0");
     }
 
     void paysForHeadersAndAlignment() {
         const ModelPtr model = denseChain({3, 5});
-        QCOMPARE(planOf(model, {.alignment = 1_B, .heapHeader = 0_B})->totalBytes, 32_B);
+        QCOMPARE(planOf(model, {.runtime = {.alignment = 1_B, .heapHeader = 0_B}})->totalBytes, 32_B);
         QCOMPARE(planOf(model)->totalBytes, Bytes(8 + 16 + 8 + 20));
     }
 
@@ -65,15 +67,16 @@ private slots:
         const TensorIndex row = broadcast.input({1, 4});
         broadcast.output(
             addDense(broadcast, broadcast.apply(OpCode::ADD, {row, broadcast.input({64, 4})}), 2));
-        VERIFY_CONTAINS(findingsText(*planOf(broadcast.build()), "overflow"), "t2 needs 1024 bytes");
+        VERIFY_CONTAINS(findingsText(*planOf(broadcast.build()), FindingKind::Overflow),
+                        "t2 needs 1024 bytes");
 
         ModelBuilder constant;
         constant.output(constant.apply(OpCode::RELU, {constant.floats({2}, {1, 2})}));
-        VERIFY_CONTAINS(findingsText(*planOf(constant.build()), "no-block"), "t1");
+        VERIFY_CONTAINS(findingsText(*planOf(constant.build()), FindingKind::NoBlock), "t1");
     }
 
     void makesTheBackwardLists() {
-        const PlanPtr plan = trainingPlanOf(denseChain({4, 8, 6, 2}), {.trainLayers = 2});
+        const PlanPtr plan = trainingPlanOf(denseChain({4, 8, 6, 2}), {.training = {.trainLayers = 2}});
         QCOMPARE(listsText(*plan, Phase::Forward), "[3][6][9] / [0][][][9]");
         QCOMPARE(listsText(*plan, Phase::Backward), "[6 7 8][4 5] / [9][3 6]");
         QCOMPARE(errorsText(*plan), "");
@@ -84,7 +87,8 @@ private slots:
         const Bytes weights{40};
         const Bytes oneSample = Bytes(16 + 8 + 8) + weights;
         QCOMPARE(trainingPlanOf(model, {})->lowerBound, oneSample);
-        const PlanPtr plan = trainingPlanOf(model, {.batch = 5, .optimizer = Optimizer::Adam});
+        const PlanPtr plan =
+            trainingPlanOf(model, {.shapes = {.batch = 5}, .training = {.optimizer = Optimizer::Adam}});
         QCOMPARE(plan->lowerBound, oneSample + weights * 3);
         QCOMPARE(plan->schedule.routines[plan->schedule.passes.at(1)].repeats, 4);
         QCOMPARE(outsideSize(*plan, "model"), Bytes(model->file.bytes.size()));
@@ -94,8 +98,9 @@ private slots:
         const TrainableOps parts{{OperatorIndex(0), TrainedPart::Upper},
                                  {OperatorIndex(3), TrainedPart::Bias}};
         for (const TrainableOps& trainable : {TrainableOps(), parts}) {
-            const PlanOptions options{
-                .runtime = Runtime::Ideal, .mode = Mode::Training, .trainableOps = trainable, .batch = 3};
+            const PlanOptions options{.shapes = {.batch = 3},
+                                      .runtime = {.name = Runtime::Ideal},
+                                      .training = {.mode = Mode::Training, .trainableOps = trainable}};
             const PlanPtr plan = trainingPlanOf(pooledConvolution(), options);
             QCOMPARE(errorsText(*plan), "");
             QVERIFY(largestDifference(trainedWeights(plan),
@@ -105,23 +110,24 @@ private slots:
 
     void allocatesTheGradientOfABranchTooLate() {
         const PlanPtr plan = trainingPlanOf(denseResidual(), {});
-        VERIFY_CONTAINS(findingsText(*plan, "late-gradient"), "t3");
-        VERIFY_CONTAINS(findingsText(*plan, "refused"), "operator 2 (ADD) has no backward kernel");
-        VERIFY_CONTAINS(findingsText(*trainingPlanOf(denseResidual(), {.trainLayers = 3}), "late-gradient"),
+        VERIFY_CONTAINS(findingsText(*plan, FindingKind::LateGradient), "t3");
+        VERIFY_CONTAINS(findingsText(*plan, FindingKind::Refused), "operator 2 (ADD) has no backward kernel");
+        VERIFY_CONTAINS(findingsText(*trainingPlanOf(denseResidual(), {.training = {.trainLayers = 3}}),
+                                     FindingKind::LateGradient),
                         "t3");
     }
 
     void freesWhatBackwardNeedsIfAskedForTooManyLayers() {
-        const PlanPtr plan = trainingPlanOf(denseChain({4, 8, 2}), {.trainLayers = 3});
-        VERIFY_CONTAINS(findingsText(*plan, "use-after-release"), "t3");
-        VERIFY_CONTAINS(findingsText(*plan, "too-many-layers"), "--train-layers 0");
+        const PlanPtr plan = trainingPlanOf(denseChain({4, 8, 2}), {.training = {.trainLayers = 3}});
+        VERIFY_CONTAINS(findingsText(*plan, FindingKind::UseAfterRelease), "t3");
+        VERIFY_CONTAINS(findingsText(*plan, FindingKind::TooManyLayers), "--train-layers 0");
     }
 
     void overrunsHalfADenseGradient() {
-        const PlanPtr plan =
-            trainingPlanOf(denseChain({4, 6}), {.trainableOps = {{OperatorIndex(0), TrainedPart::Upper}}});
+        const PlanPtr plan = trainingPlanOf(
+            denseChain({4, 6}), {.training = {.trainableOps = {{OperatorIndex(0), TrainedPart::Upper}}}});
         QCOMPARE(plan->schedule.buffers[bufferNamed(*plan, "t1", "heap")].size, 48_B);
-        VERIFY_CONTAINS(findingsText(*plan, "overflow"), "t1");
+        VERIFY_CONTAINS(findingsText(*plan, FindingKind::Overflow), "t1");
     }
 
     void plansAGruThatItCannotTrainHere() {
@@ -138,14 +144,15 @@ private slots:
         const Buffer& history = plan->schedule.buffers[bufferNamed(*plan, "op0.s0")];
         QCOMPARE(history.size, Bytes(5 * 9 * 8));
         QCOMPARE(plan->schedule.steps[history.last].phase, Phase::Backward);
-        VERIFY_CONTAINS(findingsText(*plan, "cannot-train"), "operator 0 (GRU)");
+        VERIFY_CONTAINS(findingsText(*plan, FindingKind::CannotTrain), "operator 0 (GRU)");
     }
 
     void reportsMoreTensorsThanItsIdsCount() {
         Model model = *denseChain({4, 2});
         model.graphs[mainGraph].tensors.resize(70'000);
-        VERIFY_CONTAINS(findingsText(*planOf(std::make_shared<Model>(std::move(model))), "overflow"),
-                        "16-bit");
+        VERIFY_CONTAINS(
+            findingsText(*planOf(std::make_shared<Model>(std::move(model))), FindingKind::Overflow),
+            "16-bit");
     }
 };
 

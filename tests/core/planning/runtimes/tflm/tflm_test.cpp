@@ -9,7 +9,7 @@ class TflmTest : public QObject {
     Q_OBJECT
 
     static PlanPtr planOf(const ModelPtr& model, PlanOptions options = {}) {
-        options.runtime = Runtime::Tflm;
+        options.runtime.name = Runtime::Tflm;
         return planModel(model, std::move(options));
     }
 
@@ -34,14 +34,15 @@ private slots:
         QCOMPARE(outsideSize(*plan, "persistent"), Bytes(232 + 16 + 24 * 7 + (64 + 80) * 2 + 80 * 2));
         QCOMPARE(outsideSize(*plan, "start-up"), Bytes(512 + 32 * 7 + 40 * 3 - 64));
         QVERIFY(plan->estimated);
-        QCOMPARE(outsideSize(*planOf(denseChain({3, 7}), {.persistent = 999_B}), "persistent"), 999_B);
+        QCOMPARE(outsideSize(*planOf(denseChain({3, 7}), {.runtime = {.persistent = 999_B}}), "persistent"),
+                 999_B);
     }
 
     void addsTheUsersScratchToTheKernelsOwn() {
         ModelBuilder model;
         const TensorIndex input = model.input({1, 5, 5, 8}, ElementType::Int8, {{0.5F}, {0}});
         model.output(model.apply(OpCode::MEAN, {input, model.integers({2}, {1, 2})}));
-        const PlanPtr plan = planOf(model.build(), {.scratch = {{"MEAN", 100_B}}});
+        const PlanPtr plan = planOf(model.build(), {.runtime = {.scratch = {{"MEAN", 100_B}}}});
         const std::vector sizes{32_B, 16_B, 16_B, 112_B};
         for (std::size_t number = 0; number < sizes.size(); ++number) {
             QCOMPARE(plan->schedule.buffers[bufferNamed(*plan, fmt::format("op0.s{}", number))].size,
@@ -58,9 +59,10 @@ private slots:
     }
 
     void reportsAnOfflinePlanThatOverlapsOrIsShort() {
-        VERIFY_CONTAINS(findingsText(*planOf(withOfflinePlan({0, 1, 4, 0, -1, -1, 0})), "collision"), "t3");
+        VERIFY_CONTAINS(
+            findingsText(*planOf(withOfflinePlan({0, 1, 4, 0, -1, -1, 0})), FindingKind::Collision), "t3");
         for (const auto& words : {std::vector{0, 1, 3, 0, -1, -1}, std::vector{0, 1, 4, 0}, std::vector{0}}) {
-            VERIFY_CONTAINS(findingsText(*planOf(withOfflinePlan(words)), "refused"),
+            VERIFY_CONTAINS(findingsText(*planOf(withOfflinePlan(words)), FindingKind::Refused),
                             "each of its 4 tensors");
         }
     }
@@ -78,7 +80,7 @@ private slots:
         const PlanPtr plan = planOf(model.build());
         QCOMPARE(plan->totalBytes, 1024_B);
         QCOMPARE(errorsText(*plan), "");
-        VERIFY_CONTAINS(findingsText(*plan, "custom-operator"), "--scratch ethos-u=SIZE");
+        VERIFY_CONTAINS(findingsText(*plan, FindingKind::CustomOperator), "--scratch ethos-u=SIZE");
         const QString summary = QString::fromStdString(planSummary(*plan));
         VERIFY_CONTAINS(summary, "holds t1 (1.0 KiB), which its lower bound leaves out");
         QVERIFY(!summary.contains('%'));
@@ -98,7 +100,8 @@ private slots:
 
         model[row].signature = {-1, 4};
         const PlanPtr open = planOf(model.build());
-        VERIFY_CONTAINS(findingsText(*open, "refused"), "tensor 2 has a shape that only a run can tell");
+        VERIFY_CONTAINS(findingsText(*open, FindingKind::Refused),
+                        "tensor 2 has a shape that only a run can tell");
         QVERIFY(open->hasUnknownSizes);
     }
 
@@ -123,7 +126,7 @@ private slots:
     void reportsAnArenaPastItsSizes() {
         ModelBuilder model;
         model.output(model.apply(OpCode::RELU, {model.input({1 << 14, 1 << 14})}));
-        VERIFY_CONTAINS(findingsText(*planOf(model.build()), "overflow"), "32-bit");
+        VERIFY_CONTAINS(findingsText(*planOf(model.build()), FindingKind::Overflow), "32-bit");
     }
 };
 
