@@ -19,8 +19,13 @@ struct SharedData {
 
 SharedData copyToSharedData(ConstData bytes);
 
-/// Pages are read only when they are touched.
+/// A copy of the file's bytes. A very large file is mapped instead, and its pages are read when they are
+/// touched: call `detachFromFile` before work that depends on all of them.
 SharedData mapFile(const Path& path);
+
+/// From now on, the bytes stay as they are, at their address, whatever happens to the file. Fails if the file
+/// has been changed since it was opened.
+void detachFromFile(const SharedData& data);
 
 std::string readFile(const Path& path);
 

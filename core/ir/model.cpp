@@ -11,9 +11,10 @@ Bytes Model::constantBytes() const {
     Bytes total;
     for (const Graph& graph : graphs) {
         for (const Tensor& tensor : graph.tensors) {
-            if (seen.insert(tensor.data.data()).second) {
-                total += Bytes(tensor.data.size());
+            for (const ConstData part : {tensor.data, tensor.lookupTable.value_or(LookupTable{}).values}) {
+                total += seen.insert(part.data()).second ? Bytes(part.size()) : 0_B;
             }
+            total += tensor.external ? tensor.size() : 0_B;
         }
     }
     return total;

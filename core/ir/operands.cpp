@@ -23,7 +23,7 @@ Operands operandsOf(const Graph& graph, const Operator& op) {
         }
         return tensors;
     };
-    return {&op, lookUp(op.inputs), lookUp(op.outputs)};
+    return {&op, lookUp(op.inputs), lookUp(op.outputs), lookUp(op.intermediates)};
 }
 
 }  // namespace arenascope

@@ -9,6 +9,7 @@ struct Operands {
     const Operator* op = nullptr;
     std::vector<const Tensor*> inputs;  ///< Null where an optional one is absent.
     std::vector<const Tensor*> outputs;
+    std::vector<const Tensor*> intermediates;  ///< They hold no values, only an integer LSTM's inner scales.
 
     [[nodiscard]] const OperatorOptions& options() const { return op->options; }
     [[nodiscard]] bool hasInput(std::size_t slot) const {

@@ -87,6 +87,7 @@ struct Operator {
     OperatorOptions options;
     std::vector<TensorIndex> intermediates;
     std::string customName;
+    ConstData customOptions;  ///< In the model's file. CustomOptions reads them.
 
     /// The code's name, or a custom operator's own.
     [[nodiscard]] std::string typeName() const;

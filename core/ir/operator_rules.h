@@ -44,6 +44,9 @@ struct OperatorRule {
 /// Null for an operator that we know nothing of; it still plans, with the file's shapes.
 const OperatorRule* ruleFor(OpCode code);
 
+/// The same, but it also knows some custom operators by their names.
+const OperatorRule* ruleFor(const Operator& op);
+
 /// How far below input `slot` output 0 must start if the two share bytes; nothing if they never may.
 std::optional<Bytes> safeDistance(const Operands& operands, std::size_t slot);
 

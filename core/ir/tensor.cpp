@@ -19,12 +19,12 @@ TypeFacts factsOf(ElementType type) {
     // circle's block formats come first; their elements have no size of their own.
     constexpr int firstCode = -7;
     static constexpr auto facts = std::to_array<TypeFacts>(
-        {{"mxint8", 0},     {"mxfp4", 0},   {"ggml_q8_1", 0}, {"ggml_q8_0", 0},    {"ggml_q4_1", 0},
-         {"ggml_q4_0", 0},  {"uint4", 4},   {"float32", 32},  {"float16", 16},     {"int32", 32},
-         {"uint8", 8},      {"int64", 64},  {"string", 0},    {"bool", 8},         {"int16", 16},
-         {"complex64", 64}, {"int8", 8},    {"float64", 64},  {"complex128", 128}, {"uint64", 64},
-         {"resource", 32},  {"variant", 0}, {"uint32", 32},   {"uint16", 16},      {"int4", 4},
-         {"bfloat16", 16}});
+        {{"mxint8", 0},     {"mxfp4", 0},   {"ggml_q8_1", 0}, {"ggml_q8_0", 0},     {"ggml_q4_1", 0},
+         {"ggml_q4_0", 0},  {"uint4", 4},   {"float32", 32},  {"float16", 16},      {"int32", 32},
+         {"uint8", 8},      {"int64", 64},  {"string", 0},    {"bool", 8},          {"int16", 16},
+         {"complex64", 64}, {"int8", 8},    {"float64", 64},  {"complex128", 128},  {"uint64", 64},
+         {"resource", 32},  {"variant", 0}, {"uint32", 32},   {"uint16", 16},       {"int4", 4},
+         {"bfloat16", 16},  {"int2", 2},    {"unknown", 0},   {"float8_e4m3fn", 8}, {"float8_e5m2", 8}});
     const auto index = static_cast<std::size_t>(static_cast<int>(type) - firstCode);
     return index < facts.size() ? facts[index] : TypeFacts{"unknown", 0};
 }

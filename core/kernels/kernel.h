@@ -16,6 +16,7 @@ struct ForwardCall {
     std::span<const MutableData> state;  ///< By input slot: writable bytes of a variable tensor.
     MutableData argmax;                  ///< If not empty, a max pool leaves an int32 for each output here.
     MutableData workspace;               ///< Aligned to 64; holds nothing between calls.
+    MutableData history;                 ///< The operator's own, kept between calls; zeros at first.
 };
 
 /// Where a backward kernel puts one input's gradient.
@@ -43,6 +44,7 @@ struct Kernel {
     std::function<void(const Call&)> run;
     Bytes workspace{};  ///< Host scratch that `run` needs, outside the arenas.
     Bytes packed{};     ///< Host copies of constants that `run` keeps.
+    Bytes history{};    ///< What a streaming operator remembers outside the model's tensors.
 };
 
 using ForwardKernel = Kernel<ForwardCall>;
@@ -59,5 +61,8 @@ struct KernelEntry {
 
 /// Null without a kernel. Control flow and resource variables are Execution's own, and have none.
 const KernelEntry* kernelFor(OpCode code);
+
+/// The same, but it also knows some custom operators by their names.
+const KernelEntry* kernelFor(const Operator& op);
 
 }  // namespace arenascope

@@ -1,6 +1,7 @@
 #include "core/model_file/model_builder.h"
 
 #include "core/base/error.h"
+#include "core/ir/custom_options.h"
 #include "core/ir/operator_rules.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/model_writer.h"
@@ -33,6 +34,23 @@ TensorIndex ModelBuilder::floats(Shape shape, const std::vector<float>& values) 
 
 TensorIndex ModelBuilder::integers(Shape shape, const std::vector<std::int32_t>& values) {
     return constant(std::move(shape), ElementType::Int32, std::as_bytes(std::span(values)));
+}
+
+TensorIndex ModelBuilder::compressedConstant(Shape shape, ElementType type, ConstData packedIndexes,
+                                             LookupTable table, Quantization quantization) {
+    const TensorIndex index = constant(std::move(shape), type, packedIndexes, std::move(quantization));
+    (*this)[index].lookupTable = LookupTable{keep(table.values), table.indexBits};
+    (*this)[index].encoded = true;
+    return index;
+}
+
+void ModelBuilder::addCustom(std::string name, std::vector<TensorIndex> inputs,
+                             std::vector<TensorIndex> outputs, const std::map<std::string, double>& options) {
+    const std::vector<std::uint8_t> encoded = encodeCustomOptions(options);
+    add({.inputs = std::move(inputs),
+         .outputs = std::move(outputs),
+         .customName = std::move(name),
+         .customOptions = keep(std::as_bytes(std::span(encoded)))});
 }
 
 TensorIndex ModelBuilder::apply(OpCode code, std::vector<TensorIndex> inputs, OperatorOptions options) {

@@ -27,6 +27,14 @@ public:
     /// Adds an operator whose output tensors exist already.
     void add(Operator op) { graph().operators.push_back(std::move(op)); }
 
+    /// Adds a custom operator, with its options as the converter writes them.
+    void addCustom(std::string name, std::vector<TensorIndex> inputs, std::vector<TensorIndex> outputs,
+                   const std::map<std::string, double>& options = {});
+
+    /// Stores a constant as indexes into a table of values, as TFLite Micro's compression tool does.
+    TensorIndex compressedConstant(Shape shape, ElementType type, ConstData packedIndexes, LookupTable table,
+                                   Quantization quantization = {});
+
     /// Adds an operator with one new output: its shape follows from the operator's rule, and its type and
     /// quantisation are the first input's until the caller changes them.
     TensorIndex apply(OpCode code, std::vector<TensorIndex> inputs, OperatorOptions options = {});

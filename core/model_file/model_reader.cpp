@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/ir/compression.h"
 #include "core/model_file/model_source.h"
 #include "core/model_file/option_fields.h"
 #include "core/model_file/structure_check.h"
@@ -20,8 +21,9 @@ const flatbuffers::Vector<T>& orEmpty(const flatbuffers::Vector<T>* vector) {
 class ModelReader {
 public:
     /// The verifier cannot take 2 GiB. Only constants lie past that, and `dataOf` checks those.
-    explicit ModelReader(ConstData file)
+    ModelReader(ConstData file, ModelFormat format)
         : file_(file),
+          format_(format),
           structureSize_(std::min<std::size_t>(file.size(), FLATBUFFERS_MAX_BUFFER_SIZE - 1)),
           verifier_(reinterpret_cast<const std::uint8_t*>(file.data()), structureSize_, 64,
                     static_cast<flatbuffers::uoffset_t>(structureSize_ / 2)) {}
@@ -42,6 +44,10 @@ public:
             const std::string name = text(entry->name());
             model.metadata.emplace(
                 name, within("metadata '" + name + "'", [&] { return dataOf(bufferAt(entry->buffer())); }));
+        }
+        if (const auto found = model.metadata.find(std::string(compressionMetadataName));
+            found != model.metadata.end()) {
+            within(compressionMetadataName, [&] { readLookupTables(model, found->second); });
         }
         for (const schema::Signature* signature : orEmpty(root_->signatures())) {
             model.signatures.push_back({text(signature->name()), GraphIndex(signature->graph()),
@@ -101,9 +107,49 @@ private:
         return file_.subspan(buffer->offset(), buffer->size());
     }
 
+    void readLookupTables(Model& model, ConstData metadata) const {
+        const SharedData aligned = copyToSharedData(metadata);
+        flatbuffers::Verifier verifier(viewAs<std::uint8_t>(aligned.bytes).data(), metadata.size(), 64,
+                                       static_cast<flatbuffers::uoffset_t>(metadata.size()));
+        require(verifier.VerifyBuffer<schema::Compression>(nullptr), "it is damaged");
+        const auto* root = flatbuffers::GetRoot<schema::Compression>(aligned.bytes.data());
+        require(root->version() <= 1, "it has version {}, and only version 1 is known", root->version());
+        const auto& graphs = orEmpty(root->graphs());
+        for (std::uint32_t number = 0; number < graphs.size(); ++number) {
+            for (const schema::CompressedTensor* entry : orEmpty(graphs.Get(number)->tensors())) {
+                const GraphIndex graph(number);
+                const TensorIndex index(entry->tensor());
+                require(model.graphs.has(graph) && model.graphs[graph].tensors.has(index),
+                        "it names tensor {} of subgraph {}, which the model lacks", index, graph);
+                Tensor& tensor = model.graphs[graph].tensors[index];
+                tensor.lookupTable =
+                    LookupTable{dataOf(bufferAt(entry->value_buffer())), entry->index_bits()};
+                tensor.encoded = true;
+            }
+        }
+    }
+
+    [[nodiscard]] ElementType typeOf(const schema::Tensor& stored) const {
+        return format_ == ModelFormat::Tflite && stored.type() == tfliteUInt4
+                   ? ElementType::UInt4
+                   : static_cast<ElementType>(stored.type());
+    }
+
+    /// tflite keeps an external buffer's id in the field where circle keeps a kind of compression.
+    [[nodiscard]] bool isExternal(const schema::Tensor& stored) const {
+        if (format_ != ModelFormat::Tflite) {
+            return false;
+        }
+        const auto& table = reinterpret_cast<const flatbuffers::Table&>(stored);
+        require(table.VerifyField<std::uint32_t>(verifier_, schema::Tensor::VT_COMPRESSION,
+                                                 sizeof(std::uint32_t)),
+                "its external buffer is damaged");
+        return table.GetField<std::uint32_t>(schema::Tensor::VT_COMPRESSION, 0) != 0;
+    }
+
     Tensor readTensor(const schema::Tensor& stored) {
         Tensor tensor{.name = text(stored.name()),
-                      .type = static_cast<ElementType>(stored.type()),
+                      .type = typeOf(stored),
                       .shape = copy<Shape>(stored.shape()),
                       .signature = copy<Shape>(stored.signature()),
                       .variable = stored.variable(),
@@ -114,6 +160,10 @@ private:
                                    copy<std::vector<std::int64_t>>(quantization->zero_points()),
                                    quantization->axis()};
             tensor.encoded = tensor.encoded || quantization->details_kind() != 0;
+        }
+        if (isExternal(stored)) {
+            tensor.external = tensor.encoded = tensor.storedAfterFlatbuffer = true;
+            return tensor;
         }
         const schema::Buffer* buffer = bufferAt(stored.buffer());
         tensor.data = dataOf(buffer);
@@ -132,12 +182,14 @@ private:
         const auto* table = reinterpret_cast<const flatbuffers::Table*>(stored.options());
         OperatorOptions options = readOptions(code, stored.options_kind(), table, verifier_);
         countCopied(options.container.size() + options.sharedName.size());
+        const auto& custom = orEmpty(stored.custom_options());
         return {code,
                 indexes(stored.inputs()),
                 indexes(stored.outputs()),
                 std::move(options),
                 indexes(stored.intermediates()),
-                text(entry.custom_name())};
+                text(entry.custom_name()),
+                std::as_bytes(std::span(custom.data(), custom.size()))};
     }
 
     Graph readGraph(const schema::Graph& stored) {
@@ -166,6 +218,7 @@ private:
     }
 
     ConstData file_;
+    ModelFormat format_;
     std::size_t structureSize_;
     flatbuffers::Verifier verifier_;
     const schema::Model* root_ = nullptr;
@@ -180,7 +233,7 @@ ModelPtr parseModel(SharedData file, const std::string& name) {
     auto model = std::make_shared<Model>(Model{.name = name, .file = std::move(file)});
     within(name, [&] {
         model->format = formatOf(model->file.bytes);
-        ModelReader(model->file.bytes).read(*model);
+        ModelReader(model->file.bytes, model->format).read(*model);
         validateStructure(*model);
     });
     return model;

@@ -2,6 +2,8 @@
 
 #include <model_generated.h>
 
+#include "core/ir/compression.h"
+#include "core/model_file/model_reader.h"
 #include "core/model_file/option_fields.h"
 
 namespace arenascope {
@@ -12,9 +14,15 @@ using flatbuffers::Offset;
 class NewModelWriter {
 public:
     std::string write(const Model& model, ModelFormat format) {
+        format_ = format;
         buffers_.push_back(schema::CreateBuffer(builder_));  // Buffer 0 stands for "no data".
         const auto graphs = tables(model.graphs, [&](const Graph& graph) { return write(graph); });
-        const auto metadata = tables(model.metadata, [&](const auto& entry) {
+        std::map<std::string, ConstData> entries = model.metadata;
+        const std::string compression = compressionMetadata(model);
+        if (!compression.empty()) {
+            entries[std::string(compressionMetadataName)] = asData(compression);
+        }
+        const auto metadata = tables(entries, [&](const auto& entry) {
             return schema::CreateMetadataDirect(builder_, entry.first.c_str(), bufferFor(entry.second));
         });
         const auto signatures =
@@ -58,6 +66,27 @@ private:
         return entry->second;
     }
 
+    /// Empty if no tensor has a lookup table.
+    std::string compressionMetadata(const Model& model) {
+        flatbuffers::FlatBufferBuilder inner;
+        std::vector<Offset<schema::CompressedGraph>> graphs;
+        bool any = false;
+        for (const Graph& graph : model.graphs) {
+            std::vector<Offset<schema::CompressedTensor>> tensors;
+            for (const TensorIndex index : graph.tensors.indexes()) {
+                if (const auto& table = graph.tensors[index].lookupTable) {
+                    tensors.push_back(
+                        schema::CreateCompressedTensor(inner, index.value, bufferFor(table->values),
+                                                       static_cast<std::uint8_t>(table->indexBits)));
+                    any = true;
+                }
+            }
+            graphs.push_back(schema::CreateCompressedGraphDirect(inner, &tensors));
+        }
+        inner.Finish(schema::CreateCompressionDirect(inner, 1, &graphs));
+        return {reinterpret_cast<const char*>(inner.GetBufferPointer()), any ? inner.GetSize() : 0};
+    }
+
     std::uint32_t codeFor(const Operator& op) {
         const auto [entry, added] = codeIndexes_.emplace(op.typeName(), codes_.size());
         if (added) {
@@ -74,10 +103,11 @@ private:
         const auto quantization =
             scales.empty() ? Offset<schema::Quantization>()
                            : schema::CreateQuantizationDirect(builder_, &scales, &zeroPoints, 0, axis);
-        return schema::CreateTensorDirect(builder_, &tensor.shape, static_cast<std::int8_t>(tensor.type),
-                                          bufferFor(tensor.data), tensor.name.c_str(), quantization,
-                                          tensor.variable, 0,
-                                          tensor.signature.empty() ? nullptr : &tensor.signature);
+        const bool renumbered = tensor.type == ElementType::UInt4 && format_ == ModelFormat::Tflite;
+        return schema::CreateTensorDirect(
+            builder_, &tensor.shape, renumbered ? tfliteUInt4 : static_cast<std::int8_t>(tensor.type),
+            bufferFor(tensor.data), tensor.name.c_str(), quantization, tensor.variable, 0,
+            tensor.signature.empty() ? nullptr : &tensor.signature);
     }
 
     Offset<schema::Operator> write(const Operator& op) {
@@ -85,7 +115,10 @@ private:
         const auto inputs = indexes(op.inputs);
         const auto outputs = indexes(op.outputs);
         const WrittenOptions options = writeOptions(op, builder_);
+        const auto custom = viewAs<std::uint8_t>(op.customOptions);
+        const auto customOptions = custom.empty() ? 0 : builder_.CreateVector(custom.data(), custom.size());
         return schema::CreateOperator(builder_, code, inputs, outputs, options.kind, options.table,
+                                      customOptions,
                                       op.intermediates.empty() ? 0 : indexes(op.intermediates));
     }
 
@@ -108,6 +141,7 @@ private:
                                        signature.graph.value);
     }
 
+    ModelFormat format_ = ModelFormat::Circle;
     flatbuffers::FlatBufferBuilder builder_;
     std::vector<Offset<schema::Buffer>> buffers_;
     std::vector<Offset<schema::OperatorCode>> codes_;

@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/ir/compression.h"
 
 namespace arenascope {
 namespace {
@@ -20,6 +21,9 @@ void validateTensor(Tensor& tensor) {
     const Bytes size = tensor.size();
     if (tensor.signature.size() != tensor.shape.size()) {
         tensor.signature.clear();
+    }
+    if (tensor.lookupTable) {
+        checkLookupTable(tensor, tensor.data, *tensor.lookupTable);
     }
     if (tensor.isConstant() && !tensor.encoded && bitsOf(tensor.type) > 0) {
         if (tensor.data.size() < size.count()) {
