@@ -137,7 +137,8 @@ OperatorOptions readOptions(OpCode code, std::uint8_t kind, const flatbuffers::T
     return options;
 }
 
-WrittenOptions writeOptions(const Operator& op, flatbuffers::FlatBufferBuilder& builder) {
+WrittenOptions writeOptions(const Operator& op, flatbuffers::FlatBufferBuilder& builder,
+                            const MoreOptions& addMore) {
     const OptionLayout* layout = optionLayoutOf(op.code);
     if (layout == nullptr) {
         return {};
@@ -152,7 +153,9 @@ WrittenOptions writeOptions(const Operator& op, flatbuffers::FlatBufferBuilder& 
         }
     }
     const flatbuffers::uoffset_t start = builder.StartTable();
+    std::vector<int> written;
     for (const OptionField& field : layout->fields) {
+        written.push_back(field.position);
         const auto add = [&]<typename Member>(Member O::*member) {
             if constexpr (IndirectOption<Member>) {
                 builder.AddOffset(field.offset(), pointers[field.offset()]);
@@ -161,6 +164,9 @@ WrittenOptions writeOptions(const Operator& op, flatbuffers::FlatBufferBuilder& 
             }
         };
         std::visit(add, field.member);
+    }
+    if (addMore) {
+        addMore(written);
     }
     return {layout->kind, builder.EndTable(start)};
 }

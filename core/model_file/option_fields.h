@@ -1,6 +1,7 @@
 #pragma once
 
 #include <flatbuffers/flatbuffers.h>
+#include <functional>
 
 #include "core/ir/operator.h"
 
@@ -16,6 +17,10 @@ struct WrittenOptions {
     flatbuffers::uoffset_t table = 0;
 };
 
-WrittenOptions writeOptions(const Operator& op, flatbuffers::FlatBufferBuilder& builder);
+/// Adds further fields to an options table before it ends. It is told the numbers of those that are written.
+using MoreOptions = std::function<void(const std::vector<int>& written)>;
+
+WrittenOptions writeOptions(const Operator& op, flatbuffers::FlatBufferBuilder& builder,
+                            const MoreOptions& addMore = {});
 
 }  // namespace arenascope

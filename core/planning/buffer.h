@@ -46,6 +46,15 @@ struct SafeOverlap {
     Bytes distance;
 };
 
+/// A step fills `size` bytes of its output, from byte `to` on, with those of `source` from byte `from` on.
+/// Where the two lie at the same address nothing moves, and one buffer is a view of the other.
+struct CopiedPart {
+    BufferId source;
+    Bytes from;
+    Bytes to;
+    Bytes size;
+};
+
 struct Buffer {
     std::string key;
     std::string name;
@@ -63,6 +72,8 @@ struct Buffer {
     std::vector<SafeOverlap> safeOverlaps;
     /// What starts its life and what ends it follow from the steps. This sentence adds the runtime's rule.
     std::string rule;
+    /// For the output of a slice or a concatenation that copies whole blocks: all its bytes, in order.
+    std::vector<CopiedPart> copies;
 
     [[nodiscard]] bool aliveAt(StepIndex step) const { return first <= step && step <= last; }
 };
