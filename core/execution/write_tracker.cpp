@@ -3,15 +3,28 @@
 #include <algorithm>
 
 #include "core/planning/lives.h"
+#include "core/planning/views.h"
 
 namespace arenascope {
 
 WriteTracker::WriteTracker(const Plan& plan)
-    : plan_(plan), roots_(rootsOf(plan.schedule)), arenas_(plan.arenas.size()), expected_(roots_.size()) {}
+    : plan_(plan), roots_(rootsOf(plan.schedule)), arenas_(plan.arenas.size()), expected_(roots_.size()) {
+    for (const BufferId id : roots_.indexes()) {
+        isView_.push_back(!viewedBuffers(plan, id).empty());
+    }
+}
 
 std::pair<Bytes, Bytes> WriteTracker::extentOf(BufferId id) const {
     const Buffer& buffer = plan_.schedule.buffers[id];
-    return {plan_.offsets[id], plan_.offsets[id] + (buffer.arena.valid() ? buffer.size : 0_B)};
+    // Nothing writes the padding at the end of a view.
+    const Bytes size = isView_[id] ? buffer.copies.back().to + buffer.copies.back().size : buffer.size;
+    return {plan_.offsets[id], plan_.offsets[id] + (buffer.arena.valid() ? size : 0_B)};
+}
+
+bool WriteTracker::holds(const Value& value, BufferId buffer) const {
+    // A view's step has read its sources, so whatever has stayed there since is right.
+    const Value& expected = expected_[buffer];
+    return value == expected || (isView_[buffer] && value.call < expected.call);
 }
 
 WriteTracker::Stretches::iterator WriteTracker::cutAt(Stretches& stretches, Bytes offset) {
@@ -31,9 +44,11 @@ void WriteTracker::mark(BufferId buffer, StepIndex step) {
     }
     expected_[buffer] = {calls_, roots_[buffer]};
     Stretches& stretches = arenas_[plan_.schedule.buffers[buffer].arena];
-    const auto first = cutAt(stretches, begin);
-    const auto after = stretches.erase(first, cutAt(stretches, end));
-    stretches.emplace_hint(after, begin, Stretch{{begin, end, buffer, step}, expected_[buffer]});
+    for (const auto& [from, to] : changedRanges(plan_, buffer)) {
+        const auto first = cutAt(stretches, from);
+        const auto after = stretches.erase(first, cutAt(stretches, to));
+        stretches.emplace_hint(after, from, Stretch{{from, to, buffer, step}, expected_[buffer]});
+    }
 }
 
 void WriteTracker::write(BufferId buffer, StepIndex step) {
@@ -56,7 +71,7 @@ void WriteTracker::read(BufferId buffer, StepIndex step) {
             return report(
                 {step, buffer, {}, {}, checked, at == stretches.end() ? end : std::min(end, at->first)});
         }
-        if (const auto& [range, value] = at->second; value != expected_[buffer]) {
+        if (const auto& [range, value] = at->second; !holds(value, buffer)) {
             return report({step, buffer, range.writer, range.step, checked, std::min(end, range.end)});
         }
     }

@@ -38,11 +38,13 @@ private:
     void mark(BufferId buffer, StepIndex step);
     void report(ReadFault fault);
     [[nodiscard]] std::pair<Bytes, Bytes> extentOf(BufferId buffer) const;
+    [[nodiscard]] bool holds(const Value& value, BufferId buffer) const;
 
     const Plan& plan_;
     IndexedVector<BufferId, BufferId> roots_;
     IndexedVector<ArenaIndex, Stretches> arenas_;
     IndexedVector<BufferId, Value> expected_;
+    IndexedVector<BufferId, bool> isView_;
     std::vector<ReadFault> faults_;
     std::int64_t calls_ = 0;
 };

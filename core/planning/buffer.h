@@ -49,7 +49,7 @@ struct SafeOverlap {
 /// A step fills `size` bytes of its output, from byte `to` on, with those of `source` from byte `from` on.
 /// Where the two lie at the same address nothing moves, and one buffer is a view of the other.
 struct CopiedPart {
-    BufferId source;
+    BufferId source;  ///< Invalid for bytes that can be no view, such as a constant's.
     Bytes from;
     Bytes to;
     Bytes size;

@@ -4,6 +4,8 @@
 #include <bit>
 #include <numeric>
 
+#include "core/planning/views.h"
+
 namespace arenascope {
 namespace {
 
@@ -80,7 +82,19 @@ public:
             for (; extents[*nextToEnd].last < later.first; ++nextToEnd) {
                 live.set(*nextToEnd, false);
             }
-            live.visitTouching(later, [&](const Extent& earlier) { return judge(earlier, later); });
+            // A view endangers other buffers only where it changes bytes.
+            const std::size_t firstOfLater = collisions.size();
+            for (const ByteRange& range : changedRanges(plan_, later.buffer)) {
+                Extent changed = later;
+                changed.begin = range.begin;
+                changed.end = range.end;
+                live.visitTouching(changed, [&](const Extent& earlier) {
+                    const auto found = std::span(collisions).subspan(firstOfLater);
+                    const bool known = changed != later &&
+                                       std::ranges::count(found, earlier.buffer, &Collision::earlier) > 0;
+                    return known || judge(earlier, changed);
+                });
+            }
             live.set(position, true);
         }
     }
@@ -90,7 +104,8 @@ public:
 private:
     bool acceptOverlap(const Extent& output, const Extent& other) {
         for (const SafeOverlap& safe : plan_.schedule.buffers[output.buffer].safeOverlaps) {
-            if (lives_.roots[safe.input] == other.root && other.begin - output.begin >= safe.distance) {
+            if (lives_.roots[safe.input] == other.root &&
+                plan_.offsets[other.buffer] - plan_.offsets[output.buffer] >= safe.distance) {
                 plan_.overlaps[output.buffer] = safe.input;
                 return true;
             }
@@ -98,9 +113,17 @@ private:
         return false;
     }
 
+    /// A graph's input and a view of it may both begin in step 0, and then either may count as the earlier.
+    [[nodiscard]] bool viewSpares(const Extent& view, const Extent& other) const {
+        return view.first == other.first &&
+               std::ranges::none_of(changedRanges(plan_, view.buffer), [&](const ByteRange& range) {
+                   return range.begin < other.end && other.begin < range.end;
+               });
+    }
+
     /// False once there is no need to look further at `later`.
     bool judge(const Extent& earlier, const Extent& later) {
-        if (acceptOverlap(later, earlier) || acceptOverlap(earlier, later)) {
+        if (viewSpares(earlier, later) || acceptOverlap(later, earlier) || acceptOverlap(earlier, later)) {
             return true;
         }
         collisions.push_back({earlier.buffer, later.buffer, std::max(later.first, StepIndex(0)),
