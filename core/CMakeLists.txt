@@ -34,6 +34,9 @@ arenascope_sources(arenascope_core GLOB base/*.cpp tables/*.cpp ir/*.cpp model_f
                    execution/*.cpp formats/*.cpp workflows/*.cpp reports/*.cpp api/*.cpp)
 target_sources(arenascope_core PRIVATE ${planning})
 set_source_files_properties(${planning} PROPERTIES UNITY_GROUP core_planning)
+# This keeps FlexBuffers to its headers, so that programs that use our library need not link libflatbuffers.
+set_source_files_properties(ir/custom_options.cpp PROPERTIES COMPILE_DEFINITIONS FLATBUFFERS_LOCALE_INDEPENDENT=0
+                            SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 set(schema ${PROJECT_SOURCE_DIR}/resources/schema/model.fbs)
 add_custom_command(OUTPUT generated/model_generated.h DEPENDS ${schema}
                    COMMAND flatbuffers::flatc --cpp --cpp-std c++17 -o generated ${schema})
