@@ -42,7 +42,8 @@ public:
         }
         for (const schema::Metadata* entry : orEmpty(root_->metadata())) {
             const std::string name = text(entry->name());
-            model.metadata.emplace(
+            // Of two offline plans, TFLite Micro takes the last.
+            model.metadata.insert_or_assign(
                 name, within("metadata '" + name + "'", [&] { return dataOf(bufferAt(entry->buffer())); }));
         }
         if (const auto found = model.metadata.find(std::string(compressionMetadataName));

@@ -122,6 +122,14 @@ void boundArenas(Plan& plan) {
     }
 }
 
+/// What a part adds to `earlier`, the sum of the arenas and of the parts before it.
+Bytes addedBy(const OutsidePart& part, Bytes arenas, Bytes earlier) {
+    if (part.roundsTotalTo > 0_B) {
+        return alignUp(earlier, part.roundsTotalTo) - earlier;
+    }
+    return part.borrowsArenas ? std::max(part.bytes - arenas, 0_B) : part.bytes;
+}
+
 void addUp(Plan& plan) {
     plan.live.resize(std::max<std::size_t>(plan.schedule.steps.size(), 1));
     for (const ArenaUsage& usage : plan.arenas) {
@@ -133,16 +141,24 @@ void addUp(Plan& plan) {
     plan.requiredBytes = plan.totalBytes;
     plan.outside = plan.schedule.outside;
     for (OutsidePart& part : plan.outside) {
-        if (part.borrowsArenas) {
-            part.bytes = std::max(part.bytes - plan.totalBytes, 0_B);
-        }
+        part.bytes = addedBy(part, plan.totalBytes, plan.requiredBytes);
         plan.requiredBytes += part.bytes;
         plan.estimated = plan.estimated || !part.exact;
     }
-    plan.hasUnknownSizes = std::ranges::count(plan.schedule.buffers, Storage::Dynamic, &Buffer::storage) > 0;
+    plan.hasUnknownSizes =
+        std::ranges::count(plan.schedule.buffers, Storage::Dynamic, &Buffer::storage) > 0 ||
+        std::ranges::count(plan.schedule.findings, FindingKind::CustomOperator, &Finding::kind) > 0;
 }
 
 }  // namespace
+
+Bytes requiredBytesWith(Bytes arenas, const std::vector<OutsidePart>& outside) {
+    Bytes required = arenas;
+    for (const OutsidePart& part : outside) {
+        required += addedBy(part, arenas, required);
+    }
+    return required;
+}
 
 bool Plan::hasErrors() const {
     return std::ranges::count(findings, Level::Error, &Finding::level) > 0;

@@ -26,13 +26,17 @@ struct Plan {
     Bytes requiredBytes;
     Bytes lowerBound;  ///< The sum of the arenas' bounds.
     StepIndex peakStep{0};
-    bool estimated = false;        ///< A part of `requiredBytes` is an estimate.
-    bool hasUnknownSizes = false;  ///< Buffers sized at run time come on top of `requiredBytes`.
+    bool estimated = false;  ///< A part of `requiredBytes` is an estimate.
+    /// Buffers sized at run time, or what an unknown custom operator needs, come on top of `requiredBytes`.
+    bool hasUnknownSizes = false;
 
     [[nodiscard]] bool hasErrors() const;
 };
 
 using PlanPtr = std::shared_ptr<const Plan>;
+
+/// The `requiredBytes` of a schedule with these parts, if its arenas come to `arenas` bytes.
+Bytes requiredBytesWith(Bytes arenas, const std::vector<OutsidePart>& outside);
 
 struct Offsets {
     IndexedVector<BufferId, Bytes> ofBuffers;       ///< An alias follows its root, whatever stands here.

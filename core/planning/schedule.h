@@ -28,11 +28,14 @@ struct Arena {
     std::optional<Mirror> mirror;
 };
 
-/// RAM that the runtime needs outside its arenas.
+/// RAM that the runtime needs besides the planned buffers. TFLite Micro's lies in the same array as they do.
 struct OutsidePart {
     struct Entry {
         std::string label;
         Bytes bytes;
+        std::string cause;  ///< The label without the operator, so that entries can be summed up by it.
+        GraphIndex graph;   ///< With `op`, the operator that needs the bytes; both invalid if none does.
+        OperatorIndex op;
     };
     std::string name;
     Bytes bytes;
@@ -41,6 +44,8 @@ struct OutsidePart {
     std::vector<Entry> entries;
     /// The part borrows the arenas' space, so only what it needs beyond their total counts.
     bool borrowsArenas = false;
+    /// If set, the part is the padding that brings the arenas and the earlier parts to a multiple of this.
+    Bytes roundsTotalTo;
 };
 
 /// onert-micro's own lists of tensor indexes, slot by slot.

@@ -130,6 +130,9 @@ template <typename Json>
 void fields(Json& json, Fields<Json, OutsidePart::Entry> entry) {
     json.field("label", entry.label);
     json.field("bytes", entry.bytes);
+    json.extra("cause", entry.cause);
+    json.extra("subgraph", entry.graph);
+    json.extra("op", entry.op);
 }
 
 template <typename Json>
@@ -140,6 +143,7 @@ void fields(Json& json, Fields<Json, OutsidePart> part) {
     json.extra("why", part.why);
     json.extra("entries", part.entries);
     json.extra("borrows_arenas", part.borrowsArenas);
+    json.extra("rounds_total_to", part.roundsTotalTo);
 }
 
 template <typename Json>

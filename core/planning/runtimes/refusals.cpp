@@ -17,11 +17,18 @@ public:
         }
     }
 
-    void report(Schedule& schedule, std::string_view advice = {}) const {
+    [[nodiscard]] std::vector<std::string> sentences() const {
+        std::vector<std::string> all;
+        all.reserve(kinds_.size());
         for (const auto& [sentence, others] : kinds_) {
-            refuse(schedule,
-                   fmt::format("{}{}{}", sentence,
-                               others > 0 ? fmt::format(" (and {} more like it)", others) : "", advice));
+            all.push_back(others > 0 ? fmt::format("{} (and {} more like it)", sentence, others) : sentence);
+        }
+        return all;
+    }
+
+    void report(Schedule& schedule, const std::string& advice = {}) const {
+        for (const std::string& sentence : sentences()) {
+            refuse(schedule, sentence + advice);
         }
     }
 
@@ -34,16 +41,10 @@ private:
     std::vector<Kind> kinds_;
 };
 
-/// Whether there was an objection.
-bool tallyOperator(ObjectionTally& tally, const Model& model, GraphIndex graph, OperatorIndex index,
-                   const std::function<Objection(const Operands&)>& objectionTo) {
-    const Operator& op = model.graphs[graph].operators[index];
-    const Objection objection = objectionTo(operandsOf(model.graphs[graph], op));
-    if (objection) {
-        tally.add(op.typeName() + *objection,
-                  [&] { return fmt::format("{} {}", operatorLabel(model, graph, index), *objection); });
-    }
-    return objection.has_value();
+void tallyOperator(ObjectionTally& tally, const Model& model, GraphIndex graph, OperatorIndex op,
+                   const std::string& objection) {
+    tally.add(model.graphs[graph].operators[op].typeName() + objection,
+              [&] { return fmt::format("{} {}", operatorLabel(model, graph, op), objection); });
 }
 
 }  // namespace
@@ -57,15 +58,27 @@ void refuse(Schedule& schedule, std::string_view cause) {
     schedule.findings.push_back(refusalBy(*schedule.options.runtime.name, cause));
 }
 
-void refuseOperators(Schedule& schedule, const std::function<Objection(const Operands&)>& objectionTo) {
-    const Model& model = *schedule.model;
+std::vector<std::string> objectionsToOperators(
+    const Model& model, const std::function<Objection(GraphIndex, OperatorIndex)>& objectionTo) {
     ObjectionTally tally;
     for (const GraphIndex graph : model.graphs.indexes()) {
         for (const OperatorIndex op : model.graphs[graph].operators.indexes()) {
-            tallyOperator(tally, model, graph, op, objectionTo);
+            if (const Objection objection = objectionTo(graph, op)) {
+                tallyOperator(tally, model, graph, op, *objection);
+            }
         }
     }
-    tally.report(schedule);
+    return tally.sentences();
+}
+
+void refuseOperators(Schedule& schedule, const std::function<Objection(const Operands&)>& objectionTo) {
+    const auto& graphs = schedule.model->graphs;
+    for (const std::string& sentence :
+         objectionsToOperators(*schedule.model, [&](GraphIndex graph, OperatorIndex op) {
+             return objectionTo(operandsOf(graphs[graph], graphs[graph].operators[op]));
+         })) {
+        refuse(schedule, sentence);
+    }
 }
 
 void refuseTensors(Schedule& schedule, const std::function<Objection(const Tensor&)>& objectionTo) {
@@ -89,14 +102,16 @@ void refuseBackward(Schedule& schedule, const std::vector<OperatorIndex>& operat
                     const std::function<Objection(const Operands&)>& objectionTo) {
     ObjectionTally tally;
     OperatorIndex latest;
+    const Graph& graph = schedule.model->graphs[schedule.entry];
     for (const OperatorIndex op : operators) {
-        if (tallyOperator(tally, *schedule.model, schedule.entry, op, objectionTo)) {
+        if (const Objection objection = objectionTo(operandsOf(graph, graph.operators[op]))) {
+            tallyOperator(tally, *schedule.model, schedule.entry, op, *objection);
             latest = std::max(latest, op);
         }
     }
     if (latest.valid()) {
         tally.report(schedule, fmt::format(". The last obstacle is operator {}: {}", latest,
-                                           adviceToSkip(schedule.model->graphs[schedule.entry], latest)));
+                                           adviceToSkip(graph, latest)));
     }
 }
 

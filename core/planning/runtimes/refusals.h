@@ -17,7 +17,11 @@ Finding refusalBy(Runtime runtime, std::string_view cause);
 /// Adds it.
 void refuse(Schedule& schedule, std::string_view cause);
 
-/// One refusal for each kind of objection, which names the first operator or tensor and counts the others.
+/// One sentence for each kind of objection, which names the first operator and counts the others.
+std::vector<std::string> objectionsToOperators(
+    const Model& model, const std::function<Objection(GraphIndex, OperatorIndex)>& objectionTo);
+
+/// One refusal for each such sentence, about operators or about tensors.
 void refuseOperators(Schedule& schedule, const std::function<Objection(const Operands&)>& objectionTo);
 void refuseTensors(Schedule& schedule, const std::function<Objection(const Tensor&)>& objectionTo);
 

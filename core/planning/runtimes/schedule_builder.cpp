@@ -1,41 +1,11 @@
 #include "core/planning/runtimes/schedule_builder.h"
 
 #include <algorithm>
-#include <set>
 
 #include "core/base/limits.h"
 
 namespace arenascope {
 namespace {
-
-/// The keys of --scratch in lower case.
-std::map<std::string, Bytes> checkedScratchKeys(const Schedule& schedule) {
-    std::map<std::string, Bytes> sizes;
-    if (schedule.options.runtime.scratch.empty()) {
-        return sizes;
-    }
-    const Model& model = *schedule.model;
-    std::set<std::string> known;
-    for (const Graph& graph : model.graphs) {
-        for (const Operator& op : graph.operators) {
-            known.insert(lowerCase(op.typeName()));
-        }
-    }
-    const auto& operators = model.graphs[schedule.entry].operators;
-    for (const OperatorIndex op : operators.indexes()) {
-        known.insert(std::to_string(op.value));
-    }
-    for (const auto& [key, size] : schedule.options.runtime.scratch) {
-        const std::string word = lowerCase(trimmed(key));
-        require(known.contains(word),
-                "{}: --scratch {} matches no operator; give an index below {} or a type that the model has",
-                model.name, key, operators.size());
-        require(size <= limits::bufferSize, "--scratch {} asks for {}, more than the limit of {}", key,
-                exactSize(size), exactSize(limits::bufferSize));
-        sizes[word] = size;
-    }
-    return sizes;
-}
 
 std::int32_t nextScratchSlot(const Step& step) {
     return static_cast<std::int32_t>(std::ranges::count(step.operands, Port::Scratch, &Operand::port));
@@ -43,11 +13,10 @@ std::int32_t nextScratchSlot(const Step& step) {
 
 }  // namespace
 
-ScheduleBuilder::ScheduleBuilder(ModelPtr model, const PlanOptions& options) {
+ScheduleBuilder::ScheduleBuilder(ModelPtr model, const PlanOptions& options) : userScratch_(*model, options) {
     schedule_.entry = entryGraph(*model, options.shapes.signature);
     schedule_.model = std::move(model);
     schedule_.options = options;
-    scratchByKey_ = checkedScratchKeys(schedule_);
 }
 
 BufferId ScheduleBuilder::addBuffer(Buffer buffer) {
@@ -167,15 +136,8 @@ void ScheduleBuilder::useAsScratch(StepIndex step, BufferId buffer) {
 }
 
 std::optional<Bytes> ScheduleBuilder::userScratch(GraphIndex graph, OperatorIndex op) const {
-    if (scratchByKey_.empty()) {
-        return std::nullopt;
-    }
-    auto entry =
-        graph == schedule_.entry ? scratchByKey_.find(std::to_string(op.value)) : scratchByKey_.end();
-    if (entry == scratchByKey_.end()) {
-        entry = scratchByKey_.find(lowerCase(schedule_.model->graphs[graph].operators[op].typeName()));
-    }
-    return entry == scratchByKey_.end() || entry->second == 0_B ? std::nullopt : std::optional(entry->second);
+    const std::optional<Bytes> given = userScratch_.givenFor(graph, op);
+    return given == 0_B ? std::nullopt : given;
 }
 
 void ScheduleBuilder::countOutside(Storage storage, std::string name, std::string why) {

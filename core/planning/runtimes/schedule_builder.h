@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/planning/runtimes/user_scratch.h"
 #include "core/planning/schedule.h"
 
 namespace arenascope {
@@ -90,7 +91,7 @@ private:
     IndexedVector<BufferId, bool> used_;
     std::map<std::pair<GraphIndex, TensorIndex>, BufferId> variables_;
     std::map<std::string, BufferId> resources_;
-    std::map<std::string, Bytes> scratchByKey_;
+    UserScratch userScratch_;
 };
 
 std::vector<OperatorIndex> fileOrder(std::size_t operators);

@@ -38,6 +38,7 @@ const std::vector<RuntimeEntry>& runtimeTable() {
          .samplesOneByOne = true},
         {.runtime = Runtime::Tflm,
          .plan = scheduleAndPlace<scheduleTflm>,
+         .refusalOfFile = tflmRefusalOfFile,
          .ownPlanner = Planner::Greedy,
          .stockPlanners = {Planner::Greedy},
          .formats = {ModelFormat::Tflite},

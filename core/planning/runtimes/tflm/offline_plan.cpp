@@ -1,9 +1,9 @@
 #include "core/planning/runtimes/tflm/offline_plan.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/planning/buffer_lists.h"
-#include "core/planning/runtimes/refusals.h"
 #include "core/planning/runtimes/runtimes.h"
 
 namespace arenascope::tflm {
@@ -34,13 +34,83 @@ void endOverwrittenInputs(Schedule& schedule, StepIndex index) {
                   [&](const Operand& operand) { return schedule.buffers[operand.buffer].last < index; });
 }
 
+struct Stretch {
+    Bytes start;
+    Bytes end;
+};
+
+Stretch stretchOf(const Buffer& buffer) {
+    return {*buffer.pinned, *buffer.pinned + buffer.size};
+}
+
+/// The bytes of `spaces` that no stretch of `taken` covers, each byte once.
+std::vector<Stretch> freeStretches(std::vector<Stretch> spaces, std::vector<Stretch> taken) {
+    std::ranges::sort(spaces, {}, &Stretch::start);
+    std::ranges::sort(taken, {}, &Stretch::start);
+    std::vector<Stretch> free;
+    Bytes reached;
+    auto next = taken.begin();
+    for (const Stretch& space : spaces) {
+        reached = std::max(reached, space.start);
+        for (; next != taken.end() && next->start < space.end; ++next) {
+            if (reached < next->start) {
+                free.push_back({reached, next->start});
+            }
+            reached = std::max(reached, next->end);
+        }
+        if (reached < space.end) {
+            free.push_back({reached, space.end});
+            reached = space.end;
+        }
+    }
+    return free;
+}
+
+/// The buffers with fixed offsets that are alive, for steps in rising order.
+class FixedBuffers {
+public:
+    explicit FixedBuffers(const Schedule& schedule)
+        : buffers_(schedule.buffers),
+          coming_(
+              buffersWhere(schedule, [](BufferId, const Buffer& each) { return each.pinned.has_value(); })) {
+        std::ranges::sort(coming_, std::greater{}, [&](BufferId id) { return buffers_[id].first; });
+    }
+
+    std::vector<Stretch> aliveAt(StepIndex step) {
+        for (; !coming_.empty() && buffers_[coming_.back()].first <= step; coming_.pop_back()) {
+            alive_.push_back(coming_.back());
+        }
+        std::erase_if(alive_, [&](BufferId id) {
+            return buffers_[id].last < step && buffers_[id].role != Role::State;
+        });
+        std::vector<Stretch> stretches;
+        stretches.reserve(alive_.size());
+        for (const BufferId id : alive_) {
+            stretches.push_back(stretchOf(buffers_[id]));
+        }
+        return stretches;
+    }
+
+private:
+    const IndexedVector<BufferId, Buffer>& buffers_;
+    std::vector<BufferId> coming_;
+    std::vector<BufferId> alive_;
+};
+
+BufferId addPartOfWorkSpace(ScheduleBuilder& builder, StepIndex step, Stretch stretch, ArenaIndex arena) {
+    const BufferId id = builder.addScratch(step, stretch.end - stretch.start, "work space");
+    builder[id].arena = arena;
+    builder[id].pinned = stretch.start;
+    builder[id].rule = "It is a part of the operator's work space that holds no tensor in this step.";
+    return id;
+}
+
 }  // namespace
 
-std::vector<std::int32_t> readOfflinePlan(Schedule& schedule) {
-    const Model& model = *schedule.model;
+std::optional<std::vector<std::int32_t>> offlineOffsetsOf(const Model& model) {
     const auto entry = model.metadata.find(offlinePlanName);
     if (entry == model.metadata.end()) {
-        return {};
+        return std::vector<std::int32_t>();
     }
     std::size_t tensors = 0;
     for (const Graph& graph : model.graphs) {
@@ -51,20 +121,16 @@ std::vector<std::int32_t> readOfflinePlan(Schedule& schedule) {
                       std::as_writable_bytes(std::span(words)).begin());
     if (words.size() < offlineHeaderWords + tensors ||
         std::cmp_not_equal(words[offlineHeaderWords - 1], tensors)) {
-        refuse(schedule,
-               fmt::format("its offline plan does not have one offset for each of its {} tensors, so it "
-                           "is left out here; make it again with `arenascope optimize`",
-                           tensors));
-        return {};
+        return std::nullopt;
     }
-    schedule.assumptions.emplace_back("The model has an offline plan, whose offsets are kept.");
-    return {words.begin() + offlineHeaderWords, words.end()};
+    return std::vector(words.begin() + offlineHeaderWords, words.end());
 }
 
-void setWorkSpacesAside(Schedule& schedule, const std::vector<BufferId>& workSpaces) {
+std::vector<BufferId> setWorkSpacesAside(ScheduleBuilder& builder, const std::vector<BufferId>& workSpaces) {
     if (workSpaces.empty()) {
-        return;
+        return {};
     }
+    Schedule& schedule = builder.schedule();
     IndexedVector<BufferId, bool> isWorkSpace(schedule.buffers.size());
     for (const BufferId id : workSpaces) {
         Buffer& buffer = schedule.buffers[id];
@@ -74,15 +140,31 @@ void setWorkSpacesAside(Schedule& schedule, const std::vector<BufferId>& workSpa
         buffer.rule =
             "It is a custom operator's work space, and the offline plan puts other tensors inside it.";
     }
+    const ArenaIndex arena = schedule.buffers[workSpaces.front()].arena;
+    FixedBuffers fixed(schedule);
+    std::vector<BufferId> parts;
     for (const StepIndex step : schedule.steps.indexes()) {
-        const auto namesWorkSpace = [&](const Operand& operand) { return isWorkSpace[operand.buffer]; };
-        if (std::erase_if(schedule.steps[step].operands, namesWorkSpace) > 0) {
-            endOverwrittenInputs(schedule, step);
+        std::vector<Stretch> spaces;
+        for (const Operand& operand : schedule.steps[step].operands) {
+            if (isWorkSpace[operand.buffer]) {
+                spaces.push_back(stretchOf(schedule.buffers[operand.buffer]));
+            }
+        }
+        if (spaces.empty()) {
+            continue;
+        }
+        std::erase_if(schedule.steps[step].operands,
+                      [&](const Operand& each) { return isWorkSpace[each.buffer]; });
+        endOverwrittenInputs(schedule, step);
+        for (const Stretch& stretch : freeStretches(std::move(spaces), fixed.aliveAt(step))) {
+            parts.push_back(addPartOfWorkSpace(builder, step, stretch, arena));
         }
     }
-    reportBuffers(schedule, Level::Note, FindingKind::WorkSpace, workSpaces,
-                  "A custom operator works in {keys}, by a plan of its own that cannot be seen or checked. "
-                  "The arena holds that space, but the live bytes and the lower bound leave it out.");
+    reportBuffers(
+        schedule, Level::Note, FindingKind::WorkSpace, workSpaces,
+        "A custom operator works in {keys}, by a plan of its own that cannot be seen or checked. In its "
+        "steps, the parts of that space that hold no tensor count as its scratch.");
+    return parts;
 }
 
 }  // namespace arenascope::tflm

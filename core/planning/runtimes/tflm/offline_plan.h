@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/planning/schedule.h"
+#include "core/planning/runtimes/schedule_builder.h"
 
 namespace arenascope::tflm {
 
@@ -8,11 +8,12 @@ namespace arenascope::tflm {
 constexpr std::size_t offlineHeaderWords = 3;
 
 /// One offset for each tensor of each subgraph, negative where it is left to the planner. Empty if the model
-/// has no offline plan, or one that TFLite Micro would refuse, which is then a finding.
-std::vector<std::int32_t> readOfflinePlan(Schedule& schedule);
+/// has no offline plan; nothing if it has one of the wrong length, which TFLite Micro refuses.
+std::optional<std::vector<std::int32_t>> offlineOffsetsOf(const Model& model);
 
 /// Vela gives its NPU operator a work space with a fixed offset, and plans the graph's other tensors inside
-/// it. So such a buffer is taken out of the steps: it sets the arena's size, but collides with nothing.
-void setWorkSpacesAside(Schedule& schedule, const std::vector<BufferId>& workSpaces);
+/// it. So such a buffer is taken out of the steps, where it would collide with them. In its place, each of
+/// the NPU's steps gets scratch buffers for the parts of it that hold no tensor then. Those are returned.
+std::vector<BufferId> setWorkSpacesAside(ScheduleBuilder& builder, const std::vector<BufferId>& workSpaces);
 
 }  // namespace arenascope::tflm

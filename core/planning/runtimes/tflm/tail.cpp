@@ -1,122 +1,109 @@
 #include "core/planning/runtimes/tflm/tail.h"
 
-#include "core/planning/runtimes/tflm/kernels.h"
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/planning/runtimes/tflm/allocations.h"
 
 namespace arenascope::tflm {
 namespace {
 
-// The sizes of TFLite Micro's records on a 64-bit host.
-constexpr Bytes allocatorObjects{232};
-constexpr Bytes graphRecord{16};
-constexpr Bytes tensorRecord{24};
-constexpr Bytes operatorRecord{64};
-constexpr Bytes scratchRecord{8};
-constexpr Bytes inputOutputRecord{80};
-constexpr Bytes quantizationRecord{32};
+/// Adds up the tail by operator and cause. Padding counts towards the allocation that causes it.
+class TailEntries {
+public:
+    explicit TailEntries(const Model& model) : model_(model) {}
 
-constexpr Bytes startUpBase{512};
-constexpr Bytes startUpForTensor{32};
-constexpr Bytes startUpForBuffer{40};
-constexpr Bytes startUpForScratch{48};
+    void add(const Allocation& allocation, Bytes bytes) {
+        if (bytes == 0_B) {
+            return;
+        }
+        const auto [position, isNew] =
+            positions_.try_emplace({allocation.graph, allocation.op, allocation.cause}, entries_.size());
+        if (isNew) {
+            entries_.push_back(
+                {labelOf(allocation), 0_B, std::string(allocation.cause), allocation.graph, allocation.op});
+        }
+        entries_[position->second].bytes += bytes;
+    }
 
-struct Census {
-    std::int64_t tensors = 0;
-    std::int64_t operators = 0;
-    std::int64_t headBuffers = 0;
-    std::int64_t scratchBuffers = 0;
-    Bytes kernelData;
-    Bytes variables;
+    /// What belongs to no operator comes first.
+    std::vector<OutsidePart::Entry> sorted() && {
+        std::ranges::stable_sort(entries_, {},
+                                 [](const auto& entry) { return std::pair(entry.graph, entry.op); });
+        return std::move(entries_);
+    }
+
+private:
+    [[nodiscard]] std::string labelOf(const Allocation& allocation) const {
+        return allocation.op.valid()
+                   ? fmt::format("{}: {}", operatorLabel(model_, allocation.graph, allocation.op),
+                                 allocation.cause)
+                   : std::string(allocation.cause);
+    }
+
+    const Model& model_;
+    std::map<std::tuple<GraphIndex, OperatorIndex, std::string_view>, std::size_t> positions_;
+    std::vector<OutsidePart::Entry> entries_;
 };
 
-Census takeCensus(const Schedule& schedule) {
-    Census census;
-    for (const Graph& graph : schedule.model->graphs) {
-        census.tensors += std::ssize(graph.tensors);
-        census.operators += std::ssize(graph.operators);
-        for (const Operator& op : graph.operators) {
-            census.kernelData += persistentDataOf(operandsOf(graph, op));
-        }
+/// "per-channel scales 4.5 KiB, kernel data 832 B", with the operator if one alone has a cause.
+std::string largestCausesText(const Model& model, const std::vector<OutsidePart::Entry>& entries) {
+    struct Cause {
+        const OutsidePart::Entry* first;
+        Bytes bytes;
+    };
+    std::vector<Cause> causes;
+    for (const OutsidePart::Entry& entry : entries) {
+        const auto same =
+            std::ranges::find(causes, entry.cause, [](const Cause& each) { return each.first->cause; });
+        (same != causes.end() ? *same : causes.emplace_back(Cause{&entry})).bytes += entry.bytes;
     }
-    for (const Buffer& buffer : schedule.buffers) {
-        census.headBuffers += buffer.arena.valid() ? 1 : 0;
-        census.scratchBuffers += buffer.role == Role::Scratch ? 1 : 0;
-        if (buffer.role == Role::State && buffer.tensor.valid() && !buffer.arena.valid()) {
-            census.variables += alignUp(buffer.size, 16_B);
-        }
+    std::ranges::stable_sort(causes, std::greater{}, &Cause::bytes);
+    causes.resize(std::min<std::size_t>(causes.size(), 3));
+    std::vector<std::string> texts;
+    for (const auto& [first, bytes] : causes) {
+        const bool ofOneOperator = first->op.valid() && first->bytes == bytes;
+        texts.push_back(
+            fmt::format("{} of {}{}", roundedSize(bytes), first->cause,
+                        ofOneOperator ? " for " + operatorLabel(model, first->graph, first->op) : ""));
     }
-    return census;
-}
-
-Bytes inputOutputRecords(const Graph& graph) {
-    Bytes total;
-    for (const auto* tensors : {&graph.inputs, &graph.outputs}) {
-        for (const TensorIndex tensor : *tensors) {
-            total +=
-                inputOutputRecord + (graph.tensors[tensor].quantization.present() ? quantizationRecord : 0_B);
-        }
-    }
-    return total;
-}
-
-OutsidePart estimatedTail(const Schedule& schedule, const Census& census) {
-    OutsidePart tail{
-        .name = "persistent",
-        .exact = false,
-        .why =
-            "The tail of the arena holds the interpreter's records, kernel data and variable tensors. This "
-            "is an estimate for a 64-bit host; give what your device reports with --persistent.",
-        .entries = {
-            {"allocator", allocatorObjects + graphRecord * std::ssize(schedule.model->graphs) +
-                              scratchRecord * census.scratchBuffers},
-            {"tensor records", tensorRecord * census.tensors},
-            {"operator records", operatorRecord * census.operators},
-            {"options and kernel data", census.kernelData},
-            {"variable tensors", census.variables},
-            {"input and output records", inputOutputRecords(schedule.model->graphs[schedule.entry])}}};
-    std::erase_if(tail.entries, [](const OutsidePart::Entry& entry) { return entry.bytes == 0_B; });
-    for (const OutsidePart::Entry& entry : tail.entries) {
-        tail.bytes += entry.bytes;
-    }
-    return tail;
-}
-
-void addResourceVariables(Schedule& schedule) {
-    OutsidePart part{.name = "state",
-                     .why =
-                         "Resource variables lie in the allocator that the firmware gives to "
-                         "MicroResourceVariables, and keep their values between runs."};
-    for (const Buffer& buffer : schedule.buffers) {
-        if (buffer.role == Role::State && !buffer.tensor.valid()) {
-            part.entries.push_back({buffer.name, alignUp(buffer.size, 16_B)});
-            part.bytes += part.entries.back().bytes;
-        }
-    }
-    if (!part.entries.empty()) {
-        schedule.outside.push_back(std::move(part));
-    }
+    return fmt::format("{}", fmt::join(texts, ", "));
 }
 
 }  // namespace
 
-void addTail(Schedule& schedule) {
-    const Census census = takeCensus(schedule);
-    if (const auto measured = schedule.options.runtime.persistent) {
-        schedule.outside.push_back({.name = "persistent",
-                                    .bytes = *measured,
-                                    .why = "The tail of the arena, as --persistent gives it."});
-    } else {
-        schedule.outside.push_back(estimatedTail(schedule, census));
+std::vector<OutsidePart> partsBesideHead(const ModelNeeds& needs, std::optional<Bytes> measuredTail) {
+    Replay replay;
+    TailEntries entries(*needs.model);
+    for (const auto& allocations :
+         {allocatorObjects(needs.device, AllocatorKind::Plain), allocationsOf(needs)}) {
+        for (const Allocation& allocation : allocations) {
+            const Bytes before = replay.tail();
+            replay.apply(allocation);
+            entries.add(allocation, replay.tail() - before);
+        }
     }
-    schedule.outside.push_back(
+    OutsidePart tail{.name = "persistent"};
+    if (measuredTail) {
+        tail.bytes = *measuredTail;
+        tail.why = "The tail of the arena, as --persistent gives it.";
+    } else {
+        tail.bytes = replay.tail();
+        tail.exact = needs.exact;
+        tail.entries = std::move(entries).sorted();
+        tail.why = fmt::format("The tail of the arena. Its largest parts are {}.",
+                               largestCausesText(*needs.model, tail.entries));
+    }
+    return {
+        std::move(tail),
         {.name = "start-up",
-         .bytes = startUpBase + startUpForTensor * census.tensors + startUpForBuffer * census.headBuffers +
-                  startUpForScratch * census.scratchBuffers,
-         .exact = false,
-         .why =
-             "Preparing and planning borrow the head of the arena, so a model with a small head needs this "
-             "much more to start.",
-         .borrowsArenas = true});
-    addResourceVariables(schedule);
+         .bytes = replay.need() - replay.tail(),
+         .exact = needs.exact,
+         .why = "Preparing and planning borrow the head of the arena, and need this much more than it has.",
+         .borrowsArenas = true},
+        {.name = "padding",
+         .why = "The tail is aligned from the arena's end, so the arena's size is a multiple of 16.",
+         .roundsTotalTo = arenaAlignment}};
 }
 
 }  // namespace arenascope::tflm

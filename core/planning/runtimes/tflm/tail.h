@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/planning/schedule.h"
+#include "core/planning/runtimes/tflm/model_needs.h"
 
 namespace arenascope::tflm {
 
-/// Adds what TFLite Micro needs besides the head of its arena: the persistent tail,
-/// the space for starting up, and resource variables. The head must be complete.
-void addTail(Schedule& schedule);
+/// What the arena needs besides its head: the tail, the room to start up, and the rounding of the whole. They
+/// hold for a head of any size; `requiredBytesWith` adds them to one.
+std::vector<OutsidePart> partsBesideHead(const ModelNeeds& needs, std::optional<Bytes> measuredTail = {});
 
 }  // namespace arenascope::tflm

@@ -1,0 +1,187 @@
+#include "core/planning/runtimes/tflm/findings.h"
+
+#include <set>
+
+#include "core/planning/buffer_lists.h"
+#include "core/planning/runtimes/refusals.h"
+#include "core/planning/runtimes/tflm/kernels/libraries.h"
+
+namespace arenascope::tflm {
+namespace {
+
+Finding findingFor(Outcome outcome, const std::string& sentence) {
+    switch (outcome) {
+        case Outcome::WrongResults:
+            return {
+                Level::Error, FindingKind::WrongArithmetic,
+                fmt::format("TFLite Micro would compute wrong results, and report nothing: {}.", sentence)};
+        case Outcome::FailedAssertion:
+            return {
+                Level::Warning, FindingKind::FailedAssertion,
+                fmt::format("With assertions on, TFLite Micro aborts, because {}. Build it with NDEBUG, as "
+                            "its release build does, and it runs the model.",
+                            sentence)};
+        case Outcome::Refused: break;
+    }
+    return refusalBy(Runtime::Tflm, sentence);
+}
+
+void reportComplaints(Schedule& schedule, const ModelNeeds& needs) {
+    for (const Outcome outcome : {Outcome::Refused, Outcome::WrongResults, Outcome::FailedAssertion}) {
+        const auto objectionTo = [&](GraphIndex graph, OperatorIndex op) {
+            const std::optional<Complaint>& complaint = needs.graphs[graph].kernels[op].complaint;
+            return complaint && complaint->outcome == outcome ? Objection(complaint->text) : std::nullopt;
+        };
+        for (const std::string& sentence : objectionsToOperators(*needs.model, objectionTo)) {
+            schedule.findings.push_back(findingFor(outcome, sentence));
+        }
+    }
+}
+
+/// TFLite Micro works out the size of every tensor, even of one that nothing uses.
+bool hasSizeThere(ElementType type) {
+    using enum ElementType;
+    constexpr std::array sizeless{String, Variant, UInt4, Int2, Float8E4M3, Float8E5M2};
+    return std::ranges::count(sizeless, type) == 0;
+}
+
+Objection objectionToTensor(const Tensor& tensor) {
+    if (!hasSizeThere(tensor.type)) {
+        return fmt::format(
+            "has the type {}, which TFLite Micro lacks; use float32, int8 or int4 weights, and "
+            "keep strings and lists out of the model",
+            typeName(tensor.type));
+    }
+    if (hasOpenShape(tensor)) {
+        return "has a shape that only a run can tell; convert with fixed shapes throughout";
+    }
+    return std::nullopt;
+}
+
+Objection objectionToIntermediates(const Operands& operands) {
+    const auto holdsBytes = [](const Tensor* tensor) { return bytesOf(tensor) > 0_B; };
+    return std::ranges::any_of(operands.intermediates, holdsBytes)
+               ? Objection("has an intermediate tensor that is not empty; give each the shape [0]")
+               : std::nullopt;
+}
+
+void reportUnknownKernels(Schedule& schedule, const ModelNeeds& needs) {
+    std::set<std::string> reported;
+    for (const StepIndex index : schedule.steps.indexes()) {
+        const Step& step = schedule.steps[index];
+        if (step.op.valid() && needs.graphs[step.graph].kernels[step.op].knowledge == Knowledge::Unknown &&
+            reported.insert(step.type).second) {
+            schedule.findings.push_back(
+                {.level = Level::Warning,
+                 .kind = FindingKind::CustomOperator,
+                 .message =
+                     fmt::format("The scratch and kernel data of the custom operator {0} are not known, so "
+                                 "the arena may need more. Give them with --scratch {0}=SIZE (0 if it "
+                                 "needs none) and --persistent.",
+                                 step.type),
+                 .step = index});
+        }
+    }
+}
+
+void noteOverwrittenInputs(Schedule& schedule) {
+    const StepIndex lastStep = schedule.steps.nextIndex() - 1;
+    const auto diesEarly = [&](BufferId input) {
+        return input.valid() && schedule.buffers[input].arena.valid() &&
+               schedule.buffers[input].last < lastStep;
+    };
+    if (std::ranges::any_of(schedule.routines[schedule.passes.front()].inputs, diesEarly)) {
+        schedule.findings.push_back(
+            {.kind = FindingKind::InputOverwritten,
+             .message =
+                 "A run overwrites its inputs, because later tensors take their bytes. Fill them again "
+                 "before each Invoke."});
+    }
+}
+
+void addAssumptions(Schedule& schedule, const ModelNeeds& needs) {
+    std::vector<std::string>& assumptions = schedule.assumptions;
+    assumptions.push_back(
+        fmt::format("{}, on a {}-bit CPU{}. The arena starts on a multiple of 16 bytes.",
+                    kernelRulesOf(needs.device.kernels).assumption, needs.device.pointerSize.value * 8,
+                    schedule.options.runtime.scratch.empty() ? "" : ", with what --scratch adds"));
+    if (needs.hasOfflinePlan) {
+        assumptions.emplace_back("The model has an offline plan, whose offsets are kept.");
+    }
+    if (needs.isCompressed) {
+        assumptions.emplace_back(
+            "The model is compressed, so TFLite Micro must be built with USE_TFLM_COMPRESSION.");
+    }
+    const auto has = [&](std::string_view type) {
+        return std::ranges::count(schedule.steps, type, &Step::type) > 0;
+    };
+    if (needs.isCompressed || has("TFLM_DECODE")) {
+        assumptions.emplace_back(
+            "Weights are unpacked into the arena. With SetDecompressionMemory, the arena can be smaller.");
+    }
+    if (has("VAR_HANDLE")) {
+        assumptions.emplace_back(
+            "MicroResourceVariables lies in this arena, with room for one variable for each VAR_HANDLE.");
+    }
+}
+
+}  // namespace
+
+void addFindings(Schedule& schedule, const ModelNeeds& needs) {
+    if (needs.hasUnfitOfflinePlan) {
+        refuse(schedule,
+               fmt::format("its offline plan does not have one offset for each of its {} tensors, so it "
+                           "is left out here; make it again with `arenascope optimize`",
+                           needs.tensors));
+    }
+    if (schedule.entry != mainGraph) {
+        refuse(schedule,
+               fmt::format("it only invokes subgraph 0, and the signature '{}' starts in subgraph {}; "
+                           "export that signature alone",
+                           schedule.options.shapes.signature, schedule.entry));
+    }
+    reportComplaints(schedule, needs);
+    refuseOperators(schedule, objectionToIntermediates);
+    refuseTensors(schedule, objectionToTensor);
+    reportBuffers(schedule, Level::Error, FindingKind::OverlookedConstants,
+                  buffersWhere(schedule,
+                               [&](BufferId id, const Buffer& buffer) {
+                                   return buffer.arena.valid() && buffer.tensor.valid() &&
+                                          schedule.tensorOf(id)->storedAfterFlatbuffer;
+                               }),
+                  "TFLite Micro does not see data that is stored after the flatbuffer. It takes {keys} "
+                  "for activations and computes with whatever the arena holds. Export the model with its "
+                  "weights inside the flatbuffer.");
+    reportUnknownKernels(schedule, needs);
+    noteOverwrittenInputs(schedule);
+    addAssumptions(schedule, needs);
+}
+
+std::optional<Finding> refusalOfShapes(const Model& file, const Model& inferred) {
+    for (const GraphIndex index : file.graphs.indexes()) {
+        const Graph& graph = file.graphs[index];
+        for (const OperatorIndex op : graph.operators.indexes()) {
+            for (const TensorIndex output : graph.operators[op].outputs) {
+                if (!output.valid()) {
+                    continue;
+                }
+                const Tensor& stated = graph.tensors[output];
+                const Tensor& real = inferred.graphs[index].tensors[output];
+                if (stated.elements() != real.elements()) {
+                    return Finding{
+                        Level::Error, FindingKind::Refused,
+                        fmt::format(
+                            "TFLite Micro would refuse this model, or compute wrong results and report "
+                            "nothing: it keeps the file's shapes, and the file gives tensor {} the "
+                            "placeholder {}, where {} writes {}. Convert with a fixed batch and fixed "
+                            "input shapes.",
+                            output, shapeText(stated.shape), operatorLabel(file, index, op),
+                            shapeText(real.shape))};
+                }
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace arenascope::tflm
