@@ -23,6 +23,10 @@ public:
     TensorIndex flatten(TensorIndex from);
     TensorIndex softmax(TensorIndex from);
 
+    /// Any convolution or dense layer. `channelAxis` is the dimension of `weights` that counts the outputs.
+    TensorIndex weighted(const std::string& kind, OpCode code, TensorIndex from, const Shape& weights,
+                         std::int32_t channelAxis, OperatorOptions options);
+
     /// From 0 up to 1.
     float uniform() { return static_cast<float>(random_() >> 8) * 0x1p-24F; }
     std::int32_t below(std::size_t count) { return static_cast<std::int32_t>(random_() % count); }
@@ -32,8 +36,6 @@ public:
 private:
     TensorIndex layer(const std::string& kind, OpCode code, std::vector<TensorIndex> inputs,
                       OperatorOptions options = {});
-    TensorIndex weighted(const std::string& kind, OpCode code, TensorIndex from, const Shape& weights,
-                         std::int32_t channelAxis, OperatorOptions options);
 
     std::mt19937 random_;
     std::map<std::string, int> layerCounts_;

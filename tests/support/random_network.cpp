@@ -1,0 +1,166 @@
+#include "tests/support/random_network.h"
+
+#include "sample_models/maker/network.h"
+
+namespace arenascope::testing {
+namespace {
+
+class RandomLayers {
+public:
+    explicit RandomLayers(std::uint32_t seed)
+        : net_(seed), type_(seed % 4 == 3 ? ElementType::Float32 : ElementType::Int8) {}
+
+    ModelPtr build() {
+        const std::int32_t rows = oneIn(8) ? 1 : between(3, 20);
+        const std::int32_t columns = oneIn(6) ? between(1, 3) : between(4, 20);
+        TensorIndex last = convolution(net_.input({1, rows, columns, pick({1, 1, 2, 3, 4, 8})}, type_));
+        for (std::int32_t layers = between(2, 8); layers > 0; --layers) {
+            last = anyLayer(last);
+        }
+        // A dense layer can round a few wrong values away, so half of the networks end without one.
+        net_.builder.output(oneIn(2) ? last : classifier(last));
+        return net_.builder.build(ModelFormat::Tflite);
+    }
+
+private:
+    bool oneIn(std::size_t count) { return net_.below(count) == 0; }
+    std::int32_t between(std::int32_t low, std::int32_t high) { return low + net_.below(high - low + 1); }
+    std::int32_t pick(const std::vector<std::int32_t>& values) { return values[net_.below(values.size())]; }
+    Shape shapeOf(TensorIndex tensor) { return net_.builder[tensor].shape; }
+
+    TensorIndex anyLayer(TensorIndex from) {
+        switch (net_.below(14)) {
+            case 0:
+            case 1: return pointwise(from, channelsAfter(from));
+            case 2:
+            case 3:
+            case 4: return depthwise(from);
+            case 5: return pool(from);
+            case 6: return residual(from);
+            case 7: return branches(from);
+            case 8: return pad(from);
+            case 9: return slice(from);
+            case 10: return requantise(from);
+            default: return convolution(from);
+        }
+    }
+
+    /// Small images sometimes get more than the 124 channels that Helium's depthwise kernel takes at once.
+    std::int32_t channelsAfter(TensorIndex from) {
+        const Shape shape = shapeOf(from);
+        return shape[1] * shape[2] <= 64 && oneIn(4) ? between(125, 160)
+                                                     : pick({1, 2, 3, 4, 6, 8, 11, 16, 24});
+    }
+
+    OperatorOptions window(TensorIndex from, bool mayDilate) {
+        const Shape shape = shapeOf(from);
+        OperatorOptions options;
+        options.activation = oneIn(3) ? Activation::Relu : Activation::None;
+        options.filterHeight = shape[1] == 1 ? 1 : pick({1, 2, 3, 3, 3, 5});
+        options.filterWidth = oneIn(3) || shape[1] == 1 ? between(1, 5) : options.filterHeight;
+        options.strideHeight = pick({1, 1, 1, 2, 2, 3});
+        options.strideWidth = oneIn(4) ? between(1, 2) : options.strideHeight;
+        if (mayDilate && oneIn(5)) {
+            options.dilationHeight = between(1, 2);
+            options.dilationWidth = between(1, 3);
+        }
+        const bool fitsInside = (options.filterHeight - 1) * options.dilationHeight < shape[1] &&
+                                (options.filterWidth - 1) * options.dilationWidth < shape[2];
+        options.padding = fitsInside && oneIn(2) ? Padding::Valid : Padding::Same;
+        return options;
+    }
+
+    TensorIndex convolution(TensorIndex from) {
+        const std::int32_t depth = shapeOf(from).back();
+        const std::int32_t groups = depth % 2 == 0 && oneIn(4) ? 2 : 1;
+        const OperatorOptions options = window(from, true);
+        const Shape filter{channelsAfter(from) * groups, options.filterHeight, options.filterWidth,
+                           depth / groups};
+        return net_.weighted("conv", OpCode::CONV_2D, from, filter, 0, options);
+    }
+
+    TensorIndex pointwise(TensorIndex from, std::int32_t channels) {
+        return net_.conv(from, channels, 1, 1, Activation::None);
+    }
+
+    TensorIndex depthwise(TensorIndex from) {
+        const std::int32_t depth = shapeOf(from).back();
+        OperatorOptions options = window(from, true);
+        options.depthMultiplier = depth <= 8 && oneIn(3) ? between(2, 4) : 1;
+        const Shape filter{1, options.filterHeight, options.filterWidth, depth * options.depthMultiplier};
+        return net_.weighted("depthwise", OpCode::DEPTHWISE_CONV_2D, from, filter, 3, options);
+    }
+
+    TensorIndex pool(TensorIndex from) {
+        const OpCode code = oneIn(2) ? OpCode::MAX_POOL_2D : OpCode::AVERAGE_POOL_2D;
+        return net_.builder.apply(code, {from}, window(from, false));
+    }
+
+    TensorIndex residual(TensorIndex from) {
+        const TensorIndex wide = net_.depthwise(pointwise(from, channelsAfter(from)));
+        return net_.add(pointwise(wide, shapeOf(from).back()), from);
+    }
+
+    TensorIndex branches(TensorIndex from) {
+        const TensorIndex left = pointwise(from, between(1, 8));
+        const TensorIndex right = net_.conv(from, between(1, 8), 3, 1, Activation::None);
+        return net_.concatenate({left, right});
+    }
+
+    TensorIndex pad(TensorIndex from) {
+        std::vector<std::int32_t> amounts(8);
+        for (std::size_t side = 2, past = oneIn(3) ? 8 : 6; side < past; ++side) {
+            amounts[side] = between(0, 2);
+        }
+        return net_.builder.apply(OpCode::PAD, {from, net_.builder.integers({4, 2}, amounts)});
+    }
+
+    TensorIndex slice(TensorIndex from) {
+        Shape size = shapeOf(from);
+        Shape begin(size.size());
+        for (std::size_t axis = 1; axis < size.size(); ++axis) {
+            const std::int32_t cut = between(0, size[axis] / 3);
+            begin[axis] = between(0, cut);
+            size[axis] -= cut;
+        }
+        return net_.builder.apply(
+            OpCode::SLICE, {from, net_.builder.integers({4}, begin), net_.builder.integers({4}, size)});
+    }
+
+    TensorIndex converted(OpCode code, TensorIndex from, ElementType type, Quantization quantization) {
+        const TensorIndex result = net_.builder.apply(code, {from});
+        net_.builder[result].type = type;
+        net_.builder[result].quantization = std::move(quantization);
+        return result;
+    }
+
+    /// Converts to another type and back, so that elements both grow and shrink.
+    TensorIndex requantise(TensorIndex from) {
+        const Quantization narrow{{1.0F / 32}, {3}};
+        if (type_ == ElementType::Float32) {
+            return converted(OpCode::DEQUANTIZE, converted(OpCode::QUANTIZE, from, ElementType::Int8, narrow),
+                             type_, {});
+        }
+        const TensorIndex wide =
+            oneIn(2) ? converted(OpCode::QUANTIZE, from, ElementType::Int16, {{1.0F / 1024}, {0}})
+                     : converted(OpCode::DEQUANTIZE, from, ElementType::Float32, {});
+        return converted(OpCode::QUANTIZE, wide, type_, narrow);
+    }
+
+    TensorIndex classifier(TensorIndex from) {
+        const TensorIndex features = oneIn(3) ? net_.globalMean(from) : net_.flatten(from);
+        const TensorIndex scores = net_.dense(features, between(2, 12));
+        return oneIn(3) ? net_.softmax(scores) : scores;
+    }
+
+    Network net_;
+    ElementType type_;
+};
+
+}  // namespace
+
+ModelPtr randomNetwork(std::uint32_t seed) {
+    return RandomLayers(seed).build();
+}
+
+}  // namespace arenascope::testing

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/ir/model.h"
+
+namespace arenascope::testing {
+
+/// A seeded tflite network of the layers that microcontrollers run, in the shapes that send kernel libraries
+/// down their different paths: strides, dilation, both paddings, odd sizes, single rows, 1 x 1, grouped and
+/// depthwise convolutions, pools, residuals, padding, slices, requantisation and dense layers. Three seeds in
+/// four give int8, the fourth float. TFLite Micro runs them all, with reference kernels and with CMSIS-NN.
+ModelPtr randomNetwork(std::uint32_t seed);
+
+}  // namespace arenascope::testing
