@@ -3,56 +3,19 @@
 #include "app/commands/board_flags.h"
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
-#include "core/execution/execution.h"
 #include "core/model_file/model_reader.h"
+#include "core/planning/kernel_overlaps.h"
 #include "core/planning/options/option_flags.h"
 #include "core/planning/runtimes/ideal/work.h"
-#include "core/planning/search/overlap.h"
-#include "core/planning/search/plan_model.h"
 #include "core/planning/search/runtime_table.h"
 #include "core/planning/verdict.h"
 #include "core/reports/c_array.h"
+#include "core/reports/c_self_test.h"
+#include "core/reports/c_text.h"
 #include "core/workflows/optimize.h"
 
 namespace arenascope {
 namespace {
-
-/// The outputs on seeded random inputs, run after run.
-std::vector<std::vector<std::byte>> checkedOutputs(const PlanPtr& plan, int runs) {
-    const Schedule& schedule = plan->schedule;
-    Execution execution(plan, {.check = true});
-    std::vector<std::vector<std::byte>> outputs;
-    for (int run = 0; run < runs; ++run) {
-        execution.run();
-        if (!execution.faults().empty()) {
-            throw RunError(execution.faults().front().message);
-        }
-        for (std::size_t index = 0; index < schedule.model->graphs[schedule.entry].outputs.size(); ++index) {
-            outputs.push_back(execution.output(index).data);
-        }
-    }
-    return outputs;
-}
-
-/// Says how the new model was verified; throws if it fails that.
-std::string verifyByRunning(const ModelPtr& original, const Optimization& result) {
-    const Schedule& before = result.before->schedule;
-    const int runs = std::ranges::count(before.buffers, Role::State, &Buffer::role) > 0 ? 2 : 1;
-    std::vector<std::vector<std::byte>> expected;
-    try {
-        // The original's own plan may be the faulty one that is being replaced.
-        expected = checkedOutputs(planModel(original, onRuntime(before.options, Runtime::Ideal)), runs);
-    } catch (const std::runtime_error& error) {
-        return fmt::format("The new plan passed the checker, but the model was not run: {}",
-                           printable(error.what()));
-    }
-    if (checkedOutputs(result.after, runs) != expected) {
-        throw RunError(fmt::format("{}: the optimized model gives other outputs, so nothing was written",
-                                   original->name));
-    }
-    return "Read back and run inside the new plan: the outputs are identical, and no live byte was "
-           "overwritten.";
-}
 
 void printSizeChange(std::string_view label, Bytes before, Bytes after, bool estimated) {
     const double change =
@@ -85,8 +48,22 @@ void printChanges(const Model& original, const Optimization& result, const PlanO
         fmt::print("The original's plan had an error, which is gone: {}\n",
                    printable(result.before->findings.front().message));
     }
-    if (options.runtime.overlap) {
-        fmt::print("With --overlap, {}.\n", overlapCaveat);
+    if (std::ranges::any_of(after.overlaps, &BufferId::valid)) {
+        fmt::print("Outputs overlap their inputs at distances that are safe on {}.\n",
+                   overlapRulesOf(options.device.resolved()).name);
+    }
+}
+
+void printWarnings(const Optimization& result, const PlanOptions& options) {
+    if (const OverlapRules& kernels = overlapRulesOf(options.device.resolved());
+        options.runtime.overlap && !kernels.examined) {
+        fmt::print("No overlap is known to be safe on {}, so --overlap does nothing.\n", kernels.name);
+    }
+    for (const std::string& warning : result.warnings) {
+        fmt::print("warning: {}\n", warning);
+    }
+    if (!result.warnings.empty() && !options.device.cpu) {
+        fmt::print("Name your device with --cpu or --board to get a plan that is made for it.\n");
     }
 }
 
@@ -96,6 +73,7 @@ public:
         flags.input("MODEL", input_, "A circle or tflite model", Flags::Required);
         flags.output("-o,--output", output_, "The model to write; .cc, .c or .h for a C array",
                      Flags::Required);
+        flags.output("--self-test", selfTestFile_, "A C file that checks the model's outputs on the device");
         declarePlanFlags(flags, options_);
     }
 
@@ -106,12 +84,19 @@ public:
         require(isCSource(output_) || extensionOf(output_) == own,
                 "{}: optimize keeps the model's format; name the file {}, or .cc, .c or .h for a C array",
                 output_.string(), own);
+        require(selfTestFile_.empty() || isCSource(selfTestFile_), "{}: name the self-test .c, .cc or .h",
+                selfTestFile_.string());
 
         const Optimization result = optimizeModel(model, options_);
-        const std::string verified = result.changesModel() ? verifyByRunning(model, result) : "";
+        const auto selfTest =
+            selfTestFile_.empty() ? std::nullopt : std::optional(selfTestOf(model, options_));
         const ConstData bytes = result.model->file.bytes;
-        writeFile(output_, isCSource(output_) ? cArraySource(bytes, output_) : std::string(asText(bytes)));
-        report(*model, result, verified);
+        writeFile(output_, isCSource(output_) ? cArraySource(bytes, output_, overlapHazards(*result.after))
+                                              : std::string(asText(bytes)));
+        report(*model, result);
+        if (selfTest) {
+            writeSelfTest(*selfTest);
+        }
 
         const auto verdict = verdictOf(*result.after);
         if (verdict) {
@@ -123,12 +108,21 @@ public:
     }
 
 private:
-    void report(const Model& original, const Optimization& result, const std::string& verified) const {
+    void writeSelfTest(const SelfTest& test) const {
+        writeFile(selfTestFile_, cSelfTestSource(test, selfTestFile_));
+        fmt::print("Wrote a self-test to {}\n", selfTestFile_.string());
+        if (!test.outputsVary()) {
+            fmt::print("warning: All its inputs give the same outputs, so it may pass on a broken model.\n");
+        }
+    }
+
+    void report(const Model& original, const Optimization& result) const {
         const Runtime runtime = result.after->schedule.options.runtime.name.value_or(Runtime::Tflm);
-        fmt::print("{} on {}\n", printable(original.name), nameOf(runtime));
+        fmt::print("{} on {}{}\n", printable(original.name), nameOf(runtime),
+                   options_.device.cpu ? fmt::format(", {}", nameOf(*options_.device.cpu)) : "");
         if (result.changesModel()) {
             printChanges(original, result, options_);
-            fmt::print("{}\nWrote {}\n", verified, output_.string());
+            fmt::print("{}\nWrote {}\n", result.verification.text, output_.string());
         } else {
             fmt::print("Nothing is gained: it still requires {}.\nWrote the model unchanged to {}\n",
                        exactSize(result.after->requiredBytes), output_.string());
@@ -139,6 +133,7 @@ private:
                 fmt::print("With --overlap it may need less.\n");
             }
         }
+        printWarnings(result, options_);
         for (const Finding& finding : result.after->findings) {
             if (finding.level == Level::Error) {
                 fmt::print("error: {}\n", printable(finding.message));
@@ -149,6 +144,7 @@ private:
     BoardFlags boardFlags_;
     Path input_;
     Path output_;
+    Path selfTestFile_;
     PlanOptions options_;
 };
 

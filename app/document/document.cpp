@@ -9,6 +9,7 @@
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 #include "core/workflows/open_plan.h"
+#include "core/workflows/verify.h"
 
 namespace arenascope {
 namespace {
@@ -123,8 +124,10 @@ void Document::setOptions(const PlanOptions& options) {
 
 void Document::useModel(const ModelPtr& model, const PlanOptions& options) {
     change("Planning", History::Add, [model, options](State& state, const std::stop_token& stop) {
+        PlanPtr plan = planModel(model, options, stop);
+        verifyRewrite(state.model, plan);
         state = {.path = state.path, .model = model, .options = options, .rewritten = true};
-        return planModel(model, options, stop);
+        return plan;
     });
 }
 

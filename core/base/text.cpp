@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cctype>
+#include <locale>
 
 namespace arenascope {
 
 std::string lowerCase(std::string_view text) {
     std::string lower(text);
-    std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    std::ranges::transform(lower, lower.begin(),
+                           [](char letter) { return std::tolower(letter, std::locale::classic()); });
     return lower;
 }
 

@@ -22,7 +22,8 @@ std::string_view sharingText(Sharing sharing) {
     switch (sharing) {
         case Sharing::View: return "view";
         case Sharing::Elementwise: return "in place";
-        case Sharing::RowWindow: return "overlap";
+        case Sharing::RowWindow:
+        case Sharing::OrderedCopy: return "overlap";
         default: return "";
     }
 }

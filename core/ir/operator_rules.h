@@ -10,6 +10,7 @@ enum class Sharing : std::int8_t {
     View,         ///< The same bytes under another shape.
     Elementwise,  ///< May be written over an input of the same size.
     RowWindow,    ///< Finishes output rows in order, so it may grow into input 0 from below.
+    OrderedCopy,  ///< Copies elements of input 0 in one pass, so it may grow into it from below too.
 };
 
 /// The forward values that our backward kernel reads, besides constants.

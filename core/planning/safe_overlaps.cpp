@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/ir/operator_rules.h"
+#include "core/planning/kernel_overlaps.h"
 
 namespace arenascope {
 namespace {
@@ -12,9 +12,9 @@ using DistanceRule = std::function<std::optional<Bytes>(const Operand&)>;
 
 DistanceRule distanceRuleOf(const Schedule& schedule, const Step& step, const Buffer& output) {
     if (const Operator* op = schedule.operatorOf(step)) {
-        return [operands = operandsOf(schedule.model->graphs[step.graph], *op)](const Operand& input) {
-            return safeDistance(operands, input.slot);
-        };
+        return [operands = operandsOf(schedule.model->graphs[step.graph], *op),
+                distance = overlapRulesOf(schedule.options.device.resolved()).distance](
+                   const Operand& input) { return distance(operands, input.slot); };
     }
     std::map<BufferId, std::optional<Bytes>> saved;
     for (const SafeOverlap& overlap : output.safeOverlaps) {

@@ -4,9 +4,9 @@
 
 namespace arenascope {
 
-/// Fills Buffer::safeOverlaps wherever a forward kernel allows it and the input dies in that step. Without a
-/// model the distances that the buffers have already stand in for the kernels', since only a model tells
-/// them.
+/// Fills Buffer::safeOverlaps wherever an input dies in a step whose kernel, on the schedule's device, lets
+/// the output grow into it. Only a model tells the distances, so without one those that the buffers have are
+/// kept.
 void markSafeOverlaps(Schedule& schedule, const Lives& lives);
 
 }  // namespace arenascope

@@ -4,38 +4,33 @@
 #include <fmt/format.h>
 
 #include "core/base/text.h"
+#include "core/reports/c_text.h"
 
 namespace arenascope {
 namespace {
 
 constexpr std::size_t bytesPerLine = 16;
 
-bool isCHeader(const Path& file) {
-    return extensionOf(file) == ".h" || extensionOf(file) == ".hpp";
-}
-
-std::string identifierFor(const Path& file) {
-    std::string name = file.stem().string();
-    std::ranges::replace_if(
-        name, [](unsigned char letter) { return letter > 127 || std::isalnum(letter) == 0; }, '_');
-    return name.empty() || std::isalpha(static_cast<unsigned char>(name.front())) == 0 ? "model_" + name
-                                                                                       : name;
-}
-
 }  // namespace
 
-bool isCSource(const Path& file) {
-    const std::string extension = extensionOf(file);
-    return isCHeader(file) || extension == ".c" || extension == ".cc" || extension == ".cpp" ||
-           extension == ".cxx";
+std::string cOverlapGuards(const std::vector<OverlapHazard>& hazards) {
+    std::string guards;
+    for (const OverlapHazard& hazard : hazards) {
+        guards += fmt::format(
+            "\n#if {}\n#error \"With its overlaps, this model {}. Run arenascope optimize with "
+            "--cpu.\"\n#endif\n",
+            hazard.kernels->buildCondition, hazard.text());
+    }
+    return guards;
 }
 
-std::string cArraySource(ConstData model, const Path& file) {
-    const std::string name = identifierFor(file);
+std::string cArraySource(ConstData model, const Path& file, const std::vector<OverlapHazard>& hazards) {
+    const std::string name = cIdentifier(file);
     std::string source = "/* Written by arenascope optimize. */\n";
     if (isCHeader(file)) {
         source += "#pragma once\n";
     }
+    source += cOverlapGuards(hazards);
     source += "\n#ifndef __cplusplus\n#include <stdalign.h>\n#endif\n\n";
     if (!isCHeader(file)) {
         source += fmt::format(

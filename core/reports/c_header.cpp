@@ -1,45 +1,40 @@
 #include "core/reports/c_header.h"
 
 #include <algorithm>
+#include <locale>
 #include <set>
 
 #include "core/formats/origin.h"
 #include "core/ir/op_names.h"
+#include "core/planning/search/plan_model.h"
+#include "core/planning/search/runtime_table.h"
+#include "core/reports/c_array.h"
+#include "core/reports/c_text.h"
 #include "core/reports/plan_sections.h"
 
 namespace arenascope {
 namespace {
 
-std::string macroWord(std::string_view text) {
-    std::string word(text);
-    std::ranges::transform(word, word.begin(), [](unsigned char letter) {
-        return std::isalnum(letter) != 0 ? std::toupper(letter) : '_';
-    });
-    return word;
-}
-
-std::string macroPrefix(const Schedule& schedule) {
-    const std::string word = macroWord(Path(originName(schedule)).stem().string());
-    return !word.empty() && std::isalpha(word.front()) != 0 ? word : "MODEL_" + word;
-}
-
-/// Also safe inside a comment: nothing in it can end one, continue a line or form a trigraph.
-std::string cLiteral(std::string_view text) {
-    std::string literal = "\"";
-    for (const char letter : text) {
-        const bool plain = letter >= ' ' && letter <= '~' &&
-                           std::string_view("\"\\?*").find(letter) == std::string_view::npos;
-        literal +=
-            plain ? std::string(1, letter) : fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
+/// What the runtime, as it ships, makes of the plan's file. Null if that cannot be told from this plan.
+PlanPtr stockPlanOf(const Plan& plan) {
+    const Schedule& schedule = plan.schedule;
+    PlanOptions options = schedule.options;
+    if (std::ranges::count(plan.findings, FindingKind::Resized, &Finding::kind) > 0) {
+        return nullptr;
     }
-    return literal + '"';
+    const bool noSuchRuntime =
+        !options.runtime.name || runtimeEntry(*options.runtime.name).stockPlanners.empty();
+    if (noSuchRuntime || (!schedule.model && isStock(options))) {
+        return std::make_shared<Plan>(plan);
+    }
+    options.runtime.overlap = options.training.layerScope = false;
+    if (!isStock(options)) {
+        options.runtime.planner.reset();
+    }
+    return schedule.model ? tryPlan(schedule.model, options) : nullptr;
 }
 
-std::string sizeMacros(const Plan& plan, const std::string& prefix) {
-    Bytes alignment = 16_B;
-    for (const Buffer& buffer : plan.schedule.buffers) {
-        alignment = std::max(alignment, buffer.alignment);
-    }
+std::string partsComment(const Plan& plan) {
     std::string parts;
     for (const ArenaIndex arena : plan.arenas.indexes()) {
         parts += fmt::format(" *   {:>10}  arena {}: {}\n", plan.arenas[arena].bytes, arena,
@@ -49,22 +44,69 @@ std::string sizeMacros(const Plan& plan, const std::string& prefix) {
         parts += fmt::format(" *   {:>10}  {}{}\n", part.bytes, cLiteral(part.name),
                              part.exact ? "" : ", an estimate");
     }
-    return fmt::format(
-        R"(/* The RAM to set aside; for TFLite Micro, the size of the tensor arena. It is the sum of:
-{1} */
-#define {0}_ARENA_SIZE {2}
-#define {0}_ARENA_ALIGNMENT {3}
+    return parts;
+}
 
-/* The part of it that the offsets below lie in. */
-#define {0}_PLANNED_SIZE {4}
+/// The device places the buffers by itself, so only the stock planner's size is offered as the arena's.
+std::string arenaSizeMacros(const Plan& plan, const PlanPtr& stock, const std::string& prefix) {
+    std::string text =
+        stock
+            ? fmt::format(
+                  R"(/* The RAM to set aside; for TFLite Micro, the size of the tensor arena. It is the sum of:
+{} */
+#define {}_ARENA_SIZE {}
+)",
+                  partsComment(*stock), prefix, stock->requiredBytes)
+            : "/* No arena size is given: this is not the plan that the runtime makes of this file. */\n";
+    if (!stock || stock->offsets != plan.offsets) {
+        text += fmt::format(R"(
+/* The runtime does not choose the offsets below. Only firmware that imposes them needs no more than this. */
+#define {}_OWN_PLAN_SIZE {}
+
+)",
+                            prefix, plan.requiredBytes);
+    }
+    return text;
+}
+
+std::string sizeMacros(const Plan& plan, const std::string& prefix) {
+    Bytes alignment = 16_B;
+    for (const Buffer& buffer : plan.schedule.buffers) {
+        alignment = std::max(alignment, buffer.alignment);
+    }
+    const PlanPtr stock = stockPlanOf(plan);
+    return fmt::format(R"({1}#define {0}_ARENA_ALIGNMENT {2}
+
+/* The bytes that the offsets below lie in. */
+#define {0}_PLANNED_SIZE {3}
 
 /* Unless all of these are 0, read the findings of `arenascope plan` before relying on the size. */
-#define {0}_SIZE_IS_ESTIMATE {5:d}
-#define {0}_HAS_UNKNOWN_SIZES {6:d}
-#define {0}_HAS_ERRORS {7:d}
+#define {0}_SIZE_IS_ESTIMATE {4:d}
+#define {0}_HAS_UNKNOWN_SIZES {5:d}
+#define {0}_HAS_ERRORS {6:d}
 )",
-        prefix, parts, plan.requiredBytes, alignment, plan.totalBytes, plan.estimated, plan.hasUnknownSizes,
-        plan.hasErrors());
+                       prefix, arenaSizeMacros(plan, stock, prefix), alignment, plan.totalBytes,
+                       plan.estimated, plan.hasUnknownSizes,
+                       plan.hasErrors() || (stock && stock->hasErrors()));
+}
+
+/// Other kernels ask for other scratch, and may not survive the plan's overlaps.
+std::string kernelGuards(const Plan& plan) {
+    const PlanOptions& options = plan.schedule.options;
+    if (!options.runtime.name || !runtimeEntry(*options.runtime.name).readsOfflinePlan) {
+        return {};
+    }
+    const Device device = options.device.resolved();
+    std::string guards = plan.schedule.model ? cOverlapGuards(overlapHazards(plan)) : "";
+    for (const OverlapRules& other : allOverlapRules()) {
+        if (!other.serves(device) && !other.buildCondition.empty()) {
+            guards += fmt::format(
+                "\n#if {}\n#warning \"These sizes are for {} with {}, not for {}. Plan again with "
+                "--cpu.\"\n#endif\n",
+                other.buildCondition, nameOf(device.cpu), overlapRulesOf(device).name, other.name);
+        }
+    }
+    return guards;
 }
 
 std::string offsetTable(const Plan& plan, const std::string& prefix) {
@@ -98,13 +140,26 @@ static const {0}_buffer {0}_buffers[] = {{
     return text;
 }
 
-std::string operatorMacros(const Schedule& schedule, const std::string& prefix) {
+/// TFLite Micro looks up the operators of every subgraph, even of one that is never called.
+std::set<std::string> operatorTypes(const Schedule& schedule) {
     std::set<std::string> types;
+    if (schedule.model) {
+        for (const Graph& graph : schedule.model->graphs) {
+            for (const Operator& op : graph.operators) {
+                types.insert(op.typeName());
+            }
+        }
+    }
     for (const Step& step : schedule.steps) {
         if (step.phase == Phase::Forward && step.op.valid()) {
             types.insert(step.type);
         }
     }
+    return types;
+}
+
+std::string operatorMacros(const Schedule& schedule, const std::string& prefix) {
+    const std::set<std::string> types = operatorTypes(schedule);
     if (types.empty()) {
         return {};
     }
@@ -135,9 +190,31 @@ std::string resolverMethod(std::string_view type) {
         {"CUMSUM", "AddCumSum"},
         {"PADV2", "AddPadV2"},
         {"UNIDIRECTIONAL_SEQUENCE_LSTM", "AddUnidirectionalSequenceLSTM"},
+        {"CIRCULAR_BUFFER", "AddCircularBuffer"},
+        {"TFLM_DECODE", "AddDecode"},
+        {"TFLite_Detection_PostProcess", "AddDetectionPostprocess"},
+        {"ethos-u", "AddEthosU"},
     };
     if (irregular.contains(type)) {
         return std::string(irregular.at(type));
+    }
+    static const std::set<std::string_view> signalOperators{"Delay",
+                                                            "Energy",
+                                                            "FftAutoScale",
+                                                            "FilterBank",
+                                                            "FilterBankLog",
+                                                            "FilterBankSpectralSubtraction",
+                                                            "FilterBankSquareRoot",
+                                                            "Framer",
+                                                            "Irfft",
+                                                            "OverlapAdd",
+                                                            "PCAN",
+                                                            "Rfft",
+                                                            "Stacker",
+                                                            "Window"};
+    if (constexpr std::string_view signal = "Signal";
+        type.starts_with(signal) && signalOperators.contains(type.substr(signal.size()))) {
+        return fmt::format("Add{}", type.substr(signal.size()));
     }
     if (opCodeNamed(type) == OpCode::CUSTOM) {
         return {};
@@ -146,7 +223,9 @@ std::string resolverMethod(std::string_view type) {
     char previous = '_';
     for (const char letter : type) {
         if (letter != '_') {
-            method += std::isalpha(previous) != 0 ? static_cast<char>(std::tolower(letter)) : letter;
+            method += std::isalpha(previous, std::locale::classic())
+                          ? std::tolower(letter, std::locale::classic())
+                          : letter;
         }
         previous = letter;
     }
@@ -155,19 +234,20 @@ std::string resolverMethod(std::string_view type) {
 
 std::string planHeader(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
-    const std::string prefix = macroPrefix(schedule);
+    const std::string prefix = cMacroName(cIdentifier(originName(schedule)));
     return fmt::format(R"(/* The memory plan of {1}, written by arenascope:
  * {2}. */
 #ifndef {0}_PLAN_H
 #define {0}_PLAN_H
 
 #include <stdint.h>
-
+{6}
 {3}{4}{5}
 #endif
 )",
                        prefix, cLiteral(originName(schedule)), setupText(schedule.options),
-                       sizeMacros(plan, prefix), operatorMacros(schedule, prefix), offsetTable(plan, prefix));
+                       sizeMacros(plan, prefix), operatorMacros(schedule, prefix), offsetTable(plan, prefix),
+                       kernelGuards(plan));
 }
 
 }  // namespace arenascope

@@ -9,7 +9,7 @@ namespace arenascope {
 std::string planHeader(const Plan& plan);
 
 /// The method of TFLite Micro's MicroMutableOpResolver that registers an operator: "AddConv2D" for "CONV_2D".
-/// Empty for a custom operator.
+/// Empty for a custom operator that TFLite Micro does not ship.
 std::string resolverMethod(std::string_view type);
 
 }  // namespace arenascope

@@ -4,6 +4,7 @@
 
 #include "core/model_file/model_patch.h"
 #include "core/model_file/model_reader.h"
+#include "core/planning/kernel_overlaps.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/search/collision_advice.h"
 #include "core/planning/search/offline_plan.h"
@@ -73,6 +74,11 @@ ModelPtr reorderedWithoutPlan(const Model& model, const Orders& orders) {
     return copy;
 }
 
+/// Reports name the model that they are about, and these figures do not hold for the original file.
+std::string nameOfRewrite(const Path& original) {
+    return original.stem().string() + "-optimized" + original.extension().string();
+}
+
 Optimization rewrite(const Optimization& original, const Orders& orders, const PlanOptions& wanted,
                      const std::stop_token& stop) {
     const Model& model = *original.model;
@@ -89,7 +95,7 @@ Optimization rewrite(const Optimization& original, const Orders& orders, const P
                            {.overlap = wanted.runtime.overlap, .keepInput = wanted.runtime.keepInput}, stop);
         patch.metadata[offlinePlanName] = asData(offlinePlan);
     }
-    result.model = parseModel(copyToSharedData(asData(patchedFile(model, patch))), model.name);
+    result.model = parseModel(copyToSharedData(asData(patchedFile(model, patch))), nameOfRewrite(model.name));
     result.after = planWithoutAdvice(result.model, options, stop);
     for (const auto& [graph, order] : orders) {
         for (std::size_t position = 0; position < order.size(); ++position) {
@@ -99,16 +105,52 @@ Optimization rewrite(const Optimization& original, const Orders& orders, const P
     return result;
 }
 
-/// Lower is better.
+/// Lower is better. Only the whole arena counts: a smaller head gains nothing if start-up needs more anyway.
 auto rankOf(const Optimization& optimization) {
     const Plan& plan = *optimization.after;
-    return std::tuple(std::ranges::count(plan.findings, Level::Error, &Finding::level), plan.requiredBytes,
-                      plan.totalBytes);
+    return std::pair(std::ranges::count(plan.findings, Level::Error, &Finding::level), plan.requiredBytes);
+}
+
+/// Other kernels ask for other scratch, and a tight plan may have no gap for it where the runtime's own had.
+std::vector<std::string> lossesOnCommonCpus(const ModelPtr& original, const Optimization& result,
+                                            const std::stop_token& stop) {
+    std::vector<std::string> losses;
+    for (const Cpu cpu : commonCpus) {
+        const auto planOnCpu = [&](const ModelPtr& model, PlanOptions options) {
+            options.device = {.cpu = cpu};
+            options.runtime.persistent.reset();
+            return tryPlan(model, std::move(options), stop);
+        };
+        const PlanPtr before = planOnCpu(original, result.before->schedule.options);
+        const PlanPtr after = planOnCpu(result.model, result.after->schedule.options);
+        if (before && after && !after->hasErrors() && after->requiredBytes > before->requiredBytes) {
+            losses.push_back(fmt::format("On {} the new model needs {} bytes, more than the original's {}.",
+                                         nameOf(cpu), groupedDigits(after->requiredBytes.value),
+                                         groupedDigits(before->requiredBytes.value)));
+        }
+    }
+    return losses;
 }
 
 }  // namespace
 
 Optimization optimizeModel(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
+    Optimization result = searchOptimization(model, options, stop);
+    if (result.changesModel()) {
+        result.verification = verifyRewrite(model, result.after);
+        // A user who keeps the inputs has asked for a larger arena.
+        if (!options.device.cpu && !options.runtime.keepInput && result.addsOfflinePlan) {
+            result.warnings = lossesOnCommonCpus(model, result, stop);
+        }
+    }
+    for (const OverlapHazard& hazard : overlapHazards(*result.after)) {
+        result.warnings.push_back(fmt::format("With its overlaps, the model {}.", hazard.text()));
+    }
+    return result;
+}
+
+Optimization searchOptimization(const ModelPtr& model, const PlanOptions& options,
+                                const std::stop_token& stop) {
     const PlanPtr before = planWithoutAdvice(model, optionsOfLoading(*model, options), stop);
     const Optimization original{
         .before = before, .after = before, .model = model, .boundToItsOffsets = dependsOnItsOffsets(*model)};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/planning/plan.h"
+#include "core/workflows/verify.h"
 
 namespace arenascope {
 
@@ -12,14 +12,23 @@ struct Optimization {
     bool addsOfflinePlan = false;
     /// A custom operator may rely on its offline plan, so nothing was tried.
     bool boundToItsOffsets = false;
+    Verification verification;  ///< Empty if the model is unchanged.
+    /// Sentences on the devices where the new model goes wrong, or needs more than the original.
+    std::vector<std::string> warnings;
 
     [[nodiscard]] bool changesModel() const { return after != before; }
 };
 
-/// The same model for less memory on the unmodified runtime: its operators reordered and, where the runtime
-/// reads one, with an offline plan, which --overlap and --keep-input then apply to. It needs more than the
-/// original only to keep the inputs, or where the original's own plan has a fault.
+/// The same model in a smaller arena on the unmodified runtime and the options' device: its operators
+/// reordered and, where the runtime reads one, with an offline plan, which --overlap and --keep-input then
+/// apply to. It needs more than the original only to keep the inputs, or where the original's own plan has a
+/// fault. The new model is verified by running it.
 Optimization optimizeModel(const ModelPtr& model, const PlanOptions& options,
                            const std::stop_token& stop = {});
+
+/// The search alone, without the run and the warnings: for listing what could be gained. Whoever hands its
+/// model to a user must call `verifyRewrite` first.
+Optimization searchOptimization(const ModelPtr& model, const PlanOptions& options,
+                                const std::stop_token& stop = {});
 
 }  // namespace arenascope

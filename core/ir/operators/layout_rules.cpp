@@ -104,16 +104,17 @@ RuleRows layoutRules() {
     using enum OpCode;
     constexpr std::uint32_t second = slotMask({1});
     constexpr Sharing never = Sharing::Never;
+    constexpr Sharing ordered = Sharing::OrderedCopy;
     return {
-        {{SLICE}, {shapesOfSelections, checkValuesAndParameters<2>, slotMask({1, 2}), never, needsNothing}},
+        {{SLICE}, {shapesOfSelections, checkValuesAndParameters<2>, slotMask({1, 2}), ordered, needsNothing}},
         {{STRIDED_SLICE},
-         {shapesOfSelections, checkValuesAndParameters<3>, slotMask({1, 2, 3}), never, needsNothing}},
+         {shapesOfSelections, checkValuesAndParameters<3>, slotMask({1, 2, 3}), ordered, needsNothing}},
         {{REVERSE_V2}, {shapesOfSelections, checkValuesAndParameters<1>, second, never, needsNothing}},
         {{SPLIT}, {shapesOfSelections, checkSplit<2>, slotMask({0})}},
         {{SPLIT_V}, {shapesOfSelections, checkSplit<3>, slotMask({1, 2})}},
         {{UNPACK}, {shapesOfSelections, checkSplit<1>}},
         {{CONCATENATION, PACK}, {shapeOfAssembly, checkJoin, 0, never, needsNothing}},
-        {{PAD, PADV2}, {shapeOfPad, checkPad, second, never, needsNothing}},
+        {{PAD, PADV2}, {shapeOfPad, checkPad, second, ordered, needsNothing}},
         {{MIRROR_PAD}, {shapeOfMirrorPad, checkValuesAndParameters<1>, second}},
         {{TRANSPOSE}, {shapeOfTranspose, checkValuesAndParameters<1>, second, never, needsNothing}},
         {{TILE}, {shapeOfTile, checkValuesAndParameters<1>, second, never, needsNothing}},

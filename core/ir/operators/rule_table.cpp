@@ -1,24 +1,6 @@
 #include "core/ir/operators/rule_table.h"
 
-#include "core/ir/operators/window_geometry.h"
-
 namespace arenascope {
-namespace {
-
-/// Each output row must end below the first input row that it reads. That gap is concave in the row number,
-/// so it is widest at an end, or where the window leaves the padding.
-Bytes rowWindowDistance(const WindowAxis& rows, Bytes inputRow, Bytes outputRow) {
-    const std::int64_t lastPadded = rows.padding / rows.stride;
-    Bytes distance;
-    for (const std::int64_t candidate : {std::int64_t{0}, lastPadded, lastPadded + 1, rows.output - 1}) {
-        const std::int64_t row = std::min(candidate, rows.output - 1);
-        distance =
-            std::max(distance, outputRow * (row + 1) - inputRow * std::max<std::int64_t>(rows.start(row), 0));
-    }
-    return distance;
-}
-
-}  // namespace
 
 const OperatorRule* ruleFor(OpCode code) {
     static const auto table = [] {
@@ -35,28 +17,6 @@ const OperatorRule* ruleFor(OpCode code) {
     }();
     const auto found = table.find(code);
     return found == table.end() ? nullptr : &found->second;
-}
-
-std::optional<Bytes> safeDistance(const Operands& operands, std::size_t slot) {
-    const OperatorRule* rule = ruleFor(operands.op->code);
-    if (rule == nullptr || rule->sharing == Sharing::Never || !operands.hasInput(slot)) {
-        return std::nullopt;
-    }
-    const Tensor& read = operands.input(slot);
-    const Tensor& made = operands.output();
-    if (read.dynamic || made.dynamic || (slot != 0 && rule->sharing != Sharing::Elementwise)) {
-        return std::nullopt;
-    }
-    if (rule->sharing != Sharing::RowWindow) {
-        const bool sameSize = read.size() == made.size() && read.elements() == made.elements();
-        return sameSize ? std::optional(0_B) : std::nullopt;
-    }
-    const WindowGeometry geometry = windowGeometry(operands);
-    if (geometry.batches != 1 || made.elements() == 0) {
-        return std::nullopt;
-    }
-    return rowWindowDistance(geometry.rows, read.size() / geometry.rows.input,
-                             made.size() / geometry.rows.output);
 }
 
 std::vector<Shape> shapeOfInput(const Operands& operands) {

@@ -55,11 +55,24 @@ ForwardKernel prepareJoin(const Operands& operands) {
     }};
 }
 
+/// Writes the output in one pass from its start, as TFLite Micro does, so that it may grow into the input.
 ForwardKernel preparePad(const Operands& operands) {
     return {[nest = assemblingNests(operands).front(), zero = zeroElement(operands.output()),
              width = elementWidth(operands.input()), given = operands.hasInput(2)](const ForwardCall& call) {
-        fillElements(call.outputs[0], given ? call.inputs[2] : zero);
-        copyAlong(nest, call.inputs[0], call.outputs[0], width);
+        const MutableData output = call.outputs[0];
+        const ConstData padding = given ? call.inputs[2] : zero;
+        std::int64_t written = 0;
+        const auto append = [&](const Positions& at, std::int64_t count) {
+            fillElements(output.subspan(written * width, (at[1] - written) * width), padding);
+            moveElements(call.inputs[0], at[0], output, at[1], count, width);
+            written = at[1] + count;
+        };
+        if (nest.row().steps[1] == 1) {
+            nest.forEachRow([&](const Positions& at) { append(at, nest.row().count); });
+        } else {
+            nest.forEachElement([&](const Positions& at) { append(at, 1); });
+        }
+        fillElements(output.subspan(written * width), padding);
     }};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fmt/format.h>
 
+#include "core/planning/kernel_overlaps.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 #include "core/planning/search/runtime_table.h"
@@ -96,6 +97,11 @@ Cure firstCure(const ModelPtr& model, const std::vector<Setting>& settings, cons
 
 Cure adviceFor(const ModelPtr& model, const Schedule& schedule, const std::stop_token& stop) {
     const RuntimeEntry& runtime = runtimeEntry(schedule.options.runtime.name.value_or(Runtime::Ideal));
+    if (std::ranges::any_of(schedule.buffers,
+                            [](const Buffer& buffer) { return buffer.pinned.has_value(); }) &&
+        std::ranges::count(schedule.findings, Level::Error, &Finding::level) == 0) {
+        return "`arenascope optimize` for this device, which replaces the model's offline plan";
+    }
     const Cure planner = otherPlanner(schedule, runtime, stop);
     Cure depth = firstCure(model, otherDepths(schedule, 1), stop);
     if (!depth) {
@@ -125,7 +131,8 @@ PlanPtr withCollisionAdvice(const ModelPtr& model, const PlanPtr& plan, const st
     for (Finding& finding : advised->findings) {
         if (isMemoryFault(finding)) {
             finding.message +=
-                fmt::format("{} Avoid it with {}.", finding.message.ends_with('.') ? "" : ".", *advice);
+                fmt::format("{}{} Avoid it with {}.", finding.message.ends_with('.') ? "" : ".",
+                            blameOnKernels(*plan, finding), *advice);
         }
     }
     return advised;

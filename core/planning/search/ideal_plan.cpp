@@ -23,8 +23,10 @@ PlanPtr placeIdeal(const ModelPtr& model, const PlanOptions& options, const Idea
 PlanPtr planIdealInference(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
     const GraphIndex entry = entryGraph(*model, options.shapes.signature);
     const Schedule inFileOrder = scheduleIdeal(model, options);
-    OrderRules rules{
-        .inPlace = true, .overlap = options.runtime.overlap, .keepInput = options.runtime.keepInput};
+    OrderRules rules{.inPlace = true,
+                     .overlap = options.runtime.overlap,
+                     .keepInput = options.runtime.keepInput,
+                     .device = options.device.resolved()};
     const IdealChoices choices{.orders = lowerPeakOrders(inFileOrder, rules, stop)};
     PlanPtr best = choices.orders.empty() ? placeAsOptionsSay(inFileOrder, stop)
                                           : placeIdeal(model, options, choices, stop);

@@ -57,6 +57,25 @@ Bytes largestTask(const OrderProblem& problem) {
     return largest;
 }
 
+/// Moves each task that must stay with the next one up to it. That is always allowed: whatever else waits for
+/// such a task also waits for the next one.
+OperatorOrder withTiedTasksTogether(const OrderProblem& problem, const OperatorOrder& order) {
+    OperatorOrder joined;
+    for (const OperatorIndex op : order) {
+        if (problem.tasks[op].staysWithNext) {
+            continue;
+        }
+        OperatorIndex first = op;
+        while (first > OperatorIndex(0) && problem.tasks[first - 1].staysWithNext) {
+            first = first - 1;
+        }
+        for (; first <= op; first = first + 1) {
+            joined.push_back(first);
+        }
+    }
+    return joined;
+}
+
 class OrderSearch {
 public:
     OrderSearch(const OrderProblem& problem, std::stop_token stop)
@@ -151,6 +170,7 @@ OperatorOrder lowestPeakOrder(const OrderProblem& problem, const std::stop_token
         order = std::move(other);
     }
     OrderSearch(problem, stop).improve(order);
+    order = withTiedTasksTogether(problem, order);
     return OrderProfile(problem, order).peak() < filePeak ? order : fileOrder(order.size());
 }
 
@@ -171,6 +191,7 @@ std::map<GraphIndex, OperatorOrder> lowerPeakOrders(const Schedule& schedule, Or
     }
     std::map<GraphIndex, OperatorOrder> orders;
     const bool keepInput = rules.keepInput;
+    rules.device = schedule.options.device.resolved();
     for (auto& [graph, bytes] : scratch) {
         rules.scratch = std::move(bytes);
         rules.keepInput = keepInput && graph == schedule.entry;

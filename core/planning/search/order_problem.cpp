@@ -3,11 +3,17 @@
 #include <algorithm>
 
 #include "core/ir/operator_rules.h"
+#include "core/planning/kernel_overlaps.h"
 
 namespace arenascope {
 namespace {
 
 constexpr Bytes blockAlignment{16};
+
+/// Where the firmware gives memory for decompression, every decoding writes its weights to the start of it.
+bool decodesWeights(const Operator& op) {
+    return op.customName == "TFLM_DECODE";
+}
 
 class OrderProblemMaker {
 public:
@@ -24,6 +30,7 @@ public:
         for (const OperatorIndex op : graph_.operators.indexes()) {
             problem_.tasks.push_back(taskOf(op));
         }
+        tieDecodingsToReaders();
         for (const TensorIndex output : graph_.outputs) {
             hold(output);
         }
@@ -82,9 +89,13 @@ private:
     [[nodiscard]] std::vector<OrderProblem::Saving> savingsOf(const Operator& op, Bytes made) const {
         std::vector<OrderProblem::Saving> savings;
         const Operands operands = operandsOf(graph_, op);
+        const auto distanceOf = rules_.overlap ? overlapRulesOf(rules_.device).distance : safeDistance;
         for (std::size_t slot = 0; slot < op.inputs.size() && made > 0_B; ++slot) {
             const BlockIndex block = blockAt(op.inputs, slot);
-            if (const auto distance = block.valid() ? safeDistance(operands, slot) : std::nullopt) {
+            if (!block.valid() || (!rules_.overlap && problem_.blocks[block].size != made)) {
+                continue;
+            }
+            if (const auto distance = distanceOf(operands, slot)) {
                 savings.push_back({block, std::min(problem_.blocks[block].size, made - *distance)});
             }
         }
@@ -99,13 +110,30 @@ private:
                 predecessors.push_back(flow_.producer[input]);
             }
         }
-        if (hasSideEffects(graph_, op)) {
+        const bool readsDecoded = std::ranges::any_of(
+            predecessors, [&](OperatorIndex earlier) { return decodesWeights(graph_.operators[earlier]); });
+        const bool followsDecoding = index > OperatorIndex(0) && decodesWeights(graph_.operators[index - 1]);
+        if (hasSideEffects(graph_, op) || decodesWeights(op) || readsDecoded || followsDecoding) {
             if (lastWithSideEffects_.valid()) {
                 predecessors.push_back(lastWithSideEffects_);
             }
             lastWithSideEffects_ = index;
         }
         return predecessors;
+    }
+
+    /// A decoding also waits for all that its reader waits for, so that the search sees where it will end up.
+    void tieDecodingsToReaders() {
+        for (OperatorIndex next = problem_.tasks.nextIndex() - 1; next > OperatorIndex(0); next = next - 1) {
+            const OperatorIndex op = next - 1;
+            if (decodesWeights(graph_.operators[op])) {
+                OrderProblem::Task& task = problem_.tasks[op];
+                const std::vector<OperatorIndex>& awaited = problem_.tasks[next].after;
+                task.staysWithNext = true;
+                std::ranges::copy_if(awaited, std::back_inserter(task.after),
+                                     [&](OperatorIndex earlier) { return earlier < op; });
+            }
+        }
     }
 
     const Graph& graph_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/devices/device.h"
 #include "core/ir/model.h"
 
 namespace arenascope {
@@ -12,6 +13,7 @@ struct OrderRules {
     bool inPlace = false;  ///< Views and elementwise results take an input's bytes.
     bool overlap = false;  ///< Any kernel's output may grow into a dying input, where that is safe.
     bool keepInput = false;
+    Device device;                                ///< Its kernels say which overlaps are safe.
     IndexedVector<OperatorIndex, Bytes> scratch;  ///< May be empty.
 };
 
@@ -33,6 +35,7 @@ struct OrderProblem {
         Bytes scratch;
         std::vector<Saving> savings;  ///< The step can take only one of them.
         std::vector<OperatorIndex> after;
+        bool staysWithNext = false;  ///< The file's next operator must follow it at once.
     };
 
     IndexedVector<BlockIndex, Block> blocks;

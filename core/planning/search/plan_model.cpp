@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/ir/shape_inference.h"
+#include "core/planning/kernel_overlaps.h"
 #include "core/planning/search/collision_advice.h"
 #include "core/planning/search/option_rules.h"
-#include "core/planning/search/overlap.h"
 #include "core/planning/search/runtime_table.h"
 #include "core/planning/verdict.h"
 
@@ -45,12 +45,8 @@ PlanPtr planWithoutAdvice(const ModelPtr& model, PlanOptions options, const std:
                          nameOf(runtime.runtime))});
     }
     // An offline plan may bring overlaps that nobody asked for here.
-    if (options.runtime.overlap || std::ranges::any_of(plan->overlaps, &BufferId::valid)) {
-        const bool unused = options.runtime.overlap && options.runtime.planner != Planner::Optimal;
-        findings.push_back(
-            {Level::Note, FindingKind::Overlap,
-             std::string(unused ? "only the optimal planner makes use of --overlap; add --planner optimal"
-                                : overlapCaveat)});
+    if (auto overlaps = overlapFinding(*plan)) {
+        findings.push_back(std::move(*overlaps));
     }
     return withFindings(plan, findings);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/planning/kernel_overlaps.h"
 #include "core/planning/options/option_flags.h"
 #include "core/planning/search/option_rules.h"
 #include "core/planning/search/plan_model.h"
@@ -13,8 +14,12 @@ namespace arenascope {
 namespace {
 
 constexpr const char* sameResult = "same result";
-constexpr const char* sameResultInOrder =
-    "same result with kernels that finish rows in order; verify accelerated ones";
+
+/// The distances are those of the device's kernels, or of the reference kernels if no device is named.
+std::string costOfOverlaps(const PlanOptions& options) {
+    return fmt::format("same result on {} only{}", overlapRulesOf(options.device.resolved()).name,
+                       options.device.cpu ? "" : "; name your device with --cpu");
+}
 
 void proposeRewriting(RemedyList& list, const RuntimeEntry& runtime) {
     if (list.options().training.mode != Mode::Inference || runtime.stockPlanners.empty()) {
@@ -29,16 +34,16 @@ void proposeRewriting(RemedyList& list, const RuntimeEntry& runtime) {
         options.runtime.planner = isStock(options) ? options.runtime.planner : std::nullopt;
         Optimization optimized;
         try {
-            optimized = optimizeModel(list.model(), options, list.stop());
+            optimized = searchOptimization(list.model(), options, list.stop());
         } catch (const InputError&) {
             return;  // What `optimize` refuses, such as other shapes than the file's, is no remedy.
         }
         const Proposal proposal =
-            overlap
-                ? Proposal{"Write a plan with overlaps into the model", sameResultInOrder, Sacrifice::Care}
-                : Proposal{optimized.addsOfflinePlan ? "Write a better plan into the model"
-                                                     : "Reorder the operators",
-                           sameResult};
+            overlap ? Proposal{"Write a plan with overlaps into the model", costOfOverlaps(list.options()),
+                               Sacrifice::Care}
+                    : Proposal{optimized.addsOfflinePlan ? "Write a better plan into the model"
+                                                         : "Reorder the operators",
+                               sameResult};
         if (Remedy* remedy = optimized.changesModel() ? list.offer(proposal, optimized.after) : nullptr) {
             remedy->rewritten = optimized.model;
             remedy->flags = flagsOf(options);
@@ -65,7 +70,7 @@ void proposeSettings(RemedyList& list, const RuntimeEntry& runtime) {
              Sacrifice::Care},
             [](PlanOptions& options) { options.runtime.keepInput = false; });
     if (!exists) {
-        propose({"Overlap outputs with dying inputs", sameResultInOrder, Sacrifice::Care},
+        propose({"Overlap outputs with dying inputs", costOfOverlaps(list.options()), Sacrifice::Care},
                 [](PlanOptions& options) {
                     options.runtime.overlap = true;
                     options.runtime.planner = Planner::Optimal;
@@ -118,8 +123,9 @@ void proposeOtherRuntimes(RemedyList& list) {
         list.offer({title, costOfSwitching(other, trains), Sacrifice::AnotherRuntime}, plan);
         if (!exists && !trains && plan && !fitsBudget(*plan)) {
             options.runtime.overlap = true;
-            list.offer({title + ", with overlaps", sameResultInOrder, Sacrifice::AnotherRuntime, 1},
-                       list.plan(options));
+            list.offer(
+                {title + ", with overlaps", costOfOverlaps(list.options()), Sacrifice::AnotherRuntime, 1},
+                list.plan(options));
         }
     }
 }

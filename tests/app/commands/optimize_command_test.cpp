@@ -25,7 +25,7 @@ private slots:
         const ProgramResult result = optimize(original_, {"--overlap", "-o", "small.tflite"});
         QCOMPARE(result.status, 0);
         VERIFY_CONTAINS(result.output, "the outputs are identical");
-        VERIFY_CONTAINS(result.output, "must be verified for accelerated ones");
+        VERIFY_CONTAINS(result.output, "safe on the reference kernels");
     }
 
     void writesASmallerModel() {
@@ -38,6 +38,13 @@ private slots:
         VERIFY_CONTAINS(QString::fromStdString(readFile(written("2 small.cc"))),
                         "alignas(16) const unsigned char model_2_small_data[]");
         QCOMPARE(asText(loadModel(written("2 small.cc"))->file.bytes), readFile(written("small.tflite")));
+    }
+
+    void writesASelfTestBesideTheModel() {
+        QCOMPARE(optimize(original_, {"-o", "tested.tflite", "--self-test", "check.c"}).status, 0);
+        VERIFY_CONTAINS(readFile(written("check.c")).c_str(), "int check_run(");
+        VERIFY_CONTAINS(optimize(original_, {"-o", "a.tflite", "--self-test", "a.txt"}).errors,
+                        ".c, .cc or .h");
     }
 
     void saysWhenNothingIsGained() {

@@ -83,7 +83,8 @@ private slots:
         QCOMPARE(resolverMethod("DEPTHWISE_CONV_2D"), "AddDepthwiseConv2D");
         QCOMPARE(resolverMethod("L2_NORMALIZATION"), "AddL2Normalization");
         QCOMPARE(resolverMethod("BATCH_MATMUL"), "AddBatchMatMul");
-        QCOMPARE(resolverMethod("ethos-u"), "");
+        QCOMPARE(resolverMethod("SignalRfft"), "AddRfft");
+        QCOMPARE(resolverMethod("SignalOfMyOwn"), "");
     }
 
     void mondrianGetsLivesThatExcludeTheirEnd() {

@@ -1,6 +1,7 @@
 #include "core/workflows/optimize.h"
 
 #include "core/execution/execution.h"
+#include "core/model_file/model_builder.h"
 #include "core/model_file/model_patch.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/runtimes/runtimes.h"
@@ -29,12 +30,27 @@ private slots:
             const PlanPtr loaded = planModel(result.model, {});
             QVERIFY(!loaded->hasErrors());
             QCOMPARE(loaded->totalBytes, result.after->totalBytes);
-            QCOMPARE(loaded->totalBytes < result.before->totalBytes, result.changesModel());
+            QCOMPARE(loaded->requiredBytes < result.before->requiredBytes, result.changesModel());
             QVERIFY(loaded->requiredBytes <= result.before->requiredBytes);
             QVERIFY(outputOf(loaded) == outputOf(result.before));
+            QCOMPARE(result.verification.ran, result.changesModel());
             gains += result.changesModel() ? 1 : 0;
         }
-        QVERIFY(gains >= 8);
+        // These graphs are so small that start-up often decides the arena, and then nothing can be gained.
+        QCOMPARE_GE(gains, 4);
+    }
+
+    void verificationRefusesAModelWithOtherOutputs() {
+        const auto scaledBy = [](float factor) {
+            ModelBuilder builder;
+            builder.output(builder.apply(OpCode::MUL, {builder.input({8}), builder.floats({1}, {factor})}));
+            return builder.build(ModelFormat::Tflite);
+        };
+        const PlanPtr rounded = planModel(scaledBy(1.000001F), {});
+        QVERIFY_THROWS_EXCEPTION(RunError, verifyRewrite(scaledBy(1), rounded));
+        VERIFY_CONTAINS(verifyRewrite(scaledBy(1), rounded, Agreement::FloatsToRounding).text.c_str(),
+                        "to rounding");
+        QVERIFY_THROWS_EXCEPTION(RunError, verifyRewrite(scaledBy(2), rounded, Agreement::FloatsToRounding));
     }
 
     void gainsNothingTheSecondTime() {

@@ -61,6 +61,7 @@ private:
         const Step& step = schedule_.steps[index];
         for (const Operand& input : step.operands) {
             if (input.port == Port::Input && diesIn(input.buffer, index) &&
+                operands.input(input.slot).size() == operands.output().size() &&
                 safeDistance(operands, static_cast<std::size_t>(input.slot)) == 0_B &&
                 join(step.bufferAt(Port::Output), input.buffer,
                      "It is written over an input that nothing needs afterwards.")) {

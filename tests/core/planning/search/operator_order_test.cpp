@@ -62,6 +62,31 @@ class OperatorOrderTest : public QObject {
     }
 
 private slots:
+    void aDecodingStaysRightBeforeItsReader() {
+        int reordered = 0;
+        for (std::uint32_t seed = 0; seed < 30; ++seed) {
+            const Graph plain = tangle(seed, 10);
+            Graph graph = plain;
+            graph.operators.clear();
+            for (std::size_t position = 0; Operator op : plain.operators) {
+                if (++position % 4 == 0) {
+                    op.inputs.push_back(graph.tensors.add({.shape = {1}}));
+                    graph.operators.add({.outputs = {op.inputs.back()}, .customName = "TFLM_DECODE"});
+                }
+                graph.operators.add(op);
+            }
+            const OrderProblem problem = orderProblemOf(graph, {});
+            const OperatorOrder order = lowestPeakOrder(problem);
+            QVERIFY(canRun(problem, order));
+            for (std::size_t position = 0; position < order.size(); ++position) {
+                QVERIFY(graph.operators[order[position]].customName.empty() ||
+                        order.at(position + 1) == order[position] + 1);
+            }
+            reordered += std::ranges::is_sorted(order) ? 0 : 1;
+        }
+        QCOMPARE_GE(reordered, 5);
+    }
+
     void equalsBruteForceOnSmallGraphs() {
         int improved = 0;
         for (std::uint32_t seed = 0; seed < 40; ++seed) {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/workflows/self_test.h"
+
+namespace arenascope {
+
+/// A source that is valid as C99 and as C++, with one function named after the file. It needs no library and
+/// no RAM of its own. In a header the function is static.
+std::string cSelfTestSource(const SelfTest& test, const Path& file);
+
+}  // namespace arenascope

@@ -1,0 +1,112 @@
+#include <QProcess>
+#include <QTemporaryDir>
+
+#include "core/planning/search/plan_model.h"
+#include "core/reports/c_array.h"
+#include "core/reports/c_header.h"
+#include "core/reports/c_self_test.h"
+#include "core/workflows/optimize.h"
+#include "sample_models/maker/network.h"
+#include "tests/support/runs.h"
+#include "tests/support/test_main.h"
+
+namespace arenascope::testing {
+
+class CReportsTest : public QObject {
+    Q_OBJECT
+
+    /// What the C compiler says of the source; empty if it accepts it.
+    static QString complaintsAbout(const std::string& source, const QStringList& flags) {
+        QProcess compiler;
+        compiler.start("c++", QStringList{"-x", "c", "-Wall", "-Wextra", "-Werror", "-"} + flags);
+        compiler.write(source.c_str());
+        compiler.closeWriteChannel();
+        return compiler.waitForFinished() ? QString(compiler.readAllStandardError()) : "no compiler";
+    }
+
+    static std::string arenaSizeLine(Bytes size) { return fmt::format("_ARENA_SIZE {}\n", size); }
+
+private slots:
+    void theHeaderOffersOnlyTheStockPlannersSize() {
+        const ModelPtr model = sampleModel("int8.tflite");
+        const PlanPtr own = planModel(model, {.runtime = {.overlap = true}});
+        const Bytes stock = planModel(model, {})->requiredBytes;
+        QVERIFY(own->requiredBytes < stock);
+        VERIFY_CONTAINS(planHeader(*own).c_str(), arenaSizeLine(stock).c_str());
+        VERIFY_CONTAINS(planHeader(*own).c_str(),
+                        fmt::format("_OWN_PLAN_SIZE {}\n", own->requiredBytes).c_str());
+
+        const std::string resized = planHeader(*planModel(model, {.shapes = {.batch = 2}}));
+        QVERIFY(resized.find("_ARENA_SIZE") == std::string::npos);
+    }
+
+    void theHeaderOfARewriteDoesNotNameTheOriginal() {
+        const Optimization result = optimizeModel(sampleModel("int8.tflite"), {.runtime = {.overlap = true}});
+        VERIFY_CONTAINS(planHeader(*result.after).c_str(),
+                        ("INT8_OPTIMIZED" + arenaSizeLine(result.after->requiredBytes)).c_str());
+    }
+
+    void theHeaderRegistersTheOperatorsOfSubgraphsThatNeverRun() {
+        ModelBuilder builder;
+        builder.output(builder.apply(OpCode::RELU, {builder.input({4})}));
+        builder.addGraph();
+        builder.output(builder.apply(OpCode::TANH, {builder.input({4})}));
+        const std::string header = planHeader(*planModel(builder.build(ModelFormat::Tflite), {}));
+        VERIFY_CONTAINS(header.c_str(), "AddTanh()");
+        VERIFY_CONTAINS(header.c_str(), "_OPERATOR_COUNT 2");
+    }
+
+    void anArrayStopsOnlyTheBuildsThatItIsUnsafeIn() {
+        Network net(1);
+        net.builder.output(net.conv(net.input({1, 24, 24, 16}, ElementType::Int8), 16, 1));
+        const Optimization result =
+            optimizeModel(net.builder.build(ModelFormat::Tflite), {.runtime = {.overlap = true}});
+        const std::string array =
+            cArraySource(result.model->file.bytes, "a.c", overlapHazards(*result.after));
+        QCOMPARE(complaintsAbout(array, {"-fsyntax-only"}), "");
+        QCOMPARE(complaintsAbout(array, {"-fsyntax-only", "-DCMSIS_NN", "-D__ARM_FEATURE_MVE"}), "");
+        VERIFY_CONTAINS(complaintsAbout(array, {"-fsyntax-only", "-DCMSIS_NN"}), "computes wrong results");
+    }
+
+    void theSelfTestPassesTheModelAndFailsAnother_data() {
+        QTest::addColumn<bool>("quantised");
+        QTest::newRow("float") << false;
+        QTest::newRow("int8") << true;
+    }
+
+    void theSelfTestPassesTheModelAndFailsAnother() {
+        QFETCH(bool, quantised);
+        ModelBuilder builder;
+        const TensorIndex input =
+            quantised ? builder.input({700}, ElementType::Int8, {{1}, {0}}) : builder.input({700});
+        builder.output(builder.apply(OpCode::RELU, {input}));
+        const SelfTest test = selfTestOf(builder.build(ModelFormat::Tflite), {});
+        QVERIFY(test.outputsVary());
+
+        // The firmware's model is a RELU without an argument, and a plain copy with one.
+        const std::string firmware = cSelfTestSource(test, "check.c") + R"(
+            static VALUE in[700], out[700];
+            static int invoke(void* copies) {
+                for (int i = 0; i < 700; ++i) out[i] = copies || in[i] > 0 ? in[i] : 0;
+                return 0;
+            }
+            int main(int count, char** words) {
+                void* inputs[] = {in};
+                const void* outputs[] = {out};
+                return check_run(inputs, outputs, invoke, count > 1 ? words : 0) != 0;
+            })";
+        const QTemporaryDir folder;
+        const QString program = folder.filePath("check");
+        QCOMPARE(complaintsAbout(firmware, {"-std=c99", "-pedantic", "-o", program,
+                                            quantised ? "-DVALUE=int8_t" : "-DVALUE=float"}),
+                 "");
+        QCOMPARE(QProcess::execute(program, {}), 0);
+        QCOMPARE(QProcess::execute(program, {"copy"}), 1);
+    }
+};
+
+const Suite<CReportsTest> cReportsTest;
+
+}  // namespace arenascope::testing
+
+#include "c_reports_test.moc"
