@@ -8,6 +8,7 @@
 #include "core/planning/cautions.h"
 #include "core/planning/checker.h"
 #include "core/planning/safe_overlaps.h"
+#include "core/planning/views.h"
 
 namespace arenascope {
 namespace {
@@ -105,6 +106,12 @@ void boundArena(Plan& plan, ArenaIndex arena, const std::vector<BufferId>& mayOv
             }
         }
     }
+    if (const auto covered = coveredBytes(plan, arena)) {
+        for (const StepIndex step : covered->indexes()) {
+            least[step] = std::max(least[step] + (*covered)[step] - usage.live[step], 0_B);
+            usage.live[step] = (*covered)[step];
+        }
+    }
     usage.lowerBound = least[fullestStep(least)];
     usage.peakStep = fullestStep(usage.live);
 }
@@ -173,6 +180,7 @@ PlanPtr makePlanWith(Schedule schedule, const Placer& placer) {
     requireSoundBuffers(schedule);
     const Lives lives(schedule);
     markSafeOverlaps(schedule, lives);
+    markCopies(schedule);
     Offsets offsets = placer(schedule);
     auto plan = std::make_shared<Plan>(Plan{.schedule = std::move(schedule)});
     takeOffsets(*plan, lives, std::move(offsets.ofBuffers));

@@ -230,4 +230,28 @@ std::optional<IndexedVector<StepIndex, Bytes>> coveredBytes(const Plan& plan, Ar
     return covered;
 }
 
+std::map<BufferId, Bytes> bytesCountedOnce(const Plan& plan, StepIndex step) {
+    const auto& buffers = plan.schedule.buffers;
+    std::map<ArenaIndex, Bytes> tops;
+    std::vector<BufferId> alive;
+    for (const BufferId id : buffers.indexes()) {
+        if (!viewedBuffers(plan, id).empty()) {
+            tops[buffers[id].arena] = 0_B;
+        }
+        if (buffers[id].aliveAt(step)) {
+            alive.push_back(id);
+        }
+    }
+    std::ranges::stable_sort(alive, {}, [&](BufferId id) { return plan.offsets[id]; });
+    std::map<BufferId, Bytes> counted;
+    for (const BufferId id : alive) {
+        if (const auto top = tops.find(buffers[id].arena); top != tops.end()) {
+            const Bytes from = std::max(top->second, plan.offsets[id]);
+            top->second = std::max(from, plan.offsets[id] + buffers[id].size);
+            counted[id] = top->second - from;
+        }
+    }
+    return counted;
+}
+
 }  // namespace arenascope

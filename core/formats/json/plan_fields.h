@@ -78,6 +78,14 @@ void fields(Json& json, Fields<Json, SafeOverlap> overlap) {
     json.field("distance", overlap.distance);
 }
 
+template <typename Json>
+void fields(Json& json, Fields<Json, CopiedPart> part) {
+    json.field("source", part.source);
+    json.field("from", part.from);
+    json.field("to", part.to);
+    json.field("size", part.size);
+}
+
 /// Without its arena, which the file gives by name.
 template <typename Json>
 void fields(Json& json, Fields<Json, Buffer> buffer) {
@@ -94,6 +102,7 @@ void fields(Json& json, Fields<Json, Buffer> buffer) {
     json.extra("alias_of", buffer.aliasOf);
     json.extra("pinned", buffer.pinned);
     json.extra("safe_overlaps", buffer.safeOverlaps);
+    json.extra("copies", buffer.copies);
     json.extra("rule", buffer.rule);
 }
 

@@ -47,6 +47,17 @@ void checkSavedBuffer(const Schedule& schedule, const Buffer& buffer) {
     for (const SafeOverlap& overlap : buffer.safeOverlaps) {
         requireBuffer(schedule, overlap.input);
     }
+    Bytes copied;
+    for (const CopiedPart& part : buffer.copies) {
+        require(part.to == copied && part.size <= buffer.size - copied,
+                "its copies must follow each other from byte 0, and end inside it");
+        copied += part.size;
+        if (part.source.valid()) {
+            requireBuffer(schedule, part.source);
+            require(part.from <= schedule.buffers[part.source].size - part.size,
+                    "it copies bytes that buffer {} lacks", part.source);
+        }
+    }
 }
 
 void checkAliasChains(const Schedule& schedule) {

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "core/planning/buffer_lists.h"
 #include "core/planning/lives.h"
+#include "core/planning/views.h"
 
 namespace arenascope {
 namespace {
@@ -36,7 +38,12 @@ std::string startOfLife(const Plan& plan, BufferId id) {
     if (!uses.empty() && !isReadIn(plan, id, uses.front())) {
         const std::string host =
             buffer.aliasOf.valid() ? ", in the bytes of " + plan.schedule.buffers[buffer.aliasOf].key : "";
-        return fmt::format("Written by {}{}.", useInWords(plan, uses.front()), host);
+        const std::vector<BufferId> viewed = viewedBuffers(plan, id);
+        const std::string view = viewed.empty()
+                                     ? ""
+                                     : fmt::format(" It is a view: the bytes of {} stay where they are.",
+                                                   keysText(plan.schedule, viewed));
+        return fmt::format("Written by {}{}.{}", useInWords(plan, uses.front()), host, view);
     }
     if (buffer.role == Role::Input || buffer.role == Role::Target) {
         return "The caller fills it.";
@@ -133,11 +140,16 @@ std::vector<Share> whatFills(const Plan& plan, StepIndex step) {
             holder = buffers[id].last > buffers[holder].last ? id : holder;
         }
     }
+    const std::map<BufferId, Bytes> ownBytes = bytesCountedOnce(plan, step);
     std::map<std::string, Share> byLabel;
     for (const auto& [root, id] : holders) {
         const std::string label = purposeOf(plan, id, step);
         Share& share = byLabel.emplace(label, Share{label, buffers[id].role}).first->second;
         share.buffers.push_back(id);
+        if (const auto own = ownBytes.find(id); own != ownBytes.end()) {
+            share.bytes += own->second;
+            continue;
+        }
         share.bytes += buffers[root].size;
         if (const BufferId input = plan.overlaps[id]; input.valid() && buffers[id].first == step) {
             share.bytes -=
