@@ -21,7 +21,7 @@ set_source_files_properties(kernels/products/product.cpp kernels/products/byte_r
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(arenascope_planners OBJECT)
-arenascope_sources(arenascope_planners GLOB planning/planners/*.cpp)
+arenascope_sources(arenascope_planners GLOB planning/planners/*.cpp planning/search/tiling/*.cpp)
 # Unoptimised, the searches would take most of the sanitized tests' time.
 target_compile_options(arenascope_planners PRIVATE ${ARENASCOPE_HOT_FLAGS} $<$<CONFIG:Sanitize>:-O1>)
 
@@ -30,9 +30,11 @@ add_library(arenascope_core STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 add_library(arenascope::core ALIAS arenascope_core)
 file(GLOB planning CONFIGURE_DEPENDS planning/*.cpp)
 arenascope_sources(arenascope_core GLOB base/*.cpp tables/*.cpp ir/*.cpp model_file/*.cpp devices/*.cpp
-                   planning/options/*.cpp planning/runtimes/*.cpp planning/search/*.cpp planning/analysis/*.cpp
+                   planning/options/*.cpp planning/runtimes/*.cpp planning/analysis/*.cpp
                    execution/*.cpp formats/*.cpp workflows/*.cpp reports/*.cpp api/*.cpp)
-target_sources(arenascope_core PRIVATE ${planning})
+file(GLOB searches CONFIGURE_DEPENDS planning/search/*.cpp)
+target_sources(arenascope_core PRIVATE ${planning} ${searches})
+set_source_files_properties(${searches} PROPERTIES UNITY_GROUP core_planning_search)
 set_source_files_properties(${planning} PROPERTIES UNITY_GROUP core_planning)
 # This keeps FlexBuffers to its headers, so that programs that use our library need not link libflatbuffers.
 set_source_files_properties(ir/custom_options.cpp PROPERTIES COMPILE_DEFINITIONS FLATBUFFERS_LOCALE_INDEPENDENT=0

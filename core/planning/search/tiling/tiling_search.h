@@ -1,0 +1,35 @@
+#pragma once
+
+#include <stop_token>
+
+#include "core/planning/schedule.h"
+
+namespace arenascope {
+
+struct TilingRules {
+    double mostExtraWork = 0;  ///< As a share of the model's multiply-adds.
+    Bytes mostAddedFlash;
+    bool overlap = false;
+    bool keepInput = false;
+    /// With this, the search also looks for the least work that gets the whole arena down to it.
+    std::optional<Bytes> targetArena;
+    std::vector<OperatorIndex> order;  ///< To start from; empty for the file's.
+    double effort = 1;                 ///< Scales the work that the search may do.
+};
+
+/// Is told the share of the search that is done, from 0 to 1.
+using TilingProgress = std::function<void(double)>;
+
+struct TiledModel {
+    ModelPtr model;  ///< With its offline plan, and without which it may need more than the original.
+    /// For each operator of its main graph, the original that it is a copy of; invalid for an added one.
+    IndexedVector<OperatorIndex, OperatorIndex> sources;
+};
+
+/// Tilings of a schedule's model for TFLite Micro on the schedule's device, from the least work to the
+/// smallest arena. The schedule is one without an offline plan. The search is bounded by work and repeatable,
+/// and gives what it has when it is stopped. Its own figures are estimates, so the caller plans the models.
+std::vector<TiledModel> searchTilings(const Schedule& schedule, const TilingRules& rules,
+                                      const TilingProgress& progress, const std::stop_token& stop);
+
+}  // namespace arenascope
