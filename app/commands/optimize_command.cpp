@@ -3,6 +3,7 @@
 #include "app/commands/board_flags.h"
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
+#include "app/commands/tiling_output.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/kernel_overlaps.h"
 #include "core/planning/options/option_flags.h"
@@ -17,20 +18,33 @@
 namespace arenascope {
 namespace {
 
-void printSizeChange(std::string_view label, Bytes before, Bytes after, bool estimated) {
+void printChange(std::string_view label, std::int64_t before, std::int64_t after, bool estimated = false) {
     const double change =
-        static_cast<double>((after - before).value) / static_cast<double>(std::max(before, 1_B).value);
-    fmt::print("  {:<9}{:>13} {:>13}   {}{}{}\n", label, groupedDigits(before.value),
-               groupedDigits(after.value), change < 0 ? "-" : "+", fractionText(std::abs(change)),
-               estimated ? " (estimate)" : "");
+        static_cast<double>(after - before) / static_cast<double>(std::max<std::int64_t>(before, 1));
+    fmt::print(
+        "  {:<14}{:>13} {:>13}{}{}\n", label, groupedDigits(before), groupedDigits(after),
+        before == 0 ? "" : fmt::format("   {}{}", change < 0 ? "-" : "+", fractionText(std::abs(change))),
+        estimated ? " (estimate)" : "");
 }
 
-void printChanges(const Model& original, const Optimization& result, const PlanOptions& options) {
+void printSizeChange(std::string_view label, Bytes before, Bytes after, bool estimated) {
+    printChange(label, before.value, after.value, estimated);
+}
+
+void printChanges(const Model& original, const Optimization& result, const PlanOptions& options,
+                  const std::optional<TilingFront>& front) {
     const Plan& after = *result.after;
-    fmt::print("  {:<9}{:>13} {:>13}\n", "bytes", "before", "after");
+    fmt::print("  {:<14}{:>13} {:>13}\n", "bytes", "before", "after");
     printSizeChange("arena", result.before->totalBytes, after.totalBytes, false);
     printSizeChange("required", result.before->requiredBytes, after.requiredBytes, after.estimated);
     printSizeChange("file", Bytes(original.file.bytes.size()), Bytes(result.model->file.bytes.size()), false);
+    if (front && front->points[front->chosen].isTiled) {
+        const ModelFigures& tiled = front->points[front->chosen].figures;
+        printChange("copied", front->before.copied.value, tiled.copied.value);
+        fmt::print("  count\n");
+        printChange("operators", front->before.operators, tiled.operators);
+        printChange("multiply-adds", front->before.multiplyAdds, tiled.multiplyAdds);
+    }
     fmt::print("\n");
     if (result.movedOperators > 0) {
         fmt::print("Moved {}.\n", counted(result.movedOperators, "operator"));
@@ -74,6 +88,11 @@ public:
         flags.output("-o,--output", output_, "The model to write; .cc, .c or .h for a C array",
                      Flags::Required);
         flags.output("--self-test", selfTestFile_, "A C file that checks the model's outputs on the device");
+        flags.toggle("--tile", tiles_, "Compute the largest tensors in strips, for a smaller arena");
+        flags.value(
+            "--max-extra-work", "N%",
+            [this](const std::string& text) { mostExtraWork_ = parseExtraWork(text); },
+            "With --tile, the multiply-adds that may be added (default 25%)");
         declarePlanFlags(flags, options_);
     }
 
@@ -86,8 +105,15 @@ public:
                 output_.string(), own);
         require(selfTestFile_.empty() || isCSource(selfTestFile_), "{}: name the self-test .c, .cc or .h",
                 selfTestFile_.string());
+        require(tiles_ || !mostExtraWork_, "--max-extra-work goes with --tile");
 
-        const Optimization result = optimizeModel(model, options_);
+        if (tiles_) {
+            front_ = searchTilingFront(
+                model, options_, {.mostExtraWork = mostExtraWork_.value_or(TileOptions().mostExtraWork)},
+                progressOnTerminal());
+        }
+        const Optimization result =
+            front_ ? verifiedTiling(*front_, front_->chosen) : optimizeModel(model, options_);
         const auto selfTest =
             selfTestFile_.empty() ? std::nullopt : std::optional(selfTestOf(model, options_));
         const ConstData bytes = result.model->file.bytes;
@@ -121,7 +147,7 @@ private:
         fmt::print("{} on {}{}\n", printable(original.name), nameOf(runtime),
                    options_.device.cpu ? fmt::format(", {}", nameOf(*options_.device.cpu)) : "");
         if (result.changesModel()) {
-            printChanges(original, result, options_);
+            printChanges(original, result, options_, front_);
             fmt::print("{}\nWrote {}\n", result.verification.text, output_.string());
         } else {
             fmt::print("Nothing is gained: it still requires {}.\nWrote the model unchanged to {}\n",
@@ -132,6 +158,9 @@ private:
             } else if (!options_.runtime.overlap && runtimeEntry(runtime).readsOfflinePlan) {
                 fmt::print("With --overlap it may need less.\n");
             }
+        }
+        if (front_) {
+            printTilingNotes(*front_);
         }
         printWarnings(result, options_);
         for (const Finding& finding : result.after->findings) {
@@ -146,6 +175,9 @@ private:
     Path output_;
     Path selfTestFile_;
     PlanOptions options_;
+    bool tiles_ = false;
+    std::optional<double> mostExtraWork_;
+    std::optional<TilingFront> front_;
 };
 
 const CommandEntry optimizeEntry("optimize",

@@ -74,11 +74,6 @@ ModelPtr reorderedWithoutPlan(const Model& model, const Orders& orders) {
     return copy;
 }
 
-/// Reports name the model that they are about, and these figures do not hold for the original file.
-std::string nameOfRewrite(const Path& original) {
-    return original.stem().string() + "-optimized" + original.extension().string();
-}
-
 Optimization rewrite(const Optimization& original, const Orders& orders, const PlanOptions& wanted,
                      const std::stop_token& stop) {
     const Model& model = *original.model;
@@ -134,10 +129,19 @@ std::vector<std::string> lossesOnCommonCpus(const ModelPtr& original, const Opti
 
 }  // namespace
 
+std::string nameOfRewrite(const Path& original) {
+    return original.stem().string() + "-optimized" + original.extension().string();
+}
+
 Optimization optimizeModel(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
-    Optimization result = searchOptimization(model, options, stop);
+    return verifiedOptimization(model, options, searchOptimization(model, options, stop),
+                                Agreement::Identical, stop);
+}
+
+Optimization verifiedOptimization(const ModelPtr& model, const PlanOptions& options, Optimization result,
+                                  Agreement agreement, const std::stop_token& stop) {
     if (result.changesModel()) {
-        result.verification = verifyRewrite(model, result.after);
+        result.verification = verifyRewrite(model, result.after, agreement);
         // A user who keeps the inputs has asked for a larger arena.
         if (!options.device.cpu && !options.runtime.keepInput && result.addsOfflinePlan) {
             result.warnings = lossesOnCommonCpus(model, result, stop);

@@ -31,4 +31,11 @@ Optimization optimizeModel(const ModelPtr& model, const PlanOptions& options,
 Optimization searchOptimization(const ModelPtr& model, const PlanOptions& options,
                                 const std::stop_token& stop = {});
 
+/// Runs a search's result against the original `model`, and adds the warnings.
+Optimization verifiedOptimization(const ModelPtr& model, const PlanOptions& options, Optimization result,
+                                  Agreement agreement, const std::stop_token& stop = {});
+
+/// Reports name the model that they are about, and a rewrite's figures do not hold for the original file.
+std::string nameOfRewrite(const Path& original);
+
 }  // namespace arenascope

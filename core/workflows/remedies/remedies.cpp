@@ -15,12 +15,6 @@ namespace {
 
 constexpr const char* sameResult = "same result";
 
-/// The distances are those of the device's kernels, or of the reference kernels if no device is named.
-std::string costOfOverlaps(const PlanOptions& options) {
-    return fmt::format("same result on {} only{}", overlapRulesOf(options.device.resolved()).name,
-                       options.device.cpu ? "" : "; name your device with --cpu");
-}
-
 void proposeRewriting(RemedyList& list, const RuntimeEntry& runtime) {
     if (list.options().training.mode != Mode::Inference || runtime.stockPlanners.empty()) {
         return;
@@ -132,6 +126,11 @@ void proposeOtherRuntimes(RemedyList& list) {
 
 }  // namespace
 
+std::string costOfOverlaps(const PlanOptions& options) {
+    return fmt::format("same result on {} only{}", overlapRulesOf(options.device.resolved()).name,
+                       options.device.cpu ? "" : "; name your device with --cpu");
+}
+
 Remedies findRemedies(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
     const PlanPtr given = planModel(model, options, stop);
     if (fitsBudget(*given)) {
@@ -141,6 +140,7 @@ Remedies findRemedies(const ModelPtr& model, const PlanOptions& options, const s
     const RuntimeEntry& runtime = runtimeEntry(runtimeFor(*model, options));
     proposeSettings(list, runtime);
     proposeRewriting(list, runtime);
+    proposeTiling(list);
     proposeSmallerBatch(list);
     proposeOtherRuntimes(list);
     if (options.training.mode == Mode::Training) {

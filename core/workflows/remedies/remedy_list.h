@@ -53,6 +53,10 @@ private:
     std::string smallestTitle_;
 };
 
+void proposeTiling(RemedyList& list);
 void proposeTrainingRemedies(RemedyList& list);
+
+/// The distances are those of the device's kernels, or of the reference kernels if no device is named.
+std::string costOfOverlaps(const PlanOptions& options);
 
 }  // namespace arenascope

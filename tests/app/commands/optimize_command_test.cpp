@@ -47,6 +47,21 @@ private slots:
                         ".c, .cc or .h");
     }
 
+    void tilesOnlyWhenAskedAndSaysWhatToRegister() {
+        const ProgramResult result = optimize(
+            original_, {"--cpu", "cortex-m4", "--tile", "--max-extra-work", "10%", "-o", "tiled.tflite"});
+        QCOMPARE(result.status, 0);
+        VERIFY_CONTAINS(result.output, "multiply-adds");
+        VERIFY_CONTAINS(result.output, "must now also register");
+        const auto operatorsOf = [](const Path& file) {
+            return loadModel(file)->graphs[mainGraph].operators.size();
+        };
+        QVERIFY(operatorsOf(written("tiled.tflite")) > operatorsOf(original_));
+        QCOMPARE(operatorsOf(written("small.tflite")), operatorsOf(original_));
+        VERIFY_CONTAINS(optimize(original_, {"--max-extra-work", "10%", "-o", "a.tflite"}).errors,
+                        "goes with --tile");
+    }
+
     void saysWhenNothingIsGained() {
         VERIFY_CONTAINS(optimize(written("small.tflite"), {"-o", "again.tflite"}).output,
                         "Nothing is gained");

@@ -1,0 +1,42 @@
+#include "app/commands/tiling_output.h"
+
+#include <unistd.h>
+
+#include "core/base/text.h"
+
+namespace arenascope {
+
+TilingProgress progressOnTerminal() {
+    if (isatty(STDERR_FILENO) == 0) {
+        return {};
+    }
+    return [](double done) {
+        const std::string line = done < 1 ? fmt::format("Searching for a tiling: {:.0f} %", 100 * done) : "";
+        fmt::print(stderr, "\r{:<30}\r", line);
+    };
+}
+
+void printTilingNotes(const TilingFront& front) {
+    const TilingPoint& chosen = front.points[front.chosen];
+    if (!chosen.isTiled) {
+        fmt::print("Not tiled. {}\n",
+                   front.obstacle.empty()
+                       ? "No tiling was found that saves more than its operators add to the tail."
+                       : front.obstacle);
+        return;
+    }
+    if (!chosen.addedOperators.empty()) {
+        fmt::print("The firmware must now also register {}.\n", fmt::join(chosen.addedOperators, ", "));
+    }
+    fmt::print(
+        "Keep the offline plan in the file: without it, a tiled model may need more than the original.\n");
+    fmt::print("\n  {:>13} {:>11} {:>10}\n", "required", "extra work", "operators");
+    for (const TilingPoint& point : front.points) {
+        const std::string_view note = point.isTiled ? "" : "   not tiled";
+        fmt::print("  {:>13} {:>9.1f} % {:>10}{}\n", groupedDigits(point.figures.arena.value),
+                   100 * point.extraWork, point.figures.operators, &point == &chosen ? "   written" : note);
+    }
+    fmt::print("--budget picks the least work that fits.\n");
+}
+
+}  // namespace arenascope

@@ -1,0 +1,55 @@
+#include "core/planning/options/option_flags.h"
+#include "core/planning/search/option_rules.h"
+#include "core/planning/search/plan_model.h"
+#include "core/planning/search/runtime_table.h"
+#include "core/workflows/remedies/remedy_list.h"
+#include "core/workflows/tile.h"
+
+namespace arenascope {
+namespace {
+
+std::string costOfTiling(const TilingPoint& point, const PlanOptions& options) {
+    const std::string registers = point.addedOperators.empty()
+                                      ? ""
+                                      : fmt::format("; register {}", fmt::join(point.addedOperators, ", "));
+    return fmt::format("{}, {:.1f} % more multiply-adds{}",
+                       options.runtime.overlap ? costOfOverlaps(options) : "same result",
+                       100 * point.extraWork, registers);
+}
+
+}  // namespace
+
+void proposeTiling(RemedyList& list) {
+    PlanOptions options = list.options();
+    if (!runtimeEntry(runtimeFor(*list.model(), options)).readsOfflinePlan) {
+        return;
+    }
+    options.runtime.planner = isStock(options) ? options.runtime.planner : std::nullopt;
+    for (const bool overlap : {false, true}) {
+        if (list.stop().stop_requested()) {
+            return;
+        }
+        options.runtime.overlap = overlap;
+        TilingFront front;
+        try {
+            front = searchTilingFront(list.model(), options, {}, {}, list.stop());
+        } catch (const InputError&) {
+            return;  // What `optimize --tile` refuses is no remedy.
+        }
+        const TilingPoint& point = front.points[front.chosen];
+        const PlanPtr& plan = point.optimization.after;
+        const Proposal proposal{overlap ? "Tile the model, with overlaps" : "Tile the model",
+                                costOfTiling(point, options), Sacrifice::Work,
+                                overlap ? 1.0 : point.extraWork};
+        if (Remedy* remedy = point.isTiled ? list.offer(proposal, plan) : nullptr) {
+            remedy->rewritten = point.optimization.model;
+            remedy->flags = "--tile " + flagsOf(options);
+        }
+        // A second search takes as long again, so it runs only if a budget calls for it.
+        if (!options.budget.ram || fitsBudget(*plan)) {
+            return;
+        }
+    }
+}
+
+}  // namespace arenascope

@@ -1,0 +1,204 @@
+#include "core/workflows/tile.h"
+
+#include <algorithm>
+#include <set>
+
+#include "core/base/numbers.h"
+#include "core/ir/operator_rules.h"
+#include "core/planning/runtimes/runtimes.h"
+#include "core/planning/search/operator_order.h"
+#include "core/planning/search/option_rules.h"
+#include "core/planning/search/plan_model.h"
+#include "core/planning/search/runtime_table.h"
+#include "core/planning/verdict.h"
+
+namespace arenascope {
+namespace {
+
+/// A tiled file may be larger than the original by a tenth and by this much.
+constexpr Bytes flashForTiling{32 * 1024};
+
+/// The search only estimates the file's size, so it aims this much lower.
+constexpr Bytes flashMargin{3 * 1024};
+
+/// Each step of the search takes time for the whole graph, and for each pair of buffers that are alive
+/// together.
+constexpr std::int64_t mostTiledOperators = 4000;
+constexpr std::int64_t mostBuffersAtOnce = 256;
+
+ModelFigures figuresOf(const Model& file, const Plan& plan) {
+    ModelFigures figures{.arena = plan.requiredBytes, .flash = Bytes(file.file.bytes.size())};
+    for (const Graph& graph : plan.schedule.model->graphs) {
+        figures.operators += std::ssize(graph.operators);
+        for (const Operator& op : graph.operators) {
+            const Operands operands = operandsOf(graph, op);
+            if (const OperatorRule* rule = ruleFor(op.code);
+                rule != nullptr && rule->multiplyAdds != nullptr) {
+                figures.multiplyAdds += rule->multiplyAdds(operands);
+            }
+            if (op.code == OpCode::SLICE || op.code == OpCode::PAD || op.code == OpCode::CONCATENATION) {
+                figures.copied += operands.output().size();
+            }
+        }
+    }
+    return figures;
+}
+
+std::set<std::string> operatorTypesOf(const Model& model) {
+    std::set<std::string> types;
+    for (const Graph& graph : model.graphs) {
+        for (const Operator& op : graph.operators) {
+            types.insert(op.typeName());
+        }
+    }
+    return types;
+}
+
+TilingPoint pointOf(const TilingFront& front, Optimization optimization, bool isTiled) {
+    TilingPoint point{.figures = figuresOf(*optimization.model, *optimization.after), .isTiled = isTiled};
+    point.extraWork = static_cast<double>(point.figures.multiplyAdds - front.before.multiplyAdds) /
+                      static_cast<double>(std::max<std::int64_t>(front.before.multiplyAdds, 1));
+    std::ranges::set_difference(operatorTypesOf(*optimization.model), operatorTypesOf(*front.original),
+                                std::back_inserter(point.addedOperators));
+    point.optimization = std::move(optimization);
+    return point;
+}
+
+/// What --scratch gives an operator by its index goes to each of its copies. A type that is gone gets none.
+PlanOptions optionsForTiled(PlanOptions options, const TiledModel& tiled) {
+    const std::map<std::string, Bytes> given = std::exchange(options.runtime.scratch, {});
+    const std::set<std::string> types = operatorTypesOf(*tiled.model);
+    for (const auto& [key, size] : given) {
+        if (key.find_first_not_of("0123456789") != std::string::npos &&
+            (key != "PAD" || types.contains(key))) {
+            options.runtime.scratch[key] = size;
+        }
+    }
+    for (const OperatorIndex op : tiled.sources.indexes()) {
+        if (const auto size = given.find(std::to_string(tiled.sources[op].value)); size != given.end()) {
+            options.runtime.scratch[std::to_string(op.value)] = size->second;
+        }
+    }
+    return options;
+}
+
+Bytes mostAddedFlash(const TilingFront& front) {
+    return front.before.flash / 10 + flashForTiling;
+}
+
+std::int64_t mostBuffersAlive(const Schedule& schedule) {
+    std::int64_t most = 0;
+    for (const Arena& arena : schedule.arenas) {
+        for (std::int64_t alive = 0; const Event<BufferId>& event : arena.events) {
+            alive += event.kind == Event<BufferId>::Claim ? 1 : -1;
+            most = std::max(most, alive);
+        }
+    }
+    return most;
+}
+
+std::string obstacleToTiling(const Optimization& plain) {
+    if (std::ssize(plain.model->graphs[mainGraph].operators) > mostTiledOperators ||
+        mostBuffersAlive(plain.before->schedule) > mostBuffersAtOnce) {
+        return fmt::format("It is past the limit of {}, or of {} alive at once.",
+                           counted(mostTiledOperators, "operator"), counted(mostBuffersAtOnce, "buffer"));
+    }
+    if (plain.boundToItsOffsets) {
+        return "A custom operator may have the addresses of its offline plan built in.";
+    }
+    if (plain.after->hasErrors()) {
+        return "The model has an error that tiling cannot mend.";
+    }
+    if (plain.after->schedule.options.budget.ram && fitsBudget(*plain.after)) {
+        return "It fits the budget without.";
+    }
+    return {};
+}
+
+std::vector<TiledModel> tiledModels(const TilingFront& front, const TileOptions& tile,
+                                    const TilingProgress& progress, const std::stop_token& stop) {
+    const Optimization& plain = front.points.front().optimization;
+    auto unplanned = std::make_shared<Model>(*front.original);
+    unplanned->metadata.erase(offlinePlanName);
+    const PlanPtr start = planWithoutAdvice(unplanned, plain.before->schedule.options, stop);
+    TilingRules rules{.mostExtraWork = tile.mostExtraWork,
+                      .mostAddedFlash = mostAddedFlash(front) - flashMargin,
+                      .overlap = front.options.runtime.overlap,
+                      .keepInput = front.options.runtime.keepInput,
+                      .effort = tile.effort};
+    if (const BudgetOptions& budget = front.options.budget; budget.flash) {
+        // If the original is too large already, the arena is still worth knowing.
+        const Bytes room = *budget.flash - budget.flashReserve - front.before.flash;
+        rules.mostAddedFlash =
+            room > 0_B ? std::min(rules.mostAddedFlash, room - flashMargin) : rules.mostAddedFlash;
+    }
+    if (const auto verdict = verdictOf(*plain.after); verdict && front.options.budget.ram) {
+        rules.targetArena = verdict->available;
+    }
+    if (plain.movedOperators > 0) {
+        rules.order = lowerPeakOrders(
+            start->schedule, {.overlap = rules.overlap, .keepInput = rules.keepInput}, stop)[mainGraph];
+    }
+    return searchTilings(start->schedule, rules, progress, stop);
+}
+
+}  // namespace
+
+TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options, const TileOptions& tile,
+                              const TilingProgress& progress, const std::stop_token& stop) {
+    const Runtime runtime = runtimeFor(*model, options);
+    require(runtimeEntry(runtime).readsOfflinePlan,
+            "a model cannot tell {} where its tensors go, so --tile needs --runtime tflm", nameOf(runtime));
+    require(!options.runtime.persistent,
+            "tiling changes the tail of the arena, so --persistent cannot go with --tile");
+    const Optimization plain = searchOptimization(model, options, stop);
+    TilingFront front{model, options, figuresOf(*model, *plain.before)};
+    front.points.push_back(pointOf(front, plain, false));
+    front.obstacle = obstacleToTiling(plain);
+    if (!front.obstacle.empty()) {
+        return front;
+    }
+    std::vector<TilingPoint> found;
+    for (const TiledModel& tiled : tiledModels(front, tile, progress, stop)) {
+        auto named = std::make_shared<Model>(*tiled.model);
+        named->name = nameOfRewrite(model->name);
+        const PlanPtr plan = planWithoutAdvice(named, optionsForTiled(plain.before->schedule.options, tiled));
+        if (!plan->hasErrors() &&
+            Bytes(named->file.bytes.size()) <= front.before.flash + mostAddedFlash(front)) {
+            found.push_back(pointOf(
+                front, {.before = plain.before, .after = plan, .model = named, .addsOfflinePlan = true},
+                true));
+        }
+    }
+    std::ranges::stable_sort(found, {}, [](const TilingPoint& point) {
+        return std::pair(point.figures.multiplyAdds, point.figures.copied);
+    });
+    for (TilingPoint& point : found) {
+        if (point.figures.arena < front.points.back().figures.arena) {
+            front.points.push_back(std::move(point));
+        }
+    }
+    const auto fits = [&](const TilingPoint& point) {
+        return options.budget.ram && fitsBudget(*point.optimization.after);
+    };
+    front.chosen = std::find_if(front.points.begin(), front.points.end() - 1, fits) - front.points.begin();
+    return front;
+}
+
+Optimization verifiedTiling(const TilingFront& front, std::size_t point) {
+    const TilingPoint& chosen = front.points.at(point);
+    return verifiedOptimization(front.original, front.options, chosen.optimization,
+                                chosen.isTiled ? Agreement::FloatsToRounding : Agreement::Identical);
+}
+
+double parseExtraWork(std::string_view text) {
+    std::string_view number = trimmed(text);
+    number.remove_suffix(number.ends_with('%') ? 1 : 0);
+    const auto percent = parseNumber<double>(trimmed(number));
+    constexpr double mostPercent = 1000;
+    require(percent >= 0 && percent <= mostPercent, "'{}' is not a percentage from 0 to {}", text,
+            mostPercent);
+    return percent / 100;
+}
+
+}  // namespace arenascope
