@@ -33,6 +33,7 @@ struct Model {
     IndexedVector<GraphIndex, Graph> graphs;
     std::vector<Signature> signatures;
     std::map<std::string, ConstData> metadata;
+    std::map<std::string, std::string> packageConfig;  ///< The settings of the nnpackage that it came in.
     SharedData file;
 
     /// Bytes that two tensors share count once.

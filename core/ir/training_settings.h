@@ -38,6 +38,7 @@ struct TrainingFormulas {
     float updateScale = 1;           ///< Multiplies a weight's gradient before the optimizer sees it.
     bool epsilonInsideRoot = false;  ///< Adam divides by sqrt(corrected v + epsilon).
     float defaultBeta2 = 0.999F;
+    bool readsAdamFromMetadata = true;  ///< The betas and the epsilon in a model's training metadata count.
 };
 
 /// The user's choices, which change no plan.

@@ -21,10 +21,11 @@ enum class Role : std::int8_t {
     BackPropagated,  ///< The gradient of an activation.
     Gradient,        ///< The gradient of a weight, or its accumulator.
     OptimizerState,
+    Bookkeeping,  ///< The runtime's own records, where they share an arena with tensors. No step uses them.
 };
 constexpr auto namesOf(Role /*tag*/) {
-    return Names{"activation", "input", "output",          "scratch",  "state",          "weight",
-                 "target",     "loss",  "back-propagated", "gradient", "optimizer-state"};
+    return Names{"activation", "input", "output",          "scratch",  "state",           "weight",
+                 "target",     "loss",  "back-propagated", "gradient", "optimizer-state", "bookkeeping"};
 }
 
 enum class Storage : std::int8_t {

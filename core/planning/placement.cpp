@@ -65,6 +65,11 @@ ArenaProblem problemOf(const Schedule& schedule, ArenaIndex index) {
         result.problem.events.push_back(
             {claim ? Event<ItemIndex>::Claim : Event<ItemIndex>::Release, itemOf(event.id)});
     }
+    if (arena.mallocResult) {
+        for (const Arena::MallocResult::Block& block : arena.mallocResult->blocks) {
+            result.problem.mallocOffsets.add(block.offset);
+        }
+    }
     return result;
 }
 

@@ -82,6 +82,11 @@ void measureArenas(Plan& plan, const Lives& lives) {
         if (const auto& mirror = schedule.arenas[arena].mirror) {
             usage.bytes = std::max(usage.bytes, plan.arenas[mirror->source].bytes * mirror->copies);
         }
+        const auto isKept = [&](const auto& block) { return plan.offsets[block.buffer] == block.offset; };
+        if (const auto& malloc = schedule.arenas[arena].mallocResult;
+            malloc && std::ranges::all_of(malloc->blocks, isKept)) {
+            usage.bytes = std::max(usage.bytes, malloc->heapSize);
+        }
     }
 }
 
@@ -146,6 +151,7 @@ void addUp(Plan& plan) {
     }
     plan.peakStep = fullestStep(plan.live);
     plan.requiredBytes = plan.totalBytes;
+    plan.estimated = !std::ranges::all_of(plan.schedule.arenas, &Arena::exact);
     plan.outside = plan.schedule.outside;
     for (OutsidePart& part : plan.outside) {
         part.bytes = addedBy(part, plan.totalBytes, plan.requiredBytes);

@@ -44,6 +44,8 @@ struct Problem {
     std::optional<double> timeLimit;  ///< Seconds. Without it a search is bounded by work, and repeatable.
     bool emptyClaimsDisplace =
         false;  ///< onert's `first-fit` forgets the item at offset 0 on a claim of no bytes.
+    /// Where the device's own malloc puts each item, if that is known. Only the `heap` planner reads it.
+    IndexedVector<ItemIndex, Bytes> mallocOffsets;
 };
 
 struct Placement {

@@ -26,6 +26,22 @@ struct Arena {
         std::vector<Image> images;
     };
     std::optional<Mirror> mirror;
+
+    /// What the device's own malloc makes of this arena, found by replaying the runtime's calls. The `heap`
+    /// planner takes these offsets, and with them the arena has the size that the heap has grown to.
+    struct MallocResult {
+        struct Block {
+            BufferId buffer;
+            Bytes offset;
+        };
+        Bytes heapSize;
+        std::vector<Block> blocks;  ///< One for each claimed buffer, by rising id.
+    };
+    std::optional<MallocResult> mallocResult;
+
+    bool exact = true;
+    /// For a size that leaves out what devices add: what any device needs at most. Less than this is no fit.
+    Bytes mostOnADevice;
 };
 
 /// RAM that the runtime needs besides the planned buffers. TFLite Micro's lies in the same array as they do.

@@ -1,6 +1,18 @@
 #include "core/planning/verdict.h"
 
 namespace arenascope {
+namespace {
+
+/// What a device may need beyond a plan that was made for none.
+Bytes addedByADevice(const Plan& plan) {
+    Bytes added;
+    for (const ArenaIndex arena : plan.arenas.indexes()) {
+        added += std::max(plan.schedule.arenas[arena].mostOnADevice - plan.arenas[arena].bytes, 0_B);
+    }
+    return added;
+}
+
+}  // namespace
 
 std::optional<Verdict> verdictOf(const Plan& plan) {
     const PlanOptions& options = plan.schedule.options;
@@ -19,6 +31,10 @@ std::optional<Verdict> verdictOf(const Plan& plan) {
     }
     if (plan.hasUnknownSizes) {
         return Verdict{Fit::Unknown, available, headroom, "undecided: only a run knows some sizes"};
+    }
+    if (headroom < addedByADevice(plan)) {
+        return Verdict{Fit::Unknown, available, headroom,
+                       "undecided: a device needs more than this estimate; choose one"};
     }
     return Verdict{Fit::Fits, available, headroom,
                    fmt::format("fits, {} to spare{}", roundedSize(headroom), estimate)};

@@ -3,7 +3,7 @@
 const roleColours = {
   "activation": "#4a8bdb", "input": "#2fa583", "output": "#7fd0e8", "scratch": "#8b93a1", "state": "#8a6a3a",
   "weight": "#4b4a9e", "target": "#b5cf6b", "loss": "#c2501e", "back-propagated": "#e9a23b",
-  "gradient": "#b04f96", "optimizer-state": "#d9b8d4",
+  "gradient": "#b04f96", "optimizer-state": "#d9b8d4", "bookkeeping": "#ffd500",
 };
 
 /** Black or white, by the green of a "#rrggbb" colour, which makes most of its lightness. */

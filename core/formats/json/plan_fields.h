@@ -127,11 +127,26 @@ void fields(Json& json, Fields<Json, Arena::Mirror> mirror) {
 }
 
 template <typename Json>
+void fields(Json& json, Fields<Json, Arena::MallocResult::Block> block) {
+    json.field("buffer", block.buffer);
+    json.field("offset", block.offset);
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, Arena::MallocResult> result) {
+    json.field("heap_size", result.heapSize);
+    json.field("blocks", result.blocks);
+}
+
+template <typename Json>
 void fields(Json& json, Fields<Json, Arena> arena) {
     json.field("name", arena.name);
     json.extra("block_header", arena.blockHeader);
     json.extra("plans_overlaps", arena.plansOverlaps);
     json.extra("mirror", arena.mirror);
+    json.extra("exact", arena.exact, true);
+    json.extra("most_on_a_device", arena.mostOnADevice);
+    json.extra("malloc", arena.mallocResult);
     json.field("events", arena.events);
 }
 
@@ -193,6 +208,7 @@ void fields(Json& json, Fields<Json, TrainingFormulas> formulas) {
     json.field("update_scale", formulas.updateScale);
     json.field("epsilon_inside_root", formulas.epsilonInsideRoot);
     json.field("default_beta2", formulas.defaultBeta2);
+    json.extra("reads_adam_from_metadata", formulas.readsAdamFromMetadata, true);
 }
 
 /// What only loading needs: the rest of the schedule has its places at the top of the file.

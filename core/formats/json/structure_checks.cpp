@@ -97,11 +97,29 @@ void checkMirror(const Schedule& schedule, ArenaIndex arena, const Arena::Mirror
     }
 }
 
+void checkMallocResult(const Arena& arena, const Arena::MallocResult& result) {
+    std::vector<BufferId> claimed;
+    for (const auto& [kind, id] : arena.events) {
+        if (kind == Event<BufferId>::Claim) {
+            claimed.push_back(id);
+        }
+    }
+    std::ranges::sort(claimed);
+    require(std::ranges::equal(claimed, result.blocks, {}, {}, &Arena::MallocResult::Block::buffer),
+            "\"malloc\" must have a block for each claimed buffer, by rising id");
+    for (const auto& [buffer, offset] : result.blocks) {
+        require(offset <= result.heapSize, "\"malloc\" puts buffer {} outside its heap", buffer);
+    }
+}
+
 void checkArenas(const Schedule& schedule) {
     IndexedVector<BufferId, std::int8_t> eventsSeen(schedule.buffers.size());
     checkEach(schedule.arenas, "arena", [&](ArenaIndex index, const Arena& arena) {
         if (arena.mirror) {
             checkMirror(schedule, index, *arena.mirror);
+        }
+        if (arena.mallocResult) {
+            checkMallocResult(arena, *arena.mallocResult);
         }
         for (const auto& [kind, id] : arena.events) {
             requireBuffer(schedule, id);

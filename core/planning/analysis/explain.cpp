@@ -101,6 +101,7 @@ std::string purposeOf(const Plan& plan, BufferId id, StepIndex step) {
         case Role::Weight: return "weights";
         case Role::Gradient: return "weight gradients";
         case Role::OptimizerState: return "optimizer state";
+        case Role::Bookkeeping: return "the runtime's own records";
         default: return std::string(nameOf(plan.schedule.buffers[id].role));
     }
 }
@@ -120,6 +121,9 @@ std::string heldFor(const Plan& plan, BufferId id) {
     }
     if (isHandedBack(plan, buffer)) {
         return "the caller";
+    }
+    if (buffer.role == Role::Bookkeeping) {
+        return "the runtime";
     }
     if (uses.empty()) {
         return plan.schedule.routines.empty() ? "" : "nobody";

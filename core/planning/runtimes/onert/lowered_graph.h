@@ -4,7 +4,7 @@
 
 #include "core/ir/model.h"
 #include "core/planning/options/plan_options.h"
-#include "core/planning/runtimes/onert/hash_order.h"
+#include "core/planning/runtimes/hash_order.h"
 
 namespace arenascope::onert {
 

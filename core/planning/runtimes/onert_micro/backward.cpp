@@ -8,10 +8,6 @@
 namespace arenascope::onert_micro {
 namespace {
 
-bool isHalf(TrainedPart part) {
-    return part == TrainedPart::Upper || part == TrainedPart::Lower;
-}
-
 /// How much of its weight gradient the real FULLY_CONNECTED clears, even if only half the rows have a block.
 Bytes clearedBytes(const Operands& operands) {
     const Shape& input = operands.input(0).shape;
@@ -20,6 +16,10 @@ Bytes clearedBytes(const Operands& operands) {
 }
 
 }  // namespace
+
+bool isHalf(TrainedPart part) {
+    return part == TrainedPart::Upper || part == TrainedPart::Lower;
+}
 
 TrainedPart rowsTrained(const Graph& graph, const TrainedRange& range, OperatorIndex op) {
     const TrainedPart part = range.partOf(graph, op).value_or(TrainedPart::All);

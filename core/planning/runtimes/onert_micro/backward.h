@@ -6,6 +6,8 @@
 
 namespace arenascope::onert_micro {
 
+bool isHalf(TrainedPart part);
+
 /// The part of an operator that its steps train. Only CONV_2D and FULLY_CONNECTED can be halved.
 TrainedPart rowsTrained(const Graph& graph, const TrainedRange& range, OperatorIndex op);
 
@@ -17,6 +19,8 @@ public:
 
     /// The gradients that are still on the heap afterwards.
     TensorBuffers run(BufferId target);
+
+    [[nodiscard]] const TensorBuffers& gradients() const { return gradients_; }
 
     void addFindings();
 

@@ -5,33 +5,36 @@
 
 namespace arenascope::onert_micro {
 
-ForwardRunner::ForwardRunner(ScheduleBuilder& builder, Heap& heap, const std::optional<TrainedRange>& range)
-    : builder_(builder), schedule_(builder.schedule()), heap_(heap), range_(range) {
+ForwardRunner::ForwardRunner(ScheduleBuilder& builder, Heap& heap, RunLayout& layout)
+    : builder_(builder), schedule_(builder.schedule()), heap_(heap), layout_(layout) {
     const bool keepInput = schedule_.options.runtime.keepInput;
+    const std::optional<TrainedRange>& range = layout.range;
     for (const GraphIndex index : schedule_.model->graphs.indexes()) {
         const Graph& graph = schedule_.model->graphs[index];
-        inPlace_.add(range ? IndexedVector<OperatorIndex, bool>(graph.operators.size())
-                           : inPlaceOperators(graph));
-        lists_.add(range && index == schedule_.entry ? trainingForwardLists(graph, keepInput, *range)
-                                                     : inferenceLists(graph, keepInput, inPlace_.back()));
+        layout.inPlace.add(range ? IndexedVector<OperatorIndex, bool>(graph.operators.size())
+                                 : inPlaceOperators(graph));
+        layout.forwardLists.add(range && index == schedule_.entry
+                                    ? trainingForwardLists(graph, keepInput, *range)
+                                    : inferenceLists(graph, keepInput, layout.inPlace.back()));
     }
-    schedule_.lists[Phase::Forward] = lists_[schedule_.entry];
+    schedule_.lists[Phase::Forward] = layout.forwardLists[schedule_.entry];
 }
 
 GraphCall ForwardRunner::addPass() {
-    std::vector<GraphCall> calls = builder_.addForwardPass();
-    runCall(calls, calls.front().routine);
-    return std::move(calls.front());
+    const RoutineIndex pass = layout_.calls.nextIndex();
+    std::ranges::move(builder_.addForwardPass(), std::back_inserter(layout_.calls));
+    runCall(pass);
+    return layout_.calls[pass];
 }
 
 BufferId ForwardRunner::historyOf(OperatorIndex op) const {
     return histories_.contains(op) ? histories_.at(op) : BufferId();
 }
 
-void ForwardRunner::runCall(const std::vector<GraphCall>& calls, RoutineIndex index) {
-    const GraphCall& call = calls[static_cast<std::size_t>(index.value - calls.front().routine.value)];
+void ForwardRunner::runCall(RoutineIndex index) {
+    const GraphCall& call = layout_.calls[index];
     const Routine& routine = schedule_.routines[index];
-    const SlotLists& lists = lists_[call.graph];
+    const SlotLists& lists = layout_.forwardLists[call.graph];
     for (const BufferId input : routine.inputs) {
         heap_.allocate(input, input.valid() ? builder_[input].first : StepIndex());
     }
@@ -40,12 +43,12 @@ void ForwardRunner::runCall(const std::vector<GraphCall>& calls, RoutineIndex in
         for (const TensorIndex tensor : lists.alloc[op.value]) {
             heap_.allocate(call.buffers[tensor], step);
         }
-        if (inPlace_[call.graph][op]) {
+        if (layout_.inPlace[call.graph][op]) {
             runInPlace(call, op);
         }
         const std::vector<BufferId> scratch = allocateScratch(call, op);
         for (const RoutineIndex child : schedule_.steps[step].children) {
-            runCall(calls, child);
+            runCall(child);
         }
         for (const BufferId block : scratch) {
             heap_.release(block, past - 1);
@@ -54,7 +57,7 @@ void ForwardRunner::runCall(const std::vector<GraphCall>& calls, RoutineIndex in
             heap_.release(call.buffers[tensor], past - 1);
         }
     }
-    if (index != calls.front().routine) {
+    if (index != schedule_.passes.back()) {
         for (const BufferId leftOver : call.buffers) {
             heap_.release(leftOver, routine.steps.past - 1);
         }
@@ -98,7 +101,8 @@ std::vector<BufferId> ForwardRunner::allocateScratch(const GraphCall& call, Oper
         heap_.allocate(block, step);
         return block;
     };
-    if (range_ && call.graph == schedule_.entry && op >= range_->first && operands.op->code == OpCode::GRU) {
+    if (layout_.range && call.graph == schedule_.entry && op >= layout_.range->first &&
+        operands.op->code == OpCode::GRU) {
         histories_[op] = allocate(gruHistoryOf(operands));
     }
     std::vector<ScratchRequest> requests = forwardScratchOf(operands);

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "core/planning/runtimes/onert_micro/heap.h"
-#include "core/planning/runtimes/onert_micro/lists.h"
+#include "core/planning/runtimes/onert_micro/run_layout.h"
 
 namespace arenascope::onert_micro {
 
 /// Adds forward passes, and runs the forward lists on the heap alongside their steps.
 class ForwardRunner {
 public:
-    /// With a range, the entry graph has the lists of training.
-    ForwardRunner(ScheduleBuilder& builder, Heap& heap, const std::optional<TrainedRange>& range);
+    /// Makes the forward lists. If the layout has a range, the entry graph has those of training.
+    ForwardRunner(ScheduleBuilder& builder, Heap& heap, RunLayout& layout);
 
     /// The entry graph's call. What its lists do not free is still on the heap.
     GraphCall addPass();
@@ -20,16 +20,14 @@ public:
     void addFindings();
 
 private:
-    void runCall(const std::vector<GraphCall>& calls, RoutineIndex routine);
+    void runCall(RoutineIndex routine);
     void runInPlace(const GraphCall& call, OperatorIndex op);
     std::vector<BufferId> allocateScratch(const GraphCall& call, OperatorIndex op);
 
     ScheduleBuilder& builder_;
     Schedule& schedule_;
     Heap& heap_;
-    std::optional<TrainedRange> range_;
-    IndexedVector<GraphIndex, IndexedVector<OperatorIndex, bool>> inPlace_;
-    IndexedVector<GraphIndex, SlotLists> lists_;
+    RunLayout& layout_;
     std::map<OperatorIndex, BufferId> histories_;
     std::vector<BufferId> leaked_;
     std::vector<BufferId> overwrittenInputs_;

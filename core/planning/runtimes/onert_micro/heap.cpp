@@ -2,30 +2,21 @@
 
 #include <utility>
 
+#include "core/planning/runtimes/onert_micro/device_heap.h"
+
 namespace arenascope::onert_micro {
-namespace {
-
-// Like the malloc of a small 32-bit C library.
-constexpr Bytes defaultAlignment{8};
-constexpr Bytes defaultHeader{8};
-
-}  // namespace
 
 Heap::Heap(ScheduleBuilder& builder) : builder_(builder) {
     Schedule& schedule = builder.schedule();
-    const Bytes header = schedule.options.runtime.heapHeader.value_or(defaultHeader);
+    const Bytes header = schedule.options.runtime.heapHeader.value_or(defaultHeapHeader);
     arena_ = schedule.arenas.add({.name = "heap", .blockHeader = header});
-    schedule.assumptions.push_back(fmt::format(
-        "onert-micro's portable kernels, and a first-fit malloc that aligns to {} bytes and keeps {} "
-        "before each block. The runtime's own containers are not counted: allow for them with --reserve.",
-        schedule.options.runtime.alignment.value_or(defaultAlignment), counted(header.value, "byte")));
 }
 
 void Heap::allocate(BufferId id, StepIndex step) {
     if (!id.valid() || (records_.has(id) && records_[id].life) || builder_[id].storage == Storage::Dynamic) {
         return;
     }
-    builder_[id].alignment = builder_.schedule().options.runtime.alignment.value_or(defaultAlignment);
+    builder_[id].alignment = builder_.schedule().options.runtime.alignment.value_or(defaultHeapAlignment);
     builder_.schedule().arenas[arena_].events.push_back({Event<BufferId>::Claim, id});
     take(id, id, step);
 }

@@ -11,6 +11,8 @@ class Heap {
 public:
     explicit Heap(ScheduleBuilder& builder);
 
+    [[nodiscard]] ArenaIndex arena() const { return arena_; }
+
     void allocate(BufferId buffer, StepIndex step);
 
     /// `output` goes on in the block of `input`, whose life ends.

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/ir/training_graph.h"
+#include "core/planning/buffer_lists.h"
 #include "core/planning/runtimes/training_steps.h"
 
 namespace arenascope::onert_micro {
@@ -195,6 +196,21 @@ void addRefusals(Schedule& schedule) {
                      counted(std::ssize(graph.operators), "operator"), groupedDigits(mostIds))});
         }
     }
+}
+
+void reportIgnoredTransposes(Schedule& schedule) {
+    std::vector<BufferId> results;
+    for (const Step& step : schedule.steps) {
+        const Operator* op = step.runsForward() ? schedule.operatorOf(step) : nullptr;
+        if (op != nullptr && op->code == BATCH_MATMUL && step.bufferAt(Port::Output).valid() &&
+            (op->options.transposeLeft || op->options.transposeRight)) {
+            results.push_back(step.bufferAt(Port::Output));
+        }
+    }
+    reportBuffers(
+        schedule, Level::Error, FindingKind::WrongArithmetic, results,
+        "The real onert-micro's BATCH_MATMUL ignores adj_x and adj_y, so it computes {keys} wrongly "
+        "and can damage the heap. Export the model with a TRANSPOSE in front of a plain product.");
 }
 
 void addTrainingRefusals(Schedule& schedule, const TrainedRange& range) {

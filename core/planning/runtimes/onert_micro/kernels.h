@@ -17,6 +17,9 @@ ScratchRequest gruHistoryOf(const Operands& operands);
 
 void addRefusals(Schedule& schedule);
 
+/// For a schedule that has its steps.
+void reportIgnoredTransposes(Schedule& schedule);
+
 /// Refusals, and warnings where the real kernels compute something else than ours.
 void addTrainingRefusals(Schedule& schedule, const TrainedRange& range);
 

@@ -1,4 +1,5 @@
 #include "core/planning/buffer_lists.h"
+#include "core/planning/runtimes/onert_micro/device_heap.h"
 #include "core/planning/runtimes/onert_micro/forward.h"
 #include "core/planning/runtimes/onert_micro/kernels.h"
 #include "core/planning/runtimes/onert_micro/training.h"
@@ -22,15 +23,18 @@ void reportLostState(Schedule& schedule) {
 Schedule scheduleOnertMicro(const ModelPtr& model, const PlanOptions& options) {
     ScheduleBuilder builder(model, options);
     onert_micro::Heap heap(builder);
+    onert_micro::RunLayout layout;
     onert_micro::addRefusals(builder.schedule());
     if (options.training.mode == Mode::Training) {
-        onert_micro::addTraining(builder, heap);
+        onert_micro::addTraining(builder, heap, layout);
     } else {
-        onert_micro::ForwardRunner forward(builder, heap, std::nullopt);
+        onert_micro::ForwardRunner forward(builder, heap, layout);
         forward.addPass();
         forward.addFindings();
     }
     heap.close();
+    onert_micro::fitHeapToDevice(builder, heap.arena(), layout);
+    onert_micro::reportIgnoredTransposes(builder.schedule());
     onert_micro::reportLostState(builder.schedule());
     builder.countOutside(Storage::Carried, "state", "Variables keep their values between runs.");
     return std::move(builder).finish();

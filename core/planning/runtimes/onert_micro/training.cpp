@@ -29,13 +29,14 @@ TrainingFormulas formulasFor(const Schedule& schedule, const Tensor& prediction)
 
 class TrainingBuilder {
 public:
-    TrainingBuilder(ScheduleBuilder& builder, Heap& heap)
+    TrainingBuilder(ScheduleBuilder& builder, Heap& heap, RunLayout& layout)
         : builder_(builder),
           schedule_(builder.schedule()),
           graph_(schedule_.model->graphs[schedule_.entry]),
           heap_(heap),
-          range_(graph_, schedule_.options),
-          forward_(builder, heap, range_),
+          layout_(layout),
+          range_(layout.range.emplace(graph_, schedule_.options)),
+          forward_(builder, heap, layout),
           weights_(graph_.tensors.size()) {}
 
     void build() {
@@ -102,6 +103,7 @@ private:
         schedule_.routines[call.routine].target = target_;
         BackwardRunner backward(builder_, heap_, range_, forward_, call);
         const TensorBuffers left = backward.run(target_);
+        layout_.gradients[call.routine] = backward.gradients();
         if (isFirst) {
             backward.addFindings();
             accumulators_ = left;
@@ -147,7 +149,7 @@ private:
     }
 
     void addUpdates() {
-        const auto moments = addAllMoments();
+        const auto& moments = layout_.moments = addAllMoments();
         const StepIndex first = schedule_.steps.nextIndex();
         TensorBuffers pending = accumulators_;
         for (const OperatorIndex op : inRange()) {
@@ -180,7 +182,8 @@ private:
     Schedule& schedule_;
     const Graph& graph_;
     Heap& heap_;
-    TrainedRange range_;
+    RunLayout& layout_;
+    const TrainedRange& range_;
     ForwardRunner forward_;
     BufferId target_;
     TensorBuffers weights_;
@@ -189,14 +192,14 @@ private:
 
 }  // namespace
 
-void addTraining(ScheduleBuilder& builder, Heap& heap) {
+void addTraining(ScheduleBuilder& builder, Heap& heap, RunLayout& layout) {
     const Schedule& schedule = builder.schedule();
     const Model& model = *schedule.model;
     requireTrainingOutput(model, schedule.entry);
     // TrainedRange relies on the checks that this makes.
     listedOperators(model, schedule.entry, schedule.options.training.trainLayers.value_or(0),
                     schedule.options.training.trainableOps);
-    TrainingBuilder(builder, heap).build();
+    TrainingBuilder(builder, heap, layout).build();
 }
 
 }  // namespace arenascope::onert_micro

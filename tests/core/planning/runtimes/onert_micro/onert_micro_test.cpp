@@ -147,6 +147,15 @@ private slots:
         VERIFY_CONTAINS(findingsText(*plan, FindingKind::CannotTrain), "operator 0 (GRU)");
     }
 
+    void reportsAProductThatItWouldNotTranspose() {
+        for (const bool transposes : {false, true}) {
+            ModelBuilder model;
+            model.output(model.apply(OpCode::BATCH_MATMUL, {model.input({2, 3, 3}), model.input({2, 3, 4})},
+                                     {.transposeLeft = transposes}));
+            QCOMPARE(errorsText(*planOf(model.build())).contains("adj_x"), transposes);
+        }
+    }
+
     void reportsMoreTensorsThanItsIdsCount() {
         Model model = *denseChain({4, 2});
         model.graphs[mainGraph].tensors.resize(70'000);

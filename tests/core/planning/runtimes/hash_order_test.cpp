@@ -1,4 +1,4 @@
-#include "core/planning/runtimes/onert/hash_order.h"
+#include "core/planning/runtimes/hash_order.h"
 
 #include <random>
 #include <unordered_set>
@@ -11,7 +11,7 @@ namespace arenascope::testing {
 class HashOrderTest : public QObject {
     Q_OBJECT
 
-    static std::vector<int> keysOf(const onert::HashOrder<TensorIndex>& table) {
+    static std::vector<int> keysOf(const HashOrder<TensorIndex>& table) {
         std::vector<int> keys(table.size());
         std::ranges::transform(table, keys.begin(), &TensorIndex::value);
         return keys;
@@ -19,7 +19,7 @@ class HashOrderTest : public QObject {
 
 private slots:
     void ordersKeysAsOnertDoes() {
-        onert::HashOrder<TensorIndex> table;
+        HashOrder<TensorIndex> table;
         for (int key = 0; key < 16; ++key) {
             table.add(TensorIndex(key));
         }
@@ -32,7 +32,7 @@ private slots:
         QSKIP("the standard library is not the one that onert uses");
 #endif
         std::mt19937 random(1);
-        onert::HashOrder<TensorIndex> table;
+        HashOrder<TensorIndex> table;
         std::unordered_set<int> real;
         for (int turn = 0; turn < 6000; ++turn) {
             const int key = static_cast<int>(random() % 4000);

@@ -6,7 +6,16 @@
 #include <iterator>
 #include <vector>
 
-namespace arenascope::onert {
+namespace arenascope {
+
+/// The number of buckets that a hash table of libstdc++ takes when its keys outnumber those it has.
+inline std::size_t nextBucketCount(std::size_t buckets) {
+    static constexpr std::array<std::size_t, 24> bucketCounts{
+        13,      29,      59,      127,      257,      541,      1109,      2357,
+        5087,    10273,   20753,   42043,    85229,    172933,   351061,    712697,
+        1447153, 2938679, 5967347, 12117689, 24607243, 49969847, 101473717, 206062531};
+    return *std::ranges::upper_bound(bucketCounts, buckets);
+}
 
 /// The order in which libstdc++'s hash tables give back their keys. onert's order of operators and of claims
 /// comes from such tables; modelling them makes it the same on every platform.
@@ -84,11 +93,6 @@ private:
         Position next = none;
     };
 
-    static constexpr std::array<std::size_t, 24> bucketCounts{
-        13,      29,      59,      127,      257,      541,      1109,      2357,
-        5087,    10273,   20753,   42043,    85229,    172933,   351061,    712697,
-        1447153, 2938679, 5967347, 12117689, 24607243, 49969847, 101473717, 206062531};
-
     [[nodiscard]] std::size_t bucketOf(Key key) const {
         return static_cast<std::size_t>(key.value) % buckets_.size();
     }
@@ -137,7 +141,7 @@ private:
 
     void grow() {
         const std::vector<Key> keys = snapshot();
-        buckets_.assign(*std::ranges::upper_bound(bucketCounts, buckets_.size()), none);
+        buckets_.assign(nextBucketCount(buckets_.size()), none);
         nodes_.clear();
         front_ = none;
         for (const Key key : keys) {
@@ -151,4 +155,4 @@ private:
     std::size_t size_ = 0;
 };
 
-}  // namespace arenascope::onert
+}  // namespace arenascope

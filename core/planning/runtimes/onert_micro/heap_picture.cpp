@@ -1,0 +1,164 @@
+#include "core/planning/runtimes/onert_micro/heap_picture.h"
+
+#include <algorithm>
+
+#include "core/planning/buffer_lists.h"
+#include "core/planning/lives.h"
+
+namespace arenascope::onert_micro {
+
+void HeapPicture::enter(StepIndex step) {
+    if (isShown_ && step != now_) {
+        now_ = step;
+        endedInThisStep_.clear();
+    }
+}
+
+void HeapPicture::take(Chunk chunk, Bytes offset, Bytes size, const BlockUse& use) {
+    Block block{.chunk = chunk, .offset = offset, .size = size, .use = use, .first = now_};
+    auto earlier = endedInThisStep_.lower_bound(offset);
+    if (earlier != endedInThisStep_.begin() && ended_[std::prev(earlier)->second].end() > offset) {
+        --earlier;
+    }
+    while (earlier != endedInThisStep_.end() && earlier->first < block.end()) {
+        if (Block& other = ended_[earlier->second]; other.isRecord()) {
+            other.last = now_ - 1;
+            earlier = endedInThisStep_.erase(earlier);
+        } else {
+            block.first = now_ + 1;
+            ++earlier;
+        }
+    }
+    live_[offset] = block;
+}
+
+void HeapPicture::free(Bytes offset) {
+    Block block = live_.extract(offset).mapped();
+    block.last = now_;
+    if (isShown_ && (block.first <= now_ || !block.isRecord())) {
+        endedInThisStep_[offset] = ended_.size();
+        ended_.push_back(block);
+    }
+}
+
+void HeapPicture::joinNeighbours() {
+    std::ranges::sort(ended_, {},
+                      [](const Block& block) { return std::tuple(block.first, block.last, block.offset); });
+    std::vector<Block> joined;
+    for (const Block& block : ended_) {
+        Block* below = joined.empty() ? nullptr : &joined.back();
+        if (below != nullptr && block.isRecord() && below->isRecord() && below->use.kind == block.use.kind &&
+            below->first == block.first && below->last == block.last && !block.use.tensor.valid() &&
+            below->chunk.end() == block.chunk.start) {
+            below->size = block.end() - below->offset;
+            below->chunk.size += block.chunk.size;
+            ++below->count;
+        } else {
+            joined.push_back(block);
+        }
+    }
+    ended_ = std::move(joined);
+}
+
+void HeapPicture::addTo(ScheduleBuilder& builder, ArenaIndex arena, Bytes heapSize, Bytes alignment) && {
+    for (auto& [offset, block] : live_) {
+        block.last = builder.lastStep();
+        ended_.push_back(block);
+    }
+    std::erase_if(ended_, [](const Block& block) {
+        return block.isRecord() && (block.last < block.first || !block.last.valid());
+    });
+    joinNeighbours();
+    Schedule& schedule = builder.schedule();
+    std::map<BufferId, Bytes> offsets;
+    for (std::int32_t records = 0; const Block& block : ended_) {
+        if (!block.isRecord()) {
+            offsets[block.use.buffer] = block.offset;
+            continue;
+        }
+        std::string name = block.use.kind->name;
+        if (block.use.tensor.valid()) {
+            name += fmt::format(" for t{}", block.use.tensor);
+        } else if (block.count > 1) {
+            name += fmt::format(" ({} blocks)", groupedDigits(block.count));
+        }
+        const BufferId id = builder.addBuffer({.key = fmt::format("rec{}", records++),
+                                               .name = std::move(name),
+                                               .role = Role::Bookkeeping,
+                                               .size = block.size,
+                                               .alignment = alignment,
+                                               .arena = arena,
+                                               .first = block.first,
+                                               .last = block.last,
+                                               .graph = schedule.entry,
+                                               .rule = block.use.kind->why});
+        offsets[id] = block.offset;
+    }
+    Arena::MallocResult result{.heapSize = heapSize};
+    for (const BufferId id : schedule.buffers.indexes()) {
+        const Buffer& buffer = schedule.buffers[id];
+        if (buffer.arena != arena || buffer.aliasOf.valid()) {
+            continue;
+        }
+        // A model that the runtime refuses can have buffers that no real run allocates. They go on top.
+        const auto [entry, added] = offsets.emplace(id, alignUp(result.heapSize, buffer.alignment));
+        result.heapSize = std::max(result.heapSize, entry->second + buffer.size);
+        result.blocks.push_back({id, entry->second});
+    }
+    schedule.arenas[arena].mallocResult = std::move(result);
+    schedule.arenas[arena].events = eventsFromLifetimes(schedule, arena);
+}
+
+void noteSplitHole(Schedule& schedule, ArenaIndex arena) {
+    using Placed = Arena::MallocResult::Block;
+    const auto isRecord = [&](const Placed& block) {
+        return schedule.buffers[block.buffer].role == Role::Bookkeeping;
+    };
+    const auto endOf = [&](const Placed& block) {
+        return block.offset + schedule.buffers[block.buffer].size;
+    };
+    std::vector<Placed> blocks = schedule.arenas[arena].mallocResult->blocks;
+    std::ranges::sort(blocks, {}, endOf);
+    const auto highest = std::find_if_not(blocks.rbegin(), blocks.rend(), isRecord);
+    if (highest == blocks.rend()) {
+        return;
+    }
+    const Buffer& tensor = schedule.buffers[highest->buffer];
+    const Bytes withHeaders = tensor.size + schedule.arenas[arena].blockHeader * 2;
+    const auto lives = livesOfRoots(schedule, rootsOf(schedule));
+    Bytes holeStart;
+    Bytes pieceStart;
+    Bytes largestPiece;
+    std::vector<BufferId> records;
+    for (const Placed& block : blocks) {
+        const auto [first, last] = lives[block.buffer];
+        const bool isThere = first < tensor.first && tensor.first <= last;
+        if (!isThere || block.offset > highest->offset) {
+            continue;
+        }
+        largestPiece = std::max(largestPiece, block.offset - pieceStart);
+        pieceStart = endOf(block);
+        // What lasts for the whole run ends a hole as a tensor does.
+        if (isRecord(block) && first.valid()) {
+            records.push_back(block.buffer);
+            continue;
+        }
+        if (!records.empty() && block.offset - holeStart >= withHeaders && largestPiece < withHeaders) {
+            const std::string message = fmt::format(
+                "{} ({}) lies at the top of the heap. Between offsets {} and {} there would be room for it, "
+                "but "
+                "the runtime's own {} ({}) split{} that hole.",
+                tensor.key, counted(tensor.size.value, "byte"), groupedDigits(holeStart.value),
+                groupedDigits(block.offset.value), keysText(schedule, records),
+                counted(sizeOfAll(schedule, records).value, "byte"), records.size() == 1 ? "s" : "");
+            schedule.findings.push_back(
+                {Level::Note, FindingKind::SplitHole, message, records, tensor.first});
+            return;
+        }
+        holeStart = pieceStart;
+        largestPiece = 0_B;
+        records.clear();
+    }
+}
+
+}  // namespace arenascope::onert_micro

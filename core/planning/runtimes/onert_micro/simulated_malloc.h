@@ -1,0 +1,62 @@
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "core/base/bytes.h"
+
+namespace arenascope::onert_micro {
+
+/// How a first-fit malloc cuts its heap. The defaults are those of newlib-nano 3.3 on a 32-bit CPU.
+struct MallocRules {
+    Bytes grain{4};      ///< A request is rounded up to this.
+    Bytes overhead{8};   ///< What a chunk has beyond the rounded request: its size, and padding.
+    Bytes alignment{8};  ///< Of the data.
+    bool cutsHighEnd = true;
+    /// When the heap cannot grow by a whole chunk, a free chunk at its top is grown by what is missing.
+    bool extendsFreeTop = false;
+};
+
+inline constexpr MallocRules newlibNano33{};
+inline constexpr MallocRules newlibNano43{.cutsHighEnd = false, .extendsFreeTop = true};
+
+/// A stretch of the heap, with the bytes that malloc keeps for itself. One of no size is no chunk.
+struct Chunk {
+    Bytes start;
+    Bytes size;
+
+    [[nodiscard]] Bytes end() const { return start + size; }
+    [[nodiscard]] bool exists() const { return size > 0_B; }
+};
+
+/// A request takes the lowest free chunk that is large enough. If there is none, the heap grows by the whole
+/// chunk, even when its top is free. The heap never shrinks, and a freed chunk joins its free neighbours.
+class SimulatedMalloc {
+public:
+    static constexpr Bytes unlimited{std::numeric_limits<std::int64_t>::max()};
+
+    explicit SimulatedMalloc(const MallocRules& rules, Bytes limit = unlimited)
+        : rules_(rules), limit_(limit) {}
+
+    /// Where the real malloc would return null, this one grows past the limit.
+    Chunk take(Bytes request);
+    void free(Chunk chunk);
+
+    [[nodiscard]] Bytes dataOffsetOf(Chunk chunk) const;
+    [[nodiscard]] Bytes top() const { return top_; }
+    [[nodiscard]] bool hasFailed() const { return top_ > limit_; }
+
+    /// A measure of the time spent so far that is the same on every computer.
+    [[nodiscard]] std::int64_t work() const { return work_; }
+
+private:
+    Chunk grow(Bytes size);
+
+    MallocRules rules_;
+    Bytes limit_;
+    Bytes top_;
+    std::vector<Chunk> holes_;  ///< By address.
+    std::int64_t work_ = 0;
+};
+
+}  // namespace arenascope::onert_micro
