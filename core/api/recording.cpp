@@ -1,7 +1,8 @@
 #include "core/api/recording.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+
+#include "core/reports/traces.h"
 
 namespace arenascope::api {
 namespace {
@@ -40,25 +41,6 @@ std::vector<StepTime> timesOfSteps(const arenascope::Execution& execution) {
     return times;
 }
 
-/// The steps end to end, in the trace event format.
-std::string timedTrace(const std::vector<StepTime>& times) {
-    nlohmann::json events = nlohmann::json::array();
-    double clock = 0;
-    for (const auto& [step, label, time] : times) {
-        const double microseconds = std::chrono::duration<double, std::micro>(time).count();
-        events.push_back({{"name", label},
-                          {"ph", "X"},
-                          {"pid", 1},
-                          {"tid", 1},
-                          {"ts", clock},
-                          {"dur", microseconds},
-                          {"args", {{"step", step}}}});
-        clock += microseconds;
-    }
-    return nlohmann::json{{"traceEvents", events}}.dump(-1, ' ', false,
-                                                        nlohmann::json::error_handler_t::replace);
-}
-
 }  // namespace
 
 Recording runRecorded(arenascope::Execution& execution, const RecordingOptions& options) {
@@ -72,7 +54,7 @@ Recording runRecorded(arenascope::Execution& execution, const RecordingOptions& 
         recording.stepTimes = timesOfSteps(execution);
     }
     if (!options.traceFile.empty()) {
-        writeFile(options.traceFile, timedTrace(timesOfSteps(execution)));
+        writeFile(options.traceFile, perfettoTrace(execution.plan().schedule, execution.trace().times));
     }
     return recording;
 }

@@ -9,7 +9,7 @@
 namespace arenascope {
 namespace {
 
-constexpr std::int64_t microsecondsPerStep = 1000;
+constexpr double microsecondsPerStep = 1000;
 constexpr int stepsProcess = 1;
 
 /// A buffer's life on an axis that starts at step 0; `past` is excluded.
@@ -55,8 +55,15 @@ struct TraceEvent {
     std::string_view name;
     int process = stepsProcess;
     int track = 0;
-    IndexRange<StepIndex> steps;
+    double start = 0;  ///< In microseconds, as the duration is.
+    double duration = 0;
 };
+
+TraceEvent spanning(IndexRange<StepIndex> steps, TraceEvent event) {
+    event.start = steps.first.value * microsecondsPerStep;
+    event.duration = (steps.past.value - steps.first.value) * microsecondsPerStep;
+    return event;
+}
 
 void writeTraceEvent(JsonWriter& json, const TraceEvent& event, const auto& fillArguments) {
     json.object([&] {
@@ -64,21 +71,25 @@ void writeTraceEvent(JsonWriter& json, const TraceEvent& event, const auto& fill
         json.field("name", event.name);
         json.field("pid", event.process);
         json.field("tid", event.track);
-        json.field("ts", event.steps.first.value * microsecondsPerStep);
-        json.extra("dur", (event.steps.past.value - event.steps.first.value) * microsecondsPerStep);
+        json.field("ts", event.start);
+        json.extra("dur", event.duration, 0.0);
         json.key("args").object(fillArguments);
+    });
+}
+
+void traceStep(JsonWriter& json, const Schedule& schedule, StepIndex step, double start, double duration) {
+    writeTraceEvent(json, {"X", schedule.stepLabel(step), stepsProcess, 1, start, duration}, [&] {
+        json.field("step", step);
+        json.field("phase", schedule.steps[step].phase);
+        json.field("op", schedule.steps[step].op);
     });
 }
 
 void traceSteps(JsonWriter& json, const Plan& plan) {
     writeTraceEvent(json, {"M", "process_name"}, [&] { json.field("name", "steps"); });
     for (const StepIndex step : plan.schedule.steps.indexes()) {
-        writeTraceEvent(json, {"X", plan.schedule.stepLabel(step), stepsProcess, 1, {step, step + 1}}, [&] {
-            json.field("step", step);
-            json.field("phase", plan.schedule.steps[step].phase);
-            json.field("op", plan.schedule.steps[step].op);
-        });
-        writeTraceEvent(json, {"C", "live", stepsProcess, 0, {step, step}},
+        traceStep(json, plan.schedule, step, step.value * microsecondsPerStep, microsecondsPerStep);
+        writeTraceEvent(json, spanning({step, step}, {"C", "live"}),
                         [&] { json.field("bytes", plan.live[step]); });
     }
 }
@@ -91,7 +102,7 @@ void traceArena(JsonWriter& json, const Plan& plan, ArenaIndex arena, const std:
     for (const BufferId id : buffers) {
         const Buffer& buffer = plan.schedule.buffers[id];
         const IndexRange<StepIndex> life = tracedLife(buffer);
-        writeTraceEvent(json, {"X", buffer.key, process, tracks.take(life), life}, [&] {
+        writeTraceEvent(json, spanning(life, {"X", buffer.key, process, tracks.take(life)}), [&] {
             json.field("name", buffer.name);
             json.field("role", buffer.role);
             json.field("size", buffer.size);
@@ -111,6 +122,22 @@ std::string perfettoTrace(const Plan& plan) {
             traceSteps(json, plan);
             for (const ArenaIndex arena : traced.indexes()) {
                 traceArena(json, plan, arena, traced[arena]);
+            }
+        });
+    });
+}
+
+std::string perfettoTrace(const Schedule& schedule,
+                          const IndexedVector<StepIndex, std::chrono::nanoseconds>& times) {
+    return JsonWriter::document([&](JsonWriter& json) {
+        json.key("traceEvents").array([&] {
+            double clock = 0;
+            for (const StepIndex step : times.indexes()) {
+                if (const double duration = std::chrono::duration<double, std::micro>(times[step]).count();
+                    duration > 0) {
+                    traceStep(json, schedule, step, clock, duration);
+                    clock += duration;
+                }
             }
         });
     });
