@@ -24,7 +24,8 @@ IndexedVector<BufferId, StepIndex> lastNeeds(const Schedule& schedule) {
             need(schedule.training ? BufferId() : output, routine.steps.past);
         }
         for (const BufferId input : routine.inputs) {
-            need(schedule.options.runtime.keepInput ? input : BufferId(), routine.steps.past);
+            need(schedule.options.runtime.keepInput && routine.graph == schedule.entry ? input : BufferId(),
+                 routine.steps.past);
         }
     }
     for (const BufferId id : schedule.buffers.indexes()) {

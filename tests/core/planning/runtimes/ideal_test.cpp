@@ -5,6 +5,7 @@
 #include "core/planning/runtimes/ideal/work.h"
 #include "core/planning/search/plan_model.h"
 #include "sample_models/maker/network.h"
+#include "tests/support/dense_models.h"
 #include "tests/support/random_graph.h"
 #include "tests/support/test_main.h"
 
@@ -66,6 +67,12 @@ class IdealTest : public QObject {
     }
 
 private slots:
+    void keepsTheModelsInputsButNotThoseOfACalledSubgraph() {
+        const PlanPtr plan =
+            planModel(doublingLoop(), {.runtime = {.name = Runtime::Ideal, .keepInput = true}});
+        QCOMPARE(errorsText(*plan), "");
+    }
+
     void everyVariantGivesTheOutputsOfAPlanThatReusesNothing() {
         for (std::uint32_t seed = 0; seed < seeds; ++seed) {
             const ModelPtr model = randomGraph(seed, 20);
