@@ -60,11 +60,10 @@ public:
             }
         });
         reportOutputs(execution);
-        const ExitStatus status = reportCheck(execution);
-        if (repeat_) {
+        if (repeat_ && execution.faults().empty()) {
             reportTime(execution);
         }
-        return status;
+        return reportCheck(execution);
     }
 
 private:
@@ -151,14 +150,14 @@ private:
 
     void reportTime(Execution& execution) const {
         std::vector<std::chrono::duration<double, std::milli>> times;
-        for (std::int32_t round = 0; round < *repeat_; ++round) {
+        for (std::int32_t round = 0; round < *repeat_ && execution.faults().empty(); ++round) {
             const auto started = std::chrono::steady_clock::now();
             execution.run();
             times.emplace_back(std::chrono::steady_clock::now() - started);
         }
         std::ranges::sort(times);
         fmt::print("time      median {:.4f} ms over {}\n", times[times.size() / 2].count(),
-                   counted(*repeat_, "run"));
+                   counted(std::ssize(times), "run"));
     }
 
     const CommandFiles& files_;
