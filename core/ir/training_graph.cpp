@@ -1,6 +1,7 @@
 #include "core/ir/training_graph.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/ir/backward_choice.h"
 #include "core/ir/backward_needs.h"
@@ -10,6 +11,7 @@ namespace {
 
 constexpr std::size_t weightsSlot = 1;
 constexpr std::size_t biasSlot = 2;
+constexpr std::size_t recurrentBiasSlot = 4;
 
 void addLossOperator(TrainingGraph& training) {
     Graph& graph = training.graph;
@@ -47,6 +49,12 @@ std::vector<OperatorIndex> orderFromLoss(const TrainingGraph& training, const Da
     return finished;
 }
 
+std::vector<OperatorIndex> reversedFileOrder(const Graph& graph) {
+    std::vector<OperatorIndex> order(graph.operators.size());
+    std::iota(order.rbegin(), order.rend(), OperatorIndex(0));
+    return order;
+}
+
 void addOnce(std::vector<TrainingNode>& nodes, TrainingNode node) {
     if (nodes.empty() || nodes.back() != node) {
         nodes.push_back(node);
@@ -67,8 +75,10 @@ void linkForward(TrainingGraph& training, const Dataflow& flow) {
 void linkBackward(TrainingGraph& training, const BackwardOperator& backward) {
     const Operator& op = training.graph.operators[backward.op];
     const TrainingNode node{backward.op, true};
-    for (const std::size_t slot : backward.keptInputs) {
-        addOnce(training.values[op.inputs[slot]].uses, node);
+    for (const auto* slots : {&backward.keptInputs, &backward.readConstants}) {
+        for (const std::size_t slot : *slots) {
+            addOnce(training.values[op.inputs[slot]].uses, node);
+        }
     }
     for (const std::size_t slot : backward.gradients) {
         addOnce(training.gradients[op.inputs[slot]].definitions, node);
@@ -113,19 +123,23 @@ TrainingGraph::TrainingGraph(const Model& model, GraphIndex entry, const Trainab
     linkForward(*this, flow);
 
     const BackwardChoice choice(*this, listed, rules);
-    for (const OperatorIndex op : orderFromLoss(*this, flow)) {
+    const bool isWholeRange = rules == BackwardRules::WholeRange;
+    for (const OperatorIndex op : isWholeRange ? reversedFileOrder(graph) : orderFromLoss(*this, flow)) {
         // An operator that reaches the loss through shapes or indexes alone gets no gradient.
         const bool reached =
             op == lossOperator || std::ranges::any_of(graph.operators[op].outputs, [&](TensorIndex output) {
                 return output.valid() && !gradients[output].definitions.empty();
             });
-        if (!reached || !choice.needs(op)) {
+        if (!(reached || isWholeRange) || !choice.needs(op)) {
             continue;
         }
         backward.push_back(choice.backwardOf(op));
         linkBackward(*this, backward.back());
         if (listed.contains(op) && !trainedSlots(graph, graph.operators[op], listed.at(op)).empty()) {
-            trained[op] = listed.at(op);
+            // A GRU's rows belong to three gates, so it has no halves.
+            const bool isWhole =
+                graph.operators[op].code == OpCode::GRU && listed.at(op) != TrainedPart::Bias;
+            trained[op] = isWhole ? TrainedPart::All : listed.at(op);
         }
     }
 }
@@ -141,7 +155,7 @@ std::optional<std::string> TrainingGraph::obstacle() const {
     if (trained.empty()) {
         return "none of the chosen operators has constant weights that the loss depends on; choose a "
                "CONV_2D, "
-               "DEPTHWISE_CONV_2D or FULLY_CONNECTED with --train-layers or --trainable-ops";
+               "DEPTHWISE_CONV_2D, FULLY_CONNECTED or GRU with --train-layers or --trainable-ops";
     }
     std::optional<std::string> message;
     OperatorIndex latest;
@@ -170,10 +184,15 @@ bool isWeighted(OpCode code) {
     return code == OpCode::CONV_2D || code == OpCode::DEPTHWISE_CONV_2D || code == OpCode::FULLY_CONNECTED;
 }
 
+bool hasTrainableWeights(OpCode code) {
+    return isWeighted(code) || code == OpCode::GRU;
+}
+
 std::vector<std::size_t> trainedSlots(const Graph& graph, const Operator& op, TrainedPart part) {
+    const std::size_t last = op.code == OpCode::GRU ? recurrentBiasSlot : biasSlot;
     std::vector<std::size_t> slots;
-    for (const std::size_t slot : {weightsSlot, biasSlot}) {
-        if (isWeighted(op.code) && slot < op.inputs.size() && op.inputs[slot].valid() &&
+    for (std::size_t slot = weightsSlot; slot <= last && hasTrainableWeights(op.code); ++slot) {
+        if (slot < op.inputs.size() && op.inputs[slot].valid() &&
             graph.tensors[op.inputs[slot]].isConstant() && (slot == biasSlot || part != TrainedPart::Bias)) {
             slots.push_back(slot);
         }
@@ -210,7 +229,7 @@ std::string trainableOpsText(const TrainableOps& operators) {
 
 std::string adviceToSkip(const Graph& graph, OperatorIndex op) {
     const std::span later = std::span(graph.operators).subspan(static_cast<std::size_t>(op.value) + 1);
-    if (std::ranges::none_of(later, isWeighted, &Operator::code)) {
+    if (std::ranges::none_of(later, hasTrainableWeights, &Operator::code)) {
         return "no weights come after it, so export the model without it, in float32";
     }
     return fmt::format("train only what comes after it, with --train-layers {}", later.size());

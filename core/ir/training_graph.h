@@ -24,6 +24,9 @@ enum class BackwardRules : std::int8_t {
     /// onert's: every weighted operator from the first listed one on, a gradient for every input, and a fixed
     /// set of values for each type of operator.
     ByOperatorType,
+    /// onert-micro's: every operator from the last back to the first listed one, whether or not it leads to a
+    /// trained weight, with a gradient for every input but those of that first operator.
+    WholeRange,
 };
 
 /// What one operator's backward reads and writes, besides its output's gradient.
@@ -32,6 +35,7 @@ struct BackwardOperator {
     std::vector<std::size_t> gradients;   ///< The input slots that get one, weights included; rising.
     std::vector<std::size_t> keptInputs;  ///< The slots whose values it reads; no constants.
     bool keepsOutput = false;
+    std::vector<std::size_t> readConstants;  ///< The slots of the weights and parameters that it reads.
 };
 
 /// A graph with a loss added behind its first output, and the backward pass that trains some of it.
@@ -64,7 +68,10 @@ void requireTrainingOutput(const Model& model, GraphIndex entry);
 /// CONV_2D, DEPTHWISE_CONV_2D and FULLY_CONNECTED.
 bool isWeighted(OpCode code);
 
-/// The slots of an operator's constant weights and bias that `part` trains.
+/// Those, and GRU.
+bool hasTrainableWeights(OpCode code);
+
+/// The slots of an operator's constant weights and biases that `part` trains.
 std::vector<std::size_t> trainedSlots(const Graph& graph, const Operator& op, TrainedPart part);
 
 /// `chosen` if it is not empty, else the last `layers` operators, weighted or not, with 0 for all. Refuses an

@@ -71,6 +71,11 @@ std::vector<Shape> shapeOfGru(const Operands& operands) {
     return {{operands.options().returnSequences ? sequence.steps : 1, sequence.batches, units}};
 }
 
+/// The backward kernel runs the sequence again, so it reads all that the forward kernel does.
+BackwardNeeds needsOfGru(const Operands& /*operands*/, const std::vector<bool>& /*wanted*/) {
+    return {{0, 1, 2, 3, 4, 5}};
+}
+
 void checkLstm(const Operands& operands) {
     if (lstm::isFull(operands)) {
         requireTypeKept(operands);
@@ -118,9 +123,12 @@ std::int64_t recurrentMultiplyAdds(const Operands& operands) {
     return cappedProduct(elementCount(withFeatures(operands.input().shape, 1)), weights);
 }
 
-OperatorRule recurrent(decltype(OperatorRule::outputShapes) shapes,
-                       decltype(OperatorRule::checkTypes) check) {
-    return {.outputShapes = shapes, .checkTypes = check, .multiplyAdds = recurrentMultiplyAdds};
+OperatorRule recurrent(decltype(OperatorRule::outputShapes) shapes, decltype(OperatorRule::checkTypes) check,
+                       decltype(OperatorRule::backwardNeeds) needs = nullptr) {
+    return {.outputShapes = shapes,
+            .checkTypes = check,
+            .backwardNeeds = needs,
+            .multiplyAdds = recurrentMultiplyAdds};
 }
 
 }  // namespace
@@ -130,7 +138,7 @@ RuleRows recurrentRules() {
     return {
         {{SVDF}, recurrent(shapeOfSvdf, checkRecurrent<5>)},
         {{RNN, UNIDIRECTIONAL_SEQUENCE_RNN}, recurrent(shapeOfRnn, checkRecurrent<5>)},
-        {{GRU}, recurrent(shapeOfGru, checkRecurrent<6>)},
+        {{GRU}, recurrent(shapeOfGru, checkRecurrent<6>, needsOfGru)},
         {{LSTM, UNIDIRECTIONAL_SEQUENCE_LSTM}, recurrent(shapeOfLstm, checkLstm)},
     };
 }

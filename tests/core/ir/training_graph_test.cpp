@@ -52,6 +52,33 @@ private slots:
         QCOMPARE(byType.gradients[TensorIndex(0)].definitions, std::vector{backward(0)});
     }
 
+    void chainsTheConstantsThatABackwardReads() {
+        ModelBuilder model;
+        const TensorIndex hidden = addDense(model, model.input({1, 4}), 4);
+        const TensorIndex paddings = model.integers({2, 2}, {0, 0, 1, 1});
+        model.output(addDense(model, model.apply(OpCode::PAD, {hidden, paddings}), 2));
+        for (const BackwardRules rules : {BackwardRules::Minimal, BackwardRules::ByOperatorType}) {
+            const TrainingGraph training = graphOf(model.build(), 0, rules);
+            const auto usesOfWeights = [&](int op) {
+                return training.values[training.graph.operators[OperatorIndex(op)].inputs[1]].uses;
+            };
+            QCOMPARE(training.values[paddings].uses,
+                     (std::vector<TrainingNode>{{OperatorIndex(1)}, backward(1)}));
+            QCOMPARE(usesOfWeights(2), (std::vector<TrainingNode>{{OperatorIndex(2)}, backward(2)}));
+            // The first layer's weights serve only its input's gradient, which the minimal rules leave out.
+            QCOMPARE(usesOfWeights(0).size(), rules == BackwardRules::Minimal ? 1U : 2U);
+        }
+    }
+
+    void goesThroughTheWholeRangeAsOnertMicroDoes() {
+        // The range starts at the ADD, whose inputs no trained weight depends on.
+        const TrainingGraph training = graphOf(denseResidual(), 2, BackwardRules::WholeRange);
+        QCOMPARE(orderOf(training), (std::vector{4, 3, 2}));
+        QCOMPARE(training.gradients[TensorIndex(7)].definitions, std::vector{backward(3)});
+        QCOMPARE(training.gradients[TensorIndex(7)].uses, std::vector{backward(2)});
+        QVERIFY(training.gradients[TensorIndex(6)].definitions.empty());
+    }
+
     void trainsOnlyTheListedPart() {
         const TrainableOps bias{{OperatorIndex(0), TrainedPart::Bias}};
         const TrainingGraph training(*denseChain({4, 4, 2}), mainGraph, bias, BackwardRules::Minimal);

@@ -125,13 +125,6 @@ void addDoubts(Schedule& schedule, const TrainedRange& range) {
                  fmt::format("In the real onert-micro, {} {}. Our kernels do it right.",
                              operatorLabel(*schedule.model, schedule.entry, op), doubt)});
         }
-        if (graph.operators[op].code == GRU && reported.insert("GRU").second) {
-            schedule.findings.push_back(
-                {Level::Warning, FindingKind::CannotTrain,
-                 fmt::format("arenascope plans {} by onert-micro's rules, but has no backward kernel to "
-                             "train it; {}.",
-                             operatorLabel(*schedule.model, schedule.entry, op), adviceToSkip(graph, op))});
-        }
     }
     if (schedule.training->loss == Loss::CrossEntropy && !endsInSoftmax(graph)) {
         schedule.findings.push_back(
@@ -222,7 +215,7 @@ void addTrainingRefusals(Schedule& schedule, const TrainedRange& range) {
     bool hasWeights = false;
     for (const OperatorIndex op : IndexRange<OperatorIndex>{range.first, graph.operators.nextIndex()}) {
         const OpCode code = graph.operators[op].code;
-        hasWeights = hasWeights || (range.partOf(graph, op) && (isWeighted(code) || code == GRU));
+        hasWeights = hasWeights || (range.partOf(graph, op) && hasTrainableWeights(code));
         inRange.push_back(op);
     }
     if (!hasWeights) {

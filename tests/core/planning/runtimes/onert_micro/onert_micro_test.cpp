@@ -130,7 +130,7 @@ private slots:
         VERIFY_CONTAINS(findingsText(*plan, FindingKind::Overflow), "t1");
     }
 
-    void plansAGruThatItCannotTrainHere() {
+    void keepsAGrusHistoryUntilItsBackward() {
         ModelBuilder model;
         const auto zeros = [&](const Shape& shape) {
             return model.floats(shape, std::vector<float>(elementCount(shape)));
@@ -144,7 +144,6 @@ private slots:
         const Buffer& history = plan->schedule.buffers[bufferNamed(*plan, "op0.s0")];
         QCOMPARE(history.size, Bytes(5 * 9 * 8));
         QCOMPARE(plan->schedule.steps[history.last].phase, Phase::Backward);
-        VERIFY_CONTAINS(findingsText(*plan, FindingKind::CannotTrain), "operator 0 (GRU)");
     }
 
     void reportsAProductThatItWouldNotTranspose() {
