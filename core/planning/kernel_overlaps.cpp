@@ -41,7 +41,7 @@ const OverlapRules& overlapRulesOf(const Device& device) {
 
 std::string OverlapHazard::text() const {
     return fmt::format("{} on {} ({})",
-                       kernels->examined ? "computes wrong results" : "is not known to be safe",
+                       kernels->examined ? "can compute wrong results" : "is not known to be safe",
                        kernels->name, fmt::join(usualCpusOf(*kernels), ", "));
 }
 
@@ -106,9 +106,9 @@ std::string blameOnKernels(const Plan& plan, const Finding& fault) {
     if (other == allOverlapRules().end() || keepsItsDistance(plan, output, own)) {
         return {};
     }
-    return fmt::format(" This overlap is safe on {}, but {} on {}.", other->name,
-                       own.examined ? step.type + " silently computes wrong results" : "is not known to be",
-                       own.name);
+    return fmt::format(
+        " This overlap is safe on {}, but {} on {}.", other->name,
+        own.examined ? step.type + " can silently compute wrong results" : "is not known to be", own.name);
 }
 
 }  // namespace arenascope

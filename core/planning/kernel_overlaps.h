@@ -30,7 +30,7 @@ struct OverlapHazard {
     const OverlapRules* kernels = nullptr;
     StepIndex step;  ///< The first that is too close for them.
 
-    /// "computes wrong results with CMSIS-NN with Helium (cortex-m55, cortex-m85)".
+    /// "can compute wrong results on CMSIS-NN with Helium (cortex-m55, cortex-m85)".
     [[nodiscard]] std::string text() const;
 };
 

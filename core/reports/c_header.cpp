@@ -101,7 +101,7 @@ std::string kernelGuards(const Plan& plan) {
     for (const OverlapRules& other : allOverlapRules()) {
         if (!other.serves(device) && !other.buildCondition.empty()) {
             guards += fmt::format(
-                "\n#if {}\n#warning \"These sizes are for {} with {}, not for {}. Plan again with "
+                "\n#if {}\n#warning \"These sizes are for {} ({}), not for {}. Plan again with "
                 "--cpu.\"\n#endif\n",
                 other.buildCondition, nameOf(device.cpu), overlapRulesOf(device).name, other.name);
         }

@@ -80,6 +80,24 @@ private slots:
         VERIFY_CONTAINS(opened.message.c_str(), "cortex-m4");
     }
 
+    void withoutADeviceOptimizeWarnsWhereThePlanNeedsMore() {
+        int losses = 0;
+        for (std::uint32_t seed = 0; seed < 16; ++seed) {
+            const ModelPtr model = randomNetwork(seed);
+            const Optimization result = optimizeModel(model, {});
+            const bool loses = planModel(result.model, on(Cpu::CortexM55))->requiredBytes >
+                               planModel(model, on(Cpu::CortexM55))->requiredBytes;
+            QCOMPARE(QString::fromStdString(fmt::to_string(fmt::join(result.warnings, " ")))
+                         .contains("On cortex-m55"),
+                     loses);
+            losses += loses ? 1 : 0;
+
+            const Optimization forIt = optimizeModel(model, on(Cpu::CortexM55));
+            QVERIFY(!forIt.changesModel() || forIt.after->requiredBytes < forIt.before->requiredBytes);
+        }
+        QVERIFY(losses > 0);
+    }
+
     void aPlanForADeviceIsSoundThere() {
         int overlapping = 0;
         for (std::uint32_t seed = 0; seed < 24; ++seed) {

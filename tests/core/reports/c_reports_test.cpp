@@ -65,7 +65,7 @@ private slots:
             cArraySource(result.model->file.bytes, "a.c", overlapHazards(*result.after));
         QCOMPARE(complaintsAbout(array, {"-fsyntax-only"}), "");
         QCOMPARE(complaintsAbout(array, {"-fsyntax-only", "-DCMSIS_NN", "-D__ARM_FEATURE_MVE"}), "");
-        VERIFY_CONTAINS(complaintsAbout(array, {"-fsyntax-only", "-DCMSIS_NN"}), "computes wrong results");
+        VERIFY_CONTAINS(complaintsAbout(array, {"-fsyntax-only", "-DCMSIS_NN"}), "can compute wrong results");
     }
 
     void theSelfTestPassesTheModelAndFailsAnother_data() {
