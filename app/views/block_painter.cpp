@@ -4,6 +4,7 @@
 
 #include "app/document/wording.h"
 #include "app/views/block_raster.h"
+#include "core/planning/views.h"
 
 namespace arenascope {
 namespace {
@@ -69,6 +70,11 @@ void paintPlaced(QPainter& painter, const Theme& theme, const PlotScale& scale, 
     const DrawnBlock plain = withoutOverlaps(scene, block);
     if (plain.region.time.length() > 0) {
         paintLife(painter, theme, scale, *scene.plan, plain);
+    }
+    // A view lies on the buffers whose bytes it takes over, and would vanish in them without an outline.
+    if (const QRectF shape = shapeOf(scale, block.region);
+        shape.width() >= 6 && shape.height() >= 6 && !viewedBuffers(*scene.plan, block.buffer).empty()) {
+        strokeRounded(painter, shape.adjusted(0.5, 0.5, -0.5, -0.5), QPen(theme.text, 1, Qt::DotLine), 2.5);
     }
     if (plain.region.time.begin != block.region.time.begin) {
         paintOverlap(painter, theme, scale, block, true);

@@ -14,7 +14,9 @@ MemoryRange::State useOf(const Step& step, BufferId buffer) {
 }
 
 /// Of the buffers that lie in the same bytes, the one that the step does most with speaks for them.
-void describeOwners(const Plan& plan, StepIndex step, const std::set<BufferId>& owners, MemoryRange& range) {
+void describeOwners(const TimelineScene& scene, StepIndex step, const std::set<BufferId>& owners,
+                    MemoryRange& range) {
+    const Plan& plan = *scene.plan;
     const Schedule& schedule = plan.schedule;
     for (const BufferId owner : owners) {
         if (const MemoryRange::State state = useOf(schedule.steps[step], owner); state > range.state) {
@@ -26,9 +28,11 @@ void describeOwners(const Plan& plan, StepIndex step, const std::set<BufferId>& 
         return plan.overlaps[output].valid() &&
                schedule.rootOf(plan.overlaps[output]) == schedule.rootOf(input);
     };
+    // Views share their bytes too, and only the checker knows whether they do so safely.
+    const auto isFaulty = [&](BufferId id) { return std::ranges::binary_search(scene.faulty, id); };
     for (const BufferId other : owners) {
-        if (schedule.rootOf(other) != schedule.rootOf(range.buffer) && !sharesSafely(other, range.buffer) &&
-            !sharesSafely(range.buffer, other)) {
+        if (isFaulty(other) && schedule.rootOf(other) != schedule.rootOf(range.buffer) &&
+            !sharesSafely(other, range.buffer) && !sharesSafely(range.buffer, other)) {
             range.state = MemoryRange::Contested;
             range.rival = other;
         }
@@ -64,7 +68,7 @@ std::vector<MemoryRange> memoryRangesOf(const TimelineScene& scene, ArenaIndex a
         MemoryRange range{edge->first, std::next(edge)->first};
         const auto left = std::ranges::upper_bound(written, range.begin, {}, &WrittenRange::end);
         if (!owners.empty()) {
-            describeOwners(plan, step, owners, range);
+            describeOwners(scene, step, owners, range);
         } else if (left != written.end() && left->begin <= range.begin && left->writer.valid()) {
             range.state = MemoryRange::Stale;
             range.buffer = left->writer;
