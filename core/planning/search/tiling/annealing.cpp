@@ -8,7 +8,7 @@ namespace arenascope::tiling {
 namespace {
 
 /// The dead ends after which the packer gives a size up.
-constexpr std::int32_t packingTries = 40;
+constexpr std::int32_t packingTries = 25;
 
 /// The heat falls to this share of its start.
 constexpr double finalHeat = 0.05;

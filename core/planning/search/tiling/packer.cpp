@@ -9,14 +9,17 @@ const PackingHints::Hint* PackingHints::find(std::uint32_t identity) const {
     return found != hints.end() && found->identity == identity ? &*found : nullptr;
 }
 
-void Packer::addBan(ClusterIndex cluster, const Ban& ban) {
-    for (Ban& old : bans_[cluster]) {
+/// The members of a cluster ban much the same offsets, and their bans come one after another. Merging with
+/// the latest few catches nearly all of that.
+void Packer::addBan(std::vector<Ban>& bans, const Ban& ban) {
+    constexpr std::size_t mostCompared = 8;
+    for (Ban& old : std::span(bans).last(std::min(bans.size(), mostCompared))) {
         if (old.other == ban.other && old.low < ban.high && ban.low < old.high) {
             old = {ban.other, std::min(old.low, ban.low), std::max(old.high, ban.high)};
             return;
         }
     }
-    bans_[cluster].push_back(ban);
+    bans.push_back(ban);
 }
 
 void Packer::findBans(const StripGraph& graph, const std::vector<PieceOverlap>& overlaps) {
@@ -51,9 +54,14 @@ void Packer::findBans(const StripGraph& graph, const std::vector<PieceOverlap>& 
                 allowed != overlap ? std::min(allowed->distance, piece.bytes) : piece.bytes;
             const std::int64_t low = there.offset - offset - below;
             const std::int64_t high = there.offset - offset + graph.pieces[other].bytes;
-            addBan(cluster, {there.cluster, low, high});
-            addBan(there.cluster, {cluster, -high, -low});
+            addBan(bansOfPiece_, {there.cluster, low, high});
         }
+        for (const Ban& ban : bansOfPiece_) {
+            addBan(bans_[cluster], ban);
+            addBan(bans_[ban.other], {cluster, -ban.high, -ban.low});
+        }
+        bansSeen_ += std::ssize(alive_) + std::ssize(bansOfPiece_);
+        bansOfPiece_.clear();
         alive_.push_back(index);
     }
 }
@@ -85,6 +93,7 @@ void Packer::take(const StripGraph& graph, const Clusters& clusters,
 
 bool Packer::place(ClusterIndex cluster, std::int64_t head) {
     ++placements_;
+    bansSeen_ += std::ssize(bans_[cluster]);
     banned_.clear();
     for (const auto& [other, low, high] : bans_[cluster]) {
         if (trying_.ranks[other] < trying_.ranks[cluster]) {

@@ -38,8 +38,11 @@ public:
     [[nodiscard]] const IndexedVector<ClusterIndex, std::int64_t>& offsets() const { return packed_.offsets; }
     [[nodiscard]] PackingHints hints() const;
 
-    /// The clusters placed so far, as a measure of time.
-    [[nodiscard]] std::int64_t placements() const { return placements_; }
+    /// A measure of the time that it has taken, in placements of a cluster with few neighbours.
+    [[nodiscard]] std::int64_t work() const {
+        constexpr std::int64_t bansPerPlacement = 6;
+        return placements_ + bansSeen_ / bansPerPlacement;
+    }
 
 private:
     /// The offset of a cluster, less that of `other`, must not lie strictly between `low` and `high`.
@@ -57,7 +60,7 @@ private:
     };
 
     void findBans(const StripGraph& graph, const std::vector<PieceOverlap>& overlaps);
-    void addBan(ClusterIndex cluster, const Ban& ban);
+    static void addBan(std::vector<Ban>& bans, const Ban& ban);
     bool place(ClusterIndex cluster, std::int64_t head);
     ClusterIndex placedNeighbour(ClusterIndex cluster, std::int32_t rank);
     std::int32_t changeCourse(std::int32_t rank);
@@ -68,9 +71,11 @@ private:
     Attempt trying_;
     Attempt packed_;
     std::int64_t placements_ = 0;
+    std::int64_t bansSeen_ = 0;
 
     std::vector<PieceIndex> byStart_;
     std::vector<PieceIndex> alive_;
+    std::vector<Ban> bansOfPiece_;
     std::vector<std::pair<std::int64_t, std::int64_t>> banned_;
 };
 

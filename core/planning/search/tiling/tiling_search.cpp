@@ -1,5 +1,5 @@
 // The search has three stages.
-// 1. section_chains.cpp drafts recipes from evenly cut sections.
+// 1. section_chains.cpp drafts recipes from sections that it measures one by one.
 // 2. For each of a few limits on the extra work, the best drafts are annealed. After each round the worse
 // half
 //    drops out, and the last limit, which is the user's, gets most of the time.
@@ -19,10 +19,10 @@ namespace arenascope {
 namespace tiling {
 namespace {
 
-/// In the workbench's units, of which a million take some 40 ms.
+/// In the workbench's units, of which a million take some 30 ms.
 constexpr double mostWorkOfDrafts = 1.5e8;
-constexpr double mostWorkOfAnnealing = 5e8;
-constexpr double workPerChoice = 7e5;
+constexpr double mostWorkOfAnnealing = 6e8;
+constexpr double workPerChoice = 9e5;
 
 /// The drafts take about this share of the time, which is all that is known while they are made.
 constexpr double progressOfDrafts = 0.15;
@@ -37,8 +37,8 @@ constexpr std::size_t entrantsOfLastLimit = 8;
 constexpr std::size_t entrantsOfTarget = 4;
 
 /// The heat of a contest's first round, and what each round leaves of it. Found by trial on MLPerf Tiny.
-constexpr double firstHeat = 0.01;
-constexpr double cooling = 0.8;
+constexpr double firstHeat = 0.015;
+constexpr double cooling = 0.7;
 
 /// The limits on extra work that get a search of their own, so that the front has points there.
 constexpr std::array lowerLimits{0.0, 0.02, 0.06};

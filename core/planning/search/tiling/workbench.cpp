@@ -7,7 +7,7 @@ namespace {
 
 /// Measured against the time of placing one cluster.
 constexpr std::int64_t workOfMeasuringPiece = 4;
-constexpr std::int64_t workOfPreparingPiece = 5;
+constexpr std::int64_t workOfPreparingPiece = 3;
 
 /// The sizes that are tried between the peak and the largest head.
 constexpr int narrowings = 3;

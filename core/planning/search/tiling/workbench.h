@@ -41,7 +41,7 @@ public:
                                std::int32_t tries);
 
     /// In units of about the time that placing one cluster takes.
-    [[nodiscard]] std::int64_t work() const { return work_ + packer_.placements(); }
+    [[nodiscard]] std::int64_t work() const { return work_ + packer_.work(); }
 
     const Network& network;
     StripBuilder builder;
