@@ -1,6 +1,7 @@
 #include "app/commands/command_files.h"
 
 #include "core/base/error.h"
+#include "core/base/writable.h"
 #include "core/model_file/model_source.h"
 
 namespace arenascope {
@@ -12,6 +13,7 @@ void CommandFiles::requireInputsKept() const {
 }
 
 void CommandFiles::requireInputsKept(const Path& output) const {
+    requireNotReadOnly(output);
     for (const Path& input : inputs_) {
         std::error_code unreadable;
         requireNotInput(output, is_directory(input, unreadable) ? modelInPackage(input) : input);

@@ -13,6 +13,7 @@ public:
     void addInput(const Path& path) { inputs_.push_back(path); }
     void addOutput(const Path& path) { outputs_.push_back(path); }
 
+    /// Refuses an output that is also an input, or is marked read-only.
     void requireInputsKept() const;
 
     /// The same for an output that no flag names, such as a file in an output folder.

@@ -1,8 +1,8 @@
 #include "app/commands/command_line.h"
 
 #include <CLI/CLI.hpp>
-#include <csignal>
 
+#include "app/commands/process_guards.h"
 #include "core/base/error.h"
 
 namespace arenascope {
@@ -57,7 +57,7 @@ std::vector<CommandEntry>& CommandEntry::all() {
 }
 
 ExitStatus runCommandLine(int argc, const char* const* argv) {
-    std::signal(SIGXFSZ, SIG_IGN);  // A file size limit becomes a write error, like a full disk.
+    installProcessGuards();
     try {
         return parseAndRun(argc, argv);
     } catch (const RunError& error) {

@@ -62,8 +62,10 @@ public:
         }
 #if ARENASCOPE_GUI
         if (!request_.screenshot.empty() || hasDisplay()) {
-            showWindow(request_);
-            return ExitStatus::Done;
+            if (showWindow(request_)) {
+                return ExitStatus::Done;
+            }
+            fmt::print(stderr, "arenascope: the display does not answer, so there is no window\n");
         }
         require(request_.lesson.empty(),
                 "a lesson needs a display; `arenascope lessons --output-dir DIR` writes handouts");

@@ -57,21 +57,35 @@ void writeScreenshot(Workbench& window, const Path& path) {
     writeFile(path, file.data().toStdString());
 }
 
+/// Qt aborts if none of its platforms starts, so the list ends with one that always does. True if the user's
+/// own list did not have it.
+bool addFallbackPlatform() {
+    const bool wayland = !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
+    const QString chosen = qEnvironmentVariable("QT_QPA_PLATFORM");
+    const QString platforms = !chosen.isEmpty() ? chosen : wayland ? "wayland;xcb" : "xcb";
+    qputenv("QT_QPA_PLATFORM", (platforms + ";offscreen").toUtf8());
+    return !platforms.contains("offscreen");
+}
+
 }  // namespace
 
 bool hasDisplay() {
     return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
 }
 
-void showWindow(const WindowRequest& request) {
+bool showWindow(const WindowRequest& request) {
     const bool interactive = request.screenshot.empty();
     if (!interactive) {
         useNoDisplay();
     }
+    const bool needsDisplay = addFallbackPlatform();
     std::string name = "arenascope";
     std::array<char*, 2> arguments{name.data(), nullptr};
     int count = 1;
     const QApplication application(count, arguments.data());
+    if (needsDisplay && QApplication::platformName() == "offscreen") {
+        return false;
+    }
     QApplication::setStyle("Fusion");
 
     // A screenshot neither depends on the user's settings nor changes them.
@@ -101,6 +115,7 @@ void showWindow(const WindowRequest& request) {
     } else {
         writeScreenshot(window, request.screenshot);
     }
+    return true;
 }
 
 }  // namespace arenascope

@@ -23,7 +23,7 @@ struct WindowRequest {
 bool hasDisplay();
 
 /// Returns when the window is closed; with a screenshot, as soon as that is written, and without a display.
-/// A file, a step or a key that cannot be used is an InputError.
-void showWindow(const WindowRequest& request);
+/// A file, a step or a key that cannot be used is an InputError. False if the display does not answer.
+bool showWindow(const WindowRequest& request);
 
 }  // namespace arenascope

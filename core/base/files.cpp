@@ -3,13 +3,12 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
-#include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <vector>
 
 #include "core/base/error.h"
+#include "core/base/writable.h"
 
 namespace arenascope {
 namespace {
@@ -50,35 +49,20 @@ SharedData copyToSharedData(ConstData bytes) {
     return {*copy, copy};
 }
 
-SharedData mapFile(const Path& path) {
-    struct stat status {};
-    if (stat(path.c_str(), &status) != 0) {
-        failOnFile(path, "open it");
-    }
-    require(S_ISREG(status.st_mode), "{}: it is {}", path.string(),
-            S_ISDIR(status.st_mode) ? "a folder, not a file" : "not a regular file");
-    const OpenFile file(std::fopen(path.c_str(), "rb"), std::fclose);
-    if (!file) {
-        failOnFile(path, "open it");
-    }
-    const auto length = static_cast<std::size_t>(status.st_size);
-    if (length == 0) {
-        return {};
-    }
-    void* start = mmap(nullptr, length, PROT_READ, MAP_PRIVATE, fileno(file.get()), 0);
-    if (start == MAP_FAILED) {
-        failOnFile(path, "map it");
-    }
-    SharedData data{{static_cast<const std::byte*>(start), length},
-                    std::shared_ptr<void>(start, [length](void* mapping) { munmap(mapping, length); })};
-    require(!asText(data.bytes).starts_with("version https://git-lfs"),
-            "{}: this is a Git LFS pointer, and not the file itself; fetch that with `git lfs pull`",
-            path.string());
-    return data;
+std::string readFile(const Path& path) {
+    const SharedData file = mapFile(path);
+    detachFromFile(file);
+    return std::string(asText(file.bytes));
 }
 
-std::string readFile(const Path& path) {
-    return std::string(asText(mapFile(path).bytes));
+void requireNotReadOnly(const Path& output) {
+    struct stat status {};
+    if (stat(output.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
+        // The superuser may write anything, but a file that nobody may write was marked on purpose.
+        require((status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) != 0 && access(output.c_str(), W_OK) == 0,
+                "{}: cannot write it: the file is read-only; make it writable, or choose another name",
+                output.string());
+    }
 }
 
 void writeFile(const Path& path, std::string_view content) {
@@ -90,6 +74,7 @@ void writeFile(const Path& path, std::string_view content) {
         }
         return;
     }
+    requireNotReadOnly(path);
     const Path target = absent ? path : std::filesystem::canonical(path);
     const Path temporary = target.parent_path() / fmt::format(".arenascope-{}.part", gettid());
     const InterruptsHeld held;

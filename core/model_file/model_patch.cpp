@@ -238,6 +238,7 @@ private:
 }  // namespace
 
 std::string patchedFile(const Model& model, const ModelPatch& patch) {
+    detachFromFile(model.file);
     return within(model.name, [&] {
         Patcher patcher(model);
         for (const auto& [place, values] : patch.constants) {

@@ -24,6 +24,31 @@ private slots:
         VERIFY_CONTAINS(errorOf([&] { requireNotInput(link, file); }), "would replace an input");
     }
 
+    void refusesAReadOnlyFile() {
+        const QTemporaryDir folder;
+        const Path file = folder.filePath("kept").toStdString();
+        writeFile(file, "old");
+        permissions(file, std::filesystem::perms::owner_read);
+        VERIFY_CONTAINS(errorOf([&] { writeFile(file, "new"); }), "read-only");
+        QCOMPARE(readFile(file), "old");
+    }
+
+    void bytesOutliveChangesToTheirFile() {
+        const QTemporaryDir folder;
+        const Path file = folder.filePath("model").toStdString();
+        writeFile(file, "weights");
+        const SharedData small = mapFile(file);
+        resize_file(file, 65 << 20);
+        const SharedData detached = mapFile(file);
+        const SharedData mapped = mapFile(file);
+        detachFromFile(detached);
+        resize_file(file, 0);
+        QCOMPARE(asText(small.bytes), "weights");
+        QCOMPARE(asText(detached.bytes.first(7)), "weights");
+        QCOMPARE(detached.bytes.back(), std::byte{0});
+        VERIFY_CONTAINS(errorOf([&] { detachFromFile(mapped); }), "changed while it was being read");
+    }
+
     void keepsTheOldFileWhenSpaceRunsOut() {
         const QTemporaryDir folder;
         const Path file = folder.filePath("plan.json").toStdString();
