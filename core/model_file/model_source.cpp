@@ -1,48 +1,30 @@
 #include "core/model_file/model_source.h"
 
-#include <algorithm>
-#include <charconv>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "core/base/error.h"
+#include "core/model_file/c_source.h"
 
 namespace arenascope {
 namespace {
 
-/// Drops blanks and comments from the front.
-void skipCFiller(std::string_view& source) {
-    for (;;) {
-        source.remove_prefix(std::min(source.find_first_not_of(" \t\r\n"), source.size()));
-        if (!source.starts_with("//") && !source.starts_with("/*")) {
-            return;
-        }
-        const std::string_view closer = source[1] == '/' ? "\n" : "*/";
-        const std::size_t end = source.find(closer, 2);
-        source.remove_prefix(end == std::string_view::npos ? source.size() : end + closer.size());
-    }
+std::string wholeBytes(SourceArray array) {
+    require(!array.bytes.empty(), "it holds no array of bytes such as `xxd -i` writes");
+    require(array.brokenAtLine == 0, "line {}: the array goes on with something that is not a byte",
+            array.brokenAtLine);
+    return std::move(array.bytes);
 }
 
-/// Reads numbers up to the first thing that is none, and leaves `source` there.
-std::string takeByteList(std::string_view& source) {
-    std::string bytes;
-    for (skipCFiller(source);; skipCFiller(source)) {
-        const bool hexadecimal = source.starts_with("0x") || source.starts_with("0X");
-        const char* end = source.data() + source.size();
-        std::uint8_t value = 0;
-        const auto parsed =
-            std::from_chars(source.data() + (hexadecimal ? 2 : 0), end, value, hexadecimal ? 16 : 10);
-        if (parsed.ec != std::errc{}) {
-            return bytes;
-        }
-        bytes += static_cast<char>(value);
-        source = {parsed.ptr, end};
-        skipCFiller(source);
-        if (!source.starts_with(',')) {
-            return bytes;
-        }
-        source.remove_prefix(1);
-    }
+std::string modelInSource(std::string_view source) {
+    SourceArray array = findSourceArray(source);
+    require(array.startsLikeModel(),
+            "it holds no array of bytes that is a model. A compiled export, as the EON Compiler, TVM or "
+            "X-CUBE-AI "
+            "writes it, has only code and weights: export the .tflite file instead. If this file only "
+            "declares the "
+            "array, open the one that defines it");
+    return wholeBytes(std::move(array));
 }
 
 }  // namespace
@@ -62,30 +44,18 @@ Path modelInPackage(const Path& folder) {
 }
 
 std::string parseCArray(std::string_view source) {
-    const std::string_view whole = source;
-    std::string longest;
-    std::string_view afterLongest;
-    for (skipCFiller(source); !source.empty(); skipCFiller(source)) {
-        const bool opens = source.starts_with('{');
-        source.remove_prefix(1);
-        if (std::string bytes = opens ? takeByteList(source) : ""; bytes.size() > longest.size()) {
-            longest = std::move(bytes);
-            afterLongest = source;
-        }
-    }
-    require(!longest.empty(), "it holds no array of bytes such as `xxd -i` writes");
-    require(afterLongest.starts_with('}'), "line {}: the array goes on with something that is not a byte",
-            1 + std::count(whole.data(), afterLongest.data(), '\n'));
-    return longest;
+    return wholeBytes(findSourceArray(source));
 }
 
 SharedData flatbufferIn(const Path& file) {
-    static const std::set<std::string> sourceExtensions{".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".inc"};
+    static const std::set<std::string> sourceExtensions{".c",  ".cc",  ".cpp", ".cxx", ".h",
+                                                        ".hh", ".hpp", ".hxx", ".inc", ".ino"};
     SharedData mapped = mapFile(file);
     if (!sourceExtensions.contains(extensionOf(file))) {
         return mapped;
     }
-    return within(file.string(), [&] { return copyToSharedData(asData(parseCArray(asText(mapped.bytes)))); });
+    return within(file.string(),
+                  [&] { return copyToSharedData(asData(modelInSource(asText(mapped.bytes)))); });
 }
 
 ModelFormat formatOf(ConstData file) {
@@ -96,6 +66,13 @@ ModelFormat formatOf(ConstData file) {
     if (const std::string_view identifier = head.substr(4, 4); identifier == "CIR0" || identifier == "TFL3") {
         return identifier == "CIR0" ? ModelFormat::Circle : ModelFormat::Tflite;
     }
+    // "ET12" marks a program of ExecuTorch, and "BP08" one that is bundled with test data.
+    require(head.substr(4, 3) != "ET1" && head.substr(4, 3) != "BP0",
+            "this is an ExecuTorch program (.pte), whose memory was planned when it was exported. To see it "
+            "here, "
+            "convert the PyTorch model to tflite with litert-torch, or to circle with TICO");
+    require(!head.starts_with("\177ELF"),
+            "this is a compiled program or library; open the .tflite or .circle file that it was made from");
     require(
         !head.starts_with("\x89HDF"),
         "this is a Keras (HDF5) file; convert it to tflite with tf.lite.TFLiteConverter.from_keras_model");

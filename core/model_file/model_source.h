@@ -10,7 +10,7 @@ Path modelInPackage(const Path& folder);
 /// The file's bytes, or for C or C++ source those of the array in it.
 SharedData flatbufferIn(const Path& file);
 
-/// The bytes of the longest brace-enclosed list of numbers, as `xxd -i` writes it.
+/// The bytes of the array that `findSourceArray` chooses. Fails if there is none, or it is broken.
 std::string parseCArray(std::string_view source);
 
 /// By the file identifier. For any other file the error says what it is, if we can tell, and what to do.
