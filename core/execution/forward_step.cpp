@@ -40,9 +40,12 @@ void requireUsableShape(const Tensor& output, const Shape& shape) {
 }  // namespace
 
 const KernelEntry& kernelsOf(const Operands& operands) {
-    const KernelEntry* entry = kernelFor(operands.op->code);
-    if (entry == nullptr || ruleFor(operands.op->code) == nullptr) {
+    const KernelEntry* entry = kernelFor(*operands.op);
+    if (entry == nullptr || ruleFor(*operands.op) == nullptr) {
         throw RunError("there is no kernel for it, so the model can be planned but not run");
+    }
+    if (anyOperand(operands.inputs, &Tensor::external)) {
+        throw RunError("its weights lie in an external file, so the model can be planned but not run");
     }
     if (anyOperand(operands.inputs, &Tensor::encoded) || anyOperand(operands.outputs, &Tensor::encoded)) {
         throw RunError(
@@ -56,7 +59,7 @@ ForwardStep::ForwardStep(RunState& state, StepIndex index)
       index_(index),
       step_(state.schedule.steps[index]),
       operands_(operandsOf(state.model.graphs[step_.graph], *state.schedule.operatorOf(step_))),
-      rule_(ruleFor(operands_.op->code)),
+      rule_(ruleFor(*operands_.op)),
       inputData_(operands_.inputs.size()),
       stateData_(operands_.inputs.size()),
       outputData_(operands_.outputs.size()) {
@@ -111,7 +114,7 @@ void ForwardStep::prepareKernel() {
         }
     }
     ForwardKernel kernel = prepareUnlessEmpty(operands);
-    state_.reserveHostScratch(kernel.workspace, kernel.packed);
+    state_.reserveHostScratch(kernel.workspace, kernel.packed + kernel.history);
     kernel_ = std::move(kernel);
 }
 
@@ -135,7 +138,8 @@ void ForwardStep::prepare() {
     if (kernel_.run && arguments == preparedFor_) {
         return applyOutputShapes();
     }
-    state_.releasePacked(std::exchange(kernel_, {}).packed);
+    state_.releasePacked(kernel_.packed + kernel_.history);
+    kernel_ = {};
     preparedFor_ = std::move(arguments);
     prepareKernel();
 }
@@ -166,7 +170,8 @@ void ForwardStep::run() {
         argmax.valid() ? state_.memory.writable(argmax, sizeOf(ElementType::Int32, operands_.output().shape))
                        : MutableData();
     state_.beginCall(index_);
-    kernel_.run({inputData_, outputData_, stateData_, argmaxData, state_.workspace()});
+    kernel_.run({inputData_, outputData_, stateData_, argmaxData, state_.workspace(),
+                 state_.history(step_, kernel_.history)});
 }
 
 }  // namespace arenascope

@@ -35,7 +35,7 @@ void Execution::Machine::beginRun() {
 
 void Execution::Machine::saveStart() {
     if (stepsRun == 0 && !start_) {
-        start_ = {state.memory.saveCarried(), stack.carried, stepsTrained};
+        start_ = {state.memory.saveCarried(), stack.carried, stepsTrained, state.histories};
     }
 }
 
@@ -43,6 +43,7 @@ void Execution::Machine::rewind() {
     if (start_) {
         state.memory.restoreCarried(start_->carried);
         stack.carried = start_->calls;
+        state.histories = start_->histories;
         stepsTrained = start_->stepsTrained;
     }
     beginRun();
@@ -51,6 +52,7 @@ void Execution::Machine::rewind() {
 void Execution::Machine::reset() {
     state.memory.resetCarried();
     stack.carried = {};
+    state.histories.clear();
     stepsTrained = 0;
     beginRun();
 }

@@ -43,6 +43,7 @@ private:
         std::vector<std::byte> carried;
         CallStack::Carried calls;
         std::int64_t stepsTrained = 0;
+        RunState::Histories histories;
     };
 
     [[nodiscard]] const Routine& currentPass() const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/ir/operator_rules.h"
+#include "core/ir/operators/custom_rules.h"
 #include "core/kernels/kernel.h"
 
 namespace arenascope {
@@ -44,6 +45,10 @@ std::vector<OperatorSupport> supportedOperators() {
         }
     }
     std::ranges::sort(supported, {}, &OperatorSupport::name);
+    for (const auto& [name, rule] : customRules()) {
+        const Operator op{.customName = std::string(name)};
+        supported.push_back({op.customName, kernelFor(op)->types, false, sharingText(rule.sharing)});
+    }
     return supported;
 }
 

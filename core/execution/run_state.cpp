@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/base/error.h"
+#include "core/ir/compression.h"
 
 namespace arenascope {
 
@@ -13,12 +14,41 @@ RunState::RunState(const Plan& plan, const ExecutionOptions& options)
       options(options),
       memory(plan, options.memoryLimit),
       model(*schedule.model) {
+    detachFromFile(model.file);
     for (const BufferId id : memory.carried()) {
         const Buffer& buffer = schedule.buffers[id];
         if (buffer.tensor.valid() && (memory.isTrained(id) || buffer.role == Role::State)) {
             model.graphs[buffer.graph].tensors[buffer.tensor].data = {};
         }
     }
+    unpackConstants();
+}
+
+void RunState::unpackConstants() {
+    for (Graph& graph : model.graphs) {
+        for (Tensor& tensor : graph.tensors) {
+            // A trained weight has no data here, and stays encoded: it could not be packed again.
+            if (tensor.lookupTable && !tensor.data.empty()) {
+                reserveHostScratch({}, tensor.size());
+                const MutableData values = unpacked_.emplace_back(tensor.size().count());
+                within([&] { return fmt::format("the constant '{}'", tensor.name); },
+                       [&] { unpackLookupTable(tensor, values); });
+                tensor.data = values;
+                tensor.encoded = false;
+            }
+        }
+    }
+}
+
+MutableData RunState::history(const Step& step, Bytes size) {
+    if (size == 0_B) {
+        return {};
+    }
+    std::vector<std::byte>& kept = histories[{step.graph, step.op}];
+    if (kept.size() != size.count()) {
+        kept.assign(size.count(), {});
+    }
+    return kept;
 }
 
 Slot RunState::slot(GraphIndex graph, TensorIndex tensor, BufferId buffer) {
@@ -40,7 +70,7 @@ ConstData RunState::read(const Slot& slot) const {
         return {};
     }
     const Bytes size = slot.tensor->size();
-    if (slot.buffer.valid()) {
+    if (slot.buffer.valid() && (!slot.tensor->lookupTable || slot.tensor->encoded)) {
         return memory.readable(slot.buffer, size);
     }
     if (slot.tensor->data.size() != size.count()) {

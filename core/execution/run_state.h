@@ -31,12 +31,15 @@ public:
     std::span<float> floats(BufferId buffer, std::int64_t count);
 
     /// For a kernel that has been prepared: all share one workspace, and each keeps its packed constants.
-    /// Refuses
-    /// to take the run past its memory limit.
+    ///
+    /// Refuses to take the run past its memory limit.
     void reserveHostScratch(Bytes workspace, Bytes packed);
     void releasePacked(Bytes packed) { packed_ -= packed; }
     [[nodiscard]] Bytes hostScratch() const;
     MutableData workspace();
+
+    /// What the step's operator keeps between its calls, outside all tensors; zeros at first.
+    MutableData history(const Step& step, Bytes size);
 
     /// Tracks the step's reads and writes, and scribbles on its scratch as the runtime's own kernel would.
     void beginCall(StepIndex step);
@@ -51,8 +54,15 @@ public:
     /// With the shapes of this run. A weight that is trained has no data here, so that no kernel packs it.
     Model model;
     std::optional<WriteTracker> tracker;
+    /// By operator, since a subgraph that is called from two places still has one state.
+    using Histories = std::map<std::pair<GraphIndex, OperatorIndex>, std::vector<std::byte>>;
+    Histories histories;
 
 private:
+    /// Kernels see a constant with a lookup table as its plain values, which the run keeps on the host.
+    void unpackConstants();
+
+    std::vector<std::vector<std::byte>> unpacked_;
     struct alignas(64) CacheLine {
         std::array<std::byte, 64> bytes;
     };

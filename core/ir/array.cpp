@@ -45,6 +45,19 @@ T nearestOf(double value) {
     }
 }
 
+/// E5M2 is the upper byte of a float16. E4M3 has no infinity, and only its largest code is not a number.
+double float8Value(ElementType type, std::uint8_t stored) {
+    if (type == ElementType::Float8E5M2) {
+        return static_cast<double>(
+            Eigen::numext::bit_cast<Eigen::half>(static_cast<std::uint16_t>(stored << 8)));
+    }
+    const int exponent = stored >> 3 & 15;
+    const int mantissa = stored & 7;
+    const double magnitude =
+        (stored & 127) == 127 ? NAN : std::ldexp(exponent == 0 ? 2 * mantissa : 8 + mantissa, exponent - 10);
+    return stored >= 128 ? -magnitude : magnitude;
+}
+
 }  // namespace
 
 std::vector<double> storedValues(ElementType type, ConstData data) {
@@ -54,11 +67,16 @@ std::vector<double> storedValues(ElementType type, ConstData data) {
         std::ranges::transform(viewAs<T>(data), values.begin(),
                                [](T value) { return static_cast<double>(value); });
     });
-    if (bitsOf(type) == 4) {
-        const int signBit = type == ElementType::Int4 ? 8 : 0;
-        for (const std::uint8_t pair : viewAs<std::uint8_t>(data)) {
-            values.push_back(((pair & 15) ^ signBit) - signBit);
-            values.push_back(((pair >> 4) ^ signBit) - signBit);
+    if (const int bits = bitsOf(type); bits == 2 || bits == 4) {
+        const int signBit = type == ElementType::UInt4 ? 0 : 1 << (bits - 1);
+        for (const std::uint8_t packed : viewAs<std::uint8_t>(data)) {
+            for (int shift = 0; shift < 8; shift += bits) {
+                values.push_back(((packed >> shift & ((1 << bits) - 1)) ^ signBit) - signBit);
+            }
+        }
+    } else if (type == ElementType::Float8E4M3 || type == ElementType::Float8E5M2) {
+        for (const std::uint8_t stored : viewAs<std::uint8_t>(data)) {
+            values.push_back(float8Value(type, stored));
         }
     }
     return values;
@@ -98,7 +116,8 @@ Array arrayOf(ElementType type, Shape shape, std::span<const double> values) {
 
 bool isFloating(ElementType type) {
     using enum ElementType;
-    return type == Float16 || type == BFloat16 || type == Float32 || type == Float64;
+    return type == Float16 || type == BFloat16 || type == Float32 || type == Float64 || type == Float8E4M3 ||
+           type == Float8E5M2;
 }
 
 }  // namespace arenascope

@@ -107,7 +107,7 @@ void ShapeInference::visit(GraphIndex graph, const KnownShapes& arguments) {
 
 void ShapeInference::inferOperator(Frame& frame, const Operator& op) {
     const Operands operands = operandsOf(frame.graph, op);
-    const OperatorRule* rule = ruleFor(op.code);
+    const OperatorRule* rule = ruleFor(op);
     if (rule != nullptr) {
         rule->checkTypes(operands);
     }

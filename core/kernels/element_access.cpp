@@ -61,7 +61,8 @@ void requireFitsInt64(const Tensor& tensor) {
 
 ElementAccess::ElementAccess(const Tensor& tensor) : type_(tensor.type), maps_{AffineMap(tensor, 0)} {
     using enum ElementType;
-    if (bitsOf(type_) == 0 || type_ == Complex64 || type_ == Complex128 || type_ == Resource) {
+    if (bitsOf(type_) == 0 || type_ == Complex64 || type_ == Complex128 || type_ == Resource ||
+        type_ == Int2 || type_ == Float8E4M3 || type_ == Float8E5M2) {
         failForType(type_);
     }
 

@@ -51,6 +51,11 @@ Int16Sigmoid::Int16Sigmoid(const Operands& operands) : tanh_(operands.op->code =
     multiplier_ = static_cast<std::int64_t>(std::min(factor, 0x1p30));
 }
 
+Int16Sigmoid::Int16Sigmoid(OpCode function, int exponent)
+    : tanh_(function == OpCode::TANH),
+      multiplier_(std::int64_t{3} << std::max(exponent + 12, 0)),
+      shift_(std::max(-exponent - 12, 0)) {}
+
 /// tanh(x) is 2 * logistic(2 * x) - 1, so it goes through the table twice as fast.
 std::int32_t Int16Sigmoid::operator()(std::int32_t stored) const {
     const std::int64_t position = (stored * multiplier_ + ((std::int64_t{1} << shift_) >> 1)) >> shift_;

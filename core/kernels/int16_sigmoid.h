@@ -15,6 +15,9 @@ public:
 
     explicit Int16Sigmoid(const Operands& operands);
 
+    /// TANH or LOGISTIC of values with a scale of 2 to the `exponent`, as inside an LSTM.
+    Int16Sigmoid(OpCode function, int exponent);
+
     std::int32_t operator()(std::int32_t stored) const;
 
 private:

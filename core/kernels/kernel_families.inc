@@ -23,3 +23,10 @@ X(scanKernels)
 X(lstmKernels)
 X(simpleCellKernels)
 X(svdfKernels)
+
+// The custom operators that come with TFLite Micro.
+X(decodeKernels)
+X(detectionKernels)
+X(filterBankKernels)
+X(spectrumKernels)
+X(streamKernels)

@@ -8,23 +8,35 @@ namespace arenascope {
 #include "core/kernels/kernel_families.inc"
 #undef X
 
-const KernelEntry* kernelFor(OpCode code) {
+namespace {
+
+const KernelEntry* findKernel(OpCode code, std::string_view customName) {
     static const auto table = [] {
         const std::vector<KernelRows> families{
 #define X(family) family(),
 #include "core/kernels/kernel_families.inc"
 #undef X
         };
-        std::map<OpCode, KernelEntry> entries;
+        std::map<std::pair<OpCode, std::string_view>, KernelEntry> entries;
         for (const KernelRows& rows : families) {
             for (const KernelRow& row : rows) {
-                entries.emplace(row.code, row.entry);
+                entries.emplace(std::pair(row.code, row.customName), row.entry);
             }
         }
         return entries;
     }();
-    const auto found = table.find(code);
+    const auto found = table.find({code, customName});
     return found == table.end() ? nullptr : &found->second;
+}
+
+}  // namespace
+
+const KernelEntry* kernelFor(OpCode code) {
+    return findKernel(code, {});
+}
+
+const KernelEntry* kernelFor(const Operator& op) {
+    return findKernel(op.code, op.code == OpCode::CUSTOM ? op.customName : std::string_view());
 }
 
 }  // namespace arenascope

@@ -7,6 +7,7 @@ namespace arenascope {
 struct KernelRow {
     OpCode code;
     KernelEntry entry;
+    std::string_view customName{};  ///< Of a CUSTOM operator.
 };
 
 /// Each family's file has one function that lists its kernels; kernel_table.cpp joins them.

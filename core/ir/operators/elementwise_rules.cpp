@@ -83,7 +83,8 @@ void checkConversion(const Operands& operands) {
 void checkQuantize(const Operands& operands) {
     using enum ElementType;
     checkConversion(operands);
-    requireType(operands.output(), "the output", {Int8, UInt8, Int16, Int32, Int4, UInt4, UInt16});
+    requireType(operands.output(), "the output",
+                {Int8, UInt8, Int16, Int32, Int4, UInt4, UInt16, Int2, Float8E4M3, Float8E5M2});
     requireScale(operands.input(), "the input");
     requireScale(operands.output(), "the output");
 }

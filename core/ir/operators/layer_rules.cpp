@@ -26,7 +26,7 @@ void checkWeightedTypes(const Tensor& input, const Tensor& weights, const Tensor
     }
     if (!weights.encoded && bitsOf(weights.type) != 0 &&
         !(isFloating(input.type) && isFloating(weights.type))) {
-        requireType(weights, "the weights' type", {input.type, Int8, UInt8, Int16, Int4, UInt4});
+        requireType(weights, "the weights' type", {input.type, Int8, UInt8, Int16, Int4, UInt4, Int2});
         requireScale(weights, "the weight tensor");
     }
     if (bias != nullptr && isFloating(output.type)) {

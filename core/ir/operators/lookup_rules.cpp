@@ -30,7 +30,7 @@ void checkGather(const Operands& operands) {
     const Tensor& table = operands.input();
     const Tensor& output = operands.output();
     // A packed table is unpacked on the way.
-    if (table.type != ElementType::Int4 && !table.encoded) {
+    if (bitsOf(table.type) != 4 && table.type != ElementType::Int2 && !table.encoded) {
         requireTypeKept(operands);
     }
     const std::vector<float>& from = table.quantization.scales;

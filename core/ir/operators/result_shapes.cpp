@@ -104,7 +104,7 @@ bool hasPlaceholderShape(const Tensor& tensor) {
 }
 
 KnownShapes resultShapes(const Operands& operands, Trust trust, BatchChange batch) {
-    const OperatorRule* rule = ruleFor(operands.op->code);
+    const OperatorRule* rule = ruleFor(*operands.op);
     if (rule == nullptr) {
         return shapesWithoutRule(operands, trust);
     }

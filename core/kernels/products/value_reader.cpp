@@ -19,12 +19,14 @@ void readIntegers(ConstData data, std::int64_t first, std::int32_t zeroPoint, st
     }
 }
 
-/// Two signed elements a byte, the first in the low half.
-template <typename Value>
-void readNibbles(ConstData data, std::int64_t first, std::int32_t /*zeroPoint*/, std::span<Value> values) {
+/// Several signed elements a byte, the first in its lowest bits.
+template <int Bits, typename Value>
+void readPacked(ConstData data, std::int64_t first, std::int32_t /*zeroPoint*/, std::span<Value> values) {
+    constexpr int signBit = 1 << (Bits - 1);
     for (Value& value : values) {
-        const int nibble = (std::to_integer<int>(data[first / 2]) >> (first % 2 * 4)) & 15;
-        value = static_cast<Value>((nibble ^ 8) - 8);
+        const int field =
+            (std::to_integer<int>(data[first * Bits / 8]) >> (first * Bits % 8)) & (2 * signBit - 1);
+        value = static_cast<Value>((field ^ signBit) - signBit);
         ++first;
     }
 }
@@ -36,7 +38,8 @@ ValueReader<Value>::ValueReader(const Tensor& tensor) {
     zeroPoint_ = tensor.quantization.scales.size() > 1 ? 0 : AffineMap(tensor).zeroPoint;
     require(!tensor.encoded, "no kernel for sparse or compressed weights");
     switch (tensor.type) {
-        case ElementType::Int4: read_ = readNibbles<Value>; break;
+        case ElementType::Int2: read_ = readPacked<2, Value>; break;
+        case ElementType::Int4: read_ = readPacked<4, Value>; break;
         case ElementType::Int8: read_ = readIntegers<std::int8_t, Value>; break;
         case ElementType::UInt8: read_ = readIntegers<std::uint8_t, Value>; break;
         case ElementType::Int16:

@@ -86,6 +86,33 @@ private slots:
         VERIFY_CLOSE(harness.forward(), 1, {68, 9, -7, 0, 14, 0, -4, -2, 45, 0, -6, 78});
     }
 
+    void int8LstmWithAllItsPartsFollowsTheFloatOne() {
+        KernelHarness real(lstmModel(UNIDIRECTIONAL_SEQUENCE_LSTM, {1, 4, 2}, Float32));
+        ModelBuilder builder = lstmModel(UNIDIRECTIONAL_SEQUENCE_LSTM, {1, 4, 2}, Int8);
+        for (std::size_t slot = 1; slot < 24; ++slot) {
+            if (const Tensor& like = real.operands().input(slot); !like.variable) {
+                const bool gateBias = slot >= lstm::biases && slot < lstm::projectionWeights;
+                const ElementType type = like.rank() == 2                           ? Int8
+                                         : gateBias || slot == lstm::projectionBias ? Int32
+                                                                                    : Int16;
+                const float steps = gateBias ? 128 * 1024 : type == Int32 ? 128 * 128 : 128;
+                Values values = storedValues(Float32, like.data);
+                std::ranges::transform(values, values.begin(), [&](double value) { return value * steps; });
+                const TensorIndex stored = builder.constant(
+                    like.shape, type, arrayOf(type, like.shape, values).data, {{1 / steps}, {0}});
+                builder.graph().operators.back().inputs[slot] = stored;
+            }
+        }
+        const TensorIndex sums = builder.tensor({}, Int16, {{0x1p-12F}, {0}});
+        builder.graph().operators.back().intermediates = {sums, sums, sums, sums,
+                                                          builder.tensor({}, Int8, {{0x1p-7F}, {3}})};
+        KernelHarness quantized(builder);
+        quantized.setInput(0, signal_);
+        // The values of floatLstmInBothForms, in steps of 1/128.
+        VERIFY_CLOSE(quantized.forward(), 2,
+                     {-54.9, -8, -78, -60.7, -10.2, -80.8, -96.7, -2.7, -111.5, -113, -0.4, -117});
+    }
+
     void int8LstmRefusesOperandsThatItWouldMisread() {
         const auto errorWith = [](std::size_t slot, const Given& like) {
             ModelBuilder builder = lstmModel(UNIDIRECTIONAL_SEQUENCE_LSTM, {1, 4, 2}, Int8);
@@ -93,9 +120,10 @@ private slots:
             builder.graph().operators.back().inputs[slot] = odd;
             return errorOf([&] { KernelHarness(builder).forward(); });
         };
-        VERIFY_CONTAINS(errorWith(lstm::biases, {{3}, {}, Int8}), "a gate's bias");
-        VERIFY_CONTAINS(errorWith(lstm::recurrentWeights, {{3, 3}, {}, Int8}), "a gate's weight tensor");
-        VERIFY_CONTAINS(errorWith(lstm::peepholeOf(0), {{3}, {}, Int16}), "no integer kernel for peepholes");
+        VERIFY_CONTAINS(errorWith(lstm::biases, {{3}, {}, Int8}), "a bias must be");
+        VERIFY_CONTAINS(errorWith(lstm::recurrentWeights, {{3, 3}, {}, Int8}), "has no quantisation scale");
+        VERIFY_CONTAINS(errorWith(lstm::peepholeOf(0), {{3}, {}, Int8}), "must be int16");
+        VERIFY_CONTAINS(errorWith(lstm::normWeights, {{3}, {}, Int16}), "lacks intermediate tensor 0");
     }
 
     void int8SvdfRemembersBetweenRuns() {
