@@ -47,9 +47,10 @@ std::string packQuality(const PackResult& result) {
 class PackCommand : public Command {
 public:
     explicit PackCommand(Flags& flags) {
-        flags.input("BUFFERS", input_,
-                    "A CSV file with the columns id, lower, upper and size, and perhaps alignment and offset",
-                    Flags::Required);
+        flags.input(
+            "BUFFERS", input_,
+            "A CSV file with the columns id, lower, upper and size, and perhaps alignment, gaps and offset",
+            Flags::Required);
         flags.choice<Planner>("planner", planner_, "Default: optimal");
         flags.size("--capacity", capacity_,
                    "Stop as soon as the buffers fit this size; end with 1 if they do not");
@@ -66,7 +67,8 @@ public:
         Problem problem = buffers.problem();
         problem.capacity = capacity_;
         problem.timeLimit = timeLimit_;
-        const Placement placement = placeUntilInterrupted(problem);
+        const bool hasGaps = !buffers.stays().empty();
+        const Placement placement = placeUntilInterrupted(problem, buffers.stays());
         if (const auto collision =
                 buffers.findCollision(problem, [&](ItemIndex index) { return placement.offsets[index]; })) {
             throw RunError(*collision + "; this is a fault of the planner");
@@ -74,7 +76,8 @@ public:
         if (!output_.empty()) {
             writeFile(output_, buffers.withOffsets(placement.offsets));
         }
-        const Bytes bound = planners::Load(problem, planners::Timeline(problem)).lowerBound;
+        const Bytes bound = hasGaps ? planners::lowerBoundWithGaps(problem, buffers.stays())
+                                    : planners::Load(problem, planners::Timeline(problem)).lowerBound;
         const PackResult result{planners::heightOf(problem, placement.offsets), bound,
                                 std::max(bound, placement.provedBound)};
         const auto pins =
@@ -83,6 +86,12 @@ public:
                    counted(std::ssize(problem.items), "buffer"),
                    pins == 0 ? "" : fmt::format(" ({} pinned by the column 'offset')", groupedDigits(pins)),
                    nameOf(planner_));
+        if (buffers.endsIncluded()) {
+            fmt::print("The column 'end' is each buffer's last time alive, as MiniMalloc reads it.\n");
+        }
+        if (hasGaps && planner_ != Planner::Optimal) {
+            fmt::print("Only --planner optimal puts buffers into each other's gaps.\n");
+        }
         fmt::print("arena        {}\nlower bound  {}\nquality      {}\n", exactSize(result.height),
                    exactSize(bound), packQuality(result));
         if (capacity_) {
@@ -93,13 +102,18 @@ public:
     }
 
 private:
-    [[nodiscard]] Placement placeUntilInterrupted(const Problem& problem) const {
+    [[nodiscard]] Placement placeUntilInterrupted(const Problem& problem,
+                                                  const planners::Stays& stays) const {
         if (planner_ != Planner::Optimal) {
+            require(!planners::pinsAnItemWithGaps(problem, stays),
+                    "{}: buffers with gaps are pinned, which needs --planner optimal", input_.string());
             return place(planner_, problem);
         }
         const StopOnInterrupt guard;
         const std::stop_token stop = StopOnInterrupt::source.get_token();
-        Placement placement = planners::placeOptimal(problem, {}, stop, planners::Patience::Thorough);
+        Placement placement = stays.empty()
+                                  ? planners::placeOptimal(problem, {}, stop, planners::Patience::Thorough)
+                                  : planners::placeWithGaps(problem, stays, stop);
         if (stop.stop_requested()) {
             fmt::print(stderr, "arenascope: interrupted; keeping the best placement so far\n");
         }

@@ -32,6 +32,14 @@ public:
         flags.inputs("--input", inputs_, "Samples as .npy or CSV; once for each input of the model");
         flags.input("--target", target_, "What each sample should give, or its class number",
                     Flags::Required);
+        flags.toggle("--header", header_, "A first row of numbers in a CSV file names the columns");
+        flags.toggle("--no-header", noHeader_, "A first row of numbers in a CSV file is a sample");
+        flags.repeated(
+            "--columns", "LIST", [this](const std::string& list) { columns_.push_back(list); },
+            "The columns to take, by name or from 1, such as a,b or 2-5; once for each CSV --input");
+        flags.value(
+            "--target-columns", "LIST", [this](const std::string& list) { targetColumns_ = list; },
+            "The same for --target");
         flags.count("--steps", steps_, 1, "Train on N batches");
         flags.count("--epochs", epochs_, 1, "Go through the samples N times");
         flags.toggle("--shuffle", shuffle_, "Take the samples in a new order in each epoch");
@@ -114,9 +122,23 @@ private:
 
     [[nodiscard]] DataSet loadData(const Execution& execution) const {
         require(!inputs_.empty(), "--input is required");
-        std::vector<Samples> inputs(inputs_.size());
-        std::ranges::transform(inputs_, inputs.begin(), loadSamples);
-        return {execution, inputs, loadSamples(target_)};
+        require(!(header_ && noHeader_), "give --header or --no-header, not both");
+        const std::int64_t tables = std::ranges::count_if(inputs_, isSampleTable);
+        require(columns_.empty() || std::ssize(columns_) == tables,
+                "--columns is given {}, but --input names {}", counted(std::ssize(columns_), "time"),
+                counted(tables, "CSV file"));
+        const auto load = [&](const Path& file, const std::string& columns) {
+            Samples samples =
+                loadSamples(file, {header_ || noHeader_ ? std::optional(header_) : std::nullopt, columns});
+            fmt::print("{}: {}\n", printable(samples.name), printable(samples.taken));
+            return samples;
+        };
+        std::vector<Samples> inputs;
+        inputs.reserve(inputs_.size());
+        for (auto list = columns_.begin(); const Path& file : inputs_) {
+            inputs.push_back(load(file, list != columns_.end() && isSampleTable(file) ? *list++ : ""));
+        }
+        return {execution, inputs, load(target_, targetColumns_)};
     }
 
     [[nodiscard]] Path weightsPath(TensorIndex tensor) const {
@@ -199,6 +221,10 @@ private:
     Path modelPath_;
     std::vector<Path> inputs_;
     Path target_;
+    bool header_ = false;
+    bool noHeader_ = false;
+    std::vector<std::string> columns_;
+    std::string targetColumns_;
     std::optional<std::int32_t> steps_;
     std::optional<std::int32_t> epochs_;
     bool shuffle_ = false;

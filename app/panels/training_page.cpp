@@ -6,7 +6,6 @@
 #include "app/frame/file_dialogs.h"
 #include "core/base/numbers.h"
 #include "core/execution/trainer.h"
-#include "core/formats/samples.h"
 
 namespace arenascope {
 namespace {
@@ -27,10 +26,22 @@ QLineEdit* numberField(const QString& name, const QString& value) {
     return field;
 }
 
-DataSet dataSetOf(const Execution& execution, const std::vector<Path>& files) {
-    std::vector<Samples> inputs;
-    std::transform(files.begin(), files.end() - 1, std::back_inserter(inputs), loadSamples);
-    return {execution, inputs, loadSamples(files.back())};
+QLineEdit* columnsField(const QString& name) {
+    auto* field = new QLineEdit;
+    field->setAccessibleName(name);
+    field->setPlaceholderText("all with numbers");
+    field->setToolTip("Names or positions from 1, such as a,b or 2-5");
+    return field;
+}
+
+/// "x.csv: 2 samples from line 2 on, in columns 'a', 'b'", on a line for each file.
+QString takenText(const std::vector<Path>& files, const std::vector<Samples>& samples) {
+    QStringList lines;
+    for (std::size_t index = 0; index < files.size(); ++index) {
+        const std::string remarks = samples[index].name.substr(files[index].string().size());
+        lines << qText(files[index].filename().string() + remarks + ": " + samples[index].taken);
+    }
+    return lines.join('\n');
 }
 
 }  // namespace
@@ -40,6 +51,11 @@ TrainingPage::TrainingPage(MainWindow& window)
       document_(window.document()),
       chart_(new LossChart),
       data_(plainLabel({}, "muted")),
+      taken_(paragraph({}, "muted")),
+      tableChoices_(new QWidget),
+      header_(new Chooser("First row of numbers")),
+      columns_(columnsField("Columns")),
+      targetColumns_(columnsField("Target columns")),
       progress_(plainLabel({}, "strong")),
       learningRate_(numberField("Learning rate", {})),
       epochs_(numberField("Epochs", "30")),
@@ -51,10 +67,18 @@ TrainingPage::TrainingPage(MainWindow& window)
                                    plainLabel("Learning rate", "small"), learningRate_,
                                    plainLabel("Epochs", "small"), epochs_, start_});
     controls->setContentsMargins(24, 12, 20, 0);
+    header_->addItems({"ask if unclear", "is a header (--header)", "is a sample (--no-header)"});
+    tableChoices_->setLayout(
+        rowOf({plainLabel("First row of numbers", "small"), header_, plainLabel("Columns", "small"), columns_,
+               plainLabel("Target columns", "small"), targetColumns_, nullptr}));
+    tableChoices_->layout()->setContentsMargins(24, 0, 20, 0);
+    taken_->setContentsMargins(24, 0, 20, 0);
     QHBoxLayout* outcome = rowOf({progress_, nullptr, save_});
     outcome->setContentsMargins(24, 0, 20, 0);
     QVBoxLayout* column = columnOf({});
     column->addLayout(controls);
+    column->addWidget(tableChoices_);
+    column->addWidget(taken_);
     column->addLayout(outcome);
     column->addWidget(chart_, 1);
     setLayout(column);
@@ -70,6 +94,9 @@ TrainingPage::TrainingPage(MainWindow& window)
 
 void TrainingPage::setData(std::vector<Path> files) {
     files_ = std::move(files);
+    header_->setCurrentIndex(0);
+    columns_->clear();
+    targetColumns_->clear();
     for (const Path& file : files_) {
         document_.noteInput(file);
     }
@@ -81,6 +108,7 @@ void TrainingPage::startOver() {
     job_.abandon();
     chart_->clear();
     progress_->clear();
+    taken_->clear();
     trainedFile_.reset();
     if (window_.has(Needs::Training) && learningRate_->text().isEmpty()) {
         learningRate_->setText(QString::number(suggestedHyperparameters(*document_.model()).learningRate));
@@ -109,6 +137,8 @@ void TrainingPage::showState() {
         names << qText(file.filename().string());
     }
     data_->setText(names.isEmpty() ? "samples, then targets, as .npy or .csv" : names.join(", "));
+    tableChoices_->setVisible(std::ranges::any_of(files_, isSampleTable));
+    taken_->setVisible(!taken_->text().isEmpty());
     start_->setText(job_.busy() ? "Stop" : "Train");
     start_->setEnabled(!files_.empty());
     save_->setEnabled(trainedFile_ != nullptr);
@@ -130,13 +160,33 @@ void TrainingPage::startOrStop() {
     train(epochs, rate);
 }
 
+std::vector<TableChoices> TrainingPage::choicesForFiles() const {
+    const auto header =
+        header_->currentIndex() == 0 ? std::nullopt : std::optional(header_->currentIndex() == 1);
+    std::vector<TableChoices> choices;
+    for (const Path& file : files_) {
+        const QLineEdit* columns = &file == &files_.back() ? targetColumns_ : columns_;
+        choices.push_back({header, isSampleTable(file) ? columns->text().trimmed().toStdString() : ""});
+    }
+    return choices;
+}
+
 void TrainingPage::train(std::int64_t epochs, float learningRate) {
     Hyperparameters hyperparameters = suggestedHyperparameters(*document_.model());
     hyperparameters.learningRate = learningRate;
     job_.start("Training", [this, epochs, hyperparameters, session = session_, files = files_,
-                            plan = document_.plan(), model = document_.model()](const std::stop_token& stop) {
+                            choices = choicesForFiles(), plan = document_.plan(),
+                            model = document_.model()](const std::stop_token& stop) {
         Execution execution(plan, {.hyperparameters = hyperparameters});
-        const DataSet data = dataSetOf(execution, files);
+        const DataSet data = [&] {
+            std::vector<Samples> samples(files.size());
+            std::ranges::transform(files, choices, samples.begin(), loadSamples);
+            QMetaObject::invokeMethod(
+                this, [this, session, text = takenText(files, samples)] { showTaken(session, text); });
+            const Samples targets = std::move(samples.back());
+            samples.pop_back();
+            return DataSet(execution, samples, targets);
+        }();
         const TrainingRun run{.steps = epochs * data.stepsPerEpoch(), .shuffle = true};
         std::vector<float> fresh;
         std::int64_t epoch = 0;
@@ -160,6 +210,13 @@ void TrainingPage::train(std::int64_t epochs, float learningRate) {
             trainedFile_ = file;
         };
     });
+}
+
+void TrainingPage::showTaken(std::uint64_t session, const QString& text) {
+    if (session == session_) {
+        taken_->setText(text);
+        showState();
+    }
 }
 
 void TrainingPage::showLosses(std::uint64_t session, const std::vector<float>& losses, std::int64_t epoch) {

@@ -5,6 +5,7 @@
 #include "app/frame/main_window.h"
 #include "app/views/loss_chart.h"
 #include "app/widgets/widgets.h"
+#include "core/formats/samples.h"
 
 namespace arenascope {
 
@@ -19,6 +20,8 @@ private:
     void startOver();
     void chooseData();
     void startOrStop();
+    [[nodiscard]] std::vector<TableChoices> choicesForFiles() const;
+    void showTaken(std::uint64_t session, const QString& text);
     void train(std::int64_t epochs, float learningRate);
     void showLosses(std::uint64_t session, const std::vector<float>& losses, std::int64_t epoch);
     void showState();
@@ -31,6 +34,11 @@ private:
     std::uint64_t session_ = 0;  ///< Losses that come late from an earlier one are dropped.
     LossChart* chart_;
     QLabel* data_;
+    QLabel* taken_;
+    QWidget* tableChoices_;  ///< Shown only if a file is a table.
+    QComboBox* header_;
+    QLineEdit* columns_;
+    QLineEdit* targetColumns_;
     QLabel* progress_;
     QLineEdit* learningRate_;
     QLineEdit* epochs_;

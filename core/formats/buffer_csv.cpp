@@ -7,15 +7,20 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/formats/buffer_gaps.h"
 
 namespace arenascope {
 namespace {
+
+constexpr std::string_view idNames = "id|buffer_id|buffer";
+constexpr std::string_view lowerNames = "lower|start|begin";
+constexpr std::string_view upperNames = "upper|end";
 
 /// Keeps every sum of sizes, paddings and offsets far from overflow.
 constexpr Bytes largestListedTotal{std::int64_t{1} << 56};
 
 Bytes listedBytes(const CsvTable& table, std::size_t row, std::size_t column, Bytes least, Bytes most) {
-    const Bytes value(table.wholeNumber(row, column));
+    const Bytes value = table.size(row, column);
     if (value < least || value > most) {
         fail("{}: {} is out of range; it must be from {} to {}", table.placeOf(row, column), value, least,
              most);
@@ -26,27 +31,31 @@ Bytes listedBytes(const CsvTable& table, std::size_t row, std::size_t column, By
 }  // namespace
 
 BufferCsv::BufferCsv(std::string_view text, const std::string& fileName)
-    : fileName_(fileName), table_(CsvTable::withColumns(text, fileName, {"id", "lower", "upper", "size"})) {
+    : fileName_(fileName),
+      table_(CsvTable::withColumns(text, fileName, {idNames, lowerNames, upperNames, "size"})) {
     require(table_.rows() <= limits::tensors, "{}: {} buffers are more than the limit of {}", fileName,
             groupedDigits(static_cast<std::int64_t>(table_.rows())), groupedDigits(limits::tensors));
     readEntries();
+    readGaps();
     requireDistinctIds();
     requireNoTotalRow();
 }
 
 void BufferCsv::readEntries() {
-    const std::size_t lower = table_.column("lower");
-    const std::size_t upper = table_.column("upper");
+    const std::size_t lower = table_.column(lowerNames);
+    const std::size_t upper = table_.column(upperNames);
     const std::size_t size = table_.column("size");
     const std::optional<std::size_t> alignment = table_.findColumn("alignment");
     const std::optional<std::size_t> offset = table_.findColumn("offset");
+    const bool included = endsIncluded();
     entries_.reserve(table_.rows());
     Bytes total;
     for (std::size_t row = 0; row < table_.rows(); ++row) {
         Entry entry{table_.wholeNumber(row, lower), table_.wholeNumber(row, upper), {}};
+        entry.upper += included && entry.upper < INT64_MAX ? 1 : 0;
         if (entry.upper < entry.lower) {
-            fail("{}: the buffer ends at {}, before it starts at {}", table_.placeOf(row, upper), entry.upper,
-                 entry.lower);
+            fail("{}: the buffer ends at {}, before it starts at {}", table_.placeOf(row, upper),
+                 table_.wholeNumber(row, upper), entry.lower);
         }
         Item& item = entry.item;
         item.size = listedBytes(table_, row, size, 0_B, limits::bufferSize);
@@ -70,8 +79,27 @@ void BufferCsv::readEntries() {
     }
 }
 
+void BufferCsv::readGaps() {
+    const std::optional<std::size_t> gaps = table_.findColumn("gaps");
+    const bool included = endsIncluded();
+    bool any = false;
+    for (std::size_t row = 0; gaps && row < table_.rows(); ++row) {
+        const Entry& entry = entries_[ItemIndex(row)];
+        const std::string_view text = table_.text(row, *gaps);
+        any = any || !text.empty();
+        stays_.add(within(
+            [&] { return table_.placeOf(row, *gaps); },
+            [&] {
+                return staysBetweenGaps({entry.lower, entry.upper, 0_B, entry.item.size}, text, included);
+            }));
+    }
+    if (!any) {
+        stays_ = {};
+    }
+}
+
 void BufferCsv::requireDistinctIds() const {
-    const std::size_t id = table_.column("id");
+    const std::size_t id = table_.column(idNames);
     std::unordered_map<std::string_view, std::size_t> rowsById(table_.rows());
     for (std::size_t row = 0; row < table_.rows(); ++row) {
         if (table_.text(row, id).empty()) {
@@ -91,15 +119,15 @@ void BufferCsv::requireNoTotalRow() const {
         return;
     }
     const std::size_t last = table_.rows() - 1;
-    const std::size_t id = table_.column("id");
+    const std::size_t id = table_.column(idNames);
     const std::size_t size = table_.column("size");
     const std::string name = lowerCase(table_.text(last, id));
     if (name == "sum" || name.find("total") != std::string::npos) {
         std::int64_t others = 0;
         for (std::size_t row = 0; row < last; ++row) {
-            others += table_.wholeNumber(row, size);
+            others += table_.size(row, size).value;
         }
-        require(others != table_.wholeNumber(last, size),
+        require(others != table_.size(last, size).value,
                 "{}: this looks like a row of totals; remove it, or rename it if it is a buffer",
                 table_.placeOf(last, id));
     }
@@ -130,6 +158,9 @@ Problem BufferCsv::problem() const {
 }
 
 std::optional<std::string> BufferCsv::findCollision(const Problem& problem, const OffsetOf& offsetOf) const {
+    if (!stays_.empty()) {
+        return findCollisionOfStays(offsetOf);
+    }
     std::map<Bytes, ItemIndex> aliveByEnd;
     for (const auto& [kind, index] : problem.events) {
         const std::optional<Bytes> offset = offsetOf(index);
@@ -143,13 +174,46 @@ std::optional<std::string> BufferCsv::findCollision(const Problem& problem, cons
         }
         const auto next = aliveByEnd.upper_bound(*offset);
         if (next != aliveByEnd.end() && offsetOf(next->second) < *offset + size) {
-            return fmt::format("{}: line {}: the buffer collides with the one on line {} at time {}",
-                               fileName_, table_.lineOf(index.value), table_.lineOf(next->second.value),
-                               entries_[index].lower);
+            return collisionText(index, next->second, entries_[index].lower);
         }
         aliveByEnd.emplace_hint(next, *offset + size, index);
     }
     return std::nullopt;
+}
+
+std::optional<std::string> BufferCsv::findCollisionOfStays(const OffsetOf& offsetOf) const {
+    struct Held {
+        std::int64_t lower;
+        std::int64_t upper;
+        Bytes first;
+        Bytes past;
+        ItemIndex item;
+    };
+    std::vector<Held> all;
+    for (const ItemIndex item : stays_.indexes()) {
+        for (const planners::Stay& stay : stays_[item]) {
+            if (const std::optional<Bytes> offset = offsetOf(item)) {
+                all.push_back({stay.lower, stay.upper, *offset + stay.first, *offset + stay.past, item});
+            }
+        }
+    }
+    std::ranges::stable_sort(all, {}, &Held::lower);
+    std::map<Bytes, Held> byEnd;  // One that has ended stays until another takes its bytes.
+    for (const Held& held : all) {
+        for (auto next = byEnd.upper_bound(held.first); next != byEnd.end() && next->second.first < held.past;
+             next = byEnd.erase(next)) {
+            if (next->second.upper > held.lower) {
+                return collisionText(held.item, next->second.item, held.lower);
+            }
+        }
+        byEnd.emplace(held.past, held);
+    }
+    return std::nullopt;
+}
+
+std::string BufferCsv::collisionText(ItemIndex one, ItemIndex other, std::int64_t time) const {
+    return fmt::format("{}: line {}: the buffer collides with the one on line {} at time {}", fileName_,
+                       table_.lineOf(one.value), table_.lineOf(other.value), time);
 }
 
 Schedule BufferCsv::schedule() const {
@@ -168,12 +232,16 @@ Schedule BufferCsv::schedule() const {
     schedule.origin.name = Path(fileName_).filename().string();
     schedule.options.runtime.name = Runtime::Ideal;
     schedule.options.runtime.planner = Planner::Optimal;
+    if (!stays_.empty()) {
+        schedule.assumptions.emplace_back(
+            "Buffers keep their bytes during their gaps here; only `arenascope pack` uses the gaps.");
+    }
     schedule.steps.resize(std::max<std::size_t>(times.size(), 2) - 1);
     for (std::size_t step = 0; step + 1 < times.size(); ++step) {
         schedule.steps[StepIndex(step)].type = fmt::format("time {}", times[step]);
     }
     const ArenaIndex arena = schedule.arenas.add({});
-    const std::size_t id = table_.column("id");
+    const std::size_t id = table_.column(idNames);
     schedule.buffers.reserve(entries_.size());
     for (const Entry& entry : entries_) {
         Buffer buffer;

@@ -1,18 +1,27 @@
 #pragma once
 
+#include "core/planning/planners/gaps.h"
 #include "core/planning/schedule.h"
 #include "core/tables/csv_table.h"
 
 namespace arenascope {
 
-/// MiniMalloc's list of buffers: the columns `id`, `lower`, `upper` and `size`, and perhaps `alignment` and
-/// `offset`. A buffer is alive from `lower` up to, but without, `upper`. An offset that is given pins it.
+/// MiniMalloc's list of buffers: the columns `id`, `lower`, `upper` and `size`, and perhaps `alignment`,
+/// `gaps` and `offset`. A buffer is alive from `lower` up to, but without, `upper`. An offset that is given
+/// pins it. Older lists say `buffer` or `buffer_id`, `start` or `begin`, and `end`, which is the last time
+/// alive.
 class BufferCsv {
 public:
     BufferCsv(std::string_view text, const std::string& fileName);
 
     /// An item for each row. One that is never alive takes no bytes. Pins that collide are an error.
     [[nodiscard]] Problem problem() const;
+
+    /// When each buffer holds which of its bytes; empty if no buffer has gaps. `problem()` ignores the gaps.
+    [[nodiscard]] const planners::Stays& stays() const { return stays_; }
+
+    /// Whether the list gives each buffer's last time alive, and not the first time after that.
+    [[nodiscard]] bool endsIncluded() const { return !table_.findColumn("upper"); }
 
     /// A step for each stretch of time in which no buffer starts or ends, however long it is.
     [[nodiscard]] Schedule schedule() const;
@@ -33,12 +42,16 @@ private:
     };
 
     void readEntries();
+    void readGaps();
+    [[nodiscard]] std::optional<std::string> findCollisionOfStays(const OffsetOf& offsetOf) const;
+    [[nodiscard]] std::string collisionText(ItemIndex one, ItemIndex other, std::int64_t time) const;
     void requireDistinctIds() const;
     void requireNoTotalRow() const;
 
     std::string fileName_;
     CsvTable table_;
     IndexedVector<ItemIndex, Entry> entries_;
+    planners::Stays stays_;
 };
 
 /// For the window and the reports. It has no model and one arena, and its planner is `optimal`.

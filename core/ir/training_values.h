@@ -9,6 +9,7 @@ namespace arenascope {
 struct Samples {
     std::string name;  ///< The file's, for messages.
     Array array;
+    std::string taken{};  ///< For the user: how many samples were read, and from which columns.
 };
 
 /// What training has changed so far.

@@ -19,8 +19,22 @@ std::string columnKey(std::string_view name) {
     return key;
 }
 
-bool hasColumn(const CsvRow& row, std::string_view name) {
-    return std::ranges::count(row.fields, columnKey(name), columnKey) > 0;
+std::string_view firstNameIn(std::string_view names) {
+    return names.substr(0, names.find('|'));
+}
+
+/// The key of the first of these names that is among the fields; empty if none is.
+std::string keyAmong(const std::vector<std::string>& fields, std::string_view names) {
+    for (; !names.empty(); names.remove_prefix(std::min(firstNameIn(names).size() + 1, names.size()))) {
+        if (std::string key = columnKey(firstNameIn(names)); std::ranges::count(fields, key, columnKey) > 0) {
+            return key;
+        }
+    }
+    return {};
+}
+
+bool hasColumn(const CsvRow& row, std::string_view names) {
+    return !keyAmong(row.fields, names).empty();
 }
 
 std::string_view csvContent(std::string_view text, const std::string& fileName) {
@@ -58,11 +72,21 @@ TableStart findTableStart(std::string_view text, const std::function<std::int64_
 /// First rows with mistyped or missing values are still data, to be reported, and not headers: those that are
 /// half numbers, and above them those that are as wide and hold a fraction.
 TableStart findFirstNumbers(std::string_view text) {
-    const auto numbersFound = [](const CsvRow& row) {
-        const std::int64_t numbers = std::ranges::count_if(row.fields, looksLikeNumber);
+    bool withUnits = false;
+    const auto numbersFound = [&](const CsvRow& row) {
+        const std::int64_t numbers = std::ranges::count_if(row.fields, [&](const std::string& field) {
+            return looksLikeNumber(field) || (withUnits && splitQuantity(field));
+        });
         return 2 * numbers >= std::ssize(row.fields) ? numbers : 0;
     };
-    const TableStart sound = findTableStart(text, numbersFound, 1);
+    TableStart sound = findTableStart(text, numbersFound, 1);
+    // Numbers with units count only in a second look, since a header may name its columns "10 Hz" and "20
+    // Hz".
+    withUnits = true;
+    if (TableStart measured = findTableStart(text, numbersFound, 1);
+        sound.score == 0 || (measured.separator != sound.separator && measured.score > sound.score)) {
+        sound = std::move(measured);
+    }
     const auto isDamagedData = [&](const CsvRow& row) {
         return row.line < sound.row.line && row.fields.size() == sound.row.fields.size() &&
                std::ranges::count(row.fields, DecimalMark::Unknown, decimalMarkOf) < std::ssize(row.fields);
@@ -78,12 +102,14 @@ CsvTable CsvTable::withColumns(std::string_view text, std::string fileName, Colu
     const auto columnsFound = [&](const CsvRow& row) {
         return std::ranges::count_if(required, [&](std::string_view name) { return hasColumn(row, name); });
     };
+    std::vector<std::string_view> usualNames(required.size());
+    std::ranges::transform(required, usualNames.begin(), firstNameIn);
     TableStart start = findTableStart(text, columnsFound, std::ssize(required));
     require(start.score > 0, "{}: no header with the columns {}, separated by commas, semicolons or tabs",
-            fileName, fmt::join(required, ", "));
+            fileName, fmt::join(usualNames, ", "));
     for (const std::string_view name : required) {
         require(hasColumn(start.row, name), "{}: line {}: the header has no column '{}'; it needs {}",
-                fileName, start.row.line, name, fmt::join(required, ", "));
+                fileName, start.row.line, firstNameIn(name), fmt::join(usualNames, ", "));
     }
     CsvTable table(std::move(fileName));
     table.header_ = std::move(start.row.fields);
@@ -120,7 +146,9 @@ void CsvTable::readRows(std::string_view text, char separator, std::int64_t firs
         for (const std::string& field : row.fields) {
             fields_ += field;
             fieldStarts_.push_back(fields_.size());
-            decimalMark_ = decimalMark_ == DecimalMark::Unknown ? decimalMarkOf(field) : decimalMark_;
+            if (decimalMark_ == DecimalMark::Unknown && field.find_first_of(".,") != std::string::npos) {
+                decimalMark_ = decimalMarkOf(splitQuantity(field).value_or(Quantity{field}).number);
+            }
         }
         fieldStarts_.resize(rows() * columns() + 1, fields_.size());
         return true;
@@ -132,12 +160,26 @@ void CsvTable::readRows(std::string_view text, char separator, std::int64_t firs
     }
 }
 
+bool CsvTable::hasHeader() const {
+    return !std::ranges::all_of(header_, [](const std::string& name) { return name.empty(); });
+}
+
+void CsvTable::takeFirstRowAsHeader() {
+    for (std::size_t column = 0; column < columns(); ++column) {
+        header_[column] = text(0, column);
+    }
+    lines_.erase(lines_.begin());
+    fieldStarts_.erase(fieldStarts_.begin(), fieldStarts_.begin() + std::ssize(header_));
+}
+
 std::optional<std::size_t> CsvTable::findColumn(std::string_view name) const {
-    const std::string key = columnKey(name);
-    require(std::ranges::count(header_, key, columnKey) <= 1, "{}: two columns are named '{}'; remove one",
-            fileName_, name);
-    const auto found = std::ranges::find(header_, key, columnKey);
-    return found == header_.end() ? std::nullopt : std::optional<std::size_t>(found - header_.begin());
+    const std::string key = keyAmong(header_, name);
+    if (key.empty()) {
+        return std::nullopt;
+    }
+    require(std::ranges::count(header_, key, columnKey) == 1, "{}: two columns are named '{}'; remove one",
+            fileName_, firstNameIn(name));
+    return std::ranges::find(header_, key, columnKey) - header_.begin();
 }
 
 std::size_t CsvTable::column(std::string_view name) const {
@@ -154,8 +196,29 @@ std::string_view CsvTable::text(std::size_t row, std::size_t column) const {
 }
 
 double CsvTable::number(std::size_t row, std::size_t column) const {
+    return number(row, column, text(row, column));
+}
+
+double CsvTable::number(std::size_t row, std::size_t column, std::string_view part) const {
     return within([&] { return placeOf(row, column); },
-                  [&] { return parseNumber<double>(plainNumber(text(row, column), decimalMark_)); });
+                  [&] { return parseNumber<double>(plainNumber(part, decimalMark_)); });
+}
+
+Bytes CsvTable::size(std::size_t row, std::size_t column) const {
+    const std::string_view field = text(row, column);
+    const bool hexadecimal = field.starts_with("0x") || field.starts_with("0X");
+    const bool digitsOnly = field.find_first_not_of("0123456789") == std::string_view::npos;
+    const std::optional<Quantity> quantity = digitsOnly ? std::nullopt : splitQuantity(field);
+    if (!hexadecimal && !quantity) {
+        return Bytes(wholeNumber(row, column));
+    }
+    return within([&] { return placeOf(row, column); },
+                  [&] {
+                      return hexadecimal
+                                 ? parseSize(field)
+                                 : parseSize(fmt::format("{} {}", plainNumber(quantity->number, decimalMark_),
+                                                         quantity->unit));
+                  });
 }
 
 std::int64_t CsvTable::wholeNumber(std::size_t row, std::size_t column) const {
@@ -163,10 +226,12 @@ std::int64_t CsvTable::wholeNumber(std::size_t row, std::size_t column) const {
                   [&] { return wholeNumberOf(plainNumber(text(row, column), decimalMark_)); });
 }
 
+std::string CsvTable::labelOf(std::size_t column) const {
+    return header_[column].empty() ? std::to_string(column + 1) : fmt::format("'{}'", header_[column]);
+}
+
 std::string CsvTable::placeOf(std::size_t row, std::size_t column) const {
-    const std::string label =
-        header_[column].empty() ? std::to_string(column + 1) : fmt::format("'{}'", header_[column]);
-    return fmt::format("{}: line {}, column {}", fileName_, lines_[row], label);
+    return fmt::format("{}: line {}, column {}", fileName_, lines_[row], labelOf(column));
 }
 
 std::string csvField(std::string_view text) {

@@ -16,11 +16,17 @@ class CsvTable {
 public:
     using ColumnNames = std::initializer_list<std::string_view>;
 
-    /// The header is the first row that has all the `required` columns, given here in lower case.
+    /// The header is the first row that has all the `required` columns, given here in lower case. A column
+    /// that has several names is given as "id|buffer"; the first of them that the table has counts.
     static CsvTable withColumns(std::string_view text, std::string fileName, ColumnNames required);
 
     /// The table starts at the first row of numbers. The row above is its header if it is at least as wide.
     static CsvTable ofNumbers(std::string_view text, std::string fileName);
+
+    [[nodiscard]] bool hasHeader() const;
+
+    /// For a table of numbers whose columns have numbers as their names.
+    void takeFirstRowAsHeader();
 
     [[nodiscard]] std::size_t rows() const { return lines_.size(); }
     [[nodiscard]] std::size_t columns() const { return header_.size(); }
@@ -37,6 +43,15 @@ public:
     [[nodiscard]] std::string_view text(std::size_t row, std::size_t column) const;
     [[nodiscard]] double number(std::size_t row, std::size_t column) const;
     [[nodiscard]] std::int64_t wholeNumber(std::size_t row, std::size_t column) const;
+
+    /// Reads `part` of that field, such as the number before a unit.
+    [[nodiscard]] double number(std::size_t row, std::size_t column, std::string_view part) const;
+
+    /// A whole number of bytes, or a size with a unit such as "4 KiB".
+    [[nodiscard]] Bytes size(std::size_t row, std::size_t column) const;
+
+    /// The column's name in quotes, or else its position from 1.
+    [[nodiscard]] std::string labelOf(std::size_t column) const;
 
     /// "buffers.csv: line 7, column 'size'", for `within`.
     [[nodiscard]] std::string placeOf(std::size_t row, std::size_t column) const;

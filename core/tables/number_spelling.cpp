@@ -58,6 +58,25 @@ bool looksLikeNumber(std::string_view text) {
     return respellNumber(text, DecimalMark::Point) || respellNumber(text, DecimalMark::Comma);
 }
 
+std::optional<Quantity> splitQuantity(std::string_view text) {
+    if (std::string_view rest = text; takePrefix(rest, {"$", "\u20ac", "\u00a3", "\u00a5"})) {
+        const Quantity price{trimmed(rest), text.substr(0, text.size() - rest.size())};
+        return looksLikeNumber(price.number) ? std::optional(price) : std::nullopt;
+    }
+    // A unit has no digit, except for a power at its end, as in m/s2.
+    const std::size_t lastDigit =
+        text.substr(0, text.empty() ? 0 : text.size() - 1).find_last_of("0123456789");
+    if (lastDigit == std::string_view::npos || looksLikeNumber(text)) {
+        return std::nullopt;
+    }
+    std::string_view rest = trimmed(text.substr(lastDigit + 1));
+    takePrefix(rest, {"\u00a0", "\u202f"});
+    const Quantity quantity{text.substr(0, lastDigit + 1), rest};
+    const bool isUnit = quantity.unit.find_first_of("0123456789.,:/-_") != 0 && !quantity.unit.empty() &&
+                        quantity.unit.find_first_of(";\t") == std::string_view::npos;
+    return isUnit && looksLikeNumber(quantity.number) ? std::optional(quantity) : std::nullopt;
+}
+
 DecimalMark decimalMarkOf(std::string_view text) {
     if (text.find_first_of(".,") == std::string_view::npos) {
         return DecimalMark::Unknown;

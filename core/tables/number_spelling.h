@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,14 @@ enum class DecimalMark : std::int8_t { Unknown, Point, Comma };
 
 /// Whether the text is a number under either mark.
 bool looksLikeNumber(std::string_view text);
+
+struct Quantity {
+    std::string_view number;
+    std::string_view unit;
+};
+
+/// The parts of "1013 hPa", "4KiB", "20 %" or "$5". Nothing for a bare number, a date or a word.
+std::optional<Quantity> splitQuantity(std::string_view text);
 
 /// Point for "0.5" and "1,024,000", Comma for "0,5"; Unknown for "12", "1,024" and what is no number.
 DecimalMark decimalMarkOf(std::string_view text);

@@ -29,6 +29,18 @@ private slots:
         }
     }
 
+    void survivesChangedCustomOperators() {
+        std::minstd_rand random(1);
+        int accepted = 0;
+        constexpr int rounds = 400;
+        for (int round = 0; round < rounds; ++round) {
+            std::string input(5, '\0');
+            std::ranges::generate(input, [&] { return static_cast<char>(random() >> 8); });
+            accepted += accepts("custom", input) ? 1 : 0;
+        }
+        QVERIFY2(accepted > 0 && accepted < rounds, qPrintable(QString::number(accepted)));
+    }
+
     void survivesChanges_data() {
         QTest::addColumn<std::string>("sound");
         const Path model = sourcePath("sample_models/shapes.circle");

@@ -16,6 +16,7 @@
 #include "core/planning/search/plan_model.h"
 #include "core/reports/summary.h"
 #include "core/workflows/optimize.h"
+#include "tests/support/custom_models.h"
 
 namespace arenascope::testing {
 namespace {
@@ -94,6 +95,22 @@ void feedModel(std::string_view input, const Path& /*samples*/) {
     reportAndRun(plan);
 }
 
+/// Two bytes choose a model with a custom operator or with compressed weights. Each three that follow
+/// overwrite one byte of its file, so that most inputs get past the verifier.
+void feedCustom(std::string_view input, const Path& samples) {
+    static const std::vector<std::string> kinds = customModelKinds();
+    const auto bytes = viewAs<std::uint8_t>(asData(input));
+    if (bytes.size() < 2) {
+        return;
+    }
+    std::string file = customModel(kinds[bytes[0] % kinds.size()], bytes[1]).serialize(ModelFormat::Tflite);
+    for (std::size_t at = 2; at + 2 < bytes.size(); at += 3) {
+        file[(bytes[at] << 8 | bytes[at + 1]) % file.size()] = input[at + 2];
+    }
+    isAccepted([&] { feedModel(file, samples); });
+    reportAndRun(planModel(parseModel(copyToSharedData(asData(file)), "input"), {}));
+}
+
 const ModelPtr& fuzzedSample(const Path& samples) {
     static const ModelPtr model = loadModel(samples / "shapes.circle");
     return model;
@@ -112,8 +129,18 @@ void feedPlan(std::string_view input, const Path& samples) {
 void feedCsv(std::string_view input, const Path& /*samples*/) {
     isAccepted([&] { parseBoards(input, "input"); });
     isAccepted([&] { parseSampleTable(input, "input"); });
+    isAccepted([&] { parseSampleTable(input, "input", {true, "1-2"}); });
     const BufferCsv buffers(input, "input");
-    std::ignore = buffers.withOffsets(place(Planner::Greedy, buffers.problem()).offsets);
+    Problem problem = buffers.problem();
+    problem.timeLimit = 0;
+    const Placement placement = buffers.stays().empty()
+                                    ? place(Planner::Greedy, problem)
+                                    : planners::placeWithGaps(problem, buffers.stays(), {});
+    if (const auto collision =
+            buffers.findCollision(problem, [&](ItemIndex index) { return placement.offsets[index]; })) {
+        throw std::logic_error(*collision);
+    }
+    std::ignore = buffers.withOffsets(placement.offsets);
     reportAndRun(placeSchedule(buffers.schedule()));
 }
 
@@ -143,8 +170,9 @@ void feedCheckpoint(std::string_view input, const Path& samples) {
 
 bool feedReader(std::string_view reader, std::string_view input, const Path& sampleFolder) {
     static const std::map<std::string_view, void (*)(std::string_view, const Path&)> readers{
-        {"model", feedModel}, {"plan", feedPlan},     {"csv", feedCsv},
-        {"npy", feedNpy},     {"config", feedConfig}, {"checkpoint", feedCheckpoint}};
+        {"model", feedModel},  {"plan", feedPlan},     {"csv", feedCsv},
+        {"npy", feedNpy},      {"config", feedConfig}, {"checkpoint", feedCheckpoint},
+        {"custom", feedCustom}};
     const auto feed = readers.at(reader);
     return isAccepted([&] { feed(input, sampleFolder); });
 }

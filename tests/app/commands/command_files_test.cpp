@@ -27,6 +27,26 @@ private slots:
         QCOMPARE(runProgram({"plan", "package", "-o", "plan.json"}, folder_.path()).status, 0);
     }
 
+    void aLostStandardErrorOrDisplayEndsNothing() {
+        QCOMPARE(runShell("arenascope plan absent.circle 2>/dev/full", folder_.path()).status, 2);
+        QCOMPARE(runShell("arenascope plan absent.circle 2>&-", folder_.path()).status, 2);
+        const ProgramResult result =
+            runShell("DISPLAY=./gone arenascope shapes.circle 2>/dev/full", folder_.path());
+        QCOMPARE(result.status, 0);
+        VERIFY_CONTAINS(result.output, "shapes.circle");
+    }
+
+    void trainingSaysWhatItTookAndRefusesAReadOnlyResultAtOnce() {
+        const QString train =
+            "arenascope train shapes.circle --input shapes_x.npy --target shapes_y.npy --learning-rate 0.01 ";
+        VERIFY_CONTAINS(runShell(train + "--steps 1", folder_.path()).output, "samples of ");
+        const ProgramResult result = runShell(
+            "touch kept.circle; chmod a-w kept.circle; " + train + "--steps 1000000000 --save kept.circle",
+            folder_.path());
+        QCOMPARE(result.status, 2);
+        VERIFY_CONTAINS(result.errors, "kept.circle: cannot write it: the file is read-only");
+    }
+
     void keepsEveryInput_data() {
         QTest::addColumn<QString>("input");
         const QString train = "train --input shapes_x.npy --target shapes_y.npy --steps 1 --learning-rate 1 ";
