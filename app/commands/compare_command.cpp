@@ -2,37 +2,12 @@
 
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
-#include "core/base/numbers.h"
-#include "core/model_file/model_reader.h"
 #include "core/reports/comparison_report.h"
 #include "core/reports/survey_report.h"
-#include "core/workflows/open_plan.h"
+#include "core/workflows/compare.h"
 
 namespace arenascope {
 namespace {
-
-/// A size, or a share of the base.
-class GrowthLimit {
-public:
-    explicit GrowthLimit(std::string_view text) {
-        text = trimmed(text);
-        if (!text.ends_with('%')) {
-            size_ = parseSize(text);
-            return;
-        }
-        constexpr double mostPercent = 10'000;
-        percent_ = parseNumber<double>(trimmed(text.substr(0, text.size() - 1)));
-        require(percent_ >= 0 && percent_ <= mostPercent, "'{}' is not from 0 to {} %", text, mostPercent);
-    }
-
-    [[nodiscard]] Bytes of(Bytes base) const {
-        return size_ + Bytes(static_cast<std::int64_t>(static_cast<double>(base.value) * percent_ / 100));
-    }
-
-private:
-    Bytes size_;
-    double percent_ = 0;
-};
 
 class CompareCommand : public Command {
 public:
@@ -65,28 +40,18 @@ private:
     // These two give the reason why a check failed, if one did.
 
     [[nodiscard]] std::string survey() const {
-        const Survey survey = sourceKindOf(input_) == SourceKind::Model
-                                  ? surveyModel(loadModel(input_), options_)
-                                  : surveySchedule(openPlan(input_, options_).plan->schedule);
+        const Survey survey = surveyFile(input_, options_);
         publish(surveyPage(survey), surveyJson(survey));
         const auto fits = [](const SurveyRow& row) { return !row.verdict || row.verdict->fit == Fit::Fits; };
         return std::ranges::any_of(survey.rows, fits) ? "" : "no plan fits the budget";
     }
 
     [[nodiscard]] std::string compare() const {
-        const PlanOptions limits{.budget = {.ram = options_.budget.ram, .reserve = options_.budget.reserve}};
-        const auto open = [&](const Path& path, const PlanOptions& options) {
-            return openPlan(path, sourceKindOf(path) == SourceKind::SavedPlan ? limits : options).plan;
-        };
-        const PlanPtr base = open(base_, options_);
-        // Like is compared with like: a saved base lends its options to a model that is given none.
-        const bool inherits = options_ == limits && sourceKindOf(base_) == SourceKind::SavedPlan &&
-                              sourceKindOf(input_) == SourceKind::Model;
-        const Comparison comparison =
-            comparePlans(base, open(input_, inherits ? base->schedule.options : options_));
-        const auto maxGrowth = limit_ ? std::optional(limit_->of(base->requiredBytes)) : std::nullopt;
+        const Comparison comparison = compareFiles(input_, base_, options_);
+        const auto maxGrowth =
+            limit_ ? std::optional(limit_->of(comparison.before->requiredBytes)) : std::nullopt;
         publish(comparisonPage(comparison, maxGrowth), comparisonJson(comparison, maxGrowth));
-        if (const auto verdict = verdictOf(*comparison.after); verdict && verdict->fit != Fit::Fits) {
+        if (const auto& verdict = comparison.after->verdict; verdict && verdict->fit != Fit::Fits) {
             return verdict->summary;
         }
         return maxGrowth ? growthFailure(comparison, *maxGrowth) : "";

@@ -6,6 +6,10 @@
 
 namespace arenascope {
 
+void Flags::afterParsing(const std::function<void()>& action) {
+    command_->final_callback(action);
+}
+
 void Flags::toggle(const std::string& name, bool& value, const std::string& help) {
     command_->add_flag(name, value, help)->group(group_);
 }

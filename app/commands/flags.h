@@ -29,6 +29,9 @@ public:
     /// Flags declared later stand under this heading in the help.
     void group(std::string heading) { group_ = std::move(heading); }
 
+    /// Runs once all flags are parsed, before the command does. A command may have one such action.
+    void afterParsing(const std::function<void()>& action);
+
     void toggle(const std::string& name, bool& value, const std::string& help);
     void value(const std::string& name, const std::string& placeholder, const Setter& set,
                const std::string& help, Presence presence = Optional);

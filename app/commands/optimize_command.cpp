@@ -1,18 +1,19 @@
 #include <algorithm>
 
-#include "app/commands/board_flags.h"
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
 #include "app/commands/tiling_output.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/kernel_overlaps.h"
 #include "core/planning/options/option_flags.h"
+#include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/ideal/work.h"
-#include "core/planning/search/runtime_table.h"
 #include "core/planning/verdict.h"
 #include "core/reports/c_array.h"
 #include "core/reports/c_self_test.h"
 #include "core/reports/c_text.h"
+#include "core/reports/plan_sections.h"
+#include "core/workflows/open_plan.h"
 #include "core/workflows/optimize.h"
 
 namespace arenascope {
@@ -83,7 +84,7 @@ void printWarnings(const Optimization& result, const PlanOptions& options) {
 
 class OptimizeCommand : public Command {
 public:
-    explicit OptimizeCommand(Flags& flags) : boardFlags_(flags) {
+    explicit OptimizeCommand(Flags& flags) {
         flags.input("MODEL", input_, "A circle or tflite model", Flags::Required);
         flags.output("-o,--output", output_, "The model to write; .cc, .c or .h for a C array",
                      Flags::Required);
@@ -97,7 +98,6 @@ public:
     }
 
     ExitStatus run() override {
-        const std::optional<Board> board = boardFlags_.applyTo(options_);
         const ModelPtr model = loadModel(input_);
         const std::string_view own = model->format == ModelFormat::Circle ? ".circle" : ".tflite";
         require(isCSource(output_) || extensionOf(output_) == own,
@@ -124,13 +124,13 @@ public:
             writeSelfTest(*selfTest);
         }
 
-        const auto verdict = verdictOf(*result.after);
-        if (verdict) {
-            fmt::print("Budget of {}: {}\n", roundedSize(verdict->available), verdict->summary);
+        const Plan& after = *result.after;
+        if (after.verdict) {
+            fmt::print(
+                "{}",
+                pageAsText({.sections = {verdictSection(after.schedule.options.device, after.verdict)}}));
         }
-        const bool flashHolds = reportFlash(board, Bytes(bytes.size()));
-        return flashHolds && (!verdict || verdict->fit == Fit::Fits) ? ExitStatus::Done
-                                                                     : ExitStatus::CheckFailed;
+        return failureOf(after, false).empty() ? ExitStatus::Done : ExitStatus::CheckFailed;
     }
 
 private:
@@ -155,7 +155,7 @@ private:
             if (result.boundToItsOffsets) {
                 fmt::print(
                     "Its offline plan was left alone: a custom operator may have the addresses built in.\n");
-            } else if (!options_.runtime.overlap && runtimeEntry(runtime).readsOfflinePlan) {
+            } else if (!options_.runtime.overlap && traitsOf(runtime).readsOfflinePlan) {
                 fmt::print("With --overlap it may need less.\n");
             }
         }
@@ -170,7 +170,6 @@ private:
         }
     }
 
-    BoardFlags boardFlags_;
     Path input_;
     Path output_;
     Path selfTestFile_;

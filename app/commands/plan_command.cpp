@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "app/commands/board_flags.h"
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
 #include "core/planning/verdict.h"
@@ -40,7 +39,7 @@ std::string reportContent(const OpenedPlan& opened, const Path& file) {
 
 class PlanCommand : public Command {
 public:
-    explicit PlanCommand(Flags& flags) : boardFlags_(flags) {
+    explicit PlanCommand(Flags& flags) {
         flags.input("FILE", input_, "A model, a saved plan (.json) or a list of buffers (.csv)",
                     Flags::Required);
         flags.outputs("-o,--output", outputs_, "Write a report; may be repeated: " + reportSuffixes());
@@ -53,40 +52,20 @@ public:
             require(isTextReport(output) || isDrawnReport(output),
                     "{}: no report has this extension; choose from {}", output.string(), reportSuffixes());
         }
-        const std::optional<Board> board = boardFlags_.applyTo(options_);
         const OpenedPlan opened = openPlan(input_, options_);
         for (const Path& output : outputs_) {
             writeFile(output, reportContent(opened, output));
         }
         fmt::print("{}", planSummary(*opened.plan));
-        const std::string failure = failureOf(opened, board);
-        if (!failure.empty()) {
-            throw RunError(fmt::format("{}: {}", input_.string(), failure));
+        if (const std::string failure = failureOf(*opened.plan, strict_); !failure.empty()) {
+            const bool remediable = opened.model && opened.plan->verdict && opened.plan->verdict->lacksRam();
+            throw RunError(fmt::format("{}: {}{}", input_.string(), failure,
+                                       remediable ? "; `arenascope fit` lists ways to need less" : ""));
         }
         return ExitStatus::Done;
     }
 
 private:
-    /// Empty if the plan passes all that was asked of it.
-    [[nodiscard]] std::string failureOf(const OpenedPlan& opened, const std::optional<Board>& board) const {
-        const Plan& plan = *opened.plan;
-        if (const auto verdict = verdictOf(plan); verdict && verdict->fit != Fit::Fits) {
-            const bool remediable = verdict->fit == Fit::Over && opened.model;
-            return verdict->summary + (remediable ? "; `arenascope fit` lists ways to need less" : "");
-        }
-        const Bytes flash =
-            opened.model ? Bytes(opened.model->file.bytes.size()) : plan.schedule.origin.constantBytes;
-        if (board && board->flash && flash > *board->flash) {
-            return fmt::format("it needs {} of flash, and {} has {}", exactSize(flash), board->name,
-                               exactSize(*board->flash));
-        }
-        if (strict_ && plan.hasErrors()) {
-            return "the plan has an error finding";
-        }
-        return strict_ && plan.hasUnknownSizes ? "some sizes are known only at run time" : "";
-    }
-
-    BoardFlags boardFlags_;
     Path input_;
     std::vector<Path> outputs_;
     bool strict_ = false;

@@ -5,7 +5,8 @@
 
 namespace arenascope {
 
-/// The PLAN OPTIONS that every command shares, --budget and --reserve among them.
-void declarePlanFlags(Flags& flags, PlanOptions& options);
+/// A flag for each plan option, and --boards. By the time that the command runs, `options` has the figures
+/// of the board that was named. The result is where the path of the user's board table will be.
+std::shared_ptr<const Path> declarePlanFlags(Flags& flags, PlanOptions& options);
 
 }  // namespace arenascope

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "app/commands/board_flags.h"
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
 #include "app/document/data_folder.h"
@@ -19,7 +18,7 @@ constexpr auto namesOf(ThemeName /*tag*/) {
 
 class WindowCommand : public Command {
 public:
-    explicit WindowCommand(Flags& flags) : boardFlags_(flags) {
+    explicit WindowCommand(Flags& flags) {
         flags.input("FILE", request_.file,
                     "A model, a saved plan (.json) or a list of buffers (.csv) to show in the window");
         flags.count("--step", request_.step, 0, "Run up to this step");
@@ -44,11 +43,11 @@ public:
         flags.value(
             "--screenshot-size", "1600x960", [this](const std::string& text) { readSize(text); },
             "In pixels");
-        declarePlanFlags(flags, request_.options);
+        boardTable_ = declarePlanFlags(flags, request_.options);
     }
 
     ExitStatus run() override {
-        boardFlags_.applyTo(request_.options);
+        request_.boardTable = *boardTable_;
         const bool namesPlace = request_.step || !request_.select.empty() || !request_.view.empty();
         require(!request_.file.empty() || (!namesPlace && request_.options == PlanOptions{}),
                 "these options need a file to open");
@@ -92,7 +91,7 @@ private:
                 "each side of {} must be from 1 to {}", text, largestSide);
     }
 
-    BoardFlags boardFlags_;
+    std::shared_ptr<const Path> boardTable_;
     WindowRequest request_;
 };
 

@@ -6,6 +6,7 @@
 #include "core/formats/plan_json.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/model_source.h"
+#include "core/planning/options/option_changes.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 #include "core/workflows/open_plan.h"
@@ -15,14 +16,6 @@ namespace arenascope {
 namespace {
 
 constexpr std::size_t mostUndoSteps = 40;
-
-/// Without the options that change no lifetime and no size.
-PlanOptions schedulingOptions(PlanOptions options) {
-    options.runtime.planner.reset();
-    options.budget.ram.reset();
-    options.budget.reserve = 0_B;
-    return options;
-}
 
 }  // namespace
 
@@ -66,18 +59,26 @@ void Document::open(const Path& path, const PlanOptions& options) {
            });
 }
 
+void Document::openOnSameDevice(const Path& path) {
+    // A saved plan brings a device of its own, and a list of buffers has none.
+    open(path, sourceKindOf(path) == SourceKind::Model ? device_ : PlanOptions());
+}
+
+void Document::useBoardTable(const Path& table) {
+    boards_ = knownBoards(table);
+    emit boardsChanged();
+}
+
 void Document::reload() {
     if (!plan()) {
         return;
     }
     watchFile();
+    PlanOptions options = model() ? asked_ : optionsOfStage(asked_, Stage::Verdict);
     // A saved plan keeps its offsets only if no planner is named.
-    const auto planner =
-        sourceKindOf(path()) == SourceKind::SavedPlan ? std::nullopt : asked_.runtime.planner;
-    const PlanOptions options =
-        model() ? asked_
-                : PlanOptions{.runtime = {.planner = planner},
-                              .budget = {.ram = asked_.budget.ram, .reserve = asked_.budget.reserve}};
+    if (sourceKindOf(path()) == SourceKind::BufferList) {
+        options.runtime.planner = asked_.runtime.planner;
+    }
     // The user's own work exists nowhere else, so undoing must bring it back.
     const History history = placedByHand() || rewritten() ? History::Add : History::Clear;
     change("Reloading", history, [path = path(), options](State& state, const std::stop_token& stop) {
@@ -107,18 +108,11 @@ void Document::setOptions(const PlanOptions& options) {
     asked_ = options;
     change("Planning", History::Add, [options](State& state, const std::stop_token& stop) {
         const PlanOptions before = std::exchange(state.options, options);
-        if (state.model && (!state.placedByHand || schedulingOptions(options) != schedulingOptions(before))) {
-            state.placedByHand = false;
-            return planModel(state.model, options, stop);
-        }
-        Schedule schedule = state.scene->plan->schedule;
-        schedule.options.budget.ram = options.budget.ram;
-        schedule.options.budget.reserve = options.budget.reserve;
-        if (options.runtime.planner == before.runtime.planner) {
-            return makePlan(std::move(schedule), {.ofBuffers = state.scene->plan->offsets});
-        }
-        schedule.options.runtime.planner = options.runtime.planner.value_or(Planner::Optimal);
-        return placeSchedule(std::move(schedule), stop);
+        PlanPtr plan = withOptions({state.scene->plan, state.model}, before, options, stop);
+        state.placedByHand =
+            state.placedByHand && (!state.model || optionsOfStage(options, Stage::Schedule) ==
+                                                       optionsOfStage(before, Stage::Schedule));
+        return plan;
     });
 }
 
@@ -147,14 +141,9 @@ void Document::moveBuffer(BufferId buffer, Bytes offset) {
         return;
     }
     change("Checking", History::Add, [root, offset](State& state, const std::stop_token&) {
-        Schedule schedule = state.scene->plan->schedule;
-        Offsets offsets{.ofBuffers = state.scene->plan->offsets};
-        offsets.ofBuffers[root] = offset;
-        if (std::optional<Bytes>& pinned = schedule.buffers[root].pinned) {
-            pinned = offset;
-        }
         state.placedByHand = true;
-        return makePlan(std::move(schedule), std::move(offsets));
+        state.options.runtime.planner.reset();
+        return withBufferAt(*state.scene->plan, root, offset);
     });
 }
 
@@ -205,10 +194,11 @@ void Document::show(State state) {
     const bool sameFile = before && state.path == state_.path;
     const bool sameSteps =
         sameFile && before->schedule.steps.size() == state.scene->plan->schedule.steps.size();
-    const bool sameBuffers = sameSteps && state.model == state_.model &&
-                             schedulingOptions(state.options) == schedulingOptions(state_.options) &&
-                             std::ranges::equal(before->schedule.buffers, state.scene->plan->schedule.buffers,
-                                                {}, &Buffer::key, &Buffer::key);
+    const bool sameBuffers =
+        sameSteps && state.model == state_.model &&
+        optionsOfStage(state.options, Stage::Schedule) == optionsOfStage(state_.options, Stage::Schedule) &&
+        std::ranges::equal(before->schedule.buffers, state.scene->plan->schedule.buffers, {}, &Buffer::key,
+                           &Buffer::key);
     const BufferId selected = sameFile ? selection_.buffer() : BufferId();
     const StepIndex step = sameSteps ? selection_.step() : StepIndex();
 
@@ -222,6 +212,9 @@ void Document::show(State state) {
     }
     state_ = std::move(state);
     asked_ = state_.options;
+    if (model() && (sameFile || asked_.device != DeviceOptions() || asked_.budget != BudgetOptions())) {
+        assumeDevice(asked_);
+    }
     runner_.setPlan(plan(), sameBuffers);
     watchFile();
     emit planChanged();

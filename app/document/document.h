@@ -4,6 +4,7 @@
 
 #include "app/document/runner.h"
 #include "app/document/timeline_scene.h"
+#include "core/devices/boards.h"
 
 namespace arenascope {
 
@@ -39,6 +40,17 @@ public:
 
     /// A model, an nnpackage (whose model becomes the open file), a saved plan or a list of buffers.
     void open(const Path& path, const PlanOptions& options = {});
+    /// The same with the device and the budget that were last used.
+    void openOnSameDevice(const Path& path);
+    void assumeDevice(const PlanOptions& options) {
+        device_ = {.device = options.device, .budget = options.budget};
+    }
+    [[nodiscard]] const PlanOptions& assumedDevice() const { return device_; }
+
+    /// The built-in boards, after those of the user's table.
+    [[nodiscard]] const std::vector<Board>& boards() const { return boards_; }
+    void useBoardTable(const Path& table);
+
     void reload();
     void close();
 
@@ -71,6 +83,7 @@ public:
 
 signals:
     void planChanged();
+    void boardsChanged();
     void opened();  ///< Follows `planChanged` if the file is another one.
 
     /// The options are those of the open plan again.
@@ -100,6 +113,8 @@ private:
 
     State state_;
     PlanOptions asked_;
+    PlanOptions device_;
+    std::vector<Board> boards_ = builtInBoards();
     std::set<Path> otherInputs_;
     std::vector<State> undoable_;
     std::vector<State> redoable_;

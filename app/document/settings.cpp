@@ -2,6 +2,8 @@
 
 #include <QFileInfo>
 
+#include "core/planning/options/option.h"
+
 namespace arenascope {
 
 std::vector<Path> Settings::recentFiles() const {
@@ -20,6 +22,34 @@ void Settings::addRecentFile(const Path& path) {
     files.prepend(QString::fromStdString(path.string()));
     files.removeDuplicates();
     setValue("recent", files.mid(0, mostRecentFiles));
+}
+
+PlanOptions Settings::device() const {
+    PlanOptions options;
+    for (const Option& option : optionTable()) {
+        try {
+            for (const QString& text :
+                 value(QString::fromStdString("device/" + option.jsonName())).toStringList()) {
+                option.set(options, text.toStdString());
+            }
+        } catch (const InputError&) {
+            option.clear(options);  // A damaged setting must not keep the window from opening.
+        }
+    }
+    return {.device = options.device, .budget = options.budget};
+}
+
+void Settings::setDevice(const PlanOptions& options) {
+    remove("device");
+    for (const Option& option : optionTable()) {
+        QStringList texts;
+        for (const std::string& text : option.values({.device = options.device, .budget = options.budget})) {
+            texts << QString::fromStdString(text);
+        }
+        if (!texts.isEmpty()) {
+            setValue(QString::fromStdString("device/" + option.jsonName()), texts);
+        }
+    }
 }
 
 Theme Settings::theme() const {

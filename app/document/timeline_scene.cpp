@@ -33,8 +33,9 @@ std::vector<PhaseRun> phaseRunsOf(const Schedule& schedule) {
 }  // namespace
 
 TimelineScene::TimelineScene(PlanPtr shown) : plan(std::move(shown)), phases(phaseRunsOf(plan->schedule)) {
-    if (const auto verdict = verdictOf(*plan);
-        verdict && verdict->headroom < plan->totalBytes / 2 && plan->totalBytes + verdict->headroom > 0_B) {
+    if (const auto& verdict = plan->verdict; verdict && verdict->ram &&
+                                             verdict->headroom < plan->totalBytes / 2 &&
+                                             plan->totalBytes + verdict->headroom > 0_B) {
         arenaBudget = plan->totalBytes + verdict->headroom;
     }
     bounds.time = {0, std::max(static_cast<double>(plan->schedule.steps.size()), 1.0)};

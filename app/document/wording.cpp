@@ -4,22 +4,6 @@
 
 namespace arenascope {
 
-QString qText(std::string_view text) {
-    return QString::fromStdString(printable(text));
-}
-
-QString sizeText(Bytes size) {
-    return QString::fromStdString(roundedSize(size));
-}
-
-QString shortSizeText(Bytes size) {
-    return sizeText(size).replace(".00 ", " ").replace(".0 ", " ");
-}
-
-QString addressText(Bytes offset) {
-    return QString::fromStdString(fmt::format("0x{:05x}", offset.value));
-}
-
 QString shortTypeText(const Step& step) {
     static const std::map<std::string, QString> abbreviations{
         {"AVERAGE_POOL_2D", "AvgPool"}, {"CONCATENATION", "Concat"}, {"DEPTHWISE_CONV_2D", "DwConv2D"},
@@ -54,16 +38,6 @@ QString bufferSummary(const Plan& plan, BufferId buffer) {
     }
     parts << sizeText(described.size);
     return parts.join(" · ");
-}
-
-QString escapedLines(const QStringList& lines) {
-    QStringList escaped;
-    for (const QString& line : lines) {
-        if (!line.isEmpty()) {
-            escaped << (escaped.isEmpty() ? "<b>" + line.toHtmlEscaped() + "</b>" : line.toHtmlEscaped());
-        }
-    }
-    return escaped.isEmpty() ? QString() : "<qt>" + escaped.join("<br>") + "</qt>";
 }
 
 }  // namespace arenascope

@@ -196,7 +196,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    document_.open(event->mimeData()->urls().front().toLocalFile().toStdString());
+    document_.openOnSameDevice(event->mimeData()->urls().front().toLocalFile().toStdString());
     event->acceptProposedAction();
 }
 

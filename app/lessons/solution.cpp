@@ -117,7 +117,8 @@ Feedback Solution::checkPlan(const Plan& learners) const {
         return {false,
                 "This plan has errors, so its size does not count. Findings lists them; Ctrl+Z undoes."};
     }
-    if (task_.kind == TaskKind::Pack && startingPlanner_ && theirs.runtime.planner != startingPlanner_) {
+    if (task_.kind == TaskKind::Pack && startingPlanner_ && theirs.runtime.planner &&
+        theirs.runtime.planner != startingPlanner_) {
         return {false, "That is a planner's work. Press Ctrl+Z, and drag the buffers yourself."};
     }
     if (theirs.training.mode != ours.training.mode || theirs.shapes.batch != ours.shapes.batch ||

@@ -19,6 +19,19 @@ BufferId partnerOf(const IndexedVector<BufferId, BufferId>& partners, BufferId b
     return buffer.valid() ? partners[buffer] : buffer;
 }
 
+QString baseTitle(const CompareBase& base) {
+    if (const auto* runtime = std::get_if<Runtime>(&base)) {
+        return qText(nameOf(*runtime)) + " runtime";
+    }
+    if (const auto* planner = std::get_if<Planner>(&base)) {
+        return qText(nameOf(*planner)) + " planner";
+    }
+    if (const auto* kept = std::get_if<PlanPtr>(&base)) {
+        return "kept plan of " + sizeText((*kept)->requiredBytes);
+    }
+    return qText(std::get<Path>(base).filename().string());
+}
+
 QString causesText(const Comparison& comparison) {
     constexpr int mostCauses = 3;
     std::vector<SizeChange> weightiest = comparison.causes;

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "app/document/compare_base.h"
 #include "app/frame/lazy_pane.h"
 #include "app/views/timeline_view.h"
 #include "app/widgets/table_view.h"
 #include "app/widgets/widgets.h"
 #include "core/planning/analysis/comparison.h"
+#include "core/workflows/compare.h"
 
 namespace arenascope {
 

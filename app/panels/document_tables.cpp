@@ -1,10 +1,10 @@
 #include "app/panels/document_tables.h"
 
-#include "app/document/option_edits.h"
 #include "app/document/wording.h"
 #include "app/views/plan_tables.h"
+#include "core/planning/options/option_changes.h"
+#include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/runtimes.h"
-#include "core/planning/search/runtime_table.h"
 
 namespace arenascope {
 namespace {
@@ -41,8 +41,7 @@ TableContent trainedOperatorTable(MainWindow& window, const PlanPtr& plan) {
         {"Type", 190, [plan, graph, op](int item) { return qText(graph->operators[op(item)].typeName()); }}};
     constexpr std::array titles{"Train", "Bias only", "Upper half", "Lower half"};
     for (std::size_t index = 0;
-         index < (runtimeEntry(*plan->schedule.options.runtime.name).trainsParts ? titles.size() : 1);
-         ++index) {
+         index < (traitsOf(*plan->schedule.options.runtime.name).trainsParts ? titles.size() : 1); ++index) {
         const auto part = static_cast<TrainedPart>(index);
         const auto ticked = [=](int item) {
             return trained.contains(op(item)) && trained.at(op(item)) == part;

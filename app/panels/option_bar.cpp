@@ -2,10 +2,11 @@
 
 #include <QLineEdit>
 
-#include "app/document/option_edits.h"
 #include "app/document/wording.h"
+#include "app/panels/device_chooser.h"
 #include "app/panels/options_dialog.h"
-#include "core/devices/boards.h"
+#include "core/planning/options/option_changes.h"
+#include "core/planning/options/runtime_traits.h"
 
 namespace arenascope {
 namespace {
@@ -25,7 +26,7 @@ void showChoice(Chooser* chooser, Value value) {
 }
 
 /// Exact, so that reading it back changes nothing.
-QString budgetText(Bytes budget) {
+QString exactBudgetText(Bytes budget) {
     return parseSize(shortSizeText(budget).toStdString()) == budget ? shortSizeText(budget)
                                                                     : QString("%1 B").arg(budget.value);
 }
@@ -33,8 +34,11 @@ QString budgetText(Bytes budget) {
 }  // namespace
 
 OptionBar::OptionBar(MainWindow& window) : window_(window), document_(window.document()), row_(rowOf({}, 7)) {
-    runtime_ = addControl("Runtime", Needs::Model, [this](PlanOptions& options, int value) {
-        options = withRuntime(options, currentRuntime(), static_cast<Runtime>(value));
+    addControl("Device", Needs::Plan, new DeviceChooser(window));
+    runtime_ = addControl("Runtime", Needs::Model, [](PlanOptions& options, int value) {
+        const auto runtime = static_cast<Runtime>(value);
+        options = onRuntime(traitsOf(runtime).trains ? options : withMode(options, runtime, Mode::Inference),
+                            runtime);
     });
     planner_ = addControl("Planner", Needs::Plan, [](PlanOptions& options, int value) {
         options.runtime.planner = static_cast<Planner>(value);
@@ -55,6 +59,7 @@ OptionBar::OptionBar(MainWindow& window) : window_(window), document_(window.doc
     });
     addBudget();
     offerNames<Runtime>(runtime_);
+    planner_->setPlaceholderText("by hand");
     offerNames<Planner>(planner_);
     offerNames<Mode>(mode_);
     offerNames<Optimizer>(optimizer_);
@@ -74,34 +79,37 @@ Runtime OptionBar::currentRuntime() const {
     return document_.options().runtime.name.value_or(*document_.plan()->schedule.options.runtime.name);
 }
 
+void OptionBar::addControl(const QString& caption, Needs needs, Chooser* chooser) {
+    const Control control{plainLabel(caption, "small"), chooser, needs};
+    control.caption->setIndent(controls_.empty() ? 0 : 7);
+    chooser->setToolTip(caption);
+    row_->addWidget(control.caption);
+    row_->addWidget(chooser);
+    controls_.push_back(control);
+}
+
 Chooser* OptionBar::addControl(const QString& caption, Needs needs,
                                const std::function<void(PlanOptions&, int)>& choose) {
-    const Control control{plainLabel(caption, "small"), new Chooser(caption), needs};
-    control.caption->setIndent(controls_.empty() ? 0 : 7);
-    control.chooser->setToolTip(caption);
-    row_->addWidget(control.caption);
-    row_->addWidget(control.chooser);
-    controls_.push_back(control);
-    if (choose) {
-        connect(control.chooser, &QComboBox::activated, this, [this, control, choose] {
-            PlanOptions options = document_.options();
-            choose(options, control.chooser->currentData().toInt());
-            document_.setOptions(options);
-        });
-    }
-    return control.chooser;
+    auto* chooser = new Chooser(caption);
+    addControl(caption, needs, chooser);
+    connect(chooser, &QComboBox::activated, this, [this, chooser, choose] {
+        PlanOptions options = document_.options();
+        choose(options, chooser->currentData().toInt());
+        document_.setOptions(options);
+    });
+    return chooser;
 }
 
 void OptionBar::addBudget() {
-    budget_ = addControl("Budget", Needs::Plan, {});
+    budget_ = new Chooser("Budget");
+    addControl("Budget", Needs::Plan, budget_);
     budget_->setEditable(true);
     budget_->setInsertPolicy(QComboBox::NoInsert);
     budget_->setCompleter(nullptr);
-    budget_->setToolTip("The RAM that there is: type a size or pick a board");
-    budget_->lineEdit()->setPlaceholderText("no budget");
+    budget_->setToolTip("The RAM that there is: type a size");
     budget_->addItem("no budget", QString());
-    for (const Board& board : knownBoards()) {
-        budget_->addItem(qText(board.name) + "  ·  " + shortSizeText(board.ram), budgetText(board.ram));
+    for (Bytes size(16 << 10); size <= Bytes(1 << 20); size += size) {
+        budget_->addItem(shortSizeText(size), shortSizeText(size));
     }
     connect(budget_, &QComboBox::activated, this, [this] { setBudget(budget_->currentData().toString()); });
     connect(budget_->lineEdit(), &QLineEdit::editingFinished, this, [this] {
@@ -114,13 +122,14 @@ void OptionBar::addBudget() {
 void OptionBar::setBudget(const QString& text) {
     budget_->setEditText(text);
     window_.attempt([&] {
-        const std::string word = text.trimmed().toStdString();
         PlanOptions options = document_.options();
         options.budget.ram.reset();
-        if (!word.empty()) {
-            const bool isSize = text.trimmed().front().isDigit();
-            options.budget.ram = within(
-                "the budget", [&] { return isSize ? parseSize(word) : boardNamed(knownBoards(), word).ram; });
+        options.budget.banks.clear();
+        if (!options.budget.modelIn.empty() && options.budget.modelIn != modelInFlash) {
+            options.budget.modelIn = modelInRam;
+        }
+        if (const std::string size = text.trimmed().toStdString(); !size.empty()) {
+            within("Budget", [&] { optionNamed("budget").set(options, size); });
         }
         document_.setOptions(options);
         if (budget_->hasFocus()) {
@@ -136,10 +145,13 @@ void OptionBar::showOptions() {
     }
     const PlanOptions& options = plan->schedule.options;
     showChoice(runtime_, options.runtime.name.value_or(Runtime::Ideal));
-    showChoice(planner_, options.runtime.planner.value_or(Planner::Optimal));
+    planner_->setCurrentIndex(options.runtime.planner ? static_cast<int>(*options.runtime.planner) : -1);
     showChoice(mode_, options.training.mode);
     showChoice(optimizer_, options.training.optimizer.value_or(Optimizer::Sgd));
-    budget_->setEditText(options.budget.ram ? budgetText(*options.budget.ram) : "");
+    const std::vector<Bank>& banks = options.budget.banks;
+    budget_->lineEdit()->setPlaceholderText(banks.empty() ? "no budget"
+                                                          : qText(counted(std::ssize(banks), "bank")));
+    budget_->setEditText(options.budget.ram && banks.empty() ? exactBudgetText(*options.budget.ram) : "");
     if (const ModelPtr& model = plan->schedule.model) {
         const Graph& graph = model->graphs[plan->schedule.entry];
         const Shape shape = graph.inputs.empty() ? Shape() : graph.tensors[graph.inputs.front()].shape;
@@ -154,7 +166,7 @@ void OptionBar::showOptions() {
     more_->setText(countOfOtherOptions(document_.options()) == 0
                        ? "More…"
                        : QString("More (%1)…").arg(countOfOtherOptions(document_.options())));
-    more_->setVisible(document_.model() != nullptr);
+
     showCaptionsThatFit();
 }
 

@@ -20,10 +20,12 @@ private:
         Needs needs;
     };
 
+    void addControl(const QString& caption, Needs needs, Chooser* chooser);
     /// `choose` gets the data of the chosen item.
     Chooser* addControl(const QString& caption, Needs needs,
                         const std::function<void(PlanOptions&, int)>& choose);
     void addBudget();
+
     void setBudget(const QString& text);
     void showOptions();
     void showTrainedLayers(const Plan& plan);

@@ -1,23 +1,23 @@
 #include "app/panels/options_dialog.h"
 
 #include <QtWidgets>
-#include <fmt/format.h>
 
 #include "app/document/wording.h"
 #include "app/widgets/widgets.h"
-#include "core/base/numbers.h"
+#include "core/base/split.h"
+#include "core/planning/options/option_changes.h"
 
 namespace arenascope {
 namespace {
 
-std::vector<std::string> wordsOf(const std::string& text, const char* separators) {
-    std::vector<std::string> words;
-    for (const QString& word : qText(text).split(QRegularExpression(separators), Qt::SkipEmptyParts)) {
-        words.push_back(word.trimmed().toStdString());
-    }
-    return words;
+/// The others have their controls in the option bar, or in the table of operators.
+bool isInDialog(const Option& option) {
+    constexpr std::array<std::string_view, 9> elsewhere{
+        "runtime", "planner", "mode", "train-layers", "trainable-ops", "optimizer", "board", "cpu", "budget"};
+    return std::ranges::count(elsewhere, option.name) == 0;
 }
 
+/// A row for each plan option that applies to the open plan. Each change plans again at once.
 class OptionsDialog : public QDialog {
 public:
     explicit OptionsDialog(MainWindow& window)
@@ -25,16 +25,21 @@ public:
         setWindowTitle("Plan options");
         setAttribute(Qt::WA_DeleteOnClose);
         form_->setContentsMargins(20, 16, 20, 16);
-        addModelRows();
-        addRuntimeRows();
-        addTrainingRows();
+        form_->setSizeConstraint(QLayout::SetMinimumSize);
+        for (const Option& option : optionTable()) {
+            if (isInDialog(option)) {
+                addRow(option);
+            }
+        }
         problem_ = paragraph({}, "bad");
         form_->addRow(problem_);
         QPushButton* done = makeButton("Close", "", [this] { accept(); });
         done->setAutoDefault(false);
         form_->addRow(rowOf({nullptr, done}));
-        connect(&document_, &Document::planChanged, this,
-                [this] { document_.model() ? showOptions() : accept(); });
+        connect(&document_, &Document::planChanged, this, [this] {
+            edited_ = nullptr;
+            document_.plan() ? showOptions() : accept();
+        });
         connect(&document_, &Document::opened, this, &QDialog::accept);
         connect(&document_, &Document::failed, this, [this](const QString& message) {
             showOptions();
@@ -44,198 +49,113 @@ public:
     }
 
 private:
-    using Read = std::function<std::string(const PlanOptions&)>;
-    using Write = std::function<void(PlanOptions&, const std::string&)>;
+    struct Row {
+        const Option* option;
+        QWidget* control;
+        std::function<void(const QString&)> show;  ///< Gets the option's values, joined by semicolons.
+    };
 
-    void addModelRows() {
-        const Model& model = *document_.model();
-        if (model.signatures.size() > 1) {
-            QStringList names{""};
-            std::ranges::transform(model.signatures, std::back_inserter(names),
-                                   [](const Signature& entry) { return qText(entry.name); });
-            addChoice(
-                "Signature", names, [](const PlanOptions& options) { return options.shapes.signature; },
-                [](PlanOptions& options, const std::string& name) {
-                    options.shapes.signature = name;
-                    options.shapes.inputs.clear();
-                });
-        }
-        addText(
-            "Input shapes", "as in the file, or 0=1x96x96x3",
-            [](const PlanOptions& options) {
-                return listed(options.shapes.inputs,
-                              [](const Shape& shape) { return fmt::format("{}", fmt::join(shape, "x")); });
-            },
-            [](PlanOptions& options, const std::string& text) {
-                options.shapes.inputs = assignments<Shape>(text, [](const std::string& dimensions) {
-                    Shape shape;
-                    std::ranges::transform(wordsOf(dimensions, "[xX×]"), std::back_inserter(shape),
-                                           parseNumber<std::int32_t>);
-                    return shape;
-                });
-            });
-        addCount("Batch", "the file's own", [](auto& options) -> auto& { return options.shapes.batch; });
-        addText(
-            "Reserve", "RAM for the rest of the firmware",
-            [](const PlanOptions& options) {
-                return options.budget.reserve > 0_B ? std::to_string(options.budget.reserve.value) : "";
-            },
-            [](PlanOptions& options, const std::string& text) {
-                options.budget.reserve = text.empty() ? 0_B : parseSize(text);
-            });
-    }
-
-    void addRuntimeRows() {
-        addSize("Alignment", "the runtime's own",
-                [](auto& options) -> auto& { return options.runtime.alignment; });
-        addText(
-            "Scratch", "your kernels', as CONV_2D=4KiB; 3=512",
-            [](const PlanOptions& options) {
-                return listed(options.runtime.scratch, [](Bytes size) { return size.value; });
-            },
-            [](PlanOptions& options, const std::string& text) {
-                options.runtime.scratch = assignments<Bytes>(text, parseSize);
-            });
-        addSize("Persistent tail (tflm)", "estimated, or as measured",
-                [](auto& options) -> auto& { return options.runtime.persistent; });
-        addSize("Heap header", "the simulated malloc's own",
-                [](auto& options) -> auto& { return options.runtime.heapHeader; });
-        addChoice(
-            "Executor (onert)", {"linear", "dataflow"},
-            [](const PlanOptions& options) { return std::string(nameOf(options.runtime.executor)); },
-            [](PlanOptions& options, const std::string& name) {
-                options.runtime.executor = parseName<Executor>(name, "executor");
-            });
-        addToggle("Keep the inputs to the end (onert-micro, ideal)",
-                  [](auto& options) -> auto& { return options.runtime.keepInput; });
-        addToggle("Let outputs overlap finished input rows",
-                  [](auto& options) -> auto& { return options.runtime.overlap; });
-    }
-
-    void addTrainingRows() {
-        const int first = form_->rowCount();
-        addChoice(
-            "Loss", {"mse", "cross-entropy"},
-            [this](const PlanOptions&) {
-                return std::string(nameOf(document_.plan()->schedule.options.training.loss.value_or(Loss{})));
-            },
-            [](PlanOptions& options, const std::string& name) {
-                options.training.loss = parseName<Loss>(name, "loss");
-            });
-        addCount("Micro-batch (ideal)", "the whole batch at once",
-                 [](auto& options) -> auto& { return options.training.microBatch; });
-        addToggle("Recompute activations (ideal)",
-                  [](auto& options) -> auto& { return options.training.recompute; });
-        addToggle("Plan kernel scratch in an arena (onert)",
-                  [](auto& options) -> auto& { return options.training.layerScope; });
-        shows_.emplace_back([this, first, past = form_->rowCount()](const PlanOptions& options) {
-            for (int row = first; row < past; ++row) {
-                form_->setRowVisible(row, options.training.mode == Mode::Training);
+    void addRow(const Option& option) {
+        if (option.isSwitch()) {
+            addCheckBox(option);
+        } else if (const auto* choice = std::get_if<OptionChoice>(&option.field)) {
+            addChooser(option, {choice->names.begin(), choice->names.end()});
+        } else if (option.name == "signature") {
+            std::vector<std::string> names;
+            if (const ModelPtr& model = document_.model()) {
+                std::ranges::transform(model->signatures, std::back_inserter(names), &Signature::name);
             }
-        });
-    }
-
-    template <typename Value, typename Spell>
-    static std::string listed(const std::map<std::string, Value>& entries, const Spell& spell) {
-        std::string text;
-        for (const auto& [name, value] : entries) {
-            text += fmt::format("{}{}={}", text.empty() ? "" : "; ", name, spell(value));
+            addChooser(option, names);
+        } else {
+            addTextField(option);
         }
-        return text;
+        rows_.back().control->setAccessibleName(qText(option.label));
+        rows_.back().control->setToolTip(escapedLines({qText(option.flag()), qText(option.help)}));
     }
 
-    template <typename Value>
-    static std::map<std::string, Value> assignments(const std::string& text,
-                                                    const std::function<Value(const std::string&)>& parse) {
-        std::map<std::string, Value> entries;
-        for (const std::string& entry : wordsOf(text, ";\\s*")) {
-            const std::size_t equals = entry.rfind('=');
-            require(equals != std::string::npos, "'{}' should look like NAME=VALUE", entry);
-            entries[std::string(trimmed(entry.substr(0, equals)))] = parse(entry.substr(equals + 1));
-        }
-        return entries;
-    }
-
-    void addText(const QString& label, const QString& hint, const Read& read, const Write& write) {
-        auto* field = new QLineEdit;
-        field->setAccessibleName(label);
-        field->setPlaceholderText(hint);
-        field->setMinimumWidth(field->fontMetrics().horizontalAdvance(hint) + 30);
-        form_->addRow(label, field);
-        shows_.emplace_back([=](const PlanOptions& options) {
-            if (!field->isModified()) {
-                field->setText(qText(read(options)));
-            }
-        });
-        connect(field, &QLineEdit::editingFinished, this, [=, this] {
-            field->setModified(false);
-            edit(label, [&](PlanOptions& options) { write(options, field->text().trimmed().toStdString()); });
-        });
-    }
-
-    void addSize(const QString& label, const QString& hint, auto member) {
-        addText(
-            label, hint,
-            [=](const PlanOptions& options) {
-                return member(options) ? std::to_string((member(options))->value) : "";
-            },
-            [=](PlanOptions& options, const std::string& text) {
-                member(options) = text.empty() ? std::nullopt : std::optional(parseSize(text));
-            });
-    }
-
-    void addCount(const QString& label, const QString& hint, auto member) {
-        addText(
-            label, hint,
-            [=](const PlanOptions& options) {
-                return member(options) ? std::to_string(*(member(options))) : "";
-            },
-            [=](PlanOptions& options, const std::string& text) {
-                member(options) =
-                    text.empty() ? std::nullopt : std::optional(parseNumber<std::int32_t>(text));
-            });
-    }
-
-    void addChoice(const QString& label, const QStringList& names, const Read& read, const Write& write) {
-        auto* chooser = new Chooser(label);
-        chooser->addItems(names);
-        form_->addRow(label, chooser);
-        shows_.emplace_back(
-            [=](const PlanOptions& options) { chooser->setCurrentText(qText(read(options))); });
-        connect(chooser, &QComboBox::textActivated, this, [=, this](const QString& name) {
-            edit(label, [&](PlanOptions& options) { write(options, name.toStdString()); });
-        });
-    }
-
-    void addToggle(const QString& label, auto member) {
-        auto* box = new QCheckBox(label);
+    void addCheckBox(const Option& option) {
+        auto* box = new QCheckBox(qText(option.label));
         form_->addRow(box);
-        shows_.emplace_back([=](const PlanOptions& options) { box->setChecked(member(options)); });
-        connect(box, &QCheckBox::clicked, this,
-                [=, this](bool on) { edit(label, [&](PlanOptions& options) { member(options) = on; }); });
+        rows_.push_back({&option, box, [box](const QString& text) { box->setChecked(!text.isEmpty()); }});
+        connect(box, &QCheckBox::clicked, this, [this, &option](bool on) { edit(option, on ? "true" : ""); });
     }
 
-    void edit(const QString& label, const std::function<void(PlanOptions&)>& change) {
+    void addChooser(const Option& option, const std::vector<std::string>& names) {
+        auto* chooser = new Chooser(qText(option.label));
+        chooser->addItem("default", QString());
+        for (const std::string& name : names) {
+            chooser->addItem(qText(name), QString::fromStdString(name));
+        }
+        form_->addRow(qText(option.label), chooser);
+        rows_.push_back({&option, chooser, [chooser](const QString& text) {
+                             chooser->setCurrentIndex(std::max(chooser->findData(text), 0));
+                         }});
+        connect(chooser, &QComboBox::activated, this,
+                [this, &option, chooser] { edit(option, chooser->currentData().toString().toStdString()); });
+    }
+
+    void addTextField(const Option& option) {
+        constexpr int fieldWidth = 300;
+        auto* field = new QLineEdit;
+        field->setPlaceholderText(qText(option.example) + (option.isRepeated() ? "; …" : ""));
+        field->setMinimumWidth(fieldWidth);
+        form_->addRow(qText(option.label), field);
+        // A value that was refused stays in its field, to be corrected.
+        rows_.push_back({&option, field, [this, field](const QString& text) {
+                             if (!field->isModified() && field != edited_) {
+                                 field->setText(text);
+                             }
+                         }});
+        connect(field, &QLineEdit::editingFinished, this, [this, &option, field] {
+            field->setModified(false);
+            edited_ = field;
+            edit(option, field->text().trimmed().toStdString());
+        });
+    }
+
+    void edit(const Option& option, std::string_view text) {
         try {
             PlanOptions options = document_.options();
-            change(options);
+            option.clear(options);
+            for (const std::string_view value : splitAt(text, option.isRepeated() ? ";" : "")) {
+                if (!value.empty()) {
+                    option.set(options, value);
+                }
+            }
+            if (options.shapes.signature != document_.options().shapes.signature) {
+                options.shapes.inputs.clear();  // They name the inputs of another graph.
+            }
+            problem_->clear();
             document_.setOptions(options);
         } catch (const InputError& error) {
-            problem_->setText(label + ": " + qText(error.what()));
+            problem_->setText(qText(option.label) + ": " + qText(error.what()));
         }
+    }
+
+    [[nodiscard]] bool applies(const Option& option) const {
+        const PlanOptions& options = document_.plan()->schedule.options;
+        if (!document_.model()) {
+            return option.stage != Stage::Schedule;
+        }
+        return hasOption(*options.runtime.name, option) &&
+               (!option.onlyTraining || options.training.mode == Mode::Training) &&
+               (option.name != "signature" || document_.model()->signatures.size() > 1);
     }
 
     void showOptions() {
         problem_->clear();
-        for (const auto& show : shows_) {
-            show(document_.options());
+        for (const auto& [option, control, show] : rows_) {
+            form_->setRowVisible(control, applies(*option));
+            show(
+                QString::fromStdString(fmt::to_string(fmt::join(option->values(document_.options()), "; "))));
         }
     }
 
     Document& document_;
     QFormLayout* form_;
     QLabel* problem_ = nullptr;
-    std::vector<std::function<void(const PlanOptions&)>> shows_;
+    QLineEdit* edited_ = nullptr;  ///< The field whose value has not been taken yet.
+    std::vector<Row> rows_;
 };
 
 }  // namespace
@@ -251,21 +171,11 @@ void showOptionsDialog(MainWindow& window) {
 }
 
 int countOfOtherOptions(const PlanOptions& options) {
-    const std::array set{!options.shapes.signature.empty(),
-                         !options.shapes.inputs.empty(),
-                         options.budget.reserve > 0_B,
-                         options.runtime.alignment.has_value(),
-                         !options.runtime.scratch.empty(),
-                         options.runtime.persistent.has_value(),
-                         options.runtime.heapHeader.has_value(),
-                         options.runtime.executor != Executor::Linear,
-                         options.runtime.keepInput,
-                         options.runtime.overlap,
-                         options.training.loss.has_value(),
-                         options.training.microBatch.has_value(),
-                         options.training.recompute,
-                         options.training.layerScope};
-    return static_cast<int>(std::ranges::count(set, true));
+    // What a board brings with it is no choice of the user's.
+    const PlanOptions chosen = options.device.board.empty() ? options : withoutDevice(options);
+    return static_cast<int>(std::ranges::count_if(optionTable(), [&](const Option& option) {
+        return isInDialog(option) && option.name != "batch" && option.isSet(chosen);
+    }));
 }
 
 }  // namespace arenascope

@@ -1,6 +1,7 @@
 #include "app/panels/remedies_panel.h"
 
 #include "app/document/wording.h"
+#include "core/planning/options/runtime_traits.h"
 #include "core/planning/verdict.h"
 
 namespace arenascope {
@@ -16,10 +17,10 @@ void RemediesPanel::offerSearch() {
     job_.abandon();
     searched_ = false;
     clearLayout(cards_);
-    const auto verdict = document_.model() ? verdictOf(*document_.plan()) : std::nullopt;
+    const auto verdict = document_.model() ? document_.plan()->verdict : std::nullopt;
     const bool over = verdict && verdict->fit == Fit::Over;
     setVisible(document_.model() != nullptr);
-    setHeading(over ? "Ways to fit " + shortSizeText(*document_.options().budget.ram) : "Ways to need less");
+    setHeading(over ? "Ways to fit" : "Ways to need less");
     if (over) {
         search();
     } else {
@@ -35,8 +36,8 @@ void RemediesPanel::search() {
     cards_->addWidget(paragraph("Planning the alternatives…", "small"));
     // A plan that fits needs no remedy, so what could still be saved is found without the budget.
     PlanOptions options = document_.options();
-    if (const auto verdict = verdictOf(*document_.plan()); verdict && verdict->fit == Fit::Fits) {
-        options.budget.ram.reset();
+    if (const auto& verdict = document_.plan()->verdict; verdict && verdict->fit == Fit::Fits) {
+        options.budget = {};
     }
     job_.start("Searching for ways to need less",
                [this, options, model = document_.model()](const std::stop_token& stop) {
@@ -55,12 +56,18 @@ void RemediesPanel::showRemedies(const Remedies& remedies) {
     for (const Remedy& remedy : remedies.ranked) {
         cards_->addWidget(cardOf(remedy));
     }
+    if (!remedies.inTheory.empty()) {
+        cards_->addWidget(paragraph("In theory only, since no runtime ships with these rules:", "small"));
+    }
+    for (const Remedy& remedy : remedies.inTheory) {
+        cards_->addWidget(cardOf(remedy));
+    }
 }
 
 QWidget* RemediesPanel::cardOf(const Remedy& remedy) {
     QPushButton* apply = makeButton("Apply", "link", [this, remedy] {
         PlanOptions options = remedy.options;
-        options.budget.ram = document_.options().budget.ram;
+        options.budget = document_.options().budget;
         if (remedy.rewritten) {
             document_.useModel(remedy.rewritten, options);
         } else {
@@ -68,8 +75,10 @@ QWidget* RemediesPanel::cardOf(const Remedy& remedy) {
         }
     });
     apply->setAccessibleName("Apply: " + qText(remedy.title));
-    const auto verdict = verdictOf(*document_.plan());
-    const bool enough = remedy.fits || !verdict || verdict->fit == Fit::Fits;
+    const auto& verdict = document_.plan()->verdict;
+    const bool isUsable =
+        traitsOf(remedy.options).ships || !traitsOf(document_.plan()->schedule.options).ships;
+    const bool enough = isUsable && (remedy.fits || !verdict || verdict->fit == Fit::Fits);
     auto* grid = new QGridLayout;
     grid->setContentsMargins(12, 8, 9, 7);
     grid->setVerticalSpacing(2);
@@ -85,8 +94,8 @@ QWidget* RemediesPanel::cardOf(const Remedy& remedy) {
     grid->addWidget(apply, 1, 1, Qt::AlignRight | Qt::AlignBottom);
     auto* card = new QFrame;
     card->setLayout(grid);
-    card->setToolTip(escapedLines({qText(exactSize(remedy.requiredBytes)),
-                                   (remedy.rewritten ? "arenascope optimize " : "") + qText(remedy.flags)}));
+    card->setToolTip(
+        escapedLines({qText(exactSize(remedy.requiredBytes)), qText(commandOf(remedy, document_.path()))}));
     setLook(card, "card");
     return card;
 }

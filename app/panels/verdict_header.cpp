@@ -5,6 +5,7 @@
 #include "app/widgets/canvas.h"
 #include "app/widgets/widgets.h"
 #include "core/planning/verdict.h"
+#include "core/reports/plan_sections.h"
 
 namespace arenascope {
 namespace {
@@ -46,7 +47,7 @@ struct Pill {
 };
 
 Pill pillOf(const Plan& plan, bool hasModel) {
-    const auto verdict = verdictOf(plan);
+    const auto& verdict = plan.verdict;
     if (verdict && verdict->fit == Fit::Over) {
         return {.text = qText(verdict->summary), .offersRemedies = hasModel};
     }
@@ -79,7 +80,10 @@ VerdictHeader::VerdictHeader(Document& document) {
         if (const PlanPtr plan = document.plan()) {
             const Pill shown = pillOf(*plan, document.model() != nullptr);
             headline->setPlan(*plan);
-            text->setText(shown.text);
+            const std::string& board = plan->schedule.options.device.board;
+            text->setText(board.empty() || shown.text.isEmpty() ? shown.text
+                                                                : qText(board) + ": " + shown.text);
+            pill->setToolTip(plan->verdict ? escapedLines({qText(budgetText(*plan->verdict))}) : QString());
             setLook(text, shown.look);
             setLook(pill, shown.ground);
             remedies->setVisible(shown.offersRemedies);

@@ -7,6 +7,7 @@
 #include "app/document/wording.h"
 #include "app/reports/headless_fonts.h"
 #include "app/views/headline.h"
+#include "app/views/role_colors.h"
 #include "app/views/timeline_painter.h"
 #include "core/planning/analysis/explain.h"
 #include "core/planning/verdict.h"
@@ -34,7 +35,7 @@ void paintPeakShares(QPainter& painter, const Theme& theme, QRectF line, const P
     const std::vector<Share> shares = whatFills(plan, plan.peakStep);
     for (const Share& share : std::span(shares).first(std::min(shares.size(), reportedShares))) {
         line.translate(0, line.height());
-        fillRounded(painter, {line.left(), line.center().y() - 5, 10, 10}, Theme::colorOf(share.role), 2.5);
+        fillRounded(painter, {line.left(), line.center().y() - 5, 10, 10}, colorOf(share.role), 2.5);
         drawText(painter, line.adjusted(16, 0, -80, 0), qText(share.label), {theme.text, 12});
         drawText(painter, line, sizeText(share.bytes), {theme.text, 12, QFont::Normal, Qt::AlignRight});
     }
@@ -65,13 +66,13 @@ void paintReport(QPaintDevice& device, const Plan& plan) {
     QPainter painter(&device);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.fillRect(QRect({}, reportSize), theme.page);
-    drawText(painter, {24, 16, width / 3, 20}, planCaption(plan), {theme.text, 14, QFont::DemiBold});
-    paintLegend(painter, theme, {width / 3 + 32, 16, width * 2 / 3 - 36, 20}, scene.roles);
+    drawText(painter, {24, 14, width - 44, 20}, planCaption(plan), {theme.text, 14, QFont::DemiBold});
+    paintLegend(painter, theme, {24, 90, width - 28, 20}, scene.roles);
     Headline(plan).paint(painter, theme, {24, 40, width - 360, 48});
-    if (const auto verdict = verdictOf(plan)) {
+    if (const auto& verdict = plan.verdict) {
         paintVerdictPill(painter, theme, *verdict);
     }
-    paintTimeline(painter, theme, TimeAxisLayout({0, 96, width, footer - 104}, scene), scene, scene.bounds);
+    paintTimeline(painter, theme, TimeAxisLayout({0, 112, width, footer - 120}, scene), scene, scene.bounds);
     drawLevel(painter, {24, 0, width - 44, 0}, footer - 6, theme.rule);
     if (plan.live.has(plan.peakStep)) {
         paintPeakShares(painter, theme, {24, footer, 320, 20}, plan);

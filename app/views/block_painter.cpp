@@ -4,6 +4,7 @@
 
 #include "app/document/wording.h"
 #include "app/views/block_raster.h"
+#include "app/views/role_colors.h"
 #include "core/planning/views.h"
 
 namespace arenascope {
@@ -14,7 +15,7 @@ constexpr std::size_t mostShapesInDocuments = 20'000;
 constexpr std::size_t mostBlockLabels = 250;
 
 QColor waitingColor(const Theme& theme, Role role) {
-    return theme.tint(Theme::colorOf(role), theme.dark ? 0.4 : 0.36);
+    return theme.tint(colorOf(role), theme.dark ? 0.4 : 0.36);
 }
 
 /// On whole pixels, with a gap to its neighbours where there is room, and never too thin to see.
@@ -48,13 +49,13 @@ void paintOverlap(QPainter& painter, const Theme& theme, const PlotScale& scale,
     const double top = scale.yOf(block.region.address.end) + 1;
     const double bottom = scale.yOf(block.region.address.begin);
     painter.setPen(QPen(theme.page, scale.stepWidth() > 8 ? 0.8 : 0.01));
-    painter.setBrush(Theme::colorOf(block.role));
+    painter.setBrush(colorOf(block.role));
     painter.drawPolygon(
         QPolygonF({{left, bottom}, {right, top}, grows ? QPointF(right, bottom) : QPointF(left, top)}));
     // The outline must not cut the wedge off from the rest of its buffer.
     if (block.region.time.length() > 1 && scale.stepWidth() > 8) {
         const double joint = grows ? right + 1 : left;
-        painter.fillRect(QRectF(joint - 3, top + 1, 4, bottom - top - 1), Theme::colorOf(block.role));
+        painter.fillRect(QRectF(joint - 3, top + 1, 4, bottom - top - 1), colorOf(block.role));
     }
 }
 
@@ -88,7 +89,7 @@ void paintPlaced(QPainter& painter, const Theme& theme, const PlotScale& scale, 
 void paintDynamic(QPainter& painter, const Theme& theme, const PlotScale& scale, const DrawnBlock& block,
                   const TimelineOverlay& overlay) {
     const QRectF shape = shapeOf(scale, block.region).adjusted(0.5, 1.5, -0.5, -0.5);
-    const QColor color = Theme::colorOf(block.role);
+    const QColor color = colorOf(block.role);
     const auto known = overlay.dynamicSizes.find(block.buffer);
     const bool isKnown = known != overlay.dynamicSizes.end();
     if (isKnown) {
@@ -116,7 +117,7 @@ void paintLabel(QPainter& painter, const Theme& theme, const PlotScale& scale, c
     const StepIndex step = scene.stepAt(scale.timeAt(box.left() + 9));
     const bool onSolid = buffer.storage != Storage::Dynamic &&
                          std::ranges::binary_search(scene.plan->uses[block.buffer], step);
-    TextStyle style{onSolid ? inkOn(Theme::colorOf(block.role)) : theme.text, 11, QFont::DemiBold};
+    TextStyle style{onSolid ? inkOn(colorOf(block.role)) : theme.text, 11, QFont::DemiBold};
     const QString key = qText(buffer.key);
     const double keyWidth = textWidth(key, style);
     const double spare = box.width() - 1 - keyWidth;
@@ -142,7 +143,7 @@ void paintLabel(QPainter& painter, const Theme& theme, const PlotScale& scale, c
 
 void paintLife(QPainter& painter, const Theme& theme, const PlotScale& scale, const Plan& plan,
                const DrawnBlock& block) {
-    const QColor solid = Theme::colorOf(block.role);
+    const QColor solid = colorOf(block.role);
     const std::vector<StepIndex>& uses = plan.uses[block.buffer];
     const QRectF whole = shapeOf(scale, block.region);
     fillShape(

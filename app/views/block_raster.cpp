@@ -1,5 +1,7 @@
 #include "app/views/block_raster.h"
 
+#include "app/views/role_colors.h"
+
 namespace arenascope {
 namespace {
 
@@ -50,7 +52,7 @@ QImage rasterizeBlocks(const Theme& theme, const PlotScale& scale, double densit
     std::array<std::array<QRgb, opacities.size()>, namesOf(Role{}).size()> shades{};
     for (std::size_t role = 0; role < shades.size(); ++role) {
         std::ranges::transform(opacities, shades[role].begin(), [&](double opacity) {
-            return theme.tint(Theme::colorOf(static_cast<Role>(role)), opacity).rgb();
+            return theme.tint(colorOf(static_cast<Role>(role)), opacity).rgb();
         });
     }
     BlockRaster raster(scale.viewport(), (scale.area().size() * density).toSize());

@@ -1,6 +1,7 @@
 #include "app/views/graph_painter.h"
 
 #include "app/document/wording.h"
+#include "app/views/role_colors.h"
 
 namespace arenascope {
 namespace {
@@ -14,9 +15,8 @@ void paintGraphEdge(QPainter& painter, const Theme& theme, const GraphScene& sce
     if (edge.buffer == selection.buffer() || edge.buffer == selection.hovered()) {
         stroke(edge.buffer == selection.buffer() ? theme.text : theme.muted, width + 4);
     }
-    stroke(
-        lit ? Theme::colorOf(scene.plan->schedule.buffers[edge.buffer].role) : theme.tint(theme.muted, 0.35),
-        width);
+    stroke(lit ? colorOf(scene.plan->schedule.buffers[edge.buffer].role) : theme.tint(theme.muted, 0.35),
+           width);
 }
 
 TextStyle edgeLabelStyle(const Theme& theme, bool lit) {

@@ -49,6 +49,12 @@ void Headline::paint(QPainter& painter, const Theme& theme, const QRectF& area) 
 QString planCaption(const Plan& plan) {
     const PlanOptions& options = plan.schedule.options;
     QStringList parts{qText(plan.schedule.model ? plan.schedule.model->name : plan.schedule.origin.name)};
+    if (const std::string device = deviceText(options.device); !device.empty()) {
+        parts << qText(device);
+    }
+    if (plan.verdict) {
+        parts << qText(budgetText(*plan.verdict));
+    }
     if (options.runtime.name) {
         parts << qText(nameOf(*options.runtime.name));
     }

@@ -4,6 +4,7 @@
 #include <QPainterPath>
 
 #include "app/document/wording.h"
+#include "app/views/role_colors.h"
 
 namespace arenascope {
 namespace {
@@ -19,9 +20,9 @@ QString stateName(MemoryRange::State state) {
 
 QColor stateColor(const Theme& theme, MemoryRange::State state, Role role) {
     switch (state) {
-        case MemoryRange::Waiting: return theme.tint(Theme::colorOf(role), 0.36);
-        case MemoryRange::Read: return Theme::colorOf(role);
-        case MemoryRange::Written: return blend(theme.text, Theme::colorOf(role), 0.45);
+        case MemoryRange::Waiting: return theme.tint(colorOf(role), 0.36);
+        case MemoryRange::Read: return colorOf(role);
+        case MemoryRange::Written: return blend(theme.text, colorOf(role), 0.45);
         case MemoryRange::Contested: return theme.bad;
         default: return theme.tint(theme.muted, 0.08);
     }

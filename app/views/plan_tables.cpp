@@ -1,6 +1,7 @@
 #include "app/views/plan_tables.h"
 
 #include "app/document/wording.h"
+#include "app/views/role_colors.h"
 #include "app/widgets/theme.h"
 #include "core/ir/operator_rules.h"
 #include "core/planning/analysis/explain.h"
@@ -72,7 +73,7 @@ TableContent bufferTable(const PlanPtr& plan) {
                         {.title = "Role",
                          .width = 146,
                          .text = [=](int item) { return qText(nameOf(buffer(item).role)); },
-                         .swatch = [=](int item) { return Theme::colorOf(buffer(item).role); }},
+                         .swatch = [=](int item) { return colorOf(buffer(item).role); }},
                         {"Size", 86, [=](int item) { return bufferSizeText(buffer(item)); },
                          [=](int item) { return static_cast<double>(buffer(item).size.value); }},
                         countColumn("Offset", widthFor(addressText(plan->totalBytes)), offset,

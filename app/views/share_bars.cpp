@@ -3,6 +3,7 @@
 #include <QMouseEvent>
 
 #include "app/document/wording.h"
+#include "app/views/role_colors.h"
 
 namespace arenascope {
 namespace {
@@ -65,7 +66,7 @@ void ShareBars::paint(QPainter& painter, const Theme& theme) {
         for (const auto& [box, buffer] : piecesOf(index)) {
             const bool lit = buffer == selection_.buffer() || buffer == selection_.hovered();
             fillRounded(painter, box.adjusted(0, 0, -1, 0),
-                        blend(theme.text, Theme::colorOf(share.role), lit ? 0.45 : 0), 2.5);
+                        blend(theme.text, colorOf(share.role), lit ? 0.45 : 0), 2.5);
         }
     }
 }

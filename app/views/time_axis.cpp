@@ -1,6 +1,7 @@
 #include "app/views/time_axis.h"
 
 #include "app/document/wording.h"
+#include "app/views/role_colors.h"
 
 namespace arenascope {
 namespace {
@@ -108,11 +109,11 @@ void paintStepNumbers(QPainter& painter, const Theme& theme, const QRectF& area,
 
 QColor phaseColor(const Theme& theme, Phase phase) {
     switch (phase) {
-        case Phase::Forward: return Theme::colorOf(Role::Activation);
-        case Phase::Backward: return Theme::colorOf(Role::BackPropagated);
-        case Phase::Recompute: return Theme::colorOf(Role::Input);
+        case Phase::Forward: return colorOf(Role::Activation);
+        case Phase::Backward: return colorOf(Role::BackPropagated);
+        case Phase::Recompute: return colorOf(Role::Input);
         case Phase::Loss: return theme.muted;
-        default: return Theme::colorOf(Role::Gradient);
+        default: return colorOf(Role::Gradient);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/document/wording.h"
 #include "app/views/block_painter.h"
+#include "app/views/role_colors.h"
 
 namespace arenascope {
 namespace {
@@ -74,7 +75,7 @@ public:
         if (!scale_.viewport().address.covers({address, address})) {
             return;
         }
-        const Bytes budget = *plan_.schedule.options.budget.ram;
+        const Bytes budget = plan_.verdict->available;
         const QString rest = budget == *scene_.arenaBudget
                                  ? ""
                                  : ", of which " + shortSizeText(*scene_.arenaBudget) + " for the arena";
@@ -218,7 +219,7 @@ void paintLegend(QPainter& painter, const Theme& theme, const QRectF& area, cons
     for (double y = area.center().y() - (lines.size() > 1 ? 7 : 0); const std::vector<Role>& line : lines) {
         double x = area.right() - std::transform_reduce(line.begin(), line.end(), 0.0, std::plus{}, widthOf);
         for (const Role role : line) {
-            fillRounded(painter, {x, y - swatch / 2, swatch, swatch}, Theme::colorOf(role), 2.5);
+            fillRounded(painter, {x, y - swatch / 2, swatch, swatch}, colorOf(role), 2.5);
             drawText(painter, {x + swatch + 5, y - 7, widthOf(role), 14}, qText(nameOf(role)), style);
             x += widthOf(role);
         }

@@ -1,6 +1,7 @@
 #include "app/views/value_view.h"
 
 #include "app/document/wording.h"
+#include "app/views/role_colors.h"
 
 namespace arenascope {
 namespace {
@@ -45,8 +46,7 @@ void paintHistogram(QPainter& painter, const Theme& theme, const QRectF& area,
     for (double x = area.left(); const std::int64_t count : statistics.histogram) {
         const double height =
             count == 0 ? 0 : std::max(area.height() * static_cast<double>(count) / tallest, 1.0);
-        painter.fillRect(QRectF(x, area.bottom() - height, width - 1, height),
-                         Theme::colorOf(Role::Activation));
+        painter.fillRect(QRectF(x, area.bottom() - height, width - 1, height), colorOf(Role::Activation));
         x += width;
     }
 }

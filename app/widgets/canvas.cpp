@@ -5,7 +5,7 @@
 #include <QWheelEvent>
 #include <cmath>
 
-#include "app/document/wording.h"
+#include "app/widgets/text.h"
 
 namespace arenascope {
 

@@ -1,6 +1,6 @@
 #include "app/widgets/table_model.h"
 
-#include "app/document/wording.h"
+#include "app/widgets/text.h"
 
 namespace arenascope {
 namespace {

@@ -31,13 +31,6 @@ QPalette paletteOf(const Theme& theme) {
 
 }  // namespace
 
-QColor Theme::colorOf(Role role) {
-    static constexpr std::array<QRgb, namesOf(Role{}).size()> byRole{0x4a8bdb, 0x30a880, 0x95e1fd, 0x636e74,
-                                                                     0x9a7a3a, 0x4543b4, 0xd3e07a, 0xa8380e,
-                                                                     0xe9a23b, 0xb54f9f, 0xe1aad8, 0xffd500};
-    return {byRole[static_cast<std::size_t>(role)]};
-}
-
 QColor Theme::tint(const QColor& color, double opacity) const {
     return blend(color, page, opacity);
 }

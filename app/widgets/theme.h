@@ -3,8 +3,6 @@
 #include <QColor>
 #include <QFont>
 
-#include "core/planning/buffer.h"
-
 namespace arenascope {
 
 /// Every colour that the window and the drawn reports use.
@@ -21,9 +19,6 @@ struct Theme {
     QColor good;
     QColor warning;
     QColor bad;
-
-    /// The hues differ in lightness too, so that they stay apart for colour-blind people.
-    [[nodiscard]] static QColor colorOf(Role role);
 
     /// `color` laid over the page with the given opacity.
     [[nodiscard]] QColor tint(const QColor& color, double opacity) const;

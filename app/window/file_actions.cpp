@@ -55,7 +55,7 @@ void addRecentMenu(MainWindow& window) {
         recent->clear();
         for (const Path& path : Settings().recentFiles()) {
             recent->addAction(qText(path.string()).replace('&', "&&"), &document,
-                              [&document, path] { document.open(path); });
+                              [&document, path] { document.openOnSameDevice(path); });
         }
         if (recent->isEmpty()) {
             recent->addAction("Nothing yet")->setEnabled(false);
@@ -67,7 +67,7 @@ void addRecentMenu(MainWindow& window) {
 
 void openAskedFile(MainWindow& window) {
     if (const auto file = askToOpen(window, "Open", planSourceFilter)) {
-        window.document().open(*file);
+        window.document().openOnSameDevice(*file);
     }
 }
 

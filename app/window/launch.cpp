@@ -7,6 +7,7 @@
 #include "app/lessons/lesson_panel.h"
 #include "app/widgets/no_display.h"
 #include "app/window/workbench.h"
+#include "core/workflows/open_plan.h"
 
 namespace arenascope {
 namespace {
@@ -39,7 +40,14 @@ void openRequested(Workbench& window, const WindowRequest& request, int patience
     if (patience > 0) {
         QTimer::singleShot(patience, &loop, &QEventLoop::quit);
     }
-    document.open(request.file, request.options);
+    // Flags that name a device or a budget win over what the window remembers.
+    PlanOptions options = request.options;
+    if (options.device == DeviceOptions() && options.budget == BudgetOptions() && !options.runtime.name &&
+        sourceKindOf(request.file) == SourceKind::Model) {
+        options.device = document.assumedDevice().device;
+        options.budget = document.assumedDevice().budget;
+    }
+    document.open(request.file, options);
     loop.exec();
     require(window.error().isEmpty(), "{}", window.error().toStdString());
     if (document.plan()) {
@@ -100,6 +108,9 @@ bool showWindow(const WindowRequest& request) {
     } else {
         window.resize(request.width, request.height);
         window.show();
+    }
+    if (!request.boardTable.empty()) {
+        window.document().useBoardTable(request.boardTable);
     }
     if (!request.lesson.empty()) {
         window.findChild<LessonPanel*>()->start(loadLesson(lessonPath(request.lesson)),

@@ -9,6 +9,7 @@ namespace arenascope {
 struct WindowRequest {
     Path file;
     PlanOptions options;
+    Path boardTable;
     std::optional<std::int32_t> step;
     std::string select;
     std::string view;

@@ -99,7 +99,7 @@ QWidget* makeRecentRow(Document& document) {
                 const QString name = links->parentWidget()->fontMetrics().elidedText(
                     qText(path.filename().string()), Qt::ElideMiddle, widestName);
                 links->addWidget(makeButton(QString(name).replace('&', "&&"), "link",
-                                            [&document, path] { document.open(path); }));
+                                            [&document, path] { document.openOnSameDevice(path); }));
             }
         }
         links->insertWidget(0, plainLabel(links->count() > 0 ? "RECENT" : "", "heading"));

@@ -1,38 +1,44 @@
+#include <algorithm>
+
 #include "arenascope/plan.h"
 #include "core/formats/plan_json.h"
+#include "core/planning/options/option_changes.h"
 #include "core/planning/search/plan_model.h"
 
 namespace arenascope::api {
 namespace {
 
-template <typename Enum>
-std::optional<Enum> choiceOrDefault(const std::string& word, std::string_view what) {
-    return word.empty() ? std::nullopt : std::optional(parseName<Enum>(word, what));
-}
-
-std::optional<std::int32_t> countOrDefault(std::int32_t count, std::string_view what) {
-    require(count >= 0, "{} is {}, and may not be negative", what, count);
-    return count == 0 ? std::nullopt : std::optional(count);
+/// The settings as the flags that say the same, less those at their defaults.
+std::vector<std::pair<std::string, std::string>> flagValuesOf(const PlanSettings& settings) {
+    const auto count = [](std::int32_t value) { return value == 0 ? std::string() : std::to_string(value); };
+    const auto toggle = [](bool isOn) { return std::string(isOn ? "true" : ""); };
+    std::vector<std::pair<std::string, std::string>> values{{"runtime", settings.runtime},
+                                                            {"planner", settings.planner},
+                                                            {"signature", settings.signature},
+                                                            {"batch", count(settings.batch)},
+                                                            {"keep-input", toggle(settings.keepInput)},
+                                                            {"overlap", toggle(settings.overlap)},
+                                                            {"mode", settings.training ? "training" : ""},
+                                                            {"train-layers", count(settings.trainLayers)},
+                                                            {"loss", settings.loss},
+                                                            {"optimizer", settings.optimizer},
+                                                            {"recompute", toggle(settings.recompute)},
+                                                            {"micro-batch", count(settings.microBatch)}};
+    std::erase_if(values, [](const auto& entry) { return entry.second.empty(); });
+    std::ranges::copy(settings.options, std::back_inserter(values));
+    return values;
 }
 
 PlanOptions planOptionsOf(const PlanSettings& settings) {
     PlanOptions options;
-    options.runtime.name = choiceOrDefault<Runtime>(settings.runtime, "runtime");
-    options.runtime.planner = choiceOrDefault<Planner>(settings.planner, "planner");
-    options.shapes.signature = settings.signature;
+    for (const auto& entry : flagValuesOf(settings)) {
+        const Option& option = optionNamed(entry.first);
+        within(option.flag(), [&] { option.set(options, entry.second); });
+    }
     for (const auto& [index, shape] : settings.inputShapes) {
         options.shapes.inputs[std::to_string(index)] = shape;
     }
-    options.shapes.batch = countOrDefault(settings.batch, "batch");
-    options.runtime.keepInput = settings.keepInput;
-    options.runtime.overlap = settings.overlap;
-    options.training.mode = settings.training ? Mode::Training : Mode::Inference;
-    options.training.trainLayers = countOrDefault(settings.trainLayers, "trainLayers");
-    options.training.loss = choiceOrDefault<Loss>(settings.loss, "loss");
-    options.training.optimizer = choiceOrDefault<Optimizer>(settings.optimizer, "optimizer");
-    options.training.recompute = settings.recompute;
-    options.training.microBatch = countOrDefault(settings.microBatch, "microBatch");
-    return options;
+    return onNamedBoard(options, settings.boardTable);
 }
 
 }  // namespace
@@ -66,6 +72,13 @@ std::vector<FindingInfo> Plan::findings() const {
             {std::string(nameOf(finding.level)), std::string(nameOf(finding.kind)), finding.message});
     }
     return findings;
+}
+
+std::optional<VerdictInfo> Plan::verdict() const {
+    if (!plan_->verdict) {
+        return std::nullopt;
+    }
+    return VerdictInfo{std::string(nameOf(plan_->verdict->fit)), plan_->verdict->summary};
 }
 
 std::string Plan::json() const {

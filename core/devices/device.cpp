@@ -1,5 +1,9 @@
 #include "core/devices/device.h"
 
+#include <algorithm>
+
+#include "core/base/limits.h"
+
 namespace arenascope {
 namespace {
 
@@ -38,6 +42,17 @@ Device usualDevice(Cpu cpu) {
         case Cpu::Host: break;
     }
     return {};
+}
+
+void addBank(std::vector<Bank>& banks, Bank bank) {
+    constexpr std::size_t mostBanks = 16;
+    bank.name = printable(bank.name);
+    require(!bank.name.empty(), "a bank needs a name");
+    require(std::ranges::count(banks, bank.name, &Bank::name) == 0, "two banks are named '{}'", bank.name);
+    require(bank.capacity <= limits::bufferSize, "a bank may have {} at most",
+            roundedSize(limits::bufferSize));
+    require(banks.size() < mostBanks, "there may be {} banks at most", mostBanks);
+    banks.push_back(std::move(bank));
 }
 
 }  // namespace arenascope

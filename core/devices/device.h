@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/base/bytes.h"
 #include "core/base/names.h"
@@ -69,5 +70,8 @@ struct Bank {
 
     bool operator==(const Bank&) const = default;
 };
+
+/// Refuses a name that is taken, and more banks than any chip has.
+void addBank(std::vector<Bank>& banks, Bank bank);
 
 }  // namespace arenascope

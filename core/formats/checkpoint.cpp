@@ -13,7 +13,7 @@
 
 #include "core/formats/packed_numbers.h"
 #include "core/ir/training_graph.h"
-#include "core/planning/runtimes/onert/lowered_graph.h"
+#include "core/planning/options/runtime_traits.h"
 
 namespace arenascope {
 namespace {
@@ -30,9 +30,9 @@ struct CheckpointLayout {
     bool sparse = false;  ///< onert-micro's: 0 stands for what is absent, be it a tensor or a section.
 };
 
-CheckpointLayout layoutOf(const Graph& graph, bool isOnert) {
-    if (isOnert) {
-        return {onert::LoweredGraph(graph, Mode::Training).checkpointOrder()};
+CheckpointLayout layoutOf(const Graph& graph, const RuntimeTraits& runtime) {
+    if (runtime.checkpointTensors != nullptr) {
+        return {runtime.checkpointTensors(graph)};
     }
     CheckpointLayout layout{.sparse = true};
     for (const TensorIndex tensor : graph.tensors.indexes()) {
@@ -162,8 +162,10 @@ std::map<TensorIndex, Bytes> momentSizesOf(const Schedule& schedule) {
 
 CheckpointLayout layoutWith(const Schedule& schedule, std::size_t entries) {
     const Graph& graph = schedule.model->graphs[schedule.entry];
-    const bool isOnert = schedule.options.runtime.name == Runtime::Onert;
-    for (const bool candidate : {isOnert, !isOnert}) {
+    // A checkpoint may come from another runtime, but the plan's own is the likeliest.
+    std::vector candidates{traitsOf(schedule.options)};
+    std::ranges::copy(allRuntimes(), std::back_inserter(candidates));
+    for (const RuntimeTraits& candidate : candidates) {
         if (CheckpointLayout layout = layoutOf(graph, candidate); layout.table.size() == entries) {
             return layout;
         }
@@ -178,7 +180,7 @@ CheckpointLayout layoutWith(const Schedule& schedule, std::size_t entries) {
 
 std::string checkpointBytes(const Schedule& schedule, const Checkpoint& checkpoint) {
     const Graph& graph = schedule.model->graphs[schedule.entry];
-    const CheckpointLayout layout = layoutOf(graph, schedule.options.runtime.name == Runtime::Onert);
+    const CheckpointLayout layout = layoutOf(graph, traitsOf(schedule.options));
     const std::vector<std::size_t> entries = storedEntries(schedule, layout, checkpoint);
     std::array<SectionData, 3> sections;
     auto& [weights, first, second] = sections;

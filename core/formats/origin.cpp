@@ -15,7 +15,8 @@ Origin originOf(const Schedule& schedule) {
     if (!model) {
         return schedule.origin;
     }
-    Origin origin{model->name, sha256Of(model->file.bytes), model->constantBytes()};
+    Origin origin{model->name, sha256Of(model->file.bytes), model->constantBytes(),
+                  Bytes(model->file.bytes.size())};
     const Graph& graph = model->graphs[schedule.entry];
     for (const TensorIndex input : graph.inputs) {
         origin.inputShapes.push_back(graph.tensors[input].shape);
@@ -37,6 +38,11 @@ std::string sha256Of(ConstData bytes) {
     std::array<unsigned char, 32> digest{};
     require(done && EVP_DigestFinal(context.get(), digest.data(), nullptr) == 1, "OpenSSL offers no SHA-256");
     return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+std::string digestOf(const std::vector<Bytes>& offsets) {
+    constexpr std::size_t digits = 16;  // It guards against no attacker, so a short one will do.
+    return sha256Of(std::as_bytes(std::span(offsets))).substr(0, digits);
 }
 
 }  // namespace arenascope

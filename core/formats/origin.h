@@ -13,4 +13,7 @@ Origin originOf(const Schedule& schedule);
 /// In lower-case hexadecimal.
 std::string sha256Of(ConstData bytes);
 
+/// Saved with a plan, so that loading can tell whether someone has edited its offsets.
+std::string digestOf(const std::vector<Bytes>& offsets);
+
 }  // namespace arenascope

@@ -4,8 +4,8 @@
 #include <limits>
 
 #include "core/base/files.h"
-#include "core/base/numbers.h"
 #include "core/formats/packed_numbers.h"
+#include "core/planning/options/option_values.h"
 
 namespace arenascope {
 namespace {
@@ -13,32 +13,6 @@ namespace {
 constexpr std::uint16_t configMagic = 29;
 constexpr std::uint8_t configVersion = 1;
 constexpr std::size_t configHeaderSize = 8;
-
-void addTrainableOp(TrainableOps& operators, OperatorIndex op, TrainedPart part) {
-    require(op.valid(), "there is no operator {}", op);
-    const auto [entry, added] = operators.emplace(op, part);
-    require(added || entry->second == part, "operator {} is listed as both {} and {}", op,
-            nameOf(entry->second), nameOf(part));
-}
-
-TrainableOps parseTrainableList(std::string_view text) {
-    TrainableOps operators;
-    while (!text.empty()) {
-        const std::size_t end = std::min(text.find_first_of(",;"), text.size());
-        const std::string_view item = trimmed(text.substr(0, end));
-        text.remove_prefix(std::min(end + 1, text.size()));
-        if (item.empty()) {
-            continue;
-        }
-        const std::size_t colon = item.find(':');
-        addTrainableOp(operators, OperatorIndex(parseNumber<std::int32_t>(trimmed(item.substr(0, colon)))),
-                       colon == std::string_view::npos
-                           ? TrainedPart::All
-                           : parseName<TrainedPart>(item.substr(colon + 1), "trained part"));
-    }
-    require(!operators.empty(), "it names no operator");
-    return operators;
-}
 
 }  // namespace
 
@@ -48,8 +22,11 @@ TrainableOps parseTrainableOps(const std::string& text) {
         const SharedData file = mapFile(text);
         return within(text, [&] { return parseTrainingConfig(file.bytes); });
     }
-    return within(fmt::format("'{}' is neither a file nor a list such as 3:bias,5:all", text),
-                  [&] { return parseTrainableList(text); });
+    return within(fmt::format("'{}' is neither a file nor a list such as 3:bias,5:all", text), [&] {
+        TrainableOps operators;
+        readValue(text, operators);
+        return operators;
+    });
 }
 
 TrainableOps parseTrainingConfig(ConstData file) {

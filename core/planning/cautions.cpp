@@ -54,4 +54,12 @@ std::vector<Finding> findCautions(const Plan& plan, const Lives& lives) {
     return findings;
 }
 
+bool holdsUnder(const Finding& finding, std::optional<Planner> planner) {
+    switch (finding.kind) {
+        case FindingKind::TwoOrders: return planner != Planner::Bump;  // Bump reuses no bytes.
+        case FindingKind::EmptyClaim: return planner == Planner::FirstFit;
+        default: return true;
+    }
+}
+
 }  // namespace arenascope

@@ -1,25 +1,14 @@
 #include "core/planning/checker.h"
 
 #include <algorithm>
-#include <limits>
 #include <set>
 
 #include "core/ir/op_names.h"
 #include "core/ir/operator_rules.h"
+#include "core/planning/options/runtime_traits.h"
 
 namespace arenascope {
 namespace {
-
-/// Where the 32-bit offsets of the real runtime end. Those of TFLite Micro are signed.
-std::optional<Bytes> largestArenaOf(Runtime runtime) {
-    switch (runtime) {
-        case Runtime::Onert:
-        case Runtime::OnertMicro: return Bytes(std::numeric_limits<std::uint32_t>::max());
-        case Runtime::Tflm: return Bytes(std::numeric_limits<std::int32_t>::max());
-        case Runtime::Ideal: break;
-    }
-    return std::nullopt;
-}
 
 class FaultFinder {
 public:
@@ -56,12 +45,12 @@ public:
     }
 
     void checkArenaSize(ArenaIndex arena, Bytes size) {
-        const Runtime runtime = schedule_.options.runtime.name.value_or(Runtime::Ideal);
-        if (const auto limit = largestArenaOf(runtime); limit && size > *limit) {
+        const RuntimeTraits& runtime = traitsOf(schedule_.options);
+        if (const auto limit = runtime.largestArena; limit && size > *limit) {
             findings_.push_back(
                 {Level::Error, FindingKind::Overflow,
                  fmt::format("The arena '{}' needs {}, but the 32-bit sizes of the real {} end at {}.",
-                             schedule_.arenas[arena].name, exactSize(size), nameOf(runtime),
+                             schedule_.arenas[arena].name, exactSize(size), nameOf(runtime.runtime),
                              groupedDigits(limit->value))});
         }
     }

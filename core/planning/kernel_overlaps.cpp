@@ -48,6 +48,9 @@ std::string OverlapHazard::text() const {
 std::vector<OverlapHazard> overlapHazards(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
     std::vector<OverlapHazard> hazards;
+    if (!schedule.model) {
+        return hazards;
+    }
     for (const OverlapRules& kernels : allOverlapRules()) {
         for (const StepIndex step : schedule.steps.indexes()) {
             const BufferId output = schedule.steps[step].bufferAt(Port::Output);
@@ -68,8 +71,9 @@ std::optional<Finding> overlapFinding(const Plan& plan) {
     if (options.runtime.overlap && !own.examined) {
         finding.message =
             fmt::format("No overlap is known to be safe on {}, so --overlap does nothing.", own.name);
-    } else if (options.runtime.overlap && options.runtime.planner != Planner::Optimal) {
-        finding.message = "only the optimal planner makes use of --overlap; add --planner optimal";
+    } else if (options.runtime.overlap && options.runtime.planner != Planner::Optimal &&
+               std::ranges::none_of(plan.overlaps, &BufferId::valid)) {
+        finding.message = "This planner made no use of --overlap; --planner optimal makes the most of it.";
     } else if (std::ranges::any_of(plan.overlaps, &BufferId::valid) && !plan.hasErrors()) {
         finding.message = fmt::format(
             "Outputs overwrite the parts of their inputs that are no longer needed, at distances "

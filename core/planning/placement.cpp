@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/planning/options/runtime_traits.h"
+
 namespace arenascope {
 namespace {
 
@@ -11,8 +13,7 @@ Offsets plannedOffsets(const Schedule& schedule, const std::stop_token& stop) {
     IndexedVector<ArenaIndex, Bytes> tops(schedule.arenas.size());
     for (const ArenaIndex arena : schedule.arenas.indexes()) {
         const auto [problem, buffers] = problemOf(schedule, arena);
-        const Placement placement =
-            place(schedule.options.runtime.planner.value_or(Planner::Optimal), problem, {}, stop);
+        const Placement placement = place(plannerOf(schedule.options), problem, {}, stop);
         offsets.provedBounds.add(placement.provedBound);
         for (const ItemIndex item : buffers.indexes()) {
             offsets.ofBuffers[buffers[item]] = placement.offsets[item];
@@ -34,7 +35,7 @@ Offsets plannedOffsets(const Schedule& schedule, const std::stop_token& stop) {
 ArenaProblem problemOf(const Schedule& schedule, ArenaIndex index) {
     const Arena& arena = schedule.arenas[index];
     ArenaProblem result{.problem = {.blockHeader = arena.blockHeader,
-                                    .emptyClaimsDisplace = schedule.options.runtime.name == Runtime::Onert}};
+                                    .emptyClaimsDisplace = traitsOf(schedule.options).emptyClaimsDisplace}};
     for (const Event<BufferId>& event : arena.events) {
         if (event.kind == Event<BufferId>::Claim) {
             result.buffers.add(event.id);
@@ -74,8 +75,15 @@ ArenaProblem problemOf(const Schedule& schedule, ArenaIndex index) {
 }
 
 PlanPtr placeSchedule(Schedule schedule, const std::stop_token& stop) {
+    schedule.options.runtime.planner = plannerOf(schedule.options);
     return makePlanWith(std::move(schedule),
                         [&](const Schedule& marked) { return plannedOffsets(marked, stop); });
+}
+
+PlanPtr withPlanner(const Plan& plan, Planner planner, const std::stop_token& stop) {
+    Schedule schedule = plan.schedule;
+    schedule.options.runtime.planner = planner;
+    return placeSchedule(std::move(schedule), stop);
 }
 
 }  // namespace arenascope

@@ -15,4 +15,7 @@ ArenaProblem problemOf(const Schedule& schedule, ArenaIndex arena);
 /// Fills every arena with the planner that the schedule's options name.
 PlanPtr placeSchedule(Schedule schedule, const std::stop_token& stop = {});
 
+/// The same schedule, placed by another planner.
+PlanPtr withPlanner(const Plan& plan, Planner planner, const std::stop_token& stop = {});
+
 }  // namespace arenascope

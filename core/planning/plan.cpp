@@ -7,6 +7,8 @@
 #include "core/base/limits.h"
 #include "core/planning/cautions.h"
 #include "core/planning/checker.h"
+#include "core/planning/demand.h"
+#include "core/planning/kernel_overlaps.h"
 #include "core/planning/safe_overlaps.h"
 #include "core/planning/views.h"
 
@@ -163,6 +165,23 @@ void addUp(Plan& plan) {
         std::ranges::count(plan.schedule.findings, FindingKind::CustomOperator, &Finding::kind) > 0;
 }
 
+/// Only the model tells on which kernels the overlaps go wrong. So the finding is saved with the schedule,
+/// and a plan without its model keeps it for as long as it has overlaps.
+void renewOverlapFinding(Plan& plan) {
+    const auto isAboutOverlaps = [](const Finding& finding) { return finding.kind == FindingKind::Overlap; };
+    if (!plan.schedule.model && std::ranges::any_of(plan.overlaps, &BufferId::valid) &&
+        std::ranges::any_of(plan.findings, isAboutOverlaps)) {
+        return;
+    }
+    const std::optional<Finding> renewed = overlapFinding(plan);
+    for (std::vector<Finding>* findings : {&plan.schedule.findings, &plan.findings}) {
+        std::erase_if(*findings, isAboutOverlaps);
+        if (renewed) {
+            findings->push_back(*renewed);
+        }
+    }
+}
+
 }  // namespace
 
 Bytes requiredBytesWith(Bytes arenas, const std::vector<OutsidePart>& outside) {
@@ -205,7 +224,12 @@ PlanPtr makePlanWith(Schedule schedule, const Placer& placer) {
          {findFaults(*plan, lives, collisions), plan->schedule.findings, findCautions(*plan, lives)}) {
         plan->findings.insert(plan->findings.end(), found.begin(), found.end());
     }
+    std::erase_if(plan->findings, [&](const Finding& finding) {
+        return !holdsUnder(finding, plan->schedule.options.runtime.planner);
+    });
+    renewOverlapFinding(*plan);
     std::ranges::stable_sort(plan->findings, {}, &Finding::level);
+    plan->verdict = judge(demandOf(*plan), plan->schedule.options.budget);
     return plan;
 }
 

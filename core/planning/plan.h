@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/planning/schedule.h"
+#include "core/planning/verdict.h"
 
 namespace arenascope {
 
@@ -29,6 +30,8 @@ struct Plan {
     bool estimated = false;  ///< A part of `requiredBytes` is an estimate.
     /// Buffers sized at run time, or what an unknown custom operator needs, come on top of `requiredBytes`.
     bool hasUnknownSizes = false;
+
+    std::optional<Verdict> verdict;  ///< Absent without a budget.
 
     [[nodiscard]] bool hasErrors() const;
 };

@@ -75,6 +75,7 @@ struct Origin {
     std::string name;
     std::string sha256;  ///< Empty for a list of buffers.
     Bytes constantBytes;
+    Bytes fileBytes;
     std::vector<Shape> inputShapes;  ///< Of one pass over the entry graph.
 };
 

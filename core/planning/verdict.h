@@ -1,24 +1,41 @@
 #pragma once
 
-#include "core/planning/plan.h"
+#include "core/planning/memory_use.h"
 
 namespace arenascope {
 
-/// `Unsafe`: small enough, but with an error finding. `Unknown`: small enough so far, but with run-time
-/// sizes.
-enum class Fit : std::int8_t { Fits, Over, Unsafe, Unknown };
-constexpr auto namesOf(Fit /*tag*/) {
-    return Names{"fits", "over", "unsafe", "unknown"};
-}
-
-struct Verdict {
-    Fit fit = Fit::Fits;
-    Bytes available;      ///< The budget less the reserve.
-    Bytes headroom;       ///< Negative when over.
-    std::string summary;  ///< "44.2 KiB over budget", "fits, 3.0 KiB to spare (estimate)".
+/// What one plan, or a firmware of several, asks of a device.
+struct Demand {
+    Piece whole;               ///< All of its RAM in one bank.
+    std::vector<Piece> apart;  ///< The same cut up, the piece whose speed matters most first. May be empty.
+    Bytes flash;
+    bool estimated = false;
+    bool faulty = false;
+    std::string doubt;    ///< Why even enough room would be no promise; empty if it would.
+    Bytes uncertainty;    ///< What a device may need on top, where none is named.
+    std::string setting;  ///< Where it fits, if that is not the user's device: " on a desktop".
 };
 
-/// Holds `requiredBytes` against the budget in the plan's options; nothing if there is none.
-std::optional<Verdict> verdictOf(const Plan& plan);
+/// The one answer to "does it fit?", on RAM and flash together. Every output shows this and no other.
+struct Verdict {
+    Fit fit = Fit::Fits;
+    std::string summary;  ///< "44.2 KiB over budget", "fits, 3.0 KiB to spare".
+
+    std::optional<MemoryUse> ram;  ///< All banks together.
+    std::optional<MemoryUse> flash;
+    std::vector<MemoryUse> banks;  ///< Only if the budget names banks.
+
+    Bytes headroom;   ///< Of the fullest bank in use; when over, minus the bytes that the banks lack.
+    Bytes available;  ///< The required bytes plus the headroom. With one bank, the budget less the reserve.
+
+    [[nodiscard]] bool lacksRam() const { return ram && ram->state == Fit::Over; }
+    [[nodiscard]] bool lacksFlash() const { return flash && flash->state == Fit::Over; }
+};
+
+/// Nothing if the budget limits neither RAM nor flash.
+std::optional<Verdict> judge(const Demand& demand, const BudgetOptions& budget);
+
+/// "head in dtcm, tail in sram".
+std::string placesText(const std::vector<MemoryUse>& banks);
 
 }  // namespace arenascope

@@ -6,8 +6,8 @@
 
 #include "core/formats/origin.h"
 #include "core/ir/op_names.h"
+#include "core/planning/options/runtime_traits.h"
 #include "core/planning/search/plan_model.h"
-#include "core/planning/search/runtime_table.h"
 #include "core/reports/c_array.h"
 #include "core/reports/c_text.h"
 #include "core/reports/plan_sections.h"
@@ -22,8 +22,7 @@ PlanPtr stockPlanOf(const Plan& plan) {
     if (std::ranges::count(plan.findings, FindingKind::Resized, &Finding::kind) > 0) {
         return nullptr;
     }
-    const bool noSuchRuntime =
-        !options.runtime.name || runtimeEntry(*options.runtime.name).stockPlanners.empty();
+    const bool noSuchRuntime = !options.runtime.name || traitsOf(*options.runtime.name).stockPlanners.empty();
     if (noSuchRuntime || (!schedule.model && isStock(options))) {
         return std::make_shared<Plan>(plan);
     }
@@ -93,7 +92,7 @@ std::string sizeMacros(const Plan& plan, const std::string& prefix) {
 /// Other kernels ask for other scratch, and may not survive the plan's overlaps.
 std::string kernelGuards(const Plan& plan) {
     const PlanOptions& options = plan.schedule.options;
-    if (!options.runtime.name || !runtimeEntry(*options.runtime.name).readsOfflinePlan) {
+    if (!options.runtime.name || !traitsOf(*options.runtime.name).readsOfflinePlan) {
         return {};
     }
     const Device device = options.device.resolved();

@@ -32,8 +32,8 @@ std::string sideLine(std::string_view side, const Plan& plan) {
 PageSection totalsSection(const Comparison& comparison, std::optional<Bytes> maxGrowth) {
     PageSection section = changesSection(growthText(comparison.required), "Part", comparison.parts);
     section.lines = {sideLine("Base", *comparison.before), sideLine("Now", *comparison.after)};
-    if (const auto verdict = verdictOf(*comparison.after)) {
-        section.lines.push_back(budgetLine(comparison.after->schedule.options, *verdict));
+    if (const auto& verdict = comparison.after->verdict) {
+        section.lines.push_back(fmt::format("Budget of {}: {}", budgetText(*verdict), verdict->summary));
     }
     if (maxGrowth) {
         const std::string failure = growthFailure(comparison, *maxGrowth);

@@ -33,7 +33,7 @@ std::string pageData(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
     const std::string data = JsonWriter::document([&](JsonWriter& json) {
         json.field("peak", plan.peakStep);
-        if (const auto verdict = verdictOf(plan)) {
+        if (const auto& verdict = plan.verdict; verdict && verdict->ram) {
             json.field("room", plan.totalBytes + verdict->headroom);
         }
         json.records("arenas", plan.arenas.indexes(), [&](ArenaIndex arena) {
@@ -65,7 +65,7 @@ std::string badgeHtml(const Plan& plan) {
     const auto badge = [](std::string_view tone, std::string_view text) {
         return fmt::format(R"(<span class="badge {}">{}</span>)", tone, htmlEscaped(text));
     };
-    const auto verdict = verdictOf(plan);
+    const auto& verdict = plan.verdict;
     return (verdict ? badge(verdict->fit == Fit::Fits ? "good" : "bad", verdict->summary) : "") +
            (plan.hasErrors() ? badge("bad", "has errors: see the findings")
                              : badge("good", "checked, no errors"));
@@ -78,8 +78,7 @@ PageSection remediesSection(const Remedies& remedies, bool hasBudget) {
         section.rows.push_back(
             {remedy.title + (hasBudget && !remedy.fits ? " (not enough)" : ""),
              (remedy.estimated ? "about " : "") + groupedDigits(remedy.requiredBytes.value), remedy.cost,
-             remedy.stockRuntime ? "yes" : "no",
-             (remedy.rewritten ? "arenascope optimize " : "") + remedy.flags});
+             remedy.stockRuntime ? "yes" : "no", commandOf(remedy, remedies.plan->schedule.model->name)});
     }
     if (remedies.floor) {
         section.lines.push_back(remedies.floor->explanation);
@@ -92,7 +91,7 @@ PageSection remediesSection(const Remedies& remedies, bool hasBudget) {
 std::string planHtml(const Plan& plan, const Remedies& remedies) {
     constexpr std::size_t findingsOnPage = 200;
     Page page = planPage(plan, findingsOnPage);
-    page.sections.push_back(remediesSection(remedies, plan.schedule.options.budget.ram.has_value()));
+    page.sections.push_back(remediesSection(remedies, plan.verdict.has_value()));
     std::string sections;
     for (const PageSection& section : page.sections) {
         sections += sectionAsHtml(section);

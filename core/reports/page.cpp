@@ -96,7 +96,8 @@ std::string htmlRow(const PageSection& section, const std::vector<std::string>& 
 }  // namespace
 
 std::string pageAsText(const Page& page) {
-    std::string text = fmt::format("{}: {}\n", printable(page.title), printable(page.subtitle));
+    std::string text =
+        page.title.empty() ? "" : fmt::format("{}: {}\n", printable(page.title), printable(page.subtitle));
     for (const PageSection& section : page.sections) {
         if (section.empty()) {
             continue;

@@ -5,6 +5,7 @@
 
 #include "core/formats/origin.h"
 #include "core/planning/analysis/explain.h"
+#include "core/workflows/common_cpus.h"
 
 namespace arenascope {
 namespace {
@@ -56,6 +57,26 @@ std::string flashLine(const Schedule& schedule) {
                        groupedDigits(schedule.model->constantBytes().value));
 }
 
+PageSection commonCpusSection(const Plan& plan) {
+    PageSection section{"On a microcontroller", {{"CPU"}, {"Bytes", PageColumn::Right}, {"Note"}}};
+    for (const SizeOnCpu& size : sizesOnCommonCpus(plan)) {
+        std::string note;
+        if (size.firstError) {
+            note = size.firstError == FindingKind::Refused ? "refused there" : "wrong results there";
+        } else if (size.verdict && size.verdict->fit != Fit::Fits) {
+            note = size.verdict->summary;
+        }
+        const std::string_view hedge = size.hasUnknownSizes ? "at least " : size.estimated ? "about " : "";
+        section.rows.push_back({std::string(nameOf(size.device.cpu)),
+                                fmt::format("{}{}", hedge, groupedDigits(size.requiredBytes.value)), note});
+    }
+    if (!section.rows.empty()) {
+        section.lines.emplace_back(
+            "The other figures are a 64-bit desktop's. Choose your device with --cpu or --board");
+    }
+    return section;
+}
+
 std::string largestOf(const Plan& plan, const Share& share) {
     constexpr std::size_t mostNamed = 3;
     std::vector<std::string> names;
@@ -72,11 +93,14 @@ std::string largestOf(const Plan& plan, const Share& share) {
 
 std::string setupText(const PlanOptions& options) {
     std::vector<std::string> words;
+    if (std::string device = deviceText(options.device); !device.empty()) {
+        words.push_back(std::move(device));
+    }
     if (options.runtime.name) {
         words.push_back(fmt::format("{} runtime", nameOf(*options.runtime.name)));
     }
     words.push_back(options.runtime.planner ? fmt::format("{} planner", nameOf(*options.runtime.planner))
-                                            : "offsets as given");
+                                            : "offsets set by hand");
     if (options.runtime.name) {
         words.emplace_back(nameOf(options.training.mode));
     }
@@ -126,12 +150,76 @@ std::optional<std::string> gapsText(const Plan& plan) {
     return percentText(plan.totalBytes - plan.lowerBound, plan.totalBytes) + " lost to gaps";
 }
 
-std::string budgetLine(const PlanOptions& options, const Verdict& verdict) {
-    const std::string reserve =
-        options.budget.reserve == 0_B
-            ? ""
-            : fmt::format(", less a reserve of {}", exactSize(options.budget.reserve));
-    return fmt::format("Budget of {}{}: {}", exactSize(*options.budget.ram), reserve, verdict.summary);
+std::string deviceText(const DeviceOptions& options) {
+    if (!options.cpu) {
+        return options.board;
+    }
+    const Device device = options.resolved();
+    std::string cpu = fmt::format("{} with {} kernels", nameOf(device.cpu), nameOf(device.kernels));
+    if (options.malloc) {
+        cpu += fmt::format(" and {}", nameOf(device.malloc));
+    }
+    return options.board.empty() ? cpu : fmt::format("{} ({})", options.board, cpu);
+}
+
+std::string budgetText(const Verdict& verdict) {
+    std::vector<std::string> parts;
+    for (const auto& [memory, name] : {std::pair{verdict.ram, "RAM"}, std::pair{verdict.flash, "flash"}}) {
+        if (memory) {
+            parts.push_back(fmt::format(
+                "{} of {}{}", roundedSize(memory->capacity), name,
+                memory->reserve > 0_B ? " less a reserve of " + roundedSize(memory->reserve) : ""));
+        }
+    }
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+PageSection verdictSection(const DeviceOptions& device, const std::optional<Verdict>& verdict) {
+    if (!verdict) {
+        return {};
+    }
+    PageSection section{
+        fmt::format("Verdict{}: {}", device.board.empty() ? "" : " for " + device.board, verdict->summary),
+        {{"Memory"},
+         {"Budget", PageColumn::Right},
+         {"Reserve", PageColumn::Right},
+         {"Needed", PageColumn::Right},
+         {"Note"}}};
+    const auto addRow = [&](const std::string& name, const MemoryUse& use) {
+        std::string note = fmt::to_string(fmt::join(use.holds, ", "));
+        if (use.state == Fit::Over) {
+            note += fmt::format("{}{} bytes short", note.empty() ? "" : "; ",
+                                groupedDigits(-use.headroom().value));
+        }
+        section.rows.push_back({name, groupedDigits(use.capacity.value), groupedDigits(use.reserve.value),
+                                groupedDigits(use.used.value), note});
+    };
+    for (const MemoryUse& bank : verdict->banks) {
+        addRow(bank.name, bank);
+    }
+    if (verdict->ram && verdict->banks.empty()) {
+        addRow("RAM", *verdict->ram);
+    }
+    if (verdict->flash) {
+        addRow("flash", *verdict->flash);
+    }
+    if (device.board.empty()) {
+        return section;
+    }
+    if (!device.cpu) {
+        section.lines.emplace_back(
+            "The board names no CPU, so these are a desktop's sizes: add a cpu column to its table, or give "
+            "--cpu");
+    }
+    if (!verdict->flash) {
+        section.lines.emplace_back("The board's flash varies, so it was not checked: give it with --flash");
+    }
+    if (verdict->ram && verdict->ram->reserve == 0_B) {
+        section.lines.emplace_back(
+            "All of the board's RAM is counted: --reserve and --flash-reserve take off what the rest of the "
+            "firmware needs");
+    }
+    return section;
 }
 
 PageSection requiredSection(const Plan& plan) {
@@ -158,9 +246,6 @@ PageSection requiredSection(const Plan& plan) {
     }
     if (schedule.model || !schedule.origin.sha256.empty()) {
         section.lines.push_back(flashLine(schedule));
-    }
-    if (const auto verdict = verdictOf(plan)) {
-        section.lines.push_back(budgetLine(schedule.options, *verdict));
     }
     return section;
 }
@@ -204,7 +289,8 @@ Page planPage(const Plan& plan, std::size_t mostFindings) {
         originName(schedule),
         fmt::format("{}; {}, {}", setupText(schedule.options), counted(std::ssize(schedule.steps), "step"),
                     counted(std::ssize(schedule.buffers), "buffer")),
-        {requiredSection(plan), peakSection(plan), assumptionsSection(plan),
+        {requiredSection(plan), verdictSection(schedule.options.device, plan.verdict),
+         commonCpusSection(plan), peakSection(plan), assumptionsSection(plan),
          findingsSection(plan, mostFindings)}};
 }
 

@@ -19,10 +19,16 @@ std::string percentText(Bytes part, Bytes whole);
 /// "12.5 % lost to gaps", or nothing where the lower bound is no measure of the arenas.
 std::optional<std::string> gapsText(const Plan& plan);
 
-/// States the bytes that the budget and the reserve were understood as.
-std::string budgetLine(const PlanOptions& options, const Verdict& verdict);
+/// "nucleo-f401re (cortex-m4, cmsis-nn)", or nothing if no device is named.
+std::string deviceText(const DeviceOptions& device);
 
-/// The required bytes, their parts, the lower bound, the flash and the budget.
+/// "96.0 KiB of RAM less a reserve of 8.0 KiB, 512.0 KiB of flash".
+std::string budgetText(const Verdict& verdict);
+
+/// The verdict under the board's name, with each memory's size, reserve and use. Empty without a verdict.
+PageSection verdictSection(const DeviceOptions& device, const std::optional<Verdict>& verdict);
+
+/// The required bytes, their parts, the lower bound and the flash.
 PageSection requiredSection(const Plan& plan);
 PageSection peakSection(const Plan& plan);
 PageSection assumptionsSection(const Plan& plan);

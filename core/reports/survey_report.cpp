@@ -4,6 +4,7 @@
 
 #include "core/formats/json/json_writer.h"
 #include "core/formats/json/plan_fields.h"
+#include "core/reports/plan_sections.h"
 
 namespace arenascope {
 namespace {
@@ -50,11 +51,14 @@ Page surveyPage(const Survey& survey) {
     for (const auto& [runtime, refusal] : survey.refusals) {
         section.lines.push_back(fmt::format("Not with {}: {}", nameOf(runtime), refusal));
     }
-    const auto& budget = survey.options.budget.ram;
-    return {survey.name,
-            std::string(nameOf(survey.options.training.mode)) +
-                (budget ? ", with a budget of " + exactSize(*budget) : ""),
-            {section}};
+    std::string subtitle(nameOf(survey.options.training.mode));
+    if (const std::string device = deviceText(survey.options.device); !device.empty()) {
+        subtitle += " on " + device;
+    }
+    if (const auto& verdict = survey.rows.front().verdict) {
+        subtitle += ", with a budget of " + budgetText(*verdict);
+    }
+    return {survey.name, subtitle, {section}};
 }
 
 std::string surveyJson(const Survey& survey) {

@@ -1,34 +1,76 @@
 #include "core/workflows/open_plan.h"
 
+#include <algorithm>
+
 #include "core/formats/buffer_csv.h"
 #include "core/formats/plan_json.h"
 #include "core/model_file/model_reader.h"
+#include "core/planning/demand.h"
+#include "core/planning/options/option_changes.h"
+#include "core/planning/options/runtime_traits.h"
 #include "core/planning/placement.h"
+#include "core/planning/search/collision_advice.h"
 #include "core/planning/search/plan_model.h"
 
 namespace arenascope {
 namespace {
 
-/// Takes over the options that need no model, and refuses the others.
-void applyPlacementOptions(const Path& path, const PlanOptions& given, PlanOptions& options) {
-    require(given == PlanOptions{.runtime = {.planner = given.runtime.planner},
-                                 .budget = {.ram = given.budget.ram, .reserve = given.budget.reserve}},
-            "{}: it holds no model, so of the plan options only --planner, --budget and --reserve apply",
-            path.string());
-    options.runtime.planner = given.runtime.planner ? given.runtime.planner : options.runtime.planner;
-    options.budget.ram = given.budget.ram ? given.budget.ram : options.budget.ram;
-    options.budget.reserve = given.budget.reserve > 0_B ? given.budget.reserve : options.budget.reserve;
+/// The options of a plan without a model, with those of `given` that need none laid over them.
+PlanOptions overlaidOnOwn(const Path& path, PlanOptions own, const PlanOptions& given) {
+    if (!given.device.board.empty()) {
+        own.budget = withoutDevice(own).budget;
+        own.device.cpu = given.device.cpu ? given.device.cpu : own.device.cpu;
+    } else if (given.budget.limitsRam()) {
+        own.budget.ram.reset();
+        own.budget.banks.clear();
+    }
+    for (const Option& option : optionTable()) {
+        if (option.isSet(given) && option.stage != Stage::Schedule) {
+            option.copy(given, own);
+        }
+        require(
+            !option.isSet(given) || option.values(given) == option.values(own),
+            "{}: it holds no model, so {} cannot apply; only --planner, --board and the budget options do",
+            path.string(), option.flag());
+    }
+    return own;
 }
 
-PlanPtr openSavedPlan(const Path& path, const PlanOptions& options) {
-    PlanPtr saved = loadPlan(path);
-    if (options == PlanOptions{}) {
-        return saved;
+bool givesSameSizes(Device one, const Device& other) {
+    one.cpu = other.cpu;
+    return one == other;
+}
+
+/// The same offsets, held against the board and the budget of `options`.
+PlanPtr judgedAgain(const Plan& given, const PlanOptions& options) {
+    auto plan = std::make_shared<Plan>(given);
+    PlanOptions& own = plan->schedule.options;
+    const bool isSameBoard = own.device.board == options.device.board;
+    own.device.board = options.device.board;
+    own.budget = options.budget;
+    const bool isOtherDevice =
+        traitsOf(own).dependsOnCpu && !givesSameSizes(own.device.resolved(), options.device.resolved());
+    for (std::vector<Finding>* findings : {&plan->schedule.findings, &plan->findings}) {
+        if (isOtherDevice || !isSameBoard) {
+            std::erase_if(*findings, [](const Finding& old) { return old.kind == FindingKind::OtherDevice; });
+        }
+        if (isOtherDevice) {
+            findings->push_back(
+                {Level::Warning, FindingKind::OtherDevice,
+                 fmt::format("These sizes are those of {}, not of {}. Plan the model itself "
+                             "for that device.",
+                             nameOf(own.device.resolved().cpu), nameOf(options.device.resolved().cpu))});
+        }
     }
-    Schedule schedule = saved->schedule;
-    applyPlacementOptions(path, options, schedule.options);
-    return options.runtime.planner ? placeSchedule(std::move(schedule))
-                                   : makePlan(std::move(schedule), {.ofBuffers = saved->offsets});
+    std::ranges::stable_sort(plan->findings, {}, &Finding::level);
+    plan->verdict = judge(demandOf(*plan), own.budget);
+    return plan;
+}
+
+/// Whether a search has made the schedule to suit the budget and the planner.
+bool isTailored(const PlanOptions& options) {
+    return options.training.recompute ||
+           (traitsOf(options).placesBuffersInBanks && !options.budget.banks.empty());
 }
 
 }  // namespace
@@ -41,23 +83,60 @@ SourceKind sourceKindOf(const Path& path) {
     return extension == ".csv" || extension == ".tsv" ? SourceKind::BufferList : SourceKind::Model;
 }
 
-OpenedPlan openPlan(const Path& path, const PlanOptions& options) {
+OpenedPlan openPlan(const Path& path, const PlanOptions& options, const std::stop_token& stop) {
     if (sourceKindOf(path) == SourceKind::SavedPlan) {
-        return {openSavedPlan(path, options)};
+        const PlanPtr saved = loadPlan(path);
+        const PlanOptions merged = overlaidOnOwn(path, saved->schedule.options, options);
+        const PlanPtr plan =
+            options.runtime.planner ? withPlanner(*saved, *options.runtime.planner, stop) : saved;
+        return {merged == plan->schedule.options ? plan : judgedAgain(*plan, merged)};
     }
     if (sourceKindOf(path) == SourceKind::BufferList) {
         Schedule schedule = loadBufferSchedule(path);
-        applyPlacementOptions(path, options, schedule.options);
-        return {placeSchedule(std::move(schedule))};
+        schedule.options = overlaidOnOwn(path, schedule.options, options);
+        return {placeSchedule(std::move(schedule), stop)};
     }
     const ModelPtr model = loadModel(path);
-    return {planModel(model, options), model};
+    return {planModel(model, options, stop), model};
 }
 
-PlanPtr withPlanner(const Plan& plan, Planner planner, const std::stop_token& stop) {
+PlanPtr withOptions(const OpenedPlan& opened, const PlanOptions& before, const PlanOptions& after,
+                    const std::stop_token& stop) {
+    PlanOptions wanted = after;
+    wanted.runtime.name = opened.plan->schedule.options.runtime.name;
+    const bool needsSchedule =
+        optionsOfStage(before, Stage::Schedule) != optionsOfStage(after, Stage::Schedule) ||
+        isTailored(opened.plan->schedule.options) || isTailored(wanted);
+    if (opened.model && needsSchedule) {
+        return planModel(opened.model, after, stop);
+    }
+    PlanPtr plan = opened.plan;
+    if (after.runtime.planner != before.runtime.planner) {
+        plan = withPlanner(*plan, plannerOf(wanted), stop);
+        plan = opened.model ? withCollisionAdvice(opened.model, plan, stop) : plan;
+    }
+    return judgedAgain(*plan, after);
+}
+
+PlanPtr withBufferAt(const Plan& plan, BufferId root, Bytes offset) {
     Schedule schedule = plan.schedule;
-    schedule.options.runtime.planner = planner;
-    return placeSchedule(std::move(schedule), stop);
+    schedule.options.runtime.planner.reset();
+    Offsets offsets{.ofBuffers = plan.offsets};
+    offsets.ofBuffers[root] = offset;
+    if (std::optional<Bytes>& pinned = schedule.buffers[root].pinned) {
+        pinned = offset;
+    }
+    return makePlan(std::move(schedule), std::move(offsets));
+}
+
+std::string failureOf(const Plan& plan, bool strict) {
+    if (plan.verdict && plan.verdict->fit != Fit::Fits) {
+        return plan.verdict->summary;
+    }
+    if (strict && plan.hasErrors()) {
+        return "the plan has an error finding";
+    }
+    return strict && plan.hasUnknownSizes ? "some sizes are known only at run time" : "";
 }
 
 }  // namespace arenascope

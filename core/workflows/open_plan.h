@@ -14,11 +14,19 @@ struct OpenedPlan {
     ModelPtr model;  ///< As loaded. Null for a saved plan and for a list of buffers.
 };
 
-/// Plans a model or a list of buffers, or loads a saved plan. For the last two, `options` may
-/// only name a planner, a budget and a reserve; a saved plan keeps its offsets unless a planner is named.
-OpenedPlan openPlan(const Path& path, const PlanOptions& options);
+/// Plans a model or a list of buffers, or loads a saved plan. For the last two, `options` may only name a
+/// planner, a board and the memory that there is. A saved plan keeps its offsets unless a planner is named.
+OpenedPlan openPlan(const Path& path, const PlanOptions& options, const std::stop_token& stop = {});
 
-/// The same schedule, placed by another planner.
-PlanPtr withPlanner(const Plan& plan, Planner planner, const std::stop_token& stop = {});
+/// The plan after its options have changed from `before` to `after`. It repeats no more than it must: a new
+/// budget only judges again, and a new planner only places again.
+PlanPtr withOptions(const OpenedPlan& opened, const PlanOptions& before, const PlanOptions& after,
+                    const std::stop_token& stop = {});
+
+/// One buffer at another offset, with all the others where they were. No planner is credited with the result.
+PlanPtr withBufferAt(const Plan& plan, BufferId root, Bytes offset);
+
+/// Why a check of the plan fails; empty if it passes. Without a budget only a strict check can fail.
+std::string failureOf(const Plan& plan, bool strict);
 
 }  // namespace arenascope

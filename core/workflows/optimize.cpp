@@ -2,16 +2,17 @@
 
 #include <algorithm>
 
+#include "core/ir/ruled_out.h"
 #include "core/model_file/model_patch.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/kernel_overlaps.h"
+#include "core/planning/options/runtime_traits.h"
+#include "core/planning/runtimes/option_rules.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/search/collision_advice.h"
 #include "core/planning/search/offline_plan.h"
 #include "core/planning/search/operator_order.h"
-#include "core/planning/search/option_rules.h"
 #include "core/planning/search/plan_model.h"
-#include "core/planning/search/runtime_table.h"
 
 namespace arenascope {
 namespace {
@@ -20,14 +21,14 @@ using Orders = std::map<GraphIndex, OperatorOrder>;
 
 /// The options under which the runtime loads a file: what goes into an offline plan is none of its business.
 PlanOptions optionsOfLoading(const Model& model, PlanOptions options) {
-    const RuntimeEntry& runtime = runtimeEntry(runtimeFor(model, options));
+    const RuntimeTraits& runtime = traitsOf(runtimeFor(model, options));
     const std::string_view name = nameOf(runtime.runtime);
-    require(!runtime.stockPlanners.empty(),
-            "optimize writes a model for a real runtime; use --runtime tflm, onert or onert-micro");
-    require(options.training.mode == Mode::Inference,
-            "optimize is for inference; for training, use `arenascope fit`");
-    require(runtime.readsOfflinePlan || !options.runtime.overlap,
-            "a model cannot tell {} where its tensors go, so --overlap needs --runtime tflm", name);
+    ruleOutUnless(runtime.ships,
+                  "optimize writes a model for a real runtime; use --runtime tflm, onert or onert-micro");
+    ruleOutUnless(options.training.mode == Mode::Inference,
+                  "optimize is for inference; for training, use `arenascope fit`");
+    ruleOutUnless(runtime.readsOfflinePlan || !options.runtime.overlap,
+                  "a model cannot tell {} where its tensors go, so --overlap needs --runtime tflm", name);
     if (runtime.readsOfflinePlan) {
         options.runtime.overlap = options.runtime.keepInput = false;
         if (options.runtime.planner == Planner::Optimal) {
@@ -35,8 +36,8 @@ PlanOptions optionsOfLoading(const Model& model, PlanOptions options) {
         }
     }
     options = completedOptions(model, std::move(options));
-    require(isStock(options), "{} does not ship with this planner; leave out --planner", name);
-    require(
+    ruleOutUnless(isStock(options), "{} does not ship with this planner; leave out --planner", name);
+    ruleOutUnless(
         runtime.resizes || changedInputShapes(model, options).empty(),
         "{} takes its shapes from the file; export the model with other shapes instead of --batch or --shape",
         name);
@@ -81,7 +82,7 @@ Optimization rewrite(const Optimization& original, const Orders& orders, const P
     const PlanOptions options =
         orders.contains(before.entry) ? renumbered(before.options, orders.at(before.entry)) : before.options;
     Optimization result{.before = original.before,
-                        .addsOfflinePlan = runtimeEntry(runtimeFor(model, options)).readsOfflinePlan};
+                        .addsOfflinePlan = traitsOf(runtimeFor(model, options)).readsOfflinePlan};
     ModelPatch patch{.orders = orders};
     std::string offlinePlan;
     if (result.addsOfflinePlan) {
@@ -158,7 +159,7 @@ Optimization searchOptimization(const ModelPtr& model, const PlanOptions& option
     const PlanPtr before = planWithoutAdvice(model, optionsOfLoading(*model, options), stop);
     const Optimization original{
         .before = before, .after = before, .model = model, .boundToItsOffsets = dependsOnItsOffsets(*model)};
-    const RuntimeEntry& runtime = runtimeEntry(runtimeFor(*model, options));
+    const RuntimeTraits& runtime = traitsOf(runtimeFor(*model, options));
     const bool mustKeepInput = options.runtime.keepInput && runtime.readsOfflinePlan;
 
     std::vector<Orders> candidates;
@@ -189,8 +190,8 @@ Optimization searchOptimization(const ModelPtr& model, const PlanOptions& option
             acceptable = true;
         }
     }
-    require(acceptable || !mustKeepInput,
-            "{}: no sound offline plan that keeps the inputs can be written into it", model->name);
+    ruleOutUnless(acceptable || !mustKeepInput,
+                  "{}: no sound offline plan that keeps the inputs can be written into it", model->name);
     return best;
 }
 

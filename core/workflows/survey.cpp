@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/ir/ruled_out.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 
@@ -29,7 +30,7 @@ SurveyRow surveyRowOf(const Plan& plan, Planner planner, bool ownPlanner) {
             plan.estimated,
             plan.hasUnknownSizes,
             std::ranges::count(plan.findings, Level::Error, &Finding::level),
-            verdictOf(plan)};
+            plan.verdict};
 }
 
 }  // namespace
@@ -45,10 +46,12 @@ Survey surveyModel(const ModelPtr& model, const PlanOptions& options) {
             for (const Planner planner : chosenOrAll(options.runtime.planner)) {
                 tried.runtime.planner = planner;
                 const bool isOwn = planner == own->schedule.options.runtime.planner;
-                survey.rows.push_back(
-                    surveyRowOf(*(isOwn ? own : planWithoutAdvice(model, tried)), planner, isOwn));
+                const PlanPtr plan = isOwn                        ? own
+                                     : options.training.recompute ? planWithoutAdvice(model, tried)
+                                                                  : withPlanner(*own, planner);
+                survey.rows.push_back(surveyRowOf(*plan, planner, isOwn));
             }
-        } catch (const InputError& error) {
+        } catch (const RuledOut& error) {
             survey.refusals[runtime] = error.what();
         }
     }

@@ -5,11 +5,12 @@
 
 #include "core/base/numbers.h"
 #include "core/ir/operator_rules.h"
+#include "core/ir/ruled_out.h"
+#include "core/planning/options/runtime_traits.h"
+#include "core/planning/runtimes/option_rules.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/search/operator_order.h"
-#include "core/planning/search/option_rules.h"
 #include "core/planning/search/plan_model.h"
-#include "core/planning/search/runtime_table.h"
 #include "core/planning/verdict.h"
 
 namespace arenascope {
@@ -109,7 +110,7 @@ std::string obstacleToTiling(const Optimization& plain) {
     if (plain.after->hasErrors()) {
         return "The model has an error that tiling cannot mend.";
     }
-    if (plain.after->schedule.options.budget.ram && fitsBudget(*plain.after)) {
+    if (plain.after->schedule.options.budget.limitsRam() && fitsBudget(*plain.after)) {
         return "It fits the budget without.";
     }
     return {};
@@ -132,7 +133,7 @@ std::vector<TiledModel> tiledModels(const TilingFront& front, const TileOptions&
         rules.mostAddedFlash =
             room > 0_B ? std::min(rules.mostAddedFlash, room - flashMargin) : rules.mostAddedFlash;
     }
-    if (const auto verdict = verdictOf(*plain.after); verdict && front.options.budget.ram) {
+    if (const auto& verdict = plain.after->verdict; verdict && front.options.budget.limitsRam()) {
         rules.targetArena = verdict->available;
     }
     if (plain.movedOperators > 0) {
@@ -147,10 +148,11 @@ std::vector<TiledModel> tiledModels(const TilingFront& front, const TileOptions&
 TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options, const TileOptions& tile,
                               const TilingProgress& progress, const std::stop_token& stop) {
     const Runtime runtime = runtimeFor(*model, options);
-    require(runtimeEntry(runtime).readsOfflinePlan,
-            "a model cannot tell {} where its tensors go, so --tile needs --runtime tflm", nameOf(runtime));
-    require(!options.runtime.persistent,
-            "tiling changes the tail of the arena, so --persistent cannot go with --tile");
+    ruleOutUnless(traitsOf(runtime).readsOfflinePlan,
+                  "a model cannot tell {} where its tensors go, so --tile needs --runtime tflm",
+                  nameOf(runtime));
+    ruleOutUnless(!options.runtime.persistent,
+                  "tiling changes the tail of the arena, so --persistent cannot go with --tile");
     const Optimization plain = searchOptimization(model, options, stop);
     TilingFront front{model, options, figuresOf(*model, *plain.before)};
     front.points.push_back(pointOf(front, plain, false));
@@ -179,7 +181,7 @@ TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options,
         }
     }
     const auto fits = [&](const TilingPoint& point) {
-        return options.budget.ram && fitsBudget(*point.optimization.after);
+        return options.budget.limitsRam() && fitsBudget(*point.optimization.after);
     };
     front.chosen = std::find_if(front.points.begin(), front.points.end() - 1, fits) - front.points.begin();
     return front;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "arenascope/model.h"
 
@@ -25,6 +26,16 @@ struct PlanSettings {
     std::string optimizer{};
     bool recompute = false;
     std::int32_t microBatch = 0;
+
+    /// Any plan option of the command line, by its flag without the dashes: {"board", "nucleo-f401re"},
+    /// {"cpu", "cortex-m4"}, {"budget", "48KiB"}. A switch takes "true". These win over the fields above.
+    std::vector<std::pair<std::string, std::string>> options{};
+    std::filesystem::path boardTable{};  ///< Your own boards, as for --boards.
+};
+
+struct VerdictInfo {
+    std::string fit;  ///< "fits", "over", "unsafe" or "unknown", on RAM and flash together.
+    std::string summary;
 };
 
 struct FindingInfo {
@@ -46,6 +57,7 @@ public:
     [[nodiscard]] std::int64_t lowerBound() const;
     [[nodiscard]] bool isExact() const;  ///< No part of requiredBytes is an estimate or unknown.
     [[nodiscard]] std::vector<FindingInfo> findings() const;
+    [[nodiscard]] std::optional<VerdictInfo> verdict() const;  ///< Absent without a board or a budget.
 
     /// The whole plan, as `arenascope plan -o plan.json` writes it.
     [[nodiscard]] std::string json() const;

@@ -17,12 +17,6 @@ BufferId bufferWithKey(const Plan& plan, std::string_view key) {
     return BufferId(found - plan.schedule.buffers.begin());
 }
 
-PlanPtr withBufferAt(const Plan& plan, BufferId buffer, Bytes offset) {
-    Offsets offsets{plan.offsets};
-    offsets.ofBuffers[buffer] = offset;
-    return makePlan(plan.schedule, std::move(offsets));
-}
-
 std::vector<double> outputValues(const Execution& execution) {
     const Array output = execution.output(0);
     return storedValues(output.type, output.data);

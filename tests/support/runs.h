@@ -9,9 +9,6 @@ ModelPtr sampleModel(std::string_view fileName);
 /// The first buffer with that key; fails if there is none.
 BufferId bufferWithKey(const Plan& plan, std::string_view key);
 
-/// The same plan with one buffer at another offset, judged afresh.
-PlanPtr withBufferAt(const Plan& plan, BufferId buffer, Bytes offset);
-
 /// Output 0 of a finished run, as numbers.
 std::vector<double> outputValues(const Execution& execution);
 

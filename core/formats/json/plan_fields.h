@@ -21,37 +21,22 @@ void fields(Json& json, Fields<Json, Origin> origin) {
     json.field("name", origin.name);
     json.field("sha256", origin.sha256);
     json.field("constant_bytes", origin.constantBytes);
+    json.extra("file_bytes", origin.fileBytes);
     json.field("input_shapes", origin.inputShapes);
 }
 
 template <typename Json>
-void fields(Json& json, Fields<Json, PlanOptions> options) {
-    json.extra("runtime", options.runtime.name);
-    json.extra("planner", options.runtime.planner);
-    json.stated("mode", options.training.mode);
-    json.extra("executor", options.runtime.executor);
-    json.extra("keep_input", options.runtime.keepInput);
-    json.extra("train_layers", options.training.trainLayers);
-    json.extra("trainable_ops", options.training.trainableOps);
-    json.extra("batch", options.shapes.batch);
-    json.extra("loss", options.training.loss);
-    json.extra("optimizer", options.training.optimizer);
-    json.extra("layer_scope", options.training.layerScope);
-    json.extra("recompute", options.training.recompute);
-    json.extra("micro_batch", options.training.microBatch);
-    json.extra("signature", options.shapes.signature);
-    json.extra("shapes", options.shapes.inputs);
-    json.extra("alignment", options.runtime.alignment);
-    json.extra("heap_header", options.runtime.heapHeader);
-    json.extra("scratch", options.runtime.scratch);
-    json.extra("persistent", options.runtime.persistent);
-    json.extra("overlap", options.runtime.overlap);
-    json.extra("cpu", options.device.cpu);
-    json.extra("kernels", options.device.kernels);
-    json.extra("malloc", options.device.malloc);
-    json.extra("budget", options.budget.ram);
-    json.extra("reserve", options.budget.reserve);
+void fields(Json& json, Fields<Json, Bank> bank) {
+    json.field("name", bank.name);
+    json.field("capacity", bank.capacity);
 }
+
+class JsonReader;
+class JsonWriter;
+
+// These two follow the option table.
+void fields(JsonWriter& json, const PlanOptions& options);
+void fields(const JsonReader& json, PlanOptions& options);
 
 template <typename Json>
 void fields(Json& json, Fields<Json, Operand> operand) {

@@ -57,7 +57,15 @@ SavedPlan readSavedPlan(std::string_view text) {
         json.field("steps", schedule.steps);
         json.extra("lists", schedule.lists);
         json.field("schedule", schedule);
+        if (json.has("offsets_digest") &&
+            json.get<std::string>("offsets_digest") != digestOf(saved.offsets)) {
+            schedule.options.runtime.planner.reset();  // The offsets are no longer the planner's.
+        }
     });
+    std::vector<Bank> banks;
+    for (const Bank& bank : schedule.options.budget.banks) {
+        addBank(banks, bank);
+    }
     return saved;
 }
 

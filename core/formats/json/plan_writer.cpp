@@ -2,10 +2,10 @@
 
 #include "core/formats/json/json_writer.h"
 #include "core/formats/json/plan_fields.h"
+#include "core/formats/json/verdict_fields.h"
 #include "core/formats/origin.h"
 #include "core/formats/plan_json.h"
 #include "core/planning/analysis/explain.h"
-#include "core/planning/verdict.h"
 
 namespace arenascope {
 namespace {
@@ -29,13 +29,8 @@ void writeTotals(JsonWriter& json, const Plan& plan) {
     json.field("unknown_sizes", plan.hasUnknownSizes);
     json.field("lower_bound", plan.lowerBound);
     json.field("peak_step", plan.peakStep);
-    if (const auto verdict = verdictOf(plan)) {
-        json.key("verdict").object([&] {
-            json.field("fit", verdict->fit);
-            json.field("available", verdict->available);
-            json.field("headroom", verdict->headroom);
-        });
-    }
+    writeDeviceAndVerdict(json, plan.schedule.options.device, plan.verdict);
+    json.field("offsets_digest", digestOf(plan.offsets));
 }
 
 void writeBuffer(JsonWriter& json, const Plan& plan, BufferId id) {

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "core/planning/lives.h"
+#include "core/planning/options/runtime_traits.h"
 #include "core/planning/placement.h"
 
 namespace arenascope {
@@ -54,7 +55,7 @@ Replay replayPlanner(const Schedule& schedule, const std::stop_token& stop) {
             replay.moves.push_back(moveOf(placed, arena, decision));
             replay.moves.back().totalBytes = total;
         };
-        place(placed.options.runtime.planner.value_or(Planner::Optimal), arena.problem, listen, stop);
+        place(plannerOf(placed.options), arena.problem, listen, stop);
     }
     replay.placedAfter.assign(placed.buffers.size(), replay.moves.size());
     for (std::size_t move = 0; move < replay.moves.size(); ++move) {

@@ -1,42 +1,36 @@
 #include "core/planning/options/option_flags.h"
 
 #include <algorithm>
-#include <fmt/format.h>
+#include <cctype>
 
-#include "core/ir/training_graph.h"
-#include "core/planning/search/runtime_table.h"
+#include "core/planning/options/option_changes.h"
+#include "core/planning/options/runtime_traits.h"
 
 namespace arenascope {
 namespace {
 
-class FlagList {
-public:
-    void toggle(std::string_view flag, bool isSet) {
-        if (isSet) {
-            words_.emplace_back(flag);
+/// Less what goes without saying: the default planner, and whatever a built-in board implies.
+PlanOptions worthTyping(PlanOptions options) {
+    const auto planner = std::exchange(options.runtime.planner, std::nullopt);
+    if (!options.runtime.name || planner != plannerOf(options)) {
+        options.runtime.planner = planner;
+    }
+    if (!options.training.trainableOps.empty()) {
+        options.training.trainLayers.reset();
+    }
+    for (const Board& board : builtInBoards()) {
+        PlanOptions brief = withoutDevice(options);
+        brief.device = {board.name, std::nullopt, options.device.kernels, options.device.malloc};
+        if (onBoard(brief, board) == options) {
+            return brief;
         }
     }
-
-    void text(std::string_view flag, std::string_view value) {
-        if (!value.empty()) {
-            words_.push_back(fmt::format("{} {}", flag, shellWord(value)));
-        }
+    options.device.board.clear();
+    if (!options.budget.banks.empty()) {
+        options.budget.ram.reset();
     }
-
-    template <typename Value>
-    void value(std::string_view flag, const std::optional<Value>& given) {
-        if constexpr (NamedEnum<Value>) {
-            text(flag, given ? nameOf(*given) : "");
-        } else {
-            text(flag, given ? fmt::format("{}", *given) : "");
-        }
-    }
-
-    [[nodiscard]] std::string joined() const { return fmt::format("{}", fmt::join(words_, " ")); }
-
-private:
-    std::vector<std::string> words_;
-};
+    return options;
+}
 
 }  // namespace
 
@@ -55,42 +49,20 @@ std::string shellWord(std::string_view text) {
     return quoted + "'";
 }
 
+std::string shellPath(const Path& file) {
+    return shellWord(file.string().starts_with('-') ? "./" + file.string() : file.string());
+}
+
 std::string flagsOf(const PlanOptions& options) {
-    FlagList flags;
-    flags.value("--runtime", options.runtime.name);
-    if (!options.runtime.name ||
-        options.runtime.planner != defaultPlanner(*options.runtime.name, options.runtime.overlap)) {
-        flags.value("--planner", options.runtime.planner);
+    const PlanOptions typed = worthTyping(options);
+    std::vector<std::string> flags;
+    for (const Option& option : optionTable()) {
+        for (const std::string& value : option.values(typed)) {
+            const char joint = value.starts_with('-') ? '=' : ' ';
+            flags.push_back(option.isSwitch() ? option.flag() : option.flag() + joint + shellWord(value));
+        }
     }
-    flags.toggle("--executor dataflow", options.runtime.executor == Executor::Dataflow);
-    flags.text("--signature", options.shapes.signature);
-    for (const auto& [input, shape] : options.shapes.inputs) {
-        flags.text("--shape", fmt::format("{}={}", input, fmt::join(shape, "x")));
-    }
-    flags.toggle("--mode training", options.training.mode == Mode::Training);
-    flags.value("--batch", options.shapes.batch);
-    flags.value("--loss", options.training.loss);
-    flags.value("--optimizer", options.training.optimizer);
-    if (options.training.trainableOps.empty()) {
-        flags.value("--train-layers", options.training.trainLayers);
-    }
-    flags.text("--trainable-ops", trainableOpsText(options.training.trainableOps));
-    flags.value("--alignment", options.runtime.alignment);
-    flags.value("--heap-header", options.runtime.heapHeader);
-    for (const auto& [op, size] : options.runtime.scratch) {
-        flags.text("--scratch", fmt::format("{}={}", op, size));
-    }
-    flags.value("--persistent", options.runtime.persistent);
-    flags.toggle("--keep-input", options.runtime.keepInput);
-    flags.toggle("--layer-scope", options.training.layerScope);
-    flags.toggle("--overlap", options.runtime.overlap);
-    flags.value("--micro-batch", options.training.microBatch);
-    flags.toggle("--recompute", options.training.recompute);
-    // How much is recomputed depends on the room that there is.
-    if (options.training.recompute && options.budget.ram) {
-        flags.value("--budget", std::optional(std::max(*options.budget.ram - options.budget.reserve, 0_B)));
-    }
-    return flags.joined();
+    return fmt::format("{}", fmt::join(flags, " "));
 }
 
 }  // namespace arenascope

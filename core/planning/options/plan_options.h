@@ -73,14 +73,19 @@ struct DeviceOptions {
     bool operator==(const DeviceOptions&) const = default;
 };
 
-/// The memory that there is. Only the verdict and the searches read it; no schedule does.
+constexpr std::string_view modelInFlash = "flash";
+constexpr std::string_view modelInRam = "ram";
+
+/// The memory that there is. Only the verdict and the searches read it; no runtime's rules do.
 struct BudgetOptions {
     std::optional<Bytes> ram;
-    Bytes reserve;  ///< RAM that the rest of the firmware needs.
+    std::vector<Bank> banks;  ///< The fastest first. If there are any, they count in the place of `ram`.
+    Bytes reserve;            ///< RAM that the rest of the firmware needs.
     std::optional<Bytes> flash;
     Bytes flashReserve;
-    bool modelInRam = false;  ///< The firmware's constants are linked into RAM, and the model with them.
+    std::string modelIn;  ///< One of the two words above, or a bank's name. Empty for flash.
 
+    [[nodiscard]] bool limitsRam() const { return ram || !banks.empty(); }
     bool operator==(const BudgetOptions&) const = default;
 };
 

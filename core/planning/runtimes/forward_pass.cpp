@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/base/limits.h"
+#include "core/ir/ruled_out.h"
 #include "core/planning/runtimes/schedule_builder.h"
 
 namespace arenascope {
@@ -39,9 +40,9 @@ void requireLayoutWithinLimits(const Model& model, GraphIndex entry) {
     std::map<GraphIndex, LayoutSize> known;
     const LayoutSize size = layoutSizeOf(model, entry, known);
     const auto requireWithin = [&](std::int64_t count, std::int64_t limit, std::string_view what) {
-        require(count <= limit,
-                "{}: with each call of a subgraph laid out, a run has more {} than the limit of {}",
-                model.name, what, groupedDigits(limit));
+        ruleOutUnless(count <= limit,
+                      "{}: with each call of a subgraph laid out, a run has more {} than the limit of {}",
+                      model.name, what, groupedDigits(limit));
     };
     requireWithin(size.steps, limits::steps, "steps");
     requireWithin(size.tensors, mostTensorsLaidOut, "tensors");

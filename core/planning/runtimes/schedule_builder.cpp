@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/limits.h"
+#include "core/ir/ruled_out.h"
 
 namespace arenascope {
 namespace {
@@ -85,8 +86,8 @@ void ScheduleBuilder::keepAlive(BufferId id, StepIndex step) {
 
 StepIndex ScheduleBuilder::addStep(Step step) {
     if (std::ssize(schedule_.steps) >= limits::steps) {
-        fail("{}: a run has more steps than the limit of {}", schedule_.model->name,
-             groupedDigits(limits::steps));
+        throw RuledOut(fmt::format("{}: a run has more steps than the limit of {}", schedule_.model->name,
+                                   groupedDigits(limits::steps)));
     }
     for (const Operand& operand : step.operands) {
         keepAlive(operand.buffer, schedule_.steps.nextIndex());
@@ -158,6 +159,12 @@ Schedule ScheduleBuilder::finish() && {
         if (buffer.storage == Storage::Carried || buffer.storage == Storage::Constant) {
             buffer.first = StepIndex(-1);
             buffer.last = lastStep();
+        }
+    }
+    for (Arena& arena : schedule_.arenas) {
+        arena.plansOverlaps = schedule_.options.runtime.overlap;
+        if (!arena.mallocResult) {
+            arena.blockHeader = schedule_.options.runtime.heapHeader.value_or(arena.blockHeader);
         }
     }
     return std::move(schedule_);

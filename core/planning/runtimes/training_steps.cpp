@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/ir/backward_needs.h"
+#include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/runtimes.h"
 
 namespace arenascope {
@@ -80,7 +81,7 @@ TrainingGraph trainingGraphOf(const Schedule& schedule) {
     return {*schedule.model, schedule.entry,
             listedOperators(*schedule.model, schedule.entry, options.training.trainLayers.value_or(0),
                             options.training.trainableOps),
-            options.runtime.name == Runtime::Onert ? BackwardRules::ByOperatorType : BackwardRules::Minimal};
+            traitsOf(options).backwardRules};
 }
 
 }  // namespace arenascope

@@ -4,9 +4,10 @@
 #include <fmt/format.h>
 
 #include "core/planning/kernel_overlaps.h"
+#include "core/planning/options/option_changes.h"
+#include "core/planning/options/runtime_traits.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
-#include "core/planning/search/runtime_table.h"
 
 namespace arenascope {
 namespace {
@@ -34,7 +35,7 @@ Cure cureBy(std::string_view flags, const PlanPtr& plan) {
 }
 
 /// A schedule does not depend on the planner, so this only places it again.
-Cure otherPlanner(const Schedule& schedule, const RuntimeEntry& runtime, const std::stop_token& stop) {
+Cure otherPlanner(const Schedule& schedule, const RuntimeTraits& runtime, const std::stop_token& stop) {
     if (std::ranges::count(schedule.findings, Level::Error, &Finding::level) > 0) {
         return std::nullopt;
     }
@@ -96,7 +97,7 @@ Cure firstCure(const ModelPtr& model, const std::vector<Setting>& settings, cons
 }
 
 Cure adviceFor(const ModelPtr& model, const Schedule& schedule, const std::stop_token& stop) {
-    const RuntimeEntry& runtime = runtimeEntry(schedule.options.runtime.name.value_or(Runtime::Ideal));
+    const RuntimeTraits& runtime = traitsOf(schedule.options);
     if (std::ranges::any_of(schedule.buffers,
                             [](const Buffer& buffer) { return buffer.pinned.has_value(); }) &&
         std::ranges::count(schedule.findings, Level::Error, &Finding::level) == 0) {
@@ -110,7 +111,7 @@ Cure adviceFor(const ModelPtr& model, const Schedule& schedule, const std::stop_
     if (planner && depth) {
         return fmt::format("{} or {}", *planner, *depth);
     }
-    if (planner || depth || runtime.runtime == Runtime::Ideal) {
+    if (planner || depth || !runtime.ships) {
         return planner ? planner : depth;
     }
     return firstCure(model, {{"--runtime ideal", onRuntime(schedule.options, Runtime::Ideal)}}, stop);

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "core/planning/banks.h"
+#include "core/planning/options/runtime_traits.h"
+#include "core/planning/placement.h"
 #include "core/planning/runtimes/ideal/ideal.h"
 #include "core/planning/runtimes/schedule_builder.h"
 #include "core/planning/search/operator_order.h"
-#include "core/planning/search/overlap.h"
 #include "core/planning/search/recompute_search.h"
 
 namespace arenascope {
@@ -15,7 +17,7 @@ constexpr int mostTriesForBudget = 3;
 
 PlanPtr placeIdeal(const ModelPtr& model, const PlanOptions& options, const IdealChoices& choices,
                    const std::stop_token& stop) {
-    return placeAsOptionsSay(scheduleIdeal(model, options, choices), stop);
+    return placeSchedule(scheduleIdeal(model, options, choices), stop);
 }
 
 /// A lower peak of live bytes does not always pack into a smaller arena. So the plainer choices, down to
@@ -28,8 +30,8 @@ PlanPtr planIdealInference(const ModelPtr& model, const PlanOptions& options, co
                      .keepInput = options.runtime.keepInput,
                      .device = options.device.resolved()};
     const IdealChoices choices{.orders = lowerPeakOrders(inFileOrder, rules, stop)};
-    PlanPtr best = choices.orders.empty() ? placeAsOptionsSay(inFileOrder, stop)
-                                          : placeIdeal(model, options, choices, stop);
+    PlanPtr best =
+        choices.orders.empty() ? placeSchedule(inFileOrder, stop) : placeIdeal(model, options, choices, stop);
     for (const bool inPlace : {true, false}) {
         if ((inPlace && choices.orders.empty()) || stop.stop_requested()) {
             continue;
@@ -46,7 +48,7 @@ PlanPtr planIdealInference(const ModelPtr& model, const PlanOptions& options, co
 
 PlanPtr planIdealRecomputing(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
     PlanPtr plain = placeIdeal(model, options, {}, stop);
-    const Bytes available = options.budget.ram ? *options.budget.ram - options.budget.reserve : 0_B;
+    const Bytes available = largestBlock(options.budget).value_or(0_B);
     if (plain->requiredBytes <= available) {
         return plain;
     }
@@ -72,7 +74,11 @@ PlanPtr planIdealRecomputing(const ModelPtr& model, const PlanOptions& options, 
 
 PlanPtr planIdeal(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
     if (options.training.mode == Mode::Inference) {
-        return planIdealInference(model, options, stop);
+        // The choices are judged with the runtime's own planner, so that the schedule is the same under all.
+        PlanOptions own = options;
+        own.runtime.planner = traitsOf(options).ownPlanner;
+        PlanPtr best = planIdealInference(model, own, stop);
+        return own == options ? best : withPlanner(*best, plannerOf(options), stop);
     }
     return options.training.recompute ? planIdealRecomputing(model, options, stop)
                                       : placeIdeal(model, options, {}, stop);

@@ -3,6 +3,7 @@
 #include <limits>
 #include <set>
 
+#include "core/ir/ruled_out.h"
 #include "core/planning/placement.h"
 #include "core/planning/runtimes/tflm/offline_plan.h"
 #include "core/planning/safe_overlaps.h"
@@ -57,8 +58,9 @@ IndexedVector<BufferId, Bytes> offlineOffsets(Schedule& schedule, const OfflineR
         offsets[input] = alignUp(top, schedule.buffers[input].alignment);
         top = offsets[input] + schedule.buffers[input].size;
     }
-    require(top.value <= std::numeric_limits<std::int32_t>::max(),
-            "{}: an offline plan cannot address an arena of {}", schedule.model->name, roundedSize(top));
+    ruleOutUnless(top.value <= std::numeric_limits<std::int32_t>::max(),
+                  "{}: an offline plan cannot address an arena of {}", schedule.model->name,
+                  roundedSize(top));
     return offsets;
 }
 

@@ -2,59 +2,72 @@
 
 #include <algorithm>
 
+#include "core/ir/ruled_out.h"
 #include "core/ir/shape_inference.h"
-#include "core/planning/kernel_overlaps.h"
+#include "core/planning/options/runtime_traits.h"
+#include "core/planning/placement.h"
+#include "core/planning/runtimes/option_rules.h"
+#include "core/planning/runtimes/refusals.h"
 #include "core/planning/search/collision_advice.h"
-#include "core/planning/search/option_rules.h"
-#include "core/planning/search/runtime_table.h"
-#include "core/planning/verdict.h"
+#include "core/planning/search/ideal_plan.h"
 
 namespace arenascope {
 namespace {
 
-PlanPtr withFindings(const PlanPtr& given, const std::vector<Finding>& findings) {
-    if (findings.empty()) {
-        return given;
+/// The model with the shapes that one pass has.
+ModelPtr shapedModel(const Model& model, const PlanOptions& options,
+                     const std::map<TensorIndex, Shape>& shapes) {
+    const GraphIndex entry = entryGraph(model, options.shapes.signature);
+    try {
+        return std::make_shared<const Model>(inferShapes(model, entry, shapes));
+    } catch (const InputError& error) {
+        if (shapes.empty()) {
+            throw;
+        }
+        throw RuledOut(error.what());  // The model cannot take these shapes.
     }
-    auto plan = std::make_shared<Plan>(*given);
-    for (std::vector<Finding>* list : {&plan->schedule.findings, &plan->findings}) {
-        list->insert(list->end(), findings.begin(), findings.end());
+}
+
+/// What a runtime's rules cannot tell from the shaped model.
+void addFindingsOfLoading(Schedule& schedule, const Model& loaded, bool isResized) {
+    const RuntimeTraits& runtime = traitsOf(schedule.options);
+    if (runtime.refusalOfFile != nullptr) {
+        if (auto refusal = runtime.refusalOfFile(loaded, schedule.options)) {
+            schedule.findings.push_back(std::move(*refusal));
+        }
     }
-    std::ranges::stable_sort(plan->findings, {}, &Finding::level);
-    return plan;
+    if (const Device device = schedule.options.device.resolved();
+        runtime.needsOperatingSystem && device.isMicrocontroller) {
+        refuse(schedule, fmt::format("it needs Linux, which a {} does not run; use onert-micro or tflm",
+                                     nameOf(device.cpu)));
+    }
+    if (isResized && !runtime.resizes) {
+        schedule.findings.push_back(
+            {Level::Note, FindingKind::Resized,
+             fmt::format("{} cannot resize inputs, so this is the plan of a model exported with these shapes",
+                         nameOf(runtime.runtime))});
+    }
 }
 
 }  // namespace
 
 PlanPtr planWithoutAdvice(const ModelPtr& model, PlanOptions options, const std::stop_token& stop) {
     options = completedOptions(*model, std::move(options));
-    const RuntimeEntry& runtime = runtimeEntry(runtimeFor(*model, options));
+    const RuntimeTraits& runtime = traitsOf(options);
     const std::map<TensorIndex, Shape> shapes = changedInputShapes(*model, options);
-    const GraphIndex entry = entryGraph(*model, options.shapes.signature);
-    const PlanPtr plan =
-        runtime.plan(std::make_shared<const Model>(inferShapes(*model, entry, shapes)), options, stop);
-    std::vector<Finding> findings;
-    if (auto refusal =
-            runtime.refusalOfFile != nullptr ? runtime.refusalOfFile(*model, options) : std::nullopt) {
-        findings.push_back(std::move(*refusal));
+    const ModelPtr shaped = shapedModel(*model, options, shapes);
+    if (runtime.searchesSchedule) {
+        return planIdeal(shaped, options, stop);
     }
-    if (!shapes.empty() && !runtime.resizes) {
-        findings.push_back(
-            {Level::Note, FindingKind::Resized,
-             fmt::format("{} cannot resize inputs, so this is the plan of a model exported with these shapes",
-                         nameOf(runtime.runtime))});
-    }
-    // An offline plan may bring overlaps that nobody asked for here.
-    if (auto overlaps = overlapFinding(*plan)) {
-        findings.push_back(std::move(*overlaps));
-    }
-    return withFindings(plan, findings);
+    Schedule schedule = runtime.schedule(shaped, options);
+    addFindingsOfLoading(schedule, *model, !shapes.empty());
+    return placeSchedule(std::move(schedule), stop);
 }
 
 PlanPtr tryPlan(const ModelPtr& model, PlanOptions options, const std::stop_token& stop) {
     try {
         return planWithoutAdvice(model, std::move(options), stop);
-    } catch (const InputError&) {
+    } catch (const RuledOut&) {
         return nullptr;
     }
 }
@@ -64,8 +77,7 @@ PlanPtr planModel(const ModelPtr& model, PlanOptions options, const std::stop_to
 }
 
 bool fitsBudget(const Plan& plan) {
-    const auto verdict = verdictOf(plan);
-    return verdict && verdict->fit == Fit::Fits;
+    return plan.verdict && plan.verdict->fit == Fit::Fits;
 }
 
 }  // namespace arenascope

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/ir/training_graph.h"
+#include "core/planning/banks.h"
 #include "core/planning/runtimes/ideal/trained_weights.h"
 #include "core/planning/search/plan_model.h"
 
@@ -115,7 +116,7 @@ private:
         const PlanPtr plan = tryPlan(model_, options, stop_);
         return plan && !plan->hasErrors() &&
                plan->requiredBytes - (byBound ? plan->totalBytes - plan->lowerBound : 0_B) <=
-                   options.budget.ram.value_or(0_B) - options.budget.reserve;
+                   largestBlock(options.budget).value_or(0_B);
     }
 
     void accept() {

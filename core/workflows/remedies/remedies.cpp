@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "core/ir/ruled_out.h"
 #include "core/planning/kernel_overlaps.h"
+#include "core/planning/options/option_changes.h"
 #include "core/planning/options/option_flags.h"
-#include "core/planning/search/option_rules.h"
+#include "core/planning/options/runtime_traits.h"
+#include "core/planning/runtimes/option_rules.h"
 #include "core/planning/search/plan_model.h"
-#include "core/planning/search/runtime_table.h"
 #include "core/workflows/optimize.h"
 #include "core/workflows/remedies/remedy_list.h"
 
@@ -15,8 +17,8 @@ namespace {
 
 constexpr const char* sameResult = "same result";
 
-void proposeRewriting(RemedyList& list, const RuntimeEntry& runtime) {
-    if (list.options().training.mode != Mode::Inference || runtime.stockPlanners.empty()) {
+void proposeRewriting(RemedyList& list, const RuntimeTraits& runtime) {
+    if (list.options().training.mode != Mode::Inference || !runtime.ships) {
         return;
     }
     for (const bool overlap : {false, true}) {
@@ -29,7 +31,7 @@ void proposeRewriting(RemedyList& list, const RuntimeEntry& runtime) {
         Optimization optimized;
         try {
             optimized = searchOptimization(list.model(), options, list.stop());
-        } catch (const InputError&) {
+        } catch (const RuledOut&) {
             return;  // What `optimize` refuses, such as other shapes than the file's, is no remedy.
         }
         const Proposal proposal =
@@ -45,7 +47,7 @@ void proposeRewriting(RemedyList& list, const RuntimeEntry& runtime) {
     }
 }
 
-void proposeSettings(RemedyList& list, const RuntimeEntry& runtime) {
+void proposeSettings(RemedyList& list, const RuntimeTraits& runtime) {
     const auto propose = [&](const Proposal& proposal, const std::function<void(PlanOptions&)>& change) {
         PlanOptions options = list.options();
         change(options);
@@ -53,17 +55,19 @@ void proposeSettings(RemedyList& list, const RuntimeEntry& runtime) {
             list.offer(proposal, list.plan(options));
         }
     };
-    const bool exists = !runtime.stockPlanners.empty();
-    for (const Planner planner : exists ? runtime.stockPlanners : std::vector{runtime.ownPlanner}) {
-        propose({fmt::format("Use the {} planner", nameOf(planner)), sameResult},
-                [&](PlanOptions& options) { options.runtime.planner = planner; });
+
+    for (const Planner planner : runtime.ships ? runtime.stockPlanners : std::vector{runtime.ownPlanner}) {
+        propose({fmt::format("Use the {} planner", nameOf(planner)), sameResult}, [&](PlanOptions& options) {
+            options.runtime.planner = planner;
+            options.runtime.overlap = options.runtime.overlap && !runtime.ships;
+        });
     }
     propose({"Use the linear executor", "same result, one operator at a time"},
             [](PlanOptions& options) { options.runtime.executor = Executor::Linear; });
     propose({"Let a run overwrite its inputs", "same result; fill the inputs again before each run",
              Sacrifice::Care},
             [](PlanOptions& options) { options.runtime.keepInput = false; });
-    if (!exists) {
+    if (!runtime.ships) {
         propose({"Overlap outputs with dying inputs", costOfOverlaps(list.options()), Sacrifice::Care},
                 [](PlanOptions& options) {
                     options.runtime.overlap = true;
@@ -91,8 +95,8 @@ void proposeSmallerBatch(RemedyList& list) {
     }
 }
 
-std::string costOfSwitching(const RuntimeEntry& runtime, bool trains) {
-    if (runtime.stockPlanners.empty()) {
+std::string costOfSwitching(const RuntimeTraits& runtime, bool trains) {
+    if (!runtime.ships) {
         return "same result; no runtime ships with these rules";
     }
     return fmt::format(
@@ -103,19 +107,24 @@ std::string costOfSwitching(const RuntimeEntry& runtime, bool trains) {
 
 void proposeOtherRuntimes(RemedyList& list) {
     const bool trains = list.options().training.mode == Mode::Training;
-    for (const RuntimeEntry& other : runtimeTable()) {
+    for (const RuntimeTraits& other : allRuntimes()) {
         if (other.runtime == list.options().runtime.name ||
-            std::ranges::count(other.formats, list.model()->format) == 0) {
+            std::ranges::count(other.formats, list.model()->format) == 0 ||
+            (other.needsOperatingSystem && list.options().device.resolved().isMicrocontroller)) {
             continue;
         }
-        const bool exists = !other.stockPlanners.empty();
+
         PlanOptions options = onRuntime(list.options(), other.runtime);
-        options.runtime.overlap = options.runtime.overlap && !exists;
+        if (options.runtime.keepInput != list.options().runtime.keepInput ||
+            options.training.trainableOps != list.options().training.trainableOps) {
+            continue;  // It cannot do the same job.
+        }
+        options.runtime.overlap = options.runtime.overlap && !other.ships;
         const std::string title =
-            fmt::format("{} {}", exists ? "Switch to" : "Plan as", nameOf(other.runtime));
+            fmt::format("{} {}", other.ships ? "Switch to" : "Plan as", nameOf(other.runtime));
         const PlanPtr plan = list.plan(options);
         list.offer({title, costOfSwitching(other, trains), Sacrifice::AnotherRuntime}, plan);
-        if (!exists && !trains && plan && !fitsBudget(*plan)) {
+        if (!other.ships && !trains && plan && !fitsBudget(*plan)) {
             options.runtime.overlap = true;
             list.offer(
                 {title + ", with overlaps", costOfOverlaps(list.options()), Sacrifice::AnotherRuntime, 1},
@@ -137,7 +146,7 @@ Remedies findRemedies(const ModelPtr& model, const PlanOptions& options, const s
         return {.plan = given};
     }
     RemedyList list(model, given, stop);
-    const RuntimeEntry& runtime = runtimeEntry(runtimeFor(*model, options));
+    const RuntimeTraits& runtime = traitsOf(runtimeFor(*model, options));
     proposeSettings(list, runtime);
     proposeRewriting(list, runtime);
     proposeTiling(list);
@@ -147,6 +156,14 @@ Remedies findRemedies(const ModelPtr& model, const PlanOptions& options, const s
         proposeTrainingRemedies(list);
     }
     return std::move(list).finish();
+}
+
+std::string commandOf(const Remedy& remedy, const Path& model) {
+    if (!remedy.rewritten) {
+        return fmt::format("arenascope plan {} {}", shellPath(model), remedy.flags);
+    }
+    return fmt::format("arenascope optimize {} {} -o smaller.{}", shellPath(model), remedy.flags,
+                       remedy.rewritten->format == ModelFormat::Circle ? "circle" : "tflite");
 }
 
 }  // namespace arenascope

@@ -33,10 +33,15 @@ struct Remedies {
     /// Those that fit come first, from the least to the most costly; then the others, smallest first. Empty
     /// if `plan` fits. Without a budget none fits, and these are simply the ways to need less.
     std::vector<Remedy> ranked;
+    /// What a runtime that does not ship could reach, smallest first. These are no ways to fit.
+    std::vector<Remedy> inTheory;
     std::optional<Floor> floor;  ///< If there is a budget and nothing fits it.
 };
 
 /// Plans many times, so keep it off the UI thread. When stopped, it gives what it has found.
 Remedies findRemedies(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop = {});
+
+/// The shell command that applies the remedy to that file.
+std::string commandOf(const Remedy& remedy, const Path& model);
 
 }  // namespace arenascope

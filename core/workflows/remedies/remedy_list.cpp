@@ -4,9 +4,10 @@
 #include <fmt/format.h>
 
 #include "core/planning/analysis/explain.h"
+#include "core/planning/banks.h"
 #include "core/planning/options/option_flags.h"
+#include "core/planning/options/runtime_traits.h"
 #include "core/planning/search/plan_model.h"
-#include "core/planning/search/runtime_table.h"
 
 namespace arenascope {
 namespace {
@@ -18,6 +19,11 @@ Floor floorOf(const PlanPtr& plan, const std::string& title) {
     Floor floor{.plan = plan, .step = plan->peakStep};
     floor.explanation = fmt::format("The smallest plan found{} needs {}.",
                                     title.empty() ? "" : " (" + title + ")", exactSize(plan->requiredBytes));
+    if (plan->verdict && plan->verdict->lacksFlash()) {
+        floor.explanation =
+            fmt::format("The model is {} too large for the flash: it needs fewer or narrower weights. {}",
+                        roundedSize(0_B - plan->verdict->flash->headroom()), floor.explanation);
+    }
     if (schedule.steps.has(floor.step)) {
         for (const Share& share : whatFills(*plan, floor.step)) {
             floor.buffers.insert(floor.buffers.end(), share.buffers.begin(), share.buffers.end());
@@ -38,7 +44,7 @@ Floor floorOf(const PlanPtr& plan, const std::string& title) {
                         roundedSize(plan->live[floor.step]), fmt::join(largest, ", "));
     }
     if (plan->requiredBytes > plan->totalBytes) {
-        floor.explanation += fmt::format(" The runtime needs another {} outside its arenas.",
+        floor.explanation += fmt::format(" The runtime needs another {} for itself.",
                                          roundedSize(plan->requiredBytes - plan->totalBytes));
     }
     if (plan->hasUnknownSizes) {
@@ -58,9 +64,9 @@ PlanPtr RemedyList::plan(const PlanOptions& options) const {
 
 PlanPtr RemedyList::lastThatFits(std::size_t count,
                                  const std::function<PlanOptions(std::size_t)>& optionsAt) const {
-    const Bytes available = options().budget.ram.value_or(0_B) - options().budget.reserve;
+    const Bytes available = largestBlock(options().budget).value_or(0_B);
     std::size_t low = 0;
-    for (std::size_t high = options().budget.ram ? count : 0; low < high;) {
+    for (std::size_t high = options().budget.limitsRam() ? count : 0; low < high;) {
         const std::size_t middle = (low + high) / 2;
         if (const PlanPtr tried = plan(optionsAt(middle)); tried && tried->requiredBytes <= available) {
             low = middle + 1;
@@ -91,7 +97,7 @@ Remedy* RemedyList::offer(const Proposal& proposal, const PlanPtr& plan) {
         })) {
         return nullptr;
     }
-    if (plan->requiredBytes < smallest_->requiredBytes) {
+    if (plan->requiredBytes < smallest_->requiredBytes && isUsable(options)) {
         smallest_ = plan;
         smallestTitle_ = proposal.title;
     }
@@ -108,6 +114,10 @@ Remedy* RemedyList::offer(const Proposal& proposal, const PlanPtr& plan) {
     return &entries_.back().remedy;
 }
 
+bool RemedyList::isUsable(const PlanOptions& proposed) const {
+    return traitsOf(proposed).ships || !traitsOf(options()).ships;
+}
+
 bool RemedyList::fitsOnSameRuntime() const {
     return std::ranges::any_of(entries_, [&](const Entry& entry) {
         return entry.remedy.fits && entry.remedy.options.runtime.name == options().runtime.name;
@@ -122,9 +132,12 @@ Remedies RemedyList::finish() && {
         return std::tuple(!remedy.fits, remedy.fits ? 0_B : remedy.requiredBytes,
                           wantsStock && !remedy.stockRuntime, entry.proposal.sacrifice, entry.proposal.share);
     });
-    Remedies remedies{.plan = given_, .ranked = std::vector<Remedy>(entries_.size())};
-    std::ranges::transform(entries_, remedies.ranked.begin(), &Entry::remedy);
-    if (options().budget.ram && std::ranges::none_of(remedies.ranked, &Remedy::fits)) {
+    Remedies remedies{.plan = given_};
+    for (const Entry& entry : entries_) {
+        (isUsable(entry.remedy.options) ? remedies.ranked : remedies.inTheory).push_back(entry.remedy);
+    }
+    std::ranges::stable_sort(remedies.inTheory, {}, &Remedy::requiredBytes);
+    if (given_->verdict && std::ranges::none_of(remedies.ranked, &Remedy::fits)) {
         remedies.floor = floorOf(smallest_, smallestTitle_);
     }
     return remedies;

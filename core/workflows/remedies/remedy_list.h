@@ -40,6 +40,9 @@ public:
     Remedies finish() &&;
 
 private:
+    /// A yardstick is of use only to someone who is studying it already.
+    [[nodiscard]] bool isUsable(const PlanOptions& proposed) const;
+
     struct Entry {
         Proposal proposal;
         Remedy remedy;

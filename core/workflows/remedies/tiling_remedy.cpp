@@ -1,7 +1,8 @@
+#include "core/ir/ruled_out.h"
 #include "core/planning/options/option_flags.h"
-#include "core/planning/search/option_rules.h"
+#include "core/planning/options/runtime_traits.h"
+#include "core/planning/runtimes/option_rules.h"
 #include "core/planning/search/plan_model.h"
-#include "core/planning/search/runtime_table.h"
 #include "core/workflows/remedies/remedy_list.h"
 #include "core/workflows/tile.h"
 
@@ -21,7 +22,7 @@ std::string costOfTiling(const TilingPoint& point, const PlanOptions& options) {
 
 void proposeTiling(RemedyList& list) {
     PlanOptions options = list.options();
-    if (!runtimeEntry(runtimeFor(*list.model(), options)).readsOfflinePlan) {
+    if (!traitsOf(runtimeFor(*list.model(), options)).readsOfflinePlan) {
         return;
     }
     options.runtime.planner = isStock(options) ? options.runtime.planner : std::nullopt;
@@ -33,7 +34,7 @@ void proposeTiling(RemedyList& list) {
         TilingFront front;
         try {
             front = searchTilingFront(list.model(), options, {}, {}, list.stop());
-        } catch (const InputError&) {
+        } catch (const RuledOut&) {
             return;  // What `optimize --tile` refuses is no remedy.
         }
         const TilingPoint& point = front.points[front.chosen];
@@ -46,7 +47,7 @@ void proposeTiling(RemedyList& list) {
             remedy->flags = "--tile " + flagsOf(options);
         }
         // A second search takes as long again, so it runs only if a budget calls for it.
-        if (!options.budget.ram || fitsBudget(*plan)) {
+        if (!options.budget.limitsRam() || fitsBudget(*plan)) {
             return;
         }
     }

@@ -1,9 +1,10 @@
 #include <algorithm>
 
+#include "core/planning/options/option_changes.h"
+#include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/ideal/work.h"
-#include "core/planning/search/option_rules.h"
+#include "core/planning/runtimes/option_rules.h"
 #include "core/planning/search/plan_model.h"
-#include "core/planning/search/runtime_table.h"
 #include "core/planning/search/trainable_search.h"
 #include "core/workflows/remedies/remedy_list.h"
 
@@ -27,7 +28,7 @@ std::vector<std::int32_t> properDivisors(std::int32_t number) {
 /// Recomputation and micro-batches change neither the losses nor the weights.
 void proposeSameResult(RemedyList& list) {
     const PlanOptions ideal = onRuntime(list.options(), Runtime::Ideal);
-    const bool switches = list.options().runtime.name != Runtime::Ideal;
+    const bool switches = traitsOf(list.options()).ships;
     if (const PlanPtr plain = switches ? list.plan(ideal) : nullptr; plain && fitsBudget(*plain)) {
         return;
     }
@@ -81,7 +82,7 @@ public:
             return;
         }
         const std::int64_t inLastOperators = proposeLastOperators();
-        if (!runtimeEntry(runtimeFor(*list_.model(), base_)).trainsParts) {
+        if (!traitsOf(runtimeFor(*list_.model(), base_)).trainsParts) {
             return;
         }
         PlanOptions biases = base_;
@@ -93,12 +94,13 @@ public:
         const bool hasBiases = !biases.training.trainableOps.empty();
         const std::int64_t inBiases = hasBiases ? offer("Train biases only", list_.plan(biases)) : 0;
         const std::int64_t toBeat = std::max(inLastOperators, inBiases);
-        if (const PlanPtr best =
-                base_.budget.ram ? planMostWeights(list_.model(), base_, toBeat, list_.stop()) : nullptr) {
+        if (const PlanPtr best = base_.budget.limitsRam()
+                                     ? planMostWeights(list_.model(), base_, toBeat, list_.stop())
+                                     : nullptr) {
             offer(fmt::format("Train {}", counted(std::ssize(best->schedule.options.training.trainableOps),
                                                   "chosen operator")),
                   best);
-        } else if (base_.budget.ram && toBeat == 0 && hasBiases) {
+        } else if (base_.budget.limitsRam() && toBeat == 0 && hasBiases) {
             biases.training.trainableOps = {*biases.training.trainableOps.rbegin()};
             offer("Train the last bias only", list_.plan(biases));
         }
@@ -161,7 +163,7 @@ void proposeCombinations(RemedyList& list) {
         lean.training.optimizer = Optimizer::Sgd;
         also = " with SGD";
     }
-    if (lean.shapes.batch > 1 && !runtimeEntry(runtimeFor(*list.model(), lean)).samplesOneByOne) {
+    if (lean.shapes.batch > 1 && !traitsOf(runtimeFor(*list.model(), lean)).samplesOneByOne) {
         lean.shapes.batch = 1;
         lean.training.microBatch.reset();
         also += also.empty() ? " with a batch of 1" : " and a batch of 1";
@@ -185,7 +187,7 @@ void proposeTrainingRemedies(RemedyList& list) {
                    list.plan(options));
     }
     FewerWeights(list, list.options(), "").propose();
-    if (list.options().budget.ram && !list.fitsOnSameRuntime()) {
+    if (list.options().budget.limitsRam() && !list.fitsOnSameRuntime()) {
         proposeCombinations(list);
     }
 }

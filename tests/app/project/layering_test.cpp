@@ -13,20 +13,39 @@ class LayeringTest : public QObject {
     static bool mayInclude(const QString& file, const QString& header) {
         static const QString base = "arenascope/errors|core/base/";
         static const QString ir = base + "|core/ir/";
-        static const QString plans = ir + "|core/planning/[a-z_]+\\.h";
+        static const QString options = ir + "|core/(devices|planning/options)/|core/planning/problem\\.h";
+        static const QString plans = options + "|core/planning/[a-z_]+\\.(h|inc)";
+        static const QString planning = ir + "|core/(tables|model_file|devices|planning)/";
+        static const QString workflows = planning + "|core/(kernels|execution|formats|workflows)/";
+        static const QString core = "arenascope/|core/(?!api/)";
         static const std::vector<std::pair<QString, QString>> layers{
             {"include/", "arenascope/"},
             {"core/base/", base},
+            {"core/tables/", base + "|core/tables/"},
             {"core/ir/", ir},
+            {"core/model_file/", ir + "|core/model_file/"},
+            {"core/devices/", base + "|core/(tables|devices)/"},
             {"core/kernels/", ir + "|core/kernels/"},
             {"core/planning/planners/", base + "|core/planning/(problem\\.h|planners/)"},
-            {"core/planning/runtimes/", plans + "|core/planning/runtimes/"},
-            {"core/planning/search/", ir + "|core/planning/"},
+            {"core/planning/options/", options},
+            {"core/planning/runtimes/", plans + "|core/(model_file|planning/runtimes)/"},
+            {"core/planning/analysis/", plans + "|core/planning/analysis/"},
+            {"core/planning/search/", planning},
             {"core/planning/", plans},
-            {"core/execution/", ir + "|core/(planning|kernels|execution)/"},
-            {"core/formats/", ir + "|core/(planning|formats)/"},
+            {"core/execution/", planning + "|core/(kernels|execution)/"},
+            {"core/formats/", planning + "|core/formats/"},
+            {"core/workflows/", workflows},
+            {"core/reports/", workflows + "|core/reports/"},
             {"core/api/", "arenascope/|core/"},
-            {"app/", "arenascope/|core/|app/"}};
+            {"app/widgets/", base + "|app/widgets/"},
+            {"app/document/", core + "|app/(widgets|document)/"},
+            {"app/views/", core + "|app/(widgets|document|views)/"},
+            {"app/reports/", core + "|app/(widgets|document|views|reports)/"},
+            {"app/frame/", core + "|app/(widgets|document|views|frame)/"},
+            {"app/panels/", core + "|app/(widgets|document|views|reports|frame|panels)/"},
+            {"app/lessons/", core + "|app/(?!window/|commands/)"},
+            {"app/window/", core + "|app/(?!commands/)"},
+            {"app/", core + "|app/"}};
         const auto layer =
             std::ranges::find_if(layers, [&](const auto& row) { return file.startsWith(row.first); });
         if (header.startsWith('<')) {
@@ -41,6 +60,28 @@ private slots:
         QVERIFY(!mayInclude("core/planning/checker.cpp", "\"core/planning/planners/bump.h\""));
         QVERIFY(!mayInclude("core/planning/planners/bump.cpp", "\"core/ir/model.h\""));
         QVERIFY(!mayInclude("core/ir/model.h", "<QString>"));
+        QVERIFY(!mayInclude("app/lessons/lesson.cpp", "\"app/window/workbench.h\""));
+        QVERIFY(!mayInclude("app/widgets/theme.h", "\"core/planning/buffer.h\""));
+    }
+
+    void onlyARuntimesOwnFolderAsksWhichItIs() {
+        const QRegularExpression question(
+            R"(([=!]= |case )(Runtime|Cpu|KernelLibrary|Malloc)::(?!Host|Reference))");
+        const QRegularExpression ownFolder("^core/(devices|planning/runtimes/[a-z_]+)/");
+        const QDir root(sourcePath("").c_str());
+        QStringList asking;
+        for (const char* folder : {"core", "app"}) {
+            for (QDirIterator files(root.filePath(folder), QDir::Files, QDirIterator::Subdirectories);
+                 files.hasNext();) {
+                const QString file = root.relativeFilePath(files.next());
+                if (QString::fromStdString(readFile(files.filePath().toStdString())).contains(question)) {
+                    asking << file;
+                }
+            }
+        }
+        QVERIFY(asking.contains("core/devices/device.cpp"));
+        asking.removeIf([&](const QString& file) { return file.contains(ownFolder); });
+        QVERIFY2(asking.isEmpty(), qPrintable(asking.join('\n')));
     }
 
     void includesPointOnlyBackwards() {

@@ -2,6 +2,7 @@
 
 #include "app/views/gestures.h"
 #include "app/views/memory_ranges.h"
+#include "app/views/role_colors.h"
 #include "core/formats/buffer_csv.h"
 #include "core/model_file/model_builder.h"
 #include "core/planning/placement.h"
@@ -47,7 +48,7 @@ private slots:
         const BufferId shortcut = plan->schedule.steps[StepIndex(0)].bufferAt(Port::Output);
         QVERIFY(!std::ranges::binary_search(plan->uses[shortcut], StepIndex(2)));
         const Painted painted(plan);
-        const QColor solid = Theme::colorOf(Role::Activation);
+        const QColor solid = colorOf(Role::Activation);
         QCOMPARE(painted.colorIn(shortcut, 1.5, 0.2), solid);
         QVERIFY(painted.colorIn(shortcut, 2.5, 0.2).lightness() > solid.lightness() + 40);
         QVERIFY(painted.colorIn(shortcut, 2.5, 0.2) != lightTheme().page);
@@ -64,8 +65,8 @@ private slots:
             planModel(builder.build(), {.runtime = {.name = Runtime::Ideal, .overlap = true}}));
         QCOMPARE(painted.scene.grownInto.size(), 1);
         const auto [input, output] = *painted.scene.grownInto.begin();
-        QCOMPARE(painted.colorIn(input, 0.1, 0.3), Theme::colorOf(Role::Input));
-        QCOMPARE(painted.colorIn(output, 0.9, 0.7), Theme::colorOf(Role::Output));
+        QCOMPARE(painted.colorIn(input, 0.1, 0.3), colorOf(Role::Input));
+        QCOMPARE(painted.colorIn(output, 0.9, 0.7), colorOf(Role::Output));
         QVERIFY(painted.colorIn(output, 0.5, 0.56).lightness() > 220);
     }
 

@@ -3,6 +3,7 @@
 #include <QVector3D>
 
 #include "app/document/wording.h"
+#include "app/views/role_colors.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {
@@ -36,7 +37,7 @@ private slots:
             for (std::size_t one = 0; one < names.size(); ++one) {
                 for (std::size_t other = 0; other < one; ++other) {
                     const auto seen = [&](std::size_t role) {
-                        return seenBy(Theme::colorOf(static_cast<Role>(role)), redShare);
+                        return seenBy(colorOf(static_cast<Role>(role)), redShare);
                     };
                     QVERIFY2(seen(one).distanceToPoint(seen(other)) > 40,
                              qPrintable(qText(names[one]) + " and " + qText(names[other])));

@@ -95,13 +95,17 @@ private slots:
         VERIFY_CONTAINS(user.shownText(), "power of two");
     }
 
-    void takesABoardAsTheBudget() {
-        WindowDriver user("chain.circle");
-        auto& budget = user.find<QComboBox>("Budget");
-        const QString board = budget.itemText(1).section(' ', 0, 0);
-        user.enterBudget(board);
-        QCOMPARE(user.plan().schedule.options.budget.ram,
-                 parseSize(budget.itemData(1).toString().toStdString()));
+    void aBoardSetsTheDeviceAndStaysForTheNextModel() {
+        WindowDriver user("int8.tflite");
+        user.choose("Device", "nucleo-f401re");
+        QCOMPARE(user.plan().schedule.options.device.cpu, Cpu::CortexM4);
+        QCOMPARE(user.plan().verdict->flash->capacity, 524288_B);
+        user.drop(sourcePath("sample_models/chain.circle"));
+        QCOMPARE(user.plan().schedule.options.runtime.name, Runtime::OnertMicro);
+        VERIFY_CONTAINS(user.shownText(), "nucleo-f401re: fits");
+        QCOMPARE(Workbench().document().assumedDevice().device.board, "nucleo-f401re");
+        user.choose("Device", "desktop");
+        QVERIFY(!user.plan().verdict);
         user.enterBudget("12 parsecs");
         VERIFY_CONTAINS(user.window.error(), "12 parsecs");
     }

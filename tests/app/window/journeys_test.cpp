@@ -71,13 +71,13 @@ private slots:
         user.press(Qt::Key_Right);
         QCOMPARE(user.selection().step(), StepIndex(0));
         user.clickButton("Apply");
-        QCOMPARE(verdictOf(user.plan())->fit, Fit::Fits);
+        QCOMPARE(user.plan().verdict->fit, Fit::Fits);
         VERIFY_CONTAINS(user.find<QLabel>("Verdict").text(), "fits");
 
         const Path report = user.scratchFile("report.html");
         user.withFileAnswer(report, [&] { user.press(Qt::Key_E, Qt::ControlModifier); });
         VERIFY_CONTAINS(QString::fromStdString(readFile(report)),
-                        QString::fromStdString(verdictOf(user.plan())->summary));
+                        QString::fromStdString(user.plan().verdict->summary));
 
         user.press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(user.plan().requiredBytes, before);

@@ -5,6 +5,7 @@
 namespace arenascope::testing {
 
 WindowDriver::WindowDriver() {
+    document().assumeDevice({});  // An earlier test may have left one in the settings.
     QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     applyTheme(lightTheme());
     window.resize(1280, 720);

@@ -10,9 +10,18 @@ class BoardsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void readsCpusAndBanksAsPeopleWriteThem() {
+        const std::vector<Board> boards = parseBoards(
+            "name,ram,CPU,banks\na,64k,M0+,\nb,1M,Cortex-M7,dtcm=64 KiB; sram=1 MiB\nc,8k,Z80,\n", "b.csv");
+        QCOMPARE(boards[0].cpu, Cpu::CortexM0Plus);
+        QCOMPARE(boards[1].cpu, Cpu::CortexM7);
+        QVERIFY((boards[1].banks == std::vector<Bank>{{"dtcm", 65536_B}, {"sram", 1048576_B}}));
+        VERIFY_CONTAINS(QString::fromStdString(boards[2].problem), "Z80");
+    }
+
     void findsABoardHoweverItIsSpelled() {
         const std::vector<Board> boards = knownBoards();
-        QCOMPARE(boardNamed(boards, "NUCLEO_F746ZG").ram, 327680_B);
+        QCOMPARE(boardNamed(boards, "NUCLEO_F746ZG").banks.front(), (Bank{"dtcm", 65536_B}));
         QCOMPARE(boardNamed(boards, "Raspberry Pi Pico").flash, 2097152_B);
         VERIFY_CONTAINS(errorOf([&] { boardNamed(boards, "toaster"); }), "nucleo-f401re");
     }

@@ -9,6 +9,7 @@
 #include "core/execution/execution.h"
 #include "core/formats/origin.h"
 #include "core/model_file/model_builder.h"
+#include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/summary.h"
 #include "core/workflows/open_plan.h"

@@ -4,6 +4,7 @@
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 #include "core/planning/verdict.h"
+#include "core/workflows/open_plan.h"
 #include "tests/support/dense_models.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"
@@ -180,11 +181,11 @@ private slots:
 
     void neverSaysFitsOfAFaultyPlan() {
         const Bytes needed = chainPlan()->requiredBytes;
-        QVERIFY(!verdictOf(*chainPlan()));
+        QVERIFY(!chainPlan()->verdict);
         const PlanPtr exact = chainPlan({.budget = {.ram = needed}});
-        QCOMPARE(verdictOf(*exact)->fit, Fit::Fits);
-        QCOMPARE(verdictOf(*chainPlan({.budget = {.ram = needed, .reserve = 1_B}}))->fit, Fit::Over);
-        QCOMPARE(verdictOf(*withBufferAt(*exact, resultOfStep(*exact, 1), 0_B))->fit, Fit::Unsafe);
+        QCOMPARE(exact->verdict->fit, Fit::Fits);
+        QCOMPARE(chainPlan({.budget = {.ram = needed, .reserve = 1_B}})->verdict->fit, Fit::Over);
+        QCOMPARE(withBufferAt(*exact, resultOfStep(*exact, 1), 0_B)->verdict->fit, Fit::Unsafe);
     }
 };
 

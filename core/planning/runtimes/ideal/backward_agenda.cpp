@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/ir/ruled_out.h"
+
 namespace arenascope {
 
 std::vector<AgendaItem> backwardAgenda(const TrainingGraph& training, const RecomputedOperators& recomputed) {
@@ -40,7 +42,7 @@ TrainingGraph idealTrainingGraph(const Model& model, const PlanOptions& options)
                                            options.training.trainableOps),
                            BackwardRules::Minimal);
     if (const auto obstacle = training.obstacle()) {
-        fail("{}: {}", model.name, *obstacle);
+        throw RuledOut(fmt::format("{}: {}", model.name, *obstacle));
     }
     return training;
 }

@@ -43,8 +43,7 @@ void keepInputs(ScheduleBuilder& builder) {
 }
 
 void fillArena(Schedule& schedule) {
-    const ArenaIndex arena = schedule.arenas.add(
-        {.name = "arena", .blockHeader = schedule.options.runtime.heapHeader.value_or(0_B)});
+    const ArenaIndex arena = schedule.arenas.add({.name = "arena"});
     for (Buffer& buffer : schedule.buffers) {
         if (buffer.storage == Storage::Transient || buffer.storage == Storage::Carried) {
             buffer.arena = arena;

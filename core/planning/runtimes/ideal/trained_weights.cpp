@@ -1,5 +1,7 @@
 #include "core/planning/runtimes/ideal/trained_weights.h"
 
+#include "core/ir/ruled_out.h"
+
 namespace arenascope {
 namespace {
 
@@ -32,7 +34,7 @@ TrainedWeights::TrainedWeights(ScheduleBuilder& builder, const TrainingGraph& tr
 void TrainedWeights::add(TensorIndex index, Weight weight) {
     const Schedule& schedule = builder_.schedule();
     if (const auto earlier = weights_.find(index); earlier != weights_.end()) {
-        require(
+        ruleOutUnless(
             earlier->second.part == weight.part,
             "{}: operators {} and {} share their weights, so --trainable-ops must give both the same part",
             schedule.model->name, earlier->second.owner, weight.owner);

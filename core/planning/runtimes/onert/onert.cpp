@@ -66,9 +66,7 @@ Schedule scheduleOnert(const ModelPtr& model, const PlanOptions& options) {
         }
     }
     builder.countOutside(Storage::Carried, "state", "Variables keep their values between runs, in no arena.");
-    if (options.runtime.planner == Planner::FirstFit) {
-        warnOfEmptyClaims(schedule);
-    }
+    warnOfEmptyClaims(schedule);
     return std::move(builder).finish();
 }
 

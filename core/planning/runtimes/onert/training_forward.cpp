@@ -129,7 +129,7 @@ void addTrainingForward(TrainingLayout& layout) {
     for (const OperatorIndex op : planning) {
         addForwardTurns(layout, op);
     }
-    if (planning != running && layout.schedule.options.runtime.planner != Planner::Bump) {
+    if (planning != running) {
         layout.schedule.findings.push_back(
             {Level::Note, FindingKind::TwoOrders,
              "onert plans this forward pass along one order of the operators and runs it along another, so "

@@ -114,7 +114,7 @@ private slots:
             const auto fitIn = [&](Bytes budget) {
                 PlanOptions options = on(std::nullopt);
                 options.budget.ram = budget;
-                return verdictOf(*planModel(model, options))->fit;
+                return planModel(model, options)->verdict->fit;
             };
             const PlanPtr unknownMalloc = planModel(model, on(Cpu::Riscv32));
             QVERIFY(unknownMalloc->estimated && planModel(model, on(std::nullopt))->estimated);

@@ -2,6 +2,7 @@
 
 #include "core/ir/model.h"
 #include "core/planning/options/plan_options.h"
+#include "core/planning/options/runtime_traits.h"
 
 namespace arenascope {
 

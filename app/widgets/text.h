@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QString>
+#include <QStringList>
+
+#include "core/base/bytes.h"
+
+namespace arenascope {
+
+/// Any text from core or from a file, without control characters.
+QString qText(std::string_view text);
+
+/// "48.0 KiB".
+QString sizeText(Bytes size);
+
+/// The same without a needless ".0", for axes and budgets: "48 KiB".
+QString shortSizeText(Bytes size);
+
+/// "0x0c000".
+QString addressText(Bytes offset);
+
+/// Lines of plain text as rich text, the first in bold: for tool tips and dialogs, which guess at markup.
+QString escapedLines(const QStringList& lines);
+
+}  // namespace arenascope

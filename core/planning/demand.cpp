@@ -1,0 +1,83 @@
+#include "core/planning/demand.h"
+
+#include <algorithm>
+
+#include "core/planning/options/runtime_traits.h"
+
+namespace arenascope {
+namespace {
+
+/// Each arena and each part outside them, which a runtime allocates one by one.
+std::vector<Piece> separatePieces(const Plan& plan) {
+    const Schedule& schedule = plan.schedule;
+    const std::vector<Bank>& banks = schedule.options.budget.banks;
+    std::vector<Piece> pieces;
+    for (const ArenaIndex arena : plan.arenas.indexes()) {
+        const std::string& name = schedule.arenas[arena].name;
+        const bool isMadeForBank = traitsOf(schedule.options).placesBuffersInBanks &&
+                                   std::ranges::count(banks, name, &Bank::name) > 0;
+        pieces.push_back(
+            {{isMadeForBank ? "buffers" : name}, plan.arenas[arena].bytes, isMadeForBank ? name : ""});
+    }
+    for (const OutsidePart& part : plan.outside) {
+        pieces.push_back({{part.name}, part.bytes});
+    }
+    std::erase_if(pieces, [](const Piece& piece) { return piece.bytes == 0_B; });
+    return pieces;
+}
+
+std::string doubtAbout(const Plan& plan) {
+    const PlanOptions& options = plan.schedule.options;
+    const RuntimeTraits& runtime = traitsOf(options);
+    if (plan.hasUnknownSizes) {
+        return "some sizes are not known";
+    }
+    if (std::ranges::count(plan.findings, FindingKind::OtherDevice, &Finding::kind) > 0) {
+        return "the plan was made for another device";
+    }
+    if (runtime.ships && options.device.resolved().isMicrocontroller && !isStock(options)) {
+        return fmt::format("{} on the device would not use these offsets", nameOf(runtime.runtime));
+    }
+    return {};
+}
+
+std::string settingOf(const Schedule& schedule) {
+    const RuntimeTraits& runtime = traitsOf(schedule.options);
+    const DeviceOptions& device = schedule.options.device;
+    if (!runtime.ships && (device.cpu || !device.board.empty()) && flashBytesOf(schedule) > 0_B) {
+        return " in theory only";
+    }
+    return runtime.dependsOnCpu && !device.cpu ? " on a desktop" : "";
+}
+
+}  // namespace
+
+Demand demandOf(const Plan& plan) {
+    Demand demand{.whole = {.bytes = plan.requiredBytes},
+                  .apart = separatePieces(plan),
+                  .flash = flashBytesOf(plan.schedule),
+                  .estimated = plan.estimated,
+                  .faulty = plan.hasErrors(),
+                  .doubt = doubtAbout(plan),
+                  .setting = settingOf(plan.schedule)};
+    if (traitsOf(plan.schedule.options).hasOneBlock) {
+        demand.apart.clear();
+        demand.whole.holds = {"head", "tail"};
+    }
+    for (const Piece& piece : demand.apart) {
+        demand.whole.holds.push_back(piece.holds.front());
+    }
+    for (const ArenaIndex arena : plan.arenas.indexes()) {
+        demand.uncertainty +=
+            std::max(plan.schedule.arenas[arena].mostOnADevice - plan.arenas[arena].bytes, 0_B);
+    }
+    return demand;
+}
+
+Bytes flashBytesOf(const Schedule& schedule) {
+    // A plan saved by an earlier release knows only its model's constants.
+    return schedule.model ? Bytes(schedule.model->file.bytes.size())
+                          : std::max(schedule.origin.fileBytes, schedule.origin.constantBytes);
+}
+
+}  // namespace arenascope

@@ -1,0 +1,97 @@
+#include "core/planning/options/option_changes.h"
+
+#include <algorithm>
+
+#include "core/planning/options/runtime_traits.h"
+
+namespace arenascope {
+namespace {
+
+PlanOptions clearedWhere(PlanOptions options, const std::function<bool(const Option&)>& isDropped) {
+    for (const Option& option : optionTable()) {
+        if (isDropped(option)) {
+            option.clear(options);
+        }
+    }
+    return options;
+}
+
+}  // namespace
+
+bool hasOption(Runtime runtime, const Option& option) {
+    return !option.onlySomeRuntimes || std::ranges::count(traitsOf(runtime).options, option.name) > 0;
+}
+
+PlanOptions onRuntime(PlanOptions options, Runtime runtime) {
+    options.runtime.name = runtime;
+    options.runtime.planner.reset();
+    if (!traitsOf(runtime).trainsParts) {
+        for (auto& [op, part] : options.training.trainableOps) {
+            part = TrainedPart::All;
+        }
+    }
+    return clearedWhere(std::move(options),
+                        [&](const Option& option) { return !hasOption(runtime, option); });
+}
+
+PlanOptions withMode(PlanOptions options, Runtime current, Mode mode) {
+    options.training.mode = mode;
+    if (mode == Mode::Inference) {
+        return clearedWhere(std::move(options), &Option::onlyTraining);
+    }
+    options.runtime.executor = Executor::Linear;
+    return traitsOf(current).trains ? options : onRuntime(std::move(options), Runtime::Ideal);
+}
+
+PlanOptions withTrained(PlanOptions options, TrainableOps trained, OperatorIndex op,
+                        std::optional<TrainedPart> part) {
+    if (part) {
+        trained[op] = *part;
+    } else {
+        trained.erase(op);
+    }
+    require(!trained.empty(), "training needs one operator at least; tick another one first");
+    options.training.trainLayers.reset();
+    options.training.trainableOps = std::move(trained);
+    return options;
+}
+
+PlanOptions forAnotherModel(PlanOptions options) {
+    return clearedWhere(std::move(options), &Option::ofOneModel);
+}
+
+PlanOptions onBoard(PlanOptions options, const Board& board) {
+    require(board.problem.empty() || options.device.cpu, "{}; or give --cpu", board.problem);
+    options.device.board = board.name;
+    options.device.cpu = options.device.cpu ? options.device.cpu : board.cpu;
+    BudgetOptions& budget = options.budget;
+    const bool hasOwnRam = budget.limitsRam();
+    if (!hasOwnRam) {
+        budget.ram = board.ram;
+        budget.banks = board.banks;
+    }
+    budget.flash = budget.flash ? budget.flash : board.flash;
+    if (budget.modelIn.empty() && !board.modelIn.empty()) {
+        budget.modelIn = hasOwnRam ? std::string(modelInRam) : board.modelIn;
+    }
+    return options;
+}
+
+PlanOptions onNamedBoard(const PlanOptions& options, const Path& usersTable) {
+    require(!options.budget.ram || options.budget.banks.empty(), "give either --budget or --bank, not both");
+    return options.device.board.empty()
+               ? options
+               : onBoard(options, boardNamed(knownBoards(usersTable), options.device.board));
+}
+
+PlanOptions withoutDevice(PlanOptions options) {
+    options.device = {};
+    options.budget = {.reserve = options.budget.reserve, .flashReserve = options.budget.flashReserve};
+    return options;
+}
+
+PlanOptions optionsOfStage(const PlanOptions& options, Stage stage) {
+    return clearedWhere(options, [&](const Option& option) { return option.stage != stage; });
+}
+
+}  // namespace arenascope

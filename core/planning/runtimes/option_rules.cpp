@@ -1,0 +1,172 @@
+#include "core/planning/runtimes/option_rules.h"
+
+#include <algorithm>
+
+#include "core/ir/ruled_out.h"
+#include "core/model_file/training_metadata.h"
+#include "core/planning/options/option_changes.h"
+#include "core/planning/options/runtime_traits.h"
+
+namespace arenascope {
+namespace {
+
+/// "; use it with --runtime onert-micro or ideal".
+std::string whereToUse(const Option& option, const RuntimeTraits& runtime) {
+    std::vector<std::string_view> names;
+    for (const RuntimeTraits& other : allRuntimes()) {
+        if (hasOption(other.runtime, option)) {
+            names.push_back(nameOf(other.runtime));
+        }
+    }
+    const bool goesIntoModel = option.name == "keep-input" && runtime.readsOfflinePlan;
+    return fmt::format(
+        "; use it with --runtime {}{}", fmt::join(names, " or "),
+        goesIntoModel ? ", or write it into the model with `arenascope optimize --keep-input`" : "");
+}
+
+void checkEachOption(const PlanOptions& options, const RuntimeTraits& runtime) {
+    for (const Option& option : optionTable()) {
+        if (!option.isSet(options)) {
+            continue;
+        }
+        within(option.flag(), [&] { option.requireInRange(options); });
+        ruleOutUnless(!option.onlyTraining || options.training.mode == Mode::Training,
+                      "{} is for training; add --mode training", option.flag());
+        ruleOutUnless(hasOption(runtime.runtime, option), "{} has no {}{}", nameOf(runtime.runtime),
+                      option.flag(), whereToUse(option, runtime));
+    }
+}
+
+void checkTraining(const PlanOptions& options, const RuntimeTraits& runtime) {
+    const std::string_view name = nameOf(runtime.runtime);
+    ruleOutUnless(runtime.trains, "{} cannot train; use --runtime ideal, onert or onert-micro", name);
+    ruleOutUnless(options.runtime.executor == Executor::Linear, "training needs --executor linear");
+    const auto isWhole = [](const auto& trainable) { return trainable.second == TrainedPart::All; };
+    ruleOutUnless(
+        runtime.trainsParts || std::ranges::all_of(options.training.trainableOps, isWhole),
+        "{} trains only whole operators; use `all` in --trainable-ops, or --runtime onert-micro or ideal",
+        name);
+}
+
+/// Each fast kernel library is written for one family of CPUs.
+void checkKernels(const Device& device) {
+    require(device.kernels == KernelLibrary::Reference || device.kernels == usualDevice(device.cpu).kernels,
+            "--kernels {} is not built for --cpu {}; name the CPU that you use it on", nameOf(device.kernels),
+            nameOf(device.cpu));
+}
+
+TensorIndex inputNamed(const Model& model, GraphIndex entry, const std::string& key) {
+    const Graph& graph = model.graphs[entry];
+    std::string choices;
+    for (std::size_t position = 0; position < graph.inputs.size(); ++position) {
+        const std::string& name = graph.tensors[graph.inputs[position]].name;
+        if (key == std::to_string(position) || key == name) {
+            return graph.inputs[position];
+        }
+        choices += fmt::format("{}{} ({})", position == 0 ? "" : ", ", position, printable(name));
+    }
+    for (const Signature& signature : model.signatures) {
+        if (const auto input = signature.inputs.find(key);
+            signature.graph == entry && input != signature.inputs.end()) {
+            return input->second;
+        }
+    }
+    fail("{}: --shape names '{}', which is no input; its inputs are: {}", model.name, key,
+         choices.empty() ? "none" : choices);
+}
+
+std::map<TensorIndex, Shape> givenShapes(const Model& model, GraphIndex entry, const PlanOptions& options) {
+    std::map<TensorIndex, Shape> shapes;
+    for (const auto& [key, shape] : options.shapes.inputs) {
+        require(shapes.emplace(inputNamed(model, entry, key), shape).second,
+                "{}: --shape gives input '{}' a shape twice", model.name, key);
+    }
+    return shapes;
+}
+
+/// Dimension 0 of the first input.
+std::int32_t ownBatch(const Model& model, const PlanOptions& options) {
+    const GraphIndex entry = entryGraph(model, options.shapes.signature);
+    const Graph& graph = model.graphs[entry];
+    if (graph.inputs.empty()) {
+        return 1;
+    }
+    std::map<TensorIndex, Shape> shapes = givenShapes(model, entry, options);
+    const Shape& shape =
+        shapes.emplace(graph.inputs.front(), graph.tensors[graph.inputs.front()].shape).first->second;
+    return shape.empty() ? 1 : std::max(shape.front(), 1);
+}
+
+void fillTrainingDefaults(const Model& model, const RuntimeTraits& entry, PlanOptions& options) {
+    if (const auto metadata = readTrainingMetadata(model)) {
+        options.training.loss = options.training.loss.value_or(metadata->loss);
+        options.training.optimizer = options.training.optimizer.value_or(metadata->optimizer);
+        if (!options.shapes.batch && options.shapes.inputs.empty()) {
+            options.shapes.batch = metadata->batch;
+        }
+        if (!options.training.trainLayers && options.training.trainableOps.empty()) {
+            options.training.trainableOps = metadata->trainableOps;
+        }
+    }
+    options.training.loss = options.training.loss.value_or(Loss::MeanSquaredError);
+    options.training.optimizer = options.training.optimizer.value_or(Optimizer::Sgd);
+    const std::int32_t batch =
+        options.shapes.batch.value_or(entry.samplesOneByOne ? 1 : ownBatch(model, options));
+    options.shapes.batch = batch;
+    if (options.training.microBatch) {
+        options.training.microBatch = std::min(*options.training.microBatch, batch);
+        ruleOutUnless(batch % *options.training.microBatch == 0,
+                      "--micro-batch {} does not divide the batch of {}", *options.training.microBatch,
+                      batch);
+    }
+}
+
+}  // namespace
+
+Runtime runtimeFor(const Model& model, const PlanOptions& options) {
+    if (options.runtime.name) {
+        return *options.runtime.name;
+    }
+    // The runtime that the model's format was made for, unless it cannot run on the device.
+    const bool isBare = options.device.resolved().isMicrocontroller;
+    return std::ranges::find_if(allRuntimes(),
+                                [&](const RuntimeTraits& runtime) {
+                                    return runtime.formats.front() == model.format &&
+                                           !(isBare && runtime.needsOperatingSystem);
+                                })
+        ->runtime;
+}
+
+PlanOptions completedOptions(const Model& model, PlanOptions options) {
+    const RuntimeTraits& entry = traitsOf(runtimeFor(model, options));
+    options.runtime.name = entry.runtime;
+    options.runtime.planner = plannerOf(options);
+    checkEachOption(options, entry);
+    checkKernels(options.device.resolved());
+    if (options.training.mode == Mode::Training) {
+        checkTraining(options, entry);
+        fillTrainingDefaults(model, entry, options);
+    }
+    return options;
+}
+
+std::map<TensorIndex, Shape> changedInputShapes(const Model& model, const PlanOptions& options) {
+    const GraphIndex entry = entryGraph(model, options.shapes.signature);
+    const Graph& graph = model.graphs[entry];
+    std::map<TensorIndex, Shape> shapes = givenShapes(model, entry, options);
+    const std::int32_t own = ownBatch(model, options);
+    const std::int32_t samples = options.training.microBatch.value_or(options.shapes.batch.value_or(own));
+    if (samples != own && !traitsOf(runtimeFor(model, options)).samplesOneByOne) {
+        for (const TensorIndex input : graph.inputs) {
+            Shape& shape = shapes.emplace(input, graph.tensors[input].shape).first->second;
+            if (!shape.empty() && !graph.tensors[input].isConstant()) {
+                shape.front() = samples;
+            }
+        }
+    }
+    std::erase_if(shapes,
+                  [&](const auto& given) { return given.second == graph.tensors[given.first].shape; });
+    return shapes;
+}
+
+}  // namespace arenascope

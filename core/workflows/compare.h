@@ -1,0 +1,38 @@
+#pragma once
+
+#include <variant>
+
+#include "core/planning/analysis/comparison.h"
+#include "core/workflows/open_plan.h"
+#include "core/workflows/survey.h"
+
+namespace arenascope {
+
+/// What a plan is compared with: itself under another runtime or planner, a plan in memory, or a file.
+using CompareBase = std::variant<Runtime, Planner, PlanPtr, Path>;
+
+/// The runtimes, if the plan has a model, and the planners. The most telling one comes first.
+std::vector<CompareBase> usualBases(const Plan& plan);
+
+/// `options` are those that the user chose for `opened`.
+PlanPtr planOfBase(const CompareBase& base, const OpenedPlan& opened, const PlanOptions& options,
+                   const std::stop_token& stop = {});
+
+/// Like is compared with like: a saved base lends its options to a model that is given only a budget.
+Comparison compareFiles(const Path& file, const Path& base, const PlanOptions& options);
+
+/// A model under every runtime and planner; a saved plan or a list of buffers under every planner.
+Survey surveyFile(const Path& file, const PlanOptions& options);
+
+/// How much a size may grow: so many bytes, or a share of the base.
+class GrowthLimit {
+public:
+    explicit GrowthLimit(std::string_view text);  ///< "4KiB" or "5%".
+    [[nodiscard]] Bytes of(Bytes base) const;
+
+private:
+    Bytes size_;
+    double percent_ = 0;
+};
+
+}  // namespace arenascope
