@@ -116,6 +116,15 @@ void Document::setOptions(const PlanOptions& options) {
     });
 }
 
+void Document::placeWith(Planner planner) {
+    asked_.runtime.planner = planner;
+    change("Planning", History::Add, [options = asked_](State& state, const std::stop_token& stop) {
+        PlanOptions before = std::exchange(state.options, options);
+        before.runtime.planner = state.scene->plan->schedule.options.runtime.planner;  // None after a drag.
+        return withOptions({state.scene->plan, state.model}, before, options, stop);
+    });
+}
+
 void Document::useModel(const ModelPtr& model, const PlanOptions& options) {
     change("Planning", History::Add, [model, options](State& state, const std::stop_token& stop) {
         PlanPtr plan = planModel(model, options, stop);
@@ -142,7 +151,7 @@ void Document::moveBuffer(BufferId buffer, Bytes offset) {
     }
     change("Checking", History::Add, [root, offset](State& state, const std::stop_token&) {
         state.placedByHand = true;
-        state.options.runtime.planner.reset();
+
         return withBufferAt(*state.scene->plan, root, offset);
     });
 }
@@ -151,6 +160,7 @@ void Document::setPinned(BufferId buffer, bool pinned) {
     change("Planning", History::Add, [buffer, pinned](State& state, const std::stop_token& stop) {
         Schedule schedule = state.scene->plan->schedule;
         const BufferId root = schedule.rootOf(buffer);
+        schedule.options.runtime.planner = state.options.runtime.planner;
         schedule.buffers[root].pinned =
             pinned ? std::optional(state.scene->plan->offsets[root]) : std::nullopt;
         state.placedByHand = true;

@@ -61,6 +61,9 @@ public:
 
     void setOptions(const PlanOptions& options);
 
+    /// Also where that planner was chosen already, and a buffer has been moved since.
+    void placeWith(Planner planner);
+
     /// Shows `model` in the place of the file's own.
     void useModel(const ModelPtr& model, const PlanOptions& options);
 

@@ -40,9 +40,10 @@ OptionBar::OptionBar(MainWindow& window) : window_(window), document_(window.doc
         options = onRuntime(traitsOf(runtime).trains ? options : withMode(options, runtime, Mode::Inference),
                             runtime);
     });
-    planner_ = addControl("Planner", Needs::Plan, [](PlanOptions& options, int value) {
-        options.runtime.planner = static_cast<Planner>(value);
-    });
+    planner_ = new Chooser("Planner");
+    addControl("Planner", Needs::Plan, planner_);
+    connect(planner_, &QComboBox::activated, this,
+            [this] { document_.placeWith(static_cast<Planner>(planner_->currentData().toInt())); });
     mode_ = addControl("Mode", Needs::Model, [this](PlanOptions& options, int value) {
         options = withMode(options, currentRuntime(), static_cast<Mode>(value));
     });

@@ -178,7 +178,7 @@ WhyHere whyHere(const Plan& plan, BufferId buffer) {
     if (!buffers[root].arena.valid()) {
         return {};
     }
-    const bool hasHeaders = plan.schedule.options.runtime.planner == Planner::Heap;
+    const bool hasHeaders = plan.schedule.options.runtime.planner.value_or(Planner::Heap) == Planner::Heap;
     const Bytes header = hasHeaders ? plan.schedule.arenas[buffers[root].arena].blockHeader : 0_B;
     std::set<std::pair<Bytes, BufferId>> neighbours;
     for (const BufferId id : buffers.indexes()) {

@@ -25,7 +25,7 @@ void proposeTiling(RemedyList& list) {
     if (!traitsOf(runtimeFor(*list.model(), options)).readsOfflinePlan) {
         return;
     }
-    options.runtime.planner = isStock(options) ? options.runtime.planner : std::nullopt;
+    options.runtime.planner.reset();
     for (const bool overlap : {false, true}) {
         if (list.stop().stop_requested()) {
             return;

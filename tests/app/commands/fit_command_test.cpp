@@ -44,13 +44,9 @@ private slots:
             {"fit", model(), "--runtime", "ideal", "--mode", "training", "--batch", "4", "--budget", budget});
         QCOMPARE(result.status, 1);
         int commands = 0;
-        const QString fitting = result.output.section("Smaller, but not enough", 0, 0);
-        for (const auto& match :
-             QRegularExpression("arenascope plan .* (--runtime .*)").globalMatch(fitting)) {
-            QStringList words = QStringList{"plan", model()} + QProcess::splitCommand(match.captured(1));
-            if (!words.contains("--budget")) {
-                words << "--budget" << budget;
-            }
+        const QString fitting = result.output.section("Smaller, but no fit", 0, 0);
+        for (const auto& match : QRegularExpression("arenascope (plan .*)").globalMatch(fitting)) {
+            const QStringList words = QProcess::splitCommand(match.captured(1));
             QCOMPARE(runProgram(words).status, 0);
             ++commands;
         }
@@ -75,9 +71,9 @@ private slots:
                         "Nothing fits. The smallest plan found");
     }
 
-    void needsExactlyOneLimit() {
+    void needsALimitAndLetsAFlagOverrideTheBoard() {
         QCOMPARE(runProgram({"fit", model()}).status, 2);
-        QCOMPARE(runProgram({"fit", model(), "--budget", "1M", "--board", "esp32"}).status, 2);
+        QCOMPARE(runProgram({"fit", model(), "--budget", "64", "--board", "esp32"}).status, 1);
     }
 };
 

@@ -35,7 +35,7 @@ private slots:
         writeFile(file("boards.csv"), "name,ram,flash\ntiny,1M,1k\n");
         const ProgramResult result = program("plan @int8.tflite --boards boards.csv --board tiny");
         QCOMPARE(result.status, 1);
-        VERIFY_CONTAINS(result.errors, "of flash");
+        VERIFY_CONTAINS(result.errors, "too large for the flash");
     }
 
     void errorsFailOnlyWhenStrict() {

@@ -98,7 +98,7 @@ private slots:
         row("int8.tflite", "board=little-flash", "too large for the flash");
         row("int8.tflite", "board=nucleo-f401re flash-reserve=511k", "too large for the flash");
         row("int8.tflite", "cpu=cortex-m55 budget=1M planner=optimal", ", unknown: ");
-        row("chain.circle", "board=nucleo-h743zi", "heap in ");
+        row("chain.circle", "board=nucleo-h743zi", " in dtcm");
         row("chain.circle", "board=nucleo-h743zi runtime=onert", ", unsafe: ");
         row("chain.circle", "alignment=24", "not a power of two");
         row("chain.circle", "batch=-1", "the least is 1");

@@ -133,8 +133,8 @@ private slots:
             {R"("kind": "claim")", R"("kind": "release")", "claimed once"},
             {R"("buffer": 0, "access")", R"("buffer": 77, "access")", "step 0: there is no buffer 77"},
             {R"("buffer": 0, "access")", R"("buffer": 1, "access")", "does not hold"},
-            {R"("op": 0)", R"("op": 40)", "no operator 40"},
-            {R"("op": 0)", R"("op": 0, "children": [0])", "routine 0"},
+            {R"("forward", "op": 0)", R"("forward", "op": 40)", "no operator 40"},
+            {R"("forward", "op": 0)", R"("forward", "op": 0, "children": [0])", "routine 0"},
             {R"("steps": \[)", R"("steps": )", "not valid JSON"}};
         for (const auto& fault : faults) {
             VERIFY_CONTAINS(errorOf([&] { parsePlan(edited(json, fault[0], fault[1]), model); }), fault[2]);

@@ -36,8 +36,8 @@ private slots:
         const PlanPtr plan = samplePlan("chain.circle", {.runtime = {.name = Runtime::Tflm},
                                                          .budget = {.ram = 32768_B, .reserve = 8000_B}});
         const QString summary = QString::fromStdString(textReport(*plan, "a.txt"));
-        VERIFY_CONTAINS(summary, QString::fromStdString("Requires about " + exactSize(plan->requiredBytes)));
-        VERIFY_CONTAINS(summary, "Budget of 32,768 bytes (32.0 KiB), less a reserve of 8,000 bytes");
+        VERIFY_CONTAINS(summary, QString::fromStdString("Requires " + exactSize(plan->requiredBytes)));
+        VERIFY_CONTAINS(summary, QRegularExpression("RAM +32,768 +8,000 "));
         VERIFY_CONTAINS(summary, "over budget");
         VERIFY_CONTAINS(summary, "t3 (18.0 KiB)");
     }

@@ -77,7 +77,10 @@ private slots:
         const Remedies remedies = findRemedies(threeLayers(), {.budget = {.ram = 100_B}});
         QVERIFY(remedies.floor);
         const Floor floor = remedies.floor.value_or(Floor{});
-        QCOMPARE(floor.plan->requiredBytes, remedies.ranked.at(0).requiredBytes);
+        // What only the yardstick reaches sets no floor for a real runtime.
+        QCOMPARE(floor.plan, remedies.plan);
+        QVERIFY(remedies.ranked.empty());
+        QVERIFY(remedies.inTheory.at(0).requiredBytes < floor.plan->requiredBytes);
         const Buffer& largest = floor.plan->schedule.buffers[floor.buffers.at(0)];
         QCOMPARE(largest.size, Bytes(6 * 6 * 8 * 4));
         VERIFY_CONTAINS(QString::fromStdString(floor.explanation), QString::fromStdString(largest.key));

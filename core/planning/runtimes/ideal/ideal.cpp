@@ -43,7 +43,10 @@ void keepInputs(ScheduleBuilder& builder) {
 }
 
 void fillArena(Schedule& schedule) {
-    const ArenaIndex arena = schedule.arenas.add({.name = "arena"});
+    const ArenaIndex arena =
+        schedule.arenas.add({.name = "arena",
+                             .blockHeader = schedule.options.runtime.heapHeader.value_or(0_B),
+                             .plansOverlaps = schedule.options.runtime.overlap});
     for (Buffer& buffer : schedule.buffers) {
         if (buffer.storage == Storage::Transient || buffer.storage == Storage::Carried) {
             buffer.arena = arena;
