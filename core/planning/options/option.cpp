@@ -45,6 +45,7 @@ std::string Option::jsonName() const {
 bool Option::isRepeated() const {
     return std::holds_alternative<OptionMember<std::map<std::string, Shape>>>(field) ||
            std::holds_alternative<OptionMember<std::map<std::string, Bytes>>>(field) ||
+           std::holds_alternative<OptionMember<std::map<std::string, std::int32_t>>>(field) ||
            std::holds_alternative<OptionMember<std::vector<Bank>>>(field);
 }
 

@@ -7,9 +7,9 @@
 
 namespace arenascope {
 
-enum class OptionGroup : std::int8_t { Shapes, Runtime, Training, Device, Budget };
+enum class OptionGroup : std::int8_t { Shapes, Runtime, Training, Device, Budget, WhatIf };
 constexpr auto namesOf(OptionGroup /*tag*/) {
-    return Names{"Shapes", "Runtime", "Training", "Device", "Budget"};
+    return Names{"Shapes", "Runtime", "Training", "Device", "Budget", "What-if"};
 }
 
 /// The earliest stage of planning that reads an option. A change repeats only the work from there on.
@@ -25,10 +25,12 @@ struct OptionChoice {
     std::function<void(PlanOptions&, std::string_view)> set;  ///< An empty name restores the default.
 };
 
-using OptionField = std::variant<
-    OptionChoice, OptionMember<bool>, OptionMember<std::string>, OptionMember<std::optional<std::int32_t>>,
-    OptionMember<Bytes>, OptionMember<std::optional<Bytes>>, OptionMember<std::map<std::string, Shape>>,
-    OptionMember<std::map<std::string, Bytes>>, OptionMember<std::vector<Bank>>, OptionMember<TrainableOps>>;
+using OptionField =
+    std::variant<OptionChoice, OptionMember<bool>, OptionMember<std::string>,
+                 OptionMember<std::optional<std::int32_t>>, OptionMember<Bytes>,
+                 OptionMember<std::optional<Bytes>>, OptionMember<std::map<std::string, Shape>>,
+                 OptionMember<std::map<std::string, Bytes>>, OptionMember<std::vector<Bank>>,
+                 OptionMember<TrainableOps>, OptionMember<std::map<std::string, std::int32_t>>>;
 
 /// One plan option. Its flag, its JSON field, its row in the dialog, its use in lessons and in the library,
 /// and what becomes of it when the runtime changes all follow from this description.

@@ -25,6 +25,16 @@ Shape parseDimensions(std::string_view text) {
     return shape;
 }
 
+template <typename Number>
+std::vector<std::string> spelledAssignments(const std::map<std::string, Number>& numbers) {
+    std::vector<std::string> texts;
+    texts.reserve(numbers.size());
+    for (const auto& [name, number] : numbers) {
+        texts.push_back(fmt::format("{}={}", name, number));
+    }
+    return texts;
+}
+
 }  // namespace
 
 void readValue(std::string_view text, bool& value) {
@@ -59,6 +69,11 @@ void readValue(std::string_view text, std::map<std::string, Bytes>& sizes) {
     require(size <= limits::bufferSize, "{} is past the limit of {}", sizeText,
             roundedSize(limits::bufferSize));
     sizes[name] = size;
+}
+
+void readValue(std::string_view text, std::map<std::string, std::int32_t>& counts) {
+    const auto [name, count] = splitAssignment(text, "3=16");
+    counts[name] = parseNumber<std::int32_t>(count);
 }
 
 void readValue(std::string_view text, std::vector<Bank>& banks) {
@@ -118,12 +133,11 @@ std::vector<std::string> spelledValues(const std::map<std::string, Shape>& shape
 }
 
 std::vector<std::string> spelledValues(const std::map<std::string, Bytes>& sizes) {
-    std::vector<std::string> texts;
-    texts.reserve(sizes.size());
-    for (const auto& [name, size] : sizes) {
-        texts.push_back(fmt::format("{}={}", name, size));
-    }
-    return texts;
+    return spelledAssignments(sizes);
+}
+
+std::vector<std::string> spelledValues(const std::map<std::string, std::int32_t>& counts) {
+    return spelledAssignments(counts);
 }
 
 std::vector<std::string> spelledValues(const std::vector<Bank>& banks) {

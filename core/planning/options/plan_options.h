@@ -89,6 +89,17 @@ struct BudgetOptions {
     bool operator==(const BudgetOptions&) const = default;
 };
 
+/// Changes to the network that only converting or training it again could really make.
+struct WhatIfOptions {
+    bool int8 = false;
+    bool int8InputsAndOutputs = false;
+    std::optional<std::int32_t> resolution;        ///< The longer side of the input image, in pixels.
+    std::optional<std::int32_t> widthPercent;      ///< Of every layer's channels.
+    std::map<std::string, std::int32_t> channels;  ///< Of single layers, by the operator's index.
+
+    bool operator==(const WhatIfOptions&) const = default;
+};
+
 /// What a user asks of a plan; option_table.cpp describes each option. What is absent takes its default from
 /// the model or the runtime. In a finished plan the runtime and the planner are filled in, and for training
 /// also the batch, the loss and the optimizer.
@@ -98,6 +109,7 @@ struct PlanOptions {
     TrainingOptions training;
     DeviceOptions device;
     BudgetOptions budget;
+    WhatIfOptions whatIf;
 
     bool operator==(const PlanOptions&) const = default;
 };
