@@ -64,6 +64,17 @@ struct OutsidePart {
     Bytes roundsTotalTo;
 };
 
+/// The two buffers that can stand in for a runtime's one block, so that they may lie in different banks.
+struct SplitSizes {
+    Bytes leastHeadPart;  ///< What start-up needs in the head's buffer, however small the head is.
+    Bytes tailPart;
+    Bytes alignment;  ///< Both sizes are multiples of this.
+
+    [[nodiscard]] Bytes headPart(Bytes head) const {
+        return alignUp(head > leastHeadPart ? head : leastHeadPart, alignment);
+    }
+};
+
 /// onert-micro's own lists of tensor indexes, slot by slot.
 struct SlotLists {
     std::vector<std::vector<TensorIndex>> alloc;
@@ -95,6 +106,7 @@ struct Schedule {
 
     std::optional<TrainingFormulas> training;
     std::vector<OutsidePart> outside;
+    std::optional<SplitSizes> split;       ///< Absent if the runtime has no block that it can split.
     std::vector<Finding> findings;         ///< Those that only the runtime's rules can tell.
     std::vector<std::string> assumptions;  ///< Sentences on what the sizes rest on, such as the kernels used.
     std::map<Phase, SlotLists> lists;
