@@ -126,7 +126,7 @@ std::string growthFailure(const Comparison& comparison, Bytes maxGrowth) {
     if (comparison.after->hasErrors() && !comparison.before->hasErrors()) {
         return "the plan has errors, and the base had none";
     }
-    return comparison.after->hasUnknownSizes ? "some sizes are known only at run time" : "";
+    return comparison.after->hasUnknownSizes ? "some sizes are not known before the run" : "";
 }
 
 Page comparisonPage(const Comparison& comparison, std::optional<Bytes> maxGrowth) {

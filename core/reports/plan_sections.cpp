@@ -242,7 +242,8 @@ PageSection requiredSection(const Plan& plan) {
     }
     section.lines.push_back(boundLine(plan));
     if (plan.hasUnknownSizes) {
-        section.lines.emplace_back("Buffers that are sized at run time come on top");
+        section.lines.emplace_back(
+            "Sizes that are not known before the run come on top; the findings name them");
     }
     if (schedule.model || !schedule.origin.sha256.empty()) {
         section.lines.push_back(flashLine(schedule));

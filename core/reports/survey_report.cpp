@@ -15,7 +15,7 @@ std::string surveyNotes(const SurveyRow& row, Bytes smallest) {
              std::pair<bool, std::string>{row.ownPlanner, "its own planner"},
              {row.errors == 0 && !row.hasUnknownSizes && row.requiredBytes == smallest, "smallest"},
              {row.errors > 0, counted(row.errors, "error")},
-             {row.hasUnknownSizes, "run-time sizes come on top"},
+             {row.hasUnknownSizes, "unknown sizes come on top"},
              {row.estimated && !row.verdict, "estimate"},
          }) {
         if (applies) {

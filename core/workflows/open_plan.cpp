@@ -136,7 +136,7 @@ std::string failureOf(const Plan& plan, bool strict) {
     if (strict && plan.hasErrors()) {
         return "the plan has an error finding";
     }
-    return strict && plan.hasUnknownSizes ? "some sizes are known only at run time" : "";
+    return strict && plan.hasUnknownSizes ? "some sizes are not known before the run" : "";
 }
 
 }  // namespace arenascope

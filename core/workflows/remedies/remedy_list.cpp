@@ -48,7 +48,7 @@ Floor floorOf(const PlanPtr& plan, const std::string& title) {
                                          roundedSize(plan->requiredBytes - plan->totalBytes));
     }
     if (plan->hasUnknownSizes) {
-        floor.explanation += " Buffers that only a run can size come on top.";
+        floor.explanation += " Sizes that are not known come on top.";
     }
     return floor;
 }

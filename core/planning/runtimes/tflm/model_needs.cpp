@@ -63,6 +63,21 @@ private:
     std::set<Name> allocated_;
 };
 
+IndexedVector<GraphIndex, bool> invokedGraphs(const Model& model) {
+    IndexedVector<GraphIndex, bool> invoked(model.graphs.size());
+    for (std::vector pending{mainGraph}; !pending.empty();) {
+        const GraphIndex graph = pending.back();
+        pending.pop_back();
+        if (model.graphs.has(graph) && !invoked[graph]) {
+            invoked[graph] = true;
+            for (const Operator& op : model.graphs[graph].operators) {
+                std::ranges::copy(op.children(), std::back_inserter(pending));
+            }
+        }
+    }
+    return invoked;
+}
+
 void prepareKernel(Preparation& kernel, const ModelNeeds& needs) {
     const KernelRules& rules = kernelRulesOf(needs.device.kernels);
     if (kernel.code() == OpCode::CUSTOM) {
@@ -73,6 +88,12 @@ void prepareKernel(Preparation& kernel, const ModelNeeds& needs) {
     }
     if (needs.isCompressed) {
         prepareUnpacking(kernel, rules);
+    }
+    // TFLite Micro fills in a request's record only when it walks to the operator from subgraph 0.
+    if (!kernel.isInvoked && !kernel.needs.scratch.empty()) {
+        kernel.refuse(
+            "asks for scratch in a subgraph that nothing calls, so that AllocateTensors writes through an "
+            "unset pointer; export the model with one signature");
     }
 }
 
@@ -86,11 +107,13 @@ ModelNeeds needsOf(const Model& model, const PlanOptions& options) {
     ModelNeeds needs{.model = &model, .device = options.device.resolved()};
     addTensorHomes(needs);
     const UserScratch userScratch(model, options);
+    const IndexedVector<GraphIndex, bool> invoked = invokedGraphs(model);
     ResourceVariables variables;
     for (const GraphIndex index : model.graphs.indexes()) {
         const Graph& graph = model.graphs[index];
         for (const OperatorIndex op : graph.operators.indexes()) {
             Preparation kernel(operandsOf(graph, graph.operators[op]), needs.device, needs.requests);
+            kernel.isInvoked = invoked[index];
             within([&] { return fmt::format("{}: {}", model.name, operatorLabel(model, index, op)); },
                    [&] { prepareKernel(kernel, needs); });
             variables.prepare(kernel);

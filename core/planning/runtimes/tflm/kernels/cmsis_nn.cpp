@@ -1,6 +1,8 @@
 // What CMSIS-NN's kernels allocate and refuse. They exist in three forms: plain C, with the DSP extension,
 // and with Helium. All are for 32-bit CPUs.
 
+#include <cmath>
+
 #include "core/base/text.h"
 #include "core/planning/runtimes/tflm/kernels/libraries.h"
 
@@ -222,13 +224,35 @@ void checkDense(Preparation& kernel) {
     }
 }
 
+/// Whether the output's type cannot hold any value that the fused activation would cut off.
+bool rangeClampsAlike(const Tensor* output, Activation activation) {
+    if (!hasType(output, ElementType::Int8) || scalesOf(output) == 0) {
+        return false;
+    }
+    const auto scale = static_cast<double>(output->quantization.scales.front());
+    const auto zeroPoint = static_cast<double>(output->quantization.zeroPoints.front());
+    const auto covers = [&](double lowest, double highest) {
+        return zeroPoint + std::round(lowest / scale) <= INT8_MIN &&
+               zeroPoint + std::round(highest / scale) >= INT8_MAX;
+    };
+    return activation == Activation::Relu    ? covers(0, HUGE_VAL)
+           : activation == Activation::Relu6 ? covers(0, 6)
+                                             : covers(-1, 1);
+}
+
 void checkTransposeConv(Preparation& kernel) {
     const Tensor* input = kernel.in(slots::transposeConvInput);
-    if (isQuantizedType(input) && kernel.options().activation != Activation::None) {
-        kernel.complain(Outcome::WrongResults,
-                        fmt::format("has a fused activation, which CMSIS-NN's kernel leaves out unless the "
-                                    "output's range clamps alike; make it an operator of its own, {}",
-                                    otherKernels));
+    if (hasType(input, ElementType::Int16) && kernel.in(slots::transposeConvBias) == nullptr) {
+        kernel.refuse(fmt::format(
+            "has int16 input and no bias, on which CMSIS-NN's kernel crashes; give it a bias of zeros, {}",
+            otherKernels));
+    }
+    const Activation activation = kernel.options().activation;
+    if (isQuantizedType(input) && activation != Activation::None &&
+        !rangeClampsAlike(kernel.out(), activation)) {
+        kernel.complain(Outcome::WrongResults, fmt::format("has a fused activation, which CMSIS-NN's kernel "
+                                                           "leaves out; make that an operator of its own, {}",
+                                                           otherKernels));
     }
 }
 
@@ -280,9 +304,9 @@ void check(Preparation& kernel) {
         case DEPTHWISE_CONV_2D: return reference::requireZeroPointsOfZero(kernel);
         case FULLY_CONNECTED: reference::requireZeroPointsOfZero(kernel); return checkDense(kernel);
         case TRANSPOSE_CONV: return checkTransposeConv(kernel);
-        case BATCH_MATMUL: return checkRank(kernel, Outcome::Refused);
+        case BATCH_MATMUL:
         case MAXIMUM:
-        case MINIMUM: return int8 ? checkRank(kernel, Outcome::Refused) : void();
+        case MINIMUM: return checkRank(kernel, Outcome::Refused);
         case TRANSPOSE:
         case PAD:
         case PADV2: return int8 ? checkRank(kernel, Outcome::WrongResults) : void();

@@ -48,6 +48,9 @@ void Preparation::requestIfAny(Bytes bytes, const char* purpose) {
 }
 
 void Preparation::complain(Outcome outcome, std::string text) {
+    if (!isInvoked && outcome != Outcome::Refused) {
+        return;
+    }
     if (!needs.complaint || outcome < needs.complaint->outcome) {
         needs.complaint = {outcome, std::move(text)};
     }

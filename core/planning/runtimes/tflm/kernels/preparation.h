@@ -70,6 +70,7 @@ public:
     Operands operands;
     Device device;
     std::int64_t earlierRequests;  ///< The scratch requests of the operators that were prepared before.
+    bool isInvoked = true;  ///< False in a subgraph that nothing calls, which is prepared all the same.
     KernelNeeds needs;
 };
 

@@ -20,7 +20,7 @@ std::int64_t highestRankOf(OpCode code) {
         case ASSIGN_VARIABLE: case IF: case READ_VARIABLE: case RESHAPE: case SHAPE: case SQUEEZE: case WHILE:
         case PACK: case UNPACK: case SPLIT: case SPLIT_V: case ABS: case COS: case LOG: case LOGICAL_NOT:
         case RSQRT: case SIN: case SQRT: case SQUARE: case GATHER: case GATHER_ND: case MEAN: case SUM:
-        case REDUCE_ALL: case REDUCE_MAX: case REDUCE_MIN: return 8;
+        case REDUCE_ALL: case REDUCE_MAX: case REDUCE_MIN: case MIRROR_PAD: return 8;
         default: return shapeCapacity;
     }
     // clang-format on
@@ -132,6 +132,9 @@ void checkOptions(Preparation& kernel) {
         case SVDF:
             return refuseIf(kernel.in(slots::svdfState) == nullptr || !kernel.in(slots::svdfState)->variable,
                             "has a state that is not a variable tensor; convert with a fixed batch");
+        case DEPTHWISE_CONV_2D:
+            return refuseIf(kernel.operands.inputs.size() > 2 && kernel.in(2) == nullptr,
+                            "marks its bias as absent, on which its kernel crashes; give it a bias of zeros");
         case REVERSE_V2: return checkReversedAxes(kernel);
         case UNIDIRECTIONAL_SEQUENCE_LSTM: return checkLstm(kernel);
         default: return;

@@ -130,6 +130,12 @@ void checkInt16(Preparation& kernel) {
         case RELU:
         case RSQRT:
         case SQUARED_DIFFERENCE: return requireZeroPointsOfZero(kernel);
+        case SUB:
+            if (firstZeroPoint(kernel.in(0)) != 0 || firstZeroPoint(kernel.in(1)) != 0 ||
+                firstZeroPoint(kernel.out()) != 0) {
+                kernel.complain(Outcome::FailedAssertion, "has an int16 operand whose zero point is not 0");
+            }
+            return;
         default: return;
     }
 }
@@ -140,6 +146,14 @@ void checkInt8AndInt16(Preparation& kernel, const Tensor* input) {
         case DEPTHWISE_CONV_2D:
         case TRANSPOSE_CONV: return checkWeightScales(kernel, input, dimensionOf(kernel.out(), 3));
         case FULLY_CONNECTED: return checkDenseScales(kernel);
+        case UNIDIRECTIONAL_SEQUENCE_LSTM:
+            if (std::ranges::any_of(slots::lstmWeights,
+                                    [&](std::size_t slot) { return scalesOf(kernel.in(slot)) > 1; })) {
+                kernel.complain(Outcome::WrongResults,
+                                "has per-channel weights, whose scales its kernel loses; convert with one "
+                                "scale for each matrix");
+            }
+            return;
         case AVERAGE_POOL_2D:
         case MAX_POOL_2D: return requireSameQuantization(kernel, input, kernel.out(), 1e-6);
         case ADD:

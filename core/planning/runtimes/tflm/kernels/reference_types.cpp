@@ -85,6 +85,19 @@ const TypeRow* typeRowOf(OpCode code) {
     return found == byCode.end() ? nullptr : found->second;
 }
 
+/// The other kernels look at the types only when they run.
+bool checksTypesInPrepare(OpCode code) {
+    // clang-format off
+    constexpr std::array codes{
+        ABS, ADD_N, AVERAGE_POOL_2D, BATCH_MATMUL, BROADCAST_ARGS, CEIL, CONCATENATION, CONV_2D, COS, CUMSUM,
+        DEPTH_TO_SPACE, DEPTHWISE_CONV_2D, DEQUANTIZE, EMBEDDING_LOOKUP, EXP, FULLY_CONNECTED, GATHER,
+        GATHER_ND, L2_NORMALIZATION, L2_POOL_2D, LOG, LOGICAL_NOT, MAX_POOL_2D, QUANTIZE, REDUCE_ALL,
+        REVERSE_V2, ROUND, RSQRT, SIN, SOFTMAX, SPACE_TO_DEPTH, SQRT, SQUARE, SVDF, TRANSPOSE_CONV,
+        UNIDIRECTIONAL_SEQUENCE_LSTM};
+    // clang-format on
+    return std::ranges::count(codes, code) > 0;
+}
+
 /// "float32, int8 or int16".
 std::string typesText(const TypeList& types) {
     std::string text;
@@ -167,7 +180,9 @@ void checkOtherOperandTypes(Preparation& kernel, ElementType input) {
         case PRELU: return int16 ? requireType(kernel, kernel.in(1), "has slopes of", {i8}) : void();
         case CONV_2D: return int16 ? requireType(kernel, kernel.in(2), "has a bias of", {i32, i64}) : void();
         case DEPTHWISE_CONV_2D:
-            if (int16 && hasType(kernel.in(2), i32)) {
+        case TRANSPOSE_CONV:
+            if (int16 &&
+                hasType(kernel.in(kernel.code() == TRANSPOSE_CONV ? slots::transposeConvBias : 2), i32)) {
                 kernel.complain(
                     Outcome::WrongResults,
                     "has an int32 bias, which its int16 kernel reads as int64; convert with int64 biases");
@@ -187,6 +202,10 @@ void checkTypes(Preparation& kernel) {
         kernel.refuse(
             "has no kernel there; build the model from other operators, or write the kernel yourself");
         kernel.doubt(Knowledge::Estimated);
+        return;
+    }
+    // CMSIS-NN's ADD, unlike the reference one, checks them in Prepare too.
+    if (!kernel.isInvoked && !checksTypesInPrepare(kernel.code()) && kernel.code() != ADD) {
         return;
     }
     if (kernel.code() == SHAPE) {

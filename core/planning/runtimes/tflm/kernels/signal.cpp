@@ -39,6 +39,9 @@ void prepareDelay(Preparation& kernel, const CustomOptions& options) {
 }
 
 void prepareOverlapAdd(Preparation& kernel, const CustomOptions& /*options*/) {
+    if (!hasType(kernel.in(0), ElementType::Float32) && !hasType(kernel.in(0), ElementType::Int16)) {
+        kernel.refuse("reads neither float32 nor int16, which are all that its kernel takes; cast its input");
+    }
     kernel.keepInInit(kernel.byPointerSize(24_B, 32_B));
     keepForEachSignal(kernel, 2, 1,
                       Bytes(bitsOf(kernel.operands.input().type) / 8) * dimensionOf(kernel.in(0), -1));
@@ -53,10 +56,10 @@ void prepareStacker(Preparation& kernel, const CustomOptions& options) {
 }
 
 /// KISS FFT's state for a real transform: three pointers, 66 numbers for the factors, and complex tables.
-void keepFftState(Preparation& kernel, std::int64_t length) {
+void keepFftState(Preparation& kernel, std::int64_t length, Bytes header = 0_B) {
     const std::int64_t half = length / 2;
     const Bytes complex(bitsOf(kernel.operands.input().type) / 4);
-    kernel.keepInInit(kernel.device.pointerSize * 3 + 4_B * 66 + complex * (half + half * 3 / 2),
+    kernel.keepInInit(header + kernel.device.pointerSize * 3 + 4_B * 66 + complex * (half + half * 3 / 2),
                       "FFT tables");
 }
 
@@ -69,7 +72,9 @@ void prepareRfft(Preparation& kernel, const CustomOptions& options) {
 
 void prepareIrfft(Preparation& kernel, const CustomOptions& options) {
     kernel.keepInInit(kernel.byPointerSize(24_B, 32_B));
-    keepFftState(kernel, options.integer("fft_length"));
+    // The float transform puts its length and a pointer before the state.
+    keepFftState(kernel, options.integer("fft_length"),
+                 hasType(kernel.in(0), ElementType::Float32) ? kernel.device.pointerSize * 2 : 0_B);
 }
 
 void prepareFilterBank(Preparation& kernel, const CustomOptions& options) {

@@ -1,5 +1,4 @@
 #include "core/planning/search/plan_model.h"
-#include "core/reports/summary.h"
 #include "tests/support/dense_models.h"
 #include "tests/support/test_main.h"
 
@@ -29,13 +28,16 @@ private slots:
         QCOMPARE(plan->totalBytes, 64_B);
     }
 
-    void estimatesTheTailAndTheSpaceToStart() {
-        const PlanPtr plan = planOf(denseChain({3, 7, 7}));
-        QCOMPARE(outsideSize(*plan, "persistent"), Bytes(232 + 16 + 24 * 7 + (64 + 80) * 2 + 80 * 2));
-        QCOMPARE(outsideSize(*plan, "start-up"), Bytes(512 + 32 * 7 + 40 * 3 - 64));
-        QVERIFY(plan->estimated);
-        QCOMPARE(outsideSize(*planOf(denseChain({3, 7}), {.runtime = {.persistent = 999_B}}), "persistent"),
-                 999_B);
+    void takesAMeasuredTail() {
+        const PlanPtr plan = planOf(denseChain({300, 700}), {.runtime = {.persistent = 999_B}});
+        QCOMPARE(outsideSize(*plan, "persistent"), 999_B);
+        QCOMPARE(plan->requiredBytes, Bytes(4000 + 1008));
+    }
+
+    void notesThatARunOverwritesItsInput() {
+        VERIFY_CONTAINS(findingsText(*planOf(denseChain({3, 7, 7})), FindingKind::InputOverwritten),
+                        "Invoke");
+        QCOMPARE(findingsText(*planOf(denseChain({3, 7})), FindingKind::InputOverwritten), "");
     }
 
     void addsTheUsersScratchToTheKernelsOwn() {
@@ -74,16 +76,15 @@ private slots:
         const TensorIndex output = model.tensor({1, 4});
         model.add({.inputs = {workSpace, input}, .outputs = {output}, .customName = "ethos-u"});
         model.output(output);
-        QCOMPARE(planOf(model.build())->totalBytes, 1056_B);
+        QCOMPARE(planOf(model.build())->totalBytes, Bytes(1024 + 16 + 16 + 32 + 32));
         model.addMetadata("OfflineMemoryAllocation",
                           std::as_bytes(std::span<const int>({0, 1, 3, 64, 0, 64})));
         const PlanPtr plan = planOf(model.build());
-        QCOMPARE(plan->totalBytes, 1024_B);
+        QCOMPARE(plan->totalBytes, Bytes(1024 + 32 + 32));  // The kernel lists addresses and sizes.
         QCOMPARE(errorsText(*plan), "");
-        VERIFY_CONTAINS(findingsText(*plan, FindingKind::CustomOperator), "--scratch ethos-u=SIZE");
-        const QString summary = QString::fromStdString(planSummary(*plan));
-        VERIFY_CONTAINS(summary, "holds t1 (1.0 KiB), which its lower bound leaves out");
-        QVERIFY(!summary.contains('%'));
+        QCOMPARE(plan->live[StepIndex(0)], plan->totalBytes);
+        QCOMPARE(plan->lowerBound, plan->totalBytes);
+        QVERIFY(!plan->hasUnknownSizes);
     }
 
     void takesTheFilesShapeForASliceThatDependsOnData() {
@@ -119,7 +120,8 @@ private slots:
         ModelBuilder model;
         model.output(model.apply(OpCode::GELU, {model.apply(OpCode::GELU, {model.input({1, 4})})}));
         const PlanPtr plan = planOf(model.build());
-        VERIFY_CONTAINS(errorsText(*plan), "operator 0 (GELU) has no kernel there (and 1 more like it)");
+        VERIFY_CONTAINS(errorsText(*plan), "operator 0 (GELU) has no kernel there");
+        VERIFY_CONTAINS(errorsText(*plan), "(and 1 more like it)");
         QVERIFY(plan->findings.front().buffers.empty());
     }
 
