@@ -14,6 +14,7 @@
 #include "core/model_file/model_source.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
+#include "core/reports/diagnosis_report.h"
 #include "core/reports/summary.h"
 #include "core/workflows/optimize.h"
 #include "tests/support/custom_models.h"
@@ -166,13 +167,20 @@ void feedCheckpoint(std::string_view input, const Path& samples) {
     checkpointBytes(plan->schedule, parseCheckpoint(plan->schedule, asData(input)));
 }
 
+void feedLog(std::string_view input, const Path& samples) {
+    static const ModelPtr model = loadModel(samples / "int8.tflite");
+    const Diagnosis diagnosis = diagnose(model, {.device = {.cpu = Cpu::CortexM4}}, input);
+    pageAsText(diagnosisPage(diagnosis));
+    diagnosisJson(diagnosis);
+}
+
 }  // namespace
 
 bool feedReader(std::string_view reader, std::string_view input, const Path& sampleFolder) {
     static const std::map<std::string_view, void (*)(std::string_view, const Path&)> readers{
-        {"model", feedModel},  {"plan", feedPlan},     {"csv", feedCsv},
-        {"npy", feedNpy},      {"config", feedConfig}, {"checkpoint", feedCheckpoint},
-        {"custom", feedCustom}};
+        {"model", feedModel},   {"plan", feedPlan},     {"csv", feedCsv},
+        {"npy", feedNpy},       {"config", feedConfig}, {"checkpoint", feedCheckpoint},
+        {"custom", feedCustom}, {"log", feedLog}};
     const auto feed = readers.at(reader);
     return isAccepted([&] { feed(input, sampleFolder); });
 }

@@ -5,8 +5,12 @@
 
 namespace arenascope {
 
+struct DeviceLog;
 struct Finding;
+struct LogComparison;
+struct Plan;
 struct Schedule;
+struct SharedArena;
 
 /// All that sets one runtime apart from another. Each runtime's folder fills in its own, and code elsewhere
 /// reads these instead of asking for the runtime's name.
@@ -17,7 +21,12 @@ struct RuntimeTraits {
     /// neither the planner nor the budget.
     Schedule (*schedule)(const ModelPtr&, const PlanOptions&) = nullptr;
     /// Looks at the model as loaded, before its shapes are changed. May be null.
-    std::optional<Finding> (*refusalOfFile)(const Model&, const PlanOptions&) = nullptr;
+    std::optional<Finding> (*refusalOfFile)(const Model&, const Schedule&) = nullptr;
+    /// The one arena of these plans' models, which start in this order on one device; one plan will do. Null
+    /// if the runtime can neither share its arena nor split it.
+    SharedArena (*shareArena)(std::span<const std::shared_ptr<const Plan>>) = nullptr;
+    /// Holds a device's log against a plan that has its model. Null if we cannot read the runtime's logs.
+    LogComparison (*compareLog)(const Plan&, const DeviceLog&) = nullptr;
 
     bool ships = true;              ///< False for a yardstick, which nobody can put on a device.
     bool searchesSchedule = false;  ///< It is free to choose its operators' order and what to recompute.

@@ -16,10 +16,7 @@ Schedule scheduleOnertMicro(const ModelPtr& model, const PlanOptions& options);
 Schedule scheduleTflm(const ModelPtr& model, const PlanOptions& options);
 
 /// Why onert would not train the model as loaded, whose batch a schedule no longer shows.
-std::optional<Finding> onertRefusalOfFile(const Model& model, const PlanOptions& options);
-
-/// The same for TFLite Micro, which keeps the placeholder shapes that a schedule has replaced.
-std::optional<Finding> tflmRefusalOfFile(const Model& model, const PlanOptions& options);
+std::optional<Finding> onertRefusalOfFile(const Model& model, const Schedule& schedule);
 
 /// The use-def chains behind a training schedule that has its model.
 TrainingGraph trainingGraphOf(const Schedule& schedule);

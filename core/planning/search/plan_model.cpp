@@ -32,7 +32,7 @@ ModelPtr shapedModel(const Model& model, const PlanOptions& options,
 void addFindingsOfLoading(Schedule& schedule, const Model& loaded, bool isResized) {
     const RuntimeTraits& runtime = traitsOf(schedule.options);
     if (runtime.refusalOfFile != nullptr) {
-        if (auto refusal = runtime.refusalOfFile(loaded, schedule.options)) {
+        if (auto refusal = runtime.refusalOfFile(loaded, schedule)) {
             schedule.findings.push_back(std::move(*refusal));
         }
     }

@@ -28,7 +28,8 @@ void warnOfEmptyClaims(Schedule& schedule) {
 
 }  // namespace
 
-std::optional<Finding> onertRefusalOfFile(const Model& model, const PlanOptions& options) {
+std::optional<Finding> onertRefusalOfFile(const Model& model, const Schedule& schedule) {
+    const PlanOptions& options = schedule.options;
     if (options.training.mode != Mode::Training) {
         return std::nullopt;
     }

@@ -157,7 +157,15 @@ void addFindings(Schedule& schedule, const ModelNeeds& needs) {
     addAssumptions(schedule, needs);
 }
 
-std::optional<Finding> refusalOfShapes(const Model& file, const Model& inferred) {
+std::optional<Finding> refusalOfShapes(const Model& file, const Schedule& schedule) {
+    const Model& inferred = *schedule.model;
+    // With other input shapes, the plan is that of a model which is exported again.
+    for (const TensorIndex input : file.graphs[schedule.entry].inputs) {
+        if (file.graphs[schedule.entry].tensors[input].shape !=
+            inferred.graphs[schedule.entry].tensors[input].shape) {
+            return std::nullopt;
+        }
+    }
     for (const GraphIndex index : file.graphs.indexes()) {
         const Graph& graph = file.graphs[index];
         for (const OperatorIndex op : graph.operators.indexes()) {

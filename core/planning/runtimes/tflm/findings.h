@@ -8,8 +8,8 @@ namespace arenascope::tflm {
 /// assumptions behind its sizes.
 void addFindings(Schedule& schedule, const ModelNeeds& needs);
 
-/// TFLite Micro keeps the shapes that the file states. An error if those of `file` are not the true ones,
-/// which `inferred` has.
-std::optional<Finding> refusalOfShapes(const Model& file, const Model& inferred);
+/// TFLite Micro keeps the shapes that the file states. An error if those are not the true ones, which the
+/// schedule's model has.
+std::optional<Finding> refusalOfShapes(const Model& file, const Schedule& schedule);
 
 }  // namespace arenascope::tflm

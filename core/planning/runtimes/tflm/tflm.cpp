@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "core/ir/shape_inference.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/runtimes/tflm/allocations.h"
 #include "core/planning/runtimes/tflm/findings.h"
@@ -164,14 +163,6 @@ private:
 
 Schedule scheduleTflm(const ModelPtr& model, const PlanOptions& options) {
     return tflm::HeadBuilder(model, options).build();
-}
-
-std::optional<Finding> tflmRefusalOfFile(const Model& model, const PlanOptions& options) {
-    // With other shapes, the plan is that of a model which is exported again.
-    if (!options.shapes.inputs.empty() || options.shapes.batch) {
-        return std::nullopt;
-    }
-    return tflm::refusalOfShapes(model, inferShapes(model, entryGraph(model, options.shapes.signature), {}));
 }
 
 }  // namespace arenascope

@@ -2,13 +2,18 @@
 
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/runtimes.h"
+#include "core/planning/runtimes/tflm/findings.h"
+#include "core/planning/runtimes/tflm/log_comparison.h"
+#include "core/planning/runtimes/tflm/sharing.h"
 
 namespace arenascope {
 
 RuntimeTraits tflmTraits() {
     return {.runtime = Runtime::Tflm,
             .schedule = scheduleTflm,
-            .refusalOfFile = tflmRefusalOfFile,
+            .refusalOfFile = tflm::refusalOfShapes,
+            .shareArena = tflm::shareArena,
+            .compareLog = tflm::compareLog,
             .dependsOnCpu = true,
             .formats = {ModelFormat::Tflite},
             .ownPlanner = Planner::Greedy,

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <map>
+
+#include "core/base/names.h"
+#include "core/ir/operator.h"
+
+namespace arenascope {
+
+enum class FailureCause : std::int8_t { None, ArenaTooSmall, MissingOperator, Refused };
+constexpr auto namesOf(FailureCause /*tag*/) {
+    return Names{"none", "arena-too-small", "missing-operator", "refused"};
+}
+
+/// What a device printed about one model: measurements to hold against its plan. Any part may be missing.
+struct DeviceLog {
+    /// An allocation for which the arena had no room.
+    struct Shortage {
+        enum class Kind : std::int8_t { Tail, Temporary, Resize, PlannerRecords };
+        Kind kind = Kind::Tail;
+        Bytes requested;
+        Bytes missing;
+        std::int64_t buffersThatFit = 0;  ///< For `PlannerRecords`, which has no other figure.
+    };
+
+    /// Only the first failure is kept, since later ones are often its effects.
+    struct Failure {
+        FailureCause cause = FailureCause::None;
+        std::int64_t line = 0;
+        std::string text;
+        std::optional<Shortage> shortage;
+        std::string operatorType;  ///< The one that is missing, or that failed; may be empty.
+        OperatorIndex op;          ///< The log does not say in which subgraph.
+    };
+
+    struct PlannedBuffer {
+        Bytes size;
+        Bytes offset;
+        std::int64_t firstUsed = 0;
+        std::optional<std::int64_t> lastUsed;
+    };
+
+    struct Timing {
+        std::string tag;
+        std::int64_t ticks = 0;
+    };
+
+    Failure failure;
+    std::optional<Bytes> recordedHead;
+    std::optional<Bytes> recordedTail;
+    std::map<std::string, Bytes> recordedParts;     ///< Of the tail, with padding, by the recorder's names.
+    std::map<std::int64_t, PlannedBuffer> buffers;  ///< By their place in the planner's list.
+    bool listsAllBuffers = false;
+    std::vector<Timing> events;       ///< In the order in which they began.
+    std::vector<Timing> ticksOfTags;  ///< The profiler's own sums.
+
+    [[nodiscard]] bool hasMeasurements() const {
+        return recordedHead || recordedTail || !recordedParts.empty() || !buffers.empty();
+    }
+};
+
+/// What a runtime makes of a log, given the plan of the model. See `RuntimeTraits::compareLog`.
+struct LogComparison {
+    struct Range {
+        Bytes least;
+        Bytes most;
+    };
+    std::optional<Range> arenaGiven;       ///< Worked out from the allocation that failed.
+    std::string failedAllocation;          ///< "the head", "options of operator 3 (ADD)"; empty if not known.
+    std::vector<std::string> differences;  ///< Where the log contradicts the plan, a sentence each.
+};
+
+}  // namespace arenascope

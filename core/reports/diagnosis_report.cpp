@@ -1,0 +1,215 @@
+#include "core/reports/diagnosis_report.h"
+
+#include <algorithm>
+#include <set>
+
+#include "core/formats/json/json_writer.h"
+#include "core/reports/c_header.h"
+#include "core/reports/plan_sections.h"
+
+namespace arenascope {
+namespace {
+
+std::string deviceFlagsOf(const Diagnosis::Suggestion& device) {
+    const bool usual = device.kernels == usualDevice(device.cpu).kernels;
+    return fmt::format("--cpu {}{}{}", nameOf(device.cpu), usual ? "" : " --kernels ",
+                       usual ? "" : nameOf(device.kernels));
+}
+
+std::string failureHeading(const DeviceLog::Failure& failure) {
+    const std::string type = failure.operatorType.empty() ? "an operator" : failure.operatorType;
+    switch (failure.cause) {
+        case FailureCause::ArenaTooSmall: return "The arena is too small";
+        case FailureCause::MissingOperator: return fmt::format("The firmware has not registered {}", type);
+        case FailureCause::Refused:
+            return failure.op.valid()
+                       ? fmt::format("The kernel of operator {} ({}) refused the model", failure.op, type)
+                       : "A kernel refused the model";
+        case FailureCause::None: break;
+    }
+    return "The log shows no failure";
+}
+
+void addArenaAdvice(std::vector<std::string>& advice, const Diagnosis& diagnosis) {
+    const Plan& plan = *diagnosis.plan;
+    const LogComparison& comparison = diagnosis.comparison;
+    if (!comparison.differences.empty()) {
+        advice.emplace_back("The log does not agree with this plan, so do not rely on the plan's size yet");
+        return;
+    }
+    if (const auto& given = comparison.arenaGiven) {
+        const std::string size = given->least == given->most
+                                     ? exactSize(given->least)
+                                     : fmt::format("{} to {} bytes", groupedDigits(given->least.value),
+                                                   groupedDigits(given->most.value));
+        advice.push_back(fmt::format("The firmware gave this model {}{}", size,
+                                     comparison.failedAllocation.empty()
+                                         ? ""
+                                         : ", which left no room for " + comparison.failedAllocation));
+    }
+    advice.push_back(fmt::format("Give the arena {}{}, and declare it with alignas(16)", hedgeOf(plan),
+                                 exactSize(plan.requiredBytes)));
+    if (const auto& shortage = diagnosis.log.failure.shortage; shortage && shortage->missing > 0_B) {
+        advice.push_back(fmt::format("The log's {} missing bytes are only what that one allocation lacked",
+                                     groupedDigits(shortage->missing.value)));
+    }
+}
+
+/// The log names only the first operator that is missing, so all are listed.
+void addResolverAdvice(std::vector<std::string>& advice, const Model& model) {
+    std::set<std::string> calls;
+    for (const Graph& graph : model.graphs) {
+        for (const Operator& op : graph.operators) {
+            const std::string method = resolverMethod(op.typeName());
+            calls.insert(method.empty() ? fmt::format("a kernel of your own for {}", op.typeName())
+                                        : method + "()");
+        }
+    }
+    advice.push_back(
+        fmt::format("The log names only the first one. The model needs a MicroMutableOpResolver<{}> with {}",
+                    calls.size(), fmt::join(calls, ", ")));
+}
+
+/// What happened and what to change, a sentence each.
+std::vector<std::string> adviceOf(const Diagnosis& diagnosis) {
+    const Plan& plan = *diagnosis.plan;
+    const DeviceLog& log = diagnosis.log;
+    std::vector<std::string> advice;
+    if (log.failure.cause == FailureCause::ArenaTooSmall) {
+        addArenaAdvice(advice, diagnosis);
+    } else if (log.failure.cause == FailureCause::MissingOperator) {
+        addResolverAdvice(advice, *plan.schedule.model);
+    } else if (log.failure.cause == FailureCause::None && !log.hasMeasurements() &&
+               diagnosis.profile.ticksByType.empty()) {
+        advice.emplace_back(
+            "No line of it is one of TFLite Micro's failures, recordings or profiles. A build with "
+            "TF_LITE_STRIP_ERROR_STRINGS prints none, and neither does one without a DebugLog");
+    }
+    for (const Finding& finding : plan.findings) {
+        if (finding.level == Level::Error || finding.kind == FindingKind::FailedAssertion) {
+            advice.push_back(finding.message);
+        }
+    }
+    if (log.failure.cause != FailureCause::ArenaTooSmall && !plan.hasErrors() &&
+        diagnosis.comparison.differences.empty()) {
+        advice.push_back(
+            fmt::format("The model needs an arena of {}{}", hedgeOf(plan), exactSize(plan.requiredBytes)));
+    }
+    if (!plan.schedule.options.device.cpu) {
+        advice.emplace_back(
+            "No device is named, so the plan is for a 64-bit desktop. Name yours with --cpu or --board");
+    }
+    return advice;
+}
+
+PageSection differencesSection(const Diagnosis& diagnosis) {
+    constexpr std::size_t mostShown = 12;
+    const std::vector<std::string>& differences = diagnosis.comparison.differences;
+    PageSection section{"The log against the plan"};
+    if (differences.empty()) {
+        if (diagnosis.log.hasMeasurements()) {
+            section.lines.emplace_back("They agree in every figure");
+        }
+        return section;
+    }
+    const std::size_t shown = std::min(differences.size(), mostShown);
+    section.lines.assign(differences.begin(), differences.begin() + static_cast<std::ptrdiff_t>(shown));
+    if (shown < differences.size()) {
+        section.lines.push_back(fmt::format("The JSON report lists {} more", differences.size() - shown));
+    }
+    if (diagnosis.suggestions.empty()) {
+        section.lines.emplace_back(
+            "No other device explains this. The firmware may have another model, another "
+            "version of TFLite Micro, other kernels, or more models in its arena");
+    } else {
+        section.columns = {{"The log agrees with"}, {"Arena needed", PageColumn::Right}};
+    }
+    for (const Diagnosis::Suggestion& device : diagnosis.suggestions) {
+        section.rows.push_back({deviceFlagsOf(device), groupedDigits(device.requiredBytes.value)});
+    }
+    return section;
+}
+
+std::vector<PageSection> profileSections(const Diagnosis& diagnosis) {
+    const Plan& plan = *diagnosis.plan;
+    const Profile& profile = diagnosis.profile;
+    Bytes allTicks;  // percentText takes sizes.
+    for (const Profile::OfType& each : profile.ticksByType) {
+        allTicks += Bytes(each.ticks);
+    }
+    if (allTicks == 0_B && !profile.ticksByType.empty()) {
+        return {{.heading = "Profile",
+                 .lines = {"All ticks are 0, so the firmware gives TFLite Micro no timer"}}};
+    }
+    PageSection byType{"Ticks by type",
+                       {{"Operator"}, {"Ticks", PageColumn::Right}, {"Share", PageColumn::Right}}};
+    for (const auto& [type, ticks] : profile.ticksByType) {
+        byType.rows.push_back({type, groupedDigits(ticks), percentText(Bytes(ticks), allTicks)});
+    }
+    PageSection byStep{"Ticks by step",
+                       {{"Step", PageColumn::Right},
+                        {"Operator"},
+                        {"Ticks", PageColumn::Right},
+                        {"Live bytes", PageColumn::Right}}};
+    for (const StepIndex step : profile.ticksByStep.indexes()) {
+        if (const auto& ticks = profile.ticksByStep[step]) {
+            byStep.rows.push_back({std::to_string(step.value), plan.schedule.stepLabel(step),
+                                   groupedDigits(*ticks), groupedDigits(plan.live[step].value)});
+        }
+    }
+    return {byType, byStep};
+}
+
+}  // namespace
+
+Page diagnosisPage(const Diagnosis& diagnosis) {
+    const Schedule& schedule = diagnosis.plan->schedule;
+    const DeviceLog::Failure& failure = diagnosis.log.failure;
+    PageSection verdict{.heading = failureHeading(failure), .lines = adviceOf(diagnosis)};
+    if (failure.cause != FailureCause::None) {
+        verdict.lines.insert(verdict.lines.begin(),
+                             fmt::format("Line {} of the log: {}", failure.line, failure.text));
+    }
+    Page page{schedule.model->name, setupText(schedule.options), {verdict, differencesSection(diagnosis)}};
+    std::ranges::move(profileSections(diagnosis), std::back_inserter(page.sections));
+    return page;
+}
+
+std::string diagnosisJson(const Diagnosis& diagnosis) {
+    const Plan& plan = *diagnosis.plan;
+    const DeviceLog::Failure& failure = diagnosis.log.failure;
+    return JsonWriter::document([&](JsonWriter& json) {
+        json.field("format", "arenascope-diagnosis");
+        json.field("version", 1);
+        json.field("model", plan.schedule.model->name);
+        json.field("cpu", plan.schedule.options.device.resolved().cpu);
+        json.field("kernels", plan.schedule.options.device.resolved().kernels);
+        json.field("cause", failure.cause);
+        json.extra("line", failure.line);
+        json.extra("message", failure.text);
+        json.extra("operator", failure.operatorType);
+        json.extra("op", failure.op);
+        if (const auto& given = diagnosis.comparison.arenaGiven) {
+            json.key("given_bytes").object([&] {
+                json.field("least", given->least);
+                json.field("most", given->most);
+            });
+        }
+        json.field("required_bytes", plan.requiredBytes);
+        json.field("estimated", plan.estimated);
+        json.field("advice", adviceOf(diagnosis));
+        json.field("differences", diagnosis.comparison.differences);
+        json.records("suggestions", diagnosis.suggestions, [&](const Diagnosis::Suggestion& device) {
+            json.field("cpu", device.cpu);
+            json.field("kernels", device.kernels);
+            json.field("required_bytes", device.requiredBytes);
+        });
+        json.field("ticks_by_step", diagnosis.profile.ticksByStep);
+        json.records("ticks_by_type", diagnosis.profile.ticksByType, [&](const Profile::OfType& each) {
+            json.field("type", each.type);
+            json.field("ticks", each.ticks);
+        });
+    });
+}
+
+}  // namespace arenascope
