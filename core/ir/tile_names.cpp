@@ -109,12 +109,13 @@ IndexedVector<TensorIndex, std::optional<TilePart>> tilePartsOf(const Graph& gra
         parts.add(parseTileName(tensor.name));
     }
     for (const Operator& op : graph.operators) {
-        const bool assembles = op.code == OpCode::CONCATENATION || op.code == OpCode::SLICE;
-        if (assembles && !op.inputs.empty() && op.inputs[0].valid() && op.outputs.size() == 1 &&
-            op.outputs[0].valid()) {
-            const std::optional<TilePart> first = parseTileName(graph.tensors[op.inputs[0]].name);
-            if (first && !parts[op.outputs[0]]) {
-                parts[op.outputs[0]] = TilePart{first->layer, first->op};
+        const bool moves =
+            op.code == OpCode::CONCATENATION || op.code == OpCode::SLICE || op.code == OpCode::SPLIT_V;
+        const bool hasInput = !op.inputs.empty() && op.inputs[0].valid();
+        const auto first = moves && hasInput ? parseTileName(graph.tensors[op.inputs[0]].name) : std::nullopt;
+        for (const TensorIndex output : op.outputs) {
+            if (first && output.valid() && !parts[output]) {
+                parts[output] = TilePart{first->layer, first->op};
             }
         }
     }

@@ -39,6 +39,8 @@ ModelFigures figuresOf(const Model& file, const Plan& plan) {
             }
             if (op.code == OpCode::SLICE || op.code == OpCode::PAD || op.code == OpCode::CONCATENATION) {
                 figures.copied += operands.output().size();
+            } else if (op.code == OpCode::SPLIT_V) {
+                figures.copied += operands.input().size();
             }
         }
     }
@@ -160,8 +162,11 @@ TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options,
     if (!front.obstacle.empty()) {
         return front;
     }
+    std::vector<TiledModel> models = tiledModels(front, tile, progress, stop);
+    // Of two with the same multiply-adds, the one that copies less comes first.
+    std::ranges::stable_sort(models, {}, &TiledModel::copyingWork);
     std::vector<TilingPoint> found;
-    for (const TiledModel& tiled : tiledModels(front, tile, progress, stop)) {
+    for (const TiledModel& tiled : models) {
         auto named = std::make_shared<Model>(*tiled.model);
         named->name = nameOfRewrite(model->name);
         const PlanPtr plan = planWithoutAdvice(named, optionsForTiled(plain.before->schedule.options, tiled));
@@ -172,9 +177,7 @@ TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options,
                 true));
         }
     }
-    std::ranges::stable_sort(found, {}, [](const TilingPoint& point) {
-        return std::pair(point.figures.multiplyAdds, point.figures.copied);
-    });
+    std::ranges::stable_sort(found, {}, [](const TilingPoint& point) { return point.figures.multiplyAdds; });
     for (TilingPoint& point : found) {
         if (point.figures.arena < front.points.back().figures.arena) {
             front.points.push_back(std::move(point));

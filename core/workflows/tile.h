@@ -11,7 +11,8 @@ struct ModelFigures {
     Bytes flash;  ///< The model's file.
     std::int64_t operators = 0;
     std::int64_t multiplyAdds = 0;
-    /// What SLICE, PAD and CONCATENATION write in one run. The runtime copies a view too, onto itself.
+    /// What SLICE, SPLIT_V, PAD and CONCATENATION write in one run. The runtime copies a view too, onto
+    /// itself.
     Bytes copied;
 };
 

@@ -78,7 +78,7 @@ private slots:
             const TilingPoint& point = front.points[index];
             QVERIFY(point.figures.arena < front.points[index - 1].figures.arena);
             QVERIFY(front.points[index - 1].extraWork <= point.extraWork && point.extraWork <= 0.25);
-            QVERIFY(std::ranges::count(point.addedOperators, "SLICE") == 1);
+            QVERIFY(std::ranges::count(point.addedOperators, "CONCATENATION") == 1);
             QVERIFY(verifiedTiling(front, index).verification.ran);
         }
         QVERIFY(std::ranges::is_sorted(progress) && progress.size() > 10 && progress.back() == 1);

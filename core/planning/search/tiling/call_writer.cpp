@@ -1,5 +1,7 @@
 #include "core/planning/search/tiling/call_writer.h"
 
+#include <numeric>
+
 #include "core/ir/tile_names.h"
 
 namespace arenascope::tiling {
@@ -8,12 +10,12 @@ namespace {
 constexpr std::int32_t rowAxis = 1;
 constexpr std::int32_t channelAxis = 3;
 
-/// The version of SLICE, PAD or CONCATENATION in which TFLite introduced the type.
+/// The version of SLICE, SPLIT_V, PAD or CONCATENATION in which TFLite introduced the type.
 std::int32_t versionOf(OpCode code, ElementType type) {
-    if (type == ElementType::Int16) {
+    if (type == ElementType::Int16 && code != OpCode::SPLIT_V) {
         return code == OpCode::SLICE ? 4 : 3;
     }
-    return type == ElementType::Int8 ? 2 : 1;
+    return type == ElementType::Float32 ? 1 : 2;
 }
 
 template <typename T>
@@ -34,6 +36,18 @@ Parameters parametersOf(const Network& network, const StripGraph& graph, const C
         return {2,
                 {{{1, 4, {0, rows.begin - whole.begin, 0, 0}},
                   {2, 4, {1, rows.end == whole.end ? -1 : rows.count(), -1, -1}}}}};
+    }
+    if (call.kind == Call::Split) {
+        const Range whole = graph.pieces[graph.inputsOf(call)[0]].rows;
+        const Range rows = graph.resultOf(call).rows;
+        // Here too -1 stands for the rest.
+        Parameter sizes{.slot = 1};
+        for (const std::int32_t size : {rows.begin - whole.begin, -1, whole.end - rows.end}) {
+            if (size != 0) {
+                sizes.values[sizes.count++] = size;
+            }
+        }
+        return {2, {{sizes, {2, 0, {rowAxis}}}}};
     }
     if (call.kind == Call::Pad) {
         return {1,
@@ -144,6 +158,10 @@ OperatorIndex CallWriter::write(const StripGraph& graph, const Call& call,
         case Call::Compute: op = layerOperator(graph, call, op.inputs); break;
         case Call::Pad: op.code = OpCode::PAD; break;
         case Call::Slice: op.code = OpCode::SLICE; break;
+        case Call::Split:
+            op.code = OpCode::SPLIT_V;
+            op.options = {.present = true, .count = call.outputs.count()};
+            break;
         case Call::JoinRows:
         case Call::JoinChannels:
             op.code = OpCode::CONCATENATION;
@@ -151,14 +169,15 @@ OperatorIndex CallWriter::write(const StripGraph& graph, const Call& call,
     }
     for (const auto& [slot, count, values] : parametersOf(network_, graph, call)) {
         op.inputs.resize(std::max<std::size_t>(op.inputs.size(), slot + 1));
-        op.inputs[slot] = edit_.addIntegers(call.kind == Call::Pad ? Shape{4, 2} : Shape{count},
-                                            {values.begin(), values.begin() + count});
+        const Shape shape = call.kind == Call::Pad ? Shape{4, 2} : Shape(count > 0 ? 1 : 0, count);
+        op.inputs[slot] = edit_.addIntegers(shape, {values.begin(), values.begin() + std::max(count, 1)});
     }
-    for (PieceIndex piece(call.outputs.begin); piece.value < call.outputs.end; ++piece) {
-        const TensorIndex made = tensorOf(piece);
-        if (layer.kind != Layer::Whole || call.kind != Call::Compute) {
-            op.outputs = {made};
-        }
+    if (layer.kind != Layer::Whole || call.kind != Call::Compute) {
+        std::vector<PieceIndex> outputs(call.outputs.count());
+        std::iota(outputs.begin(), outputs.end(), PieceIndex(call.outputs.begin));
+        std::ranges::sort(outputs, {}, [&](PieceIndex piece) { return graph.pieces[piece].rows; });
+        op.outputs.resize(outputs.size());
+        std::ranges::transform(outputs, op.outputs.begin(), tensorOf);
     }
     if (call.kind != Call::Compute) {
         const std::int32_t version = versionOf(op.code, edit_[op.outputs[0]].type);

@@ -8,7 +8,7 @@ namespace arenascope::tiling {
 /// The values of a constant that a call takes besides its pieces and weights, such as a slice's start.
 struct Parameter {
     std::int32_t slot = 0;
-    std::int32_t count = 0;  ///< 8 for the two columns of a PAD.
+    std::int32_t count = 0;  ///< 0 for a scalar, and 8 for the two columns of a PAD.
     std::array<std::int32_t, 8> values{};
 };
 

@@ -5,12 +5,14 @@
 #include "core/planning/kernel_overlaps.h"
 #include "core/planning/lives.h"
 #include "core/planning/runtimes/tflm/allocations.h"
+#include "core/planning/search/tiling/copying_work.h"
 
 namespace arenascope::tiling {
 namespace {
 
-/// An operator and its output take about this much of the file, with the output's name.
-constexpr std::int64_t flashOfCall = 170;
+/// About what each takes of the file; a tensor with its name.
+constexpr std::int64_t flashOfCall = 55;
+constexpr std::int64_t flashOfTensor = 115;
 constexpr std::int64_t flashOfConstant = 80;
 
 std::uint64_t hashOf(std::initializer_list<std::int32_t> numbers) {
@@ -197,7 +199,10 @@ GraphCost GraphCosts::complete(StripGraph& graph, std::vector<PieceOverlap>& ove
         cost.startUp += ofCall.requests * startUpOfRequest_;
         countConstants(graph, call, cost);
         if (call.kind != Call::Compute) {
-            cost.copiedBytes += graph.resultOf(call).bytes;
+            const Piece& copied =
+                call.kind == Call::Split ? graph.pieces[graph.inputsOf(call)[0]] : graph.resultOf(call);
+            cost.copyingWork +=
+                copyingWork(call.kind, copied.bytes, network_.images[copied.tensor].elementBytes);
         } else if (layer.kind == Layer::Whole) {
             cost.multiplyAdds += layer.multiplyAdds;
         } else if (layer.multiplyAdds > 0) {
@@ -224,7 +229,8 @@ GraphCost GraphCosts::complete(StripGraph& graph, std::vector<PieceOverlap>& ove
     }
     cost.tail += (tensors + constantCount_) * tailOfTensor_;
     cost.startUp += (tensors + constantCount_) * startUpOfTensor_ + tensors * startUpOfBuffer_;
-    cost.addedFlash += std::ssize(graph.calls) * flashOfCall + constantCount_ * flashOfConstant;
+    cost.addedFlash +=
+        std::ssize(graph.calls) * flashOfCall + tensors * flashOfTensor + constantCount_ * flashOfConstant;
     return cost;
 }
 

@@ -11,8 +11,8 @@ struct GraphCost {
     std::int64_t tail = 0;
     std::int64_t startUp = 0;  ///< What the runtime borrows of the head while it plans.
     std::int64_t multiplyAdds = 0;
-    std::int64_t copiedBytes = 0;
-    std::int64_t addedFlash = 0;  ///< A rough figure.
+    std::int64_t copyingWork = 0;  ///< In multiply-adds.
+    std::int64_t addedFlash = 0;   ///< A rough figure.
 
     [[nodiscard]] std::int64_t arenaWith(std::int64_t head) const { return tail + std::max(head, startUp); }
 };

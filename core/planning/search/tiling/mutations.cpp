@@ -34,11 +34,13 @@ public:
         }
         // Cuts have the most values to try, so they come up most often.
         constexpr std::array changes{
-            &Mutation::moveCut,      &Mutation::moveCut,     &Mutation::moveCut,      &Mutation::moveCut,
-            &Mutation::resizeStrip,  &Mutation::resizeStrip, &Mutation::changeStrips, &Mutation::changeStrips,
-            &Mutation::moveEnd,      &Mutation::moveEnd,     &Mutation::changeBorder, &Mutation::changeHalo,
-            &Mutation::changeGroups, &Mutation::turnAround,  &Mutation::splitOrMerge, &Mutation::moveLayer,
-            &Mutation::tilt,         &Mutation::changeHalos};
+            &Mutation::moveCut,        &Mutation::moveCut,      &Mutation::moveCut,
+            &Mutation::moveCut,        &Mutation::resizeStrip,  &Mutation::resizeStrip,
+            &Mutation::changeStrips,   &Mutation::changeStrips, &Mutation::moveEnd,
+            &Mutation::moveEnd,        &Mutation::changeBorder, &Mutation::changeHalo,
+            &Mutation::changeGroups,   &Mutation::turnAround,   &Mutation::splitOrMerge,
+            &Mutation::moveLayer,      &Mutation::tilt,         &Mutation::changeHalos,
+            &Mutation::changeSplitting};
         return (this->*changes[dice_.below(std::ssize(changes))])() && tidy();
     }
 
@@ -174,6 +176,15 @@ private:
             recipe_.choices[recipe_.order[turn]].halo = halo;
             recipe_.choices[recipe_.order[turn]].pads = pads;
         }
+        return true;
+    }
+
+    /// Far from the sizes of real slices a change would have no effect, and the value would drift off.
+    bool changeSplitting() {
+        constexpr std::int64_t lowest = 1 << 6;
+        constexpr std::int64_t highest = 1 << 19;
+        std::int64_t& gain = recipe_.leastSplitGain;
+        gain = std::clamp(dice_.oneIn(2) ? gain * 2 : gain / 2, lowest, highest);
         return true;
     }
 

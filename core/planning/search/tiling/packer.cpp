@@ -40,7 +40,7 @@ void Packer::findBans(const StripGraph& graph, const std::vector<PieceOverlap>& 
         const auto own = overlap;
         overlap =
             std::find_if(own, overlaps.end(), [&](const PieceOverlap& next) { return next.output != index; });
-        if (clusters_->list[cluster].isKept) {
+        if (clusters_->list[cluster].isKept || piece.isLeftOver) {
             continue;
         }
         std::erase_if(alive_, [&](PieceIndex other) { return graph.pieces[other].last < piece.first; });

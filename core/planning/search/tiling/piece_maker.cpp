@@ -1,5 +1,7 @@
 #include "core/planning/search/tiling/piece_maker.h"
 
+#include "core/planning/search/tiling/copying_work.h"
+
 namespace arenascope::tiling {
 namespace {
 
@@ -89,6 +91,32 @@ PieceIndex PieceMaker::sliceAsCopy(PieceIndex from, Range rows) {
     return part;
 }
 
+PieceIndex PieceMaker::addView(PieceIndex from, Range rows) {
+    const Piece whole = graph_.pieces[from];
+    const PieceIndex view = addPiece(whole.tensor, rows, whole.channels, whole.width, Call::Slice);
+    graph_.pieces[view].host = from;
+    graph_.pieces[view].inHost = (rows.begin - whole.rows.begin) * whole.rowBytes;
+    return view;
+}
+
+PieceIndex PieceMaker::sliceAsView(PieceIndex from, Range rows) {
+    const PieceIndex part = addView(from, rows);
+    const Range all = graph_.pieces[from].rows;
+    const Range below{rows.end, all.end};
+    const std::int64_t elementBytes = network_.images[graph_.pieces[from].tensor].elementBytes;
+    const std::int64_t gain = copyingWork(Call::Slice, graph_.pieces[part].bytes, elementBytes) -
+                              copyingWork(Call::Split, graph_.pieces[from].bytes, elementBytes);
+    const bool splits = gain >= leastSplitGain && (below.empty() || sliceIsView(from, below));
+    for (const Range rest : {Range{all.begin, rows.begin}, below}) {
+        if (splits && !rest.empty()) {
+            const PieceIndex leftOver = addView(from, rest);
+            graph_.pieces[leftOver].isLeftOver = true;
+        }
+    }
+    addCall(splits ? Call::Split : Call::Slice, {&from, 1}, part);
+    return part;
+}
+
 PieceIndex PieceMaker::slice(PieceIndex from, Range rows) {
     auto& pieces = graph_.pieces;
     if (pieces[from].rows == rows) {
@@ -99,12 +127,8 @@ PieceIndex PieceMaker::slice(PieceIndex from, Range rows) {
             return known;
         }
     }
-    const PieceIndex part = sliceAsCopy(from, rows);
+    const PieceIndex part = sliceIsView(from, rows) ? sliceAsView(from, rows) : sliceAsCopy(from, rows);
     pieces[part].earlierSlice = std::exchange(pieces[from].latestSlice, part);
-    if (sliceIsView(from, rows)) {
-        pieces[part].host = from;
-        pieces[part].inHost = (rows.begin - pieces[from].rows.begin) * pieces[from].rowBytes;
-    }
     return part;
 }
 

@@ -16,6 +16,7 @@ public:
         std::int32_t strip = 0;
     };
     Context context;
+    std::int64_t leastSplitGain = 0;  ///< See Recipe.
 
     /// A tensor that exists before the first call.
     PieceIndex given(TensorIndex tensor);
@@ -37,6 +38,8 @@ private:
     PieceIndex addPiece(TensorIndex tensor, Range rows, Range channels, std::int32_t width, int purpose);
     void addCall(Call::Kind kind, std::span<const PieceIndex> inputs, PieceIndex firstOutput,
                  const StripRows& rows = {});
+    PieceIndex addView(PieceIndex from, Range rows);
+    PieceIndex sliceAsView(PieceIndex from, Range rows);
     void placeInside(PieceIndex part, PieceIndex whole, std::int64_t offset);
 
     const Network& network_;

@@ -44,7 +44,7 @@ std::optional<TiledModel> rewritten(Workbench& bench, const Tiling& tiling) {
     for (const Piece& piece : graph.pieces) {
         tensors.add(piece.isOriginal ? piece.tensor : TensorIndex());
     }
-    TiledModel result;
+    TiledModel result{.copyingWork = tiling.cost.copyingWork};
     std::vector<OperatorIndex> order;
     for (const Call& call : graph.calls) {
         order.push_back(writer.write(graph, call, tensors));

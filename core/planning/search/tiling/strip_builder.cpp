@@ -59,6 +59,7 @@ StripGraph* StripBuilder::build(const Recipe& recipe, Range turns) {
     graph_.calls.clear();
     graph_.operands.clear();
     maker_.context = {};
+    maker_.leastSplitGain = recipe.leastSplitGain;
     const auto aliveBefore = [&](TensorIndex tensor, std::int32_t turn) {
         return lives_[tensor].begin < turn && turn <= lives_[tensor].end;
     };

@@ -21,6 +21,7 @@ struct Piece {
     std::int32_t last = 0;
     bool isOriginal = false;  ///< It is the original tensor itself, with its name.
     bool isPadded = false;
+    bool isLeftOver = false;     ///< An output of Split that nothing reads.
     std::uint32_t identity = 0;  ///< The same in the graphs of similar recipes.
     /// With a valid `host`, it lies `inHost` bytes after that piece's start. Views form trees in this way.
     PieceIndex host;
@@ -31,7 +32,9 @@ struct Piece {
 
 /// An operator of the tiled graph.
 struct Call {
-    enum Kind : std::int8_t { Compute, Pad, Slice, JoinRows, JoinChannels };
+    /// Split takes a view as Slice does, but with SPLIT_V. That is ten times as fast for each element, but
+    /// the rows above and below become further outputs, which cost their records in the tail.
+    enum Kind : std::int8_t { Compute, Pad, Slice, Split, JoinRows, JoinChannels };
 
     Kind kind = Compute;
     LayerIndex layer;  ///< The one that it serves.

@@ -43,10 +43,8 @@ constexpr double cooling = 0.7;
 /// The limits on extra work that get a search of their own, so that the front has points there.
 constexpr std::array lowerLimits{0.0, 0.02, 0.06};
 
-/// Extra work must earn its keep: twice the multiply-adds are worth this share of the arena.
-constexpr double priceOfDoubledWork = 0.05;
-/// A byte that SLICE, PAD or CONCATENATION copies takes about as long as this many multiply-adds.
-constexpr double multiplyAddsPerCopiedByte = 2;
+/// Extra work must earn its keep: twice the time is worth this share of the arena.
+constexpr double priceOfDoubledWork = 0.04;
 /// Boards have several times more flash than RAM, and it is rarely what they run out of.
 constexpr double priceOfFlashByte = 1.0 / 100;
 
@@ -161,7 +159,6 @@ private:
         return {.mostMultiplyAdds = mostMultiplyAdds(extraWork),
                 .mostAddedFlash = rules_.mostAddedFlash.value,
                 .perMultiplyAdd = perMultiplyAdd,
-                .perCopiedByte = perMultiplyAdd * multiplyAddsPerCopiedByte,
                 .perFlashByte = priceOfFlashByte};
     }
 

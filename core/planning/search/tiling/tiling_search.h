@@ -24,6 +24,7 @@ struct TiledModel {
     ModelPtr model;  ///< With its offline plan, and without which it may need more than the original.
     /// For each operator of its main graph, the original that it is a copy of; invalid for an added one.
     IndexedVector<OperatorIndex, OperatorIndex> sources;
+    std::int64_t copyingWork = 0;  ///< A rough figure for the time of those added ones, in multiply-adds.
 };
 
 /// Tilings of a schedule's model for TFLite Micro on the schedule's device, from the least work to the

@@ -18,6 +18,7 @@ class TilingRewriteTest : public QObject {
 
     static tiling::Recipe randomRecipe(tiling::Workbench& bench, int changes) {
         tiling::Recipe recipe = tiling::plainRecipe(bench.network);
+        recipe.leastSplitGain = 1000;  // These networks are small.
         for (int change = 0; change < changes; ++change) {
             tiling::Recipe changed = recipe;
             const tiling::LayerIndex somewhere(bench.dice.below(std::ssize(recipe.order)));
@@ -63,8 +64,8 @@ private slots:
                 }
             }
         }
-        // Four borders of a layer, PAD, SLICE, and the joins of strips, of a halo and of channels.
-        QCOMPARE(seen.size(), 9U);
+        // Four borders of a layer, PAD, SLICE, SPLIT_V, and the joins of strips, of a halo and of channels.
+        QCOMPARE(seen.size(), 10U);
     }
 };
 
