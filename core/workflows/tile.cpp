@@ -11,6 +11,7 @@
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/search/operator_order.h"
 #include "core/planning/search/plan_model.h"
+#include "core/planning/search/tiling/graph_costs.h"
 #include "core/planning/verdict.h"
 
 namespace arenascope {
@@ -100,6 +101,12 @@ std::int64_t mostBuffersAlive(const Schedule& schedule) {
     return most;
 }
 
+/// The plan has the RAM that it needs, so a smaller arena would not help it to fit.
+bool hasEnoughRam(const Plan& plan) {
+    return plan.schedule.options.budget.limitsRam() && plan.verdict &&
+           (fitsBudget(plan) || (plan.verdict->lacksFlash() && !plan.verdict->lacksRam()));
+}
+
 std::string obstacleToTiling(const Optimization& plain) {
     if (std::ssize(plain.model->graphs[mainGraph].operators) > mostTiledOperators ||
         mostBuffersAlive(plain.before->schedule) > mostBuffersAtOnce) {
@@ -112,8 +119,8 @@ std::string obstacleToTiling(const Optimization& plain) {
     if (plain.after->hasErrors()) {
         return "The model has an error that tiling cannot mend.";
     }
-    if (plain.after->schedule.options.budget.limitsRam() && fitsBudget(*plain.after)) {
-        return "It fits the budget without.";
+    if (hasEnoughRam(*plain.after)) {
+        return "The budget has enough RAM without it.";
     }
     return {};
 }
@@ -178,14 +185,15 @@ TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options,
         }
     }
     std::ranges::stable_sort(found, {}, [](const TilingPoint& point) { return point.figures.multiplyAdds; });
+    const auto ramOf = [&](const TilingPoint& point) {
+        return point.figures.arena + (tiling::fileLiesInRam(options.budget) ? point.figures.flash : 0_B);
+    };
     for (TilingPoint& point : found) {
-        if (point.figures.arena < front.points.back().figures.arena) {
+        if (ramOf(point) < ramOf(front.points.back())) {
             front.points.push_back(std::move(point));
         }
     }
-    const auto fits = [&](const TilingPoint& point) {
-        return options.budget.limitsRam() && fitsBudget(*point.optimization.after);
-    };
+    const auto fits = [](const TilingPoint& point) { return hasEnoughRam(*point.optimization.after); };
     front.chosen = std::find_if(front.points.begin(), front.points.end() - 1, fits) - front.points.begin();
     return front;
 }

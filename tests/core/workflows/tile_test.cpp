@@ -37,9 +37,9 @@ class TileTest : public QObject {
     }
 
     /// Its first two layers are far larger than its input and its output.
-    static ModelPtr wideStem() {
+    static ModelPtr wideStem(std::int32_t height = 40, std::int32_t width = 16) {
         ModelBuilder model;
-        const TensorIndex first = convolve(model, model.input({1, 40, 16, 1}), 12);
+        const TensorIndex first = convolve(model, model.input({1, height, width, 1}), 12);
         model.output(convolve(model, convolve(model, first, 12), 4, {.strideHeight = 2, .strideWidth = 2}));
         return model.build(ModelFormat::Tflite);
     }
@@ -111,6 +111,22 @@ private slots:
         QVERIFY(chosen.figures.operators < free.points.back().figures.operators);
         options.budget.ram = free.before.arena;
         QCOMPARE(searchTilingFront(wideStem(), options, quick).points.size(), 1U);
+    }
+
+    void aModelInRamNeverGrowsByMoreThanItSaves() {
+        bool growsOtherwise = false;
+        for (const std::int32_t height : {8, 12, 16, 24}) {
+            const auto gainWith = [&](std::string_view place) {
+                PlanOptions options = onDevice();
+                options.budget = {.ram = 1_B, .modelIn = std::string(place)};
+                const auto points = searchTilingFront(wideStem(height, 4), options, quick).points;
+                const ModelFigures& plain = points.front().figures;
+                return plain.arena + plain.flash - points.back().figures.arena - points.back().figures.flash;
+            };
+            QVERIFY(gainWith(modelInRam) >= 0_B);
+            growsOtherwise = growsOtherwise || gainWith(modelInFlash) < 0_B;
+        }
+        QVERIFY(growsOtherwise);
     }
 
     void piecesSayWhichRowsOfWhichLayerTheyAre() {

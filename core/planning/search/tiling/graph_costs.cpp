@@ -49,6 +49,7 @@ GraphCosts::GraphCosts(const Network& network, const Schedule& schedule, bool ov
     : network_(network),
       options_{.device = schedule.options.device},
       overlap_(overlap),
+      fileInRam_(fileLiesInRam(schedule.options.budget)),
       sketch_(network.model),
       writer_(network, sketch_),
       actual_(replayed(tflm::needsOf(*network.model, schedule.options))),
@@ -231,6 +232,7 @@ GraphCost GraphCosts::complete(StripGraph& graph, std::vector<PieceOverlap>& ove
     cost.startUp += (tensors + constantCount_) * startUpOfTensor_ + tensors * startUpOfBuffer_;
     cost.addedFlash +=
         std::ssize(graph.calls) * flashOfCall + tensors * flashOfTensor + constantCount_ * flashOfConstant;
+    cost.tail += fileInRam_ ? cost.addedFlash - offset_.addedFlash : 0;
     return cost;
 }
 

@@ -6,6 +6,11 @@
 
 namespace arenascope::tiling {
 
+/// What the file grows by is then RAM too, and is counted with the tail.
+inline bool fileLiesInRam(const BudgetOptions& budget) {
+    return !budget.modelIn.empty() && budget.modelIn != modelInFlash;
+}
+
 /// What a strip graph costs apart from its head. The tail is an estimate, good to a few dozen bytes.
 struct GraphCost {
     std::int64_t tail = 0;
@@ -53,6 +58,7 @@ private:
     const Network& network_;
     PlanOptions options_;
     bool overlap_;
+    bool fileInRam_;
     ModelEdit sketch_;  ///< The operators that the runtime is asked about.
     CallWriter writer_;
     std::unordered_map<std::uint64_t, CallCost> known_;
