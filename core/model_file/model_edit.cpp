@@ -180,7 +180,9 @@ EditedModel ModelEdit::apply() const {
         for (Signature& signature : result.signatures) {
             for (auto* named : {&signature.inputs, &signature.outputs}) {
                 for (auto& [name, tensor] : *named) {
-                    renumber(tensor, maps[signature.graph]);
+                    // In some published models a signature is stale, and names a tensor that is no input or
+                    // output. If that one is gone, the entry gets another as meaningless.
+                    tensor = std::max(maps[signature.graph].tensors[tensor], TensorIndex(0));
                 }
             }
         }

@@ -126,6 +126,18 @@ private slots:
         }
     }
 
+    void aStaleSignatureDoesNotStandInTheWay() {
+        ModelBuilder builder;
+        const TensorIndex inner = builder.apply(OpCode::RELU, {builder.input({2})});
+        builder.output(builder.apply(OpCode::TANH, {inner}));
+        builder.addSignature({.name = "serve", .graph = mainGraph, .outputs = {{"y", inner}}});
+        ModelEdit edit(builder.build());
+        edit.removeOperator(OperatorIndex(0));
+        edit.rewireReaders(inner, input);
+        edit.removeUnusedTensors();
+        QCOMPARE(edit.apply().model->graphs[mainGraph].tensors.size(), 2U);
+    }
+
     void refusesToRemoveATensorThatIsStillRead() {
         ModelEdit edit(threeLayers());
         edit.removeTensor(filter);
