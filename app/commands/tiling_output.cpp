@@ -21,7 +21,7 @@ void printTilingNotes(const TilingFront& front) {
     if (!chosen.isTiled) {
         fmt::print("Not tiled. {}\n",
                    front.obstacle.empty()
-                       ? "No tiling was found that saves more than its operators add to the tail."
+                       ? "No tiling was found that saves clearly more than its operators add to the tail."
                        : front.obstacle);
         return;
     }

@@ -23,6 +23,9 @@ constexpr Bytes flashForTiling{32 * 1024};
 /// The search only estimates the file's size, so it aims this much lower.
 constexpr Bytes flashMargin{3 * 1024};
 
+/// A smaller gain does not pay for the new kernels and the time, unless it makes the model fit.
+constexpr std::int64_t leastGainPercent = 2;
+
 /// Each step of the search takes time for the whole graph, and for each pair of buffers that are alive
 /// together.
 constexpr std::int64_t mostTiledOperators = 4000;
@@ -189,7 +192,9 @@ TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options,
         return point.figures.arena + (tiling::fileLiesInRam(options.budget) ? point.figures.flash : 0_B);
     };
     for (TilingPoint& point : found) {
-        if (ramOf(point) < ramOf(front.points.back())) {
+        const bool isWorthIt = ramOf(point) <= ramOf(front.points.front()) * (100 - leastGainPercent) / 100 ||
+                               hasEnoughRam(*point.optimization.after);
+        if (isWorthIt && ramOf(point) < ramOf(front.points.back())) {
             front.points.push_back(std::move(point));
         }
     }
