@@ -7,22 +7,38 @@
 #include "app/commands/plan_flags.h"
 #include "app/commands/training_report.h"
 #include "core/base/numbers.h"
-#include "core/formats/checkpoint.h"
 #include "core/formats/npy.h"
+#include "core/formats/plan_json.h"
 #include "core/formats/samples.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/training_metadata.h"
 #include "core/planning/search/plan_model.h"
+#include "core/workflows/training.h"
 
 namespace arenascope {
 namespace {
 
-volatile std::sig_atomic_t trainingInterrupted = 0;
+/// Ctrl-C, `kill`, and the closing of the terminal.
+constexpr std::array stoppingSignals{SIGINT, SIGTERM, SIGHUP};
 
-/// The first Ctrl-C lets the step finish; a second one ends the program at once.
-void noteInterrupt(int number) {
-    trainingInterrupted = 1;
-    std::signal(number, SIG_DFL);
+volatile std::sig_atomic_t stoppingSignal = 0;
+
+/// The first signal lets the step finish. A second Ctrl-C ends the program at once; the other signals often
+/// come twice by themselves.
+void noteStoppingSignal(int number) {
+    stoppingSignal = number;
+    if (number == SIGINT) {
+        std::signal(number, SIG_DFL);
+    }
+}
+
+void catchStoppingSignals() {
+    for (const int number : stoppingSignals) {
+        // Under nohup a hang-up is ignored, and should stay so.
+        if (std::signal(number, noteStoppingSignal) == SIG_IGN && number == SIGHUP) {
+            std::signal(number, SIG_IGN);
+        }
+    }
 }
 
 class TrainCommand : public Command {
@@ -44,15 +60,19 @@ public:
         flags.count("--epochs", epochs_, 1, "Go through the samples N times");
         flags.toggle("--shuffle", shuffle_, "Take the samples in a new order in each epoch");
         flags.count("--seed", seed_, 0, "Chooses the orders of --shuffle; default: 0");
-        declareSetting(flags, "--learning-rate", learningRate_, "Default: the model's training metadata");
-        declareSetting(flags, "--beta1", beta1_, "Adam's decay of the mean gradient; default: 0.9");
-        declareSetting(flags, "--beta2", beta2_, "Adam's decay of the mean square; default: the runtime's");
-        declareSetting(flags, "--epsilon", epsilon_, "Keeps Adam's divisor above 0; default: 1e-7");
+        declareSetting(flags, "--learning-rate", choices_.learningRate,
+                       "Default: the model's training metadata");
+        declareSetting(flags, "--beta1", choices_.beta1, "Adam's decay of the mean gradient; default: 0.9");
+        declareSetting(flags, "--beta2", choices_.beta2,
+                       "Adam's decay of the mean square; default: the runtime's");
+        declareSetting(flags, "--epsilon", choices_.epsilon, "Keeps Adam's divisor above 0; default: 1e-7");
         flags.path("--output-dir", outputFolder_, "Write loss.csv and tensor<index>.npy here");
         flags.output("--save", savedModel_, "Write the model with its trained weights");
-        flags.output("--checkpoint", checkpoint_, "Write weights and optimizer state, on Ctrl-C too");
+        flags.output("--checkpoint", checkpoint_,
+                     "Write weights and optimizer state, also when stopped by a signal");
         flags.path("--resume", resumed_, "Go on from a checkpoint, which --checkpoint may renew");
         flags.toggle("--check", check_, "End with 1 if a kernel reads bytes that are not its input's");
+        flags.input("--plan", savedPlan_, "Train at the offsets of this saved plan");
         declarePlanFlags(flags, options_);
     }
 
@@ -61,14 +81,12 @@ public:
         const TrainingMetadata metadata = readTrainingMetadata(*model).value_or(TrainingMetadata{});
         require(!(steps_ && epochs_), "give --steps or --epochs, not both");
         require(steps_ || epochs_ || metadata.epochs, "say how long to train, with --steps or --epochs");
-        require(learningRate_ || metadata.learningRate, "--learning-rate is needed: {} suggests none",
+        require(choices_.learningRate || metadata.learningRate, "--learning-rate is needed: {} suggests none",
                 model->name);
-        Execution execution(planOf(model), {.check = check_, .hyperparameters = hyperparametersOf(*model)});
+        Execution execution = setUpTraining(planOf(model), choices_, {.check = check_});
         const DataSet data = loadData(execution);
         if (!resumed_.empty()) {
-            const SharedData file = mapFile(resumed_);
-            within(resumed_.string(),
-                   [&] { resumeFrom(parseCheckpoint(execution.plan().schedule, file.bytes), execution); });
+            resumeFromFile(resumed_, execution);
         }
         prepareOutputs(execution);
 
@@ -94,27 +112,18 @@ private:
             name, "X", [&value](const std::string& text) { value = parseNumber<float>(text); }, help);
     }
 
-    [[nodiscard]] Hyperparameters hyperparametersOf(const Model& model) const {
-        const Hyperparameters suggested = suggestedHyperparameters(model);
-        const Hyperparameters chosen{learningRate_.value_or(suggested.learningRate),
-                                     beta1_.value_or(suggested.beta1), beta2_ ? beta2_ : suggested.beta2,
-                                     epsilon_.value_or(suggested.epsilon)};
-        require(chosen.learningRate >= 0, "--learning-rate is {}; it must not be negative",
-                chosen.learningRate);
-        require(chosen.epsilon > 0, "--epsilon is {}; it must be above 0", chosen.epsilon);
-        for (const auto& [name, beta] :
-             {std::pair{"--beta1", chosen.beta1}, {"--beta2", chosen.beta2.value_or(0)}}) {
-            require(beta >= 0 && beta < 1, "{} is {}; it must be at least 0 and below 1", name, beta);
-        }
-        return chosen;
-    }
-
     PlanPtr planOf(const ModelPtr& model) {
+        require(savedPlan_.empty() || options_ == PlanOptions(),
+                "--plan brings its own plan options; leave them out");
         options_.training.mode = Mode::Training;
-        PlanPtr plan = planModel(model, options_);
+        PlanPtr plan = savedPlan_.empty() ? planModel(model, options_) : loadPlan(savedPlan_, model);
+        require(plan->schedule.training.has_value(), "{}: `train` takes a plan made with --mode training",
+                savedPlan_.string());
         for (const Finding& finding : plan->findings) {
             if (finding.level == Level::Error) {
                 fmt::print(stderr, "The plan has an error: {}\n", printable(finding.message));
+            } else if (finding.kind == FindingKind::TrainingMetadata) {
+                fmt::print(stderr, "{}: {}\n", nameOf(finding.level), printable(finding.message));
             }
         }
         return plan;
@@ -169,39 +178,48 @@ private:
                 requireNotInput(output, resumed_);
             }
         }
+        if (!savedModel_.empty()) {
+            requireTrainedModelName(*execution.plan().schedule.model, savedModel_);
+        }
     }
 
-    /// After Ctrl-C this writes the checkpoint, and then lets the signal end the program.
+    /// After a signal this writes the checkpoint, and then lets the signal end the program.
     TrainingReport trainAndCheckpoint(Execution& execution, const DataSet& data,
                                       const TrainingRun& run) const {
+        const auto checkpoint = [&] {
+            return checkpointFile(execution, execution.stepsTrained() / data.stepsPerEpoch());
+        };
         if (!checkpoint_.empty()) {
-            checkpointBytes(execution.plan().schedule,
-                            checkpointOf(execution, data));  // Fails early, if ever.
-            std::signal(SIGINT, noteInterrupt);
+            checkpoint();  // Fails early, if ever.
+            catchStoppingSignals();
         }
         TrainingReport report(run.steps, data.stepsPerEpoch());
         std::stop_source stop;
         const auto afterStep = [&](const TrainingProgress& progress) {
-            report.add(progress);
-            if (trainingInterrupted != 0) {
+            // After a hang-up there is no terminal to report to.
+            if (stoppingSignal != 0) {
                 stop.request_stop();
+            } else {
+                report.add(progress);
             }
         };
         trainOn(execution, data, run, afterStep, stop.get_token());
         if (!checkpoint_.empty()) {
-            writeFile(checkpoint_, checkpointBytes(execution.plan().schedule, checkpointOf(execution, data)));
+            writeFile(checkpoint_, checkpoint());
         }
         if (stop.stop_requested()) {
-            fmt::print(stderr, "Stopped after step {}; go on with --resume {}\n", execution.stepsTrained(),
-                       printable(checkpoint_.string()));
-            std::raise(SIGINT);
+            const std::string advice = fmt::format("Stopped after step {}; go on with --resume {}\n",
+                                                   execution.stepsTrained(), printable(checkpoint_.string()));
+            std::fputs(advice.c_str(), stderr);
+            std::signal(stoppingSignal, SIG_DFL);
+            std::raise(stoppingSignal);
         }
         return report;
     }
 
     void writeResults(const Model& model, Execution& execution, const TrainingReport& report) const {
         if (!savedModel_.empty()) {
-            writeFile(savedModel_, trainedModelFile(model, execution));
+            writeFile(savedModel_, trainedModelFor(savedModel_, execution));
         }
         if (!outputFolder_.empty()) {
             writeFile(outputFolder_ / "loss.csv", report.lossCsv());
@@ -229,10 +247,8 @@ private:
     std::optional<std::int32_t> epochs_;
     bool shuffle_ = false;
     std::optional<std::int32_t> seed_;
-    std::optional<float> learningRate_;
-    std::optional<float> beta1_;
-    std::optional<float> beta2_;
-    std::optional<float> epsilon_;
+    TrainingChoices choices_;
+    Path savedPlan_;
     Path outputFolder_;
     Path savedModel_;
     Path checkpoint_;

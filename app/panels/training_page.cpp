@@ -5,7 +5,7 @@
 #include "app/document/wording.h"
 #include "app/frame/file_dialogs.h"
 #include "core/base/numbers.h"
-#include "core/execution/trainer.h"
+#include "core/workflows/training.h"
 
 namespace arenascope {
 namespace {
@@ -111,7 +111,10 @@ void TrainingPage::startOver() {
     taken_->clear();
     trainedFile_.reset();
     if (window_.has(Needs::Training) && learningRate_->text().isEmpty()) {
-        learningRate_->setText(QString::number(suggestedHyperparameters(*document_.model()).learningRate));
+        window_.attempt([this] {
+            learningRate_->setText(
+                QString::number(chooseHyperparameters(document_.plan()->schedule).learningRate));
+        });
     }
     showState();
 }
@@ -172,12 +175,10 @@ std::vector<TableChoices> TrainingPage::choicesForFiles() const {
 }
 
 void TrainingPage::train(std::int64_t epochs, float learningRate) {
-    Hyperparameters hyperparameters = suggestedHyperparameters(*document_.model());
-    hyperparameters.learningRate = learningRate;
-    job_.start("Training", [this, epochs, hyperparameters, session = session_, files = files_,
+    job_.start("Training", [this, epochs, learningRate, session = session_, files = files_,
                             choices = choicesForFiles(), plan = document_.plan(),
                             model = document_.model()](const std::stop_token& stop) {
-        Execution execution(plan, {.hyperparameters = hyperparameters});
+        Execution execution = setUpTraining(plan, {.learningRate = learningRate});
         const DataSet data = [&] {
             std::vector<Samples> samples(files.size());
             std::ranges::transform(files, choices, samples.begin(), loadSamples);

@@ -3,6 +3,7 @@
 
 #include "core/api/recording.h"
 #include "core/base/error.h"
+#include "core/workflows/training.h"
 
 namespace arenascope::api {
 namespace {
@@ -36,15 +37,26 @@ std::span<Byte> frontFor(std::span<Byte> buffer, std::size_t needed, std::string
     return buffer.first(needed);
 }
 
+arenascope::Execution executionOf(const PlanPtr& plan, const ExecutionSettings& settings) {
+    const ExecutionOptions options{.check = settings.check, .maxRounds = settings.maxRounds};
+    if (!plan->schedule.training) {
+        return arenascope::Execution(plan, options);
+    }
+    const auto chosen = [&](float ExecutionSettings::*setting) {
+        return settings.*setting == ExecutionSettings().*setting ? std::nullopt
+                                                                 : std::optional(settings.*setting);
+    };
+    return setUpTraining(plan,
+                         {chosen(&ExecutionSettings::learningRate), chosen(&ExecutionSettings::beta1),
+                          settings.beta2, chosen(&ExecutionSettings::epsilon)},
+                         options);
+}
+
 }  // namespace
 
 struct Execution::State {
     State(const Plan& first, const ExecutionSettings& settings)
-        : plan(first),
-          options{settings.check,
-                  settings.maxRounds,
-                  {settings.learningRate, settings.beta1, settings.beta2, settings.epsilon}},
-          stepper(plan.plan_, options) {
+        : plan(first), settings(settings), stepper(executionOf(plan.plan_, settings)) {
         context.inputs.resize(graph().inputs.size());
         context.outputs.resize(graph().outputs.size());
         context.inputShapes = plan.settings().inputShapes;
@@ -54,42 +66,64 @@ struct Execution::State {
         return plan.plan_->schedule.model->graphs[plan.plan_->schedule.entry];
     }
 
+    /// The plan's batch sets dimension 0 of every input, and must not undo a later wish in silence.
+    void requireShapesTaken(const arenascope::Execution& reshaped) const {
+        const Schedule& schedule = reshaped.plan().schedule;
+        const Graph& entry = schedule.model->graphs[schedule.entry];
+        const auto& before = plan.settings().inputShapes;
+        for (const auto& [index, shape] : context.inputShapes) {
+            const bool isNew = !before.contains(index) || before.at(index) != shape;
+            require(!isNew || shape == reshaped.inputTensor(index).shape ||
+                        shape == entry.tensors[entry.inputs[index]].shape,
+                    "input {} cannot have the shape {}, since the plan's settings have a batch of {}", index,
+                    shapeText(shape), schedule.options.shapes.batch.value_or(1));
+        }
+    }
+
     State& current() {
         if (context.inputShapes != plan.settings().inputShapes) {
             require(stepper.stepsTrained() == 0,
                     "a new input shape would lose the trained weights; call resetState first");
-            PlanSettings settings = plan.settings();
-            settings.inputShapes = context.inputShapes;
-            Plan reshaped(plan.model(), std::move(settings));
-            stepper = arenascope::Execution(reshaped.plan_, options);
+            PlanSettings planSettings = plan.settings();
+            planSettings.inputShapes = context.inputShapes;
+            Plan reshaped(plan.model(), std::move(planSettings));
+            arenascope::Execution next = executionOf(reshaped.plan_, settings);
+            requireShapesTaken(next);
+            stepper = std::move(next);
             plan = std::move(reshaped);
             outputs.clear();
+            hasLoss = false;
         }
         return *this;
     }
 
-    void run() {
+    /// For the whole batch, which a training plan may take in several passes.
+    [[nodiscard]] Tensor outputTensor(std::size_t index) const {
+        Tensor tensor = graph().tensors[graph().outputs[index]];
+        if (plan.settings().training && !tensor.shape.empty()) {
+            const std::int64_t ofOnePass = graph().tensors[graph().outputs.front()].elements();
+            tensor.shape.front() *= static_cast<std::int32_t>(stepper.targetTensor().elements() /
+                                                              std::max<std::int64_t>(ofOnePass, 1));
+        }
+        return tensor;
+    }
+
+    void takeBuffers(bool withTarget) {
+        for (std::size_t index = 0; index < context.outputs.size(); ++index) {
+            if (const Tensor tensor = outputTensor(index); context.outputs[index].data() != nullptr) {
+                frontFor(context.outputs[index], tensor.dynamic ? 0 : tensor.size().count(), "output", index);
+            }
+        }
+        if (withTarget) {
+            stepper.setTarget(frontFor(context.target, stepper.targetTensor().size().count(), "target", 0));
+        }
         for (std::size_t index = 0; index < context.inputs.size(); ++index) {
             stepper.setInput(index, frontFor(context.inputs[index], stepper.inputTensor(index).size().count(),
                                              "input", index));
         }
-        recording = runRecorded(stepper, context.options);
-        if (!stepper.faults().empty()) {
-            throw RunError(stepper.faults().front().message);
-        }
     }
 
-    void infer() {
-        finished = false;
-        current().outputs.clear();
-        require(!plan.settings().training, "this is a training plan; call train");
-        for (std::size_t index = 0; index < context.outputs.size(); ++index) {
-            if (const Tensor& tensor = graph().tensors[graph().outputs[index]];
-                context.outputs[index].data() != nullptr) {
-                frontFor(context.outputs[index], tensor.dynamic ? 0 : tensor.size().count(), "output", index);
-            }
-        }
-        run();
+    void handOverOutputs() {
         for (std::size_t index = 0; index < context.outputs.size(); ++index) {
             outputs.push_back(stepper.output(index));
         }
@@ -99,16 +133,31 @@ struct Execution::State {
                                   frontFor(context.outputs[index], data.size(), "output", index).begin());
             }
         }
-        finished = true;
     }
 
+    void run(RunKind kind, bool withTarget) {
+        finished = hasLoss = false;
+        current().outputs.clear();
+        takeBuffers(withTarget);
+        recording = runRecorded(stepper, context.options, kind);
+        if (!stepper.faults().empty()) {
+            throw RunError(stepper.faults().front().message);
+        }
+        handOverOutputs();
+        finished = true;
+        hasLoss = withTarget;
+    }
+
+    void infer() { run(RunKind::Evaluation, plan.settings().training && context.target.data() != nullptr); }
+
     Plan plan;
-    ExecutionOptions options;
+    ExecutionSettings settings;
     arenascope::Execution stepper;
     Context context;
     std::vector<Array> outputs;
     Recording recording;
     bool finished = false;
+    bool hasLoss = false;
     std::future<void> started;  ///< Last, so that it is waited for before anything that it uses is destroyed.
 };
 
@@ -145,8 +194,8 @@ TensorInfo Execution::inputInfo(std::size_t index) {
 TensorInfo Execution::outputInfo(std::size_t index) {
     requireIndex("output", index, outputCount());
     const State& state = idle().current();
-    Tensor tensor = state.graph().tensors[state.graph().outputs[index]];
-    if (index < state.outputs.size()) {
+    Tensor tensor = state.outputTensor(index);
+    if (index < state.outputs.size() && !state.plan.settings().training) {
         tensor.shape = state.outputs[index].shape;
     }
     return infoOf(tensor);
@@ -205,6 +254,7 @@ bool Execution::isFinished() const {
 
 void Execution::resetState() {
     idle().stepper.reset();
+    idle().hasLoss = false;
 }
 
 void Execution::setTarget(std::span<const std::byte> buffer) {
@@ -213,18 +263,47 @@ void Execution::setTarget(std::span<const std::byte> buffer) {
 }
 
 void Execution::train() {
+    idle().run(RunKind::Whole, true);
+}
+
+void Execution::train(std::int64_t step) {
+    require(step >= 0 && step < std::numeric_limits<std::int64_t>::max(), "there is no training step {}",
+            step);
     State& state = idle().current();
-    state.finished = false;
-    state.stepper.setTarget(
-        frontFor(state.context.target, state.stepper.targetTensor().size().count(), "target", 0));
-    state.run();
-    state.finished = true;
+    state.takeBuffers(true);
+    state.stepper.setStepsTrained(step);
+    train();
+}
+
+std::int64_t Execution::stepsTrained() const {
+    return idle().stepper.stepsTrained();
 }
 
 float Execution::loss() const {
     const float value = idle().stepper.loss();
-    require(idle().stepper.finished(), "there is a loss only after a training step");
+    require(idle().hasLoss, "there is a loss only after a training step, or an evaluation with a target");
     return value;
+}
+
+float Execution::loss(std::size_t output) const {
+    requireIndex("output", output, outputCount());
+    require(output == 0, "output {} has no loss; training judges output 0 alone", output);
+    return loss();
+}
+
+void Execution::saveModel(const std::filesystem::path& file) {
+    writeFile(file, trainedModelFor(file, idle().current().stepper));
+}
+
+void Execution::saveCheckpoint(const std::filesystem::path& file) {
+    // The library is handed one batch at a time, so it counts no epochs.
+    writeFile(file, checkpointFile(idle().current().stepper, 0));
+}
+
+void Execution::loadCheckpoint(const std::filesystem::path& file) {
+    require(idle().plan.settings().training,
+            "a checkpoint needs a training plan, and this one is for inference");
+    resumeFromFile(file, idle().current().stepper);
 }
 
 void Execution::forEachTrainable(const std::function<void(std::int32_t, std::span<const float>)>& visit) {

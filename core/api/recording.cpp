@@ -7,10 +7,10 @@
 namespace arenascope::api {
 namespace {
 
-std::vector<TensorRange> runWatchingRanges(arenascope::Execution& execution) {
+std::vector<TensorRange> runWatchingRanges(arenascope::Execution& execution, RunKind kind) {
     const Schedule& schedule = execution.plan().schedule;
     std::map<std::pair<GraphIndex, TensorIndex>, TensorRange> byTensor;
-    execution.beginNextRun();
+    execution.beginNextRun(kind);
     execution.runToEnd([&](BufferId result) {
         const Buffer& buffer = schedule.buffers[result];
         const auto [tensor, data] = execution.valueOf(result);
@@ -43,12 +43,12 @@ std::vector<StepTime> timesOfSteps(const arenascope::Execution& execution) {
 
 }  // namespace
 
-Recording runRecorded(arenascope::Execution& execution, const RecordingOptions& options) {
+Recording runRecorded(arenascope::Execution& execution, const RecordingOptions& options, RunKind kind) {
     Recording recording;
     if (options.tensorRanges) {
-        recording.tensorRanges = runWatchingRanges(execution);
+        recording.tensorRanges = runWatchingRanges(execution, kind);
     } else {
-        execution.run();
+        execution.run(kind);
     }
     if (options.stepTimes) {
         recording.stepTimes = timesOfSteps(execution);

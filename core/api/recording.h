@@ -11,6 +11,6 @@ struct Recording {
 };
 
 /// Makes one whole run, and records what the options ask for.
-Recording runRecorded(arenascope::Execution& execution, const RecordingOptions& options);
+Recording runRecorded(arenascope::Execution& execution, const RecordingOptions& options, RunKind kind);
 
 }  // namespace arenascope::api

@@ -66,8 +66,8 @@ void Execution::setTarget(ConstData data) {
     machine_->feed.set(machine_->feed.targetPosition(), data);
 }
 
-void Execution::run() {
-    machine_->beginRun();
+void Execution::run(RunKind kind) {
+    beginNextRun(kind);
     while (!finished()) {
         machine_->step();
     }
@@ -129,8 +129,9 @@ void Execution::rewind() {
     machine_->rewind();
 }
 
-void Execution::beginNextRun() {
+void Execution::beginNextRun(RunKind kind) {
     machine_->beginRun();
+    machine_->onlyEvaluates = kind == RunKind::Evaluation;
 }
 
 void Execution::reset() {
@@ -175,9 +176,10 @@ Array Execution::output(std::size_t index) const {
     const Schedule& schedule = state.schedule;
     const std::vector<TensorIndex>& outputs = state.model.graphs[schedule.entry].outputs;
     requirePosition(plan(), "output", index, outputs.size());
-    require(!schedule.training, "{}: a training step keeps no outputs; run an inference plan",
-            state.model.name);
     require(finished() && !schedule.passes.empty(), "{}: the run has not finished", state.model.name);
+    if (schedule.training) {
+        return machine_->trainingOutputs.at(index);
+    }
     const Slot slot = state.slot(schedule.entry, outputs[index],
                                  schedule.routines[schedule.passes.back()].outputs.at(index));
     const ConstData data = state.read(slot);

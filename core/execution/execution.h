@@ -47,6 +47,11 @@ struct BufferValue {
     ConstData data;
 };
 
+enum class RunKind : std::int8_t {
+    Whole,
+    Evaluation,  ///< Of a training plan only the forward steps and the loss, so that no weight changes.
+};
+
 /// Runs a plan's kernels at the plan's offsets. For a training plan, one run is one training step.
 /// Bad operands throw InputError; a step that cannot run throws RunError, as does every later one of that
 /// run.
@@ -69,7 +74,7 @@ public:
     void setTarget(ConstData data);
 
     /// A whole run from its start. State and weights carry over from the run before.
-    void run();
+    void run(RunKind kind = RunKind::Whole);
 
     /// These go on from the cursor, and do nothing once the run is finished.
     void step();
@@ -87,7 +92,7 @@ public:
     void rewind();
 
     /// Puts the cursor at the start of a new run, keeping state and weights.
-    void beginNextRun();
+    void beginNextRun(RunKind kind = RunKind::Whole);
 
     /// Variables, weights and optimizer state go back to their first values, and a new run begins.
     void reset();
@@ -99,7 +104,8 @@ public:
         const;  ///< The callers of the next step, outermost first.
 
     [[nodiscard]] BufferValue valueOf(BufferId buffer) const;
-    [[nodiscard]] Array output(std::size_t index) const;  ///< Of the finished run.
+    [[nodiscard]] Array output(
+        std::size_t index) const;  ///< Of the finished run; in training, before its update.
     [[nodiscard]] const Trace& trace() const;
     [[nodiscard]] Bytes hostScratch()
         const;  ///< Workspace and packed weights of the kernels prepared so far.

@@ -23,6 +23,8 @@ void Execution::Machine::beginRun() {
     lastStep = {};
     stepsRun = 0;
     lossSum = 0;
+    onlyEvaluates = false;
+    trainingOutputs.assign(schedule.training ? state.model.graphs[schedule.entry].outputs.size() : 0, {});
     pass_ = repeat_ = share_ = 0;
     inputsFilled_ = targetFilled_ = false;
     failure_ = nullptr;
@@ -46,11 +48,13 @@ void Execution::Machine::rewind() {
         state.histories = start_->histories;
         stepsTrained = start_->stepsTrained;
     }
+    state.tracker.reset();
     beginRun();
 }
 
 void Execution::Machine::reset() {
     state.memory.resetCarried();
+    state.tracker.reset();
     stack.carried = {};
     state.histories.clear();
     stepsTrained = 0;
@@ -133,11 +137,15 @@ void Execution::Machine::step() {
     try {
         fillInputs();
         fillTargetBefore(index);
-        prepare(index);
-        const auto started = std::chrono::steady_clock::now();
-        call(index);
-        trace.times[index] += std::chrono::steady_clock::now() - started;
-        ++trace.calls[index];
+        const Step& step = state.schedule.steps[index];
+        if (!onlyEvaluates || step.phase == Phase::Forward || step.phase == Phase::Loss) {
+            prepare(index);
+            const auto started = std::chrono::steady_clock::now();
+            call(index);
+            trace.times[index] += std::chrono::steady_clock::now() - started;
+            ++trace.calls[index];
+            keepTrainingOutputs(step);
+        }
         ++stepsRun;
         lastStep = index;
         stack.advance();
@@ -149,6 +157,29 @@ void Execution::Machine::step() {
         failure_ = std::make_exception_ptr(InputError(placeOf(index) + ": " + error.what()));
     }
     std::rethrow_exception(failure_);
+}
+
+void Execution::Machine::keepTrainingOutputs(const Step& step) {
+    if (trainingOutputs.empty() || step.phase != Phase::Forward || !step.op.valid() ||
+        step.graph != state.schedule.entry || !step.children.empty()) {
+        return;
+    }
+    const std::vector<TensorIndex>& outputs = state.model.graphs[step.graph].outputs;
+    const std::vector<TensorIndex>& made = state.schedule.operatorOf(step)->outputs;
+    for (std::size_t index = 0; index < outputs.size(); ++index) {
+        const auto found = std::ranges::find(made, outputs[index]);
+        if (found == made.end()) {
+            continue;
+        }
+        const Slot slot = state.outputSlot(step, static_cast<std::size_t>(found - made.begin()));
+        const ConstData data = state.read(slot);
+        Array& kept = trainingOutputs[index];
+        const std::int32_t earlierRows = kept.shape.empty() ? 0 : kept.shape.front();
+        kept.type = slot.tensor->type;
+        kept.shape = slot.tensor->shape.empty() ? Shape{1} : slot.tensor->shape;
+        kept.shape.front() += earlierRows;
+        kept.data.insert(kept.data.end(), data.begin(), data.end());
+    }
 }
 
 void Execution::Machine::leaveFinishedPasses() {
@@ -169,7 +200,7 @@ void Execution::Machine::leaveFinishedPasses() {
 
 void Execution::Machine::finishRun() {
     if (state.schedule.training) {
-        ++stepsTrained;
+        stepsTrained += onlyEvaluates ? 0 : 1;
         return;
     }
     for (const BufferId output : state.schedule.routines[state.schedule.passes.back()].outputs) {

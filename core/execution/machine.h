@@ -37,6 +37,10 @@ public:
     std::int64_t stepsRun = 0;
     std::int64_t stepsTrained = 0;
     double lossSum = 0;
+    bool onlyEvaluates = false;  ///< This run passes over all steps but the forward ones and the loss.
+    /// A training plan frees its outputs before the run ends, so they are copied, pass after pass. One
+    /// that no kernel of the entry graph writes stays empty.
+    std::vector<Array> trainingOutputs;
 
 private:
     struct Start {
@@ -53,6 +57,7 @@ private:
     void fillTargetBefore(StepIndex index);
     void prepare(StepIndex index);
     void call(StepIndex index);
+    void keepTrainingOutputs(const Step& step);
     void leaveFinishedPasses();
     void finishRun();
 

@@ -145,12 +145,37 @@ void RunState::beginCall(StepIndex step) {
     }
 }
 
-void RunState::restartTracker() {
-    if (options.check) {
-        tracker.emplace(plan);
+std::vector<WrittenRange> RunState::damageToCarried() const {
+    std::vector<WrittenRange> damage;
+    for (const ArenaIndex arena : plan.arenas.indexes()) {
+        const std::vector<WrittenRange> ranges = tracker->ranges(arena);
         for (const BufferId id : memory.carried()) {
-            tracker->write(id, StepIndex());
+            const Buffer& carried = schedule.buffers[id];
+            auto range = std::ranges::upper_bound(ranges, plan.offsets[id], {}, &WrittenRange::end);
+            for (; carried.arena == arena && range != ranges.end() &&
+                   range->begin < plan.offsets[id] + carried.size;
+                 ++range) {
+                if (schedule.rootOf(range->writer) != id) {
+                    damage.push_back(*range);
+                }
+            }
         }
+    }
+    return damage;
+}
+
+void RunState::restartTracker() {
+    if (!options.check) {
+        return;
+    }
+    // What the last run wrote over a variable is still there when this run reads it.
+    const std::vector<WrittenRange> damage = tracker ? damageToCarried() : std::vector<WrittenRange>();
+    tracker.emplace(plan);
+    for (const BufferId id : memory.carried()) {
+        tracker->write(id, StepIndex());
+    }
+    for (const WrittenRange& range : damage) {
+        tracker->write(range.writer, range.step);
     }
 }
 

@@ -59,6 +59,9 @@ public:
     Histories histories;
 
 private:
+    /// The ranges of carried buffers that another buffer has written last.
+    [[nodiscard]] std::vector<WrittenRange> damageToCarried() const;
+
     /// Kernels see a constant with a lookup table as its plain values, which the run keeps on the host.
     void unpackConstants();
 

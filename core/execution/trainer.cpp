@@ -7,7 +7,6 @@
 #include <random>
 
 #include "core/model_file/model_patch.h"
-#include "core/model_file/training_metadata.h"
 
 namespace arenascope {
 namespace {
@@ -77,19 +76,11 @@ void trainOn(Execution& execution, const DataSet& data, const TrainingRun& run,
     requireFiniteWeights(execution);
 }
 
-Hyperparameters suggestedHyperparameters(const Model& model) {
-    const TrainingMetadata metadata = readTrainingMetadata(model).value_or(TrainingMetadata{});
-    const Hyperparameters usual;
-    return {metadata.learningRate.value_or(usual.learningRate), metadata.beta1.value_or(usual.beta1),
-            metadata.beta2, metadata.epsilon.value_or(usual.epsilon)};
-}
-
-Checkpoint checkpointOf(Execution& execution, const DataSet& data) {
+Checkpoint checkpointOf(Execution& execution, std::int64_t epochs) {
     const auto copyOf = [](std::span<const float> values) {
         return std::vector(values.begin(), values.end());
     };
-    Checkpoint checkpoint{.steps = execution.stepsTrained(),
-                          .epochs = execution.stepsTrained() / data.stepsPerEpoch()};
+    Checkpoint checkpoint{.steps = execution.stepsTrained(), .epochs = epochs};
     for (const Execution::Trainable& each : execution.trainables()) {
         checkpoint.weights.push_back(
             {each.tensor, copyOf(each.weights), copyOf(each.firstMoment), copyOf(each.secondMoment)});

@@ -27,10 +27,7 @@ struct TrainingProgress {
 void trainOn(Execution& execution, const DataSet& data, const TrainingRun& run,
              const std::function<void(const TrainingProgress&)>& report, const std::stop_token& stop = {});
 
-/// The usual values, or those in the model's training metadata.
-Hyperparameters suggestedHyperparameters(const Model& model);
-
-Checkpoint checkpointOf(Execution& execution, const DataSet& data);
+Checkpoint checkpointOf(Execution& execution, std::int64_t epochs);
 
 /// The checkpoint must have been read for this execution's schedule.
 void resumeFrom(const Checkpoint& checkpoint, Execution& execution);

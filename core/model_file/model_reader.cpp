@@ -241,8 +241,13 @@ ModelPtr parseModel(SharedData file, const std::string& name) {
 }
 
 ModelPtr loadModel(const Path& path) {
-    const Path file = std::filesystem::is_directory(path) ? modelInPackage(path) : path;
-    return parseModel(flatbufferIn(file), file.filename().string());
+    if (!std::filesystem::is_directory(path)) {
+        return parseModel(flatbufferIn(path), path.filename().string());
+    }
+    const Path file = modelInPackage(path);
+    auto model = std::make_shared<Model>(*parseModel(flatbufferIn(file), file.filename().string()));
+    model->packageConfig = configOfPackage(path);
+    return model;
 }
 
 }  // namespace arenascope

@@ -2,8 +2,10 @@
 
 #include <nlohmann/json.hpp>
 #include <set>
+#include <sstream>
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/model_file/c_source.h"
 
 namespace arenascope {
@@ -41,6 +43,29 @@ Path modelInPackage(const Path& folder) {
     } catch (const nlohmann::json::exception& error) {
         fail("{}: {}", manifest.string(), error.what());
     }
+}
+
+std::map<std::string, std::string> configOfPackage(const Path& folder) {
+    const Path manifest = folder / "metadata/MANIFEST";
+    std::vector<std::string> files;
+    try {
+        files = nlohmann::json::parse(readFile(manifest)).value("configs", files);
+    } catch (const nlohmann::json::exception& error) {
+        fail("{}: {}", manifest.string(), error.what());
+    }
+    // onert reads the first config alone, and goes on without one that is missing.
+    if (files.empty() || !std::filesystem::is_regular_file(folder / "metadata" / files.front())) {
+        return {};
+    }
+    std::map<std::string, std::string> settings;
+    std::istringstream lines(readFile(folder / "metadata" / files.front()));
+    for (std::string line; std::getline(lines, line);) {
+        const std::string_view setting = std::string_view(line).substr(0, line.find('#'));
+        if (const std::size_t equals = setting.find('='); equals != std::string_view::npos) {
+            settings[std::string(trimmed(setting.substr(0, equals)))] = trimmed(setting.substr(equals + 1));
+        }
+    }
+    return settings;
 }
 
 std::string parseCArray(std::string_view source) {

@@ -7,6 +7,9 @@ namespace arenascope {
 /// The model file that an nnpackage folder's manifest names.
 Path modelInPackage(const Path& folder);
 
+/// The `KEY=value` lines of the config file that the manifest names, if it names one.
+std::map<std::string, std::string> configOfPackage(const Path& folder);
+
 /// The file's bytes, or for C or C++ source those of the array in it.
 SharedData flatbufferIn(const Path& file);
 

@@ -2,20 +2,27 @@
 
 #include <chrono>
 #include <functional>
+#include <limits>
 #include <optional>
 
 #include "arenascope/plan.h"
 
 namespace arenascope::api {
 
-/// Fixed for the life of an Execution.
+/// The number next to `usual`. A setting that still has this value has not been chosen, so the model's
+/// training metadata decides, and without that `usual` does.
+constexpr float unchosen(float usual) {
+    return usual * (1 + std::numeric_limits<float>::epsilon());
+}
+
+/// Fixed for the life of an Execution. With a training plan, a value with which training cannot work throws.
 struct ExecutionSettings {
     bool check = false;  ///< A run in which a kernel reads overwritten bytes throws a RunError.
     std::int64_t maxRounds = 100'000;
-    float learningRate = 0.001F;
-    float beta1 = 0.9F;
-    std::optional<float> beta2{};  ///< Absent: the runtime's own.
-    float epsilon = 1e-7F;
+    float learningRate = unchosen(0.001F);
+    float beta1 = unchosen(0.9F);
+    std::optional<float> beta2{};  ///< Absent: the metadata's, or the runtime's own.
+    float epsilon = unchosen(1e-7F);
 };
 
 /// What the next runs record.
@@ -67,7 +74,8 @@ public:
     [[nodiscard]] std::size_t inputCount() const;
     [[nodiscard]] std::size_t outputCount() const;
 
-    /// The model is planned again when it is next needed, which resets its state.
+    /// The model is planned again when it is next needed, which resets its state. A shape that contradicts
+    /// PlanSettings::batch then throws.
     void changeInputShape(std::size_t index, std::vector<std::int32_t> shape);
 
     /// Lengths are checked when a run starts, and for outputs again when it ends. A buffer may be longer than
@@ -78,6 +86,8 @@ public:
     /// The last run's output, held until the next run.
     [[nodiscard]] std::span<const std::byte> outputBuffer(std::size_t index) const;
 
+    /// With a training plan this evaluates: it gives the outputs with the weights as they are now, and the
+    /// loss if a target is set, and changes no weight.
     void execute();
     void startExecute();
     void waitFinish();  ///< Throws what the run threw.
@@ -88,10 +98,19 @@ public:
 
     /// Training. On an inference plan each of these throws.
     void setTarget(std::span<const std::byte> buffer);
-    void train();
-    [[nodiscard]] float loss() const;  ///< Of the last training step, before its update.
+    void train();                   ///< One step. Its outputs and its loss are those before the update.
+    void train(std::int64_t step);  ///< The same as if `step` steps had gone before, which matters to Adam.
+    [[nodiscard]] std::int64_t stepsTrained() const;
+    [[nodiscard]] float loss() const;                    ///< Of the last training step or evaluation.
+    [[nodiscard]] float loss(std::size_t output) const;  ///< Only output 0 has one.
     void forEachTrainable(
         const std::function<void(std::int32_t tensor, std::span<const float> weights)>& visit);
+
+    /// The model with its trained weights: in its own format, or for .c, .cc and .h as a C array.
+    void saveModel(const std::filesystem::path& file);
+    /// Weights, optimizer state and the number of steps, as `arenascope train --checkpoint` writes them.
+    void saveCheckpoint(const std::filesystem::path& file);
+    void loadCheckpoint(const std::filesystem::path& file);
 
     [[nodiscard]] const Context& context() const;
     void restoreContext(Context context);

@@ -6,6 +6,7 @@
 #include "arenascope/execution.h"
 #include "core/model_file/model_builder.h"
 #include "tests/support/test_main.h"
+#include "tests/support/training_entry.h"
 
 namespace arenascope::testing {
 
@@ -121,6 +122,87 @@ private slots:
         const auto trace =
             QJsonDocument::fromJson(QByteArray::fromStdString(readFile(execution.options().traceFile)));
         QCOMPARE(trace["traceEvents"].toArray().size(), 1);
+    }
+
+    void evaluatesAndSavesWhatItTrained() {
+        const QTemporaryDir folder;
+        const Floats targets{4, 11, 17};
+        api::Execution execution = executionOf(rows_, {.batch = 3, .training = true, .microBatch = 1});
+        execution.execute();
+        QCOMPARE(heldOutput(execution), (Floats{5, 11, 17}));
+        VERIFY_CONTAINS(errorOf([&] { std::ignore = execution.loss(); }), "evaluation with a target");
+        execution.setTarget(std::as_bytes(std::span(targets)));
+        execution.execute();
+        const float before = execution.loss(0);
+        QCOMPARE(execution.stepsTrained(), 0);
+        execution.train();
+        QCOMPARE(execution.loss(0), before);
+        QCOMPARE(heldOutput(execution), (Floats{5, 11, 17}));
+        VERIFY_CONTAINS(errorOf([&] { std::ignore = execution.loss(1); }), "no output 1");
+
+        execution.execute();
+        QVERIFY(heldOutput(execution).at(0) < 5);
+        const Path file = folder.filePath("trained.circle").toStdString();
+        execution.saveModel(file);
+        api::Execution reloaded(api::Plan(api::Model(file), {.runtime = "ideal", .batch = 3}));
+        reloaded.setInput(0, std::as_bytes(std::span(rows_)));
+        reloaded.execute();
+        QCOMPARE(heldOutput(reloaded), heldOutput(execution));
+    }
+
+    void goesOnFromAStepNumberOrACheckpoint() {
+        const QTemporaryDir folder;
+        const Path file = folder.filePath("checkpoint").toStdString();
+        const Floats target{4};
+        const auto adam = [&] {
+            api::Execution execution = executionOf(rows_, {.training = true, .optimizer = "adam"});
+            execution.setTarget(std::as_bytes(std::span(target)));
+            return execution;
+        };
+        const auto outputOf = [](api::Execution& execution) {
+            execution.execute();
+            return heldOutput(execution);
+        };
+        api::Execution first = adam();
+        api::Execution late = adam();
+        first.train(0);
+        late.train(9);
+        QCOMPARE(late.stepsTrained(), 10);
+        QVERIFY(outputOf(first) != outputOf(late));
+
+        first.saveCheckpoint(file);
+        late.loadCheckpoint(file);
+        first.train();
+        late.train();
+        QCOMPARE(outputOf(late), outputOf(first));
+    }
+
+    void takesTheMetadatasRateUnlessOneIsChosen() {
+        ModelBuilder builder;
+        builder.output(
+            builder.apply(OpCode::FULLY_CONNECTED, {builder.input({1, 1}), builder.floats({1, 1}, {1})}));
+        builder.addMetadata("CIRCLE_TRAINING", asData(adamTrainingEntry(0)));
+        const api::Plan plan({asData(builder.serialize()), "m.circle"},
+                             {.runtime = "ideal", .batch = 1, .training = true, .optimizer = "sgd"});
+        const auto weightAfterAStep = [&](const api::ExecutionSettings& settings) {
+            const Floats input{1};
+            const Floats target{0.5F};
+            api::Execution execution(plan, settings);
+            execution.setInput(0, std::as_bytes(std::span(input)));
+            execution.setTarget(std::as_bytes(std::span(target)));
+            execution.train();
+            execution.execute();
+            return heldOutput(execution).at(0);
+        };
+        QCOMPARE(weightAfterAStep({}), 0.75F);
+        QCOMPARE(weightAfterAStep({.learningRate = 0.001F}), 0.999F);
+        VERIFY_CONTAINS(errorOf([&] { weightAfterAStep({.beta1 = 1}); }), "below 1");
+    }
+
+    void refusesAShapeThatTheBatchWouldUndo() {
+        api::Execution execution = executionOf(rows_, {.batch = 3});
+        execution.changeInputShape(0, {2, 2});
+        VERIFY_CONTAINS(errorOf([&] { execution.execute(); }), "a batch of 3");
     }
 
     void trains() {

@@ -4,12 +4,13 @@
 
 namespace arenascope::testing {
 
-std::string adamTrainingEntry(std::int32_t trainedOperator, std::int32_t epochs) {
+std::string adamTrainingEntry(std::int32_t trainedOperator, std::int32_t epochs, float beta1) {
     const auto field = flatbuffers::FieldIndexToOffset;
     flatbuffers::FlatBufferBuilder builder;
-    const auto operators = builder.CreateVector(&trainedOperator, 1);
+    const auto operators = builder.CreateVector(&trainedOperator, trainedOperator < 0 ? 0 : 1);
     const auto optionsStart = builder.StartTable();
     builder.AddElement(field(0), 0.25F, 0.0F);
+    builder.AddElement(field(1), beta1, 0.0F);
     const flatbuffers::Offset<void> options(builder.EndTable(optionsStart));
     const auto rootStart = builder.StartTable();
     builder.AddElement<std::int8_t>(field(1), 1, 0);

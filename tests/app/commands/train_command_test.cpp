@@ -57,6 +57,26 @@ private slots:
         QVERIFY(lossesIn("b").number(0, 1) < lossesIn("a").number(0, 1) / 2);
     }
 
+    void savesACArrayThatTrainsOn() {
+        QCOMPARE(train("m.circle --learning-rate 0.1 --steps 2 --save t.cc").status, 0);
+        QCOMPARE(train("t.cc --learning-rate 0.1 --steps 1").status, 0);
+    }
+
+    void trainsAtTheOffsetsOfASavedPlan() {
+        const ProgramResult result = runShell(
+            "arenascope plan m.circle --mode training --loss cross-entropy --optimizer adam --batch 4 -o "
+            "p.json && "
+            "arenascope train m.circle --plan p.json --input x.npy --target y.npy --learning-rate 0.1 "
+            "--steps 3 "
+            "--check --output-dir saved",
+            folder->path());
+        QCOMPARE(result.status, 0);
+        QCOMPARE(train("m.circle --learning-rate 0.1 --steps 3 --output-dir planned").status, 0);
+        QCOMPARE(readFile(pathOf("saved/loss.csv")), readFile(pathOf("planned/loss.csv")));
+        VERIFY_CONTAINS(train("m.circle --plan p.json --learning-rate 0.1 --steps 3").errors,
+                        "its own plan options");
+    }
+
     void resumesFromACheckpoint() {
         QCOMPARE(train("m.circle --learning-rate 0.1 --steps 7 --output-dir whole").status, 0);
         QCOMPARE(train("m.circle --learning-rate 0.1 --steps 3 --checkpoint c").status, 0);
@@ -67,15 +87,24 @@ private slots:
         QCOMPARE(lossesIn("rest").number(3, 1), lossesIn("whole").number(6, 1));
     }
 
-    void writesOnlyTheCheckpointOnCtrlC() {
+    void writesOnlyTheCheckpointOnASignal_data() {
+        QTest::addColumn<int>("number");
+        QTest::newRow("Ctrl-C") << SIGINT;
+        QTest::newRow("kill") << SIGTERM;
+        QTest::newRow("hang-up") << SIGHUP;
+    }
+
+    void writesOnlyTheCheckpointOnASignal() {
+        QFETCH(int, number);
         QProcess process;
         process.setWorkingDirectory(folder->path());
+        process.setChildProcessModifier([] { std::signal(SIGHUP, SIG_DFL); });  // Also under nohup.
         process.setReadChannel(QProcess::StandardError);
         process.start(
             QCoreApplication::applicationDirPath() + "/arenascope",
             commandLine("m.circle --learning-rate 0.1 --steps 2000000000 --checkpoint c --save t.circle"));
         QVERIFY(process.waitForReadyRead());
-        kill(static_cast<pid_t>(process.processId()), SIGINT);
+        kill(static_cast<pid_t>(process.processId()), number);
         QVERIFY(process.waitForFinished());
         VERIFY_CONTAINS(process.readAllStandardError(), "go on with --resume c");
         QCOMPARE(QDir(folder->path()).entryList(QDir::Files | QDir::Hidden),
@@ -100,6 +129,7 @@ private slots:
             {"--learning-rate 1 --steps 1 --save m.circle", "would replace an input"},
             {"--learning-rate 1 --steps 1 --save absent/t.circle", "folder does not exist"},
             {"--learning-rate 1 --steps 1 --save t --checkpoint t", "two results"},
+            {"--learning-rate 1 --steps 1 --save t.tflite", "keeps the model's format"},
             {"--learning-rate 1 --steps 1 --resume x.npy", "x.npy: "}};
         for (const auto& [arguments, message] : cases) {
             const ProgramResult result = train(QString("m.circle ") + arguments);

@@ -79,12 +79,12 @@ private slots:
             Execution whole = executionOf(0.1F, runtime);
             const DataSet data(whole, {task.points}, task.classes);
             train(whole, {.steps = 6, .shuffle = true}, task.classes);
-            const std::string file = checkpointBytes(whole.plan().schedule, checkpointOf(whole, data));
+            const std::string file = checkpointBytes(whole.plan().schedule, checkpointOf(whole, 0));
             Execution resumed = executionOf(0.1F, runtime);
             resumeFrom(parseCheckpoint(resumed.plan().schedule, asData(file)), resumed);
             const TrainingRun rest{.steps = 5, .shuffle = true};
             QCOMPARE(train(resumed, rest, task.classes), train(whole, rest, task.classes));
-            QVERIFY(checkpointOf(resumed, data) == checkpointOf(whole, data));
+            QVERIFY(checkpointOf(resumed, 0) == checkpointOf(whole, 0));
         }
     }
 

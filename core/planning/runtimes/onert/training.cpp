@@ -16,7 +16,27 @@ TrainingFormulas formulasFor(const Schedule& schedule, const TrainingGraph& trai
             .probabilityFloor = 1e-20F,
             .lossScale = scale,
             .gradientScale = scale,
-            .optimizer = schedule.options.training.optimizer.value_or(Optimizer::Sgd)};
+            .optimizer = schedule.options.training.optimizer.value_or(Optimizer::Sgd),
+            .readsAdamFromMetadata = false};
+}
+
+/// Says where onert does not do what the model's training metadata seems to ask.
+void reportIgnoredMetadata(Schedule& schedule) {
+    const auto metadata = readTrainingMetadata(*schedule.model);
+    const TrainingOptions& options = schedule.options.training;
+    if (metadata && !options.trainLayers && options.trainableOps.empty()) {
+        schedule.findings.push_back(
+            {Level::Warning, FindingKind::TrainingMetadata,
+             "The model's training metadata lists no operator, so the real onert trains nothing unless the "
+             "application chooses some. Here all are trained; choose with --train-layers or "
+             "--trainable-ops."});
+    }
+    if (metadata && options.optimizer == Optimizer::Adam &&
+        (metadata->beta1 || metadata->beta2 || metadata->epsilon)) {
+        schedule.findings.push_back(
+            {Level::Note, FindingKind::TrainingMetadata,
+             "onert ignores Adam's betas and epsilon in the model's training metadata."});
+    }
 }
 
 OutsidePart callersCopies(const TrainingLayout& layout) {
@@ -48,6 +68,7 @@ void addTraining(ScheduleBuilder& builder) {
     schedule.outside.push_back(callersCopies(layout));
     addTrainingRefusals(schedule, layout.training);
     addTrainingFindings(schedule, layout.training);
+    reportIgnoredMetadata(schedule);
 }
 
 }  // namespace arenascope::onert

@@ -6,6 +6,48 @@
 #include "core/planning/lives.h"
 
 namespace arenascope::onert_micro {
+namespace {
+
+using PlacedBlock = Arena::MallocResult::Block;
+
+/// Looks, at the time when `placed` is allocated, for a lower hole that only records keep it out of.
+std::optional<Finding> splitHoleBelow(const PlacedBlock& placed, const Schedule& schedule,
+                                      const std::vector<PlacedBlock>& byOffset, const auto& lives) {
+    const Buffer& tensor = schedule.buffers[placed.buffer];
+    const Bytes withHeaders = tensor.size + schedule.arenas[tensor.arena].blockHeader * 2;
+    Bytes holeStart;
+    Bytes pieceStart;
+    Bytes largestPiece;
+    std::vector<BufferId> records;
+    for (const auto& [id, offset] : byOffset) {
+        const auto [first, last] = lives[id];
+        if (first >= tensor.first || last < tensor.first || offset > placed.offset) {
+            continue;
+        }
+        largestPiece = std::max(largestPiece, offset - pieceStart);
+        pieceStart = offset + schedule.buffers[id].size;
+        // What lasts for the whole run ends a hole as a tensor does.
+        if (schedule.buffers[id].role == Role::Bookkeeping && first.valid()) {
+            records.push_back(id);
+            continue;
+        }
+        if (!records.empty() && offset - holeStart >= withHeaders && largestPiece < withHeaders) {
+            const std::string message = fmt::format(
+                "{} ({}) lies at offset {}. Between offsets {} and {} there would be room for it, but the "
+                "runtime's own {} ({}) split{} that hole.",
+                tensor.key, counted(tensor.size.value, "byte"), groupedDigits(placed.offset.value),
+                groupedDigits(holeStart.value), groupedDigits(offset.value), keysText(schedule, records),
+                counted(sizeOfAll(schedule, records).value, "byte"), records.size() == 1 ? "s" : "");
+            return Finding{Level::Note, FindingKind::SplitHole, message, records, tensor.first};
+        }
+        holeStart = pieceStart;
+        largestPiece = 0_B;
+        records.clear();
+    }
+    return std::nullopt;
+}
+
+}  // namespace
 
 void HeapPicture::enter(StepIndex step) {
     if (isShown_ && step != now_) {
@@ -110,54 +152,26 @@ void HeapPicture::addTo(ScheduleBuilder& builder, ArenaIndex arena, Bytes heapSi
 }
 
 void noteSplitHole(Schedule& schedule, ArenaIndex arena) {
-    using Placed = Arena::MallocResult::Block;
-    const auto isRecord = [&](const Placed& block) {
-        return schedule.buffers[block.buffer].role == Role::Bookkeeping;
+    // Smaller tensors hardly change the size of the heap.
+    constexpr std::size_t largestExamined = 16;
+    constexpr std::int64_t leastShareOfLargest = 4;
+    const auto sizeOfBlock = [&](const PlacedBlock& block) {
+        const Buffer& buffer = schedule.buffers[block.buffer];
+        return buffer.role == Role::Bookkeeping ? 0_B : buffer.size;
     };
-    const auto endOf = [&](const Placed& block) {
-        return block.offset + schedule.buffers[block.buffer].size;
-    };
-    std::vector<Placed> blocks = schedule.arenas[arena].mallocResult->blocks;
-    std::ranges::sort(blocks, {}, endOf);
-    const auto highest = std::find_if_not(blocks.rbegin(), blocks.rend(), isRecord);
-    if (highest == blocks.rend()) {
-        return;
-    }
-    const Buffer& tensor = schedule.buffers[highest->buffer];
-    const Bytes withHeaders = tensor.size + schedule.arenas[arena].blockHeader * 2;
+    std::vector<PlacedBlock> byOffset = schedule.arenas[arena].mallocResult->blocks;
+    std::vector<PlacedBlock> bySize = byOffset;
+    std::ranges::stable_sort(byOffset, {}, &PlacedBlock::offset);
+    std::ranges::stable_sort(bySize, std::greater{}, sizeOfBlock);
     const auto lives = livesOfRoots(schedule, rootsOf(schedule));
-    Bytes holeStart;
-    Bytes pieceStart;
-    Bytes largestPiece;
-    std::vector<BufferId> records;
-    for (const Placed& block : blocks) {
-        const auto [first, last] = lives[block.buffer];
-        const bool isThere = first < tensor.first && tensor.first <= last;
-        if (!isThere || block.offset > highest->offset) {
-            continue;
-        }
-        largestPiece = std::max(largestPiece, block.offset - pieceStart);
-        pieceStart = endOf(block);
-        // What lasts for the whole run ends a hole as a tensor does.
-        if (isRecord(block) && first.valid()) {
-            records.push_back(block.buffer);
-            continue;
-        }
-        if (!records.empty() && block.offset - holeStart >= withHeaders && largestPiece < withHeaders) {
-            const std::string message = fmt::format(
-                "{} ({}) lies at the top of the heap. Between offsets {} and {} there would be room for it, "
-                "but "
-                "the runtime's own {} ({}) split{} that hole.",
-                tensor.key, counted(tensor.size.value, "byte"), groupedDigits(holeStart.value),
-                groupedDigits(block.offset.value), keysText(schedule, records),
-                counted(sizeOfAll(schedule, records).value, "byte"), records.size() == 1 ? "s" : "");
-            schedule.findings.push_back(
-                {Level::Note, FindingKind::SplitHole, message, records, tensor.first});
+    for (const PlacedBlock& block : std::span(bySize).first(std::min(bySize.size(), largestExamined))) {
+        if (sizeOfBlock(block) * leastShareOfLargest <= sizeOfBlock(bySize.front())) {
             return;
         }
-        holeStart = pieceStart;
-        largestPiece = 0_B;
-        records.clear();
+        if (auto finding = splitHoleBelow(block, schedule, byOffset, lives)) {
+            schedule.findings.push_back(std::move(*finding));
+            return;
+        }
     }
 }
 

@@ -58,7 +58,7 @@ private:
     std::map<Bytes, std::size_t> endedInThisStep_;  ///< Positions in `ended_`, by offset.
 };
 
-/// Adds a note if the highest tensor would have found room lower down but for records in that hole.
+/// Adds a note if a large tensor would have found room lower down but for records in that hole.
 void noteSplitHole(Schedule& schedule, ArenaIndex arena);
 
 }  // namespace arenascope::onert_micro

@@ -146,6 +146,11 @@ private slots:
         QCOMPARE(plan->schedule.steps[history.last].phase, Phase::Backward);
     }
 
+    void growsWithTheBatchInInference() {
+        const ModelPtr model = denseChain({4, 2});
+        QCOMPARE(planOf(model, {.shapes = {.batch = 64}})->lowerBound, planOf(model)->lowerBound * 64);
+    }
+
     void reportsAProductThatItWouldNotTranspose() {
         for (const bool transposes : {false, true}) {
             ModelBuilder model;

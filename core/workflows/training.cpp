@@ -1,0 +1,65 @@
+#include "core/workflows/training.h"
+
+#include <cmath>
+
+#include "core/formats/checkpoint.h"
+#include "core/model_file/training_metadata.h"
+#include "core/reports/c_array.h"
+#include "core/reports/c_text.h"
+
+namespace arenascope {
+
+Hyperparameters chooseHyperparameters(const Schedule& schedule, const TrainingChoices& choices) {
+    require(schedule.model && schedule.training, "training needs a model and a training plan");
+    TrainingMetadata metadata = readTrainingMetadata(*schedule.model).value_or(TrainingMetadata{});
+    if (!schedule.training->readsAdamFromMetadata) {
+        metadata.beta1 = metadata.beta2 = metadata.epsilon = std::nullopt;
+    }
+    const Hyperparameters usual;
+    const Hyperparameters chosen{
+        .learningRate = choices.learningRate.value_or(metadata.learningRate.value_or(usual.learningRate)),
+        .beta1 = choices.beta1.value_or(metadata.beta1.value_or(usual.beta1)),
+        .beta2 = choices.beta2 ? choices.beta2 : metadata.beta2,
+        .epsilon = choices.epsilon.value_or(metadata.epsilon.value_or(usual.epsilon))};
+    require(chosen.learningRate >= 0 && std::isfinite(chosen.learningRate),
+            "--learning-rate is {}; it must be a number that is not negative", chosen.learningRate);
+    require(chosen.epsilon > 0 && std::isfinite(chosen.epsilon),
+            "--epsilon is {}; it must be a number above 0", chosen.epsilon);
+    for (const auto& [name, beta] :
+         {std::pair{"--beta1", chosen.beta1}, {"--beta2", chosen.beta2.value_or(0)}}) {
+        require(beta >= 0 && beta < 1, "{} is {}; it must be at least 0 and below 1", name, beta);
+    }
+    return chosen;
+}
+
+Execution setUpTraining(PlanPtr plan, const TrainingChoices& choices, ExecutionOptions options) {
+    options.hyperparameters = chooseHyperparameters(plan->schedule, choices);
+    return Execution(std::move(plan), options);
+}
+
+void resumeFromFile(const Path& file, Execution& execution) {
+    const SharedData data = mapFile(file);
+    within(file.string(),
+           [&] { resumeFrom(parseCheckpoint(execution.plan().schedule, data.bytes), execution); });
+}
+
+std::string checkpointFile(Execution& execution, std::int64_t epochs) {
+    return checkpointBytes(execution.plan().schedule, checkpointOf(execution, epochs));
+}
+
+void requireTrainedModelName(const Model& model, const Path& file) {
+    const std::string_view own = model.format == ModelFormat::Circle ? ".circle" : ".tflite";
+    std::error_code unreachable;
+    require(isCSource(file) || extensionOf(file) == own || std::filesystem::is_other(file, unreachable),
+            "{}: training keeps the model's format; name the file {}, or .cc, .c or .h for a C array",
+            file.string(), own);
+}
+
+std::string trainedModelFor(const Path& file, Execution& execution) {
+    const Model& model = *execution.plan().schedule.model;
+    requireTrainedModelName(model, file);
+    const std::string bytes = trainedModelFile(model, execution);
+    return isCSource(file) ? cArraySource(asData(bytes), file) : bytes;
+}
+
+}  // namespace arenascope
