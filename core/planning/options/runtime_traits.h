@@ -27,6 +27,8 @@ struct RuntimeTraits {
     SharedArena (*shareArena)(std::span<const std::shared_ptr<const Plan>>) = nullptr;
     /// Holds a device's log against a plan that has its model. Null if we cannot read the runtime's logs.
     LogComparison (*compareLog)(const Plan&, const DeviceLog&) = nullptr;
+    /// Takes into the options what the runtime reads from the model's package or metadata. May be null.
+    void (*takeFileSettings)(const Model&, PlanOptions&) = nullptr;
 
     bool ships = true;              ///< False for a yardstick, which nobody can put on a device.
     bool searchesSchedule = false;  ///< It is free to choose its operators' order and what to recompute.

@@ -140,6 +140,9 @@ Runtime runtimeFor(const Model& model, const PlanOptions& options) {
 PlanOptions completedOptions(const Model& model, PlanOptions options) {
     const RuntimeTraits& entry = traitsOf(runtimeFor(model, options));
     options.runtime.name = entry.runtime;
+    if (entry.takeFileSettings != nullptr) {
+        entry.takeFileSettings(model, options);
+    }
     options.runtime.planner = plannerOf(options);
     checkEachOption(options, entry);
     checkKernels(options.device.resolved());
@@ -156,7 +159,9 @@ std::map<TensorIndex, Shape> changedInputShapes(const Model& model, const PlanOp
     std::map<TensorIndex, Shape> shapes = givenShapes(model, entry, options);
     const std::int32_t own = ownBatch(model, options);
     const std::int32_t samples = options.training.microBatch.value_or(options.shapes.batch.value_or(own));
-    if (samples != own && !traitsOf(runtimeFor(model, options)).samplesOneByOne) {
+    const bool takesSamplesOneByOne =
+        options.training.mode == Mode::Training && traitsOf(runtimeFor(model, options)).samplesOneByOne;
+    if (samples != own && !takesSamplesOneByOne) {
         for (const TensorIndex input : graph.inputs) {
             Shape& shape = shapes.emplace(input, graph.tensors[input].shape).first->second;
             if (!shape.empty() && !graph.tensors[input].isConstant()) {

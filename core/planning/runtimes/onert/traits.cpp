@@ -1,15 +1,44 @@
 #include <limits>
 
+#include "core/ir/ruled_out.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/onert/lowered_graph.h"
 #include "core/planning/runtimes/runtimes.h"
 
 namespace arenascope {
+namespace {
+
+/// A planner that the user asks for goes before the package's.
+void takePackageConfig(const Model& model, PlanOptions& options) {
+    const auto& config = model.packageConfig;
+    if (const auto executor = config.find("EXECUTOR");
+        executor != config.end() && executor->second != "Linear") {
+        // The parallel executor plans its memory as the dataflow executor does.
+        ruleOutUnless(
+            executor->second == "Dataflow" || executor->second == "Parallel",
+            "{}: its package's config has EXECUTOR={}, but onert knows only Linear, Dataflow and Parallel",
+            model.name, printable(executor->second));
+        ruleOutUnless(options.training.mode == Mode::Inference,
+                      "{}: its package's config has EXECUTOR={}, but onert trains only with Linear",
+                      model.name, executor->second);
+        options.runtime.executor = Executor::Dataflow;
+    }
+    if (const auto planner = config.find("CPU_MEMORY_PLANNER");
+        planner != config.end() && !options.runtime.planner && !options.runtime.overlap) {
+        // onert takes any name that it does not know for FirstFit.
+        options.runtime.planner = planner->second == "WIC"    ? Planner::Wic
+                                  : planner->second == "Bump" ? Planner::Bump
+                                                              : Planner::FirstFit;
+    }
+}
+
+}  // namespace
 
 RuntimeTraits onertTraits() {
     return {.runtime = Runtime::Onert,
             .schedule = scheduleOnert,
             .refusalOfFile = onertRefusalOfFile,
+            .takeFileSettings = takePackageConfig,
             .needsOperatingSystem = true,
             .formats = {ModelFormat::Circle, ModelFormat::Tflite},
             .ownPlanner = Planner::Wic,

@@ -1,5 +1,6 @@
 #include "core/planning/runtimes/onert_micro/device_heap.h"
 
+#include "core/ir/ruled_out.h"
 #include "core/planning/runtimes/onert_micro/heap_size.h"
 #include "core/planning/runtimes/onert_micro/import_records.h"
 #include "core/planning/runtimes/onert_micro/kernel_records.h"
@@ -24,8 +25,9 @@ std::optional<MallocRules> knownMalloc(const PlanOptions& options) {
     if (malloc == Malloc::FirstFit || (isDescribed && !options.device.malloc)) {
         return std::nullopt;
     }
-    require(!isDescribed, "--malloc {} has its own --alignment and --heap-header; use them with --malloc {}",
-            nameOf(malloc), nameOf(Malloc::FirstFit));
+    ruleOutUnless(!isDescribed,
+                  "--malloc {} has its own --alignment and --heap-header; use them with --malloc {}",
+                  nameOf(malloc), nameOf(Malloc::FirstFit));
     return malloc == Malloc::NewlibNano ? newlibNano33 : newlibNano43;
 }
 
