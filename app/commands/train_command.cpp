@@ -13,6 +13,7 @@
 #include "core/model_file/model_reader.h"
 #include "core/model_file/training_metadata.h"
 #include "core/planning/search/plan_model.h"
+#include "core/reports/trained_model.h"
 #include "core/workflows/training.h"
 
 namespace arenascope {

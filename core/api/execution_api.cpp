@@ -3,6 +3,7 @@
 
 #include "core/api/recording.h"
 #include "core/base/error.h"
+#include "core/reports/trained_model.h"
 #include "core/workflows/training.h"
 
 namespace arenascope::api {

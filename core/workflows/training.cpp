@@ -4,8 +4,6 @@
 
 #include "core/formats/checkpoint.h"
 #include "core/model_file/training_metadata.h"
-#include "core/reports/c_array.h"
-#include "core/reports/c_text.h"
 
 namespace arenascope {
 
@@ -45,21 +43,6 @@ void resumeFromFile(const Path& file, Execution& execution) {
 
 std::string checkpointFile(Execution& execution, std::int64_t epochs) {
     return checkpointBytes(execution.plan().schedule, checkpointOf(execution, epochs));
-}
-
-void requireTrainedModelName(const Model& model, const Path& file) {
-    const std::string_view own = model.format == ModelFormat::Circle ? ".circle" : ".tflite";
-    std::error_code unreachable;
-    require(isCSource(file) || extensionOf(file) == own || std::filesystem::is_other(file, unreachable),
-            "{}: training keeps the model's format; name the file {}, or .cc, .c or .h for a C array",
-            file.string(), own);
-}
-
-std::string trainedModelFor(const Path& file, Execution& execution) {
-    const Model& model = *execution.plan().schedule.model;
-    requireTrainedModelName(model, file);
-    const std::string bytes = trainedModelFile(model, execution);
-    return isCSource(file) ? cArraySource(asData(bytes), file) : bytes;
 }
 
 }  // namespace arenascope
