@@ -1,37 +1,21 @@
-#include <csignal>
-
 #include "app/commands/command.h"
+#include "app/commands/progress.h"
+#include "app/commands/stop_signals.h"
 #include "core/formats/buffer_csv.h"
 #include "core/planning/planners/geometry.h"
+#include "core/planning/planners/interruptible.h"
 #include "core/planning/planners/load.h"
 #include "core/planning/planners/optimal.h"
 
 namespace arenascope {
 namespace {
 
-/// While it lives, the first Ctrl-C asks for a stop. A second one ends the program as usual.
-class StopOnInterrupt {
-public:
-    StopOnInterrupt() {
-        struct sigaction action {};
-        action.sa_handler = [](int /*signal*/) { source.request_stop(); };
-        action.sa_flags = SA_RESETHAND;
-        sigaction(SIGINT, &action, &before_);
-    }
-    StopOnInterrupt(const StopOnInterrupt&) = delete;
-    StopOnInterrupt& operator=(const StopOnInterrupt&) = delete;
-    ~StopOnInterrupt() { sigaction(SIGINT, &before_, nullptr); }
-
-    static inline std::stop_source source;
-
-private:
-    struct sigaction before_ {};
-};
-
 struct PackResult {
+    planners::ItemOffsets offsets;
     Bytes height;
     Bytes lowerBound;
     Bytes provedBound;  ///< At least the lower bound.
+    bool plannerFinished = true;  ///< If not, the offsets are those of a quick pass of the optimal planner.
 };
 
 std::string packQuality(const PackResult& result) {
@@ -63,61 +47,97 @@ public:
         require(timeLimit_.value_or(0) >= 0, "--time-limit: the seconds cannot be negative");
         require(output_.empty() || extensionOf(output_) == ".csv",
                 "{}: pack writes .csv files; `arenascope plan` makes reports of them", output_.string());
+        const StopSignals signals;
+        std::optional<Progress> progress(std::in_place, "Packing", "keeps the best so far");
         const BufferCsv buffers(readFile(input_), input_.string());
         Problem problem = buffers.problem();
         problem.capacity = capacity_;
         problem.timeLimit = timeLimit_;
-        const bool hasGaps = !buffers.stays().empty();
-        const Placement placement = placeUntilInterrupted(problem, buffers.stays());
+        const PackResult result = pack(problem, buffers.stays(), *progress);
         if (const auto collision =
-                buffers.findCollision(problem, [&](ItemIndex index) { return placement.offsets[index]; })) {
+                buffers.findCollision(problem, [&](ItemIndex index) { return result.offsets[index]; })) {
             throw RunError(*collision + "; this is a fault of the planner");
         }
         if (!output_.empty()) {
-            writeFile(output_, buffers.withOffsets(placement.offsets));
+            writeFile(output_, buffers.withOffsets(result.offsets));
         }
-        const Bytes bound = hasGaps ? planners::lowerBoundWithGaps(problem, buffers.stays())
-                                    : planners::Load(problem, planners::Timeline(problem)).lowerBound;
-        const PackResult result{planners::heightOf(problem, placement.offsets), bound,
-                                std::max(bound, placement.provedBound)};
-        const auto pins =
-            std::ranges::count_if(problem.items, [](const Item& item) { return item.pinned.has_value(); });
-        fmt::print("{}: {}{}, planner {}\n", printable(input_.filename().string()),
-                   counted(std::ssize(problem.items), "buffer"),
-                   pins == 0 ? "" : fmt::format(" ({} pinned by the column 'offset')", groupedDigits(pins)),
-                   nameOf(planner_));
-        if (buffers.endsIncluded()) {
-            fmt::print("The column 'end' is each buffer's last time alive, as MiniMalloc reads it.\n");
+        progress.reset();
+        if (StopSignals::received() != 0) {
+            fmt::print(stderr, "arenascope: interrupted; keeping the best placement so far\n");
         }
-        if (hasGaps && planner_ != Planner::Optimal) {
-            fmt::print("Only --planner optimal puts buffers into each other's gaps.\n");
-        }
-        fmt::print("arena        {}\nlower bound  {}\nquality      {}\n", exactSize(result.height),
-                   exactSize(bound), packQuality(result));
-        if (capacity_) {
-            fmt::print("capacity     {}\nanswer       {}\n", exactSize(*capacity_),
-                       answer(result, *capacity_));
+        report(buffers, problem, result);
+        if (StopSignals::received() != 0 && StopSignals::received() != SIGINT) {
+            StopSignals::endProgram();
         }
         return capacity_ && result.height > *capacity_ ? ExitStatus::CheckFailed : ExitStatus::Done;
     }
 
 private:
-    [[nodiscard]] Placement placeUntilInterrupted(const Problem& problem,
-                                                  const planners::Stays& stays) const {
-        if (planner_ != Planner::Optimal) {
+    [[nodiscard]] PackResult pack(const Problem& problem, const planners::Stays& stays, Progress& progress) const {
+        PackResult result;
+        if (planner_ == Planner::Optimal) {
+            const auto onImprovement = [&](Bytes height, Bytes bound) {
+                result.lowerBound = bound;
+                progress.update(fmt::format("{:.3g} % above the bound", 100 * planners::partOf(height - bound, bound)));
+            };
+            Placement placement = stays.empty() ? planners::placeOptimal(problem, {}, StopSignals::token(), planners::Patience::Thorough, onImprovement)
+                                                : planners::placeWithGaps(problem, stays, StopSignals::token());
+            result.offsets = std::move(placement.offsets);
+            result.provedBound = placement.provedBound;
+        } else {
             require(!planners::pinsAnItemWithGaps(problem, stays),
                     "{}: buffers with gaps are pinned, which needs --planner optimal", input_.string());
-            return place(planner_, problem);
+            result = packWithoutSearch(problem, progress);
         }
-        const StopOnInterrupt guard;
-        const std::stop_token stop = StopOnInterrupt::source.get_token();
-        Placement placement = stays.empty()
-                                  ? planners::placeOptimal(problem, {}, stop, planners::Patience::Thorough)
-                                  : planners::placeWithGaps(problem, stays, stop);
-        if (stop.stop_requested()) {
-            fmt::print(stderr, "arenascope: interrupted; keeping the best placement so far\n");
+        if (!stays.empty()) {
+            result.lowerBound = planners::lowerBoundWithGaps(problem, stays);
         }
-        return placement;
+        result.height = planners::heightOf(problem, result.offsets);
+        result.provedBound = std::max(result.provedBound, result.lowerBound);
+        return result;
+    }
+
+    [[nodiscard]] PackResult packWithoutSearch(const Problem& problem, Progress& progress) const {
+        const planners::Effort effort(std::numeric_limits<planners::Work>::max(), timeLimit_, StopSignals::token());
+        const planners::Timeline timeline(problem);
+        PackResult result{.lowerBound = planners::Load(problem, timeline).lowerBound};
+        std::optional<planners::ItemOffsets> offsets =
+            planners::tryToPlace(planner_, problem, timeline, effort, [&](std::size_t placed) {
+                progress.updateShare(static_cast<double>(placed) / static_cast<double>(problem.items.size()));
+            });
+        result.plannerFinished = offsets.has_value();
+        if (!offsets) {
+            std::stop_source afterFirstPass;
+            afterFirstPass.request_stop();
+            offsets = place(Planner::Optimal, problem, {}, afterFirstPass.get_token()).offsets;
+        }
+        result.offsets = std::move(*offsets);
+        return result;
+    }
+
+    void report(const BufferCsv& buffers, const Problem& problem, const PackResult& result) const {
+        const auto pins =
+            std::ranges::count_if(problem.items, [](const Item& item) { return item.pinned.has_value(); });
+        fmt::print("{}: {}{}, planner {}\n", printable(input_.filename().string()),
+                   counted(std::ssize(problem.items), "buffer"),
+                   pins == 0 ? "" : fmt::format(" ({} pinned by the column 'offset')", groupedDigits(pins)),
+                   nameOf(result.plannerFinished ? planner_ : Planner::Optimal));
+        if (!result.plannerFinished) {
+            fmt::print("{} was stopped before it had placed them all, so this is one quick pass of optimal.\n",
+                       nameOf(planner_));
+        }
+        if (buffers.endsIncluded()) {
+            fmt::print("The column 'end' is each buffer's last time alive, as MiniMalloc reads it.\n");
+        }
+        if (!buffers.stays().empty() && planner_ != Planner::Optimal) {
+            fmt::print("Only --planner optimal puts buffers into each other's gaps.\n");
+        }
+        fmt::print("arena        {}\nlower bound  {}\nquality      {}\n", exactSize(result.height),
+                   exactSize(result.lowerBound), packQuality(result));
+        if (capacity_) {
+            fmt::print("capacity     {}\nanswer       {}\n", exactSize(*capacity_),
+                       answer(result, *capacity_));
+        }
     }
 
     [[nodiscard]] std::string answer(const PackResult& result, Bytes capacity) const {

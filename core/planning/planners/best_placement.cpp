@@ -10,19 +10,19 @@ ItemIndex BestPlacement::topmostItem() const {
     return index;
 }
 
-ItemOffsets BestPlacement::offer(const Pass& pass) {
-    ItemOffsets offsets = pass({});
+void BestPlacement::offer(const ItemOffsets& offsets, Pass pass) {
     if (const Bytes height = heightOf(problem_, offsets); height < height_) {
         height_ = height;
         offsets_ = offsets;
-        pass_ = pass;
+        pass_ = std::move(pass);
+        onLower_(height_);
     }
-    return offsets;
 }
 
 void BestPlacement::amend(const std::function<void(ItemOffsets&)>& mend) {
     mend(offsets_);
     height_ = heightOf(problem_, offsets_);
+    onLower_(height_);
 }
 
 void BestPlacement::replay(const Observer& observer) const {

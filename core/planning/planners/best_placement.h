@@ -10,15 +10,17 @@ using Pass = std::function<ItemOffsets(const Observer&)>;
 /// The smallest placement so far, and how it came about.
 class BestPlacement {
 public:
-    explicit BestPlacement(const Problem& problem) : problem_(problem) {}
+    /// `onLower` is told each new height.
+    BestPlacement(const Problem& problem, std::function<void(Bytes)> onLower)
+        : problem_(problem), onLower_(std::move(onLower)) {}
 
     [[nodiscard]] bool exists() const { return height_ != unboundedHeight; }
     [[nodiscard]] Bytes height() const { return height_; }
     [[nodiscard]] const ItemOffsets& offsets() const { return offsets_; }
     [[nodiscard]] ItemIndex topmostItem() const;
 
-    /// Runs the pass, and keeps its placement if that is smaller.
-    ItemOffsets offer(const Pass& pass);
+    /// Keeps the offsets, and the pass that gave them, if they are smaller than the best so far.
+    void offer(const ItemOffsets& offsets, Pass pass);
 
     /// Lets `mend` move items, none of them above the height.
     void amend(const std::function<void(ItemOffsets&)>& mend);
@@ -28,6 +30,7 @@ public:
 
 private:
     const Problem& problem_;
+    std::function<void(Bytes)> onLower_;
     Bytes height_ = unboundedHeight;
     ItemOffsets offsets_;
     Pass pass_;

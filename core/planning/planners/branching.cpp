@@ -7,15 +7,25 @@
 namespace arenascope::planners {
 namespace {
 
-/// An odd number, so that each meets both ways of finding the pressing moment.
+// These values were tuned on MiniMalloc's eleven "challenging" problems. A score counts in doublings: one point
+// is worth about as much as a life that is twice as long.
+
+/// Every other run ignores the record of overfull moments. The list has an odd length, so that each preference
+/// is tried both with and without that record.
 constexpr std::array restartPreferences{Preference{0.7, 0.2, 100}, Preference{0.01, 0.7, 0},
                                         Preference{0.7, 0.7, 0}, Preference{0.7, 0.2, 100},
                                         Preference{0.7, 0.01, 0}};
+/// Enough to swap blocks of similar scores, so that a restart does not repeat an earlier run.
 constexpr double noiseRange = 0.8;
+/// The bonus of the block that was most often still unplaced when a moment ran out of room.
 constexpr double leftOverWorth = 2;
+/// The bonus for each side on which a block touches the valley's wall, or is level with its neighbour.
 constexpr double snugSideWorth = 1;
-/// Added to every slack, so that the other signs still count where there is none.
+/// Added to every slack. Otherwise all moments without slack would tie, whatever their number of candidates.
 constexpr double baseSlack = 0.03;
+
+constexpr Work workPerScore = 20;
+constexpr Work workPerChoice = 100;
 
 }  // namespace
 
@@ -37,12 +47,12 @@ void Branching::restart(Lifetime part) {
         scores_[block] = preference.scoreOf(space_[block].life, space_[block].share) +
                          leftOverWorth * timesLeftOver_[block] / mostLeftOver +
                          noiseRange * static_cast<double>(noise_()) / std::mt19937::max();
-        effort_.spend(20);
+        effort_.spend(workPerScore);
     }
 }
 
 Branching::Choice Branching::choose(PartialPlacement& state, Lifetime part) {
-    effort_.spend(100 + Work{2} * part.length());
+    effort_.spend(workPerChoice + Work{2} * part.length());
     std::optional<Spot> best;
     for (Lifetime level{part.first, part.first}; level.first <= part.last;
          level = {level.last + 1, level.last + 1}) {
@@ -102,7 +112,7 @@ std::optional<Branching::Choice> Branching::countCandidates(PartialPlacement& st
 
 void Branching::findPressingSpot(const PartialPlacement& state, Lifetime valley,
                                  std::optional<Spot>& best) const {
-    // The record can lead astray for good, so every other run ignores it.
+    // The record of overfull moments can mislead every later run, so every other run ignores it.
     const bool heedRecord = restarts_ % 2 == 1;
     std::int32_t candidates = 0;
     for (Moment moment = valley.first; moment <= valley.last; ++moment) {

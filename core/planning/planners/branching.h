@@ -9,17 +9,19 @@ namespace arenascope::planners {
 /// Chooses the block that the exact search tries next. Any choice keeps the search exact; a good one makes it
 /// quick.
 ///
-/// A valley is a level stretch of the floor between higher ones. Of all moments in valleys, the most pressing
-/// has little slack, few blocks that could lie on its floor, and a record of running out of room. Of those
-/// blocks, the best is preferred by its shape, fits snugly between the valley's walls, and has often been
-/// left over.
+/// A valley is a level stretch of the floor between two higher ones. The choice has two steps:
+///
+/// 1. Among the moments in valleys, take the most pressing one. That is one with little room to waste and few
+///    blocks that could lie on its floor, and which has often run out of room in earlier runs.
+/// 2. Among those blocks, take the one with the highest score. A block scores for its size and length, for
+///    fitting closely between the valley's walls, and for having often been left over at a dead end.
 class Branching {
 public:
     struct Choice {
         enum Kind : std::int8_t {
             Try,        ///< Place the block, and if that fails postpone it.
-            Forced,     ///< If anything works, then placing the block does.
-            LookAgain,  ///< A waiting block has risen, and the valleys with it.
+            Forced,     ///< If there is a solution, there is one with the block placed here.
+            LookAgain,  ///< A waiting block must lie higher than was known, so the valleys have changed.
             DeadEnd,
         };
         Kind kind = DeadEnd;

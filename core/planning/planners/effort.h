@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -7,14 +8,31 @@
 
 namespace arenascope::planners {
 
-/// Counts elementary steps, each a nanosecond or two. Unlike time, it is the same in every run.
+/// Counts elementary steps, each of which takes a nanosecond or two. Unlike time, it is the same in every run.
+/// The figures that the code passes to `Effort::spend` are rough counts of such steps.
 using Work = std::int64_t;
 
-/// When to stop searching: after some work, or else at a time limit, and at once when asked to.
+/// Tells a search when to end: after some work, or else at a time limit, and at once when it is asked to stop.
 class Effort {
 public:
+    /// With a time limit, the work that is `allowed` does not count.
     Effort(Work allowed, std::optional<double> seconds, std::stop_token stop)
-        : allowed_(allowed), seconds_(seconds), stop_(std::move(stop)) {}
+        : allowed_(seconds ? std::nullopt : std::optional(allowed)),
+          seconds_(seconds),
+          stop_(std::move(stop)) {}
+
+    /// For a part of a search. It ends after that much work, or when the whole is interrupted.
+    [[nodiscard]] Effort partOfAtMost(Work allowed) const {
+        Effort part = *this;
+        part.allowed_ = allowed;
+        part.spent_ = 0;
+        return part;
+    }
+
+    /// The same, but it also ends when the whole has spent its work.
+    [[nodiscard]] Effort shareOfAtMost(Work allowed) const {
+        return partOfAtMost(allowed_ ? std::min(allowed, *allowed_ - spent_) : allowed);
+    }
 
     void spend(Work work) { spent_ += work; }
     [[nodiscard]] Work spent() const { return spent_; }
@@ -26,13 +44,13 @@ public:
 
     /// Whether there is room to start on `work` more.
     [[nodiscard]] bool allows(Work work) const {
-        return !interrupted() && (seconds_ || spent_ + work <= allowed_);
+        return !interrupted() && (!allowed_ || spent_ + work <= *allowed_);
     }
 
 private:
     using Clock = std::chrono::steady_clock;
 
-    Work allowed_;
+    std::optional<Work> allowed_;
     Work spent_ = 0;
     std::optional<double> seconds_;
     Clock::time_point start_ = Clock::now();

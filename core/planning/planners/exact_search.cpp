@@ -5,6 +5,7 @@
 namespace arenascope::planners {
 namespace {
 
+/// An early wrong choice is seldom undone by backtracking, so a run gives up soon and starts afresh.
 constexpr std::int64_t deadEndsInShortestRun = 100;
 
 /// Luby's 1, 1, 2, 1, 1, 2, 4, ..., which gives short and long runs the same share of the work. `run` counts

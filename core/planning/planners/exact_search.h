@@ -6,12 +6,13 @@ namespace arenascope::planners {
 
 /// Decides whether a problem fits under a ceiling, by branch and bound.
 ///
-/// In some best placement every block rests on another or on the bottom, so it is enough to search for the
-/// order in which blocks are dropped. Each step drops one block into a valley of the floor; if that leads
-/// nowhere, the block is postponed instead. Stretches of time that no unplaced block joins are solved one by
-/// one, and a failure in one never reopens another. A run that meets too many dead ends starts again with
-/// other preferences and what it has learned; the number allowed keeps growing, so that given the effort
-/// every question is decided.
+/// There is always a best placement in which every block rests on another or on the bottom, so it is enough to
+/// search for the order in which the blocks are dropped. Each step drops one block into a valley of the floor.
+/// If that leads to a dead end, the block is postponed instead.
+///
+/// When no unplaced block spans two stretches of time, they are solved one after the other, and a failure in
+/// one does not undo the other. A run that meets too many dead ends starts again with other preferences. The
+/// number of dead ends allowed keeps growing, so with enough effort every question is decided.
 ///
 /// The canonical placements and their bounds follow "MiniMalloc: A Lightweight Memory Allocator for
 /// Hardware-Accelerated Machine Learning" (Moffitt, ASPLOS 2023).

@@ -16,12 +16,13 @@ std::vector<ItemIndex> itemsMeeting(const Timeline& timeline, Lifetime stretch) 
 }
 
 struct Funnel {
-    std::vector<ItemIndex> items;  ///< Rising.
+    std::vector<ItemIndex> items;  ///< In ascending order.
     Lifetime width;
 };
 
-/// Goes up through the items, and takes each that meets the stretch or those taken so far. Only items near
-/// the stretch are sorted for that, and more of them if the funnel turns out wider.
+/// Goes through the items by rising offset, and takes each one that is alive during the stretch or together
+/// with an item taken earlier. To save time it sorts only the items near the stretch, and starts again with
+/// more of them if the funnel turns out to be wider.
 Funnel funnelAbove(const Timeline& timeline, const ItemOffsets& offsets, Lifetime stretch) {
     for (Lifetime nearby = stretch;;) {
         const Moment margin = std::min(2 * nearby.length(), timeline.moments);

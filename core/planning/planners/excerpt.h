@@ -11,8 +11,8 @@ class Excerpt {
 public:
     enum class Shape : std::int8_t {
         Band,  ///< All items that live within the stretch are free.
-        /// It widens upwards from the stretch, so that no pinned item lies above a free one. That suits the
-        /// skyline.
+        /// The items that meet the stretch are free, and so is all that lies on them. No pinned item is then
+        /// above a free one, which is what the skyline needs.
         Funnel,
     };
 
@@ -24,7 +24,7 @@ public:
     Problem problem;
 
 private:
-    IndexedVector<ItemIndex, ItemIndex> originals_;  ///< Rising.
+    IndexedVector<ItemIndex, ItemIndex> originals_;  ///< In ascending order.
 };
 
 }  // namespace arenascope::planners

@@ -10,8 +10,13 @@
 namespace arenascope::planners {
 namespace {
 
-/// Their lists then take about 100 MB.
+/// With this many, the lists of conflicts take about 100 MB.
 constexpr std::int64_t mostPairsOfStays = 2'000'000;
+/// Without a time limit the search ends after this work, a second or two, or after so many orders.
+constexpr std::int64_t mostWorkWithGaps = 50'000'000;
+constexpr std::int64_t mostOrdersWithGaps = 20'000;
+/// Moving only the highest item gets stuck, so one move in three takes an item at random.
+constexpr unsigned movesPerRandomMove = 3;
 
 /// An item may not start between `below` and `above` bytes from the start of `other`, both excluded.
 struct StayConflict {
@@ -81,7 +86,7 @@ public:
     void tryAnotherOrder() {
         std::vector<ItemIndex> order = order_;
         const auto endOf = [&](ItemIndex item) { return offsets_[item] + problem_.items[item].size; };
-        const auto moved = random_() % 3 == 0 ? order.begin() + random_() % order.size()
+        const auto moved = random_() % movesPerRandomMove == 0 ? order.begin() + random_() % order.size()
                                               : std::ranges::max_element(order, {}, endOf);
         std::rotate(order.begin() + random_() % (moved - order.begin() + 1), moved, moved + 1);
         ItemOffsets offsets = placeInOrder(order);
@@ -187,8 +192,7 @@ Placement placeWithGaps(const Problem& problem, const Stays& stays, const std::s
         return {*plain, bound};
     }
     GapSearch search(problem, std::move(*conflicts));
-    // Without a time limit: a second or two on a long list, and far less on a short one.
-    const std::int64_t mostWork = std::min<std::int64_t>(50'000'000, search.work() * 20'000);
+    const std::int64_t mostWork = std::min(mostWorkWithGaps, search.work() * mostOrdersWithGaps);
     const auto hasTime = [&] {
         const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - started;
         return problem.timeLimit ? spent.count() < *problem.timeLimit : search.work() < mostWork;

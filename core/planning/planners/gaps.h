@@ -17,7 +17,7 @@ struct Stay {
 /// keeps one offset through them all.
 using Stays = IndexedVector<ItemIndex, std::vector<Stay>>;
 
-/// Then pins may lie in each other's gaps, where the other planners would see a collision.
+/// If so, pinned items may lie in each other's gaps, which the other planners would take for a collision.
 bool pinsAnItemWithGaps(const Problem& problem, const Stays& stays);
 
 /// No placement is smaller: the most bytes that are held at one time, or the largest item.

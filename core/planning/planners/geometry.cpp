@@ -23,6 +23,10 @@ Bytes commonAlignment(const Problem& problem) {
     return std::max(Bytes(common), 1_B);
 }
 
+bool hasPins(const Problem& problem) {
+    return std::ranges::any_of(problem.items, [](const Item& item) { return item.pinned.has_value(); });
+}
+
 IndexedVector<ItemIndex, bool> takesPartInOverlap(const Problem& problem) {
     IndexedVector<ItemIndex, bool> takesPart(problem.items.size());
     for (const ItemIndex index : problem.items.indexes()) {

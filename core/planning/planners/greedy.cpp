@@ -2,19 +2,21 @@
 
 #include <algorithm>
 
-#include "core/planning/planners/lowest_gap.h"
-
 namespace arenascope::planners {
 
-Placement placeGreedy(const Problem& problem, const Observer& observer) {
-    const Timeline timeline(problem);
+LowestGapPass greedyPass(const Problem& problem, const Timeline& timeline) {
     std::vector<ItemIndex> latestFirst = timeline.claims;
     std::ranges::sort(latestFirst, std::greater{});
     LowestGapPass pass;
     pass.order = largestFirst(problem, std::move(latestFirst));
     pass.turn = "It is the largest that is left; of equal sizes, the later in the list goes first.";
     pass.useOverlaps = true;
-    return placeInLowestGaps(problem, timeline, pass, observer);
+    return pass;
+}
+
+Placement placeGreedy(const Problem& problem, const Observer& observer) {
+    const Timeline timeline(problem);
+    return placeInLowestGaps(problem, timeline, greedyPass(problem, timeline), observer);
 }
 
 }  // namespace arenascope::planners

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/planning/problem.h"
+#include "core/planning/planners/lowest_gap.h"
 
 namespace arenascope::planners {
 
@@ -8,5 +8,8 @@ namespace arenascope::planners {
 /// sizes the one later in the list goes first. Each goes into the lowest gap among the placed items that it
 /// conflicts with, and reaches into one of them where an overlap is allowed.
 Placement placeGreedy(const Problem& problem, const Observer& observer);
+
+/// Its order and rules, for callers that may have to interrupt it.
+LowestGapPass greedyPass(const Problem& problem, const Timeline& timeline);
 
 }  // namespace arenascope::planners

@@ -8,9 +8,13 @@ namespace arenascope::planners {
 LifetimeTree::LifetimeTree(const Timeline& timeline) {
     nodes_.reserve(timeline.claims.size());
     for (const ItemIndex index : timeline.claims) {
-        nodes_.push_back({index, timeline.lives[index], {}, {}});
+        nodes_.push_back({static_cast<std::int32_t>(nodes_.size()), timeline.lives[index], {}, {}});
     }
     build(whole());
+    nodesByClaim_.resize(nodes_.size());
+    for (std::int32_t position = 0; position < std::ssize(nodes_); ++position) {
+        nodesByClaim_[nodes_[position].claim] = position;
+    }
 }
 
 void LifetimeTree::build(Subtree tree) {
@@ -34,16 +38,9 @@ void LifetimeTree::build(Subtree tree) {
     build(tree.right());
 }
 
-void LifetimeTree::refill(const std::vector<ItemIndex>& order) {
-    IndexedVector<ItemIndex, Rank> ranks(nodes_.size());
-    for (Rank rank = 0; rank < std::ssize(order); ++rank) {
-        ranks[order[rank]] = rank;
-    }
-    positionsByRank_.resize(order.size());
-    for (std::int32_t position = 0; position < std::ssize(nodes_); ++position) {
-        Node& node = nodes_[position];
-        node.rank = ranks[node.item];
-        positionsByRank_[node.rank] = position;
+void LifetimeTree::refill(const std::vector<Rank>& ranks) {
+    for (Node& node : nodes_) {
+        node.rank = ranks[node.claim];
     }
     recountAll(whole());
 }
@@ -61,16 +58,7 @@ void LifetimeTree::recountAll(Subtree tree) {
     }
 }
 
-ItemIndex LifetimeTree::takeBestWithin(Lifetime stretch) {
-    const Rank rank = find(whole(), stretch, noRank);
-    if (rank == noRank) {
-        return {};
-    }
-    remove(whole(), positionsByRank_[rank]);
-    return nodes_[positionsByRank_[rank]].item;
-}
-
-LifetimeTree::Rank LifetimeTree::find(Subtree tree, Lifetime stretch, Rank toBeat) const {
+Rank LifetimeTree::find(Subtree tree, Lifetime stretch, Rank toBeat) const {
     if (bestOf(tree) >= toBeat) {
         return toBeat;
     }
@@ -89,13 +77,15 @@ LifetimeTree::Rank LifetimeTree::find(Subtree tree, Lifetime stretch, Rank toBea
     return find(leftFirst ? tree.right() : tree.left(), stretch, toBeat);
 }
 
-void LifetimeTree::remove(Subtree tree, std::int32_t position) {
+bool LifetimeTree::remove(Subtree tree, std::int32_t position) {
     if (position == tree.root()) {
         nodes_[position].rank = noRank;
-    } else {
-        remove(position < tree.root() ? tree.left() : tree.right(), position);
+    } else if (!remove(position < tree.root() ? tree.left() : tree.right(), position)) {
+        return false;
     }
+    const Rank before = bestOf(tree);
     recount(tree);
+    return bestOf(tree) != before;
 }
 
 }  // namespace arenascope::planners

@@ -6,24 +6,28 @@
 
 namespace arenascope::planners {
 
+/// An item's place in the order of priorities; 0 is the highest.
+using Rank = std::int32_t;
+constexpr Rank noRank = std::numeric_limits<Rank>::max();
+
 /// Finds the item of highest priority whose life lies within a stretch of time. It is a k-d tree over the
 /// points (first, last), whose nodes know the best rank that is left beneath them.
 class LifetimeTree {
 public:
     explicit LifetimeTree(const Timeline& timeline);
 
-    /// Puts all items back in; `order` has the highest priority first.
-    void refill(const std::vector<ItemIndex>& order);
+    /// Puts all items back in. `ranks` is in the order of the timeline's claims.
+    void refill(const std::vector<Rank>& ranks);
 
-    /// Takes the item out. Invalid if none is left that lies within `stretch`.
-    ItemIndex takeBestWithin(Lifetime stretch);
+    /// `noRank` if no item is left that lies within `stretch`.
+    [[nodiscard]] Rank bestWithin(Lifetime stretch) const { return find(whole(), stretch, noRank); }
+
+    /// `claim` is the item's position among the timeline's claims.
+    void remove(std::int32_t claim) { remove(whole(), nodesByClaim_[claim]); }
 
 private:
-    using Rank = std::int32_t;
-    static constexpr Rank noRank = std::numeric_limits<Rank>::max();
-
     struct Node {
-        ItemIndex item;
+        std::int32_t claim = 0;  ///< A position among the timeline's claims.
         Lifetime life;
         Lifetime hull;  ///< Holds every life beneath.
         Lifetime core;  ///< From the latest start beneath to the earliest end; may be reversed.
@@ -48,10 +52,11 @@ private:
     void recount(Subtree tree);
     void recountAll(Subtree tree);
     [[nodiscard]] Rank find(Subtree tree, Lifetime stretch, Rank toBeat) const;
-    void remove(Subtree tree, std::int32_t position);
+    /// Whether the best rank of the subtree has changed.
+    bool remove(Subtree tree, std::int32_t position);
 
     std::vector<Node> nodes_;
-    std::vector<std::int32_t> positionsByRank_;
+    std::vector<std::int32_t> nodesByClaim_;
 };
 
 }  // namespace arenascope::planners

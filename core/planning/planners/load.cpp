@@ -10,7 +10,7 @@
 namespace arenascope::planners {
 namespace {
 
-/// Divides every offset, the pinned ones too.
+/// The largest number of bytes that divides every offset, including the pinned ones.
 Bytes offsetGrain(const Problem& problem) {
     std::int64_t grain = commonAlignment(problem).value;
     for (const Item& item : problem.items) {

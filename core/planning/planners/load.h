@@ -9,7 +9,7 @@ namespace arenascope::planners {
 struct Load {
     struct Share {
         Bytes padded;
-        Bytes saved;  ///< While it lives beside an input that it may overlap.
+        Bytes saved;  ///< The bytes that it can share with inputs that it may overlap.
         Lifetime savedDuring{0, -1};
         double tightness = 0;  ///< The highest total during its life, as a part of the lower bound.
     };
@@ -18,7 +18,8 @@ struct Load {
 
     IndexedVector<ItemIndex, Share> shares;
     std::vector<Bytes> total;  ///< For each moment.
-    /// For each moment, the most padding of any item: that of the topmost need not lie inside the arena.
+    /// For each moment, the largest padding of any live item. The padding of the topmost item need not lie
+    /// inside the arena, so the bound leaves this out.
     std::vector<Bytes> sparePadding;
     Bytes lowerBound;  ///< No placement is smaller.
 };

@@ -29,23 +29,23 @@ Placement sweepEvents(const Problem& problem, Bytes header) {
             live.remove(index);
         } else {
             const Bytes offset = placement.offsets[index] = live.lowestGap(header, item);
-            // With the next item's header, and the padding that nobody can use.
+            // The range includes the next item's header, and the padding that nobody can use.
             live.add(index, offset - header, alignUp(offset + item.size + header, grain));
         }
     }
     return placement;
 }
 
-}  // namespace
-
-Placement placeInLowestGaps(const Problem& problem, const Timeline& timeline, const LowestGapPass& pass,
-                            const Observer& observer) {
+/// After each item, `mayGoOn` is told the work that its gap took to find.
+template <typename MayGoOn>
+std::optional<ItemOffsets> fillLowestGaps(const Problem& problem, const Timeline& timeline,
+                                          const LowestGapPass& pass, const Observer& observer,
+                                          const MayGoOn& mayGoOn) {
     Occupancy occupancy(problem, timeline, {pass.header, pass.useOverlaps, static_cast<bool>(observer)});
-    Placement placement;
-    placement.offsets.resize(problem.items.size());
+    ItemOffsets offsets(problem.items.size());
     for (const ItemIndex index : pass.order) {
         if (const std::optional<Bytes> pinned = problem.items[index].pinned) {
-            placement.offsets[index] = *pinned;
+            offsets[index] = *pinned;
             occupancy.occupy(index, *pinned);
             if (observer) {
                 observer({index, *pinned, {}, "It is pinned here, and the others must go round it."});
@@ -55,20 +55,51 @@ Placement placeInLowestGaps(const Problem& problem, const Timeline& timeline, co
     for (const ItemIndex index : pass.order) {
         if (!problem.items[index].pinned) {
             const Occupancy::Gap gap = occupancy.lowestGap(index);
-            placement.offsets[index] = gap.offset;
+            offsets[index] = gap.offset;
             occupancy.occupy(index, gap.offset);
             if (observer) {
                 observer({index, gap.offset, gap.rejected, gapReason(pass.turn, gap)});
             }
+            if (!mayGoOn(gap.work)) {
+                return std::nullopt;
+            }
         }
     }
-    return placement;
+    return offsets;
+}
+
+}  // namespace
+
+Placement placeInLowestGaps(const Problem& problem, const Timeline& timeline, const LowestGapPass& pass,
+                            const Observer& observer) {
+    return {*fillLowestGaps(problem, timeline, pass, observer, [](Work) { return true; }), 0_B};
+}
+
+std::optional<ItemOffsets> tryLowestGaps(const Problem& problem, const Timeline& timeline,
+                                         const LowestGapPass& pass, const Effort& effort,
+                                         const OnItemsPlaced& onItemsPlaced) {
+    constexpr Work workBetweenChecks = 20'000'000;  // Some tens of milliseconds.
+    constexpr Work workToOccupy = 800;
+    Work spent = 0;
+    Work nextCheck = workBetweenChecks;
+    std::size_t placed = 0;
+    return fillLowestGaps(problem, timeline, pass, {}, [&](Work work) {
+        ++placed;
+        spent += workToOccupy + work;
+        if (spent < nextCheck) {
+            return true;
+        }
+        nextCheck = spent + workBetweenChecks;
+        if (onItemsPlaced) {
+            onItemsPlaced(placed);
+        }
+        return effort.allows(spent);
+    });
 }
 
 Placement placeAsClaimed(const Problem& problem, Bytes header, std::string_view turn,
                          const Observer& observer) {
-    if (!observer &&
-        std::ranges::none_of(problem.items, [](const Item& item) { return item.pinned.has_value(); })) {
+    if (!observer && !hasPins(problem)) {
         return sweepEvents(problem, header);
     }
     const Timeline timeline(problem);

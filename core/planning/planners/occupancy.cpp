@@ -6,7 +6,9 @@
 namespace arenascope::planners {
 namespace {
 
+/// The replay of a plan draws them, and nobody could follow more.
 constexpr std::size_t mostRejectedGaps = 64;
+constexpr Work workPerBlocker = 30;
 
 }  // namespace
 
@@ -15,13 +17,56 @@ Occupancy::Occupancy(const Problem& problem, const Timeline& timeline, Rules rul
       timeline_(timeline),
       rules_(rules),
       grain_(commonAlignment(problem)),
-      keptByName_(problem.items.size(), rules.nameBlockers),
-      nodes_(2 * static_cast<std::size_t>(timeline.moments)) {
-    if (rules.useOverlaps && !rules.nameBlockers) {
-        keptByName_ = takesPartInOverlap(problem);
+      middles_(timeline.lives) {
+    cutOffEdges();
+    const bool hasEdges = !std::ranges::equal(middles_, timeline.lives);
+    if (hasEdges) {
+        edgesAlive_.resize(2 * static_cast<std::size_t>(timeline.moments));
     }
-    const std::vector<Bytes> crowd = sumPerMoment(timeline, [](ItemIndex) { return 1_B; });
-    busiest_ = static_cast<Moment>(std::ranges::max_element(crowd) - crowd.begin());
+    if (std::ranges::any_of(middles_, [](Lifetime middle) { return middle.length() > 0; })) {
+        duringLives_.emplace(timeline);
+        if (hasEdges) {
+            duringMiddles_ = duringLives_;
+        }
+    }
+}
+
+void Occupancy::cutOffEdges() {
+    if (rules_.nameBlockers) {
+        std::ranges::fill(middles_, Lifetime{0, -1});
+        return;
+    }
+    const auto cutOff = [&](ItemIndex index, Lifetime partner) {
+        Lifetime& middle = middles_[index];
+        if (partner.first <= middle.first && partner.last < middle.last) {
+            middle.first = std::max(middle.first, partner.last + 1);
+        } else {
+            middle.last = std::min(middle.last, partner.first - 1);
+        }
+    };
+    for (const ItemIndex index : problem_.items.indexes()) {
+        for (const AllowedOverlap& overlap : problem_.items[index].overlaps) {
+            if (rules_.useOverlaps && timeline_.lives[index].meets(timeline_.lives[overlap.input])) {
+                cutOff(index, timeline_.lives[overlap.input]);
+                cutOff(overlap.input, timeline_.lives[index]);
+            }
+        }
+    }
+}
+
+template <typename Visit>
+void Occupancy::forEdgesOf(ItemIndex index, const Visit& visit) const {
+    const Lifetime life = timeline_.lives[index];
+    const Lifetime middle = middles_[index];
+    if (middle.length() <= 0) {
+        visit(life);
+        return;
+    }
+    for (const Lifetime edge : {Lifetime{life.first, middle.first - 1}, Lifetime{middle.last + 1, life.last}}) {
+        if (edge.length() > 0) {
+            visit(edge);
+        }
+    }
 }
 
 Occupancy::Gap Occupancy::lowestGap(ItemIndex index) const {
@@ -30,15 +75,23 @@ Occupancy::Gap Occupancy::lowestGap(ItemIndex index) const {
     if (item.size + rules_.header == 0_B) {
         return gap;
     }
-    const std::vector<const RangeSet*> taken = rangesDuring(timeline_.lives[index]);
-    const std::vector<Blocker> blockers = blockersOf(index);
+    TakenAddresses::Lists taken;
+    std::vector<Blocker> blockers;
+    if (middles_[index].length() > 0) {
+        duringLives_->collect(middles_[index], taken);
+    }
+    forEdgesOf(index, [&](Lifetime edge) {
+        if (duringMiddles_) {
+            duringMiddles_->collect(edge, taken);
+        }
+        addBlockers(index, edge, blockers);
+    });
+    std::ranges::sort(blockers, {}, [](const Blocker& one) { return std::pair(one.above, one.item); });
+    gap.work = workPerBlocker * std::ssize(blockers);
+
     auto blocker = blockers.begin();
     for (Bytes tried{-1}; tried != gap.offset;) {
-        tried = gap.offset;
-        for (const RangeSet* ranges : taken) {
-            gap.offset = ranges->nextGap(gap.offset, item.size);
-        }
-        gap.offset = alignUp(gap.offset, item.alignment);
+        tried = gap.offset = nextFreeAddress(taken, gap.offset, item, gap.work);
         for (; blocker != blockers.end() && blocker->above < gap.offset; ++blocker) {
             if (gap.offset < blocker->below) {
                 if (rules_.nameBlockers && gap.rejected.size() < mostRejectedGaps) {
@@ -53,58 +106,35 @@ Occupancy::Gap Occupancy::lowestGap(ItemIndex index) const {
 
 void Occupancy::occupy(ItemIndex index, Bytes offset) {
     const Bytes size = problem_.items[index].size;
-    const Lifetime life = timeline_.lives[index];
     if (size + rules_.header == 0_B) {
         return;
     }
-    if (keptByName_[index]) {
-        forNodesAcross(nodes_, life, [&](Node& node) { node.aliveByName.push_back({index, offset}); });
-        startingByName_.emplace(life.first, Placed{index, offset});
-        return;
-    }
-    // With the next item's header and the padding that nobody can use, so that neighbours merge.
+    forEdgesOf(index, [&](Lifetime edge) {
+        forNodesAcross(edgesAlive_, edge, [&](std::vector<Placed>& node) { node.push_back({index, offset}); });
+        edgesByStart_.emplace(edge.first, Placed{index, offset});
+    });
+    // The range includes the next item's header and the padding that nobody can use, so that neighbours merge.
     const Bytes begin = offset - rules_.header;
     const Bytes end = alignUp(offset + size + rules_.header, grain_);
-    forNodesAcross(nodes_, life, [&](Node& node) { node.alive.add(begin, end); });
-    forNodesAbove(nodes_, life.first, [&](Node& node) { node.starting.add(begin, end); });
-    if (life.contains(busiest_)) {
-        aliveAtBusiest_.add(begin, end);
+    if (duringLives_) {
+        duringLives_->add(timeline_.lives[index], begin, end);
+    }
+    if (duringMiddles_ && middles_[index].length() > 0) {
+        duringMiddles_->add(middles_[index], begin, end);
     }
 }
 
-std::vector<const RangeSet*> Occupancy::rangesDuring(Lifetime life) const {
-    std::vector<const RangeSet*> found;
-    const auto collect = [&](const RangeSet& ranges) {
-        if (!ranges.empty()) {
-            found.push_back(&ranges);
-        }
-    };
-    if (life.contains(busiest_)) {
-        collect(aliveAtBusiest_);
-    }
-    forNodesAbove(nodes_, life.first, [&](const Node& node) { collect(node.alive); });
-    forNodesAcross(nodes_, {life.first + 1, life.last}, [&](const Node& node) { collect(node.starting); });
-    return found;
-}
-
-std::vector<Occupancy::Blocker> Occupancy::blockersOf(ItemIndex index) const {
-    std::vector<Blocker> blockers;
-    if (startingByName_.empty()) {
-        return blockers;
-    }
-    const auto collect = [&](const Placed& other) {
+void Occupancy::addBlockers(ItemIndex index, Lifetime edge, std::vector<Blocker>& blockers) const {
+    const auto add = [&](const Placed& other) {
         blockers.push_back({other.offset - distanceBetween(index, other.item),
                             other.offset + distanceBetween(other.item, index), other.item});
     };
-    const Lifetime life = timeline_.lives[index];
-    forNodesAbove(nodes_, life.first,
-                  [&](const Node& node) { std::ranges::for_each(node.aliveByName, collect); });
-    const auto past = startingByName_.upper_bound(life.last);
-    for (auto other = startingByName_.upper_bound(life.first); other != past; ++other) {
-        collect(other->second);
+    forNodesAbove(edgesAlive_, edge.first,
+                  [&](const std::vector<Placed>& node) { std::ranges::for_each(node, add); });
+    const auto past = edgesByStart_.upper_bound(edge.last);
+    for (auto other = edgesByStart_.upper_bound(edge.first); other != past; ++other) {
+        add(other->second);
     }
-    std::ranges::sort(blockers, {}, [](const Blocker& one) { return std::pair(one.above, one.item); });
-    return blockers;
 }
 
 Bytes Occupancy::distanceBetween(ItemIndex lower, ItemIndex upper) const {

@@ -2,17 +2,16 @@
 
 #include <map>
 
-#include "core/planning/planners/range_set.h"
-#include "core/planning/planners/timeline.h"
+#include "core/planning/planners/taken_addresses.h"
 
 namespace arenascope::planners {
 
-/// Which addresses are taken when, and so the lowest gap for one more item.
+/// Knows where the placed items lie, and so finds the lowest gap for one more.
 ///
-/// An item meets those that are alive at its first moment, and those that start during its life. Both kinds
-/// are kept in a binary tree over the moments, as merged address ranges, so a query reads a few short lists
-/// however many items are alive. Merging forgets who lies where; items that may overlap, and all items if
-/// blockers are to be named, are therefore kept one by one.
+/// Merged address ranges are quick to search, but they forget which item lies where. That matters only while
+/// an item is alive together with one that it may overlap, which is at the start or the end of its life. So a
+/// life is cut into a *middle*, for which merged ranges are enough, and up to two *edges*, for which the item
+/// is listed by name. If blockers are to be named, the whole life counts as an edge.
 class Occupancy {
 public:
     struct Rules {
@@ -24,6 +23,7 @@ public:
     struct Gap {
         Bytes offset;
         std::vector<Decision::RejectedGap> rejected;  ///< The first few, if blockers are named.
+        Work work = 0;                                ///< What it took to find it.
     };
 
     Occupancy(const Problem& problem, const Timeline& timeline, Rules rules);
@@ -44,27 +44,21 @@ private:
         ItemIndex item;
     };
 
-    struct Node {
-        RangeSet alive;     ///< Of items that live through all the node's moments.
-        RangeSet starting;  ///< Of items that start in one of them.
-        std::vector<Placed> aliveByName;
-    };
-
-    [[nodiscard]] std::vector<const RangeSet*> rangesDuring(Lifetime life) const;
-    [[nodiscard]] std::vector<Blocker> blockersOf(ItemIndex index) const;
+    void cutOffEdges();
+    template <typename Visit>
+    void forEdgesOf(ItemIndex index, const Visit& visit) const;
+    void addBlockers(ItemIndex index, Lifetime edge, std::vector<Blocker>& blockers) const;
     [[nodiscard]] Bytes distanceBetween(ItemIndex lower, ItemIndex upper) const;
 
     const Problem& problem_;
     const Timeline& timeline_;
     Rules rules_;
     Bytes grain_;
-    IndexedVector<ItemIndex, bool> keptByName_;
-    std::vector<Node> nodes_;
-    std::multimap<Moment, Placed> startingByName_;
-    /// In training most items live through one moment. Spread over the tree they would not merge; here they
-    /// do.
-    Moment busiest_ = 0;
-    RangeSet aliveAtBusiest_;
+    IndexedVector<ItemIndex, Lifetime> middles_;  ///< Of no length if the whole life is an edge.
+    std::optional<TakenAddresses> duringLives_;    ///< Absent if no item has a middle.
+    std::optional<TakenAddresses> duringMiddles_;  ///< Present only if there are both middles and edges.
+    std::vector<std::vector<Placed>> edgesAlive_;  ///< A tree over the moments.
+    std::multimap<Moment, Placed> edgesByStart_;
 };
 
 }  // namespace arenascope::planners

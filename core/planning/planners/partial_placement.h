@@ -9,9 +9,10 @@ namespace arenascope::planners {
 
 /// Blocks placed from the bottom up under a ceiling, and what follows from that for the others.
 ///
-/// Each unplaced block has a lowest offset, and each moment a floor: the least of those of its blocks. There
-/// is no way on when a block would reach through the ceiling, or when the floor and the unplaced bytes of a
-/// moment do. The functions that return false for that leave a state that is only good for `undoTo`.
+/// Each unplaced block has a lowest offset that is still open to it. The floor of a moment is the least such
+/// offset among the blocks alive then. It is a dead end if a block would reach above the ceiling, or if the
+/// unplaced blocks of a moment no longer fit between its floor and the ceiling. A function that finds a dead
+/// end returns false, and the caller must then call `undoTo`.
 class PartialPlacement {
 public:
     struct Mark {
@@ -25,8 +26,8 @@ public:
     /// Puts the block at its lowest offset, beneath all its unplaced neighbours.
     [[nodiscard]] bool place(BlockIndex block);
 
-    /// Takes note that `place` has led nowhere, so the block waits until a neighbour is placed. That
-    /// neighbour must reach into the room that the block leaves, for else the block could drop back into it.
+    /// Records that placing the block led to a dead end, so it waits until a neighbour is placed. That neighbour
+    /// must take some of the room where the block was tried; otherwise the block could drop back into it.
     [[nodiscard]] bool postpone(BlockIndex block);
 
     /// Works out again how low a waiting block can lie, since its neighbours may have risen.
@@ -49,10 +50,10 @@ public:
         return partOf(room_[moment] - floors_[moment], ceiling_);
     }
 
-    /// The first stretch of `within` that unplaced blocks tie together. Nothing if all are placed.
+    /// The first stretch of `within` that is connected by the lives of unplaced blocks. Nothing if all are placed.
     [[nodiscard]] std::optional<Lifetime> firstOpenPart(Lifetime within) const;
 
-    /// The moment that ran out of room, if that was why a function failed. Asking forgets it.
+    /// The moment that ran out of room, if that was why a function failed. The call clears it.
     std::optional<Moment> takeOverfullMoment() { return std::exchange(overfull_, std::nullopt); }
 
 private:

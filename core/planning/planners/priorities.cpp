@@ -21,17 +21,28 @@ Priorities::Priorities(const Timeline& timeline, const Load& load, Preference pr
     for (const ItemIndex index : timeline.lives.indexes()) {
         scores_.add(preference.scoreOf(timeline.lives[index], load.shares[index]));
     }
-    std::ranges::sort(order_, comesFirst());
+    sortByScore(order_);
+}
+
+/// It sorts copies of the scores, since looking each one up would miss the cache on a large problem.
+void Priorities::sortByScore(std::span<ItemIndex> items) const {
+    std::vector<std::pair<double, ItemIndex>> keyed;
+    keyed.reserve(items.size());
+    for (const ItemIndex index : items) {
+        keyed.emplace_back(-scores_[index], index);
+    }
+    std::ranges::sort(keyed);
+    std::ranges::transform(keyed, items.begin(), [](const auto& entry) { return entry.second; });
 }
 
 void Priorities::promoteAbove(Bytes goal, const Problem& problem, const ItemOffsets& offsets) {
-    constexpr double promotion = 2;
+    constexpr double promotion = 2;  // As much as a life that is four times as long.
     const auto promoted = std::ranges::stable_partition(
         order_, [&](ItemIndex index) { return offsets[index] + problem.items[index].size <= goal; });
     for (const ItemIndex index : promoted) {
         scores_[index] += promotion;
     }
-    std::ranges::sort(promoted, comesFirst());
+    sortByScore(promoted);
     std::ranges::inplace_merge(order_, promoted.begin(), comesFirst());
 }
 

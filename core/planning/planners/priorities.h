@@ -1,12 +1,14 @@
 #pragma once
 
+#include <span>
+
 #include "core/planning/planners/geometry.h"
 #include "core/planning/planners/load.h"
 
 namespace arenascope::planners {
 
-/// A view on which items are hard to place, and so should lie low: the long, the large, and those alive when
-/// memory is tight. No one view suits every problem.
+/// Weights for a score that says how hard an item is to place. Hard items should go first and lie low: those
+/// that live long, are large, or are alive when memory is tight. No one set of weights suits every problem.
 struct Preference {
     double length = 0;     ///< What a doubling of the life is worth.
     double size = 0;       ///< What a doubling of the size is worth.
@@ -28,6 +30,7 @@ public:
 
 private:
     [[nodiscard]] auto comesFirst() const;
+    void sortByScore(std::span<ItemIndex> items) const;
 
     IndexedVector<ItemIndex, double> scores_;
     std::vector<ItemIndex> order_;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/base/bytes.h"
+#include "core/planning/planners/effort.h"
 
 namespace arenascope::planners {
 
@@ -27,11 +28,14 @@ public:
         }
     }
 
-    /// The lowest address from `from` on at which `size` bytes are not in the set.
-    [[nodiscard]] Bytes nextGap(Bytes from, Bytes size) const {
+    /// The lowest address from `from` on at which `size` bytes are not in the set. Adds to `work`.
+    [[nodiscard]] Bytes nextGap(Bytes from, Bytes size, Work& work) const {
+        constexpr Work workOfBisection = 12;
+        work += workOfBisection;
         auto range = std::ranges::upper_bound(ranges_, from, {}, &Range::end);
         for (; range != ranges_.end() && range->begin < from + size; ++range) {
             from = range->end;
+            ++work;
         }
         return from;
     }

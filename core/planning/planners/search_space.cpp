@@ -3,8 +3,8 @@
 namespace arenascope::planners {
 namespace {
 
-/// Any block can move up by a multiple of this. Nothing if one is pinned, or the alignments do not divide the
-/// largest.
+/// A distance by which every block can move up and stay aligned: the largest alignment. There is none if a
+/// block is pinned, or if some alignment does not divide the largest.
 std::optional<Bytes> freeShift(const Problem& problem) {
     Bytes largest = 1_B;
     for (const Item& item : problem.items) {

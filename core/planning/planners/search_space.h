@@ -26,7 +26,7 @@ class SearchSpace {
 public:
     SearchSpace(const Problem& problem, const Timeline& timeline, const Load& load);
 
-    /// It takes memory and time in proportion to the sum of the lifetimes.
+    /// The sum of the lengths of all lives. A search space takes memory and time in proportion to it.
     static std::int64_t sizeFor(const Timeline& timeline);
 
     [[nodiscard]] const Load& load() const { return load_; }
@@ -35,10 +35,10 @@ public:
     [[nodiscard]] std::size_t size() const { return blocks_.size(); }
     [[nodiscard]] IndexRange<BlockIndex> blocks() const { return blocks_.indexes(); }
 
-    /// The items that are no blocks.
+    /// The items of no bytes, which get no block.
     [[nodiscard]] const std::vector<ItemIndex>& emptyItems() const { return emptyItems_; }
 
-    /// The shortest lives first: they are placed last.
+    /// Sorted by rising length. Short lives are placed last, so a scan for an unplaced block ends early.
     [[nodiscard]] const std::vector<BlockIndex>& aliveAt(Moment moment) const { return alive_[moment]; }
 
     [[nodiscard]] IndexRange<BlockIndex> startingIn(Lifetime stretch) const {

@@ -1,5 +1,7 @@
 #include "core/planning/planners/skyline.h"
 
+#include "core/planning/planners/moment_tree.h"
+
 namespace arenascope::planners {
 namespace {
 
@@ -16,8 +18,8 @@ public:
         }
     }
 
-    /// A stretch between higher ones, near the last. Valleys do not affect each other, so taking them from
-    /// the left gives the same placement as taking the lowest first, and stays in the cache.
+    /// The leftmost stretch that lies between two higher ones. Valleys do not affect each other, so taking them
+    /// from the left gives the same placement as taking the lowest first, and it makes better use of the cache.
     Lifetime nextValley() {
         for (;;) {
             const auto [stretch, height] = ends_[cursor_];
@@ -73,49 +75,85 @@ private:
     Moment cursor_ = 0;
 };
 
+/// For each moment, the top of the highest pinned item.
+std::vector<Bytes> topsOfPins(const Problem& problem, const Timeline& timeline, Bytes grain) {
+    std::vector<Bytes> tree(2 * static_cast<std::size_t>(timeline.moments));
+    for (const ItemIndex index : problem.items.indexes()) {
+        if (const Item& item = problem.items[index]; item.pinned) {
+            const Bytes top = alignUp(*item.pinned + item.size, grain);
+            forNodesAcross(tree, timeline.lives[index], [&](Bytes& node) { node = std::max(node, top); });
+        }
+    }
+    for (std::size_t node = 2; node < tree.size(); ++node) {
+        tree[node] = std::max(tree[node], tree[node / 2]);
+    }
+    return {tree.begin() + timeline.moments, tree.end()};
+}
+
 }  // namespace
 
-Skyline::Skyline(const Problem& problem, const Timeline& timeline)
+Skyline::Skyline(const Problem& problem, const Timeline& timeline, Pins pins)
     : problem_(problem),
       timeline_(timeline),
       grain_(commonAlignment(problem)),
-      ground_(timeline.moments),
+      ground_(pins == Pins::AreTheGround ? topsOfPins(problem, timeline, grain_)
+                                         : std::vector<Bytes>(timeline.moments)),
       unplaced_(timeline) {
+    if (pins == Pins::AreObstacles && hasPins(problem)) {
+        obstacles_.emplace(timeline);
+    }
+    claims_.reserve(timeline.claims.size());
     for (const ItemIndex index : timeline.claims) {
         const Item& item = problem.items[index];
-        const Lifetime life = timeline.lives[index];
-        for (Moment moment = life.first; item.pinned && moment <= life.last; ++moment) {
-            ground_[moment] = std::max(ground_[moment], alignUp(*item.pinned + item.size, grain_));
+        claims_.push_back({timeline.lives[index], item.pinned ? 0_B : item.size, item.alignment});
+        if (obstacles_ && item.pinned && item.size > 0_B) {
+            obstacles_->add(timeline.lives[index], *item.pinned, *item.pinned + item.size);
         }
     }
 }
 
+Bytes Skyline::lowestOffset(const Claim& claim, Bytes floor) const {
+    const Bytes aligned = alignUp(floor, claim.alignment);
+    if (!obstacles_) {
+        return aligned;
+    }
+    TakenAddresses::Lists pinned;
+    obstacles_->collect(claim.life, pinned);
+    Work ignored = 0;
+    return nextFreeAddress(pinned, aligned, {claim.size, claim.alignment, {}, {}}, ignored);
+}
+
 ItemOffsets Skyline::place(const std::vector<ItemIndex>& order, const Observer& observer) {
-    ItemOffsets offsets(problem_.items.size());
+    std::vector<Bytes> offsetsByClaim(claims_.size());
     Outline outline(ground_);
     unplaced_.refill(order);
     for (std::size_t placed = 0; placed < order.size();) {
         const Lifetime stretch = outline.nextValley();
-        const ItemIndex index = unplaced_.takeBestWithin(stretch);
-        if (!index.valid()) {
+        const std::optional<std::int32_t> position = unplaced_.takeBestWithin(stretch);
+        if (!position) {
             outline.lift(stretch, stretch, outline.lowerNeighbour(stretch));
             continue;
         }
-        const Item& item = problem_.items[index];
-        if (item.pinned) {
-            offsets[index] = *item.pinned;
-        } else if (item.size > 0_B) {
-            offsets[index] = alignUp(outline.heightOf(stretch), item.alignment);
-            outline.lift(stretch, timeline_.lives[index], alignUp(offsets[index] + item.size, grain_));
+        Bytes& offset = offsetsByClaim[*position];
+        if (const Claim& claim = claims_[*position]; claim.size > 0_B) {
+            offset = lowestOffset(claim, outline.heightOf(stretch));
+            outline.lift(stretch, claim.life, alignUp(offset + claim.size, grain_));
         }
         ++placed;
         if (observer) {
+            const ItemIndex index = timeline_.claims[*position];
             observer({index,
-                      offsets[index],
+                      problem_.items[index].pinned.value_or(offset),
                       {},
                       "A valley of the skyline is filled next. Of the buffers whose life lies within it, "
                       "this one has the highest priority."});
         }
+    }
+    ItemOffsets offsets(problem_.items.size());
+    for (std::size_t position = 0; position < claims_.size(); ++position) {
+        const ItemIndex index = timeline_.claims[position];
+        offsets[index] = claims_[position].size > 0_B ? offsetsByClaim[position]
+                                                      : problem_.items[index].pinned.value_or(0_B);
     }
     return offsets;
 }

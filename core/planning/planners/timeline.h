@@ -6,7 +6,8 @@
 
 namespace arenascope::planners {
 
-/// A run of claims with no release among them. Memory is fullest at the end of one, so no other time matters.
+/// A run of claims with no release among them. Memory is fullest at the end of such a run, so planners need no
+/// finer measure of time.
 using Moment = std::int32_t;
 
 /// Both ends are included. Two items conflict exactly if their lifetimes share a moment.

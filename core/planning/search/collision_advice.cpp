@@ -14,7 +14,9 @@ namespace {
 
 /// Each depth that is tried costs a whole plan, so a large graph gets fewer.
 std::int32_t nearbyLayers(std::int32_t operators) {
-    return std::min(6, 6000 / std::max(operators, 1));
+    constexpr std::int32_t mostDepths = 6;  // Enough to get past one residual block.
+    constexpr std::int32_t mostPlannedOperators = 6000;  // A few tenths of a second.
+    return std::min(mostDepths, mostPlannedOperators / std::max(operators, 1));
 }
 
 bool isMemoryFault(const Finding& finding) {
@@ -53,7 +55,7 @@ Cure otherPlanner(const Schedule& schedule, const RuntimeTraits& runtime, const 
     return std::nullopt;
 }
 
-/// One more than `all` stands for any number that overshoots.
+/// Any number above `all` is given as `all` + 1.
 std::int32_t layersTrained(const PlanOptions& options, std::int32_t all) {
     if (!options.training.trainableOps.empty()) {
         return all - options.training.trainableOps.begin()->first.value;
@@ -62,7 +64,7 @@ std::int32_t layersTrained(const PlanOptions& options, std::int32_t all) {
     return given == 0 ? all : std::min(given, all + 1);
 }
 
-/// From the next number of layers up to all of them, or else down.
+/// Settings that train a few layers more, and then all layers. With a negative `direction`, a few layers less.
 std::vector<Setting> otherDepths(const Schedule& schedule, std::int32_t direction) {
     const PlanOptions& options = schedule.options;
     std::vector<Setting> settings;

@@ -13,15 +13,18 @@
 namespace arenascope {
 namespace {
 
+/// The search only estimates what a choice saves, so its plan may miss the budget. It then asks for the missing
+/// bytes and an eighth more. Each try costs a whole plan, and after the last it takes the lowest peak there is.
 constexpr int mostTriesForBudget = 3;
+constexpr int savingPerMargin = 8;
 
 PlanPtr placeIdeal(const ModelPtr& model, const PlanOptions& options, const IdealChoices& choices,
                    const std::stop_token& stop) {
     return placeSchedule(scheduleIdeal(model, options, choices), stop);
 }
 
-/// A lower peak of live bytes does not always pack into a smaller arena. So the plainer choices, down to
-/// those of TFLite Micro, are placed as well wherever their peak leaves them a chance.
+/// A lower peak of live bytes does not always pack into a smaller arena. So it also places the file's
+/// order, with and without sharing in place, whenever the peak of that is below the best arena so far.
 PlanPtr planIdealInference(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
     const GraphIndex entry = entryGraph(*model, options.shapes.signature);
     const Schedule inFileOrder = scheduleIdeal(model, options);
@@ -64,7 +67,7 @@ PlanPtr planIdealRecomputing(const ModelPtr& model, const PlanOptions& options, 
             return plan;
         }
         saving += plan->requiredBytes - available;
-        saving += saving / 8;  // The estimate fell short once, so ask for a little more.
+        saving += saving / savingPerMargin;
     }
     const PlanPtr lowest = placeIdeal(model, options, {.recomputed = search.lowest()}, stop);
     return lowest->requiredBytes < plain->requiredBytes ? lowest : plain;

@@ -12,7 +12,7 @@ namespace arenascope {
 namespace {
 
 /// The runtime puts each scratch buffer in the lowest gap that it fits, which need not be the gap meant for
-/// it. One gap for all the scratch of a step is enough however it goes about that.
+/// it. So all the scratch of a step is planned as one buffer, whose gap is enough in any order.
 void joinScratch(Schedule& schedule) {
     for (const Step& step : schedule.steps) {
         BufferId joined;
@@ -30,7 +30,8 @@ void joinScratch(Schedule& schedule) {
     }
 }
 
-/// Kept inputs go above all else, out of the reach of scratch, since the runtime believes them dead.
+/// The runtime believes that an input is dead after its last reader, and may put scratch on it. So inputs that
+/// must be kept go above everything else, where no scratch will be put.
 IndexedVector<BufferId, Bytes> offlineOffsets(Schedule& schedule, const OfflineRules& rules,
                                               const std::stop_token& stop) {
     const ArenaIndex head(0);

@@ -8,14 +8,22 @@
 namespace arenascope {
 namespace {
 
+/// Work counts the moves that a beam tries. This much takes a few tenths of a second, and is enough to search a
+/// narrow graph of some hundred operators in full.
 constexpr std::int64_t baseOrderWork = 3'000'000;
+/// A very large graph gets enough besides for a narrow beam to pass over each stretch.
 constexpr std::int64_t orderWorkPerTask = 50;
+/// Shared among the tasks, so that a sweep takes about the same time on any graph.
 constexpr std::size_t statesPerSweep = 50'000;
+/// Keeps a beam on a small graph from spending all the work in its first round.
 constexpr std::size_t widestBeam = 2048;
+/// Three sweeps with each of the two ways to cut the order. Each gains less than the one before.
 constexpr int mostSweeps = 6;
+/// Narrows the target to within 2 % of the range between the bound and the best peak.
 constexpr int mostBisections = 6;
 
-/// Finishes one branch before it starts the next. Stretches are too short to find that in a very wide graph.
+/// Finishes one branch before it starts the next. In a very wide graph the beam cannot find this order, because
+/// it sees only one stretch at a time.
 OperatorOrder depthFirstOrder(const OrderProblem& problem) {
     IndexedVector<OperatorIndex, bool> awaited(problem.tasks.size());
     for (const OrderProblem::Task& task : problem.tasks) {
@@ -44,7 +52,7 @@ OperatorOrder depthFirstOrder(const OrderProblem& problem) {
     return order;
 }
 
-/// No order goes below what one task needs by itself.
+/// The most bytes that one task needs by itself. No order can have a lower peak.
 Bytes largestTask(const OrderProblem& problem) {
     Bytes largest;
     for (const OperatorIndex op : problem.tasks.indexes()) {
@@ -85,7 +93,8 @@ public:
           width_(std::clamp<std::size_t>(statesPerSweep / problem.tasks.size(), 1, widestBeam)),
           workLeft_(baseOrderWork + orderWorkPerTask * std::ssize(problem.tasks)) {}
 
-    /// Sweeps alternate between two ways to cut the order, so that no cut stays in the way.
+    /// A task cannot move across the border of its stretch. So every other sweep shifts the borders by half a
+    /// stretch, and the search ends once neither kind of sweep gains anything.
     void improve(OperatorOrder& order) {
         const bool oneStretch = order.size() <= OrderBeam::longestStretch;
         int fruitless = 0;
@@ -102,7 +111,8 @@ private:
         Bytes peak;
     };
 
-    /// The highest go first, and one below what the others need anyway is left alone.
+    /// Takes the stretches by falling peak. A stretch is left alone if an earlier one could not be brought below
+    /// its peak, since lowering it would not lower the whole.
     bool improveStretches(OperatorOrder& order, std::size_t firstLength) {
         const OrderProfile profile(problem_, order);
         std::vector<Stretch> stretches;
@@ -123,8 +133,8 @@ private:
         return improved;
     }
 
-    /// A beam that ranks by peak puts off the large tasks. So where it was not exact, it runs again with
-    /// fixed targets, under which it ranks by live bytes.
+    /// A beam that ranks its states by peak tends to postpone the large tasks, and pays for that at the end. So
+    /// if it had to drop states, it runs again with fixed targets for the peak, and then ranks by live bytes.
     Bytes improveStretch(OperatorOrder& order, const OrderProfile& profile, const Stretch& stretch,
                          Bytes enough) {
         const OrderBeam beam(problem_, profile, order, stretch.first, stretch.past);

@@ -9,11 +9,12 @@ namespace arenascope {
 
 /// Reorders a stretch of an order, leaving what comes before and after it alone.
 ///
-/// The live bytes depend only on which tasks have run, so of all the ways to run one set of tasks it keeps
-/// the one with the lowest peak, and grows the sets one task at a time. That is exact until there are more
-/// sets of one size than the beam is wide; then only the most promising go on.
+/// The live bytes depend only on which tasks have run, and not on their order. So for each set of tasks it
+/// keeps only the order with the lowest peak, and it grows the sets one task at a time. The result is exact as
+/// long as the number of sets stays within the beam's width. Past that, only the best sets are kept.
 class OrderBeam {
 public:
+    /// A set of tasks then takes one cache line, and most networks for small devices are a single stretch.
     static constexpr std::size_t longestStretch = 512;
 
     OrderBeam(const OrderProblem& problem, const OrderProfile& profile, const OperatorOrder& order,
@@ -62,7 +63,7 @@ private:
     const OrderProblem& problem_;
     Bytes liveAtStart_;
     std::vector<LocalTask> tasks_;
-    std::unordered_map<std::int32_t, TaskSet> touchers_;  ///< For each block that dies in the stretch.
+    std::unordered_map<std::int32_t, TaskSet> touchers_;  ///< The tasks that use each block that dies here.
 };
 
 }  // namespace arenascope

@@ -8,6 +8,7 @@
 namespace arenascope {
 namespace {
 
+/// As in TFLite Micro. The real plan judges the order in the end, so other runtimes need no figure of their own.
 constexpr Bytes blockAlignment{16};
 
 /// Where the firmware gives memory for decompression, every decoding writes its weights to the start of it.
@@ -38,7 +39,7 @@ public:
     }
 
 private:
-    /// Gives the bytes that are new.
+    /// Returns the size of the new block, or 0 if the tensor has one already or needs none.
     Bytes addBlock(TensorIndex index) {
         const Tensor& tensor = graph_.tensors[index];
         if (blockOf_[index].valid() || tensor.isConstant() || tensor.variable || tensor.dynamic) {

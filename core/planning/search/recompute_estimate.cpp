@@ -6,6 +6,13 @@
 #include "core/planning/runtimes/ideal/work.h"
 
 namespace arenascope {
+namespace {
+
+/// The pressure sums the 16th power of each step's bytes, so a step 5 % below the peak counts less than half as
+/// much as the peak. A higher power would overflow a double on the largest sizes.
+constexpr int squaringsForPressure = 4;
+
+}  // namespace
 
 RecomputeEstimate::RecomputeEstimate(const TrainingGraph& training, bool gradientsAreHeld)
     : training_(training) {
@@ -49,8 +56,8 @@ void RecomputeEstimate::addGradients(bool gradientsAreHeld) {
     }
 }
 
-// Goes from the last step to the first: a value is then live from its first sighting to the step that makes
-// it.
+// This goes from the last step to the first. A value then becomes live when it is first seen to be read, and
+// stops being live at the step that makes it.
 RecomputeEstimate::Score RecomputeEstimate::scoreOf(const RecomputedOperators& recomputed) const {
     Score score;
     IndexedVector<TensorIndex, bool> isLive(sizes_.size());
@@ -76,7 +83,7 @@ RecomputeEstimate::Score RecomputeEstimate::scoreOf(const RecomputedOperators& r
         const Bytes during = live + gradients + (item.backward == nullptr ? facts.made - saved : 0_B);
         score.peak = std::max(score.peak, during);
         auto power = static_cast<double>(during.value);
-        for (int squarings = 0; squarings < 4; ++squarings) {
+        for (int squarings = 0; squarings < squaringsForPressure; ++squarings) {
             power *= power;
         }
         score.pressure += power;

@@ -13,8 +13,8 @@ public:
 
     struct Score {
         Bytes peak;
-        /// Grows with each step near the peak, so it falls even if a change lowers only one of two equal
-        /// peaks.
+        /// A sum over the steps, in which those near the peak weigh the most. Unlike the peak, it falls when a
+        /// change lowers only one of two equally high steps.
         double pressure = 0;
         double extraWork = 0;
     };

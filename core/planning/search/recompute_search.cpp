@@ -1,6 +1,7 @@
 #include "core/planning/search/recompute_search.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/planning/runtimes/ideal/work.h"
 #include "core/planning/search/order_problem.h"
@@ -8,8 +9,13 @@
 namespace arenascope {
 namespace {
 
-constexpr std::int64_t workPerDescent = 600'000;  ///< In operators looked at.
+/// Counted in operators looked at. It is some tens of milliseconds, and lets a network of 500 operators try
+/// each move about once.
+constexpr std::int64_t workPerDescent = 600'000;
+/// Each seed costs a descent, and the best result seldom comes from a seed that starts far behind.
 constexpr std::size_t seedsToImprove = 4;
+/// Some seeds keep only the results that are at most such a part of the largest, since those are cheap to keep.
+constexpr std::array smallPartsOfLargest{2, 4, 8, 16, 32};
 
 }  // namespace
 
@@ -59,7 +65,8 @@ std::vector<RecomputeSearch::Choice> RecomputeSearch::seeds() {
         largest = std::max(largest, estimate_.resultBytes(op));
     }
     std::vector<Choice> found;
-    // Keep one result after each `length` bytes of them, and any that is no larger than `small`.
+    // A seed keeps a result whenever `length` bytes of results have gone by, and also every result of at most
+    // `small` bytes. It recomputes the others.
     const auto addSeed = [&](Bytes length, Bytes small) {
         RecomputedOperators recomputed(none_.recomputed.size());
         Bytes segment;
@@ -71,10 +78,11 @@ std::vector<RecomputeSearch::Choice> RecomputeSearch::seeds() {
         }
         found.push_back(scored(std::move(recomputed)));
     };
+    // The best length is not known in advance, so each one tried is two thirds of the one before.
     for (Bytes length = total / 2; length > largest / 2 && !stop_.stop_requested(); length = length * 2 / 3) {
         addSeed(length, 0_B);
     }
-    for (const int parts : {2, 4, 8, 16, 32}) {
+    for (const int parts : smallPartsOfLargest) {
         addSeed(total, largest / parts);
     }
     std::ranges::stable_sort(found, {}, [](const Choice& choice) { return choice.score.peak; });
@@ -83,7 +91,8 @@ std::vector<RecomputeSearch::Choice> RecomputeSearch::seeds() {
     return found;
 }
 
-/// A move switches one operator, or two neighbours, which shifts the end of a segment.
+/// Makes every move that lowers the pressure, until none does. A move switches one operator between kept and
+/// recomputed, or two neighbours at once, which shifts the border of a segment.
 RecomputeSearch::Choice RecomputeSearch::descend(Choice choice, Bytes enough) {
     workLeft_ = workPerDescent;
     Choice best = choice;
@@ -107,8 +116,8 @@ RecomputeSearch::Choice RecomputeSearch::descend(Choice choice, Bytes enough) {
     return best;
 }
 
-/// Takes back what the allowed peak does not need: long runs of operators first, then single ones, the costly
-/// first.
+/// Stops recomputing operators as long as the peak stays within `allowed`. It tries long runs of operators
+/// first, and then single ones, starting with those that cost the most work.
 RecomputeSearch::Choice RecomputeSearch::prune(Choice choice, Bytes allowed) {
     workLeft_ = 2 * workPerDescent;
     const auto tryKeeping = [&](std::span<const OperatorIndex> operators) {

@@ -10,10 +10,10 @@ class RecomputeSearch {
 public:
     RecomputeSearch(const Model& model, const PlanOptions& options, std::stop_token stop);
 
-    /// The lowest peak that it finds, with no recomputation that does not serve it.
+    /// The choice with the lowest peak that it found. It recomputes nothing that this peak does not need.
     [[nodiscard]] const RecomputedOperators& lowest() const { return lowest_.recomputed; }
 
-    /// Little extra work that lowers the peak by about `saving`; `lowest` if that cannot be done.
+    /// A choice that lowers the peak by about `saving` with little extra work, or `lowest` if there is none.
     RecomputedOperators toSave(Bytes saving);
 
 private:
@@ -31,7 +31,7 @@ private:
     TrainingGraph training_;
     RecomputeEstimate estimate_;
     std::stop_token stop_;
-    std::vector<OperatorIndex> candidates_;  ///< Those that may run twice, rising.
+    std::vector<OperatorIndex> candidates_;  ///< The operators that may run twice, in their order.
     std::int64_t workLeft_ = 0;
     Choice none_;
     Choice lowest_;

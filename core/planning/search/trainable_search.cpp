@@ -10,8 +10,12 @@
 namespace arenascope {
 namespace {
 
+/// Bounds the depth of the recursion. A dive could not decide on more operators within its plans anyway.
 constexpr std::size_t mostCandidates = 256;
+/// Each try costs a whole plan, whose time grows with the graph. This keeps a dive to about a second.
 constexpr std::int64_t plannedOperatorsPerDive = 40'000;
+/// The limits of that for a very large graph, which should still try something, and for a tiny one.
+constexpr std::int64_t leastPlansPerDive = 8;
 constexpr std::int64_t mostPlansPerDive = 1000;
 
 class TrainableSearch {
@@ -24,8 +28,9 @@ public:
           stop_(std::move(stop)),
           bestWeights_(toBeat) {}
 
-    /// Taking the largest operators first may keep many activations for one early operator, and taking the
-    /// last first may spend the budget on small ones, so both get their turn.
+    /// It dives twice, because each order of the candidates has a weakness. Starting with the last operators
+    /// may spend the budget on small ones. Starting with the largest may pick an early operator, for which many
+    /// activations must be kept.
     PlanPtr run() {
         collectCandidates();
         if (!dive()) {
@@ -43,13 +48,13 @@ private:
     };
 
     void renewWork() {
-        plansLeft_ = std::clamp<std::int64_t>(plannedOperatorsPerDive / std::ssize(graph_.operators), 8,
+        plansLeft_ = std::clamp<std::int64_t>(plannedOperatorsPerDive / std::ssize(graph_.operators), leastPlansPerDive,
                                               mostPlansPerDive);
     }
 
     [[nodiscard]] bool exhausted() const { return plansLeft_ <= 0 || stop_.stop_requested(); }
 
-    /// The parts of each operator that fit by themselves, from the last operator on.
+    /// Finds the parts of each operator that fit when nothing else is trained, starting with the last operator.
     void collectCandidates() {
         renewWork();
         const TrainableOps allowed = weightedOperators(*model_, options_);
@@ -105,7 +110,8 @@ private:
         branch(position + 1, weights, undecided);
     }
 
-    /// Where planning is itself a search, the lower bound stands in for its result until a set is accepted.
+    /// The optimal planner is too slow to run for every try. Its lower bound is used here instead, and `accept`
+    /// makes the real plan.
     bool mayFit(const TrainableOps& operators) {
         --plansLeft_;
         PlanOptions options = options_;

@@ -1,3 +1,4 @@
+#include "core/planning/planners/interruptible.h"
 #include "tests/support/packing_problems.h"
 #include "tests/support/test_main.h"
 
@@ -115,6 +116,27 @@ private slots:
             for (const Planner planner : {Planner::FirstFit, Planner::Heap}) {
                 QVERIFY(place(planner, problem).offsets ==
                         place(planner, problem, [](const Decision&) {}).offsets);
+            }
+        }
+    }
+
+    /// With an observer every item is listed by name, and without one most are merged into ranges.
+    void crowdedOverlapsArePlacedAlikeWithAndWithoutAnObserver() {
+        for (std::uint32_t seed = 0; seed < 100; ++seed) {
+            std::mt19937 random(seed);
+            const Problem problem = randomProblem(random, {120, 60, 24, seed % 2 == 1, seed % 3 == 1, true});
+            const PackedOffsets offsets = place(Planner::Greedy, problem).offsets;
+            QVERIFY(offsets == place(Planner::Greedy, problem, [](const Decision&) {}).offsets);
+            QCOMPARE(faultIn(problem, offsets), "");
+        }
+    }
+
+    void anInterruptiblePlannerGivesItsUsualOffsets() {
+        for (std::uint32_t seed = 0; seed < 60; ++seed) {
+            const Problem problem = mixedProblem(seed);
+            for (const Planner planner : std::span(everyPlanner).first(5)) {
+                QVERIFY(planners::tryToPlace(planner, problem, planners::Timeline(problem), {0, {}, {}}) ==
+                        place(planner, problem).offsets);
             }
         }
     }

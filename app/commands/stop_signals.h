@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <csignal>
+#include <stop_token>
+
+namespace arenascope {
+
+/// For a command that has something worth keeping when it is stopped. While this lives, Ctrl-C, `kill` and the
+/// closing of the terminal only ask the work to stop. A second Ctrl-C ends the program at once; the other two
+/// signals often come twice by themselves.
+class StopSignals {
+public:
+    StopSignals();
+    StopSignals(const StopSignals&) = delete;
+    StopSignals& operator=(const StopSignals&) = delete;
+    ~StopSignals();
+
+    [[nodiscard]] static std::stop_token token();
+
+    /// The signal that asked for the stop, or 0.
+    [[nodiscard]] static int received();
+
+    /// Ends the program as that signal would have, so that a calling script stops too.
+    static void endProgram();
+
+private:
+    static constexpr std::array numbers{SIGINT, SIGTERM, SIGHUP};
+    std::array<void (*)(int), numbers.size()> before_{};
+};
+
+}  // namespace arenascope
