@@ -2,9 +2,10 @@
 
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
-#include "core/reports/comparison_report.h"
+#include "core/reports/firmware/firmware_comparison_report.h"
 #include "core/reports/survey_report.h"
 #include "core/workflows/compare.h"
+#include "core/workflows/firmware/open_firmware.h"
 
 namespace arenascope {
 namespace {
@@ -12,24 +13,32 @@ namespace {
 class CompareCommand : public Command {
 public:
     explicit CompareCommand(Flags& flags) {
-        flags.input("FILE", input_, "A model, a saved plan or a list of buffers", Flags::Required);
-        flags.input("BASE", base_,
-                    "What to compare it with; without one, all runtimes and planners are listed");
+        flags.input("FILE", input_, "A model, a saved plan or firmware, or a list of buffers",
+                    Flags::Required);
+        flags.inputs(
+            "BASE", others_,
+            "What to compare it with; without one, all runtimes and planners are listed. The further "
+            "models of a firmware stand before it");
         flags.value(
-            "--max-growth", "SIZE|N%", [this](const std::string& text) { limit_.emplace(text); },
+            "--max-growth", "SIZE|N%", [this](const std::string& text) { ramLimit_.emplace(text); },
             "End with 1 if FILE requires more than this beyond BASE");
+        flags.value(
+            "--max-flash-growth", "SIZE|N%", [this](const std::string& text) { flashLimit_.emplace(text); },
+            "The same for the flash that the models take");
+        declarePlannerCommand(flags, command_);
         flags.outputs("-o,--output", outputs_, "Write the result as .json, .md or .txt; may be repeated");
         declarePlanFlags(flags, options_);
     }
 
     ExitStatus run() override {
-        require(!limit_ || !base_.empty(), "--max-growth needs a BASE to compare with");
+        require(!ramLimit_ || !others_.empty(), "--max-growth needs a BASE to compare with");
+        require(!flashLimit_ || !others_.empty(), "--max-flash-growth needs a BASE to compare with");
         for (const Path& output : outputs_) {
             const std::string extension = extensionOf(output);
             require(extension == ".json" || extension == ".md" || extension == ".txt",
                     "{}: a comparison is written as .json, .md or .txt", output.string());
         }
-        const std::string failure = base_.empty() ? survey() : compare();
+        const std::string failure = others_.empty() ? survey() : compare();
         if (!failure.empty()) {
             throw RunError(fmt::format("{}: {}", input_.string(), failure));
         }
@@ -37,24 +46,42 @@ public:
     }
 
 private:
-    // These two give the reason why a check failed, if one did.
+    // These give the reason why a check failed, if one did.
 
     [[nodiscard]] std::string survey() const {
-        const Survey survey = surveyFile(input_, options_);
+        require(!isFirmware({input_}), "{}: a firmware needs a BASE to compare with", input_.string());
+        const Survey survey = surveyFile(input_, options_, command_);
         publish(surveyPage(survey), surveyJson(survey));
         const auto fits = [](const SurveyRow& row) { return !row.verdict || row.verdict->fit == Fit::Fits; };
         return std::ranges::any_of(survey.rows, fits) ? "" : "no plan fits the budget";
     }
 
     [[nodiscard]] std::string compare() const {
-        const Comparison comparison = compareFiles(input_, base_, options_);
-        const auto maxGrowth =
-            limit_ ? std::optional(limit_->of(comparison.before->requiredBytes)) : std::nullopt;
-        publish(comparisonPage(comparison, maxGrowth), comparisonJson(comparison, maxGrowth));
-        if (const auto& verdict = comparison.after->verdict; verdict && verdict->fit != Fit::Fits) {
-            return verdict->summary;
+        std::vector<Path> files{input_};
+        files.insert(files.end(), others_.begin(), others_.end() - 1);
+        const Path& base = others_.back();
+        if (isFirmware(files) || isFirmware({base})) {
+            require(!command_, "--planner-command takes one model");
+            const FirmwareComparison comparison = compareFirmwareFiles(files, base, options_);
+            return conclude(comparison, comparison.flash, comparison.after.verdict);
         }
-        return maxGrowth ? growthFailure(comparison, *maxGrowth) : "";
+        const Comparison comparison = compareFiles(input_, base, options_, command_);
+        // A plan of an earlier release knows only its model's constants, which are less than its file.
+        const Schedule& before = comparison.before->schedule;
+        require(!flashLimit_ || before.model || before.origin.fileBytes > 0_B,
+                "{}: it does not tell the size of a model's file; plan the base again", base.string());
+        return conclude(comparison, flashChange(comparison), comparison.after->verdict);
+    }
+
+    /// For a comparison of plans or of firmwares.
+    [[nodiscard]] std::string conclude(const auto& comparison, const SizeChange& flash,
+                                       const std::optional<Verdict>& verdict) const {
+        const auto bytesOf = [](const std::optional<GrowthLimit>& limit, const SizeChange& change) {
+            return limit ? std::optional(limit->of(change.before)) : std::nullopt;
+        };
+        const GrowthLimits limits{bytesOf(ramLimit_, comparison.required), bytesOf(flashLimit_, flash)};
+        publish(comparisonPage(comparison, limits), comparisonJson(comparison, limits));
+        return verdict && verdict->fit != Fit::Fits ? verdict->summary : growthFailure(comparison, limits);
     }
 
     void publish(const Page& page, const std::string& json) const {
@@ -67,8 +94,10 @@ private:
     }
 
     Path input_;
-    Path base_;
-    std::optional<GrowthLimit> limit_;
+    std::vector<Path> others_;
+    std::optional<GrowthLimit> ramLimit_;
+    std::optional<GrowthLimit> flashLimit_;
+    std::optional<PlannerCommand> command_;
     std::vector<Path> outputs_;
     PlanOptions options_;
 };

@@ -7,7 +7,9 @@
 #include "core/planning/options/option_flags.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/search/plan_model.h"
+#include "core/reports/firmware/firmware_report.h"
 #include "core/reports/plan_sections.h"
+#include "core/workflows/firmware/open_firmware.h"
 #include "core/workflows/remedies/training_config_plan.h"
 
 namespace arenascope {
@@ -37,12 +39,17 @@ class FitCommand : public Command {
 public:
     explicit FitCommand(Flags& flags) {
         flags.input("MODEL", input_, "A circle or tflite model", Flags::Required);
+        flags.inputs("MORE", files_, "Further models of the same firmware, in the order of allocation");
         flags.output("-o,--output", config_, "Write onert-micro's config file for the operators to train");
         declarePlanFlags(flags, options_);
     }
 
     ExitStatus run() override {
         require(options_.budget.limitsRam(), "fit needs --budget SIZE, --bank NAME=SIZE or --board NAME");
+        files_.insert(files_.begin(), input_);
+        if (files_.size() > 1) {
+            return fitTogether();
+        }
         const ModelPtr model = loadModel(input_);
         if (!config_.empty()) {
             requireTrainingConfig(*model, options_);
@@ -57,6 +64,13 @@ public:
     }
 
 private:
+    [[nodiscard]] ExitStatus fitTogether() const {
+        require(config_.empty(), "a config file for training is written for one model");
+        const FirmwareFit fit = fitFirmware(loadModels(files_), options_);
+        fmt::print("{}", pageAsText(firmwareFitPage(fit, files_)));
+        return failureOf(fit.given, false).empty() ? ExitStatus::Done : ExitStatus::CheckFailed;
+    }
+
     void printRemedy(std::size_t number, const Remedy& remedy) const {
         fmt::print("{:>3}. {}: {}{}\n     {}; {}\n     {}\n", number, remedy.title,
                    exactSize(remedy.requiredBytes), remedy.estimated ? ", estimate" : "", remedy.cost,
@@ -98,6 +112,7 @@ private:
     }
 
     Path input_;
+    std::vector<Path> files_;
     Path config_;
     PlanOptions options_;
 };

@@ -29,10 +29,13 @@ void Flags::repeated(const std::string& name, const std::string& placeholder, co
         within(name, [&] { std::ranges::for_each(texts, add); });
         return true;
     };
-    command_->add_option(name, CLI::callback_t(addAll), help)
-        ->type_name(placeholder)
-        ->take_all()
-        ->group(group_);
+    CLI::Option* option = command_->add_option(name, CLI::callback_t(addAll), help)
+                              ->type_name(placeholder)
+                              ->take_all()
+                              ->group(group_);
+    if (!name.starts_with('-')) {
+        option->expected(-1);  // It takes all the positional arguments that are left.
+    }
 }
 
 void Flags::input(const std::string& name, Path& value, const std::string& help, Presence presence) {

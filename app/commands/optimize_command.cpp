@@ -15,6 +15,7 @@
 #include "core/reports/plan_sections.h"
 #include "core/workflows/open_plan.h"
 #include "core/workflows/optimize.h"
+#include "core/workflows/strip.h"
 
 namespace arenascope {
 namespace {
@@ -89,6 +90,8 @@ public:
         flags.output("-o,--output", output_, "The model to write; .cc, .c or .h for a C array",
                      Flags::Required);
         flags.output("--self-test", selfTestFile_, "A C file that checks the model's outputs on the device");
+        flags.toggle("--strip", strips_,
+                     "Drop what TFLite Micro never reads, and store equal constants once");
         flags.toggle("--tile", tiles_, "Compute the largest tensors in strips, for a smaller arena");
         flags.value(
             "--max-extra-work", "N%",
@@ -112,8 +115,11 @@ public:
                 model, options_, {.mostExtraWork = mostExtraWork_.value_or(TileOptions().mostExtraWork)},
                 progressOnTerminal());
         }
-        const Optimization result =
+        Optimization result =
             front_ ? verifiedTiling(*front_, front_->chosen) : optimizeModel(model, options_);
+        if (strips_) {
+            result = stripped(std::move(result));
+        }
         const auto selfTest =
             selfTestFile_.empty() ? std::nullopt : std::optional(selfTestOf(model, options_));
         const ConstData bytes = result.model->file.bytes;
@@ -174,6 +180,7 @@ private:
     Path output_;
     Path selfTestFile_;
     PlanOptions options_;
+    bool strips_ = false;
     bool tiles_ = false;
     std::optional<double> mostExtraWork_;
     std::optional<TilingFront> front_;

@@ -1,10 +1,13 @@
+#include <algorithm>
 #include <fmt/format.h>
 
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
-#include "core/planning/verdict.h"
+#include "core/formats/arena_csv.h"
+#include "core/reports/firmware/firmware_report.h"
 #include "core/reports/summary.h"
 #include "core/reports/text_report.h"
+#include "core/workflows/firmware/open_firmware.h"
 #include "core/workflows/open_plan.h"
 
 #if ARENASCOPE_GUI
@@ -28,6 +31,10 @@ bool isDrawnReport(const Path& file) {
     return ARENASCOPE_GUI && (extension == ".svg" || extension == ".png" || extension == ".pdf");
 }
 
+bool isArenaCsv(const Path& file) {
+    return lowerCase(file.string()).ends_with(arenaCsvSuffix);
+}
+
 std::string reportContent(const OpenedPlan& opened, const Path& file) {
 #if ARENASCOPE_GUI
     if (isDrawnReport(file)) {
@@ -40,10 +47,17 @@ std::string reportContent(const OpenedPlan& opened, const Path& file) {
 class PlanCommand : public Command {
 public:
     explicit PlanCommand(Flags& flags) {
-        flags.input("FILE", input_, "A model, a saved plan (.json) or a list of buffers (.csv)",
+        flags.input("FILE", input_, "A model, a saved plan or firmware (.json), or a list of buffers (.csv)",
                     Flags::Required);
+        flags.inputs("MODEL", files_, "Further models of the same firmware, in the order of allocation");
         flags.outputs("-o,--output", outputs_, "Write a report; may be repeated: " + reportSuffixes());
         flags.toggle("--strict", strict_, "End with 1 on an error finding, or on a size that is not known");
+        flags.input("--offsets", offsets_,
+                    "Check your own offsets: a CSV file with the columns id and offset");
+        flags.value(
+            "--arena", "NAME", [this](const std::string& name) { arena_ = name; },
+            "The arena that --offsets and a .minimalloc.csv report are about, if there are several");
+        declarePlannerCommand(flags, command_);
         declarePlanFlags(flags, options_);
     }
 
@@ -52,22 +66,62 @@ public:
             require(isTextReport(output) || isDrawnReport(output),
                     "{}: no report has this extension; choose from {}", output.string(), reportSuffixes());
         }
-        const OpenedPlan opened = openPlan(input_, options_);
-        for (const Path& output : outputs_) {
-            writeFile(output, reportContent(opened, output));
-        }
-        fmt::print("{}", planSummary(*opened.plan));
-        if (const std::string failure = failureOf(*opened.plan, strict_); !failure.empty()) {
-            const bool remediable = opened.model && opened.plan->verdict && opened.plan->verdict->lacksRam();
-            throw RunError(fmt::format("{}: {}{}", input_.string(), failure,
-                                       remediable ? "; `arenascope fit` lists ways to need less" : ""));
-        }
+        files_.insert(files_.begin(), input_);
+        isFirmware(files_) ? planTogether() : planAlone();
         return ExitStatus::Done;
     }
 
 private:
+    void planAlone() const {
+        require(!command_ || offsets_.empty(), "give either --offsets or --planner-command, not both");
+        require(arena_.empty() || !offsets_.empty() || std::ranges::any_of(outputs_, isArenaCsv),
+                "--arena goes with --offsets, or with a {} report", arenaCsvSuffix);
+        OpenedPlan opened = openPlan(input_, options_);
+        if (command_) {
+            opened.plan = withPlanner(*opened.plan, *command_);
+        } else if (!offsets_.empty()) {
+            opened.plan = withOffsetsFrom(*opened.plan, offsets_, arena_);
+        }
+        const Schedule& schedule = opened.plan->schedule;
+        for (const Path& output : outputs_) {
+            writeFile(output, isArenaCsv(output) ? arenaCsv(schedule, plannedArenaNamed(schedule, arena_))
+                                                 : reportContent(opened, output));
+        }
+        fmt::print("{}", planSummary(*opened.plan));
+        // Whoever brings offsets wants them checked.
+        const bool isStrict = strict_ || ((command_ || !offsets_.empty()) && opened.plan->hasErrors());
+        failIf(input_.string(), failureOf(*opened.plan, isStrict),
+               opened.model ? opened.plan->verdict : std::nullopt);
+    }
+
+    void planTogether() const {
+        require(!command_ && offsets_.empty() && arena_.empty(),
+                "--offsets, --arena and --planner-command take one model");
+        const auto [firmware, models] = openFirmware(files_, options_);
+        for (const Path& output : outputs_) {
+            writeFile(output, firmwareReport(firmware, output));
+        }
+        fmt::print("{}", pageAsText(firmwarePage(firmware)));
+        failIf(firmwareName(firmware), failureOf(firmware, strict_),
+               models.empty() ? std::nullopt : firmware.verdict);
+    }
+
+    /// `ofModels` is the verdict, if `fit` could take the same files.
+    static void failIf(const std::string& name, const std::string& failure,
+                       const std::optional<Verdict>& ofModels) {
+        if (!failure.empty()) {
+            throw RunError(fmt::format(
+                "{}: {}{}", name, failure,
+                ofModels && ofModels->lacksRam() ? "; `arenascope fit` lists ways to need less" : ""));
+        }
+    }
+
     Path input_;
+    std::vector<Path> files_;
     std::vector<Path> outputs_;
+    Path offsets_;
+    std::string arena_;
+    std::optional<PlannerCommand> command_;
     bool strict_ = false;
     PlanOptions options_;
 };

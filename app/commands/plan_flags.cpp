@@ -55,4 +55,11 @@ std::shared_ptr<const Path> declarePlanFlags(Flags& flags, PlanOptions& options)
     return boardTable;
 }
 
+void declarePlannerCommand(Flags& flags, std::optional<PlannerCommand>& command) {
+    flags.value(
+        "--planner-command", "COMMAND",
+        [&command](const std::string& text) { command = PlannerCommand{text}; },
+        "Your own planner: a shell command that reads MiniMalloc's CSV and prints id,offset");
+}
+
 }  // namespace arenascope

@@ -9,6 +9,8 @@
 #include "core/formats/plan_json.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/search/plan_model.h"
+#include "core/workflows/firmware/open_firmware.h"
+#include "core/workflows/firmware/run_firmware.h"
 
 namespace arenascope {
 namespace {
@@ -30,6 +32,7 @@ class RunCommand : public Command {
 public:
     explicit RunCommand(Flags& flags) : files_(flags.files()) {
         flags.input("model", model_, "A circle or tflite model", Flags::Required);
+        flags.inputs("more", moreModels_, "Further models of the same firmware, to run in turn in one arena");
         flags.inputs("--input", inputs_,
                      "One for each input: .npy, raw .bin, PNG or JPEG; default: seeded random data");
         flags.choice<PixelRange>(
@@ -49,6 +52,9 @@ public:
         require(!dump_ || !outputFolder_.empty(), "--dump needs --output-dir");
         require(savedPlan_.empty() || options_ == PlanOptions(),
                 "--plan brings its own plan options; leave them out");
+        if (!moreModels_.empty()) {
+            return runInTurn();
+        }
         const ModelPtr model = loadModel(model_);
         const PlanPtr plan = savedPlan_.empty() ? planModel(model, options_) : loadPlan(savedPlan_, model);
         require(!plan->schedule.training, "`run` takes an inference plan; use `train` for training");
@@ -67,6 +73,63 @@ public:
     }
 
 private:
+    [[nodiscard]] ExitStatus runInTurn() const {
+        require(savedPlan_.empty() && !dump_ && !repeat_, "--plan, --dump and --repeat take one model");
+        std::vector<Path> files{model_};
+        files.insert(files.end(), moreModels_.begin(), moreModels_.end());
+        const Firmware firmware = planFirmware(loadModels(files), options_);
+        FirmwareRun run(firmware, {.check = check_, .maxRounds = maxRounds_.value_or(limits::loopRounds)});
+        setInputs(run, files.size());
+        run.runRound();
+        for (std::size_t model = 0; model < files.size(); ++model) {
+            fmt::print("model {}   {}\n", model, printable(firmware.nameOf(model)));
+            for (std::size_t index = 0; index < run.outputsOf(model).size(); ++index) {
+                reportOutput(run.executionOf(model), index, run.outputsOf(model)[index],
+                             fmt::format("model{}_", model));
+            }
+        }
+        if (firmware.shared) {
+            fmt::print("memory    one head of {} for all\n", exactSize(firmware.shared->head));
+        }
+        if (!check_) {
+            if (firmware.hasErrors) {
+                fmt::print(stderr, "warning: the firmware has an error, which `arenascope plan` tells\n");
+            }
+            return ExitStatus::Done;
+        }
+        run.runRound();
+        for (const std::string& fault : run.faults()) {
+            fmt::print(stderr, "check failed: {}\n", printable(fault));
+        }
+        if (!run.faults().empty()) {
+            return ExitStatus::CheckFailed;
+        }
+        fmt::print(
+            "check     in two rounds, every step read the bytes that it should, and each model gave what it "
+            "gives alone\n");
+        return ExitStatus::Done;
+    }
+
+    /// The files go to the first model's inputs, then to the second's, and so on.
+    void setInputs(FirmwareRun& run, std::size_t models) const {
+        std::vector<std::pair<std::size_t, std::size_t>> slots;
+        for (std::size_t model = 0; model < models; ++model) {
+            for (std::size_t index = 0; index < entryOf(run.executionOf(model)).inputs.size(); ++index) {
+                slots.emplace_back(model, index);
+            }
+        }
+        require(inputs_.empty() || inputs_.size() == slots.size(),
+                "the models have {}, but --input is given {}", counted(std::ssize(slots), "input"),
+                counted(std::ssize(inputs_), "time"));
+        for (std::size_t file = 0; file < inputs_.size(); ++file) {
+            const auto [model, index] = slots[file];
+            const TensorInput input = load(inputs_[file], run.executionOf(model).inputTensor(index));
+            run.setInput(model, index, input.data);
+            fmt::print("input {} of model {}  {}{}{}\n", index, model, inputs_[file].string(),
+                       input.conversion.empty() ? "" : ", ", input.conversion);
+        }
+    }
+
     static const Graph& entryOf(const Execution& execution) {
         return execution.plan().schedule.model->graphs[execution.plan().schedule.entry];
     }
@@ -117,18 +180,22 @@ private:
         }
     }
 
-    void reportOutputs(const Execution& execution) const {
+    void reportOutput(const Execution& execution, std::size_t index, const Array& output,
+                      std::string_view filePrefix) const {
         const Graph& graph = entryOf(execution);
-        for (std::size_t index = 0; index < graph.outputs.size(); ++index) {
-            const Array output = execution.output(index);
-            Tensor tensor = graph.tensors[graph.outputs[index]];
-            tensor.shape = output.shape;
-            fmt::print("output {}  {}  {}{}\n", index, tensor.description(),
-                       tensor.quantization.present() ? "as real values: " : "",
-                       valuesInBrief(realValues(tensor, output.data)));
-            if (!outputFolder_.empty()) {
-                save(fmt::format("output{}.npy", index), output);
-            }
+        Tensor tensor = graph.tensors[graph.outputs[index]];
+        tensor.shape = output.shape;
+        fmt::print("output {}  {}  {}{}\n", index, tensor.description(),
+                   tensor.quantization.present() ? "as real values: " : "",
+                   valuesInBrief(realValues(tensor, output.data)));
+        if (!outputFolder_.empty()) {
+            save(fmt::format("{}output{}.npy", filePrefix, index), output);
+        }
+    }
+
+    void reportOutputs(const Execution& execution) const {
+        for (std::size_t index = 0; index < entryOf(execution).outputs.size(); ++index) {
+            reportOutput(execution, index, execution.output(index), "");
         }
         fmt::print("memory    {} in the plan's arenas; {} of host scratch outside them\n",
                    exactSize(execution.plan().totalBytes), roundedSize(execution.hostScratch()));
@@ -162,6 +229,7 @@ private:
 
     const CommandFiles& files_;
     Path model_;
+    std::vector<Path> moreModels_;
     Path savedPlan_;
     Path outputFolder_;
     std::vector<Path> inputs_;

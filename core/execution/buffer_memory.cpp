@@ -7,10 +7,11 @@
 
 namespace arenascope {
 
-BufferMemory::BufferMemory(const Plan& plan, Bytes limit)
+BufferMemory::BufferMemory(const Plan& plan, Bytes limit, MutableData lentArena)
     : plan_(plan),
       roots_(rootsOf(plan.schedule)),
       arenas_(plan.arenas.size()),
+      lentArena_(lentArena),
       blocks_(roots_.size()),
       tails_(roots_.size()),
       trained_(roots_.size()),
@@ -23,7 +24,11 @@ BufferMemory::BufferMemory(const Plan& plan, Bytes limit)
         }
     }
     for (const ArenaIndex arena : arenas_.indexes()) {
-        allocate(arenas_[arena], plan.arenas[arena].bytes);
+        if (arena != ArenaIndex(0) || lentArena.empty()) {
+            allocate(arenas_[arena], plan.arenas[arena].bytes);
+        } else {
+            require(lentArena.size() >= plan.arenas[arena].bytes.count(), "the lent arena is too small");
+        }
     }
     for (const BufferId id : roots_.indexes()) {
         if (roots_[id] == id) {
@@ -46,7 +51,8 @@ void BufferMemory::bind(BufferId root) {
     const Buffer& buffer = plan_.schedule.buffers[root];
     const Tensor* tensor = plan_.schedule.tensorOf(root);
     if (buffer.arena.valid()) {
-        const ConstData arena(arenas_[buffer.arena].get(), plan_.arenas[buffer.arena].bytes.count());
+        const Block& own = arenas_[buffer.arena];
+        const ConstData arena(own ? own.get() : lentArena_.data(), plan_.arenas[buffer.arena].bytes.count());
         tails_[root] = arena.subspan(plan_.offsets[root].count());
     } else if (buffer.storage == Storage::Constant && !trained_[root]) {
         tails_[root] = tensor != nullptr ? tensor->data : ConstData();

@@ -9,8 +9,8 @@ namespace arenascope {
 /// The bytes behind a plan: its arenas, and a block of the host's for each buffer that lies in none.
 class BufferMemory {
 public:
-    /// Refuses to take more than `limit`.
-    BufferMemory(const Plan& plan, Bytes limit);
+    /// Refuses to take more than `limit`. Unless `lentArena` is empty, the first arena lies in it.
+    BufferMemory(const Plan& plan, Bytes limit, MutableData lentArena = {});
 
     /// `size` bytes from the buffer's address, checked against its arena. A dynamic buffer grows to fit, and
     /// then loses its content.
@@ -46,6 +46,7 @@ private:
     const Plan& plan_;
     IndexedVector<BufferId, BufferId> roots_;
     IndexedVector<ArenaIndex, Block> arenas_;
+    MutableData lentArena_;
     IndexedVector<BufferId, Block> blocks_;
     IndexedVector<BufferId, ConstData>
         tails_;  ///< From each root's address to the end of its arena or block.

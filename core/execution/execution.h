@@ -13,6 +13,9 @@ struct ExecutionOptions {
     std::int64_t maxRounds = limits::loopRounds;
     Hyperparameters hyperparameters;
     Bytes memoryLimit = limits::runMemory;
+    /// The caller's bytes for the plan's first arena, which must outlive the execution. If empty, it has its
+    /// own.
+    MutableData lentArena;
 };
 
 /// A step read bytes that did not hold its operand's value.

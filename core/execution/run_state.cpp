@@ -12,7 +12,7 @@ RunState::RunState(const Plan& plan, const ExecutionOptions& options)
     : plan(plan),
       schedule(plan.schedule),
       options(options),
-      memory(plan, options.memoryLimit),
+      memory(plan, options.memoryLimit, options.lentArena),
       model(*schedule.model) {
     detachFromFile(model.file);
     for (const BufferId id : memory.carried()) {

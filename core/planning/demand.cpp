@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/planning/banks.h"
 #include "core/planning/options/runtime_traits.h"
 
 namespace arenascope {
@@ -10,14 +11,11 @@ namespace {
 /// Each arena and each part outside them, which a runtime allocates one by one.
 std::vector<Piece> separatePieces(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
-    const std::vector<Bank>& banks = schedule.options.budget.banks;
     std::vector<Piece> pieces;
     for (const ArenaIndex arena : plan.arenas.indexes()) {
         const std::string& name = schedule.arenas[arena].name;
-        const bool isMadeForBank = traitsOf(schedule.options).placesBuffersInBanks &&
-                                   std::ranges::count(banks, name, &Bank::name) > 0;
-        pieces.push_back(
-            {{isMadeForBank ? "buffers" : name}, plan.arenas[arena].bytes, isMadeForBank ? name : ""});
+        const bool isBound = isMadeForBank(schedule, arena);
+        pieces.push_back({{isBound ? "buffers" : name}, plan.arenas[arena].bytes, isBound ? name : ""});
     }
     for (const OutsidePart& part : plan.outside) {
         pieces.push_back({{part.name}, part.bytes});
@@ -52,6 +50,15 @@ std::string settingOf(const Schedule& schedule) {
 
 }  // namespace
 
+std::vector<Piece> splitPieces(Bytes headPart, Bytes tailPart) {
+    return {{{std::string(headPiece)}, headPart}, {{std::string(tailPiece)}, tailPart}};
+}
+
+bool isMadeForBank(const Schedule& schedule, ArenaIndex arena) {
+    return traitsOf(schedule.options).placesBuffersInBanks &&
+           std::ranges::count(schedule.options.budget.banks, schedule.arenas[arena].name, &Bank::name) > 0;
+}
+
 Demand demandOf(const Plan& plan) {
     Demand demand{.whole = {.bytes = plan.requiredBytes},
                   .apart = separatePieces(plan),
@@ -60,12 +67,13 @@ Demand demandOf(const Plan& plan) {
                   .faulty = plan.hasErrors(),
                   .doubt = doubtAbout(plan),
                   .setting = settingOf(plan.schedule)};
-    if (traitsOf(plan.schedule.options).hasOneBlock) {
-        demand.apart.clear();
-        demand.whole.holds = {"head", "tail"};
-    }
     for (const Piece& piece : demand.apart) {
         demand.whole.holds.push_back(piece.holds.front());
+    }
+    if (traitsOf(plan.schedule.options).hasOneBlock) {
+        const auto& split = plan.schedule.split;
+        demand.whole.holds = {std::string(headPiece), std::string(tailPiece)};
+        demand.apart = split ? splitPieces(split->headPart(plan.totalBytes), split->tailPart) : Layout();
     }
     for (const ArenaIndex arena : plan.arenas.indexes()) {
         demand.uncertainty +=

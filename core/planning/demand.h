@@ -4,6 +4,16 @@
 
 namespace arenascope {
 
+/// The names of the two ends of a runtime's one block, in `Piece::holds`.
+constexpr std::string_view headPiece = "head";
+constexpr std::string_view tailPiece = "tail";
+
+/// The head comes first, since the kernels work in it.
+std::vector<Piece> splitPieces(Bytes headPart, Bytes tailPart);
+
+/// Whether the arena holds the single buffers that were chosen for the bank of its name.
+bool isMadeForBank(const Schedule& schedule, ArenaIndex arena);
+
 /// What the plan asks of a device. Its arenas must have been measured, and its findings made.
 Demand demandOf(const Plan& plan);
 

@@ -7,6 +7,18 @@
 namespace arenascope {
 namespace {
 
+/// An arena that repeats another follows it. `tops` are the sizes of the planned arenas.
+void followMirrors(const Schedule& schedule, const IndexedVector<ArenaIndex, Bytes>& tops,
+                   IndexedVector<BufferId, Bytes>& offsets) {
+    for (const Arena& arena : schedule.arenas) {
+        if (arena.mirror) {
+            for (const auto& [buffer, model, copy] : arena.mirror->images) {
+                offsets[buffer] = offsets[model] + tops[arena.mirror->source] * copy;
+            }
+        }
+    }
+}
+
 Offsets plannedOffsets(const Schedule& schedule, const std::stop_token& stop) {
     Offsets offsets;
     offsets.ofBuffers.resize(schedule.buffers.size());
@@ -20,13 +32,7 @@ Offsets plannedOffsets(const Schedule& schedule, const std::stop_token& stop) {
             tops[arena] = std::max(tops[arena], placement.offsets[item] + problem.items[item].size);
         }
     }
-    for (const Arena& arena : schedule.arenas) {
-        if (arena.mirror) {
-            for (const auto& [buffer, model, copy] : arena.mirror->images) {
-                offsets.ofBuffers[buffer] = offsets.ofBuffers[model] + tops[arena.mirror->source] * copy;
-            }
-        }
-    }
+    followMirrors(schedule, tops, offsets.ofBuffers);
     return offsets;
 }
 
@@ -84,6 +90,21 @@ PlanPtr withPlanner(const Plan& plan, Planner planner, const std::stop_token& st
     Schedule schedule = plan.schedule;
     schedule.options.runtime.planner = planner;
     return placeSchedule(std::move(schedule), stop);
+}
+
+PlanPtr withOffsets(const Plan& plan, IndexedVector<BufferId, Bytes> offsets) {
+    Schedule schedule = plan.schedule;
+    schedule.options.runtime.planner.reset();
+    IndexedVector<ArenaIndex, Bytes> tops(schedule.arenas.size());
+    for (const BufferId id : schedule.buffers.indexes()) {
+        Buffer& buffer = schedule.buffers[id];
+        if (buffer.arena.valid() && !buffer.aliasOf.valid()) {
+            tops[buffer.arena] = std::max(tops[buffer.arena], offsets[id] + buffer.size);
+            buffer.pinned = buffer.pinned ? std::optional(offsets[id]) : std::nullopt;
+        }
+    }
+    followMirrors(schedule, tops, offsets);
+    return makePlan(std::move(schedule), {.ofBuffers = std::move(offsets)});
 }
 
 }  // namespace arenascope

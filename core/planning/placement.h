@@ -18,4 +18,7 @@ PlanPtr placeSchedule(Schedule schedule, const std::stop_token& stop = {});
 /// The same schedule, placed by another planner.
 PlanPtr withPlanner(const Plan& plan, Planner planner, const std::stop_token& stop = {});
 
+/// The same schedule at offsets that none of our planners gave. Aliases and mirrored arenas follow.
+PlanPtr withOffsets(const Plan& plan, IndexedVector<BufferId, Bytes> offsets);
+
 }  // namespace arenascope

@@ -6,8 +6,10 @@
 
 #include "core/formats/origin.h"
 #include "core/ir/op_names.h"
+#include "core/planning/firmware.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/search/plan_model.h"
+#include "core/reports/bank_sections.h"
 #include "core/reports/c_array.h"
 #include "core/reports/c_text.h"
 #include "core/reports/plan_sections.h"
@@ -69,13 +71,14 @@ std::string arenaSizeMacros(const Plan& plan, const PlanPtr& stock, const std::s
 }
 
 std::string sizeMacros(const Plan& plan, const std::string& prefix) {
-    Bytes alignment = 16_B;
-    for (const Buffer& buffer : plan.schedule.buffers) {
-        alignment = std::max(alignment, buffer.alignment);
-    }
     const PlanPtr stock = stockPlanOf(plan);
+    std::string split;
+    if (stock && stock->schedule.split) {
+        const SplitSizes& sizes = *stock->schedule.split;
+        split = cSplitMacros(stock->verdict, sizes.headPart(stock->totalBytes), sizes.tailPart, prefix);
+    }
     return fmt::format(R"({1}#define {0}_ARENA_ALIGNMENT {2}
-
+{7}
 /* The bytes that the offsets below lie in. */
 #define {0}_PLANNED_SIZE {3}
 
@@ -84,28 +87,9 @@ std::string sizeMacros(const Plan& plan, const std::string& prefix) {
 #define {0}_HAS_UNKNOWN_SIZES {5:d}
 #define {0}_HAS_ERRORS {6:d}
 )",
-                       prefix, arenaSizeMacros(plan, stock, prefix), alignment, plan.totalBytes,
+                       prefix, arenaSizeMacros(plan, stock, prefix), arenaAlignmentOf(plan), plan.totalBytes,
                        plan.estimated, plan.hasUnknownSizes,
-                       plan.hasErrors() || (stock && stock->hasErrors()));
-}
-
-/// Other kernels ask for other scratch, and may not survive the plan's overlaps.
-std::string kernelGuards(const Plan& plan) {
-    const PlanOptions& options = plan.schedule.options;
-    if (!options.runtime.name || !traitsOf(*options.runtime.name).readsOfflinePlan) {
-        return {};
-    }
-    const Device device = options.device.resolved();
-    std::string guards = plan.schedule.model ? cOverlapGuards(overlapHazards(plan)) : "";
-    for (const OverlapRules& other : allOverlapRules()) {
-        if (!other.serves(device) && !other.buildCondition.empty()) {
-            guards += fmt::format(
-                "\n#if {}\n#warning \"These sizes are for {} ({}), not for {}. Plan again with "
-                "--cpu.\"\n#endif\n",
-                other.buildCondition, nameOf(device.cpu), overlapRulesOf(device).name, other.name);
-        }
-    }
-    return guards;
+                       plan.hasErrors() || (stock && stock->hasErrors()), split);
 }
 
 std::string offsetTable(const Plan& plan, const std::string& prefix) {
@@ -139,26 +123,55 @@ static const {0}_buffer {0}_buffers[] = {{
     return text;
 }
 
-/// TFLite Micro looks up the operators of every subgraph, even of one that is never called.
-std::set<std::string> operatorTypes(const Schedule& schedule) {
-    std::set<std::string> types;
-    if (schedule.model) {
-        for (const Graph& graph : schedule.model->graphs) {
-            for (const Operator& op : graph.operators) {
-                types.insert(op.typeName());
-            }
-        }
+}  // namespace
+
+Bytes arenaAlignmentOf(const Plan& plan) {
+    Bytes alignment = 16_B;
+    for (const Buffer& buffer : plan.schedule.buffers) {
+        alignment = std::max(alignment, buffer.alignment);
     }
-    for (const Step& step : schedule.steps) {
-        if (step.phase == Phase::Forward && step.op.valid()) {
-            types.insert(step.type);
-        }
-    }
-    return types;
+    return alignment;
 }
 
-std::string operatorMacros(const Schedule& schedule, const std::string& prefix) {
-    const std::set<std::string> types = operatorTypes(schedule);
+std::string cSplitMacros(const std::optional<Verdict>& verdict, Bytes headPart, Bytes tailPart,
+                         const std::string& prefix) {
+    if (!verdict || verdict->banks.size() < 2) {
+        return {};
+    }
+    std::string code;
+    for (const std::string& line : splitArenaCode(verdict, prefix + "_HEAD_SIZE", prefix + "_TAIL_SIZE")) {
+        code += code.empty()
+                    ? " The verdict counts on this, with your\n * linker script's names for the banks:\n"
+                    : "";
+        code += fmt::format(" *   {}\n", line);
+    }
+    return fmt::format(R"(
+/* Two buffers that do instead of the one arena, and may lie in different banks.{3} */
+#define {0}_HEAD_SIZE {1}
+#define {0}_TAIL_SIZE {2}
+)",
+                       prefix, headPart, tailPart, code);
+}
+
+std::string cKernelGuards(const Plan& plan) {
+    const PlanOptions& options = plan.schedule.options;
+    if (!options.runtime.name || !traitsOf(*options.runtime.name).readsOfflinePlan) {
+        return {};
+    }
+    const Device device = options.device.resolved();
+    std::string guards = plan.schedule.model ? cOverlapGuards(overlapHazards(plan)) : "";
+    for (const OverlapRules& other : allOverlapRules()) {
+        if (!other.serves(device) && !other.buildCondition.empty()) {
+            guards += fmt::format(
+                "\n#if {}\n#warning \"These sizes are for {} ({}), not for {}. Plan again with "
+                "--cpu.\"\n#endif\n",
+                other.buildCondition, nameOf(device.cpu), overlapRulesOf(device).name, other.name);
+        }
+    }
+    return guards;
+}
+
+std::string cOperatorMacros(const std::set<std::string>& types, const std::string& prefix) {
     if (types.empty()) {
         return {};
     }
@@ -180,8 +193,6 @@ std::string operatorMacros(const Schedule& schedule, const std::string& prefix) 
 {3})",
                        prefix, types.size(), calls, customs);
 }
-
-}  // namespace
 
 std::string resolverMethod(std::string_view type) {
     static const std::map<std::string_view, std::string_view> irregular{
@@ -245,8 +256,8 @@ std::string planHeader(const Plan& plan) {
 #endif
 )",
                        prefix, cLiteral(originName(schedule)), setupText(schedule.options),
-                       sizeMacros(plan, prefix), operatorMacros(schedule, prefix), offsetTable(plan, prefix),
-                       kernelGuards(plan));
+                       sizeMacros(plan, prefix), cOperatorMacros(operatorTypesOf(schedule), prefix),
+                       offsetTable(plan, prefix), cKernelGuards(plan));
 }
 
 }  // namespace arenascope

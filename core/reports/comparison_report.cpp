@@ -5,23 +5,11 @@
 #include "core/formats/json/json_writer.h"
 #include "core/formats/json/plan_fields.h"
 #include "core/formats/origin.h"
-#include "core/planning/verdict.h"
+#include "core/planning/demand.h"
 #include "core/reports/plan_sections.h"
 
 namespace arenascope {
 namespace {
-
-PageSection changesSection(std::string heading, const std::string& subject,
-                           const std::vector<SizeChange>& changes) {
-    PageSection section{
-        std::move(heading),
-        {{subject}, {"Base", PageColumn::Right}, {"Now", PageColumn::Right}, {"Change", PageColumn::Right}}};
-    for (const SizeChange& change : changes) {
-        section.rows.push_back({change.name, groupedDigits(change.before.value),
-                                groupedDigits(change.after.value), signedBytes(change.growth())});
-    }
-    return section;
-}
 
 std::string sideLine(std::string_view side, const Plan& plan) {
     return fmt::format("{}: {}, {}; requires {}{}{}", side, originName(plan.schedule),
@@ -29,16 +17,17 @@ std::string sideLine(std::string_view side, const Plan& plan) {
                        plan.hasErrors() ? ", and has errors" : "");
 }
 
-PageSection totalsSection(const Comparison& comparison, std::optional<Bytes> maxGrowth) {
+PageSection totalsSection(const Comparison& comparison, const GrowthLimits& limits) {
     PageSection section = changesSection(growthText(comparison.required), "Part", comparison.parts);
     section.lines = {sideLine("Base", *comparison.before), sideLine("Now", *comparison.after)};
+    if (const SizeChange flash = flashChange(comparison); flash.growth() != 0_B) {
+        section.lines.push_back("Flash: " + growthText(flash));
+    }
     if (const auto& verdict = comparison.after->verdict) {
         section.lines.push_back(fmt::format("Budget of {}: {}", budgetText(*verdict), verdict->summary));
     }
-    if (maxGrowth) {
-        const std::string failure = growthFailure(comparison, *maxGrowth);
-        section.lines.push_back(fmt::format("Growth of at most {}: {}", exactSize(*maxGrowth),
-                                            failure.empty() ? "passed" : "failed, " + failure));
+    if (limits.any()) {
+        section.lines.push_back(limits.outcomeText(growthFailure(comparison, limits)));
     }
     return section;
 }
@@ -85,18 +74,12 @@ PageSection changedBuffersSection(const Comparison& comparison) {
     return section;
 }
 
-void writeSizeChange(JsonWriter& json, const SizeChange& change) {
-    json.field("name", change.name);
-    json.field("base", change.before);
-    json.field("now", change.after);
-    json.field("growth", change.growth());
-}
-
 void writeSide(JsonWriter& json, const Plan& plan) {
     json.field("name", originName(plan.schedule));
     json.field("options", plan.schedule.options);
     json.field("total_bytes", plan.totalBytes);
     json.field("required_bytes", plan.requiredBytes);
+    json.field("flash_bytes", flashBytesOf(plan.schedule));
     json.field("estimated", plan.estimated);
     json.field("unknown_sizes", plan.hasUnknownSizes);
     json.field("peak_step", plan.peakStep);
@@ -104,6 +87,25 @@ void writeSide(JsonWriter& json, const Plan& plan) {
 }
 
 }  // namespace
+
+PageSection changesSection(std::string heading, const std::string& subject,
+                           const std::vector<SizeChange>& changes) {
+    PageSection section{
+        std::move(heading),
+        {{subject}, {"Base", PageColumn::Right}, {"Now", PageColumn::Right}, {"Change", PageColumn::Right}}};
+    for (const SizeChange& change : changes) {
+        section.rows.push_back({change.name, groupedDigits(change.before.value),
+                                groupedDigits(change.after.value), signedBytes(change.growth())});
+    }
+    return section;
+}
+
+void writeSizeChange(JsonWriter& json, const SizeChange& change) {
+    json.field("name", change.name);
+    json.field("base", change.before);
+    json.field("now", change.after);
+    json.field("growth", change.growth());
+}
 
 std::string signedBytes(Bytes growth) {
     return (growth > 0_B ? "+" : growth < 0_B ? "-" : "") + groupedDigits(std::abs(growth.value));
@@ -118,37 +120,35 @@ std::string growthText(const SizeChange& change) {
                        change.before == 0_B ? "" : ", " + percentText(amount, change.before));
 }
 
-std::string growthFailure(const Comparison& comparison, Bytes maxGrowth) {
-    if (comparison.required.growth() > maxGrowth) {
-        return fmt::format("it grew by {} more than allowed",
-                           exactSize(comparison.required.growth() - maxGrowth));
-    }
-    if (comparison.after->hasErrors() && !comparison.before->hasErrors()) {
-        return "the plan has errors, and the base had none";
-    }
-    return comparison.after->hasUnknownSizes ? "some sizes are not known before the run" : "";
+std::string growthFailure(const Comparison& comparison, const GrowthLimits& limits) {
+    return limits.failureOf({.ram = comparison.required.growth(),
+                             .flash = flashChange(comparison).growth(),
+                             .hasNewErrors = comparison.after->hasErrors() && !comparison.before->hasErrors(),
+                             .hasUnknownSizes = comparison.after->hasUnknownSizes});
 }
 
-Page comparisonPage(const Comparison& comparison, std::optional<Bytes> maxGrowth) {
+SizeChange flashChange(const Comparison& comparison) {
+    return {"flash", flashBytesOf(comparison.before->schedule), flashBytesOf(comparison.after->schedule)};
+}
+
+Page comparisonPage(const Comparison& comparison, const GrowthLimits& limits) {
     constexpr std::size_t mostFindings = 5;
     return {
         originName(comparison.after->schedule),
         "compared with its base, " + originName(comparison.before->schedule),
-        {totalsSection(comparison, maxGrowth), causesSection(comparison), changedBuffersSection(comparison),
+        {totalsSection(comparison, limits), causesSection(comparison), changedBuffersSection(comparison),
          comparison.after->hasErrors() ? findingsSection(*comparison.after, mostFindings) : PageSection{}}};
 }
 
-std::string comparisonJson(const Comparison& comparison, std::optional<Bytes> maxGrowth) {
+std::string comparisonJson(const Comparison& comparison, const GrowthLimits& limits) {
     return JsonWriter::document([&](JsonWriter& json) {
         json.field("format", "arenascope-comparison");
         json.field("version", 1);
         json.key("base").object([&] { writeSide(json, *comparison.before); });
         json.key("now").object([&] { writeSide(json, *comparison.after); });
         json.field("growth", comparison.required.growth());
-        if (maxGrowth) {
-            json.field("max_growth", maxGrowth);
-            json.field("passed", growthFailure(comparison, *maxGrowth).empty());
-        }
+        json.field("flash_growth", flashChange(comparison).growth());
+        limits.write(json, growthFailure(comparison, limits));
         json.records("parts", comparison.parts, [&](const SizeChange& part) { writeSizeChange(json, part); });
         json.records("causes", comparison.causes,
                      [&](const SizeChange& cause) { writeSizeChange(json, cause); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/planning/analysis/comparison.h"
+#include "core/reports/growth_limits.h"
 #include "core/reports/page.h"
 
 namespace arenascope {
@@ -11,11 +12,18 @@ std::string signedBytes(Bytes growth);
 /// "Grew by 1,024 bytes (1.0 KiB), 2.1 %".
 std::string growthText(const SizeChange& change);
 
-/// Why the later plan fails a limit on its growth; empty if it passes. Errors that the earlier plan did not
-/// have fail it too, and so do sizes that are not known.
-std::string growthFailure(const Comparison& comparison, Bytes maxGrowth);
+/// A table of sizes in the base and now. `subject` heads the column of their names.
+PageSection changesSection(std::string heading, const std::string& subject,
+                           const std::vector<SizeChange>& changes);
+void writeSizeChange(JsonWriter& json, const SizeChange& change);
 
-Page comparisonPage(const Comparison& comparison, std::optional<Bytes> maxGrowth);
-std::string comparisonJson(const Comparison& comparison, std::optional<Bytes> maxGrowth);
+/// Of the models' files.
+SizeChange flashChange(const Comparison& comparison);
+
+/// Why the later plan fails the limits; empty if it passes.
+std::string growthFailure(const Comparison& comparison, const GrowthLimits& limits);
+
+Page comparisonPage(const Comparison& comparison, const GrowthLimits& limits);
+std::string comparisonJson(const Comparison& comparison, const GrowthLimits& limits);
 
 }  // namespace arenascope

@@ -5,6 +5,8 @@
 
 #include "core/formats/origin.h"
 #include "core/planning/analysis/explain.h"
+#include "core/reports/bank_sections.h"
+#include "core/reports/layer_report.h"
 #include "core/workflows/common_cpus.h"
 
 namespace arenascope {
@@ -100,7 +102,7 @@ std::string setupText(const PlanOptions& options) {
         words.push_back(fmt::format("{} runtime", nameOf(*options.runtime.name)));
     }
     words.push_back(options.runtime.planner ? fmt::format("{} planner", nameOf(*options.runtime.planner))
-                                            : "offsets set by hand");
+                                            : "your own offsets");
     if (options.runtime.name) {
         words.emplace_back(nameOf(options.training.mode));
     }
@@ -290,8 +292,8 @@ Page planPage(const Plan& plan, std::size_t mostFindings) {
         originName(schedule),
         fmt::format("{}; {}, {}", setupText(schedule.options), counted(std::ssize(schedule.steps), "step"),
                     counted(std::ssize(schedule.buffers), "buffer")),
-        {requiredSection(plan), verdictSection(schedule.options.device, plan.verdict),
-         commonCpusSection(plan), peakSection(plan), assumptionsSection(plan),
+        {requiredSection(plan), verdictSection(schedule.options.device, plan.verdict), banksSection(plan),
+         commonCpusSection(plan), peakSection(plan), flashSection(plan), assumptionsSection(plan),
          findingsSection(plan, mostFindings)}};
 }
 

@@ -9,6 +9,10 @@
 namespace arenascope {
 namespace {
 
+std::string_view plannerNameOf(const SurveyRow& row) {
+    return row.planner ? nameOf(*row.planner) : "command";
+}
+
 std::string surveyNotes(const SurveyRow& row, Bytes smallest) {
     std::vector<std::string> notes;
     for (const auto& [applies, note] : {
@@ -44,7 +48,7 @@ Page surveyPage(const Survey& survey) {
                          {"Notes"}}};
     for (const SurveyRow& row : survey.rows) {
         section.rows.push_back({std::string(row.runtime ? nameOf(*row.runtime) : "none"),
-                                std::string(nameOf(row.planner)), groupedDigits(row.totalBytes.value),
+                                std::string(plannerNameOf(row)), groupedDigits(row.totalBytes.value),
                                 groupedDigits(row.lowerBound.value), groupedDigits(row.requiredBytes.value),
                                 surveyNotes(row, smallest)});
     }
@@ -69,7 +73,7 @@ std::string surveyJson(const Survey& survey) {
         json.field("options", survey.options);
         json.records("plans", survey.rows, [&](const SurveyRow& row) {
             json.field("runtime", row.runtime);
-            json.field("planner", row.planner);
+            json.field("planner", plannerNameOf(row));
             json.field("own_planner", row.ownPlanner);
             json.field("total_bytes", row.totalBytes);
             json.field("lower_bound", row.lowerBound);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "core/formats/arena_csv.h"
 #include "core/formats/plan_json.h"
 #include "core/reports/c_header.h"
 #include "core/reports/html_report.h"
+#include "core/reports/layer_report.h"
 #include "core/reports/plan_csv.h"
 #include "core/reports/summary.h"
 #include "core/reports/traces.h"
@@ -26,8 +28,18 @@ std::string htmlWithRemedies(const Plan& plan, const ModelPtr& model, const std:
     return planHtml(plan, model ? findRemedies(model, plan.schedule.options, stop) : Remedies{});
 }
 
+std::string onlyArenaCsv(const Plan& plan) {
+    return arenaCsv(plan.schedule, plannedArenaNamed(plan.schedule, {}));
+}
+
 // A suffix comes before the shorter one that it ends in.
 constexpr std::array reportWriters{
+    ReportWriter{{".layers.csv", "Table of layers"}, fromPlanAlone<layersCsv>},
+    ReportWriter{{".layers.json", "Layers as JSON"}, fromPlanAlone<layersJson>},
+    ReportWriter{{".layers.md", "Layers as Markdown"}, fromPlanAlone<layersMarkdown>},
+    ReportWriter{{".layers.html", "Layers as a web page"}, fromPlanAlone<layersHtml>},
+    ReportWriter{{".layers.txt", "Layers as text"}, fromPlanAlone<layersText>},
+    ReportWriter{{arenaCsvSuffix, "Buffers for another planner"}, fromPlanAlone<onlyArenaCsv>},
     ReportWriter{{".html", "Web page"}, htmlWithRemedies},
     ReportWriter{{".md", "Markdown summary"}, fromPlanAlone<planMarkdown>},
     ReportWriter{{".txt", "Text summary"}, fromPlanAlone<planSummary>},

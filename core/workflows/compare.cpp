@@ -12,9 +12,8 @@ namespace {
 
 /// A saved plan keeps its own options, and is only held against the budget.
 PlanPtr planOfFile(const Path& file, const PlanOptions& options, const std::stop_token& stop = {}) {
-    PlanOptions limits = optionsOfStage(options, Stage::Verdict);
-    limits.device.cpu = options.device.board.empty() ? std::nullopt : options.device.cpu;
-    return openPlan(file, sourceKindOf(file) == SourceKind::SavedPlan ? limits : options, stop).plan;
+    return openPlan(file, sourceKindOf(file) == SourceKind::SavedPlan ? limitsOf(options) : options, stop)
+        .plan;
 }
 
 }  // namespace
@@ -56,26 +55,39 @@ PlanPtr planOfBase(const CompareBase& base, const OpenedPlan& opened, const Plan
     return std::get<PlanPtr>(base);
 }
 
-Comparison compareFiles(const Path& file, const Path& base, const PlanOptions& options) {
-    const bool fileIsModel = sourceKindOf(file) == SourceKind::Model;
-    const PlanPtr before = planOfFile(base, fileIsModel ? forAnotherModel(options) : options);
-    PlanOptions now = options;
-    if (fileIsModel && sourceKindOf(base) == SourceKind::SavedPlan) {
-        // A board's CPU is no choice of the user's own, so it does not stop the lending.
-        PlanOptions chosen = options;
-        chosen.device.cpu = options.device.board.empty() ? options.device.cpu : std::nullopt;
-        if (chosen == optionsOfStage(options, Stage::Verdict)) {
-            now = forAnotherModel(before->schedule.options);
-            now.device =
-                options.device.cpu && options.device.cpu != now.device.cpu ? options.device : now.device;
-        }
-    }
-    return comparePlans(before, planOfFile(file, now));
+PlanOptions limitsOf(const PlanOptions& options) {
+    PlanOptions limits = optionsOfStage(options, Stage::Verdict);
+    limits.device.cpu = options.device.board.empty() ? std::nullopt : options.device.cpu;
+    return limits;
 }
 
-Survey surveyFile(const Path& file, const PlanOptions& options) {
-    return sourceKindOf(file) == SourceKind::Model ? surveyModel(loadModel(file), options)
-                                                   : surveySchedule(openPlan(file, options).plan->schedule);
+PlanOptions optionsLike(const PlanOptions& base, const PlanOptions& given) {
+    // A board's CPU is no choice of the user's own, so it does not stop the lending.
+    PlanOptions chosen = given;
+    chosen.device.cpu = given.device.board.empty() ? given.device.cpu : std::nullopt;
+    if (chosen != optionsOfStage(given, Stage::Verdict)) {
+        return given;
+    }
+    PlanOptions lent = forAnotherModel(base);
+    lent.device = given.device.cpu && given.device.cpu != lent.device.cpu ? given.device : lent.device;
+    return lent;
+}
+
+Comparison compareFiles(const Path& file, const Path& base, const PlanOptions& options,
+                        const std::optional<PlannerCommand>& command) {
+    const bool fileIsModel = sourceKindOf(file) == SourceKind::Model;
+    const PlanPtr before = planOfFile(base, fileIsModel ? forAnotherModel(options) : options);
+    const bool borrows = fileIsModel && sourceKindOf(base) == SourceKind::SavedPlan;
+    const PlanPtr after =
+        planOfFile(file, borrows ? optionsLike(before->schedule.options, options) : options);
+    return comparePlans(before, command ? withPlanner(*after, *command) : after);
+}
+
+Survey surveyFile(const Path& file, const PlanOptions& options,
+                  const std::optional<PlannerCommand>& command) {
+    return sourceKindOf(file) == SourceKind::Model
+               ? surveyModel(loadModel(file), options, command)
+               : surveySchedule(openPlan(file, options).plan->schedule, command);
 }
 
 GrowthLimit::GrowthLimit(std::string_view text) {

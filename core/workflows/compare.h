@@ -18,11 +18,19 @@ std::vector<CompareBase> usualBases(const Plan& plan);
 PlanPtr planOfBase(const CompareBase& base, const OpenedPlan& opened, const PlanOptions& options,
                    const std::stop_token& stop = {});
 
+/// Only the board and the budget, which are all that a saved file is held against.
+PlanOptions limitsOf(const PlanOptions& options);
+
 /// Like is compared with like: a saved base lends its options to a model that is given only a budget.
-Comparison compareFiles(const Path& file, const Path& base, const PlanOptions& options);
+PlanOptions optionsLike(const PlanOptions& base, const PlanOptions& given);
+
+/// A command places the buffers of `file`, but not those of `base`.
+Comparison compareFiles(const Path& file, const Path& base, const PlanOptions& options,
+                        const std::optional<PlannerCommand>& command = {});
 
 /// A model under every runtime and planner; a saved plan or a list of buffers under every planner.
-Survey surveyFile(const Path& file, const PlanOptions& options);
+Survey surveyFile(const Path& file, const PlanOptions& options,
+                  const std::optional<PlannerCommand>& command = {});
 
 /// How much a size may grow: so many bytes, or a share of the base.
 class GrowthLimit {

@@ -9,13 +9,26 @@
 #include "core/planning/options/option_changes.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/placement.h"
+#include "core/planning/search/bank_plan.h"
 #include "core/planning/search/collision_advice.h"
 #include "core/planning/search/plan_model.h"
 
 namespace arenascope {
 namespace {
 
-/// The options of a plan without a model, with those of `given` that need none laid over them.
+bool givesSameSizes(Device one, const Device& other) {
+    one.cpu = other.cpu;
+    return one == other;
+}
+
+/// Whether a search has made the schedule to suit the budget and the planner.
+bool isTailored(const PlanOptions& options) {
+    return options.training.recompute ||
+           (traitsOf(options).placesBuffersInBanks && !options.budget.banks.empty());
+}
+
+}  // namespace
+
 PlanOptions overlaidOnOwn(const Path& path, PlanOptions own, const PlanOptions& given) {
     if (!given.device.board.empty()) {
         own.budget = withoutDevice(own).budget;
@@ -36,12 +49,6 @@ PlanOptions overlaidOnOwn(const Path& path, PlanOptions own, const PlanOptions& 
     return own;
 }
 
-bool givesSameSizes(Device one, const Device& other) {
-    one.cpu = other.cpu;
-    return one == other;
-}
-
-/// The same offsets, held against the board and the budget of `options`.
 PlanPtr judgedAgain(const Plan& given, const PlanOptions& options) {
     auto plan = std::make_shared<Plan>(given);
     PlanOptions& own = plan->schedule.options;
@@ -67,14 +74,6 @@ PlanPtr judgedAgain(const Plan& given, const PlanOptions& options) {
     return plan;
 }
 
-/// Whether a search has made the schedule to suit the budget and the planner.
-bool isTailored(const PlanOptions& options) {
-    return options.training.recompute ||
-           (traitsOf(options).placesBuffersInBanks && !options.budget.banks.empty());
-}
-
-}  // namespace
-
 SourceKind sourceKindOf(const Path& path) {
     const std::string extension = extensionOf(path);
     if (extension == ".json") {
@@ -94,7 +93,7 @@ OpenedPlan openPlan(const Path& path, const PlanOptions& options, const std::sto
     if (sourceKindOf(path) == SourceKind::BufferList) {
         Schedule schedule = loadBufferSchedule(path);
         schedule.options = overlaidOnOwn(path, schedule.options, options);
-        return {placeSchedule(std::move(schedule), stop)};
+        return {spreadOverBanks(placeSchedule(std::move(schedule), stop), stop)};
     }
     const ModelPtr model = loadModel(path);
     return {planModel(model, options, stop), model};

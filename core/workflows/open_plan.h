@@ -18,6 +18,13 @@ struct OpenedPlan {
 /// planner, a board and the memory that there is. A saved plan keeps its offsets unless a planner is named.
 OpenedPlan openPlan(const Path& path, const PlanOptions& options, const std::stop_token& stop = {});
 
+/// The options of a file without a model, with those of `given` that need none laid over them. Any other
+/// option that `given` changes is refused.
+PlanOptions overlaidOnOwn(const Path& path, PlanOptions own, const PlanOptions& given);
+
+/// The same offsets, held against the board and the budget of `options`.
+PlanPtr judgedAgain(const Plan& given, const PlanOptions& options);
+
 /// The plan after its options have changed from `before` to `after`. It repeats no more than it must: a new
 /// budget only judges again, and a new planner only places again.
 PlanPtr withOptions(const OpenedPlan& opened, const PlanOptions& before, const PlanOptions& after,

@@ -20,7 +20,7 @@ std::vector<Enum> chosenOrAll(std::optional<Enum> chosen) {
     return values;
 }
 
-SurveyRow surveyRowOf(const Plan& plan, Planner planner, bool ownPlanner) {
+SurveyRow surveyRowOf(const Plan& plan, std::optional<Planner> planner, bool ownPlanner) {
     return {plan.schedule.options.runtime.name,
             planner,
             ownPlanner,
@@ -35,7 +35,8 @@ SurveyRow surveyRowOf(const Plan& plan, Planner planner, bool ownPlanner) {
 
 }  // namespace
 
-Survey surveyModel(const ModelPtr& model, const PlanOptions& options) {
+Survey surveyModel(const ModelPtr& model, const PlanOptions& options,
+                   const std::optional<PlannerCommand>& command) {
     Survey survey{model->name, options};
     for (const Runtime runtime : chosenOrAll(options.runtime.name)) {
         PlanOptions tried = options;
@@ -51,6 +52,9 @@ Survey surveyModel(const ModelPtr& model, const PlanOptions& options) {
                                                                   : withPlanner(*own, planner);
                 survey.rows.push_back(surveyRowOf(*plan, planner, isOwn));
             }
+            if (command) {
+                survey.rows.push_back(surveyRowOf(*withPlanner(*own, *command), {}, false));
+            }
         } catch (const RuledOut& error) {
             survey.refusals[runtime] = error.what();
         }
@@ -61,12 +65,15 @@ Survey surveyModel(const ModelPtr& model, const PlanOptions& options) {
     return survey;
 }
 
-Survey surveySchedule(const Schedule& schedule) {
+Survey surveySchedule(const Schedule& schedule, const std::optional<PlannerCommand>& command) {
     Survey survey{schedule.origin.name, schedule.options};
     for (const Planner planner : chosenOrAll<Planner>({})) {
         Schedule tried = schedule;
         tried.options.runtime.planner = planner;
         survey.rows.push_back(surveyRowOf(*placeSchedule(std::move(tried)), planner, false));
+    }
+    if (command) {
+        survey.rows.push_back(surveyRowOf(*withPlanner(*makePlan(schedule, {}), *command), {}, false));
     }
     return survey;
 }

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/planning/verdict.h"
+#include "core/workflows/own_planner.h"
 
 namespace arenascope {
 
 /// The figures of one plan, without the plan: two dozen large ones would not fit in memory.
 struct SurveyRow {
     std::optional<Runtime> runtime;  ///< Absent for a list of buffers.
-    Planner planner = Planner::Optimal;
+    std::optional<Planner> planner;  ///< Absent for the user's planner command.
     bool ownPlanner = false;
     Bytes totalBytes;
     Bytes lowerBound;
@@ -27,9 +27,10 @@ struct Survey {
 
 /// Every runtime with every planner, but only the runtime or the planner that `options` name. If every
 /// runtime refuses, that is an InputError.
-Survey surveyModel(const ModelPtr& model, const PlanOptions& options);
+Survey surveyModel(const ModelPtr& model, const PlanOptions& options,
+                   const std::optional<PlannerCommand>& command = {});
 
 /// Every planner on a schedule without a model.
-Survey surveySchedule(const Schedule& schedule);
+Survey surveySchedule(const Schedule& schedule, const std::optional<PlannerCommand>& command = {});
 
 }  // namespace arenascope

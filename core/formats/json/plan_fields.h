@@ -196,6 +196,13 @@ void fields(Json& json, Fields<Json, TrainingFormulas> formulas) {
     json.extra("reads_adam_from_metadata", formulas.readsAdamFromMetadata, true);
 }
 
+template <typename Json>
+void fields(Json& json, Fields<Json, SplitSizes> split) {
+    json.field("least_head_part", split.leastHeadPart);
+    json.field("tail_part", split.tailPart);
+    json.field("alignment", split.alignment);
+}
+
 /// What only loading needs: the rest of the schedule has its places at the top of the file.
 template <typename Json>
 void fields(Json& json, Fields<Json, Schedule> schedule) {
@@ -204,6 +211,7 @@ void fields(Json& json, Fields<Json, Schedule> schedule) {
     json.field("passes", schedule.passes);
     json.extra("training", schedule.training);
     json.field("outside", schedule.outside);
+    json.extra("split", schedule.split);
     json.field("findings", schedule.findings);
 }
 

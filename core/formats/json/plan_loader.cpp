@@ -1,6 +1,7 @@
 #include "core/base/limits.h"
 #include "core/formats/json/json_reader.h"
 #include "core/formats/json/plan_fields.h"
+#include "core/formats/json/plan_record.h"
 #include "core/formats/json/schedule_checks.h"
 #include "core/formats/origin.h"
 #include "core/formats/plan_json.h"
@@ -44,24 +45,21 @@ void readSavedBuffers(const JsonReader& list, SavedPlan& saved) {
     });
 }
 
-SavedPlan readSavedPlan(std::string_view text) {
+SavedPlan readSavedPlan(const JsonReader& json) {
     SavedPlan saved;
     Schedule& schedule = saved.schedule;
-    JsonReader::document(text, [&](const JsonReader& json) {
-        requirePlanFormat(json);
-        json.field("model", schedule.origin);
-        json.field("options", schedule.options);
-        json.extra("assumptions", schedule.assumptions);
-        json.field("arenas", schedule.arenas);
-        json.member("buffers", [&](const JsonReader& list) { readSavedBuffers(list, saved); });
-        json.field("steps", schedule.steps);
-        json.extra("lists", schedule.lists);
-        json.field("schedule", schedule);
-        if (json.has("offsets_digest") &&
-            json.get<std::string>("offsets_digest") != digestOf(saved.offsets)) {
-            schedule.options.runtime.planner.reset();  // The offsets are no longer the planner's.
-        }
-    });
+    requirePlanFormat(json);
+    json.field("model", schedule.origin);
+    json.field("options", schedule.options);
+    json.extra("assumptions", schedule.assumptions);
+    json.field("arenas", schedule.arenas);
+    json.member("buffers", [&](const JsonReader& list) { readSavedBuffers(list, saved); });
+    json.field("steps", schedule.steps);
+    json.extra("lists", schedule.lists);
+    json.field("schedule", schedule);
+    if (json.has("offsets_digest") && json.get<std::string>("offsets_digest") != digestOf(saved.offsets)) {
+        schedule.options.runtime.planner.reset();  // The offsets are no longer the planner's.
+    }
     std::vector<Bank> banks;
     for (const Bank& bank : schedule.options.budget.banks) {
         addBank(banks, bank);
@@ -102,10 +100,8 @@ void requireOffsetsKept(const Plan& plan, const IndexedVector<BufferId, Bytes>& 
     }
 }
 
-}  // namespace
-
-PlanPtr parsePlan(std::string_view json, const ModelPtr& model) {
-    auto [schedule, offsets] = readSavedPlan(json);
+PlanPtr judgedPlan(SavedPlan saved, const ModelPtr& model) {
+    auto& [schedule, offsets] = saved;
     requireSoundStructure(schedule);
     if (model) {
         schedule.model = modelAsPlanned(*model, schedule);
@@ -114,6 +110,18 @@ PlanPtr parsePlan(std::string_view json, const ModelPtr& model) {
     PlanPtr plan = makePlan(std::move(schedule), {.ofBuffers = offsets});
     requireOffsetsKept(*plan, offsets);
     return plan;
+}
+
+}  // namespace
+
+PlanPtr readPlanFields(const JsonReader& json, const ModelPtr& model) {
+    return judgedPlan(readSavedPlan(json), model);
+}
+
+PlanPtr parsePlan(std::string_view json, const ModelPtr& model) {
+    SavedPlan saved;
+    JsonReader::document(json, [&](const JsonReader& root) { saved = readSavedPlan(root); });
+    return judgedPlan(std::move(saved), model);
 }
 
 PlanPtr loadPlan(const Path& path, const ModelPtr& model) {

@@ -2,10 +2,13 @@
 
 #include "core/formats/json/json_writer.h"
 #include "core/formats/json/plan_fields.h"
+#include "core/formats/json/plan_record.h"
 #include "core/formats/json/verdict_fields.h"
 #include "core/formats/origin.h"
 #include "core/formats/plan_json.h"
 #include "core/planning/analysis/explain.h"
+#include "core/planning/demand.h"
+#include "core/planning/traffic.h"
 
 namespace arenascope {
 namespace {
@@ -49,33 +52,38 @@ void writeBuffer(JsonWriter& json, const Plan& plan, BufferId id) {
 
 }  // namespace
 
-std::string planJson(const Plan& plan) {
+void writePlanFields(JsonWriter& json, const Plan& plan) {
     const Schedule& schedule = plan.schedule;
-    return JsonWriter::document([&](JsonWriter& json) {
-        json.field("format", planFormatName);
-        json.field("version", planFormatVersion);
-        json.field("model", originOf(schedule));
-        json.field("options", schedule.options);
-        writeTotals(json, plan);
-        json.field("outside", plan.outside);
-        json.field("assumptions", schedule.assumptions);
-        json.field("findings", plan.findings);
-        json.records("arenas", schedule.arenas.indexes(), [&](ArenaIndex arena) {
-            json.field("bytes", plan.arenas[arena].bytes);
-            json.field("lower_bound", plan.arenas[arena].lowerBound);
-            json.field("optimal", plan.arenas[arena].optimal);
-            fields(json, schedule.arenas[arena]);
-        });
-        json.records("buffers", schedule.buffers.indexes(),
-                     [&](BufferId id) { writeBuffer(json, plan, id); });
-        json.records("steps", schedule.steps, [&](const Step& step) {
-            fields(json, step);
-            json.field("reads", buffersUsed(step, &Operand::reads));
-            json.field("writes", buffersUsed(step, &Operand::writes));
-        });
-        json.extra("lists", schedule.lists);
-        json.field("schedule", schedule);
+    const IndexedVector<ArenaIndex, double> shares = trafficShares(schedule);
+    json.field("format", planFormatName);
+    json.field("version", planFormatVersion);
+    json.field("model", originOf(schedule));
+    json.field("options", schedule.options);
+    writeTotals(json, plan);
+    json.field("outside", plan.outside);
+    json.field("assumptions", schedule.assumptions);
+    json.field("findings", plan.findings);
+    json.records("arenas", schedule.arenas.indexes(), [&](ArenaIndex arena) {
+        json.field("bytes", plan.arenas[arena].bytes);
+        json.field("lower_bound", plan.arenas[arena].lowerBound);
+        json.field("optimal", plan.arenas[arena].optimal);
+        if (isMadeForBank(schedule, arena)) {
+            json.field("traffic_share", shares[arena]);
+        }
+        fields(json, schedule.arenas[arena]);
     });
+    json.records("buffers", schedule.buffers.indexes(), [&](BufferId id) { writeBuffer(json, plan, id); });
+    json.records("steps", schedule.steps, [&](const Step& step) {
+        fields(json, step);
+        json.field("reads", buffersUsed(step, &Operand::reads));
+        json.field("writes", buffersUsed(step, &Operand::writes));
+    });
+    json.extra("lists", schedule.lists);
+    json.field("schedule", schedule);
+}
+
+std::string planJson(const Plan& plan) {
+    return JsonWriter::document([&](JsonWriter& json) { writePlanFields(json, plan); });
 }
 
 }  // namespace arenascope

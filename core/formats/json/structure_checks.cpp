@@ -171,6 +171,7 @@ void requireSoundStructure(const Schedule& schedule) {
                 std::ssize(schedule.arenas) * std::ssize(schedule.steps) <= limits::arenaSteps,
             "it has more steps, buffers or arenas than the limits allow");
     require(schedule.entry.valid(), "it has no entry graph");
+    require(!schedule.split || schedule.split->alignment > 0_B, "split: its alignment is 0");
     within("options", [&] { checkSavedOptions(schedule.options); });
     checkEach(schedule.buffers, "buffer",
               [&](BufferId, const Buffer& each) { checkSavedBuffer(schedule, each); });

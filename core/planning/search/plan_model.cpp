@@ -8,6 +8,7 @@
 #include "core/planning/placement.h"
 #include "core/planning/runtimes/option_rules.h"
 #include "core/planning/runtimes/refusals.h"
+#include "core/planning/search/bank_plan.h"
 #include "core/planning/search/collision_advice.h"
 #include "core/planning/search/ideal_plan.h"
 
@@ -57,7 +58,7 @@ PlanPtr planWithoutAdvice(const ModelPtr& model, PlanOptions options, const std:
     const std::map<TensorIndex, Shape> shapes = changedInputShapes(*model, options);
     const ModelPtr shaped = shapedModel(*model, options, shapes);
     if (runtime.searchesSchedule) {
-        return planIdeal(shaped, options, stop);
+        return spreadOverBanks(planIdeal(shaped, options, stop), stop);
     }
     Schedule schedule = runtime.schedule(shaped, options);
     addFindingsOfLoading(schedule, *model, !shapes.empty());

@@ -75,4 +75,13 @@ SharedArena shareArena(std::span<const PlanPtr> plans) {
     return arena;
 }
 
+SplitSizes splitSizesOf(const ModelNeeds& needs, std::optional<Bytes> measuredTail) {
+    Replay split;
+    split.apply(allocatorObjects(needs.device, AllocatorKind::Split));
+    split.apply(allocationsOf(needs));
+    // A split allocator's objects are up to 16 bytes larger.
+    const Bytes tail = measuredTail ? *measuredTail + arenaAlignment : split.tail();
+    return {split.needWithoutTail(), alignUp(tail, arenaAlignment), arenaAlignment};
+}
+
 }  // namespace arenascope::tflm

@@ -7,6 +7,7 @@
 #include "core/planning/runtimes/tflm/allocations.h"
 #include "core/planning/runtimes/tflm/findings.h"
 #include "core/planning/runtimes/tflm/offline_plan.h"
+#include "core/planning/runtimes/tflm/sharing.h"
 #include "core/planning/runtimes/tflm/tail.h"
 
 namespace arenascope {
@@ -30,6 +31,7 @@ public:
         addScratch(calls);
         addEvents();
         schedule_.outside = partsBesideHead(needs_, schedule_.options.runtime.persistent);
+        schedule_.split = splitSizesOf(needs_, schedule_.options.runtime.persistent);
         addFindings(schedule_, needs_);
         return std::move(builder_).finish();
     }

@@ -1,0 +1,112 @@
+#include "core/model_file/file_account.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace arenascope {
+namespace {
+
+/// The walk copies the file, which must not slow down the planning of a desktop's models.
+constexpr std::size_t largestAccountedFile = std::size_t{64} << 20;
+
+class FileAccountant {
+    using Position = FlatBytes::Position;
+
+public:
+    explicit FileAccountant(const Model& model) : model_(model), file_(model.file.bytes) {}
+
+    FileAccount account() && {
+        for (const Graph& graph : model_.graphs) {
+            for (const Tensor& tensor : graph.tensors) {
+                claimData(tensor.data, FileUse::Constants);
+                claimData(tensor.lookupTable ? tensor.lookupTable->values : ConstData(), FileUse::Constants);
+            }
+        }
+        for (const auto& [name, content] : model_.metadata) {
+            claimData(content, FileUse::Metadata);
+        }
+        constexpr std::size_t rootAndIdentifier = 8;
+        claim(0, rootAndIdentifier, FileUse::Structure);
+        visitTable(file_.root(), file_layout::model(), FileUse::Structure);
+
+        std::ranges::sort(claims_);
+        FileAccount account{{FileUse::Padding, Bytes(file_.end())}};
+        Position counted = 0;
+        for (const auto& [begin, use, end] : claims_) {
+            const Bytes fresh(std::max(end, counted) - std::max(begin, counted));
+            account[use] += fresh;
+            account[FileUse::Padding] -= fresh;
+            counted = std::max(end, counted);
+        }
+        std::erase_if(account, [](const auto& entry) { return entry.second == 0_B; });
+        return account;
+    }
+
+private:
+    void claim(Position at, std::size_t size, FileUse use) {
+        claims_.emplace_back(at, use, at + file_.read(at, size).size());
+    }
+
+    void claimData(ConstData data, FileUse use) {
+        const ConstData whole = model_.file.bytes;
+        if (!data.empty() && !std::less()(data.data(), whole.data()) &&
+            std::less()(data.data(), whole.data() + whole.size())) {
+            claim(data.data() - whole.data(), data.size(), use);
+        }
+    }
+
+    void visitTable(Position table, const TableLayout& layout, FileUse use) {
+        if (!visited_.insert(table).second) {
+            return;
+        }
+        const Position vtable = file_.vtableOf(table);
+        claim(vtable, file_.get<std::uint16_t>(vtable), FileUse::Structure);
+        claim(table, std::min<std::size_t>(file_.get<std::uint16_t>(vtable + 2), file_.end() - table), use);
+        for (int number = 0; number < std::ssize(layout.fields); ++number) {
+            try {
+                visitField(table, layout.fields[number], number, use);
+            } catch (const InputError&) {
+                // No reader checks a field that it does not use. What a damaged one leads to stays unclaimed.
+                continue;
+            }
+        }
+    }
+
+    void visitField(Position table, const FieldLayout& field, int number, FileUse useOfTable) {
+        const std::optional<Position> at = file_.field(table, number);
+        if (!at || field.kind == FieldLayout::Scalar || field.kind == FieldLayout::Unknown) {
+            return;
+        }
+        const FileUse use = field.use.value_or(useOfTable);
+        if (field.kind == FieldLayout::Table || field.kind == FieldLayout::Options) {
+            visitTable(
+                file_.follow(*at),
+                field.table != nullptr ? *field.table : file_layout::optionsLayout(file_, table, number),
+                use);
+            return;
+        }
+        const FlatBytes::Elements list = file_.elements(table, number);
+        claim(list.first, list.count * field.width + (field.kind == FieldLayout::Text ? 1 : 0), use);
+        // A buffer's length is in use even if its data is not.
+        claim(list.first - 4, 4, use == FileUse::Unused ? FileUse::Structure : use);
+        if (field.kind == FieldLayout::Tables) {
+            for (const Position element : file_.tables(table, number)) {
+                visitTable(element, *field.table, use);
+            }
+        }
+    }
+
+    const Model& model_;
+    FlatBytes file_;
+    std::vector<std::tuple<Position, FileUse, Position>> claims_;
+    std::unordered_set<Position> visited_;
+};
+
+}  // namespace
+
+FileAccount accountOf(const Model& model) {
+    const std::size_t size = model.file.bytes.size();
+    return size == 0 || size > largestAccountedFile ? FileAccount() : FileAccountant(model).account();
+}
+
+}  // namespace arenascope

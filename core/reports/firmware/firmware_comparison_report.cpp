@@ -1,0 +1,61 @@
+#include "core/reports/firmware/firmware_comparison_report.h"
+
+#include "core/formats/json/json_writer.h"
+#include "core/formats/json/plan_fields.h"
+#include "core/reports/firmware/firmware_report.h"
+#include "core/reports/plan_sections.h"
+
+namespace arenascope {
+
+std::string growthFailure(const FirmwareComparison& comparison, const GrowthLimits& limits) {
+    return limits.failureOf({.ram = comparison.required.growth(),
+                             .flash = comparison.flash.growth(),
+                             .hasNewErrors = comparison.after.hasErrors && !comparison.before.hasErrors,
+                             .hasUnknownSizes = comparison.after.hasUnknownSizes});
+}
+
+Page comparisonPage(const FirmwareComparison& comparison, const GrowthLimits& limits) {
+    const auto sideLine = [](std::string_view side, const Firmware& firmware) {
+        return fmt::format("{}: {}, {}; requires {}{}", side, firmwareName(firmware),
+                           setupText(firmware.options), exactSize(firmware.requiredBytes),
+                           firmware.hasErrors ? ", and has errors" : "");
+    };
+    PageSection totals = changesSection(growthText(comparison.required), "Part", comparison.parts);
+    totals.lines = {sideLine("Base", comparison.before), sideLine("Now", comparison.after),
+                    "Flash: " + growthText(comparison.flash)};
+    if (const auto& verdict = comparison.after.verdict) {
+        totals.lines.push_back(fmt::format("Budget of {}: {}", budgetText(*verdict), verdict->summary));
+    }
+    if (limits.any()) {
+        totals.lines.push_back(limits.outcomeText(growthFailure(comparison, limits)));
+    }
+    return {firmwareName(comparison.after),
+            "compared with its base, " + firmwareName(comparison.before),
+            {totals, changesSection("What each model needs alone", "Model", comparison.models)}};
+}
+
+std::string comparisonJson(const FirmwareComparison& comparison, const GrowthLimits& limits) {
+    return JsonWriter::document([&](JsonWriter& json) {
+        const auto writeSide = [&](const Firmware& firmware) {
+            json.field("name", firmwareName(firmware));
+            json.field("options", firmware.options);
+            json.field("required_bytes", firmware.requiredBytes);
+            json.field("flash_bytes", firmware.flashBytes);
+            json.field("estimated", firmware.estimated);
+            json.field("unknown_sizes", firmware.hasUnknownSizes);
+            json.field("has_errors", firmware.hasErrors);
+        };
+        const auto writeChange = [&](const SizeChange& change) { writeSizeChange(json, change); };
+        json.field("format", "arenascope-firmware-comparison");
+        json.field("version", 1);
+        json.key("base").object([&] { writeSide(comparison.before); });
+        json.key("now").object([&] { writeSide(comparison.after); });
+        json.field("growth", comparison.required.growth());
+        json.field("flash_growth", comparison.flash.growth());
+        limits.write(json, growthFailure(comparison, limits));
+        json.records("parts", comparison.parts, writeChange);
+        json.records("models", comparison.models, writeChange);
+    });
+}
+
+}  // namespace arenascope

@@ -1,0 +1,93 @@
+#include "core/reports/firmware/firmware_header.h"
+
+#include <algorithm>
+
+#include "core/planning/options/runtime_traits.h"
+#include "core/reports/c_header.h"
+#include "core/reports/c_text.h"
+#include "core/reports/plan_sections.h"
+
+namespace arenascope {
+namespace {
+
+void requireStockPlans(const Firmware& firmware) {
+    for (const PlanPtr& plan : firmware.plans) {
+        const PlanOptions& options = plan->schedule.options;
+        require((isStock(options) || !traitsOf(options).ships) &&
+                    std::ranges::count(plan->findings, FindingKind::Resized, &Finding::kind) == 0,
+                "the runtime would not make these plans of these files, so no arena size is given; leave out "
+                "--planner, --overlap, --batch and --shape");
+    }
+}
+
+/// The tail has room for a table with one resource variable for each VAR_HANDLE.
+std::string variablesNote(const Schedule& schedule) {
+    std::int64_t handles = 0;
+    if (schedule.model) {
+        for (const Graph& graph : schedule.model->graphs) {
+            handles += std::ranges::count(graph.operators, OpCode::VAR_HANDLE, &Operator::code);
+        }
+    } else {
+        handles = std::ranges::count(schedule.steps, opName(OpCode::VAR_HANDLE), &Step::type);
+    }
+    return handles == 0
+               ? ""
+               : fmt::format(", with its own tflite::MicroResourceVariables::Create(allocator, {})", handles);
+}
+
+std::string usageComment(const Firmware& firmware) {
+    std::string models;
+    for (std::size_t model = 0; model < firmware.plans.size(); ++model) {
+        const Plan& plan = *firmware.plans[model];
+        models += fmt::format(
+            " *   {}. {}{}\n", model + 1, cLiteral(firmware.nameOf(model)),
+            firmware.shared ? variablesNote(plan.schedule) : fmt::format(": {} bytes", plan.requiredBytes));
+    }
+    if (!firmware.shared) {
+        return fmt::format("/* The RAM to set aside. It is the sum of:\n{} */\n", models);
+    }
+    return fmt::format(
+        R"(/* The size of the one tensor arena. Make one allocator with tflite::MicroAllocator::Create(arena, size) and
+ * give it to each model's MicroInterpreter. Call AllocateTensors once for each model, in this order:
+{} * Run one model at a time. Fill its inputs just before Invoke, and copy its outputs out before another
+ * model runs. */
+)",
+        models);
+}
+
+}  // namespace
+
+std::string firmwareHeader(const Firmware& firmware, const Path& file) {
+    requireStockPlans(firmware);
+    const std::string prefix = cMacroName(cIdentifier(file));
+    std::set<std::string> guards;
+    Bytes alignment;
+    for (const PlanPtr& plan : firmware.plans) {
+        guards.insert(cKernelGuards(*plan));
+        alignment = std::max(alignment, arenaAlignmentOf(*plan));
+    }
+    const auto& shared = firmware.shared;
+    return fmt::format(
+        R"(/* The memory of a firmware with {1}, written by arenascope:
+ * {2}. */
+#ifndef {0}_ARENA_H
+#define {0}_ARENA_H
+{3}
+{4}#define {0}_ARENA_SIZE {5}
+#define {0}_ARENA_ALIGNMENT {6}
+{7}
+/* Unless all of these are 0, read the findings of `arenascope plan` before relying on the size. */
+#define {0}_SIZE_IS_ESTIMATE {8:d}
+#define {0}_HAS_UNKNOWN_SIZES {9:d}
+#define {0}_HAS_ERRORS {10:d}
+{11}
+#endif
+)",
+        prefix, counted(std::ssize(firmware.plans), "model"), cLiteral(setupText(firmware.options)),
+        fmt::join(guards, ""), usageComment(firmware), firmware.requiredBytes, alignment,
+        shared ? cSplitMacros(firmware.verdict, shared->headPart, shared->tailPart, prefix) : "",
+        firmware.estimated, firmware.hasUnknownSizes, firmware.hasErrors,
+        cOperatorMacros(firmware.operators, prefix));
+}
+
+}  // namespace arenascope

@@ -1,0 +1,247 @@
+#include "core/reports/firmware/firmware_report.h"
+
+#include <algorithm>
+
+#include "core/formats/firmware_json.h"
+#include "core/planning/demand.h"
+#include "core/planning/options/option_flags.h"
+#include "core/planning/options/runtime_traits.h"
+#include "core/reports/bank_sections.h"
+#include "core/reports/firmware/firmware_header.h"
+#include "core/reports/html_page.h"
+#include "core/reports/plan_sections.h"
+
+namespace arenascope {
+namespace {
+
+std::string modelNames(const Firmware& firmware, const std::vector<std::size_t>& models) {
+    std::vector<std::string> names(models.size());
+    std::ranges::transform(models, names.begin(), [&](std::size_t model) { return firmware.nameOf(model); });
+    return fmt::to_string(fmt::join(names, ", "));
+}
+
+std::string requiredText(const Firmware& firmware) {
+    const std::string_view hedge = firmware.hasUnknownSizes ? "at least "
+                                   : firmware.estimated     ? "about "
+                                                            : "";
+    return fmt::format("{}{}", hedge, exactSize(firmware.requiredBytes));
+}
+
+std::vector<std::string> sharingLines(const Firmware& firmware, const SharedArena& shared) {
+    std::vector<std::string> lines{fmt::format(
+        "The models share one head of {} bytes. Their tails come to {}, and start-up and padding to {}",
+        groupedDigits(shared.head.value), groupedDigits(shared.tail.value),
+        groupedDigits((shared.requiredBytes - shared.head - shared.tail).value))};
+    lines.push_back(fmt::format(
+        "An arena for each would take {}{}", exactSize(firmware.separateBytes),
+        firmware.separateBytes < firmware.requiredBytes
+            ? ", which is less"
+            : ", so sharing saves " + roundedSize(firmware.separateBytes - firmware.requiredBytes)));
+    lines.push_back(firmware.bestOrder.requiredBytes < firmware.requiredBytes
+                        ? fmt::format("Allocated in the order {}, they need only {}",
+                                      modelNames(firmware, firmware.bestOrder.models),
+                                      exactSize(firmware.bestOrder.requiredBytes))
+                        : "Allocate them in the order above: none was found that needs less");
+    return lines;
+}
+
+PageSection modelsSection(const Firmware& firmware) {
+    const auto& shared = firmware.shared;
+    PageSection section{
+        fmt::format("Requires {} of RAM{}{}", requiredText(firmware), shared ? " in one arena" : "",
+                    firmware.hasErrors ? ", but it has errors" : ""),
+        {{"Model"},
+         {"Alone", PageColumn::Right},
+         {shared ? "Head" : "Arenas", PageColumn::Right},
+         {shared ? "Adds to the tail" : "Outside", PageColumn::Right},
+         {"Flash", PageColumn::Right},
+         {"Note"}}};
+    for (std::size_t model = 0; model < firmware.plans.size(); ++model) {
+        const Plan& plan = *firmware.plans[model];
+        const Bytes rest = shared ? shared->tailOfEach[model] : plan.requiredBytes - plan.totalBytes;
+        section.rows.push_back({firmware.nameOf(model), groupedDigits(plan.requiredBytes.value),
+                                groupedDigits(plan.totalBytes.value), groupedDigits(rest.value),
+                                groupedDigits(flashBytesOf(plan.schedule).value),
+                                shared && model == shared->decidingModel ? "sets the size" : ""});
+    }
+    if (shared) {
+        section.lines = sharingLines(firmware, *shared);
+    } else {
+        section.lines.push_back(fmt::format("Under {} each model has memory of its own, so the sizes add up",
+                                            nameOf(traitsOf(firmware.options).runtime)));
+    }
+    section.lines.push_back(fmt::format("Flash: {} for the models", exactSize(firmware.flashBytes)));
+    if (traitsOf(firmware.options).dependsOnCpu && !firmware.options.device.cpu) {
+        section.lines.emplace_back(
+            "These are a 64-bit desktop's sizes. Choose your device with --cpu or --board");
+    }
+    return section;
+}
+
+PageSection overwritesSection(const Firmware& firmware) {
+    constexpr std::size_t mostShown = 24;
+    PageSection section{"What one model overwrites of another",
+                        {{"Model"}, {"Buffer"}, {"Bytes", PageColumn::Right}, {"Overwritten by"}}};
+    for (const Overwrite& overwrite :
+         std::span(firmware.overwrites).first(std::min(mostShown, firmware.overwrites.size()))) {
+        const Buffer& buffer = firmware.bufferOf(overwrite);
+        section.rows.push_back({firmware.nameOf(overwrite.model),
+                                fmt::format("{} {}", nameOf(buffer.role), buffer.key),
+                                groupedDigits(buffer.size.value), modelNames(firmware, overwrite.by)});
+    }
+    if (firmware.overwrites.size() > mostShown) {
+        section.lines.push_back(
+            fmt::format("and {} more, which a .json report lists", firmware.overwrites.size() - mostShown));
+    }
+    if (firmware.shared && firmware.plans.size() > 1) {
+        section.lines.emplace_back(
+            "Fill a model's inputs just before it runs, and copy its outputs out before another one runs. "
+            "The "
+            "models must not run at the same time");
+    }
+    return section;
+}
+
+/// Errors and warnings only: a model's notes are in its own plan.
+PageSection firmwareFindingsSection(const Firmware& firmware) {
+    constexpr std::size_t mostOfAModel = 4;
+    PageSection section{"Findings"};
+    for (const Overwrite& overwrite : firmware.overwrites) {
+        if (const Buffer& buffer = firmware.bufferOf(overwrite); buffer.storage == Storage::Carried) {
+            section.lines.push_back(fmt::format(
+                "error: {}: its offline plan puts the state {} in the shared head, where {} overwrites it. "
+                "Give it an arena of its own",
+                firmware.nameOf(overwrite.model), buffer.key, modelNames(firmware, overwrite.by)));
+        }
+    }
+    for (std::size_t model = 0; model < firmware.plans.size(); ++model) {
+        const std::vector<Finding>& findings = firmware.plans[model]->findings;
+        for (const Finding& finding : std::span(findings).first(std::min(mostOfAModel, findings.size()))) {
+            if (finding.level != Level::Note || finding.kind == FindingKind::Resized) {
+                section.lines.push_back(fmt::format("{}: {}: {}", nameOf(finding.level),
+                                                    firmware.nameOf(model), finding.message));
+            }
+        }
+    }
+    return section;
+}
+
+PageSection firmwareAssumptionsSection(const Firmware& firmware) {
+    PageSection section{"Assumptions"};
+    for (const PlanPtr& plan : firmware.plans) {
+        for (const std::string& assumption : plan->schedule.assumptions) {
+            if (std::ranges::count(section.lines, assumption) == 0) {
+                section.lines.push_back(assumption);
+            }
+        }
+    }
+    return section;
+}
+
+/// A name beside the original's, and different for each model.
+Path smallerFileOf(const FirmwareFit& fit, const std::vector<Path>& files, std::size_t model) {
+    const bool isNameTaken = std::ranges::any_of(fit.rewrites, [&](const auto& other) {
+        return other.first < model && files[other.first].stem() == files[model].stem();
+    });
+    return fmt::format("{}_smaller{}.{}", files[model].stem().string(),
+                       isNameTaken ? std::to_string(model) : "",
+                       fit.rewrites.at(model).rewritten->format == ModelFormat::Circle ? "circle" : "tflite");
+}
+
+PageSection fitStepsSection(const FirmwareFit& fit, std::vector<Path> files) {
+    const Verdict& verdict = *fit.result.verdict;
+    PageSection section{verdict.fit == Fit::Fits ? "A way to fit" : "Nothing fits"};
+    const std::vector<Path> originals = files;
+    for (const auto& [model, remedy] : fit.rewrites) {
+        files[model] = smallerFileOf(fit, originals, model);
+        section.lines.push_back(
+            fmt::format("{}: {} ({})", fit.given.nameOf(model), remedy.title, remedy.cost));
+        section.lines.push_back(fmt::format("arenascope optimize {} {} -o {}", shellPath(originals[model]),
+                                            remedy.flags, shellPath(files[model])));
+    }
+    if (!std::ranges::is_sorted(fit.order)) {
+        section.lines.push_back("Allocate the models in the order " + modelNames(fit.given, fit.order));
+    }
+    if (!section.lines.empty()) {
+        std::vector<std::string> words(files.size());
+        std::ranges::transform(fit.order, words.begin(),
+                               [&](std::size_t model) { return shellPath(files[model]); });
+        section.lines.push_back(
+            fmt::format("The firmware then requires {}: {}", requiredText(fit.result), verdict.summary));
+        section.lines.push_back(
+            fmt::format("arenascope plan {} {}", fmt::join(words, " "), flagsOf(fit.given.options)));
+    }
+    if (verdict.lacksRam()) {
+        section.lines.push_back(fmt::format("{} sets the size, and no rewrite of it was found that is enough",
+                                            fit.given.nameOf(fit.order[fit.result.decidingModel()])));
+    }
+    if (verdict.lacksFlash()) {
+        section.lines.emplace_back(
+            "The models are too large for the flash: `arenascope optimize --strip` drops what is never read");
+    }
+    return section;
+}
+
+}  // namespace
+
+std::string firmwareName(const Firmware& firmware) {
+    std::string name;
+    for (std::size_t model = 0; model < firmware.plans.size(); ++model) {
+        name += (model == 0 ? "" : " + ") + firmware.nameOf(model);
+    }
+    return name;
+}
+
+Page firmwarePage(const Firmware& firmware) {
+    const auto& shared = firmware.shared;
+    PageSection operators{counted(std::ssize(firmware.operators), "operator") + " to register"};
+    if (!firmware.operators.empty()) {
+        operators.lines.push_back(fmt::to_string(fmt::join(firmware.operators, ", ")));
+    }
+    return {firmwareName(firmware),
+            setupText(firmware.options),
+            {modelsSection(firmware), verdictSection(firmware.options.device, firmware.verdict),
+             shared ? splitArenaSection(firmware.verdict, shared->headPart, shared->tailPart) : PageSection(),
+             overwritesSection(firmware), operators, firmwareAssumptionsSection(firmware),
+             firmwareFindingsSection(firmware)}};
+}
+
+Page firmwareFitPage(const FirmwareFit& fit, const std::vector<Path>& files) {
+    const Firmware& given = fit.given;
+    return {firmwareName(given),
+            setupText(given.options),
+            {modelsSection(given), verdictSection(given.options.device, given.verdict),
+             firmwareFindingsSection(given), fitStepsSection(fit, files)}};
+}
+
+std::vector<TextReportFormat> firmwareReportFormats() {
+    return {{".h", "C header"},
+            {".json", "Saved firmware"},
+            {".html", "Web page"},
+            {".md", "Markdown summary"},
+            {".txt", "Text summary"}};
+}
+
+std::string firmwareReport(const Firmware& firmware, const Path& file) {
+    // ".trace.json" and its like name reports of one model.
+    const std::string name = lowerCase(file.filename().string());
+    const bool isOfOneModel = std::ranges::any_of(textReportFormats(), [&](const TextReportFormat& format) {
+        return name.ends_with(format.suffix) && format.suffix != extensionOf(file);
+    });
+    const std::string extension = isOfOneModel ? "" : extensionOf(file);
+    if (extension == ".h") {
+        return within(file.string(), [&] { return firmwareHeader(firmware, file); });
+    }
+    if (extension == ".json") {
+        return firmwareJson(firmware);
+    }
+    require(extension == ".html" || extension == ".md" || extension == ".txt",
+            "{}: a firmware is written as .h, .json, .html, .md or .txt; the other reports are of one model",
+            file.string());
+    const Page page = firmwarePage(firmware);
+    return extension == ".html" ? pageAsHtml(page)
+           : extension == ".md" ? pageAsMarkdown(page)
+                                : pageAsText(page);
+}
+
+}  // namespace arenascope

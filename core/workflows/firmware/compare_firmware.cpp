@@ -1,0 +1,64 @@
+#include "core/workflows/firmware/compare_firmware.h"
+
+#include <algorithm>
+
+#include "core/workflows/compare.h"
+#include "core/workflows/firmware/open_firmware.h"
+
+namespace arenascope {
+namespace {
+
+/// Adds to the side of the change with this name.
+void addSize(std::vector<SizeChange>& changes, const std::string& name, Bytes SizeChange::*side,
+             Bytes bytes) {
+    const auto known = std::ranges::find(changes, name, &SizeChange::name);
+    (known != changes.end() ? *known : changes.emplace_back(SizeChange{name})).*side += bytes;
+}
+
+void addSide(FirmwareComparison& comparison, const Firmware& firmware, Bytes SizeChange::*side) {
+    comparison.required.*side = firmware.requiredBytes;
+    comparison.flash.*side = firmware.flashBytes;
+    if (const auto& shared = firmware.shared) {
+        addSize(comparison.parts, "head", side, shared->head);
+        addSize(comparison.parts, "tail", side, shared->tail);
+        addSize(comparison.parts, "start-up and padding", side,
+                shared->requiredBytes - shared->head - shared->tail);
+    } else {
+        addSize(comparison.parts, "separate arenas", side, firmware.requiredBytes);
+    }
+    for (std::size_t model = 0; model < firmware.plans.size(); ++model) {
+        addSize(comparison.models, firmware.nameOf(model), side, firmware.plans[model]->requiredBytes);
+    }
+}
+
+}  // namespace
+
+FirmwareComparison compareFirmwares(Firmware before, Firmware after) {
+    FirmwareComparison comparison{.required = {"RAM"}, .flash = {"flash"}};
+    addSide(comparison, before, &SizeChange::before);
+    addSide(comparison, after, &SizeChange::after);
+    comparison.before = std::move(before);
+    comparison.after = std::move(after);
+    return comparison;
+}
+
+FirmwareComparison compareFirmwareFiles(const std::vector<Path>& files, const Path& base,
+                                        const PlanOptions& options) {
+    const bool isBaseSaved = isFirmware({base});
+    require(isBaseSaved || files.size() == 1,
+            "{}: the base of several models is a saved firmware, which `arenascope plan MODEL... -o "
+            "base.json` writes",
+            base.string());
+    Firmware before = openFirmware({base}, isBaseSaved ? PlanOptions() : options).firmware;
+    if (files.size() == 1 && isFirmware(files)) {
+        return compareFirmwares(std::move(before), openFirmware(files, limitsOf(options)).firmware);
+    }
+    PlanOptions now = optionsLike(before.options, options);
+    if (options.budget != BudgetOptions()) {
+        now.budget = options.budget;
+        now.device.board = options.device.board;
+    }
+    return compareFirmwares(std::move(before), openFirmware(files, now).firmware);
+}
+
+}  // namespace arenascope

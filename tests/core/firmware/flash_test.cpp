@@ -1,0 +1,94 @@
+#include <numeric>
+
+#include "core/model_file/file_account.h"
+#include "core/model_file/model_builder.h"
+#include "core/planning/search/plan_model.h"
+#include "core/reports/layer_report.h"
+#include "core/workflows/strip.h"
+#include "tests/support/random_network.h"
+#include "tests/support/sample_plans.h"
+#include "tests/support/test_main.h"
+
+namespace arenascope::testing {
+
+class FlashTest : public QObject {
+    Q_OBJECT
+
+    /// Two equal constants of 1,024 bytes, a name of 500 letters, and 2,000 bytes of metadata.
+    static ModelPtr wastefulModel() {
+        ModelBuilder builder;
+        TensorIndex value = builder.input({1, 256});
+        builder[value].name = std::string(500, 'n');
+        for (int count = 0; count < 2; ++count) {
+            value = builder.apply(OpCode::ADD, {value, builder.floats({1, 256}, std::vector(256, 0.5F))});
+        }
+        builder.output(value);
+        builder.addMetadata("notes", asData(std::string(2000, 'm')));
+        return builder.build(ModelFormat::Tflite);
+    }
+
+private slots:
+    void eachPartOfAFileIsCountedForWhatItIs() {
+        FileAccount account = accountOf(*wastefulModel());
+        QCOMPARE(account[FileUse::Constants], 2048_B);
+        QVERIFY(account[FileUse::Names] > 500_B && account[FileUse::Names] < 700_B);
+        QVERIFY(account[FileUse::Metadata] > 2000_B && account[FileUse::Metadata] < 2100_B);
+        QVERIFY(account[FileUse::Padding] < 100_B);
+    }
+
+    void strippingDropsWhatIsNeverReadAndJoinsEqualConstants() {
+        const Optimization result = stripped(optimizeModel(wastefulModel(), {}));
+        QVERIFY(result.verification.ran);
+        FileAccount account = accountOf(*result.model);
+        QCOMPARE(account[FileUse::Constants], 1024_B);
+        QCOMPARE(account[FileUse::Names], 0_B);
+        QVERIFY(!result.model->metadata.contains("notes"));
+        QVERIFY(result.model->file.bytes.size() < 1024 + 600);
+    }
+
+    void aStrippedNetworkKeepsItsPlanAndItsOutputs() {
+        for (std::uint32_t seed = 0; seed < 12; ++seed) {
+            const ModelPtr model = randomNetwork(seed);
+            const Optimization full = optimizeModel(model, {.runtime = {.overlap = seed % 2 == 0}});
+            const Optimization small = stripped(full);
+            QVERIFY(small.model->file.bytes.size() < full.model->file.bytes.size());
+            QCOMPARE(planModel(small.model, {})->requiredBytes, full.after->requiredBytes);
+            QVERIFY(verifyRewrite(model, small.after).ran);
+        }
+    }
+
+    void aRuntimeThatReadsNamesIsNotStrippedFor() {
+        VERIFY_CONTAINS(errorOf([] { stripped(optimizeModel(sampleModel("chain.circle"), {})); }), "onert");
+    }
+
+    void theLayersAddUpToTheModel() {
+        const PlanPtr plan = samplePlan("int8.tflite", {.device = {.cpu = Cpu::CortexM4}});
+        const std::vector<Layer> layers = layersOf(*plan);
+        const auto sumOf = [&](Bytes Layer::*part) {
+            return std::transform_reduce(layers.begin(), layers.end(), 0_B, std::plus{}, std::mem_fn(part));
+        };
+        QCOMPARE(layers.size(), plan->schedule.model->graphs.front().operators.size());
+        QCOMPARE(sumOf(&Layer::weights), accountOf(*plan->schedule.model).at(FileUse::Constants));
+        QVERIFY(sumOf(&Layer::scratch) > 0_B);
+        QVERIFY(sumOf(&Layer::tail) > 0_B && sumOf(&Layer::tail) < plan->outside.front().bytes);
+        QCOMPARE(std::ranges::max(layers, {}, &Layer::live).live, plan->lowerBound);
+    }
+
+    void aDenseLayersRowHasItsFigures() {
+        ModelBuilder builder;
+        const TensorIndex result = builder.apply(
+            OpCode::FULLY_CONNECTED, {builder.input({1, 8}), builder.floats({4, 8}, std::vector(32, 1.0F))});
+        builder[result].name = "=<b>";
+        builder.output(result);
+        const PlanPtr plan = planModel(builder.build(ModelFormat::Tflite), {});
+        VERIFY_CONTAINS(layersCsv(*plan).c_str(),
+                        "\n0,0,0,FULLY_CONNECTED,'=<b>,1x8,1x4,float32,float32,128,32,0,");
+        VERIFY_CONTAINS(layersHtml(*plan).c_str(), "=&lt;b&gt;");
+    }
+};
+
+const Suite<FlashTest> flashTest;
+
+}  // namespace arenascope::testing
+
+#include "flash_test.moc"
