@@ -26,6 +26,7 @@ if(ARENASCOPE_GUI)
 endif()
 
 # The build tree has the same data folder as an installation.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/arenascope)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/arenascope ${PROJECT_BINARY_DIR}/share/doc/arenascope)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs ${PROJECT_BINARY_DIR}/share/doc/arenascope/docs SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/sample_models ${PROJECT_BINARY_DIR}/share/arenascope/samples SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources/lessons ${PROJECT_BINARY_DIR}/share/arenascope/lessons SYMBOLIC)

@@ -92,7 +92,7 @@ private:
     }
 
     std::shared_ptr<const Path> boardTable_;
-    WindowRequest request_;
+    WindowRequest request_{.version = ARENASCOPE_VERSION};
 };
 
 const CommandEntry windowEntry("", "", makeCommand<WindowCommand>);

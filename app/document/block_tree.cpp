@@ -34,30 +34,43 @@ void BlockTree::build(const Node& node) {
 
 std::vector<const DrawnBlock*> BlockTree::find(const Region& region, QSizeF grain) const {
     std::vector<const DrawnBlock*> found;
-    if (!blocks_.empty()) {
-        collect({1, 0, blocks_.size()}, region, grain, found);
-    }
+    visit(region, grain, [&](std::span<const DrawnBlock> blocks) {
+        for (const DrawnBlock& block : blocks) {
+            found.push_back(&block);
+        }
+        return true;
+    });
     return found;
 }
 
-void BlockTree::collect(const Node& node, const Region& region, QSizeF grain,
-                        std::vector<const DrawnBlock*>& found) const {
+bool BlockTree::visit(const Region& region, QSizeF grain, const Visitor& visitor) const {
+    return blocks_.empty() || visitNode({1, 0, blocks_.size()}, region, grain, visitor);
+}
+
+bool BlockTree::visitNode(const Node& node, const Region& region, QSizeF grain,
+                          const Visitor& visitor) const {
     const DrawnBlock& group = bounds_[node.number];
     if (!group.region.meets(region)) {
-        return;
+        return true;
     }
     if (group.region.time.length() < grain.width() && group.region.address.length() < grain.height()) {
-        found.push_back(&group);
-    } else if (node.isLeaf()) {
-        for (const DrawnBlock& block : std::span(blocks_).subspan(node.first, node.past - node.first)) {
-            if (block.region.meets(region)) {
-                found.push_back(&block);
-            }
-        }
-    } else {
-        collect(node.lower(), region, grain, found);
-        collect(node.upper(), region, grain, found);
+        return visitor({&group, 1});
     }
+    if (!node.isLeaf()) {
+        return visitNode(node.lower(), region, grain, visitor) &&
+               visitNode(node.upper(), region, grain, visitor);
+    }
+    const auto members = std::span(blocks_).subspan(node.first, node.past - node.first);
+    const auto strictlyCovers = [](Interval outer, Interval inner) {
+        return outer.begin < inner.begin && inner.end < outer.end;
+    };
+    if (strictlyCovers(region.time, group.region.time) &&
+        strictlyCovers(region.address, group.region.address)) {
+        return visitor(members);
+    }
+    return std::ranges::all_of(members, [&](const DrawnBlock& block) {
+        return !block.region.meets(region) || visitor({&block, 1});
+    });
 }
 
 }  // namespace arenascope

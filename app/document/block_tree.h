@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <span>
+
 #include "app/widgets/plot_scale.h"
 #include "core/planning/buffer.h"
 
@@ -10,6 +13,8 @@ struct DrawnBlock {
     Region region;
     BufferId buffer;
     Role role = Role::Activation;
+    /// In a tiled model, which of the original layers it is a part of, counted from 0; otherwise negative.
+    std::int16_t tiledLayer = -1;
 
     /// An alias is drawn after, and so over, the buffer whose bytes it takes.
     [[nodiscard]] std::pair<double, BufferId> drawingOrder() const { return {region.time.begin, buffer}; }
@@ -26,6 +31,12 @@ public:
     /// which has the group's bounds and the buffer of one member.
     [[nodiscard]] std::vector<const DrawnBlock*> find(const Region& region, QSizeF grain = {0, 0}) const;
 
+    /// Gets some of the blocks, and says whether it wants more.
+    using Visitor = std::function<bool(std::span<const DrawnBlock>)>;
+
+    /// The same blocks as `find` gives, without a list of them. False if the visitor has ended it.
+    bool visit(const Region& region, QSizeF grain, const Visitor& visitor) const;
+
 private:
     /// Node N has the children 2N and 2N + 1, which share its blocks half and half.
     struct Node {
@@ -39,8 +50,8 @@ private:
     };
 
     void build(const Node& node);
-    void collect(const Node& node, const Region& region, QSizeF grain,
-                 std::vector<const DrawnBlock*>& found) const;
+    [[nodiscard]] bool visitNode(const Node& node, const Region& region, QSizeF grain,
+                                 const Visitor& visitor) const;
 
     std::vector<DrawnBlock> blocks_;
     std::vector<DrawnBlock> bounds_;  ///< By node number.

@@ -6,6 +6,7 @@
 #include "core/formats/plan_json.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/model_source.h"
+#include "core/planning/analysis/labels.h"
 #include "core/planning/options/option_changes.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
@@ -49,6 +50,7 @@ PlanPtr Document::read(State& state, const Path& path, const PlanOptions& option
     }
     // A mapped file that is cut short while it is open would take the program down.
     state.model = parseModel(copyToSharedData(flatbufferIn(file).bytes), file.filename().string());
+    state.original = state.model;
     return planModel(state.model, options, stop);
 }
 
@@ -128,10 +130,17 @@ void Document::placeWith(Planner planner) {
 void Document::useModel(const ModelPtr& model, const PlanOptions& options) {
     change("Planning", History::Add, [model, options](State& state, const std::stop_token& stop) {
         PlanPtr plan = planModel(model, options, stop);
-        verifyRewrite(state.model, plan);
-        state = {.path = state.path, .model = model, .options = options, .rewritten = true};
+        // Strips add up their floats in another order.
+        verifyRewrite(state.original, plan,
+                      isTiled(*model) ? Agreement::FloatsToRounding : Agreement::Identical);
+        state = {.path = state.path, .model = model, .options = options, .original = state.original};
         return plan;
     });
+}
+
+void Document::noteSaved(const ModelPtr& model) {
+    saved_ = model;
+    emit rewriteSaved();
 }
 
 void Document::openSavedPlan(const Path& path) {

@@ -21,6 +21,9 @@ public:
     /// As loaded. Null for a saved plan and for a list of buffers.
     [[nodiscard]] const ModelPtr& model() const { return state_.model; }
 
+    /// The file's own model, also while a rewrite of it is on show.
+    [[nodiscard]] const ModelPtr& originalModel() const { return state_.original; }
+
     /// As the user asked for them; the plan's own have their defaults filled in.
     [[nodiscard]] const PlanOptions& options() const { return asked_; }
 
@@ -31,8 +34,10 @@ public:
     /// The offsets are the user's or a saved plan's, and no longer the planner's.
     [[nodiscard]] bool placedByHand() const { return state_.placedByHand; }
 
-    /// The model is a remedy's, and exists in no file yet.
-    [[nodiscard]] bool rewritten() const { return state_.rewritten; }
+    /// The model is a remedy's, and not the open file's.
+    [[nodiscard]] bool rewritten() const { return state_.model != state_.original; }
+    [[nodiscard]] bool hasUnsavedRewrite() const { return rewritten() && saved_.lock() != model(); }
+    void noteSaved(const ModelPtr& model);
 
     [[nodiscard]] Selection& selection() { return selection_; }
     [[nodiscard]] Runner& runner() { return runner_; }
@@ -87,6 +92,7 @@ public:
 signals:
     void planChanged();
     void boardsChanged();
+    void rewriteSaved();
     void opened();  ///< Follows `planChanged` if the file is another one.
 
     /// The options are those of the open plan again.
@@ -100,7 +106,7 @@ private:
         PlanOptions options;
         ScenePtr scene;
         bool placedByHand = false;
-        bool rewritten = false;
+        ModelPtr original;
     };
     enum class History : std::int8_t { Add, Clear };
 
@@ -119,6 +125,7 @@ private:
     PlanOptions device_;
     std::vector<Board> boards_ = builtInBoards();
     std::set<Path> otherInputs_;
+    std::weak_ptr<const Model> saved_;
     std::vector<State> undoable_;
     std::vector<State> redoable_;
     Selection selection_;

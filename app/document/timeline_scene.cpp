@@ -1,6 +1,7 @@
 #include "app/document/timeline_scene.h"
 
 #include "app/document/wording.h"
+#include "core/ir/tile_names.h"
 #include "core/planning/verdict.h"
 
 namespace arenascope {
@@ -41,11 +42,13 @@ TimelineScene::TimelineScene(PlanPtr shown) : plan(std::move(shown)), phases(pha
     bounds.time = {0, std::max(static_cast<double>(plan->schedule.steps.size()), 1.0)};
     assignDynamicRows();
     stackLanes();
+    placeBudget();
+    numberTiledLayers();
     std::vector<DrawnBlock> drawn;
     drawn.reserve(plan->schedule.buffers.size());
     for (const BufferId id : plan->schedule.buffers.indexes()) {
         if (const auto region = regionOf(id)) {
-            drawn.push_back({*region, id, plan->schedule.buffers[id].role});
+            drawn.push_back(blockOf(id, *region));
             roles.insert(drawn.back().role);
         }
         if (plan->overlaps.has(id) && plan->overlaps[id].valid()) {
@@ -79,8 +82,15 @@ void TimelineScene::stackLanes() {
     const auto count =
         std::ranges::count_if(plan->arenas, [](const auto& usage) { return usage.bytes > 0_B; });
     const double dynamicHeight = total * std::min(0.2 * dynamicRowCount_, 2.5);
+    isOneStack = count == 1 && dynamicRowCount_ == 0;
+    // The buffers keep a quarter of the height in one stack, and most of it in several lanes.
+    const auto unplanned = static_cast<double>((plan->requiredBytes - plan->totalBytes).value);
+    const double bandsHeight = unplanned == 0 ? 0
+                               : isOneStack   ? std::min(unplanned, 3 * total)
+                                              : std::clamp(unplanned, 0.08 * total, 0.6 * total);
+    bandScale = unplanned == 0 ? 1 : bandsHeight / unplanned;
     const double captionRoom =
-        (total + dynamicHeight) * std::min(0.06 + 0.011 * static_cast<double>(count), 0.15);
+        (total + dynamicHeight + bandsHeight) * std::min(0.06 + 0.011 * static_cast<double>(count), 0.15);
     double base = 0;
     for (const ArenaIndex arena : plan->arenas.indexes()) {
         if (const auto bytes = static_cast<double>(plan->arenas[arena].bytes.value); bytes > 0) {
@@ -93,10 +103,73 @@ void TimelineScene::stackLanes() {
         lanes.push_back({{}, {base, base + dynamicHeight}});
         base = lanes.back().address.end + captionRoom;
     }
-    if (lanes.size() == 1 && arenaBudget) {
-        base = std::max(base, static_cast<double>(arenaBudget->value) + captionRoom);
+    double top = isOneStack ? lanes.front().address.end : base;
+    for (UnplannedPart& part : unplannedParts(*plan)) {
+        const Interval address{top, top + static_cast<double>(part.bytes.value) * bandScale};
+        bands.push_back({std::move(part), address});
+        top = address.end;
+        base = top + captionRoom;
     }
     bounds.address = {0, std::max(base, 1.0)};
+}
+
+// With several lanes or banks the budget is no one address.
+void TimelineScene::placeBudget() {
+    const auto& verdict = plan->verdict;
+    if (!isOneStack || !verdict || !verdict->ram || verdict->banks.size() > 1 || verdict->available <= 0_B ||
+        verdict->headroom >= plan->requiredBytes / 2) {
+        return;
+    }
+    const Bytes inLane = std::min(verdict->available, plan->totalBytes);
+    budgetAddress = lanes.front().addressOf(inLane) +
+                    static_cast<double>((verdict->available - inLane).value) * bandScale;
+    constexpr double roomForLabel = 1.08;
+    bounds.address.end = std::max(bounds.address.end, *budgetAddress * roomForLabel);
+}
+
+void TimelineScene::numberTiledLayers() {
+    const Schedule& schedule = plan->schedule;
+    if (!schedule.model) {
+        return;
+    }
+    IndexedVector<GraphIndex, IndexedVector<TensorIndex, std::optional<TilePart>>> parts;
+    for (const Graph& graph : schedule.model->graphs) {
+        parts.add(tilePartsOf(graph));
+    }
+    std::map<BufferId, OperatorIndex> makers;
+    std::map<OperatorIndex, std::int16_t> numbers;
+    for (const BufferId id : schedule.buffers.indexes()) {
+        const Buffer& buffer = schedule.buffers[id];
+        if (buffer.role != Role::Activation || !buffer.tensor.valid()) {
+            continue;
+        }
+        if (const std::optional<TilePart>& part = parts[buffer.graph][buffer.tensor]) {
+            makers[id] = part->op;
+            numbers[part->op] = 0;
+        }
+    }
+    for (std::int16_t next = 0; auto& [op, number] : numbers) {
+        number = next++;
+    }
+    for (const auto& [id, op] : makers) {
+        tiledLayers_[id] = numbers[op];
+    }
+    hasTiles = !makers.empty();
+}
+
+DrawnBlock TimelineScene::blockOf(BufferId buffer, const Region& region) const {
+    DrawnBlock block{region, buffer, plan->schedule.buffers[buffer].role};
+    if (const auto layer = tiledLayers_.find(buffer); layer != tiledLayers_.end()) {
+        block.tiledLayer = layer->second;
+    }
+    return block;
+}
+
+const Band* TimelineScene::bandAt(double address) const {
+    const auto found = std::ranges::find_if(bands, [&](const Band& band) {
+        return band.address.covers({address, address});
+    });
+    return found == bands.end() ? nullptr : &*found;
 }
 
 void TimelineScene::findCollisions() {

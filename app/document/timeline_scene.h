@@ -4,6 +4,7 @@
 #include <set>
 
 #include "app/document/block_tree.h"
+#include "core/planning/analysis/parts.h"
 #include "core/planning/plan.h"
 
 namespace arenascope {
@@ -22,6 +23,12 @@ struct Lane {
     }
 };
 
+/// Bytes that no planner places, such as TFLite Micro's tail. They lie above the lanes, through all steps.
+struct Band {
+    UnplannedPart part;
+    Interval address;
+};
+
 /// Neighbouring steps of one phase and one subgraph.
 struct PhaseRun {
     Interval time;
@@ -36,6 +43,12 @@ struct TimelineScene {
     /// Null for a buffer that is not drawn, and for an empty arena.
     [[nodiscard]] const Lane* laneOf(BufferId buffer) const;
     [[nodiscard]] const Lane* laneAt(double address) const;
+
+    /// Null where there is none.
+    [[nodiscard]] const Band* bandAt(double address) const;
+
+    /// The buffer as it is drawn in `region`.
+    [[nodiscard]] DrawnBlock blockOf(BufferId buffer, const Region& region) const;
 
     [[nodiscard]] Interval timeOf(BufferId buffer) const;
 
@@ -52,6 +65,12 @@ struct TimelineScene {
 
     PlanPtr plan;
     std::vector<Lane> lanes;  ///< From the bottom up.
+    std::vector<Band> bands;  ///< From the bottom up.
+    /// One lane with the bands right on top of it, so that an address is a count of required bytes.
+    bool isOneStack = false;
+    double bandScale =
+        1;  ///< Below 1 where the bands would squeeze the buffers, above where they would vanish.
+    bool hasTiles = false;
     Region bounds;
     BlockTree blocks;
     std::vector<PhaseRun> phases;
@@ -62,14 +81,19 @@ struct TimelineScene {
     /// What the budget leaves for the arenas, unless that is nothing, or so much that it would squeeze the
     /// picture.
     std::optional<Bytes> arenaBudget;
+    /// Where the budget cuts the one stack, on the same condition.
+    std::optional<double> budgetAddress;
 
 private:
     void assignDynamicRows();
     void stackLanes();
+    void placeBudget();
+    void numberTiledLayers();
     void findCollisions();
 
     std::map<BufferId, std::int32_t> dynamicRows_;
     std::int32_t dynamicRowCount_ = 0;
+    std::map<BufferId, std::int16_t> tiledLayers_;
 };
 
 using ScenePtr = std::shared_ptr<const TimelineScene>;

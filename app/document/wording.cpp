@@ -2,6 +2,8 @@
 
 #include <QStringList>
 
+#include "core/planning/analysis/labels.h"
+
 namespace arenascope {
 
 QString shortTypeText(const Step& step) {
@@ -25,6 +27,51 @@ QString lifeText(const Buffer& buffer) {
 
 QString bufferSizeText(const Buffer& buffer) {
     return buffer.storage == Storage::Dynamic ? "unknown" : sizeText(buffer.size);
+}
+
+QString bytesText(Bytes size) {
+    return qText(counted(size.value, "byte"));
+}
+
+QString partText(const UnplannedPart& part) {
+    return qText(part.name) + (part.exact ? " " : " ≈ ") + sizeText(part.bytes);
+}
+
+QStringList partLines(const UnplannedPart& part) {
+    constexpr std::size_t mostCauses = 8;
+    QStringList lines{qText(part.name) + (part.exact ? ": " : ": about ") + bytesText(part.bytes),
+                      qText(part.why)};
+    for (const auto& [text, bytes] : part.largestCauses(mostCauses)) {
+        lines << sizeText(bytes) + ": " + qText(text);
+    }
+    return lines;
+}
+
+QString quantizationText(const Tensor& tensor) {
+    const auto& [scales, zeroPoints, axis] = tensor.quantization;
+    if (scales.empty()) {
+        return {};
+    }
+    const auto [least, most] = std::ranges::minmax(scales);
+    std::string text = scales.size() == 1 ? fmt::format("scale {:.6g}", least)
+                                          : fmt::format("{} scales along axis {}, {:.3g} to {:.3g}",
+                                                        scales.size(), axis, least, most);
+    if (!zeroPoints.empty()) {
+        const auto [lowest, highest] = std::ranges::minmax(zeroPoints);
+        text += lowest == highest ? fmt::format(", zero point {}", lowest)
+                                  : fmt::format(", zero points {} to {}", lowest, highest);
+    }
+    return qText(text);
+}
+
+QString largestBuffersText(const Plan& plan, std::span<const BufferId> buffers) {
+    constexpr std::size_t mostNamed = 2;
+    QStringList names;
+    for (const BufferId buffer : buffers.first(std::min(buffers.size(), mostNamed))) {
+        names << qText(bufferLabel(plan, buffer) + " " + bufferShape(plan, buffer)).trimmed();
+    }
+    return names.join(", ") +
+           (buffers.size() > mostNamed ? QString(" and %1 more").arg(buffers.size() - mostNamed) : QString());
 }
 
 QString bufferSummary(const Plan& plan, BufferId buffer) {

@@ -3,7 +3,7 @@
 #include <QString>
 
 #include "app/widgets/text.h"
-#include "core/planning/plan.h"
+#include "core/planning/analysis/parts.h"
 
 namespace arenascope {
 
@@ -15,6 +15,21 @@ QString lifeText(const Buffer& buffer);
 
 /// "unknown" for a buffer that is sized at run time.
 QString bufferSizeText(const Buffer& buffer);
+
+/// "55,008 bytes".
+QString bytesText(Bytes size);
+
+/// "tail 5.1 KiB", with "≈" before the size of an estimate.
+QString partText(const UnplannedPart& part);
+
+/// For a tool tip: its exact size, why it is there, and what it holds.
+QStringList partLines(const UnplannedPart& part);
+
+/// "scale 0.0039, zero point -128"; empty for a tensor that is not quantised.
+QString quantizationText(const Tensor& tensor);
+
+/// "conv1 32×32×16, conv2 32×32×16 and 3 more", for buffers that are sorted by size.
+QString largestBuffersText(const Plan& plan, std::span<const BufferId> buffers);
 
 /// "activation · float32 [1, 32, 32, 16] · 64.0 KiB".
 QString bufferSummary(const Plan& plan, BufferId buffer);

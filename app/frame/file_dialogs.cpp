@@ -1,6 +1,7 @@
 #include "app/frame/file_dialogs.h"
 
 #include <QFileDialog>
+#include <QMessageBox>
 
 #include "app/document/wording.h"
 
@@ -58,14 +59,50 @@ void askAndSave(MainWindow& window, const FileToSave& file) {
     }
     window.document().requireNoInput(*output);
     window.showError({});
-    const auto write = [&window, path = *output, contentOf = file.content](const std::stop_token& stop) {
-        const std::string content = within(path.string(), [&] { return contentOf(path, stop); });
+    const auto write = [&window, path = *output, file](const std::stop_token& stop) {
+        const std::string content = within(path.string(), [&] { return file.content(path, stop); });
         if (!stop.stop_requested()) {
             writeFile(path, content);
         }
-        return [&window, path] { window.showMessage("Wrote " + qText(path.string())); };
+        return [&window, path, written = file.written] {
+            window.showMessage("Wrote " + qText(path.string()));
+            if (written) {
+                written();
+            }
+        };
     };
     singleUseJob(window).start("Writing " + qText(output->filename().string()), write);
+}
+
+void saveRewrittenModel(MainWindow& window) {
+    const ModelPtr model = window.document().model();
+    askAndSave(window,
+               {.title = "Save the optimized model",
+                .ending = "-optimized" + modelExtension(*model),
+                .content = [model](const Path&,
+                                   const std::stop_token&) { return std::string(asText(model->file.bytes)); },
+                .written = [&window, model] { window.document().noteSaved(model); }});
+}
+
+bool mayDropRewrite(MainWindow& window) {
+    if (!window.document().hasUnsavedRewrite()) {
+        return true;
+    }
+    const auto answer = QMessageBox::question(
+        &window, "Save the optimized model?",
+        "The size on show holds only for the optimized model, which is not in any file yet.",
+        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+    if (answer == QMessageBox::Save) {
+        window.attempt([&] { saveRewrittenModel(window); });
+        window.settle();
+    }
+    return answer == QMessageBox::Discard || !window.document().hasUnsavedRewrite();
+}
+
+void openInWindow(MainWindow& window, const Path& file) {
+    if (mayDropRewrite(window)) {
+        window.document().openOnSameDevice(file);
+    }
 }
 
 std::string modelExtension(const Model& model) {

@@ -18,11 +18,21 @@ struct FileToSave {
         filters;  ///< Like "Picture (*.png)". A name without an extension gets that of the chosen one.
     /// Runs on another thread, for the name that the user gave.
     std::function<std::string(const Path&, const std::stop_token&)> content;
+    std::function<void()> written;  ///< Runs on the UI thread afterwards; may be empty.
 };
 
 /// The one way in which the window writes a file: it asks for a name, refuses an input's, writes all or
 /// nothing in the background, and shows the outcome.
 void askAndSave(MainWindow& window, const FileToSave& file);
+
+/// Writes the model that a remedy or a tiling has made.
+void saveRewrittenModel(MainWindow& window);
+
+/// Asks first if the model on show is a rewrite that has not been saved. False if it must stay on show.
+bool mayDropRewrite(MainWindow& window);
+
+/// Opens the file on the device that was last used, unless the user wants to keep an unsaved rewrite.
+void openInWindow(MainWindow& window, const Path& file);
 
 /// ".circle" or ".tflite".
 std::string modelExtension(const Model& model);

@@ -4,8 +4,10 @@
 
 #include "app/document/settings.h"
 #include "app/document/wording.h"
+#include "app/frame/file_dialogs.h"
 #include "app/frame/status_bar.h"
 #include "app/widgets/widgets.h"
+#include "core/planning/options/runtime_traits.h"
 
 namespace arenascope {
 
@@ -66,6 +68,10 @@ bool MainWindow::has(Needs needs) const {
         case Needs::Model: return document_.model() != nullptr;
         case Needs::Training:
             return document_.model() && document_.plan()->schedule.options.training.mode == Mode::Training;
+        case Needs::OfflinePlan:
+            return document_.model() && traitsOf(document_.plan()->schedule.options).readsOfflinePlan;
+        case Needs::DeviceLog:
+            return document_.model() && traitsOf(document_.plan()->schedule.options).compareLog != nullptr;
         default: return true;
     }
 }
@@ -196,8 +202,17 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    document_.openOnSameDevice(event->mimeData()->urls().front().toLocalFile().toStdString());
+    const Path file = event->mimeData()->urls().front().toLocalFile().toStdString();
     event->acceptProposedAction();
+    if (document_.model() && (extensionOf(file) == ".log" || extensionOf(file) == ".txt")) {
+        emit logDropped(file);
+    } else {
+        openInWindow(*this, file);
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->setAccepted(mayDropRewrite(*this));
 }
 
 }  // namespace arenascope

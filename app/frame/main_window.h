@@ -14,8 +14,9 @@ class StatusBar;
 
 enum class Menu : std::int8_t { File, Edit, View, Plan, Run, Learn, Help };
 
-/// What must be open for an action or a tab to be of use.
-enum class Needs : std::int8_t { Nothing, Plan, Model, Training };
+/// What must be open for an action or a tab to be of use. The last two need a model under a runtime that
+/// reads offline plans, or whose logs we can read.
+enum class Needs : std::int8_t { Nothing, Plan, Model, Training, OfflinePlan, DeviceLog };
 
 /// The frame around a Document: menus, a Workspace, and the places where progress and errors show. It is
 /// empty; Workbench fills it.
@@ -59,11 +60,15 @@ public:
     void saveLayout() const;
     void restoreLayout();
 
+signals:
+    void logDropped(const arenascope::Path& file);
+
 protected:
     void addTab(const QString& title, QWidget* view, Needs needs = Needs::Plan);
     void addTable(const QString& title, QWidget* table, Needs needs = Needs::Plan);
     void setWelcomePage(QWidget* page);
 
+    void closeEvent(QCloseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;

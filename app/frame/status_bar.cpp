@@ -13,8 +13,10 @@ QString factsOf(const Document& document) {
     if (!plan) {
         return {};
     }
-    QStringList facts{qText(document.path().filename().string()) +
-                      (document.rewritten() ? " (optimized, not saved)" : "")};
+    QStringList facts{qText(document.path().filename().string()) + (document.hasUnsavedRewrite()
+                                                                        ? " (optimized, not saved)"
+                                                                    : document.rewritten() ? " (optimized)"
+                                                                                           : "")};
     if (const ModelPtr& model = document.model()) {
         facts << qText(counted(std::ssize(model->graphs[plan->schedule.entry].operators), "operator"))
               << sizeText(Bytes(model->file.bytes.size())) + " of flash";
@@ -57,6 +59,8 @@ StatusBar::StatusBar(Document& document)
         facts_->setText(factsOf(document));
         say({});
     });
+    connect(&document, &Document::rewriteSaved, this,
+            [this, &document] { facts_->setText(factsOf(document)); });
     connect(&document.selection(), &Selection::stepChanged, this, [this] { say({}); });
 }
 

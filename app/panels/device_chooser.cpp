@@ -26,7 +26,6 @@ QString itemOf(const DeviceOptions& device) {
 
 DeviceChooser::DeviceChooser(MainWindow& window)
     : Chooser("Device"), window_(window), document_(window.document()) {
-    setMaxVisibleItems(24);
     connect(this, &QComboBox::activated, this,
             [this] { window_.attempt([this] { choose(currentData().toString()); }); });
     connect(&document_, &Document::boardsChanged, this, &DeviceChooser::listDevices);

@@ -2,6 +2,7 @@
 
 #include "app/document/wording.h"
 #include "core/planning/analysis/explain.h"
+#include "core/planning/analysis/labels.h"
 #include "core/planning/runtimes/runtimes.h"
 
 namespace arenascope {
@@ -9,11 +10,14 @@ namespace {
 
 constexpr std::size_t mostInspected = 6;
 
-QWidget* amountRow(const QString& name, const QString& amount, const QString& tip) {
-    auto* row = new QWidget;
-    row->setLayout(rowOf({plainLabel(name), nullptr, plainLabel(amount)}));
-    row->setToolTip(escapedLines({name, tip}));
-    row->setMinimumWidth(1);
+QWidget* amountRow(const QString& name, const QString& amount, const QStringList& tip,
+                   const char* look = "") {
+    QLabel* title = paragraph(name, look);
+    QHBoxLayout* line = rowOf({title});
+    line->addWidget(plainLabel(amount, look), 0, Qt::AlignTop);
+    line->setStretch(0, 1);
+    QWidget* row = holderOf(line);
+    row->setToolTip(escapedLines(tip));
     return row;
 }
 
@@ -69,14 +73,14 @@ void Inspector::addText(const QString& text, const char* look) {
 
 void Inspector::addHeading(const QString& text) {
     QLabel* heading = plainLabel(text.toUpper(), "heading");
-    heading->setContentsMargins(0, 11, 0, 1);
+    heading->setContentsMargins(0, lines_->isEmpty() ? 0 : 11, 0, 1);
     lines_->addWidget(heading);
 }
 
 QString Inspector::linkTo(BufferId buffer) const {
     return QString("<a href='%1' style='text-decoration:none'>%2</a>")
         .arg(buffer.value)
-        .arg(qText(document_.plan()->schedule.buffers[buffer].key).toHtmlEscaped());
+        .arg(qText(bufferLabel(*document_.plan(), buffer)).toHtmlEscaped());
 }
 
 void Inspector::addLinked(const QString& html) {
@@ -96,28 +100,29 @@ void Inspector::addLinked(const QString& html) {
 }
 
 void Inspector::explainPlan(const Plan& plan) {
-    addText(qText(groupedDigits(plan.requiredBytes.value)) + " bytes", "title");
-    addText(QString(plan.hasUnknownSizes ? "at least, as only a run knows some sizes"
-                    : plan.estimated     ? "required, in part an estimate"
-                                         : "required") +
-                ". Select a buffer to see why it is there.",
-            "small");
-    addHeading("What it is made of");
+    constexpr std::size_t mostCauses = 4;
+    addHeading("What the " + bytesText(plan.requiredBytes) + " are");
     for (const ArenaIndex arena : plan.arenas.indexes()) {
         if (const ArenaUsage& usage = plan.arenas[arena]; usage.bytes > 0_B) {
-            lines_->addWidget(
-                amountRow(qText(plan.schedule.arenas[arena].name), sizeText(usage.bytes),
-                          qText(exactSize(usage.bytes)) + (usage.optimal ? ", proved optimal" : "")));
+            lines_->addWidget(amountRow(qText(arenaTitle(plan, arena)), sizeText(usage.bytes),
+                                        {bytesText(usage.bytes), usage.optimal ? "proved optimal" : ""}));
         }
     }
-    for (const OutsidePart& part : plan.outside) {
-        if (part.bytes > 0_B) {
-            lines_->addWidget(amountRow(qText(part.name), (part.exact ? "" : "≈ ") + sizeText(part.bytes),
-                                        qText(part.why)));
+    for (const Band& band : document_.scene()->bands) {
+        const UnplannedPart& part = band.part;
+        lines_->addWidget(
+            amountRow(qText(part.name), (part.exact ? "" : "≈ ") + sizeText(part.bytes), partLines(part)));
+        for (const auto& [text, bytes] : part.largestCauses(mostCauses)) {
+            QWidget* row = amountRow(qText(text), sizeText(bytes), partLines(part), "small");
+            row->layout()->setContentsMargins(12, 0, 0, 0);
+            lines_->addWidget(row);
         }
+    }
+    if (plan.hasUnknownSizes) {
+        addText("Sizes that are not known before the run come on top.", "warningText");
     }
     if (!plan.schedule.assumptions.empty()) {
-        addHeading("What it rests on");
+        addHeading("Assumptions");
     }
     for (const std::string& assumption : plan.schedule.assumptions) {
         addText(qText(assumption), "small");
@@ -154,9 +159,15 @@ void Inspector::explainStep(const Plan& plan, StepIndex step) {
 
 void Inspector::explainBuffer(const Plan& plan, BufferId buffer) {
     const Buffer& explained = plan.schedule.buffers[buffer];
-    addText(qText(explained.key), "title");
-    addText(bufferSummary(plan, buffer), "small");
-    if (explained.name != explained.key) {
+    const std::string label = bufferLabel(plan, buffer);
+    addText(qText(label), "title");
+    addText((label == explained.key ? "" : qText(explained.key) + " · ") + bufferSummary(plan, buffer),
+            "small");
+    if (const Tensor* tensor = plan.schedule.tensorOf(buffer)) {
+        addText(quantizationText(*tensor), "small");
+    }
+    if (!explained.name.empty() && label.find(explained.name) == std::string::npos &&
+        !explained.name.starts_with(label)) {
         QLabel* name = plainLabel({}, "small");
         name->setText(name->fontMetrics().elidedText(qText(explained.name), Qt::ElideMiddle, width() - 8));
         name->setToolTip(escapedLines({"Name", qText(explained.name)}));

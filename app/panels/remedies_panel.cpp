@@ -6,8 +6,12 @@
 
 namespace arenascope {
 
-RemediesPanel::RemediesPanel(MainWindow& window) : document_(window.document()), cards_(columnOf({}, 7)) {
+RemediesPanel::RemediesPanel(MainWindow& window)
+    : document_(window.document()),
+      cards_(columnOf({}, 7)),
+      tilings_(makeButton("Choose a tiling from a chart →", "link", [this] { emit tilingsAsked(); })) {
     body().addLayout(cards_);
+    body().addWidget(tilings_, 0, Qt::AlignLeft);
     window.watch(job_);
     connect(&document_, &Document::planChanged, this, &RemediesPanel::offerSearch);
     connect(&job_, &Job::failed, this, [this] { clearLayout(cards_); });
@@ -20,6 +24,7 @@ void RemediesPanel::offerSearch() {
     const auto verdict = document_.model() ? document_.plan()->verdict : std::nullopt;
     const bool over = verdict && verdict->fit == Fit::Over;
     setVisible(document_.model() != nullptr);
+    tilings_->setVisible(document_.model() && traitsOf(document_.plan()->schedule.options).readsOfflinePlan);
     setHeading(over ? "Ways to fit" : "Ways to need less");
     if (over) {
         search();
@@ -34,6 +39,8 @@ void RemediesPanel::search() {
     }
     clearLayout(cards_);
     cards_->addWidget(paragraph("Planning the alternatives…", "small"));
+    cards_->addWidget(makeButton("Stop, and show what is found", "link", [this] { job_.cancel(); }), 0,
+                      Qt::AlignLeft);
     // A plan that fits needs no remedy, so what could still be saved is found without the budget.
     PlanOptions options = document_.options();
     if (const auto& verdict = document_.plan()->verdict; verdict && verdict->fit == Fit::Fits) {

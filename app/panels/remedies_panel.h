@@ -8,11 +8,16 @@ namespace arenascope {
 
 /// Ways to need less memory, each applied with one click. It searches by itself if the plan is over budget.
 class RemediesPanel : public Section {
+    Q_OBJECT
+
 public:
     explicit RemediesPanel(MainWindow& window);
 
     /// Does nothing if this plan's remedies are on show, or on their way.
     void search();
+
+signals:
+    void tilingsAsked();
 
 private:
     void offerSearch();
@@ -22,6 +27,7 @@ private:
     Document& document_;
     QVBoxLayout* cards_;
     bool searched_ = false;
+    QPushButton* tilings_;
     Job job_{Job::OnCancel::Finish};
 };
 

@@ -17,7 +17,8 @@ public:
     void setPlan(const Plan& plan) {
         headline_.emplace(plan);
         exact_ = qText(exactSize(plan.requiredBytes)) + (plan.estimated ? ", in part an estimate" : "");
-        setAccessibleDescription(exact_ + ". " + headline_->parts + ". " + headline_->health);
+        setAccessibleDescription(exact_ + ". " + headline_->meaning + ". " + headline_->parts + ". " +
+                                 headline_->health);
         setPreferredSize({headline_->width() + 2, 48});
     }
 
@@ -29,7 +30,8 @@ protected:
     }
 
     [[nodiscard]] QStringList tipAt(QPointF /*point*/) const override {
-        return headline_ ? QStringList{exact_, headline_->parts, headline_->health} : QStringList();
+        return headline_ ? QStringList{exact_, headline_->meaning, headline_->parts, headline_->health}
+                         : QStringList();
     }
 
 private:
@@ -48,18 +50,22 @@ struct Pill {
 
 Pill pillOf(const Plan& plan, bool hasModel) {
     const auto& verdict = plan.verdict;
-    if (verdict && verdict->fit == Fit::Over) {
-        return {.text = qText(verdict->summary), .offersRemedies = hasModel};
-    }
-    if (plan.hasErrors()) {
+    if (!verdict) {
+        if (!plan.hasErrors()) {
+            return {};
+        }
         const bool refused = plan.findings.front().buffers.empty();
         return {.text = refused ? "the runtime would refuse this model" : "this plan is not safe",
                 .offersFindings = true};
     }
-    if (verdict && verdict->fit == Fit::Fits) {
-        return {qText(verdict->summary), "good", "goodPill"};
+    const QString text = qText(verdict->summary);
+    switch (verdict->fit) {
+        case Fit::Fits: return {text, "good", "goodPill"};
+        case Fit::Unknown: return {text, "warning", "warningPill"};
+        case Fit::Over: return {.text = text, .offersRemedies = hasModel};
+        case Fit::Unsafe: break;
     }
-    return {verdict ? qText(verdict->summary) : "", "warning", "warningPill"};
+    return {.text = text, .offersFindings = true};
 }
 
 }  // namespace
@@ -71,19 +77,22 @@ VerdictHeader::VerdictHeader(Document& document) {
     QPushButton* remedies = makeButton("Show ways to fit →", "link", [this] { emit remediesAsked(); });
     QPushButton* findings = makeButton("Show why →", "link", [this] { emit findingsAsked(); });
     auto* pill = new QFrame;
-    pill->setLayout(rowOf({text, remedies, findings}, 18));
-    pill->layout()->setContentsMargins(17, 0, 15, 0);
+    QLabel* budget = plainLabel({}, "small");
+    budget->setAccessibleName("Budget and reserve");
+    QVBoxLayout* lines = columnOf({budget}, 0);
+    lines->insertLayout(0, rowOf({text, nullptr, remedies, findings}, 9));
+    lines->setContentsMargins(17, 4, 15, 4);
+    pill->setLayout(lines);
     pill->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     setLayout(rowOf({headline, nullptr, pill}, 12));
-    layout()->setContentsMargins(24, 10, 20, 2);
+    layout()->setContentsMargins(24, 8, 20, 0);
     connect(&document, &Document::planChanged, this, [=, &document] {
         if (const PlanPtr plan = document.plan()) {
             const Pill shown = pillOf(*plan, document.model() != nullptr);
             headline->setPlan(*plan);
-            const std::string& board = plan->schedule.options.device.board;
-            text->setText(board.empty() || shown.text.isEmpty() ? shown.text
-                                                                : qText(board) + ": " + shown.text);
-            pill->setToolTip(plan->verdict ? escapedLines({qText(budgetText(*plan->verdict))}) : QString());
+            text->setText(shown.text);
+            budget->setText(plan->verdict ? qText(budgetText(*plan->verdict)) : QString());
+            budget->setVisible(plan->verdict.has_value());
             setLook(text, shown.look);
             setLook(pill, shown.ground);
             remedies->setVisible(shown.offersRemedies);

@@ -7,6 +7,8 @@
 #include "app/document/wording.h"
 #include "app/reports/headless_fonts.h"
 #include "app/views/headline.h"
+#include "app/views/legend.h"
+#include "app/views/memory_bars.h"
 #include "app/views/role_colors.h"
 #include "app/views/timeline_painter.h"
 #include "core/planning/analysis/explain.h"
@@ -18,15 +20,30 @@ namespace {
 constexpr QSize reportSize(1280, 800);
 constexpr std::size_t reportedShares = 5;
 
-void paintVerdictPill(QPainter& painter, const Theme& theme, const Verdict& verdict) {
-    const QColor color = verdict.fit == Fit::Fits      ? theme.good
-                         : verdict.fit == Fit::Unknown ? theme.warning
-                                                       : theme.bad;
+/// Gives its left edge.
+double paintVerdictPill(QPainter& painter, const Theme& theme, const Verdict& verdict) {
+    const QColor color = colorOf(theme, verdict.fit);
     const TextStyle style{color, 13, QFont::DemiBold, Qt::AlignHCenter};
     const double width = textWidth(qText(verdict.summary), style) + 36;
     const QRectF pill(reportSize.width() - 20 - width, 48, width, 32);
     fillRounded(painter, pill, theme.tint(color, 0.11), 16);
     drawText(painter, pill, qText(verdict.summary), style);
+    return pill.left();
+}
+
+/// Side by side, under the headline.
+void paintMemories(QPainter& painter, const Theme& theme, const QRectF& area, const Verdict& verdict) {
+    constexpr double gap = 32;
+    const std::vector<MemoryUse> memories = memoriesOf(verdict);
+    const double pitch = (area.width() + gap) / std::max(static_cast<double>(memories.size()), 3.0);
+    for (QRectF row(area.topLeft(), QSizeF(pitch - gap, area.height())); const MemoryUse& memory : memories) {
+        paintMemoryBar(painter, theme, row, memory);
+        row.translate(pitch, 0);
+    }
+}
+
+QString shareText(const Plan& plan, const Share& share) {
+    return qText(share.label) + ": " + largestBuffersText(plan, share.buffers);
 }
 
 void paintPeakShares(QPainter& painter, const Theme& theme, QRectF line, const Plan& plan) {
@@ -36,7 +53,7 @@ void paintPeakShares(QPainter& painter, const Theme& theme, QRectF line, const P
     for (const Share& share : std::span(shares).first(std::min(shares.size(), reportedShares))) {
         line.translate(0, line.height());
         fillRounded(painter, {line.left(), line.center().y() - 5, 10, 10}, colorOf(share.role), 2.5);
-        drawText(painter, line.adjusted(16, 0, -80, 0), qText(share.label), {theme.text, 12});
+        drawText(painter, line.adjusted(16, 0, -80, 0), shareText(plan, share), {theme.text, 12});
         drawText(painter, line, sizeText(share.bytes), {theme.text, 12, QFont::Normal, Qt::AlignRight});
     }
 }
@@ -67,17 +84,24 @@ void paintReport(QPaintDevice& device, const Plan& plan) {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.fillRect(QRect({}, reportSize), theme.page);
     drawText(painter, {24, 14, width - 44, 20}, planCaption(plan), {theme.text, 14, QFont::DemiBold});
-    paintLegend(painter, theme, {24, 90, width - 28, 20}, scene.roles);
-    Headline(plan).paint(painter, theme, {24, 40, width - 360, 48});
+    double headlineEnd = width;
+    double top = 90;
     if (const auto& verdict = plan.verdict) {
-        paintVerdictPill(painter, theme, *verdict);
+        headlineEnd = paintVerdictPill(painter, theme, *verdict);
+        paintMemories(painter, theme, {24, top + 8, width - 44, memoryBarHeight}, *verdict);
+        top += memoryBarHeight + 12;
     }
-    paintTimeline(painter, theme, TimeAxisLayout({0, 112, width, footer - 120}, scene), scene, scene.bounds);
+    Headline(plan).paint(painter, theme, {24, 40, headlineEnd - 36, 48});
+    paintLegend(painter, theme, {24, top, width - 28, 20}, scene);
+    paintTimeline(painter, theme, TimeAxisLayout({0, top + 22, width, footer - top - 30}, scene), scene,
+                  scene.bounds);
     drawLevel(painter, {24, 0, width - 44, 0}, footer - 6, theme.rule);
     if (plan.live.has(plan.peakStep)) {
-        paintPeakShares(painter, theme, {24, footer, 320, 20}, plan);
+        paintPeakShares(painter, theme, {24, footer, 440, 20}, plan);
     }
-    paintFindingLines(painter, theme, {384, footer, width - 404, 20}, plan);
+    if (!plan.findings.empty()) {
+        paintFindingLines(painter, theme, {504, footer, width - 524, 20}, plan);
+    }
 }
 
 void writeSvgReport(QBuffer& file, const Plan& plan) {

@@ -3,6 +3,7 @@
 #include <QPaintEngine>
 
 #include "app/document/wording.h"
+#include "app/views/block_labels.h"
 #include "app/views/block_raster.h"
 #include "app/views/role_colors.h"
 #include "core/planning/views.h"
@@ -14,8 +15,8 @@ constexpr std::size_t mostShapesOnScreen = 900;
 constexpr std::size_t mostShapesInDocuments = 20'000;
 constexpr std::size_t mostBlockLabels = 250;
 
-QColor waitingColor(const Theme& theme, Role role) {
-    return theme.tint(colorOf(role), theme.dark ? 0.4 : 0.36);
+QColor waitingColor(const Theme& theme, const DrawnBlock& block) {
+    return theme.tint(colorOf(block), theme.dark ? 0.4 : 0.36);
 }
 
 /// On whole pixels, with a gap to its neighbours where there is room, and never too thin to see.
@@ -49,13 +50,13 @@ void paintOverlap(QPainter& painter, const Theme& theme, const PlotScale& scale,
     const double top = scale.yOf(block.region.address.end) + 1;
     const double bottom = scale.yOf(block.region.address.begin);
     painter.setPen(QPen(theme.page, scale.stepWidth() > 8 ? 0.8 : 0.01));
-    painter.setBrush(colorOf(block.role));
+    painter.setBrush(colorOf(block));
     painter.drawPolygon(
         QPolygonF({{left, bottom}, {right, top}, grows ? QPointF(right, bottom) : QPointF(left, top)}));
     // The outline must not cut the wedge off from the rest of its buffer.
     if (block.region.time.length() > 1 && scale.stepWidth() > 8) {
         const double joint = grows ? right + 1 : left;
-        painter.fillRect(QRectF(joint - 3, top + 1, 4, bottom - top - 1), colorOf(block.role));
+        painter.fillRect(QRectF(joint - 3, top + 1, 4, bottom - top - 1), colorOf(block));
     }
 }
 
@@ -89,11 +90,11 @@ void paintPlaced(QPainter& painter, const Theme& theme, const PlotScale& scale, 
 void paintDynamic(QPainter& painter, const Theme& theme, const PlotScale& scale, const DrawnBlock& block,
                   const TimelineOverlay& overlay) {
     const QRectF shape = shapeOf(scale, block.region).adjusted(0.5, 1.5, -0.5, -0.5);
-    const QColor color = colorOf(block.role);
+    const QColor color = colorOf(block);
     const auto known = overlay.dynamicSizes.find(block.buffer);
     const bool isKnown = known != overlay.dynamicSizes.end();
     if (isKnown) {
-        fillShape(painter, shape, waitingColor(theme, block.role));
+        fillShape(painter, shape, waitingColor(theme, block));
     }
     strokeRounded(painter, shape, QPen(color, 1, isKnown ? Qt::SolidLine : Qt::DashLine), 2.5);
     if (shape.height() >= 12 && shape.width() >= 22) {
@@ -102,53 +103,62 @@ void paintDynamic(QPainter& painter, const Theme& theme, const PlotScale& scale,
     }
 }
 
-/// Blocks may lie on top of each other, so a label keeps clear of those in `taken`, and joins them.
-void paintLabel(QPainter& painter, const Theme& theme, const PlotScale& scale, const TimelineScene& scene,
-                const DrawnBlock& block, std::vector<QRectF>& taken) {
+/// The part of the block that can carry its label.
+Region labelledPart(const TimelineScene& scene, const DrawnBlock& block) {
     Region solid = withoutOverlaps(scene, block).region;
     if (solid.time.length() == 0 && block.region.time.length() == 2) {
         solid.time = {solid.time.begin - 0.25, solid.time.end + 0.4};  // Where its two wedges meet.
     }
-    const QRectF box = scale.rectOf(solid) & scale.area();
-    if (solid.time.length() <= 0 || box.height() < 12 || box.width() < 19) {
-        return;
+    return solid;
+}
+
+bool hasRoomForLabel(const PlotScale& scale, const DrawnBlock& block) {
+    return block.region.address.length() * scale.byteHeight() > 10 &&
+           block.region.time.length() * scale.stepWidth() > 18;
+}
+
+/// Visits the blocks in view that the overlay does not hide. Those that share two pixels come as one.
+bool visitShown(const PlotScale& scale, const TimelineScene& scene, const TimelineOverlay& overlay,
+                const BlockTree::Visitor& visitor) {
+    constexpr double mergedPixels = 2;
+    const QSizeF grain(mergedPixels / scale.stepWidth(), mergedPixels / scale.byteHeight());
+    if (!overlay.shown) {
+        return scene.blocks.visit(scale.viewport(), grain, visitor);
     }
-    const Buffer& buffer = scene.plan->schedule.buffers[block.buffer];
-    const StepIndex step = scene.stepAt(scale.timeAt(box.left() + 9));
-    const bool onSolid = buffer.storage != Storage::Dynamic &&
-                         std::ranges::binary_search(scene.plan->uses[block.buffer], step);
-    TextStyle style{onSolid ? inkOn(colorOf(block.role)) : theme.text, 11, QFont::DemiBold};
-    const QString key = qText(buffer.key);
-    const double keyWidth = textWidth(key, style);
-    const double spare = box.width() - 1 - keyWidth;
-    if (spare < 3) {
-        return;
-    }
-    const double indent = std::min(spare / 2, 5.0);
-    const bool twoLines =
-        box.height() >= 36 && std::min(box.width(), scale.stepWidth()) >= 56 && buffer.arena.valid();
-    const QRectF line = box.adjusted(indent, 0, 0, 0).translated(0, twoLines ? -7 : 0);
-    const QRectF text(line.left(), line.center().y() - 5, keyWidth, twoLines ? 24 : 10);
-    if (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(text); })) {
-        return;
-    }
-    taken.push_back(text);
-    drawTextAt(painter, {line.left(), line.center().y()}, key, style);
-    if (twoLines) {
-        drawText(painter, line.translated(0, 14), shortSizeText(buffer.size), {style.color, 10});
-    }
+    return scene.blocks.visit(scale.viewport(), grain, [&](std::span<const DrawnBlock> blocks) {
+        return std::ranges::all_of(blocks, [&](const DrawnBlock& block) {
+            return !overlay.shown(block.buffer) || visitor({&block, 1});
+        });
+    });
+}
+
+/// Gives the blocks that have room for a label. A million blocks fit no cache, so they are read only once.
+std::vector<const DrawnBlock*> paintCrowd(QPainter& painter, const Theme& theme, const PlotScale& scale,
+                                          const TimelineScene& scene, const TimelineOverlay& overlay) {
+    BlockRaster raster(theme, scale, painter.deviceTransform().m11(), *scene.plan);
+    std::vector<const DrawnBlock*> roomy;
+    visitShown(scale, scene, overlay, [&](std::span<const DrawnBlock> blocks) {
+        raster.draw(blocks);
+        for (const DrawnBlock& block : blocks) {
+            if (hasRoomForLabel(scale, block)) {
+                roomy.push_back(&block);
+            }
+        }
+        return true;
+    });
+    painter.drawImage(scale.area(), raster.image());
+    return roomy;
 }
 
 }  // namespace
 
 void paintLife(QPainter& painter, const Theme& theme, const PlotScale& scale, const Plan& plan,
                const DrawnBlock& block) {
-    const QColor solid = colorOf(block.role);
+    const QColor solid = colorOf(block);
     const std::vector<StepIndex>& uses = plan.uses[block.buffer];
     const QRectF whole = shapeOf(scale, block.region);
-    fillShape(
-        painter, whole,
-        uses.empty() && !plan.schedule.model ? theme.tint(solid, 0.75) : waitingColor(theme, block.role));
+    fillShape(painter, whole,
+              uses.empty() && !plan.schedule.model ? theme.tint(solid, 0.75) : waitingColor(theme, block));
     const Interval visible = block.region.time.shared(scale.viewport().time);
     // Uses with less than a pixel between them are one run, so that a gap always means another buffer.
     const double joinedSteps = 1 / scale.stepWidth();
@@ -173,16 +183,17 @@ void paintLife(QPainter& painter, const Theme& theme, const PlotScale& scale, co
 
 void paintBlocks(QPainter& painter, const Theme& theme, const PlotScale& scale, const TimelineScene& scene,
                  const TimelineOverlay& overlay) {
-    constexpr double mergedPixels = 2;
-    const QSizeF grain(mergedPixels / scale.stepWidth(), mergedPixels / scale.byteHeight());
-    std::vector<const DrawnBlock*> blocks = scene.blocks.find(scale.viewport(), grain);
-    if (overlay.shown) {
-        std::erase_if(blocks, [&](const DrawnBlock* block) { return !overlay.shown(block->buffer); });
-    }
     const bool onScreen = painter.paintEngine()->type() == QPaintEngine::Raster;
-    if (blocks.size() > (onScreen ? mostShapesOnScreen : mostShapesInDocuments)) {
-        const double density = painter.deviceTransform().m11();
-        painter.drawImage(scale.area(), rasterizeBlocks(theme, scale, density, *scene.plan, blocks));
+    const std::size_t mostShapes = onScreen ? mostShapesOnScreen : mostShapesInDocuments;
+    std::vector<const DrawnBlock*> blocks;
+    const bool areFew = visitShown(scale, scene, overlay, [&](std::span<const DrawnBlock> some) {
+        for (const DrawnBlock& block : some) {
+            blocks.push_back(&block);
+        }
+        return blocks.size() <= mostShapes;
+    });
+    if (!areFew) {
+        blocks = paintCrowd(painter, theme, scale, scene, overlay);
     } else {
         std::ranges::sort(blocks, {}, &DrawnBlock::drawingOrder);
         for (const DrawnBlock* block : blocks) {
@@ -195,10 +206,10 @@ void paintBlocks(QPainter& painter, const Theme& theme, const PlotScale& scale, 
     }
     std::vector<QRectF> labels;
     for (const DrawnBlock* block : blocks) {
-        const bool roomy = block->region.address.length() > 5 * grain.height() &&
-                           block->region.time.length() > 9 * grain.width();
-        if (roomy && labels.size() < mostBlockLabels) {
-            paintLabel(painter, theme, scale, scene, *block, labels);
+        if (hasRoomForLabel(scale, *block) && labels.size() < mostBlockLabels) {
+            DrawnBlock labelled = *block;
+            labelled.region = labelledPart(scene, *block);
+            paintBlockLabel(painter, theme, scale, *scene.plan, labelled, labels);
         }
     }
 }

@@ -1,18 +1,21 @@
 #pragma once
 
 #include <QTabWidget>
-#include <set>
 
+#include "app/document/timeline_scene.h"
 #include "app/widgets/canvas.h"
 
 namespace arenascope {
+
+/// A swatch and a name for each colour that the scene uses, right-aligned in `area`; as many as fit.
+void paintLegend(QPainter& painter, const Theme& theme, const QRectF& area, const TimelineScene& scene);
 
 /// The roles' colours, in whatever room is left beside the tabs.
 class Legend : public Canvas {
 public:
     explicit Legend(QTabWidget& tabs);
 
-    void setRoles(std::set<Role> roles);
+    void setScene(ScenePtr scene);
 
 protected:
     void paint(QPainter& painter, const Theme& theme) override;
@@ -21,7 +24,7 @@ protected:
 
 private:
     QTabWidget& tabs_;
-    std::set<Role> roles_;
+    ScenePtr scene_;
 };
 
 }  // namespace arenascope

@@ -4,11 +4,12 @@
 
 #include "app/document/wording.h"
 #include "app/views/block_painter.h"
+#include "core/planning/analysis/labels.h"
 
 namespace arenascope {
 namespace {
 
-constexpr double nameGutter = 190;
+constexpr double nameGutter = 250;
 
 }  // namespace
 
@@ -121,14 +122,15 @@ void LifetimeView::paintRow(QPainter& painter, const Theme& theme, const PlotSca
         painter.fillRect(row.toRect(), theme.tint(theme.muted, 0.045));
     }
     const bool faulty = std::ranges::binary_search(scene()->faulty, buffer);
-    drawText(painter, {24, row.top(), 90, row.height()}, qText(shown.key),
+    drawText(painter, {24, row.top(), nameGutter - 90, row.height()},
+             qText(bufferLabel(*scene()->plan, buffer)),
              {faulty ? theme.bad : theme.text, 12, selected || faulty ? QFont::DemiBold : QFont::Normal});
-    drawText(painter, {112, row.top(), nameGutter - 120, row.height()}, bufferSizeText(shown),
+    drawText(painter, {nameGutter - 68, row.top(), 60, row.height()}, bufferSizeText(shown),
              {theme.muted, 11, QFont::Normal, Qt::AlignRight});
     if (life.time.meets(scale.viewport().time)) {
         const SavedPainter clipped(painter, scale.area());
         const Region bar{life.time, {life.address.begin + 0.17, life.address.end - 0.13}};
-        paintLife(painter, theme, scale, *scene()->plan, {bar, buffer, shown.role});
+        paintLife(painter, theme, scale, *scene()->plan, scene()->blockOf(buffer, bar));
     }
 }
 

@@ -115,7 +115,7 @@ void MemoryMap::paintSheet(QPainter& painter, const Theme& theme, const Sheet& s
     const Plan& plan = *scene_->plan;
     const ArenaUsage& usage = plan.arenas[sheet.arena];
     drawText(painter, {sheet.firstRow.left(), sheet.firstRow.top() - 19, sheet.firstRow.width(), 17},
-             qText(plan.schedule.arenas[sheet.arena].name) + ": " + sizeText(usage.live[step_]) + " of " +
+             qText(arenaTitle(plan, sheet.arena)) + ": " + sizeText(usage.live[step_]) + " of " +
                  sizeText(usage.bytes) + " live",
              {theme.muted, 11, QFont::DemiBold});
     const std::int64_t every = binaryTick(14 / sheet.firstRow.height());

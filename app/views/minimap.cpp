@@ -36,9 +36,13 @@ bool Minimap::eventFilter(QObject* /*watched*/, QEvent* event) {
 void Minimap::paint(QPainter& painter, const Theme& theme) {
     const PlotScale whole = scale();
     if (const ScenePtr& scene = view_.scene(); pictured_.lock() != scene) {
-        const auto blocks =
-            scene->blocks.find(whole.viewport(), {1 / whole.stepWidth(), 1 / whole.byteHeight()});
-        picture_ = rasterizeBlocks(theme, whole, painter.deviceTransform().m11(), *scene->plan, blocks);
+        BlockRaster raster(theme, whole, painter.deviceTransform().m11(), *scene->plan);
+        scene->blocks.visit(whole.viewport(), {1 / whole.stepWidth(), 1 / whole.byteHeight()},
+                            [&](std::span<const DrawnBlock> blocks) {
+                                raster.draw(blocks);
+                                return true;
+                            });
+        picture_ = raster.image();
         pictured_ = scene;
     }
     fillRounded(painter, area(), theme.page, 6);

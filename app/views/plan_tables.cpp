@@ -5,6 +5,7 @@
 #include "app/widgets/theme.h"
 #include "core/ir/operator_rules.h"
 #include "core/planning/analysis/explain.h"
+#include "core/planning/analysis/labels.h"
 
 namespace arenascope {
 namespace {
@@ -33,12 +34,12 @@ int widthFor(const QString& widest) {
     return 24 + 8 * static_cast<int>(widest.size());
 }
 
-/// The keys of what a step reads, or writes: "t3, t5".
-QString operandKeys(const Plan& plan, StepIndex step, bool written) {
+/// The labels of what a step reads, or writes: "conv1, ∂conv2".
+QString operandLabels(const Plan& plan, StepIndex step, bool written) {
     QStringList keys;
     for (const Operand& operand : plan.schedule.steps[step].operands) {
         if (written ? operand.writes() : operand.reads()) {
-            keys << qText(plan.schedule.buffers[operand.buffer].key);
+            keys << qText(bufferLabel(plan, operand.buffer));
         }
     }
     keys.removeDuplicates();
@@ -56,35 +57,43 @@ TableContent bufferTable(const PlanPtr& plan) {
     const auto place = [plan, buffer](int item) {
         const Buffer& placed = buffer(item);
         if (!placed.arena.valid()) {
-            return placed.storage == Storage::Transient ? "outside" : qText(nameOf(placed.storage));
+            return placed.storage == Storage::Transient ? "own block" : qText(nameOf(placed.storage));
         }
-        return qText(plan->schedule.arenas[placed.arena].name) + (placed.pinned ? ", pinned" : "");
+        return qText(arenaTitle(*plan, placed.arena)) + (placed.pinned ? ", pinned" : "");
     };
     const auto offset = [=](int item) {
         return buffer(item).arena.valid() ? plan->offsets[BufferId(item)].value : -1;
+    };
+    const auto type = [plan](int item) {
+        const Tensor* tensor = plan->schedule.tensorOf(BufferId(item));
+        return tensor != nullptr ? qText(typeName(tensor->type)) : QString();
     };
     const auto aliveInStep = [buffer](int item, const QString& filter) {
         bool isNumber = false;
         const StepIndex step(filter.toInt(&isNumber));
         return isNumber ? std::optional(buffer(item).aliveAt(step)) : std::nullopt;
     };
-    return {.items = plan->schedule.buffers.nextIndex().value,
-            .columns = {{"Buffer", 96, [=](int item) { return qText(buffer(item).key); }},
-                        {.title = "Role",
-                         .width = 146,
-                         .text = [=](int item) { return qText(nameOf(buffer(item).role)); },
-                         .swatch = [=](int item) { return colorOf(buffer(item).role); }},
-                        {"Size", 86, [=](int item) { return bufferSizeText(buffer(item)); },
-                         [=](int item) { return static_cast<double>(buffer(item).size.value); }},
-                        countColumn("Offset", widthFor(addressText(plan->totalBytes)), offset,
-                                    [](std::int64_t value) { return addressText(Bytes(value)); }),
-                        {"Alive", widthFor(QString("start – %1").arg(plan->schedule.steps.size())),
-                         [=](int item) { return lifeText(buffer(item)); },
-                         [=](int item) { return buffer(item).first.value; }},
-                        {"Lies in", 100, place},
-                        {"Held for", 200, [plan](int item) { return qText(heldFor(*plan, BufferId(item))); }},
-                        {"Name", 40, [=](int item) { return qText(buffer(item).name); }}},
-            .matches = aliveInStep};
+    return {
+        .items = plan->schedule.buffers.nextIndex().value,
+        .columns = {{"Key", 76, [=](int item) { return qText(buffer(item).key); }},
+                    {"Layer", 132, [plan](int item) { return qText(bufferLabel(*plan, BufferId(item))); }},
+                    {"Size", 86, [=](int item) { return bufferSizeText(buffer(item)); },
+                     [=](int item) { return static_cast<double>(buffer(item).size.value); }},
+                    {"Shape", 98, [plan](int item) { return qText(bufferShape(*plan, BufferId(item))); }},
+                    {"Type", 64, type},
+                    {.title = "Role",
+                     .width = 118,
+                     .text = [=](int item) { return qText(nameOf(buffer(item).role)); },
+                     .swatch = [=](int item) { return colorOf(buffer(item).role); }},
+                    countColumn("Offset", widthFor(addressText(plan->totalBytes)), offset,
+                                [](std::int64_t value) { return addressText(Bytes(value)); }),
+                    {"Alive", widthFor(QString("start %1").arg(plan->schedule.steps.size())),
+                     [=](int item) { return lifeText(buffer(item)); },
+                     [=](int item) { return buffer(item).first.value; }},
+                    {"Arena", 82, place},
+                    {"Needed by", 104, [plan](int item) { return qText(heldFor(*plan, BufferId(item))); }},
+                    {"Name", 40, [=](int item) { return qText(buffer(item).name); }}},
+        .matches = aliveInStep};
 }
 
 TableContent findingTable(const PlanPtr& plan) {
@@ -122,22 +131,22 @@ TableContent stepTable(const PlanPtr& plan, const std::shared_ptr<const Trace>& 
         const bool called = step(item).graph != plan->schedule.entry;
         return called ? QString("subgraph %1").arg(step(item).graph.value) : qText(nameOf(step(item).phase));
     };
-    return {
-        .items = plan->schedule.steps.nextIndex().value,
-        .columns = {countColumn(
-                        "Step", 70, [](int item) { return item; }, groupedText),
-                    {"Phase", 100, phase},
-                    {"Type", 176, [=](int item) { return qText(step(item).type); }},
-                    countColumn(
-                        "Operator", 88, [=](int item) { return step(item).op.value; }, groupedText),
-                    countColumn(
-                        "Live", 90, [plan](int item) { return plan->live[StepIndex(item)].value; },
-                        [](std::int64_t bytes) { return sizeText(Bytes(bytes)); }),
-                    countColumn("Multiply-adds", 120, work, groupedText),
-                    countColumn("Time", 90, nanoseconds,
-                                [](std::int64_t time) { return groupedText((time + 500) / 1000) + " µs"; }),
-                    {"Reads", 130, [plan](int item) { return operandKeys(*plan, StepIndex(item), false); }},
-                    {"Writes", 40, [plan](int item) { return operandKeys(*plan, StepIndex(item), true); }}}};
+    return {.items = plan->schedule.steps.nextIndex().value,
+            .columns = {
+                countColumn(
+                    "Step", 70, [](int item) { return item; }, groupedText),
+                {"Phase", 100, phase},
+                {"Type", 176, [=](int item) { return qText(step(item).type); }},
+                countColumn(
+                    "Operator", 88, [=](int item) { return step(item).op.value; }, groupedText),
+                countColumn(
+                    "Live", 90, [plan](int item) { return plan->live[StepIndex(item)].value; },
+                    [](std::int64_t bytes) { return sizeText(Bytes(bytes)); }),
+                countColumn("Multiply-adds", 120, work, groupedText),
+                countColumn("Time", 90, nanoseconds,
+                            [](std::int64_t time) { return groupedText((time + 500) / 1000) + " µs"; }),
+                {"Reads", 170, [plan](int item) { return operandLabels(*plan, StepIndex(item), false); }},
+                {"Writes", 40, [plan](int item) { return operandLabels(*plan, StepIndex(item), true); }}}};
 }
 
 }  // namespace arenascope

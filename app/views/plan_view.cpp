@@ -5,6 +5,7 @@
 
 #include "app/document/wording.h"
 #include "core/planning/analysis/explain.h"
+#include "core/planning/analysis/labels.h"
 
 namespace arenascope {
 
@@ -106,15 +107,19 @@ QStringList PlanView::tipAt(QPointF point) const {
     if (const BufferId id = bufferAt(point); id.valid()) {
         const Buffer& buffer = plan.schedule.buffers[id];
         const QString place = buffer.arena.valid() ? "at " + addressText(plan.offsets[id]) + ", " : "";
-        return {qText(buffer.key), qText(buffer.name), bufferSummary(plan, id),
-                place + "steps " + lifeText(buffer), "held for " + qText(heldFor(plan, id))};
+        return {qText(bufferLabel(plan, id)), qText(buffer.key) + " · " + bufferSummary(plan, id),
+                place + "steps " + lifeText(buffer), "needed by " + qText(heldFor(plan, id))};
     }
     const StepIndex step = scene_->stepAt(scale().timeAt(point.x()));
     if (!step.valid() || layout().plot.contains(point)) {
         return {};
     }
-    return {QString("Step %1").arg(step.value), qText(plan.schedule.stepLabel(step)),
-            sizeText(plan.live[step]) + " live"};
+    QStringList lines{QString("Step %1").arg(step.value), qText(plan.schedule.stepLabel(step)),
+                      sizeText(plan.live[step]) + " live"};
+    if (overlay_.ticks.has(step) && overlay_.ticks[step]) {
+        lines << qText(counted(*overlay_.ticks[step], "tick")) + " on the device";
+    }
+    return lines;
 }
 
 void PlanView::wheelEvent(QWheelEvent* event) {

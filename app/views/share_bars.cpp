@@ -4,11 +4,12 @@
 
 #include "app/document/wording.h"
 #include "app/views/role_colors.h"
+#include "core/planning/analysis/labels.h"
 
 namespace arenascope {
 namespace {
 
-constexpr double shareHeight = 34;
+constexpr double shareHeight = 48;
 constexpr double shareBarTop = 20;
 constexpr double shareBarHeight = 7;
 
@@ -63,6 +64,8 @@ void ShareBars::paint(QPainter& painter, const Theme& theme) {
         drawText(painter, line, sizeText(share.bytes), {theme.text, 13, QFont::Normal, Qt::AlignRight});
         fillRounded(painter, {0, line.top() + shareBarTop, line.width(), shareBarHeight},
                     theme.tint(theme.muted, 0.12), 3.5);
+        drawText(painter, line.translated(0, shareBarTop + shareBarHeight + 1),
+                 largestBuffersText(*plan_, share.buffers), {theme.muted, 11});
         for (const auto& [box, buffer] : piecesOf(index)) {
             const bool lit = buffer == selection_.buffer() || buffer == selection_.hovered();
             fillRounded(painter, box.adjusted(0, 0, -1, 0),
@@ -94,7 +97,7 @@ QStringList ShareBars::tipAt(QPointF point) const {
     if (!buffer.valid()) {
         return {};
     }
-    return {qText(plan_->schedule.buffers[buffer].key), bufferSummary(*plan_, buffer),
+    return {qText(bufferLabel(*plan_, buffer)), bufferSummary(*plan_, buffer),
             "one of " + qText(counted(std::ssize(shareAt(point)->buffers), "buffer"))};
 }
 

@@ -12,9 +12,14 @@ IndexRange<StepIndex> visibleSteps(const PlotScale& scale, const Plan& plan) {
             StepIndex(static_cast<std::int32_t>(std::ceil(time.end)))};
 }
 
+struct LiveColumn {
+    QRectF box;
+    bool reachesPeak = false;
+};
+
 /// Steps that share a pixel column show the most that any of them holds, so that no peak gets lost.
-std::vector<QRectF> liveColumns(const PlotScale& strip, const Plan& plan) {
-    std::vector<QRectF> columns;
+std::vector<LiveColumn> liveColumns(const PlotScale& strip, const Plan& plan) {
+    std::vector<LiveColumn> columns;
     const IndexRange<StepIndex> steps = visibleSteps(strip, plan);
     const auto perColumn = static_cast<std::int32_t>(std::max(1 / strip.stepWidth(), 1.0));
     for (StepIndex first = steps.first; first < steps.past; first = first + perColumn) {
@@ -23,38 +28,64 @@ std::vector<QRectF> liveColumns(const PlotScale& strip, const Plan& plan) {
         const double left = std::round(std::max(strip.xOf(first.value), strip.area().left()));
         const double right = std::round(std::min(strip.xOf(past.value), strip.area().right()));
         const double top = std::round(strip.yOf(static_cast<double>(most.value)));
-        columns.emplace_back(QPointF(left, top), QPointF(right, strip.area().bottom()));
+        columns.push_back({QRectF(QPointF(left, top), QPointF(right, strip.area().bottom())),
+                           most == plan.live[plan.peakStep]});
     }
     return columns;
 }
 
-void paintLiveColumns(QPainter& painter, const Theme& theme, const std::vector<QRectF>& columns) {
+void paintLiveColumns(QPainter& painter, const Theme& theme, const std::vector<LiveColumn>& columns,
+                      bool marksPeak) {
     const SavedPainter saved(painter);
     painter.setRenderHint(QPainter::Antialiasing, false);
     const QColor fill = theme.tint(theme.accent, 0.15);
+    const QColor peakFill = marksPeak ? theme.tint(theme.accent, 0.36) : fill;
     QPolygonF outline;
-    for (const QRectF& column : columns) {
-        painter.fillRect(column.toRect(), fill);
+    for (const auto& [column, reachesPeak] : columns) {
+        painter.fillRect(column.toRect(), reachesPeak ? peakFill : fill);
         outline << column.topLeft() << column.topRight();
     }
     painter.setPen(QPen(theme.tint(theme.accent, 0.55), 0));
     painter.drawPolyline(outline);
 }
 
+/// Bars in front of the live bytes, on a scale of their own.
+void paintTicks(QPainter& painter, const Theme& theme, const QRectF& area, Interval time, const Plan& plan,
+                const TimelineOverlay& overlay) {
+    const std::int64_t most = std::max<std::int64_t>(std::ranges::max(overlay.ticks).value_or(0), 1);
+    const PlotScale strip({time, {0, static_cast<double>(most)}}, area);
+    for (const StepIndex step : visibleSteps(strip, plan)) {
+        if (overlay.ticks.has(step) && overlay.ticks[step]) {
+            const QRectF bar = strip.rectOf(
+                {{step.value + 0.35, step.value + 0.65}, {0, static_cast<double>(*overlay.ticks[step])}});
+            painter.fillRect(bar.adjusted(0, -0.5, 0.5, 0) & area, theme.warning);
+        }
+    }
+    drawTag(painter, theme, area.topRight() - QPointF(0, 2),
+            "bars: ticks on the device, at most " + qText(groupedDigits(most)),
+            {theme.warning, 11, QFont::DemiBold, Qt::AlignRight});
+}
+
 void paintLiveStrip(QPainter& painter, const Theme& theme, const QRectF& area, Interval time,
-                    const TimelineScene& scene, bool marksPeak) {
+                    const TimelineScene& scene, const TimelineOverlay& overlay) {
+    const bool marksPeak = overlay.marksPeakAndBound;
     const Plan& plan = *scene.plan;
     const double total = std::max(static_cast<double>(plan.totalBytes.value), 1.0);
     const double budget = static_cast<double>(scene.arenaBudget.value_or(0_B).value);
-    const PlotScale strip({time, {0, std::max(total, budget)}}, area);
+    const PlotScale strip(
+        {time, {0, std::max({total, budget, static_cast<double>(overlay.liveScale.value)})}}, area);
     drawLevel(painter, area, strip.yOf(total) + 1, theme.rule);
-    paintLiveColumns(painter, theme, liveColumns(strip, plan));
+    paintLiveColumns(painter, theme, liveColumns(strip, plan), marksPeak);
+    if (!overlay.ticks.empty()) {
+        paintTicks(painter, theme, area, time, plan, overlay);
+    }
     if (scene.arenaBudget) {
         drawDashedLevel(painter, area, strip.yOf(budget) + 1, QPen(theme.bad, 1, Qt::DashLine));
     }
     const TextStyle axis{theme.muted, 11, QFont::Normal, Qt::AlignRight};
     drawText(painter, {area.left() - 78, strip.yOf(total) - 7, 70, 14}, shortSizeText(plan.totalBytes), axis);
-    drawText(painter, {area.left() - 78, area.bottom() - 16, 70, 14}, "live", axis);
+    drawText(painter, {area.left() - 78, std::max(area.bottom() - 16, strip.yOf(total) + 5), 70, 14}, "live",
+             axis);
     if (const double peak = plan.peakStep.value + 0.5;
         marksPeak && plan.live.has(plan.peakStep) && time.covers({peak, peak})) {
         const double top = strip.yOf(static_cast<double>(plan.live[plan.peakStep].value));
@@ -159,7 +190,7 @@ TimeAxisLayout::TimeAxisLayout(const QRectF& whole, const TimelineScene& scene, 
 void paintTimeAxis(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout,
                    const PlotScale& scale, const TimelineScene& scene, const TimelineOverlay& overlay) {
     if (!layout.live.isEmpty()) {
-        paintLiveStrip(painter, theme, layout.live, scale.viewport().time, scene, overlay.marksPeakAndBound);
+        paintLiveStrip(painter, theme, layout.live, scale.viewport().time, scene, overlay);
     }
     if (layout.steps.height() >= stepNamesHeight && scale.stepWidth() >= 14) {
         paintStepNames(painter, theme, layout.steps, scale, *scene.plan, overlay.step);
@@ -175,6 +206,16 @@ void paintTimeAxis(QPainter& painter, const Theme& theme, const TimeAxisLayout& 
                         {scale.xOf(time) - 4, std::max(layout.live.bottom() - 12, layout.live.top()), 8, 8},
                         theme.bad, 4);
         }
+    }
+}
+
+void paintStepGrid(QPainter& painter, const Theme& theme, const PlotScale& scale, const Plan& plan) {
+    const std::int64_t tick = scale.stepWidth() >= 14 ? 1 : decimalTick(64 / scale.stepWidth());
+    const IndexRange<StepIndex> steps = visibleSteps(scale, plan);
+    const QColor color = theme.tint(theme.rule, 0.55);
+    for (std::int64_t step = (steps.first.value / tick + 1) * tick; step < steps.past.value; step += tick) {
+        const double x = std::round(scale.xOf(static_cast<double>(step))) - 1;
+        painter.fillRect(QRectF(x, scale.area().top(), 1, scale.area().height()).toRect(), color);
     }
 }
 

@@ -21,6 +21,9 @@ struct TimeAxisLayout {
 void paintTimeAxis(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout,
                    const PlotScale& scale, const TimelineScene& scene, const TimelineOverlay& overlay);
 
+/// Faint lines between the steps of the plot, or between groups of them where they are narrow.
+void paintStepGrid(QPainter& painter, const Theme& theme, const PlotScale& scale, const Plan& plan);
+
 /// Frames the current step, through the live strip and the plot.
 void paintCurrentStep(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout,
                       const PlotScale& scale, StepIndex step);

@@ -31,6 +31,8 @@ struct TimelineOverlay {
     std::map<BufferId, Bytes> dynamicSizes;
     std::function<bool(BufferId)> shown;  ///< Empty shows every buffer.
     std::vector<Mark> marks;
+    IndexedVector<StepIndex, std::optional<std::int64_t>> ticks;  ///< From a device's profiler; may be empty.
+    Bytes liveScale;  ///< The strip of live bytes reaches at least this high, so that two can be compared.
     bool marksPeakAndBound = true;  ///< False while a lesson asks for them.
 };
 

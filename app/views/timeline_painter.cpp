@@ -1,6 +1,7 @@
 #include "app/views/timeline_painter.h"
 
 #include "app/document/wording.h"
+#include "app/views/band_painter.h"
 #include "app/views/block_painter.h"
 #include "app/views/role_colors.h"
 
@@ -12,7 +13,14 @@ public:
     ArenaPainter(QPainter& painter, const Theme& theme, const PlotScale& scale, const TimelineScene& scene)
         : painter_(painter), theme_(theme), scale_(scale), scene_(scene), plan_(*scene.plan) {}
 
-    void paintAddressAxis(const Lane& lane) const {
+    void paintAddressAxis(Lane lane) const {
+        if (scene_.isOneStack && !scene_.bands.empty()) {
+            if (const double top = scene_.bands.back().address.end; scene_.bandScale == 1) {
+                lane.address.end = top;
+            } else if (scale_.viewport().address.covers({top, top})) {
+                paintAxisText(scale_.yOf(top), sizeText(plan_.requiredBytes));
+            }
+        }
         const Interval visible = lane.address.shared(scale_.viewport().address);
         const Bytes tick(binaryTick(40 / (scale_.byteHeight() * lane.magnified)));
         const QRectF& area = scale_.area();
@@ -20,19 +28,14 @@ public:
         if (const double height = visible.length() * scale_.byteHeight();
             scene_.lanes.size() > 1 && height < 90) {
             drawText(painter_, {area.left() - 80, scale_.yOf(visible.end), 72, height},
-                     qText(plan_.schedule.arenas[lane.arena].name),
-                     {theme_.muted, 11, QFont::Normal, Qt::AlignRight});
+                     qText(arenaTitle(plan_, lane.arena)), {theme_.muted, 11, QFont::Normal, Qt::AlignRight});
             return;
         }
         for (Bytes offset = alignUp(lane.offsetAt(visible.begin), tick);
              lane.addressOf(offset) <= visible.end; offset += tick) {
             const double y = scale_.yOf(lane.addressOf(offset));
-            const bool rounds =
-                offset.value % (offset < Bytes(1 << 20) ? 512 : 1 << 19) != 0 && offset > 1024_B;
             drawLevel(painter_, area, y + 1, theme_.rule);
-            drawText(painter_, {area.left() - 80, y - 7, 72, 14},
-                     rounds ? exactTick(offset) : shortSizeText(offset),
-                     {theme_.muted, 11, QFont::Normal, Qt::AlignRight});
+            paintAxisText(y, tickText(offset, tick));
         }
     }
 
@@ -45,7 +48,7 @@ public:
         QString caption = "sized at run time";
         if (lane.arena.valid()) {
             const ArenaUsage& usage = plan_.arenas[lane.arena];
-            caption = qText(plan_.schedule.arenas[lane.arena].name) + " " + sizeText(usage.bytes);
+            caption = qText(arenaTitle(plan_, lane.arena)) + " " + sizeText(usage.bytes);
             if (marksBound) {
                 caption += usage.bytes == usage.lowerBound ? ", at its bound"
                                                            : ", bound " + sizeText(usage.lowerBound);
@@ -56,36 +59,39 @@ public:
                                 QPen(theme_.muted, 1, Qt::DotLine));
             }
         }
-        // On a very small screen the gaps between the lanes have no room for it.
-        if (&lane != &scene_.lanes.back() &&
-            ((&lane + 1)->address.begin - lane.address.end) * scale_.byteHeight() < 9) {
+        if (scene_.isOneStack && !scene_.bands.empty()) {
+            paintCaptionAbove(scene_.bands.back().address.end, caption + "  +  " + bandsCaption());
             return;
         }
-        drawText(painter_,
-                 {scale_.area().left(), yInView(lane.address.end) - 13, scale_.area().width() - 2, 12},
-                 caption, {theme_.muted, 10, QFont::DemiBold, Qt::AlignRight});
+        // On a very small screen the gaps between the lanes have no room for it.
+        if (&lane == &scene_.lanes.back() ||
+            ((&lane + 1)->address.begin - lane.address.end) * scale_.byteHeight() >= 11) {
+            paintCaptionAbove(lane.address.end, caption);
+        }
     }
 
-    /// With several arenas the budget is no one address, and only the live strip shows it.
-    void paintBudget() const {
-        if (scene_.lanes.size() != 1 || !scene_.arenaBudget) {
-            return;
+    void paintBandsCaption() const {
+        if (!scene_.isOneStack && !scene_.bands.empty()) {
+            paintCaptionAbove(scene_.bands.back().address.end, bandsCaption());
         }
-        const double address = scene_.lanes.front().addressOf(*scene_.arenaBudget);
+    }
+
+    void paintBudget() const {
+        const double address = scene_.budgetAddress.value_or(-1);
         if (!scale_.viewport().address.covers({address, address})) {
             return;
         }
-        const Bytes budget = plan_.verdict->available;
-        const QString rest = budget == *scene_.arenaBudget
-                                 ? ""
-                                 : ", of which " + shortSizeText(*scene_.arenaBudget) + " for the arena";
+        const MemoryUse& ram = *plan_.verdict->ram;
+        const Bytes available = plan_.verdict->available;
+        QString label = "budget " + shortSizeText(ram.capacity);
+        label += ram.reserve > 0_B ? " less a reserve of " + shortSizeText(ram.reserve) : QString();
+        label += available < ram.capacity - ram.reserve ? ", less the model" : "";
         drawDashedLevel(painter_, scale_.area(), scale_.yOf(address), QPen(theme_.bad, 1.2, Qt::DashLine));
         // The label keeps clear of the peak, where the blocks reach highest.
         const bool peakIsLeft =
             scale_.xOf(plan_.peakStep.value) < scale_.area().left() + scale_.area().width() / 3;
         const double left = scale_.area().left() + (peakIsLeft ? scale_.area().width() * 0.38 : 0);
-        drawTag(painter_, theme_, {left, scale_.yOf(address) - 2}, "budget " + shortSizeText(budget) + rest,
-                {theme_.bad, 11, QFont::DemiBold});
+        drawTag(painter_, theme_, {left, scale_.yOf(address) - 2}, label, {theme_.bad, 11, QFont::DemiBold});
     }
 
     void outline(BufferId buffer, const QPen& pen) const {
@@ -116,9 +122,22 @@ public:
     }
 
 private:
-    static QString exactTick(Bytes offset) {
-        return offset.value % 1024 == 0 ? qText(groupedDigits(offset.value / 1024)) + " KiB"
-                                        : addressText(offset);
+    void paintAxisText(double y, const QString& text) const {
+        drawText(painter_, {scale_.area().left() - 82, y - 7, 74, 14}, text,
+                 {theme_.muted, 11, QFont::Normal, Qt::AlignRight});
+    }
+
+    void paintCaptionAbove(double address, const QString& caption) const {
+        drawText(painter_, {scale_.area().left(), yInView(address) - 13, scale_.area().width() - 2, 12},
+                 caption, {theme_.muted, 10, QFont::DemiBold, Qt::AlignRight});
+    }
+
+    [[nodiscard]] QString bandsCaption() const {
+        QStringList parts;
+        for (const Band& band : scene_.bands) {
+            parts << partText(band.part);
+        }
+        return parts.join("  +  ") + (scene_.bandScale == 1 ? "" : " (not to scale)");
     }
 
     [[nodiscard]] double yInView(double address) const {
@@ -185,6 +204,10 @@ void paintTimeline(QPainter& painter, const Theme& theme, const TimeAxisLayout& 
                 arenas.paintLaneGround(lane);
             }
         }
+        paintStepGrid(painter, theme, scale, *scene.plan);
+        for (const Band& band : scene.bands) {
+            paintBand(painter, theme, scale, band);
+        }
         paintBlocks(painter, theme, scale, scene, overlay);
     }
     paintCurrentStep(painter, theme, layout, scale, overlay.step);
@@ -195,36 +218,9 @@ void paintTimeline(QPainter& painter, const Theme& theme, const TimeAxisLayout& 
             arenas.paintCaption(lane, overlay.marksPeakAndBound);
         }
     }
+    arenas.paintBandsCaption();
     arenas.paintBudget();
     paintEmphasis(arenas, theme, scene, overlay);
-}
-
-void paintLegend(QPainter& painter, const Theme& theme, const QRectF& area, const std::set<Role>& roles) {
-    constexpr double swatch = 10;
-    const TextStyle style{theme.muted, roles.size() > 5 ? 11 : 12};
-    const auto widthOf = [&](Role role) {
-        return textWidth(qText(nameOf(role)), style) + (roles.size() > 5 ? 25 : 34);
-    };
-    std::vector<std::vector<Role>> lines(1);
-    double used = 0;
-    for (const Role role : roles) {
-        if (used + widthOf(role) > area.width()) {
-            lines.emplace_back();
-            used = 0;
-        }
-        lines.back().push_back(role);
-        used += widthOf(role);
-    }
-    lines.resize(std::min<std::size_t>(lines.size(), 2));
-    for (double y = area.center().y() - (lines.size() > 1 ? 7 : 0); const std::vector<Role>& line : lines) {
-        double x = area.right() - std::transform_reduce(line.begin(), line.end(), 0.0, std::plus{}, widthOf);
-        for (const Role role : line) {
-            fillRounded(painter, {x, y - swatch / 2, swatch, swatch}, colorOf(role), 2.5);
-            drawText(painter, {x + swatch + 5, y - 7, widthOf(role), 14}, qText(nameOf(role)), style);
-            x += widthOf(role);
-        }
-        y += 14;
-    }
 }
 
 }  // namespace arenascope

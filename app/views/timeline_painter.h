@@ -9,7 +9,4 @@ namespace arenascope {
 void paintTimeline(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout,
                    const TimelineScene& scene, const Region& viewport, const TimelineOverlay& overlay = {});
 
-/// A swatch and a name for each role, right-aligned in `area`; as many as fit.
-void paintLegend(QPainter& painter, const Theme& theme, const QRectF& area, const std::set<Role>& roles);
-
 }  // namespace arenascope

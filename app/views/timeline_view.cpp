@@ -2,6 +2,7 @@
 
 #include <QKeyEvent>
 
+#include "app/document/wording.h"
 #include "app/views/gestures.h"
 #include "app/views/minimap.h"
 #include "app/views/timeline_painter.h"
@@ -49,8 +50,41 @@ void TimelineView::paint(QPainter& painter, const Theme& theme) {
     if (scene()) {
         TimelineOverlay drawn = overlay();
         drawn.marks.insert(drawn.marks.end(), gestureMarks_.begin(), gestureMarks_.end());
+        if (linked_ && linked_->scene()) {
+            drawn.liveScale =
+                std::max(linked_->scene()->plan->totalBytes, linked_->scene()->arenaBudget.value_or(0_B));
+        }
         paintTimeline(painter, theme, layout(), *scene(), viewport(), drawn);
     }
+}
+
+const Lane* TimelineView::laneNamedAt(QPointF point) const {
+    if (!scene() || scene()->lanes.size() < 2) {
+        return nullptr;
+    }
+    const QRectF plot = layout().plot;
+    const bool onAxis = point.x() < plot.left() && point.y() >= plot.top() && point.y() <= plot.bottom();
+    return onAxis ? scene()->laneAt(scale().addressAt(point.y())) : nullptr;
+}
+
+QStringList TimelineView::tipAt(QPointF point) const {
+    if (laneNamedAt(point) != nullptr) {
+        return {"Double-click to give this arena the full height, and again to see all"};
+    }
+    const bool inPlot = scene() && layout().plot.contains(point);
+    const Band* band = inPlot ? scene()->bandAt(scale().addressAt(point.y())) : nullptr;
+    return band != nullptr ? partLines(band->part) : PlanView::tipAt(point);
+}
+
+void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {
+    const Lane* lane = laneNamedAt(pointOf(event));
+    if (lane == nullptr) {
+        PlanView::mouseDoubleClickEvent(event);
+        return;
+    }
+    constexpr double roomForCaption = 0.06;
+    const Interval opened{lane->address.begin, lane->address.end + lane->address.length() * roomForCaption};
+    setViewport({viewport().time, viewport().address == bounds().address ? opened : bounds().address});
 }
 
 std::optional<Region> TimelineView::regionOf(BufferId buffer) const {

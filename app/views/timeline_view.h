@@ -33,13 +33,17 @@ protected:
     [[nodiscard]] std::optional<Region> regionOf(BufferId buffer) const override;
     [[nodiscard]] BufferId bufferAt(QPointF point) const override;
     [[nodiscard]] BufferId neighbour(int direction) const override;
+    [[nodiscard]] QStringList tipAt(QPointF point) const override;
 
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    /// The lane beside a point of the address axis, if there are several.
+    [[nodiscard]] const Lane* laneNamedAt(QPointF point) const;
     [[nodiscard]] bool canMove(BufferId buffer) const;
     [[nodiscard]] bool grabsSelected(QPointF point) const;
     [[nodiscard]] Bytes draggedOffset(QPointF point) const;

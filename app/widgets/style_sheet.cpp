@@ -59,6 +59,7 @@ QProgressBar { background: @rule; border: none; border-radius: 3px; max-height: 
 QProgressBar::chunk { background: @accent; border-radius: 3px; }
 [look=muted] { color: @muted; }
 [look=small] { color: @muted; font-size: 12px; }
+[look=facts] { font-size: 12px; }
 [look=strong] { font-weight: 600; }
 [look=title] { font-size: 19px; font-weight: 700; }
 [look=display] { font-size: 30px; font-weight: 700; }

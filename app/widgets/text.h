@@ -16,6 +16,10 @@ QString sizeText(Bytes size);
 /// The same without a needless ".0", for axes and budgets: "48 KiB".
 QString shortSizeText(Bytes size);
 
+/// A mark on an axis whose marks are `tick` apart. All marks of one axis get the same unit: "0 KiB", "16
+/// KiB".
+QString tickText(Bytes value, Bytes tick);
+
 /// "0x0c000".
 QString addressText(Bytes offset);
 

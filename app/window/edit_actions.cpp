@@ -1,6 +1,7 @@
 #include <QtWidgets>
 
 #include "app/document/wording.h"
+#include "app/views/headline.h"
 #include "app/widgets/table_view.h"
 #include "app/window/actions.h"
 #include "core/planning/analysis/explain.h"
@@ -26,6 +27,30 @@ QString textToCopy(MainWindow& window) {
         .join('\n');
 }
 
+/// The current view under the answer and a caption, so that the picture says what it is about.
+QImage pictureToCopy(MainWindow& window) {
+    constexpr double captionHeight = 96;
+    const Theme& theme = currentTheme();
+    const Plan& plan = *window.document().plan();
+    const QImage view = window.currentTab()->grab().toImage();
+    const double density = view.devicePixelRatio();
+    QImage picture(view.size() + QSize(0, qRound(captionHeight * theme.scale * density)),
+                   QImage::Format_RGB32);
+    picture.setDevicePixelRatio(density);
+    picture.fill(theme.page);
+    QPainter painter(&picture);
+    painter.drawImage(QPointF(0, captionHeight * theme.scale), view);
+    painter.scale(theme.scale, theme.scale);
+    const QRectF line(24, 6, view.width() / density / theme.scale - 44, 18);
+    drawText(painter, line, planCaption(plan), {theme.text, 12, QFont::DemiBold});
+    Headline(plan).paint(painter, theme, {line.left(), line.bottom() + 2, line.width(), 48});
+    if (const auto& verdict = plan.verdict) {
+        drawText(painter, line.translated(0, 70), qText(verdict->summary),
+                 {colorOf(theme, verdict->fit), 13, QFont::DemiBold});
+    }
+    return picture;
+}
+
 }  // namespace
 
 void addEditActions(MainWindow& window) {
@@ -44,7 +69,7 @@ void addEditActions(MainWindow& window) {
         window.showMessage("Copied as text.");
     });
     window.addMenuAction(Menu::Edit, "Copy as &Picture", QKeySequence("Ctrl+Shift+C"), [&window] {
-        QGuiApplication::clipboard()->setImage(window.currentTab()->grab().toImage());
+        QGuiApplication::clipboard()->setImage(pictureToCopy(window));
         window.showMessage("Copied as a picture.");
     });
 }

@@ -38,24 +38,16 @@ void savePlan(MainWindow& window) {
     askAndSave(window, {"Save the plan", ".json", {"Plan (*.json)"}, json});
 }
 
-void saveOptimizedModel(MainWindow& window) {
-    const ModelPtr model = window.document().model();
-    const auto bytes = [model](const Path&, const std::stop_token&) {
-        return std::string(asText(model->file.bytes));
-    };
-    askAndSave(window, {"Save the optimized model", "-optimized" + modelExtension(*model), {}, bytes});
-}
-
 void addRecentMenu(MainWindow& window) {
     Document& document = window.document();
     QMenu* recent = window.menu(Menu::File)->addMenu("Open &Recent");
     QObject::connect(&document, &Document::opened, recent,
                      [&document] { Settings().addRecentFile(document.path()); });
-    QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, &document] {
+    QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, &window] {
         recent->clear();
         for (const Path& path : Settings().recentFiles()) {
-            recent->addAction(qText(path.string()).replace('&', "&&"), &document,
-                              [&document, path] { document.openOnSameDevice(path); });
+            recent->addAction(qText(path.string()).replace('&', "&&"), &window,
+                              [&window, path] { openInWindow(window, path); });
         }
         if (recent->isEmpty()) {
             recent->addAction("Nothing yet")->setEnabled(false);
@@ -67,7 +59,7 @@ void addRecentMenu(MainWindow& window) {
 
 void openAskedFile(MainWindow& window) {
     if (const auto file = askToOpen(window, "Open", planSourceFilter)) {
-        window.document().openOnSameDevice(*file);
+        openInWindow(window, *file);
     }
 }
 
@@ -77,7 +69,11 @@ void addFileActions(MainWindow& window) {
         Menu::File, "&Open…", QKeySequence::Open, [&window] { openAskedFile(window); }, Needs::Nothing);
     addRecentMenu(window);
     window.addMenuAction(Menu::File, "Re&load", QKeySequence("Ctrl+R"), [&document] { document.reload(); });
-    window.addMenuAction(Menu::File, "&Close", QKeySequence("Ctrl+W"), [&document] { document.close(); });
+    window.addMenuAction(Menu::File, "&Close", QKeySequence("Ctrl+W"), [&window] {
+        if (mayDropRewrite(window)) {
+            window.document().close();
+        }
+    });
     window.menu(Menu::File)->addSeparator();
     window.addMenuAction(Menu::File, "&Export Report…", QKeySequence("Ctrl+E"),
                          [&window] { exportReport(window); });
@@ -91,10 +87,10 @@ void addFileActions(MainWindow& window) {
         },
         Needs::Model);
     QAction* saveModel = window.addMenuAction(Menu::File, "Save Optimized &Model…", {},
-                                              [&window] { saveOptimizedModel(window); });
+                                              [&window] { saveRewrittenModel(window); });
     QObject::connect(&document, &Document::planChanged, saveModel, [saveModel, &window] {
         saveModel->setEnabled(window.document().rewritten());
-        if (saveModel->isEnabled()) {
+        if (window.document().hasUnsavedRewrite()) {
             window.showMessage("File > Save Optimized Model writes the model that has this plan.");
         }
     });

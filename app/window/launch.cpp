@@ -95,6 +95,7 @@ bool showWindow(const WindowRequest& request) {
         return false;
     }
     QApplication::setStyle("Fusion");
+    QApplication::setApplicationVersion(QString::fromStdString(request.version));
 
     // A screenshot neither depends on the user's settings nor changes them.
     const QTemporaryDir noSettings;

@@ -7,6 +7,7 @@ namespace arenascope {
 
 /// What the default command asks of the window. Any path may be empty.
 struct WindowRequest {
+    std::string version;  ///< The program's, for the Help menu.
     Path file;
     PlanOptions options;
     Path boardTable;

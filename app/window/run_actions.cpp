@@ -75,7 +75,7 @@ void breakOnAddress(MainWindow& window) {
     } else if (buffer.valid() && plan->schedule.buffers[buffer].arena.valid()) {
         address = {plan->schedule.buffers[buffer].arena, plan->offsets[buffer]};
     }
-    const QString arena = qText(plan->schedule.arenas[address.first].name);
+    const QString arena = qText(arenaTitle(*plan, address.first));
     const QString text =
         QInputDialog::getText(&window, "Break on a write", escapedLines({"Offset in " + arena}),
                               QLineEdit::Normal, addressText(address.second));

@@ -2,16 +2,21 @@
 
 #include <QtWidgets>
 
+#include "app/frame/file_dialogs.h"
 #include "app/lessons/lesson_panel.h"
 #include "app/panels/compare_pane.h"
+#include "app/panels/device_panel.h"
 #include "app/panels/document_tables.h"
 #include "app/panels/graph_pane.h"
 #include "app/panels/inspector.h"
+#include "app/panels/log_panel.h"
+#include "app/panels/operator_panel.h"
 #include "app/panels/option_bar.h"
 #include "app/panels/options_dialog.h"
 #include "app/panels/peak_panel.h"
 #include "app/panels/remedies_panel.h"
 #include "app/panels/replay_pane.h"
+#include "app/panels/tiling_pane.h"
 #include "app/panels/training_page.h"
 #include "app/panels/transport.h"
 #include "app/panels/values_panel.h"
@@ -73,6 +78,7 @@ void Workbench::showDocumentIn(PlanView* view) {
         }
     });
     addContextMenu(view);
+    documentViews_.push_back(view);
 }
 
 void Workbench::addViews() {
@@ -101,11 +107,12 @@ void Workbench::addViews() {
     addTab("Compare", compare_);
     addTab("Replay", new ReplayPane(*this));
     addTab("Loss", new TrainingPage(*this), Needs::Training);
+    tiling_ = new TilingPane(*this);
+    addTab("Tiling", tiling_, Needs::OfflinePlan);
 
     auto* legend = new Legend(workspace().tabs());
-    connect(&document(), &Document::planChanged, legend, [this, legend] {
-        legend->setRoles(document().scene() ? document().scene()->roles : std::set<Role>());
-    });
+    connect(&document(), &Document::planChanged, legend,
+            [this, legend] { legend->setScene(document().scene()); });
 }
 
 void Workbench::addContextMenu(QWidget* view) {
@@ -181,11 +188,35 @@ void Workbench::addSearch() {
 
 void Workbench::addPanels() {
     remedies_ = new RemediesPanel(*this);
+    connect(remedies_, &RemediesPanel::tilingsAsked, this, [this] { workspace().reveal(tiling_); });
     workspace().addGuide(new LessonPanel(*this));
+    addLogPanel();
     workspace().addPanel(new Inspector(document()));
     workspace().addPanel(new ValuesPanel(document(), *values_));
+    workspace().addPanel(makeOperatorPanel(document()));
+    workspace().addPanel(new CommonCpusPanel(*this));
+    workspace().addPanel(makeMemoryPanel(document()));
     workspace().addPanel(new PeakPanel(document()));
     workspace().addPanel(remedies_);
+}
+
+void Workbench::addLogPanel() {
+    auto* log = new LogPanel(*this);
+    workspace().addPanel(log);
+    for (PlanView* view : documentViews_) {
+        connect(log, &LogPanel::profileChanged, view, [view, log] {
+            view->editOverlay([&](TimelineOverlay& overlay) { overlay.ticks = log->profile().ticksByStep; });
+        });
+    }
+    addMenuAction(
+        Menu::Edit, "Paste a Device's &Log", QKeySequence::Paste, [log] { log->pasteLog(); },
+        Needs::DeviceLog);
+    const auto open = [this, log] {
+        if (const auto file = askToOpen(*this, "Open a device's log", "Logs (*.log *.txt)")) {
+            log->openLog(*file);
+        }
+    };
+    addMenuAction(Menu::Plan, "Open a Device's &Log…", {}, open, Needs::DeviceLog);
 }
 
 void Workbench::addPlanActions() {

@@ -22,6 +22,7 @@ private:
     void addDifferences();
     void addSearch();
     void addPanels();
+    void addLogPanel();
     void addPlanActions();
     void addContextMenu(QWidget* view);
     void showDocumentIn(PlanView* view);
@@ -32,6 +33,8 @@ private:
     TableView* findings_ = nullptr;
     TableView* values_ = nullptr;
     ComparePane* compare_ = nullptr;
+    QWidget* tiling_ = nullptr;
+    std::vector<PlanView*> documentViews_;
     RemediesPanel* remedies_ = nullptr;
 };
 

@@ -1,7 +1,6 @@
 #include "core/model_file/option_fields.h"
 
 #include <map>
-#include <variant>
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
@@ -13,9 +12,7 @@ using O = OperatorOptions;
 
 struct OptionField {
     flatbuffers::voffset_t position;
-    std::variant<bool O::*, std::int8_t O::*, std::int32_t O::*, float O::*, ElementType O::*, Padding O::*,
-                 Activation O::*, GraphIndex O::*, Shape O::*, std::string O::*>
-        member;
+    OperatorOptionMember member;
     std::int8_t absentValue = 0;
 
     [[nodiscard]] flatbuffers::voffset_t offset() const { return flatbuffers::FieldIndexToOffset(position); }
@@ -122,6 +119,16 @@ void readOption(const flatbuffers::Table& table, const OptionField& field,
 }
 
 }  // namespace
+
+std::vector<OperatorOptionMember> optionMembersOf(OpCode code) {
+    std::vector<OperatorOptionMember> members;
+    if (const OptionLayout* layout = optionLayoutOf(code)) {
+        for (const OptionField& field : layout->fields) {
+            members.push_back(field.member);
+        }
+    }
+    return members;
+}
 
 OperatorOptions readOptions(OpCode code, std::uint8_t kind, const flatbuffers::Table* table,
                             const flatbuffers::Verifier& verifier) {

@@ -2,10 +2,19 @@
 
 #include <flatbuffers/flatbuffers.h>
 #include <functional>
+#include <variant>
 
 #include "core/ir/operator.h"
 
 namespace arenascope {
+
+template <typename... Types>
+using OperatorOptionMemberOf = std::variant<Types OperatorOptions::*...>;
+using OperatorOptionMember = OperatorOptionMemberOf<bool, std::int8_t, std::int32_t, float, ElementType,
+                                                    Padding, Activation, GraphIndex, Shape, std::string>;
+
+/// The members of OperatorOptions that this kind of operator has in a file.
+std::vector<OperatorOptionMember> optionMembersOf(OpCode code);
 
 /// Verifies each field as it reads it. A table of another operator's kind counts as absent, as in the
 /// runtimes.

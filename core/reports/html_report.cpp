@@ -5,6 +5,8 @@
 #include "core/base/embedded.h"
 #include "core/formats/json/json_writer.h"
 #include "core/planning/analysis/explain.h"
+#include "core/planning/analysis/labels.h"
+#include "core/planning/analysis/parts.h"
 #include "core/planning/verdict.h"
 #include "core/reports/plan_sections.h"
 
@@ -15,6 +17,7 @@ void writePageBuffer(JsonWriter& json, const Plan& plan, BufferId id) {
     const Buffer& buffer = plan.schedule.buffers[id];
     json.field("key", buffer.key);
     json.field("name", buffer.name);
+    json.field("label", bufferLabel(plan, id));
     json.field("role", buffer.role);
     json.field("arena", buffer.arena);
     json.field("offset", plan.offsets[id]);
@@ -28,16 +31,31 @@ void writePageBuffer(JsonWriter& json, const Plan& plan, BufferId id) {
     }
 }
 
+void writePagePart(JsonWriter& json, const UnplannedPart& part) {
+    constexpr std::size_t mostCauses = 6;
+    json.field("name", part.name);
+    json.field("bytes", part.bytes);
+    json.field("exact", part.exact);
+    json.field("why", part.why);
+    const std::vector<UnplannedPart::Cause> causes = part.largestCauses(mostCauses);
+    json.records("causes", causes, [&](const UnplannedPart::Cause& cause) {
+        json.field("text", cause.text);
+        json.field("bytes", cause.bytes);
+    });
+}
+
 /// What the page's script draws. With no `<` in it, no name can end the script element.
 std::string pageData(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
     const std::string data = JsonWriter::document([&](JsonWriter& json) {
         json.field("peak", plan.peakStep);
-        if (const auto& verdict = plan.verdict; verdict && verdict->ram) {
-            json.field("room", plan.totalBytes + verdict->headroom);
+        if (const auto& verdict = plan.verdict; verdict && verdict->ram && verdict->banks.size() <= 1) {
+            json.field("room", verdict->available);
         }
+        const std::vector<UnplannedPart> parts = unplannedParts(plan);
+        json.records("parts", parts, [&](const UnplannedPart& part) { writePagePart(json, part); });
         json.records("arenas", plan.arenas.indexes(), [&](ArenaIndex arena) {
-            json.field("name", schedule.arenas[arena].name);
+            json.field("name", arenaTitle(plan, arena));
             json.field("bytes", plan.arenas[arena].bytes);
         });
         json.records("steps", schedule.steps.indexes(), [&](StepIndex step) {
@@ -65,10 +83,15 @@ std::string badgeHtml(const Plan& plan) {
     const auto badge = [](std::string_view tone, std::string_view text) {
         return fmt::format(R"(<span class="badge {}">{}</span>)", tone, htmlEscaped(text));
     };
-    const auto& verdict = plan.verdict;
-    return (verdict ? badge(verdict->fit == Fit::Fits ? "good" : "bad", verdict->summary) : "") +
-           (plan.hasErrors() ? badge("bad", "has errors: see the findings")
-                             : badge("good", "checked, no errors"));
+    if (const auto& verdict = plan.verdict) {
+        return badge(verdict->fit == Fit::Fits      ? "good"
+                     : verdict->fit == Fit::Unknown ? "unsure"
+                                                    : "bad",
+                     verdict->summary) +
+               fmt::format(R"( <span class="quiet">against {}</span>)", htmlEscaped(budgetText(*verdict)));
+    }
+    return plan.hasErrors() ? badge("bad", "has errors: see the findings")
+                            : badge("good", "checked, no errors");
 }
 
 PageSection remediesSection(const Remedies& remedies, bool hasBudget) {
@@ -98,7 +121,7 @@ std::string planHtml(const Plan& plan, const Remedies& remedies) {
     }
     return fmt::format(fmt::runtime(embeddedText("report.html")), fmt::arg("title", htmlEscaped(page.title)),
                        fmt::arg("subtitle", htmlEscaped(page.subtitle)), fmt::arg("hedge", hedgeOf(plan)),
-                       fmt::arg("required", roundedSize(plan.requiredBytes)),
+                       fmt::arg("required", groupedDigits(plan.requiredBytes.value) + " bytes"),
                        fmt::arg("badge", badgeHtml(plan)), fmt::arg("sections", sections),
                        fmt::arg("data", pageData(plan)), fmt::arg("style", embeddedText("report.css")),
                        fmt::arg("timeline", embeddedText("report_timeline.js")),

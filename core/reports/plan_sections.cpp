@@ -7,6 +7,9 @@
 #include "core/planning/analysis/explain.h"
 #include "core/reports/bank_sections.h"
 #include "core/reports/layer_report.h"
+#include "core/planning/analysis/labels.h"
+#include "core/planning/analysis/parts.h"
+#include "core/planning/options/runtime_traits.h"
 #include "core/workflows/common_cpus.h"
 
 namespace arenascope {
@@ -44,8 +47,10 @@ std::string arenaNote(const ArenaUsage& arena, const Buffer* beyondBound) {
 }
 
 std::string boundLine(const Plan& plan) {
-    const std::string bound = fmt::format("Lower bound of the arena{}: {}",
-                                          plan.arenas.size() == 1 ? "" : "s", exactSize(plan.lowerBound));
+    const std::string_view bounded = plan.arenas.size() != 1                       ? "arenas"
+                                     : traitsOf(plan.schedule.options).hasOneBlock ? "head"
+                                                                                   : "arena";
+    const std::string bound = fmt::format("Lower bound of the {}: {}", bounded, exactSize(plan.lowerBound));
     const std::optional<std::string> gaps = gapsText(plan);
     return gaps ? fmt::format("{}; {}", bound, *gaps) : bound;
 }
@@ -84,7 +89,9 @@ std::string largestOf(const Plan& plan, const Share& share) {
     std::vector<std::string> names;
     for (const BufferId id : std::span(share.buffers).first(std::min(mostNamed, share.buffers.size()))) {
         const Buffer& buffer = plan.schedule.buffers[id];
-        names.push_back(fmt::format("{} ({})", buffer.key, roundedSize(buffer.size)));
+        const std::string label = bufferLabel(plan, id);
+        names.push_back(fmt::format("{}{} ({})", label == buffer.key ? "" : label + " ", buffer.key,
+                                    roundedSize(buffer.size)));
     }
     const std::size_t others = share.buffers.size() - names.size();
     return fmt::format("{}{}", fmt::join(names, ", "),
@@ -150,6 +157,19 @@ std::optional<std::string> gapsText(const Plan& plan) {
         return std::nullopt;
     }
     return percentText(plan.totalBytes - plan.lowerBound, plan.totalBytes) + " lost to gaps";
+}
+
+std::string tiesText(const Plan& plan) {
+    constexpr std::size_t mostListed = 6;
+    std::vector<StepIndex> others = stepsAtPeak(plan);
+    std::erase(others, plan.peakStep);
+    if (others.empty()) {
+        return {};
+    }
+    const auto listed = std::span(others).first(std::min(others.size(), mostListed));
+    return fmt::format(
+        "As much is alive in step{} {}{}", others.size() > 1 ? "s" : "", fmt::join(listed, ", "),
+        others.size() > mostListed ? fmt::format(" and {} more", others.size() - mostListed) : "");
 }
 
 std::string deviceText(const DeviceOptions& options) {
@@ -232,14 +252,16 @@ PageSection requiredSection(const Plan& plan) {
     const auto beyondBounds = buffersBeyondBounds(plan);
     for (const ArenaIndex arena : plan.arenas.indexes()) {
         if (const ArenaUsage& usage = plan.arenas[arena]; usage.bytes > 0_B) {
-            section.rows.push_back({schedule.arenas[arena].name, groupedDigits(usage.bytes.value),
+            section.rows.push_back({arenaTitle(plan, arena), groupedDigits(usage.bytes.value),
                                     arenaNote(usage, beyondBounds[arena])});
         }
     }
-    for (const OutsidePart& part : plan.outside) {
-        if (part.bytes > 0_B) {
-            section.rows.push_back(
-                {part.name, groupedDigits(part.bytes.value), (part.exact ? "" : "Estimate. ") + part.why});
+    constexpr std::size_t mostCauses = 4;
+    for (const UnplannedPart& part : unplannedParts(plan)) {
+        section.rows.push_back(
+            {part.name, groupedDigits(part.bytes.value), (part.exact ? "" : "Estimate. ") + part.why});
+        for (const auto& [text, bytes] : part.largestCauses(mostCauses)) {
+            section.rows.push_back({"", "", fmt::format("{:>9}  {}", roundedSize(bytes), text)});
         }
     }
     section.lines.push_back(boundLine(plan));
@@ -263,6 +285,9 @@ PageSection peakSection(const Plan& plan) {
         {{"Filled by"}, {"Bytes", PageColumn::Right}, {"Largest buffers"}}};
     for (const Share& share : whatFills(plan, plan.peakStep)) {
         section.rows.push_back({share.label, groupedDigits(share.bytes.value), largestOf(plan, share)});
+    }
+    if (std::string ties = tiesText(plan); !ties.empty()) {
+        section.lines.push_back(std::move(ties));
     }
     return section;
 }

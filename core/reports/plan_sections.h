@@ -19,6 +19,9 @@ std::string percentText(Bytes part, Bytes whole);
 /// "12.5 % lost to gaps", or nothing where the lower bound is no measure of the arenas.
 std::optional<std::string> gapsText(const Plan& plan);
 
+/// "As much is alive in steps 3, 7", or nothing if no other step ties with the peak.
+std::string tiesText(const Plan& plan);
+
 /// "nucleo-f401re (cortex-m4, cmsis-nn)", or nothing if no device is named.
 std::string deviceText(const DeviceOptions& device);
 

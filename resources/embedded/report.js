@@ -77,8 +77,13 @@ function detailsAt(x, y) {
   const buffer = timeline.bufferAt(x, y), index = timeline.stepAt(x), step = plan.steps[index];
   if (!step || x < timeline.area.left) return [];
   const stepLine = `Step ${index}, ${step.label}: ${roundedSize(step.live)} alive`;
+  const part = timeline.partAt(x, y);
+  if (part) {
+    return [`${part.name}: ${part.exact ? "" : "about "}${grouped(part.bytes)} bytes`, part.why,
+            ...part.causes.map(({text, bytes}) => `${roundedSize(bytes)}: ${text}`)];
+  }
   return !buffer ? [stepLine] : [
-    `${buffer.key} ${buffer.name}`,
+    `${buffer.key} ${buffer.label}`,
     [buffer.role, buffer.tensor].filter(Boolean).join(", "),
     `${grouped(buffer.size)} bytes at ${grouped(buffer.offset)} in ${plan.arenas[buffer.arena].name}`,
     buffer.why,

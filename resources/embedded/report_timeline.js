@@ -2,7 +2,7 @@
 
 const roleColours = {
   "activation": "#4a8bdb", "input": "#2fa583", "output": "#7fd0e8", "scratch": "#8b93a1", "state": "#8a6a3a",
-  "weight": "#4b4a9e", "target": "#b5cf6b", "loss": "#c2501e", "back-propagated": "#e9a23b",
+  "weight": "#6854d3", "target": "#b5cf6b", "loss": "#c2501e", "back-propagated": "#e9a23b",
   "gradient": "#b04f96", "optimizer-state": "#d9b8d4", "bookkeeping": "#ffd500",
 };
 
@@ -39,13 +39,14 @@ class Axis {
   }
 }
 
-/** Draws the arenas one above another, under the strip of live bytes. */
+/** Draws the arenas one above another, then the parts that no planner places, then the strip of live bytes. */
 class Timeline {
   constructor(canvas, plan) {
     this.canvas = canvas;
     this.plan = plan;
     this.total = 0;
     this.bases = plan.arenas.map(arena => (this.total += arena.bytes) - arena.bytes);
+    this.parts = plan.parts.map(part => ({...part, base: (this.total += part.bytes) - part.bytes}));
     this.placed = plan.buffers.filter(buffer => buffer.arena !== null && buffer.last >= 0);
     this.faulty = new Set(plan.faulty.flat().map(id => plan.buffers[id]));
     this.room = plan.room > 0 && plan.room < 2 * this.total ? plan.room : 0;
@@ -69,6 +70,10 @@ class Timeline {
     return across < 0 || up < 0 || up > 1 ? undefined : this.placed.findLast(buffer =>
       buffer.first <= step && step <= buffer.last &&
       this.bottomOf(buffer) <= address && address < this.bottomOf(buffer) + buffer.size);
+  }
+  partAt(x, y) {
+    const [across, up] = this.sharesAt(x, y), address = this.address.valueAt(up);
+    return across < 0 || up > 1 ? undefined : this.parts.find(({base, bytes}) => base <= address && address < base + bytes);
   }
 
   zoom(factor, [across, up] = [0.5, 0.5], timeOnly = false) {
@@ -100,6 +105,7 @@ class Timeline {
     this.drawAxes();
     this.clipped(0, top, () => this.drawLive());
     this.clipped(top, height, () => {
+      this.parts.forEach(part => this.drawPart(part));
       this.placed.forEach(buffer => this.drawBuffer(buffer));
       this.faulty.forEach(buffer => this.outline(buffer, "bad"));
       if (this.selected) this.outline(this.selected, "ink");
@@ -139,7 +145,9 @@ class Timeline {
       this.pen.fillRect(from, floor, to - from, -54 * live / most);
     }
     this.pen.fillStyle = this.ink("accent");
-    this.pen.fillRect(this.x(peak), floor, Math.max(this.x(peak + 1) - this.x(peak), 2), -54);
+    for (const [index, {live}] of steps.entries()) {
+      if (live === most) this.pen.fillRect(this.x(index), floor, Math.max(this.x(index + 1) - this.x(index), 2), -54);
+    }
     if (this.time.shareOf(peak + 1) > 0 && this.time.shareOf(peak) < 1) {
       const middle = Math.min(Math.max(this.x(peak + 0.5), this.area.left + 16), this.canvas.clientWidth - 18);
       this.label("peak", middle, 9, this.ink("accent"), "center");
@@ -156,11 +164,26 @@ class Timeline {
     this.pen.fillStyle = buffer.uses.length ? `${colour}59` : colour;
     this.pen.fillRect(x, y, width, height);
     this.pen.fillStyle = colour;
-    buffer.uses.forEach(step => this.pen.fillRect(...this.boxOf(buffer, step, step)));
-    if (height > 13 && x + width - Math.max(x, left) > this.pen.measureText(buffer.key).width + 6) {
-      const solid = !buffer.uses.length || buffer.uses.includes(Math.max(buffer.first, Math.floor(this.time.start)));
-      this.label(buffer.key, Math.max(x, left) + 3, y + height / 2, solid ? inkOn(colour) : this.ink("ink"));
+    // Uses that follow each other are one piece, so that a gap always means another buffer.
+    for (let from = 0, to = 0; from < buffer.uses.length; from = ++to) {
+      while (buffer.uses[to + 1] === buffer.uses[to] + 1) ++to;
+      this.pen.fillRect(...this.boxOf(buffer, buffer.uses[from], buffer.uses[to]));
     }
+    const room = x + width - Math.max(x, left) - 6;
+    const text = height > 13 && [buffer.label, buffer.key].find(text => this.pen.measureText(text).width < room);
+    if (text) {
+      const solid = !buffer.uses.length || buffer.uses.includes(Math.max(buffer.first, Math.floor(this.time.start)));
+      this.label(text, Math.max(x, left) + 3, y + height / 2, solid ? inkOn(colour) : this.ink("ink"));
+    }
+  }
+  drawPart({name, bytes, exact, base, causes}) {
+    const {left, width} = this.area, top = this.y(base + bytes), height = this.y(base) - top;
+    this.pen.fillStyle = `${roleColours.scratch}55`;
+    this.pen.fillRect(left, top, width, Math.max(height, 1));
+    if (height < 13) return;
+    const largest = causes.length ? `, of which ${roundedSize(causes[0].bytes)}: ${causes[0].text}` : "";
+    const middle = (Math.max(top, this.area.top) + Math.min(top + height, this.area.top + this.area.height)) / 2;
+    this.label(`${name} ${exact ? "" : "about "}${roundedSize(bytes)}${largest}`, left + 6, middle, this.ink("ink"));
   }
   outline(buffer, colour) {
     if (buffer.arena === null) return;
@@ -179,9 +202,9 @@ class Timeline {
       this.label(text, left + width - 4, this.y(address) + 9, this.ink(colour), "right");
     };
     for (const [index, {name, bytes}] of this.plan.arenas.entries()) {
-      const named = this.plan.arenas.length > 1 && this.y(0) - this.y(bytes) > 14;
+      const named = this.plan.arenas.length + this.parts.length > 1 && this.y(0) - this.y(bytes) > 14;
       if (bytes > 0) level(this.bases[index] + bytes, named && name, "quiet");
     }
-    if (this.room) level(this.room, "what the budget leaves for the arenas", "bad");
+    if (this.room) level(this.room, `budget ${roundedSize(this.room)}`, "bad");
   }
 }

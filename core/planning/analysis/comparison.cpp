@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/planning/analysis/explain.h"
+#include "core/planning/options/runtime_traits.h"
 
 namespace arenascope {
 namespace {
@@ -63,7 +64,9 @@ NamedSizes causeSizes(const Plan& plan) {
         idle -= share.bytes;
     }
     sizes.emplace_back("unused at the peak", idle);
-    sizes.emplace_back("outside the arenas", plan.requiredBytes - plan.totalBytes);
+    sizes.emplace_back(
+        traitsOf(plan.schedule.options).hasOneBlock ? "the tail and start-up room" : "outside the arenas",
+        plan.requiredBytes - plan.totalBytes);
     return sizes;
 }
 

@@ -27,7 +27,7 @@ private slots:
             }
         }
         QVERIFY2(!reader.hasError(), qPrintable(reader.errorString()));
-        for (const char* text : {"</text><b>", "a&b", "3.0 KiB"}) {
+        for (const char* text : {"</text><b>", "a&b", "3,072"}) {
             QVERIFY2(texts.contains(text), text);
         }
     }

@@ -62,6 +62,19 @@ private slots:
         QCOMPARE(shortSizeText(Bytes(80 << 10)), "80 KiB");
     }
 
+    void givesAnAxisOneUnit() {
+        QCOMPARE(tickText(0_B, 512_B), "0 KiB");
+        QCOMPARE(tickText(1536_B, 512_B), "1.5 KiB");
+        QCOMPARE(tickText(Bytes(2 << 20), Bytes(256 << 10)), "2,048 KiB");
+        QCOMPARE(tickText(2048_B, 64_B), "2,048 B");
+    }
+
+    void keepsWeightsVisibleInBothThemes() {
+        for (const Theme& theme : {lightTheme(), darkTheme()}) {
+            QVERIFY(contrastOf(colorOf(Role::Weight), theme.page) >= 3);
+        }
+    }
+
     void keepsMarkupOutOfToolTips() {
         QCOMPARE(escapedLines({"<i>", "a & b"}), "<qt><b>&lt;i&gt;</b><br>a &amp; b</qt>");
     }

@@ -98,7 +98,8 @@ private slots:
         user.press(Qt::Key_C, Qt::ControlModifier);
         VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "in step 3");
         user.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
-        QCOMPARE(QGuiApplication::clipboard()->image().size(), user.timeline().size());
+        QCOMPARE(QGuiApplication::clipboard()->image().width(), user.timeline().width());
+        QVERIFY(QGuiApplication::clipboard()->image().height() > user.timeline().height());
     }
 
     void saysWhyATableIsEmpty() {

@@ -83,6 +83,16 @@ private slots:
         QCOMPARE(seen, "true|t3 conv1|true|16|add2,add1");
     }
 
+    void drawsTheTailOnTopOfTheHead() {
+        const PlanPtr plan = samplePlan("int8.tflite", {.device = {.cpu = Cpu::CortexM4}});
+        const QString seen = inBrowser(textReport(*plan, "a.html"), R"(
+            const tail = timeline.parts.at(-1), y = timeline.y(tail.base + tail.bytes / 2);
+            const alpha = timeline.pen.getImageData(timeline.canvas.clientWidth - 9, y, 1, 1).data[3];
+            return [alpha > 0, tail.base + tail.bytes, ...detailsAt(400, y)].join('|');)");
+        VERIFY_CONTAINS(seen, QString("true|%1|tail: ").arg(plan->requiredBytes.value));
+        VERIFY_CONTAINS(seen, "per-channel");
+    }
+
     void listsRemediesOnlyWithTheModel() {
         const ModelPtr model = sampleModel("branching.circle");
         const PlanPtr plan =

@@ -46,30 +46,6 @@ private:
     std::vector<OutsidePart::Entry> entries_;
 };
 
-/// "per-channel scales 4.5 KiB, kernel data 832 B", with the operator if one alone has a cause.
-std::string largestCausesText(const Model& model, const std::vector<OutsidePart::Entry>& entries) {
-    struct Cause {
-        const OutsidePart::Entry* first;
-        Bytes bytes;
-    };
-    std::vector<Cause> causes;
-    for (const OutsidePart::Entry& entry : entries) {
-        const auto same =
-            std::ranges::find(causes, entry.cause, [](const Cause& each) { return each.first->cause; });
-        (same != causes.end() ? *same : causes.emplace_back(Cause{&entry})).bytes += entry.bytes;
-    }
-    std::ranges::stable_sort(causes, std::greater{}, &Cause::bytes);
-    causes.resize(std::min<std::size_t>(causes.size(), 3));
-    std::vector<std::string> texts;
-    for (const auto& [first, bytes] : causes) {
-        const bool ofOneOperator = first->op.valid() && first->bytes == bytes;
-        texts.push_back(
-            fmt::format("{} of {}{}", roundedSize(bytes), first->cause,
-                        ofOneOperator ? " for " + operatorLabel(model, first->graph, first->op) : ""));
-    }
-    return fmt::format("{}", fmt::join(texts, ", "));
-}
-
 }  // namespace
 
 std::vector<OutsidePart> partsBesideHead(const ModelNeeds& needs, std::optional<Bytes> measuredTail) {
@@ -91,8 +67,7 @@ std::vector<OutsidePart> partsBesideHead(const ModelNeeds& needs, std::optional<
         tail.bytes = replay.tail();
         tail.exact = needs.exact;
         tail.entries = std::move(entries).sorted();
-        tail.why = fmt::format("The tail of the arena. Its largest parts are {}.",
-                               largestCausesText(*needs.model, tail.entries));
+        tail.why = "What the runtime keeps at the end of the arena for as long as the model is loaded.";
     }
     return {
         std::move(tail),

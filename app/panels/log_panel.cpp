@@ -1,0 +1,112 @@
+#include "app/panels/log_panel.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+
+#include "app/document/wording.h"
+#include "core/formats/log_reader.h"
+#include "core/planning/options/option_changes.h"
+#include "core/reports/diagnosis_report.h"
+
+namespace arenascope {
+
+LogPanel::LogPanel(MainWindow& window)
+    : Section("The device's log"), window_(window), document_(window.document()), lines_(columnOf({}, 5)) {
+    body().addLayout(lines_);
+    addToHeading(makeButton("Put away", "link", [this] { setLog(nullptr); }));
+    hide();
+    window.watchProgress(job_);
+    connect(&job_, &Job::failed, this,
+            [this](const QString& message) { lines_->addWidget(paragraph(message, "badText")); });
+    connect(&document_, &Document::planChanged, this, &LogPanel::refresh);
+    connect(&document_, &Document::opened, this, [this] { setLog(nullptr); });
+    connect(&window, &MainWindow::logDropped, this,
+            [this](const Path& file) { window_.attempt([&] { openLog(file); }); });
+}
+
+void LogPanel::openLog(const Path& file) {
+    const SharedData log = mapFile(file);
+    require(Bytes(log.bytes.size()) <= largestLog, "{}: a log may have at most {}", file.string(),
+            roundedSize(largestLog));
+    document_.noteInput(file);
+    setLog(std::make_shared<const std::string>(asText(log.bytes)));
+}
+
+void LogPanel::pasteLog() {
+    const QString text = QGuiApplication::clipboard()->text();
+    require(!text.trimmed().isEmpty(), "the clipboard holds no text; copy what the device printed first");
+    setLog(std::make_shared<const std::string>(text.toStdString()));
+}
+
+void LogPanel::setLog(std::shared_ptr<const std::string> text) {
+    log_ = std::move(text);
+    refresh();
+    if (log_) {
+        window_.showError({});
+        window_.workspace().reveal(this);
+    }
+}
+
+void LogPanel::refresh() {
+    job_.abandon();
+    clearLayout(lines_);
+    profile_ = {};
+    emit profileChanged();
+    setVisible(log_ && document_.model());
+    if (isHidden()) {
+        return;
+    }
+    PlanOptions options = document_.options();
+    options.runtime.name = document_.plan()->schedule.options.runtime.name;
+    job_.start("Reading the log", [this, options, log = log_,
+                                   model = document_.model()](const std::stop_token& stop) {
+        const auto diagnosis = std::make_shared<const Diagnosis>(diagnose(model, options, *log, stop));
+        return [this, diagnosis] { showDiagnosis(*diagnosis); };
+    });
+}
+
+void LogPanel::showDiagnosis(const Diagnosis& diagnosis) {
+    constexpr std::size_t mostTypes = 5;
+    const bool failed = diagnosis.log.failure.cause != FailureCause::None;
+    // The page's tables are left out: the devices become buttons, and the ticks go onto the timeline.
+    for (const PageSection& section : diagnosisPage(diagnosis).sections) {
+        if (!section.lines.empty()) {
+            lines_->addWidget(
+                paragraph(qText(section.heading), failed && lines_->isEmpty() ? "bad" : "strong"));
+        }
+        for (const std::string& line : section.lines) {
+            lines_->addWidget(
+                paragraph(qText(line).replace("with --cpu or --board", "under Device"), "facts"));
+        }
+    }
+    for (const Diagnosis::Suggestion& device : diagnosis.suggestions) {
+        offerDevice(device);
+    }
+    const std::span types(diagnosis.profile.ticksByType);
+    if (!types.empty() && types.front().ticks > 0) {
+        lines_->addWidget(paragraph("Ticks by type", "strong"));
+        for (const auto& [type, ticks] : types.first(std::min(types.size(), mostTypes))) {
+            lines_->addWidget(holderOf(rowOf({paragraph(qText(type), "facts"), nullptr,
+                                              plainLabel(qText(groupedDigits(ticks)), "facts")})));
+        }
+        profile_ = diagnosis.profile;
+        emit profileChanged();
+    }
+}
+
+void LogPanel::offerDevice(const Diagnosis::Suggestion& device) {
+    const auto choose = [this, device] {
+        PlanOptions options = document_.options();
+        options = options.device.board.empty() ? options : withoutDevice(options);
+        options.device = {.cpu = device.cpu};
+        if (device.kernels != usualDevice(device.cpu).kernels) {
+            options.device.kernels = device.kernels;
+        }
+        document_.setOptions(options);
+    };
+    const std::string text =
+        fmt::format("It agrees with {}, {} →", nameOf(device.cpu), nameOf(device.kernels));
+    lines_->addWidget(makeButton(qText(text), "link", choose), 0, Qt::AlignLeft);
+}
+
+}  // namespace arenascope

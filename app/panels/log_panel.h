@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/frame/main_window.h"
+#include "app/widgets/widgets.h"
+#include "core/workflows/diagnose.h"
+
+namespace arenascope {
+
+/// What a device's log says about the open model. It is judged again whenever the plan changes, and hidden
+/// while there is no log.
+class LogPanel : public Section {
+    Q_OBJECT
+
+public:
+    explicit LogPanel(MainWindow& window);
+
+    void openLog(const Path& file);
+    void pasteLog();
+
+    /// The profiler's ticks for the steps of the plan on show; empty without any.
+    [[nodiscard]] const Profile& profile() const { return profile_; }
+
+signals:
+    void profileChanged();
+
+private:
+    void setLog(std::shared_ptr<const std::string> text);
+    void refresh();
+    void showDiagnosis(const Diagnosis& diagnosis);
+    void offerDevice(const Diagnosis::Suggestion& device);
+
+    MainWindow& window_;
+    Document& document_;
+    QVBoxLayout* lines_;
+    std::shared_ptr<const std::string> log_;
+    Profile profile_;
+    Job job_;
+};
+
+}  // namespace arenascope

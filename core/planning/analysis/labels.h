@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/planning/plan.h"
+
+// Names for people. A buffer's key identifies it in files and flags; its label says what the model's author
+// would call it.
+namespace arenascope {
+
+/// The layer in a converter's name for a tensor: "conv2d_1" for
+/// "model/activation_1/Relu;model/conv2d_1/BiasAdd;model/conv2d_1/Conv2D".
+std::string layerNameOf(std::string_view tensorName);
+
+/// "conv2", "∂conv2" for its gradient, "∇conv2/weights", "rows 8 to 15 of conv2". The key if there is no
+/// name.
+std::string bufferLabel(const Plan& plan, BufferId buffer);
+
+/// "32×32×16", without a batch of one. Empty if the buffer holds no tensor, or one whose shape only a run
+/// knows.
+std::string bufferShape(const Plan& plan, BufferId buffer);
+
+/// The steps that hold as many live bytes as the peak, rising.
+std::vector<StepIndex> stepsAtPeak(const Plan& plan);
+
+/// Whether `optimize --tile` has cut some of the model's tensors into parts.
+bool isTiled(const Model& model);
+
+}  // namespace arenascope

@@ -1,0 +1,161 @@
+#include "app/document/settings.h"
+#include "app/reports/drawn_report.h"
+#include "app/widgets/text.h"
+#include "tests/app/window/window_driver.h"
+#include "tests/support/program.h"
+
+namespace arenascope::testing {
+
+/// The window's answer is about a device, and every byte of it is drawn.
+class DeviceInWindowTest : public QObject {
+    Q_OBJECT
+
+    static QString tipAt(WindowDriver& user, QPointF point) {
+        QHelpEvent help(QEvent::ToolTip, point.toPoint(), user.timeline().mapToGlobal(point.toPoint()));
+        QCoreApplication::sendEvent(&user.timeline(), &help);
+        return QToolTip::text();
+    }
+
+    static void pasteLog(WindowDriver& user, const QString& log) {
+        QGuiApplication::clipboard()->setText(log);
+        user.timeline().setFocus();
+        user.press(Qt::Key_V, Qt::ControlModifier);
+    }
+
+private slots:
+    void cleanup() { Settings().clear(); }
+
+    void offersCommonCpusUntilOneIsChosen() {
+        WindowDriver user("int8.tflite");
+        VERIFY_CONTAINS(user.find<QWidget>("Bytes required").accessibleDescription(), "64-bit desktop");
+        const QString offers = user.shownText();
+        user.clickButton("cortex-m4");
+        VERIFY_CONTAINS(offers, qText(groupedDigits(user.plan().requiredBytes.value)) + " bytes");
+        const QString headline = user.find<QWidget>("Bytes required").accessibleDescription();
+        VERIFY_CONTAINS(headline, "Tensor arena on cortex-m4");
+        QVERIFY2(!headline.contains("outside") && !headline.contains("estimate"), qPrintable(headline));
+        QVERIFY(!user.shownText().contains("ON A MICROCONTROLLER"));
+    }
+
+    void remembersTheBoardForTheNextStart() {
+        WindowDriver("int8.tflite").choose("Device", "nucleo-f401re");
+        Workbench next;
+        next.document().openOnSameDevice(sourcePath("sample_models/int8.tflite"));
+        next.settle();
+        QCOMPARE(next.document().options().device.board, "nucleo-f401re");
+        QCOMPARE(next.document().plan()->verdict->ram->capacity, Bytes(96 << 10));
+    }
+
+    void drawsTheTailOnTheHeadAndTellsWhatItHolds() {
+        WindowDriver user("int8.tflite", {.device = {.cpu = Cpu::CortexM4}});
+        const TimelineScene& scene = *user.document().scene();
+        QCOMPARE(scene.bands.front().address.begin, static_cast<double>(user.plan().totalBytes.value));
+        QCOMPARE(scene.bands.back().address.end, static_cast<double>(user.plan().requiredBytes.value));
+        const PlotScale scale = user.timeline().scale();
+        const QPointF onTail(scale.area().right() - 3, scale.yOf(scene.bands.back().address.middle()));
+        QVERIFY(user.timeline().grab().toImage().pixelColor(onTail.toPoint()).lightness() < 235);
+        VERIFY_CONTAINS(tipAt(user, onTail), "tail: ");
+        VERIFY_CONTAINS(tipAt(user, onTail), "per-channel");
+    }
+
+    void crossesTheTailWithTheBudgetWhenOnlyTheTailIsTooMuch() {
+        WindowDriver user("int8.tflite", {.device = {.cpu = Cpu::CortexM4}});
+        user.enterBudget(QString::number(user.plan().requiredBytes.value - 100));
+        const TimelineScene& scene = *user.document().scene();
+        QCOMPARE(scene.bandAt(scene.budgetAddress.value())->part.name, "tail");
+    }
+
+    void drawsKernelScratchAndOpensOneArenaOfMany() {
+        WindowDriver user("chain.circle", {.training = {.mode = Mode::Training}});
+        const TimelineScene& scene = *user.document().scene();
+        Bytes drawn = user.plan().totalBytes;
+        for (const Band& band : scene.bands) {
+            drawn += band.part.bytes;
+            QVERIFY(scene.bounds.address.covers(band.address));
+        }
+        QCOMPARE(drawn, user.plan().requiredBytes);
+        QCOMPARE(scene.bands.front().part.name, "kernel-scratch");
+
+        const Interval lane = scene.lanes[1].address;
+        const QPoint onName(30, qRound(user.timeline().scale().yOf(lane.middle())));
+        QTest::mouseDClick(&user.timeline(), Qt::LeftButton, {}, onName);
+        const Interval opened = user.timeline().viewport().address;
+        QVERIFY(opened.covers(lane) && opened.length() < 1.1 * lane.length());
+    }
+
+    void showsEachBanksFill() {
+        WindowDriver user("int8.tflite");
+        user.choose("Device", "nucleo-h743zi");
+        const QString fills = user.find<QWidget>("How full the memories are").accessibleDescription();
+        VERIFY_CONTAINS(fills,
+                        "dtcm: head, tail, " + shortSizeText(user.plan().requiredBytes) + " of 128 KiB");
+        VERIFY_CONTAINS(fills, "flash");
+    }
+
+    void picturesNameBoardBudgetReserveAndVerdict() {
+        WindowDriver user("int8.tflite");
+        user.choose("Device", "nucleo-f401re");
+        PlanOptions options = user.document().options();
+        options.budget.reserve = Bytes(8 << 10);
+        user.document().setOptions(options);
+        user.window.settle();
+        VERIFY_CONTAINS(user.shownText(), "96.0 KiB of RAM less a reserve of 8.0 KiB");
+        const QString picture = QString::fromStdString(drawnReport(user.plan(), ".svg"));
+        for (const std::string& text :
+             {std::string("nucleo-f401re"), std::string("less a reserve of 8.0 KiB"), std::string(">tail "),
+              user.plan().verdict->summary, groupedDigits(user.plan().requiredBytes.value)}) {
+            VERIFY_CONTAINS(picture, qText(text));
+        }
+    }
+
+    void aPastedLogLeadsToTheRightSize() {
+        WindowDriver user("int8.tflite", {.device = {.cpu = Cpu::CortexM4}});
+        const std::int64_t head = user.plan().totalBytes.value;
+        pasteLog(
+            user,
+            QString("[0.1] boot\n[0.2] Failed to resize buffer. Requested: %1, available %2, missing: 96\n")
+                .arg(head)
+                .arg(head - 96));
+        VERIFY_CONTAINS(user.shownText(), "The arena is too small");
+        VERIFY_CONTAINS(user.shownText(), "Give the arena " + qText(exactSize(user.plan().requiredBytes)));
+        user.clickButton("Put away");
+        QVERIFY(!user.shownText().contains("too small"));
+    }
+
+    void laysTicksAlongTheTimeline() {
+        WindowDriver user("int8.tflite", {.device = {.cpu = Cpu::CortexM4}});
+        user.window.resize(1280, 900);
+        QString log;
+        for (int ticks = 1000; const Step& step : user.plan().schedule.steps) {
+            log += QString("%1 took %2 ticks (1 ms).\n").arg(qText(step.type)).arg(ticks++);
+        }
+        writeFile(user.scratchFile("serial.log"), log.toStdString());
+        user.drop(user.scratchFile("serial.log"));
+        const PlotScale scale = user.timeline().scale();
+        const QPointF onBar(scale.xOf(2.5), scale.area().top() - 12);
+        QCOMPARE(user.timeline().grab().toImage().pixelColor(onBar.toPoint()), lightTheme().warning);
+        VERIFY_CONTAINS(tipAt(user, onBar), "1,002 ticks on the device");
+    }
+
+    void inspectsTheOperatorOfAStep() {
+        WindowDriver user("int8.tflite");
+        user.press(Qt::Key_Right);
+        const QString facts = user.find<QLabel>("Operator").text();
+        for (const char* text : {"stride_h", "constant, ", "scales along axis 0", "zero point"}) {
+            VERIFY_CONTAINS(facts, text);
+        }
+    }
+
+    void opensTheManual() {
+        WindowDriver user;
+        user.window.menu(Menu::Help)->actions().front()->trigger();
+        QCOMPARE(user.window.error(), "");
+        VERIFY_CONTAINS(user.find<QTextBrowser>("Manual").toPlainText(), "Make it fit");
+    }
+};
+
+const Suite<DeviceInWindowTest> deviceInWindowTest;
+
+}  // namespace arenascope::testing
+
+#include "device_test.moc"
