@@ -14,7 +14,7 @@ struct PackResult {
     planners::ItemOffsets offsets;
     Bytes height;
     Bytes lowerBound;
-    Bytes provedBound;  ///< At least the lower bound.
+    Bytes provedBound;            ///< At least the lower bound.
     bool plannerFinished = true;  ///< If not, the offsets are those of a quick pass of the optimal planner.
 };
 
@@ -73,15 +73,19 @@ public:
     }
 
 private:
-    [[nodiscard]] PackResult pack(const Problem& problem, const planners::Stays& stays, Progress& progress) const {
+    [[nodiscard]] PackResult pack(const Problem& problem, const planners::Stays& stays,
+                                  Progress& progress) const {
         PackResult result;
         if (planner_ == Planner::Optimal) {
             const auto onImprovement = [&](Bytes height, Bytes bound) {
                 result.lowerBound = bound;
-                progress.update(fmt::format("{:.3g} % above the bound", 100 * planners::partOf(height - bound, bound)));
+                progress.update(
+                    fmt::format("{:.3g} % above the bound", 100 * planners::partOf(height - bound, bound)));
             };
-            Placement placement = stays.empty() ? planners::placeOptimal(problem, {}, StopSignals::token(), planners::Patience::Thorough, onImprovement)
-                                                : planners::placeWithGaps(problem, stays, StopSignals::token());
+            Placement placement = stays.empty()
+                                      ? planners::placeOptimal(problem, {}, StopSignals::token(),
+                                                               planners::Patience::Thorough, onImprovement)
+                                      : planners::placeWithGaps(problem, stays, StopSignals::token());
             result.offsets = std::move(placement.offsets);
             result.provedBound = placement.provedBound;
         } else {
@@ -98,7 +102,8 @@ private:
     }
 
     [[nodiscard]] PackResult packWithoutSearch(const Problem& problem, Progress& progress) const {
-        const planners::Effort effort(std::numeric_limits<planners::Work>::max(), timeLimit_, StopSignals::token());
+        const planners::Effort effort(std::numeric_limits<planners::Work>::max(), timeLimit_,
+                                      StopSignals::token());
         const planners::Timeline timeline(problem);
         PackResult result{.lowerBound = planners::Load(problem, timeline).lowerBound};
         std::optional<planners::ItemOffsets> offsets =
@@ -123,8 +128,9 @@ private:
                    pins == 0 ? "" : fmt::format(" ({} pinned by the column 'offset')", groupedDigits(pins)),
                    nameOf(result.plannerFinished ? planner_ : Planner::Optimal));
         if (!result.plannerFinished) {
-            fmt::print("{} was stopped before it had placed them all, so this is one quick pass of optimal.\n",
-                       nameOf(planner_));
+            fmt::print(
+                "{} was stopped before it had placed them all, so this is one quick pass of optimal.\n",
+                nameOf(planner_));
         }
         if (buffers.endsIncluded()) {
             fmt::print("The column 'end' is each buffer's last time alive, as MiniMalloc reads it.\n");

@@ -7,9 +7,9 @@
 
 namespace arenascope {
 
-/// While it lives, it tells on standard error what the program is busy with. Work that ends within two seconds
-/// leaves no trace. A terminal gets one line that is kept up to date and then erased; a log gets a line now
-/// and then. Print nothing else until it is gone.
+/// While it lives, it tells on standard error what the program is busy with. Work that ends within two
+/// seconds leaves no trace. A terminal gets one line that is kept up to date and then erased; a log gets a
+/// line now and then. Print nothing else until it is gone.
 class Progress {
 public:
     /// `onInterrupt` completes the sentence "Ctrl-C ...".

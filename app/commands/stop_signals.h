@@ -6,9 +6,9 @@
 
 namespace arenascope {
 
-/// For a command that has something worth keeping when it is stopped. While this lives, Ctrl-C, `kill` and the
-/// closing of the terminal only ask the work to stop. A second Ctrl-C ends the program at once; the other two
-/// signals often come twice by themselves.
+/// For a command that has something worth keeping when it is stopped. While this lives, Ctrl-C, `kill` and
+/// the closing of the terminal only ask the work to stop. A second Ctrl-C ends the program at once; the other
+/// two signals often come twice by themselves.
 class StopSignals {
 public:
     StopSignals();

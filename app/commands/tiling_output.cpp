@@ -20,9 +20,9 @@ void printTilingNotes(const TilingFront& front) {
     const TilingPoint& chosen = front.points[front.chosen];
     if (!chosen.isTiled) {
         fmt::print("Not tiled. {}\n",
-                   front.obstacle.empty()
+                   front.refusal.empty()
                        ? "No tiling was found that saves clearly more than its operators add to the tail."
-                       : front.obstacle);
+                       : front.refusal);
         return;
     }
     if (!chosen.addedOperators.empty()) {

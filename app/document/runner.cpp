@@ -40,7 +40,7 @@ const Execution* Runner::execution() const {
     return rests && (*execution_)->lastStep() == selection_.step() ? &**execution_ : nullptr;
 }
 
-QString Runner::obstacle() const {
+QString Runner::refusal() const {
     if (barrier_ && selection_.step() >= *barrier_) {
         return barrierReason_;
     }
@@ -54,7 +54,7 @@ void Runner::editBreakpoints(const std::function<void(Breakpoints&)>& edit) {
 }
 
 bool Runner::detached() const {
-    return !obstacle().isEmpty();
+    return !refusal().isEmpty();
 }
 
 void Runner::shift(std::int32_t distance) {

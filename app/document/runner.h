@@ -24,7 +24,7 @@ public:
     [[nodiscard]] const Execution* execution() const;
 
     /// Why there are no values at the current step, if the run cannot get there.
-    [[nodiscard]] QString obstacle() const;
+    [[nodiscard]] QString refusal() const;
 
     [[nodiscard]] Job& job() { return job_; }
     [[nodiscard]] bool playing() const { return player_.isActive(); }

@@ -10,7 +10,7 @@ namespace arenascope {
 /// The step's type, short enough for an axis: "Conv2D", "AvgPool".
 QString shortTypeText(const Step& step);
 
-/// "3 – 29", with "start" for a life that begins before the first step.
+/// "3 – 29", with "start" for a lifetime that begins before the first step.
 QString lifeText(const Buffer& buffer);
 
 /// "unknown" for a buffer that is sized at run time.

@@ -200,16 +200,16 @@ void Inspector::explainPlace(const Plan& plan, BufferId buffer) {
                     "has to read.")
                     .arg(sizeText(plan.offsets[input] - plan.offsets[buffer]), linkTo(input));
     }
-    QStringList obstacles;
-    for (const Obstacle& obstacle :
-         std::span(why.obstacles).last(std::min(why.obstacles.size(), mostInspected))) {
-        obstacles << addressText(obstacle.offset) + " by " + linkTo(obstacle.neighbour);
+    QStringList rejected;
+    for (const RejectedGap<BufferId>& gap :
+         std::span(why.rejected).last(std::min(why.rejected.size(), mostInspected))) {
+        rejected << addressText(gap.offset) + " by " + linkTo(gap.blocker);
     }
-    if (why.obstacles.size() > mostInspected) {
-        obstacles << QString("and %1 below those").arg(why.obstacles.size() - mostInspected);
+    if (why.rejected.size() > mostInspected) {
+        rejected << QString("and %1 below those").arg(why.rejected.size() - mostInspected);
     }
-    if (!obstacles.isEmpty()) {
-        html += " Lower places are blocked: " + obstacles.join(", ") + ".";
+    if (!rejected.isEmpty()) {
+        html += " Lower places are blocked: " + rejected.join(", ") + ".";
     }
     if (why.freeBelow) {
         html += " It would also fit at " + addressText(*why.freeBelow) + ".";

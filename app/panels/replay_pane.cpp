@@ -13,8 +13,8 @@ std::vector<Mark> replayMarks(const TimelineScene& scene, const ReplayMove& move
     if (!scene.regionOf(move.buffer)) {
         return marks;
     }
-    for (const Obstacle& obstacle : move.rejected) {
-        marks.push_back({Mark::Rejected, scene.regionAt(move.buffer, obstacle.offset), {}});
+    for (const RejectedGap<BufferId>& gap : move.rejected) {
+        marks.push_back({Mark::Rejected, scene.regionAt(move.buffer, gap.offset), {}});
     }
     marks.push_back({Mark::Proposal, scene.regionAt(move.buffer, move.offset),
                      qText(scene.plan->schedule.buffers[move.buffer].key) + " goes here"});

@@ -158,7 +158,7 @@ void TilingPane::search() {
             return [this, front, stopped = stop.stop_requested()] {
                 front_ = front;
                 status_->setText(
-                    !front->obstacle.empty()    ? "The model cannot be tiled. " + qText(front->obstacle)
+                    !front->refusal.empty()     ? "The model cannot be tiled. " + qText(front->refusal)
                     : stopped                   ? "The search was stopped, so there may be better choices."
                     : front->points.size() == 1 ? "No tiling that was tried makes the arena smaller."
                                                 : "Each point is a model with the same results, for the "

@@ -46,7 +46,7 @@ void ValuesPanel::refresh() {
     const Execution* execution = runner.execution();
     const StepIndex step = document_.selection().step();
     setVisible(buffer.valid());
-    if (buffer.valid() && step.valid() && execution == nullptr && runner.obstacle().isEmpty()) {
+    if (buffer.valid() && step.valid() && execution == nullptr && runner.refusal().isEmpty()) {
         return;  // The run is on its way, and will call again.
     }
     grid_ = std::make_shared<ValueGrid>();
@@ -55,8 +55,8 @@ void ValuesPanel::refresh() {
     if (buffer.valid()) {
         const Buffer& shown = document_.plan()->schedule.buffers[buffer];
         setHeading(step.valid() ? QString("Values at step %1").arg(step.value) : "Values");
-        if (!runner.obstacle().isEmpty()) {
-            showNote(runner.obstacle());
+        if (!runner.refusal().isEmpty()) {
+            showNote(runner.refusal());
         } else if (execution != nullptr && shown.aliveAt(step)) {
             showValues(*execution, buffer);
         } else {

@@ -71,7 +71,7 @@ void paintPlaced(QPainter& painter, const Theme& theme, const PlotScale& scale, 
                  const DrawnBlock& block) {
     const DrawnBlock plain = withoutOverlaps(scene, block);
     if (plain.region.time.length() > 0) {
-        paintLife(painter, theme, scale, *scene.plan, plain);
+        paintLifetime(painter, theme, scale, *scene.plan, plain);
     }
     // A view lies on the buffers whose bytes it takes over, and would vanish in them without an outline.
     if (const QRectF shape = shapeOf(scale, block.region);
@@ -152,8 +152,8 @@ std::vector<const DrawnBlock*> paintCrowd(QPainter& painter, const Theme& theme,
 
 }  // namespace
 
-void paintLife(QPainter& painter, const Theme& theme, const PlotScale& scale, const Plan& plan,
-               const DrawnBlock& block) {
+void paintLifetime(QPainter& painter, const Theme& theme, const PlotScale& scale, const Plan& plan,
+                   const DrawnBlock& block) {
     const QColor solid = colorOf(block);
     const std::vector<StepIndex>& uses = plan.uses[block.buffer];
     const QRectF whole = shapeOf(scale, block.region);

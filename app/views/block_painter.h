@@ -12,7 +12,7 @@ void paintBlocks(QPainter& painter, const Theme& theme, const PlotScale& scale, 
                  const TimelineOverlay& overlay);
 
 /// One buffer in `region`, which need not be its own place: the lifetime view gives it a row.
-void paintLife(QPainter& painter, const Theme& theme, const PlotScale& scale, const Plan& plan,
-               const DrawnBlock& block);
+void paintLifetime(QPainter& painter, const Theme& theme, const PlotScale& scale, const Plan& plan,
+                   const DrawnBlock& block);
 
 }  // namespace arenascope

@@ -113,8 +113,8 @@ void LifetimeView::paint(QPainter& painter, const Theme& theme) {
 void LifetimeView::paintRow(QPainter& painter, const Theme& theme, const PlotScale& scale,
                             BufferId buffer) const {
     const Buffer& shown = scene()->plan->schedule.buffers[buffer];
-    const Region life = *regionOf(buffer);
-    const QRectF row(0, scale.yOf(life.address.end), scale.area().right(), scale.byteHeight());
+    const Region lifetime = *regionOf(buffer);
+    const QRectF row(0, scale.yOf(lifetime.address.end), scale.area().right(), scale.byteHeight());
     const bool selected = buffer == selection().buffer();
     if (selected || buffer == selection().hovered()) {
         painter.fillRect(row.toRect(), theme.tint(theme.accent, selected ? 0.14 : 0.06));
@@ -127,10 +127,10 @@ void LifetimeView::paintRow(QPainter& painter, const Theme& theme, const PlotSca
              {faulty ? theme.bad : theme.text, 12, selected || faulty ? QFont::DemiBold : QFont::Normal});
     drawText(painter, {nameGutter - 68, row.top(), 60, row.height()}, bufferSizeText(shown),
              {theme.muted, 11, QFont::Normal, Qt::AlignRight});
-    if (life.time.meets(scale.viewport().time)) {
+    if (lifetime.time.meets(scale.viewport().time)) {
         const SavedPainter clipped(painter, scale.area());
-        const Region bar{life.time, {life.address.begin + 0.17, life.address.end - 0.13}};
-        paintLife(painter, theme, scale, *scene()->plan, scene()->blockOf(buffer, bar));
+        const Region bar{lifetime.time, {lifetime.address.begin + 0.17, lifetime.address.end - 0.13}};
+        paintLifetime(painter, theme, scale, *scene()->plan, scene()->blockOf(buffer, bar));
     }
 }
 

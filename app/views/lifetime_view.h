@@ -4,7 +4,7 @@
 
 namespace arenascope {
 
-/// A row for each buffer, in the order in which their lives begin. Its vertical axis counts rows.
+/// A row for each buffer, in the order in which their lifetimes begin. Its vertical axis counts rows.
 class LifetimeView : public PlanView {
 public:
     explicit LifetimeView(Selection& selection);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/planning/lives.h"
+#include "core/planning/lifetimes.h"
 #include "core/planning/views.h"
 
 namespace arenascope {

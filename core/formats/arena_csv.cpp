@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/base/limits.h"
-#include "core/planning/lives.h"
+#include "core/planning/lifetimes.h"
 #include "core/planning/placement.h"
 #include "core/tables/csv_table.h"
 
@@ -37,14 +37,14 @@ ArenaIndex plannedArenaNamed(const Schedule& schedule, std::string_view name) {
 
 std::string arenaCsv(const Schedule& schedule, ArenaIndex arena) {
     const auto [problem, buffers] = problemOf(schedule, arena);
-    const IndexedVector<BufferId, Life> lives = livesOfRoots(schedule, rootsOf(schedule));
+    const IndexedVector<BufferId, Lifetime> lifetimes = lifetimesOfRoots(schedule, rootsOf(schedule));
     const bool hasPins =
         std::ranges::any_of(problem.items, [](const Item& item) { return item.pinned.has_value(); });
     std::string csv = fmt::format("id,lower,upper,size,alignment{}\n", hasPins ? ",offset" : "");
     for (const BufferId id : buffers) {
         const Buffer& buffer = schedule.buffers[id];
-        csv += fmt::format("{},{},{},{},{}{}{}\n", id, lives[id].first + 1, lives[id].last + 2, buffer.size,
-                           buffer.alignment, hasPins ? "," : "",
+        csv += fmt::format("{},{},{},{},{}{}{}\n", id, lifetimes[id].first + 1, lifetimes[id].last + 2,
+                           buffer.size, buffer.alignment, hasPins ? "," : "",
                            buffer.pinned ? fmt::to_string(*buffer.pinned) : "");
     }
     return csv;

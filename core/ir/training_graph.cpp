@@ -93,7 +93,7 @@ void linkBackward(TrainingGraph& training, const BackwardOperator& backward) {
     }
 }
 
-std::optional<std::string> obstacleIn(const Graph& graph, const BackwardOperator& backward) {
+std::optional<std::string> refusalOfBackward(const Graph& graph, const BackwardOperator& backward) {
     const Operator& op = graph.operators[backward.op];
     if (!hasBackwardKernel(op.code)) {
         return "has no backward kernel";
@@ -151,7 +151,7 @@ std::string TrainingGraph::label(TrainingNode node) const {
     return node.backward ? "the backward of " + name : name;
 }
 
-std::optional<std::string> TrainingGraph::obstacle() const {
+std::optional<std::string> TrainingGraph::refusal() const {
     if (trained.empty()) {
         return "none of the chosen operators has constant weights that the loss depends on; choose a "
                "CONV_2D, "
@@ -160,7 +160,7 @@ std::optional<std::string> TrainingGraph::obstacle() const {
     std::optional<std::string> message;
     OperatorIndex latest;
     for (const BackwardOperator& step : backward) {
-        const auto cause = step.op == lossOperator ? std::nullopt : obstacleIn(graph, step);
+        const auto cause = step.op == lossOperator ? std::nullopt : refusalOfBackward(graph, step);
         if (cause && step.op > latest) {
             latest = step.op;
             message = fmt::format("{} {}", label({step.op}), *cause);

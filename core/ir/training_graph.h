@@ -60,7 +60,7 @@ struct TrainingGraph {
     [[nodiscard]] std::string label(TrainingNode node) const;
 
     /// Why our kernels cannot run this backward pass, with the operator and what to try instead.
-    [[nodiscard]] std::optional<std::string> obstacle() const;
+    [[nodiscard]] std::optional<std::string> refusal() const;
 };
 
 void requireTrainingOutput(const Model& model, GraphIndex entry);

@@ -115,11 +115,11 @@ private:
             inPart[item] = part.items.add(problem_.items[item]);
         }
         for (Item& item : part.items) {
-            for (AllowedOverlap& overlap : item.overlaps) {
+            for (SafeOverlap<ItemIndex>& overlap : item.overlaps) {
                 overlap.input = inPart[overlap.input];
             }
             std::erase_if(item.overlaps,
-                          [](const AllowedOverlap& overlap) { return !overlap.input.valid(); });
+                          [](const SafeOverlap<ItemIndex>& overlap) { return !overlap.input.valid(); });
         }
         for (const auto& [kind, item] : problem_.events) {
             if (inPart[item].valid()) {

@@ -40,13 +40,6 @@ constexpr auto namesOf(Storage /*tag*/) {
     return Names{"transient", "carried", "caller", "constant", "dynamic", "missing"};
 }
 
-/// An output may share bytes with `input`, which dies in the step that makes the output, if it starts at
-/// least `distance` below it.
-struct SafeOverlap {
-    BufferId input;
-    Bytes distance;
-};
-
 /// A step fills `size` bytes of its output, from byte `to` on, with those of `source` from byte `from` on.
 /// Where the two lie at the same address nothing moves, and one buffer is a view of the other.
 struct CopiedPart {
@@ -64,14 +57,14 @@ struct Buffer {
     Bytes size;  ///< As the runtime asks for it. Means nothing if Storage::Dynamic.
     Bytes alignment{1};
     ArenaIndex arena;  ///< Invalid if it lies in none.
-    StepIndex first;   ///< Its life as run, both ends included.
+    StepIndex first;   ///< Its lifetime as run, both ends included.
     StepIndex last;
     GraphIndex graph{0};
     TensorIndex tensor;  ///< Whose value, gradient or moment it holds; invalid for scratch, target and loss.
     BufferId aliasOf;    ///< It starts at that buffer's address, and has no events of its own.
     std::optional<Bytes> pinned;
-    std::vector<SafeOverlap> safeOverlaps;
-    /// What starts its life and what ends it follow from the steps. This sentence adds the runtime's rule.
+    std::vector<SafeOverlap<BufferId>> safeOverlaps;
+    /// A sentence on the runtime's rule for this lifetime, where the steps alone do not explain it.
     std::string rule;
     /// For the output of a slice or a concatenation that copies whole blocks: all its bytes, in order.
     std::vector<CopiedPart> copies;

@@ -7,11 +7,11 @@
 namespace arenascope {
 namespace {
 
-void noteIdleBytesAtPeak(const Plan& plan, const Lives& lives, std::vector<Finding>& findings) {
+void noteIdleBytesAtPeak(const Plan& plan, const Lifetimes& lifetimes, std::vector<Finding>& findings) {
     // A buffer that no step uses at all may belong to a list without steps, or to a runtime's own finding.
     auto idle = buffersWhere(plan.schedule, [&](BufferId id, const Buffer& buffer) {
-        const StepIndex needed = lives.rootNeededUntil[id];
-        return buffer.arena.valid() && lives.roots[id] == id && buffer.aliveAt(plan.peakStep) &&
+        const StepIndex needed = lifetimes.rootNeededUntil[id];
+        return buffer.arena.valid() && lifetimes.roots[id] == id && buffer.aliveAt(plan.peakStep) &&
                needed.valid() && needed < plan.peakStep && buffer.size > 0_B;
     });
     std::ranges::stable_sort(idle, std::greater{},
@@ -28,7 +28,7 @@ void noteIdleBytesAtPeak(const Plan& plan, const Lives& lives, std::vector<Findi
 
 }  // namespace
 
-std::vector<Finding> findCautions(const Plan& plan, const Lives& lives) {
+std::vector<Finding> findCautions(const Plan& plan, const Lifetimes& lifetimes) {
     std::vector<Finding> findings;
     const auto dynamic = buffersWhere(
         plan.schedule, [](BufferId, const Buffer& buffer) { return buffer.storage == Storage::Dynamic; });
@@ -50,7 +50,7 @@ std::vector<Finding> findCautions(const Plan& plan, const Lives& lives) {
                          keysText(plan.schedule, misaligned), plan.schedule.buffers[misaligned[0]].alignment),
              misaligned});
     }
-    noteIdleBytesAtPeak(plan, lives, findings);
+    noteIdleBytesAtPeak(plan, lifetimes, findings);
     return findings;
 }
 

@@ -1,12 +1,13 @@
 #pragma once
 
-#include "core/planning/lives.h"
+#include "core/planning/lifetimes.h"
 #include "core/planning/plan.h"
 
 namespace arenascope {
 
-/// The warnings and notes that any plan may earn: unknown sizes, odd offsets, and bytes that serve nobody.
-std::vector<Finding> findCautions(const Plan& plan, const Lives& lives);
+/// The warnings and notes that apply to any runtime: unknown sizes, misaligned offsets, and bytes that no
+/// step needs.
+std::vector<Finding> findCautions(const Plan& plan, const Lifetimes& lifetimes);
 
 /// A schedule does not know its planner, so it also warns of what only some planners do. `planner` is absent
 /// for offsets that were set by hand.

@@ -12,11 +12,11 @@ namespace {
 
 class FaultFinder {
 public:
-    FaultFinder(const Schedule& schedule, const Lives& lives)
+    FaultFinder(const Schedule& schedule, const Lifetimes& lifetimes)
         : schedule_(schedule),
           buffers_(schedule.buffers),
-          roots_(lives.roots),
-          neededUntil_(lives.neededUntil),
+          roots_(lifetimes.roots),
+          neededUntil_(lifetimes.neededUntil),
           reported_(buffers_.size()) {}
 
     void addCollision(const Collision& collision) {
@@ -175,9 +175,9 @@ private:
 
 }  // namespace
 
-std::vector<Finding> findFaults(const Plan& plan, const Lives& lives,
+std::vector<Finding> findFaults(const Plan& plan, const Lifetimes& lifetimes,
                                 const std::vector<Collision>& collisions) {
-    FaultFinder finder(plan.schedule, lives);
+    FaultFinder finder(plan.schedule, lifetimes);
     for (const Collision& collision : collisions) {
         finder.addCollision(collision);
     }

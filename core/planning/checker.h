@@ -9,7 +9,7 @@ constexpr std::size_t detailedFindings = 12;
 
 /// The errors: collisions, every step that uses a buffer which cannot hold its value, and arenas that are too
 /// large for the real runtime. The arenas must have been measured.
-std::vector<Finding> findFaults(const Plan& plan, const Lives& lives,
+std::vector<Finding> findFaults(const Plan& plan, const Lifetimes& lifetimes,
                                 const std::vector<Collision>& collisions);
 
 }  // namespace arenascope

@@ -69,8 +69,8 @@ std::vector<std::size_t> positionsBy(const std::vector<Extent>& extents, StepInd
 
 class CollisionSweep {
 public:
-    CollisionSweep(Plan& plan, const Lives& lives, std::size_t detailed)
-        : plan_(plan), lives_(lives), detailed_(detailed) {}
+    CollisionSweep(Plan& plan, const Lifetimes& lifetimes, std::size_t detailed)
+        : plan_(plan), lifetimes_(lifetimes), detailed_(detailed) {}
 
     void sweep(std::vector<Extent> extents) {
         std::ranges::sort(extents);
@@ -103,8 +103,8 @@ public:
 
 private:
     bool acceptOverlap(const Extent& output, const Extent& other) {
-        for (const SafeOverlap& safe : plan_.schedule.buffers[output.buffer].safeOverlaps) {
-            if (lives_.roots[safe.input] == other.root &&
+        for (const SafeOverlap<BufferId>& safe : plan_.schedule.buffers[output.buffer].safeOverlaps) {
+            if (lifetimes_.roots[safe.input] == other.root &&
                 plan_.offsets[other.buffer] - plan_.offsets[output.buffer] >= safe.distance) {
                 plan_.overlaps[output.buffer] = safe.input;
                 return true;
@@ -132,24 +132,24 @@ private:
     }
 
     Plan& plan_;
-    const Lives& lives_;
+    const Lifetimes& lifetimes_;
     std::size_t detailed_;
 };
 
 }  // namespace
 
-std::vector<Collision> findCollisions(Plan& plan, const Lives& lives, std::size_t detailed) {
+std::vector<Collision> findCollisions(Plan& plan, const Lifetimes& lifetimes, std::size_t detailed) {
     IndexedVector<ArenaIndex, std::vector<Extent>> byArena(plan.schedule.arenas.size());
     for (const BufferId id : plan.schedule.buffers.indexes()) {
         const Buffer& buffer = plan.schedule.buffers[id];
         if (buffer.arena.valid() && buffer.last.valid() && buffer.size > 0_B) {
             const Bytes offset = plan.offsets[id];
             byArena[buffer.arena].push_back(
-                {offset, lives.roots[id], id, offset + buffer.size, buffer.first, buffer.last});
+                {offset, lifetimes.roots[id], id, offset + buffer.size, buffer.first, buffer.last});
         }
     }
     plan.overlaps.assign(plan.schedule.buffers.size(), BufferId());
-    CollisionSweep sweep(plan, lives, detailed);
+    CollisionSweep sweep(plan, lifetimes, detailed);
     for (std::vector<Extent>& extents : byArena) {
         sweep.sweep(std::move(extents));
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/planning/lives.h"
+#include "core/planning/lifetimes.h"
 #include "core/planning/plan.h"
 
 namespace arenascope {
@@ -14,9 +14,9 @@ struct Collision {
     Bytes end;
 };
 
-/// Looks at lives and offsets only, and shares no code with the planners. Views share their bytes safely.
+/// Looks at lifetimes and offsets only, and shares no code with the planners. Views share their bytes safely.
 /// Sets Plan::overlaps where an output safely grows into its input. Past `detailed` collisions it gives just
 /// one for each further buffer that starts on another's bytes.
-std::vector<Collision> findCollisions(Plan& plan, const Lives& lives, std::size_t detailed);
+std::vector<Collision> findCollisions(Plan& plan, const Lifetimes& lifetimes, std::size_t detailed);
 
 }  // namespace arenascope

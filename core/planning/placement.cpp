@@ -59,7 +59,7 @@ ArenaProblem problemOf(const Schedule& schedule, ArenaIndex index) {
         const Buffer& buffer = schedule.buffers[id];
         Item item{buffer.size, buffer.alignment, buffer.pinned, {}};
         if (arena.plansOverlaps) {
-            for (const SafeOverlap& safe : buffer.safeOverlaps) {
+            for (const SafeOverlap<BufferId>& safe : buffer.safeOverlaps) {
                 if (const ItemIndex input = itemOf(schedule.rootOf(safe.input)); input.valid()) {
                     item.overlaps.push_back({input, safe.distance});
                 }

@@ -43,12 +43,12 @@ void requireSoundBuffers(const Schedule& schedule) {
     }
 }
 
-void takeOffsets(Plan& plan, const Lives& lives, IndexedVector<BufferId, Bytes> given) {
+void takeOffsets(Plan& plan, const Lifetimes& lifetimes, IndexedVector<BufferId, Bytes> given) {
     const auto& buffers = plan.schedule.buffers;
     const Bytes highest = largestPlan / std::max<std::int64_t>(std::ssize(plan.schedule.arenas), 1);
     given.resize(buffers.size());
     plan.offsets.reserve(buffers.size());
-    for (const BufferId root : lives.roots) {
+    for (const BufferId root : lifetimes.roots) {
         const Bytes offset = buffers[root].arena.valid() ? given[root] : 0_B;
         require(offset >= 0_B && offset <= highest, "buffer {}: its offset {} is out of range",
                 buffers[root].key, offset);
@@ -56,7 +56,7 @@ void takeOffsets(Plan& plan, const Lives& lives, IndexedVector<BufferId, Bytes> 
     }
 }
 
-void measureArenas(Plan& plan, const Lives& lives) {
+void measureArenas(Plan& plan, const Lifetimes& lifetimes) {
     const Schedule& schedule = plan.schedule;
     const StepIndex past(std::max<std::size_t>(schedule.steps.size(), 1));
     require(std::ssize(schedule.arenas) * past.value <= limits::arenaSteps,
@@ -70,11 +70,11 @@ void measureArenas(Plan& plan, const Lives& lives) {
         }
         ArenaUsage& usage = plan.arenas[buffer.arena];
         usage.bytes = std::max(usage.bytes, plan.offsets[id] + buffer.size);
-        const Life life = lives.ofRoots[id];
-        if (lives.roots[id] == id && life.last.valid() && life.first < past) {
-            usage.live[std::max(life.first, StepIndex(0))] += buffer.size;
-            if (life.last + 1 < past) {
-                usage.live[life.last + 1] -= buffer.size;
+        const Lifetime lifetime = lifetimes.ofRoots[id];
+        if (lifetimes.roots[id] == id && lifetime.last.valid() && lifetime.first < past) {
+            usage.live[std::max(lifetime.first, StepIndex(0))] += buffer.size;
+            if (lifetime.last + 1 < past) {
+                usage.live[lifetime.last + 1] -= buffer.size;
             }
         }
     }
@@ -92,7 +92,8 @@ void measureArenas(Plan& plan, const Lives& lives) {
     }
 }
 
-/// Where an arena has overlaps, its live bytes count what really is shared, and its bound all that could be.
+/// Where an arena has overlaps, its live bytes leave out the bytes that are really shared. Its lower bound
+/// leaves out all that could be shared.
 void boundArena(Plan& plan, ArenaIndex arena, const std::vector<BufferId>& mayOverlap) {
     ArenaUsage& usage = plan.arenas[arena];
     const auto& buffers = plan.schedule.buffers;
@@ -104,7 +105,7 @@ void boundArena(Plan& plan, ArenaIndex arena, const std::vector<BufferId>& mayOv
                 return std::clamp(output.size - distance, 0_B, buffers[input].size);
             };
             Bytes most;
-            for (const SafeOverlap& safe : output.safeOverlaps) {
+            for (const SafeOverlap<BufferId>& safe : output.safeOverlaps) {
                 most = std::max(most, sharedAt(safe.input, safe.distance));
             }
             least[output.first] -= most;
@@ -203,15 +204,15 @@ PlanPtr makePlan(Schedule schedule, Offsets offsets) {
 
 PlanPtr makePlanWith(Schedule schedule, const Placer& placer) {
     requireSoundBuffers(schedule);
-    const Lives lives(schedule);
-    markSafeOverlaps(schedule, lives);
+    const Lifetimes lifetimes(schedule);
+    markSafeOverlaps(schedule, lifetimes);
     markCopies(schedule);
     Offsets offsets = placer(schedule);
     auto plan = std::make_shared<Plan>(Plan{.schedule = std::move(schedule)});
-    takeOffsets(*plan, lives, std::move(offsets.ofBuffers));
+    takeOffsets(*plan, lifetimes, std::move(offsets.ofBuffers));
     plan->uses = usesOfBuffers(plan->schedule);
-    const std::vector<Collision> collisions = findCollisions(*plan, lives, collisionsInFull);
-    measureArenas(*plan, lives);
+    const std::vector<Collision> collisions = findCollisions(*plan, lifetimes, collisionsInFull);
+    measureArenas(*plan, lifetimes);
     boundArenas(*plan);
     addUp(*plan);
     offsets.provedBounds.resize(plan->arenas.size());
@@ -220,8 +221,8 @@ PlanPtr makePlanWith(Schedule schedule, const Placer& placer) {
         usage.optimal =
             collisions.empty() && usage.bytes <= std::max(usage.lowerBound, offsets.provedBounds[arena]);
     }
-    for (const auto& found :
-         {findFaults(*plan, lives, collisions), plan->schedule.findings, findCautions(*plan, lives)}) {
+    for (const auto& found : {findFaults(*plan, lifetimes, collisions), plan->schedule.findings,
+                              findCautions(*plan, lifetimes)}) {
         plan->findings.insert(plan->findings.end(), found.begin(), found.end());
     }
     std::erase_if(plan->findings, [&](const Finding& finding) {

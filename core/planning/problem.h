@@ -14,9 +14,11 @@ namespace arenascope {
 
 using ItemIndex = Index<struct ItemTag>;
 
-/// An item may share bytes with `input` if it starts at least `distance` below it.
-struct AllowedOverlap {
-    ItemIndex input;
+/// An output may share bytes with `input`, which dies in the step that makes the output, if it starts at
+/// least `distance` below it.
+template <typename Id>
+struct SafeOverlap {
+    Id input;
     Bytes distance;
 };
 
@@ -24,7 +26,7 @@ struct Item {
     Bytes size;
     Bytes alignment{1};
     std::optional<Bytes> pinned;
-    std::vector<AllowedOverlap> overlaps;
+    std::vector<SafeOverlap<ItemIndex>> overlaps;
 };
 
 template <typename Id>
@@ -53,16 +55,17 @@ struct Placement {
     Bytes provedBound;  ///< A search showed that no placement is smaller than this; 0 from other planners.
 };
 
+template <typename Id>
+struct RejectedGap {
+    Bytes offset;  ///< Where the item or buffer was tried.
+    Id blocker;    ///< What was in the way.
+};
+
 /// One item's placement, told by the planner as it happens.
 struct Decision {
-    struct RejectedGap {
-        Bytes offset;       ///< Where the item was tried.
-        ItemIndex blocker;  ///< What was in the way.
-    };
-
     ItemIndex item;
     Bytes offset;
-    std::vector<RejectedGap> rejected;
+    std::vector<RejectedGap<ItemIndex>> rejected;
     std::string reason;  ///< Why it is this item's turn, and why it goes here. Names no item.
 };
 

@@ -17,16 +17,17 @@ DistanceRule distanceRuleOf(const Schedule& schedule, const Step& step, const Bu
                    const Operand& input) { return distance(operands, input.slot); };
     }
     std::map<BufferId, std::optional<Bytes>> saved;
-    for (const SafeOverlap& overlap : output.safeOverlaps) {
+    for (const SafeOverlap<BufferId>& overlap : output.safeOverlaps) {
         saved[overlap.input] = overlap.distance;
     }
     return [saved = std::move(saved)](const Operand& input) mutable { return saved[input.buffer]; };
 }
 
-std::vector<SafeOverlap> safeOverlapsOf(const Schedule& schedule, const Lives& lives, BufferId made) {
+std::vector<SafeOverlap<BufferId>> safeOverlapsOf(const Schedule& schedule, const Lifetimes& lifetimes,
+                                                  BufferId made) {
     const Buffer& output = schedule.buffers[made];
-    const StepIndex at = lives.ofRoots[made].first;
-    if (lives.roots[made] != made || !output.arena.valid() || !schedule.steps.has(at)) {
+    const StepIndex at = lifetimes.ofRoots[made].first;
+    if (lifetimes.roots[made] != made || !output.arena.valid() || !schedule.steps.has(at)) {
         return {};
     }
     const Step& step = schedule.steps[at];
@@ -35,9 +36,9 @@ std::vector<SafeOverlap> safeOverlapsOf(const Schedule& schedule, const Lives& l
     }
     std::vector<Operand> dying = step.operands;
     std::erase_if(dying, [&](const Operand& operand) {
-        const BufferId root = lives.roots[operand.buffer];
-        return operand.port != Port::Input || root == made || lives.ofRoots[root].last != at ||
-               lives.rootNeededUntil[root] != at || schedule.buffers[root].arena != output.arena;
+        const BufferId root = lifetimes.roots[operand.buffer];
+        return operand.port != Port::Input || root == made || lifetimes.ofRoots[root].last != at ||
+               lifetimes.rootNeededUntil[root] != at || schedule.buffers[root].arena != output.arena;
     });
     if (dying.empty()) {
         return {};
@@ -47,13 +48,13 @@ std::vector<SafeOverlap> safeOverlapsOf(const Schedule& schedule, const Lives& l
     const DistanceRule distanceFrom = distanceRuleOf(schedule, step, output);
     std::map<BufferId, std::optional<Bytes>> fromRoots;
     for (const Operand& input : dying) {
-        std::optional<Bytes>& kept = fromRoots.try_emplace(lives.roots[input.buffer], 0_B).first->second;
+        std::optional<Bytes>& kept = fromRoots.try_emplace(lifetimes.roots[input.buffer], 0_B).first->second;
         const std::optional<Bytes> needed = distanceFrom(input);
         kept = kept && needed ? std::max(kept, needed) : std::nullopt;
     }
-    std::vector<SafeOverlap> overlaps;
+    std::vector<SafeOverlap<BufferId>> overlaps;
     for (const Operand& input : dying) {
-        if (const std::optional<Bytes> distance = fromRoots[lives.roots[input.buffer]]) {
+        if (const std::optional<Bytes> distance = fromRoots[lifetimes.roots[input.buffer]]) {
             overlaps.push_back({input.buffer, *distance});
         }
     }
@@ -62,9 +63,9 @@ std::vector<SafeOverlap> safeOverlapsOf(const Schedule& schedule, const Lives& l
 
 }  // namespace
 
-void markSafeOverlaps(Schedule& schedule, const Lives& lives) {
+void markSafeOverlaps(Schedule& schedule, const Lifetimes& lifetimes) {
     for (const BufferId id : schedule.buffers.indexes()) {
-        schedule.buffers[id].safeOverlaps = safeOverlapsOf(schedule, lives, id);
+        schedule.buffers[id].safeOverlaps = safeOverlapsOf(schedule, lifetimes, id);
     }
 }
 

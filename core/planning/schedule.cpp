@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
-#include "core/planning/lives.h"
+#include "core/planning/lifetimes.h"
 
 namespace arenascope {
 
@@ -48,7 +48,7 @@ std::string Schedule::stepLabel(StepIndex index) const {
 }
 
 std::vector<Event<BufferId>> eventsFromLifetimes(const Schedule& schedule, ArenaIndex arena) {
-    const auto lives = livesOfRoots(schedule, rootsOf(schedule));
+    const auto lifetimes = lifetimesOfRoots(schedule, rootsOf(schedule));
     std::vector<Event<BufferId>> events;
     for (const BufferId id : schedule.buffers.indexes()) {
         if (schedule.buffers[id].arena == arena && !schedule.buffers[id].aliasOf.valid()) {
@@ -57,8 +57,8 @@ std::vector<Event<BufferId>> eventsFromLifetimes(const Schedule& schedule, Arena
         }
     }
     std::ranges::sort(events, {}, [&](const Event<BufferId>& event) {
-        const Life& life = lives[event.id];
-        return std::tuple(event.kind == Event<BufferId>::Claim ? life.first : life.last, event.kind,
+        const Lifetime& lifetime = lifetimes[event.id];
+        return std::tuple(event.kind == Event<BufferId>::Claim ? lifetime.first : lifetime.last, event.kind,
                           event.id);
     });
     return events;

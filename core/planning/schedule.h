@@ -124,8 +124,8 @@ struct Schedule {
     [[nodiscard]] std::string stepLabel(StepIndex step) const;
 };
 
-/// Events that follow the lives of an arena's buffers exactly; an alias prolongs the life of its root. Within
-/// a step, claims come before releases, each by rising id.
+/// Events that follow the lifetimes of an arena's buffers exactly; an alias prolongs the lifetime of its
+/// root. Within a step, claims come before releases, each by rising id.
 std::vector<Event<BufferId>> eventsFromLifetimes(const Schedule& schedule, ArenaIndex arena);
 
 /// The steps that use each buffer, rising, each once.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/planning/lives.h"
+#include "core/planning/lifetimes.h"
 
 namespace arenascope {
 

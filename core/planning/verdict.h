@@ -6,12 +6,13 @@ namespace arenascope {
 
 /// What one plan, or a firmware of several, asks of a device.
 struct Demand {
-    Piece whole;               ///< All of its RAM in one bank.
-    std::vector<Piece> apart;  ///< The same cut up, the piece whose speed matters most first. May be empty.
+    Piece whole;  ///< All of its RAM in one bank.
+    std::vector<Piece>
+        apart;  ///< The same bytes as separate pieces, the one whose speed matters most first. May be empty.
     Bytes flash;
     bool estimated = false;
     bool faulty = false;
-    std::string doubt;    ///< Why even enough room would be no promise; empty if it would.
+    std::string doubt;    ///< Why we cannot promise that it works even with enough room; empty if we can.
     Bytes uncertainty;    ///< What a device may need on top, where none is named.
     std::string setting;  ///< Where it fits, if that is not the user's device: " on a desktop".
 };

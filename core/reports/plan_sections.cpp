@@ -5,11 +5,11 @@
 
 #include "core/formats/origin.h"
 #include "core/planning/analysis/explain.h"
-#include "core/reports/bank_sections.h"
-#include "core/reports/layer_report.h"
 #include "core/planning/analysis/labels.h"
 #include "core/planning/analysis/parts.h"
 #include "core/planning/options/runtime_traits.h"
+#include "core/reports/bank_sections.h"
+#include "core/reports/layer_report.h"
 #include "core/workflows/common_cpus.h"
 
 namespace arenascope {

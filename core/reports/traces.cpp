@@ -13,7 +13,7 @@ constexpr double microsecondsPerStep = 1000;
 constexpr int stepsProcess = 1;
 
 /// A buffer's life on an axis that starts at step 0; `past` is excluded.
-IndexRange<StepIndex> tracedLife(const Buffer& buffer) {
+IndexRange<StepIndex> tracedLifetime(const Buffer& buffer) {
     return {std::max(buffer.first, StepIndex(0)), buffer.last + 1};
 }
 
@@ -35,13 +35,13 @@ IndexedVector<ArenaIndex, std::vector<BufferId>> tracedBuffers(const Schedule& s
 /// Slices on one track must nest, so buffers that live together get tracks of their own.
 class Tracks {
 public:
-    int take(IndexRange<StepIndex> life) {
+    int take(IndexRange<StepIndex> lifetime) {
         int track = static_cast<int>(ends_.size()) + 1;
-        if (!ends_.empty() && ends_.top().first <= life.first) {
+        if (!ends_.empty() && ends_.top().first <= lifetime.first) {
             track = ends_.top().second;
             ends_.pop();
         }
-        ends_.emplace(life.past, track);
+        ends_.emplace(lifetime.past, track);
         return track;
     }
 
@@ -101,8 +101,8 @@ void traceArena(JsonWriter& json, const Plan& plan, ArenaIndex arena, const std:
     Tracks tracks;
     for (const BufferId id : buffers) {
         const Buffer& buffer = plan.schedule.buffers[id];
-        const IndexRange<StepIndex> life = tracedLife(buffer);
-        writeTraceEvent(json, spanning(life, {"X", buffer.key, process, tracks.take(life)}), [&] {
+        const IndexRange<StepIndex> lifetime = tracedLifetime(buffer);
+        writeTraceEvent(json, spanning(lifetime, {"X", buffer.key, process, tracks.take(lifetime)}), [&] {
             json.field("name", buffer.name);
             json.field("role", buffer.role);
             json.field("size", buffer.size);
@@ -154,8 +154,8 @@ std::string mondrianTrace(const Plan& plan) {
                 const Buffer& buffer = plan.schedule.buffers[id];
                 json.field("offset", plan.offsets[id]);
                 json.field("size", buffer.size);
-                json.field("alive_from", tracedLife(buffer).first);
-                json.field("alive_till", tracedLife(buffer).past);
+                json.field("alive_from", tracedLifetime(buffer).first);
+                json.field("alive_till", tracedLifetime(buffer).past);
                 json.field("origin", buffer.name.empty() ? buffer.key : buffer.name);
             });
         });

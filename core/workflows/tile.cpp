@@ -110,7 +110,7 @@ bool hasEnoughRam(const Plan& plan) {
            (fitsBudget(plan) || (plan.verdict->lacksFlash() && !plan.verdict->lacksRam()));
 }
 
-std::string obstacleToTiling(const Optimization& plain) {
+std::string refusalToTile(const Optimization& plain) {
     if (std::ssize(plain.model->graphs[mainGraph].operators) > mostTiledOperators ||
         mostBuffersAlive(plain.before->schedule) > mostBuffersAtOnce) {
         return fmt::format("It is past the limit of {}, or of {} alive at once.",
@@ -168,8 +168,8 @@ TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options,
     const Optimization plain = searchOptimization(model, options, stop);
     TilingFront front{model, options, figuresOf(*model, *plain.before)};
     front.points.push_back(pointOf(front, plain, false));
-    front.obstacle = obstacleToTiling(plain);
-    if (!front.obstacle.empty()) {
+    front.refusal = refusalToTile(plain);
+    if (!front.refusal.empty()) {
         return front;
     }
     std::vector<TiledModel> models = tiledModels(front, tile, progress, stop);

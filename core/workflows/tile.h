@@ -34,7 +34,7 @@ struct TilingFront {
     std::vector<TilingPoint> points;
     /// The first point that fits the options' budget, and otherwise the last.
     std::size_t chosen = 0;
-    std::string obstacle;  ///< A sentence on why no tiling was tried; empty if the search ran.
+    std::string refusal;  ///< A sentence on why no tiling was tried; empty if the search ran.
 };
 
 struct TileOptions {

@@ -15,7 +15,8 @@ constexpr float unchosen(float usual) {
     return usual * (1 + std::numeric_limits<float>::epsilon());
 }
 
-/// Fixed for the life of an Execution. With a training plan, a value with which training cannot work throws.
+/// Fixed for the lifetime of an Execution. With a training plan, a value with which training cannot work
+/// throws.
 struct ExecutionSettings {
     bool check = false;  ///< A run in which a kernel reads overwritten bytes throws a RunError.
     std::int64_t maxRounds = 100'000;

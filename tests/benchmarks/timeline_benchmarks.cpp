@@ -7,10 +7,10 @@
 namespace arenascope::testing {
 namespace {
 
-/// Buffers of random lives, one after the other in each of 500 bands of addresses.
+/// Buffers of random lifetimes, one after the other in each of 500 bands of addresses.
 PlanPtr crowdedPlan(std::int32_t count) {
     constexpr std::int32_t bands = 500;
-    constexpr std::int32_t meanLife = 10;
+    constexpr std::int32_t meanLifetime = 10;
     constexpr Bytes bandHeight{4096};
     std::mt19937 random(1);
     Schedule schedule;
@@ -19,7 +19,7 @@ PlanPtr crowdedPlan(std::int32_t count) {
     std::vector<StepIndex> freeFrom(bands, StepIndex(0));
     for (std::int32_t id = 0; id < count; ++id) {
         StepIndex& first = freeFrom[static_cast<std::size_t>(id % bands)];
-        const StepIndex last = first + static_cast<std::int32_t>(random() % (2 * meanLife));
+        const StepIndex last = first + static_cast<std::int32_t>(random() % (2 * meanLifetime));
         schedule.buffers.add({.key = fmt::format("t{}", id),
                               .size = bandHeight - Bytes(random() % 2048),
                               .arena = arena,

@@ -15,7 +15,8 @@ public:
     TensorIndex dense(TensorIndex input, std::int32_t units) {
         const Shape shape{units, (*this)[input].shape.back()};
         if (!weights_.contains(shape)) {
-            weights_[shape] = floats(shape, std::vector<float>(elementCount(shape), 0.5F / static_cast<float>(shape[1])));
+            weights_[shape] =
+                floats(shape, std::vector<float>(elementCount(shape), 0.5F / static_cast<float>(shape[1])));
         }
         return apply(OpCode::FULLY_CONNECTED, {input, weights_[shape], TensorIndex()});
     }
@@ -50,7 +51,8 @@ ModelPtr longLivedTensors(int tensors, ModelFormat format) {
         result = last = builder.dense(last, builder.anyWidth());
     }
     for (; !kept.empty(); kept.pop_back()) {
-        last = builder.apply(OpCode::ADD, {builder.dense(last, builder[kept.back()].shape.back()), kept.back()});
+        last =
+            builder.apply(OpCode::ADD, {builder.dense(last, builder[kept.back()].shape.back()), kept.back()});
     }
     builder.output(last);
     return builder.build(format);

@@ -58,7 +58,7 @@ void fields(Json& json, Fields<Json, Step> step) {
 }
 
 template <typename Json>
-void fields(Json& json, Fields<Json, SafeOverlap> overlap) {
+void fields(Json& json, Fields<Json, SafeOverlap<BufferId>> overlap) {
     json.field("input", overlap.input);
     json.field("distance", overlap.distance);
 }

@@ -44,7 +44,7 @@ void checkSavedBuffer(const Schedule& schedule, const Buffer& buffer) {
         require(schedule.buffers[buffer.aliasOf].arena == buffer.arena,
                 "it is an alias of buffer {}, which lies in another arena", buffer.aliasOf);
     }
-    for (const SafeOverlap& overlap : buffer.safeOverlaps) {
+    for (const SafeOverlap<BufferId>& overlap : buffer.safeOverlaps) {
         requireBuffer(schedule, overlap.input);
     }
     Bytes copied;

@@ -115,14 +115,15 @@ std::optional<BufferChange> changeOfPair(const Plan& before, BufferId old, const
         return BufferChange{
             change, old, now, {is.key, was.size, is.size}, {}, fmt::format("{}, was {}", present, past)};
     };
-    const auto life = [](const Buffer& buffer) {
+    const auto lifetime = [](const Buffer& buffer) {
         return std::max(buffer.last.value - std::max(buffer.first.value, 0) + 1, 0);
     };
     if (is.size != was.size) {
         return changed(Change::Resized, contentOf(after, now), contentOf(before, old));
     }
-    if (life(is) != life(was)) {
-        return changed(Change::Retimed, "lives " + counted(life(is), "step"), groupedDigits(life(was)));
+    if (lifetime(is) != lifetime(was)) {
+        return changed(Change::Retimed, "lives " + counted(lifetime(is), "step"),
+                       groupedDigits(lifetime(was)));
     }
     if (locationOf(after, now) != locationOf(before, old)) {
         return changed(Change::Moved, locationOf(after, now), locationOf(before, old));

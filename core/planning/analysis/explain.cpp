@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/planning/buffer_lists.h"
-#include "core/planning/lives.h"
+#include "core/planning/lifetimes.h"
 #include "core/planning/views.h"
 
 namespace arenascope {
@@ -26,7 +26,7 @@ bool isHandedBack(const Plan& plan, const Buffer& buffer) {
            (buffer.role == Role::Input && options.runtime.keepInput);
 }
 
-std::string startOfLife(const Plan& plan, BufferId id) {
+std::string startOfLifetime(const Plan& plan, BufferId id) {
     const Buffer& buffer = plan.schedule.buffers[id];
     const std::vector<StepIndex>& uses = plan.uses[id];
     if (buffer.storage == Storage::Constant) {
@@ -69,7 +69,7 @@ std::string longestWait(const Plan& plan, BufferId id) {
     return text;
 }
 
-std::string endOfLife(const Plan& plan, BufferId id) {
+std::string endOfLifetime(const Plan& plan, BufferId id) {
     const Buffer& buffer = plan.schedule.buffers[id];
     const std::vector<StepIndex>& uses = plan.uses[id];
     std::string text = buffer.storage == Storage::Transient ? longestWait(plan, id) : "";
@@ -110,7 +110,7 @@ std::string purposeOf(const Plan& plan, BufferId id, StepIndex step) {
 
 std::string whyAlive(const Plan& plan, BufferId buffer) {
     const std::string& rule = plan.schedule.buffers[buffer].rule;
-    return startOfLife(plan, buffer) + endOfLife(plan, buffer) + (rule.empty() ? "" : " " + rule);
+    return startOfLifetime(plan, buffer) + endOfLifetime(plan, buffer) + (rule.empty() ? "" : " " + rule);
 }
 
 std::string heldFor(const Plan& plan, BufferId id) {
@@ -173,7 +173,7 @@ std::vector<Share> whatFills(const Plan& plan, StepIndex step) {
 WhyHere whyHere(const Plan& plan, BufferId buffer) {
     const auto& buffers = plan.schedule.buffers;
     const auto roots = rootsOf(plan.schedule);
-    const auto lives = livesOfRoots(plan.schedule, roots);
+    const auto lifetimes = lifetimesOfRoots(plan.schedule, roots);
     const BufferId root = roots[buffer];
     if (!buffers[root].arena.valid()) {
         return {};
@@ -182,7 +182,8 @@ WhyHere whyHere(const Plan& plan, BufferId buffer) {
     const Bytes header = hasHeaders ? plan.schedule.arenas[buffers[root].arena].blockHeader : 0_B;
     std::set<std::pair<Bytes, BufferId>> neighbours;
     for (const BufferId id : buffers.indexes()) {
-        const bool meets = lives[id].first <= lives[root].last && lives[root].first <= lives[id].last;
+        const bool meets =
+            lifetimes[id].first <= lifetimes[root].last && lifetimes[root].first <= lifetimes[id].last;
         if (roots[id] == id && id != root && buffers[id].arena == buffers[root].arena && meets &&
             header + buffers[id].size > 0_B) {
             neighbours.emplace(plan.offsets[id], id);
@@ -195,7 +196,7 @@ WhyHere whyHere(const Plan& plan, BufferId buffer) {
             break;
         }
         if (const Bytes end = offset + buffers[neighbour].size + header; end > candidate) {
-            why.obstacles.push_back({candidate, neighbour});
+            why.rejected.push_back({candidate, neighbour});
             candidate = alignUp(end, buffers[root].alignment);
         }
     }

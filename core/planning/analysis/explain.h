@@ -21,15 +21,9 @@ struct Share {
 /// Largest first. Aliases of one root count once.
 std::vector<Share> whatFills(const Plan& plan, StepIndex step);
 
-/// A lower place that the buffer could not have, and the neighbour that is there at the same time.
-struct Obstacle {
-    Bytes offset;
-    BufferId neighbour;
-};
-
 struct WhyHere {
-    std::vector<Obstacle> obstacles;  ///< From the bottom up.
-    std::optional<Bytes> freeBelow;   ///< A lower offset that would do, which the planner did not take.
+    std::vector<RejectedGap<BufferId>> rejected;  ///< From the bottom up.
+    std::optional<Bytes> freeBelow;  ///< A lower offset that would do, which the planner did not take.
 };
 
 WhyHere whyHere(const Plan& plan, BufferId buffer);

@@ -3,20 +3,20 @@
 #include <algorithm>
 #include <fmt/format.h>
 
-#include "core/planning/lives.h"
+#include "core/planning/lifetimes.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/placement.h"
 
 namespace arenascope {
 namespace {
 
-std::string blockersInWords(const Schedule& schedule, const std::vector<Obstacle>& rejected,
+std::string blockersInWords(const Schedule& schedule, const std::vector<RejectedGap<BufferId>>& rejected,
                             std::size_t untold) {
     std::vector<std::string> blockers;
     blockers.reserve(rejected.size());
-    for (const Obstacle& obstacle : rejected) {
+    for (const RejectedGap<BufferId>& gap : rejected) {
         blockers.push_back(
-            fmt::format("{} at {}", schedule.buffers[obstacle.neighbour].key, roundedSize(obstacle.offset)));
+            fmt::format("{} at {}", schedule.buffers[gap.blocker].key, roundedSize(gap.offset)));
     }
     return blockers.empty()
                ? ""

@@ -8,7 +8,7 @@ namespace arenascope {
 struct ReplayMove {
     BufferId buffer;
     Bytes offset;
-    std::vector<Obstacle> rejected;  ///< The last few places that it tried.
+    std::vector<RejectedGap<BufferId>> rejected;  ///< The last few places that it tried.
     std::string sentence;
     Bytes totalBytes;  ///< Of all arenas, after this move.
 };

@@ -33,7 +33,7 @@ void BestPlacement::replay(const Observer& observer) const {
             moved.push_back(decision.item);
             return;
         }
-        std::erase_if(decision.rejected, [&](const Decision::RejectedGap& gap) {
+        std::erase_if(decision.rejected, [&](const RejectedGap<ItemIndex>& gap) {
             return original[gap.blocker] != offsets_[gap.blocker];
         });
         observer(decision);

@@ -7,11 +7,11 @@
 namespace arenascope::planners {
 namespace {
 
-// These values were tuned on MiniMalloc's eleven "challenging" problems. A score counts in doublings: one point
-// is worth about as much as a life that is twice as long.
+// These values were tuned on MiniMalloc's eleven "challenging" problems. A score counts in doublings: one
+// point is worth about as much as a lifetime that is twice as long.
 
-/// Every other run ignores the record of overfull moments. The list has an odd length, so that each preference
-/// is tried both with and without that record.
+/// Every other run ignores the record of overfull moments. The list has an odd length, so that each
+/// preference is tried both with and without that record.
 constexpr std::array restartPreferences{Preference{0.7, 0.2, 100}, Preference{0.01, 0.7, 0},
                                         Preference{0.7, 0.7, 0}, Preference{0.7, 0.2, 100},
                                         Preference{0.7, 0.01, 0}};
@@ -44,7 +44,7 @@ void Branching::restart(Lifetime part) {
         mostLeftOver = std::max(mostLeftOver, timesLeftOver_[block]);
     }
     for (const BlockIndex block : space_.startingIn(part)) {
-        scores_[block] = preference.scoreOf(space_[block].life, space_[block].share) +
+        scores_[block] = preference.scoreOf(space_[block].lifetime, space_[block].share) +
                          leftOverWorth * timesLeftOver_[block] / mostLeftOver +
                          noiseRange * static_cast<double>(noise_()) / std::mt19937::max();
         effort_.spend(workPerScore);
@@ -99,8 +99,8 @@ std::optional<Branching::Choice> Branching::countCandidates(PartialPlacement& st
             continue;
         }
         if (!state.waits(block)) {
-            ++candidateSteps_[space_[block].life.first];
-            --candidateSteps_[space_[block].life.last + 1];
+            ++candidateSteps_[space_[block].lifetime.first];
+            --candidateSteps_[space_[block].lifetime.last + 1];
         } else if (state.reconsider(block)) {
             risen = risen || state.lowest(block) != floor;
         } else {
@@ -135,7 +135,7 @@ std::optional<BlockIndex> Branching::spanningBlock(const PartialPlacement& state
         if (state.lowest(block) != state.floor(part.first)) {
             return std::nullopt;
         }
-        if (space_[block].slides && space_[block].life == part) {
+        if (space_[block].slides && space_[block].lifetime == part) {
             spanning = block;
         }
     }
@@ -150,11 +150,11 @@ BlockIndex Branching::bestBlockFor(const PartialPlacement& state, const Spot& sp
         if (state.lowest(block) != floor || state.waits(block)) {
             continue;
         }
-        const Lifetime life = space_[block].life;
+        const Lifetime lifetime = space_[block].lifetime;
         const Bytes top = floor + space_[block].share.padded;
-        const std::array snugSides{life.first == spot.valley.first, life.last == spot.valley.last,
-                                   life.first > part.first && state.floor(life.first - 1) == top,
-                                   life.last < part.last && state.floor(life.last + 1) == top};
+        const std::array snugSides{lifetime.first == spot.valley.first, lifetime.last == spot.valley.last,
+                                   lifetime.first > part.first && state.floor(lifetime.first - 1) == top,
+                                   lifetime.last < part.last && state.floor(lifetime.last + 1) == top};
         const double score =
             scores_[block] + snugSideWorth * static_cast<double>(std::ranges::count(snugSides, true));
         if (!best.valid() || score > bestScore) {

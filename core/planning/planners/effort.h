@@ -8,11 +8,12 @@
 
 namespace arenascope::planners {
 
-/// Counts elementary steps, each of which takes a nanosecond or two. Unlike time, it is the same in every run.
-/// The figures that the code passes to `Effort::spend` are rough counts of such steps.
+/// Counts elementary steps, each of which takes a nanosecond or two. Unlike time, it is the same in every
+/// run. The figures that the code passes to `Effort::spend` are rough counts of such steps.
 using Work = std::int64_t;
 
-/// Tells a search when to end: after some work, or else at a time limit, and at once when it is asked to stop.
+/// Tells a search when to end: after some work, or else at a time limit, and at once when it is asked to
+/// stop.
 class Effort {
 public:
     /// With a time limit, the work that is `allowed` does not count.

@@ -6,9 +6,9 @@ namespace arenascope::planners {
 
 /// Decides whether a problem fits under a ceiling, by branch and bound.
 ///
-/// There is always a best placement in which every block rests on another or on the bottom, so it is enough to
-/// search for the order in which the blocks are dropped. Each step drops one block into a valley of the floor.
-/// If that leads to a dead end, the block is postponed instead.
+/// There is always a best placement in which every block rests on another or on the bottom, so it is enough
+/// to search for the order in which the blocks are dropped. Each step drops one block into a valley of the
+/// floor. If that leads to a dead end, the block is postponed instead.
 ///
 /// When no unplaced block spans two stretches of time, they are solved one after the other, and a failure in
 /// one does not undo the other. A run that meets too many dead ends starts again with other preferences. The

@@ -7,8 +7,8 @@ namespace {
 
 std::vector<ItemIndex> itemsMeeting(const Timeline& timeline, Lifetime stretch) {
     std::vector<ItemIndex> items;
-    for (const ItemIndex index : timeline.lives.indexes()) {
-        if (timeline.lives[index].meets(stretch)) {
+    for (const ItemIndex index : timeline.lifetimes.indexes()) {
+        if (timeline.lifetimes[index].meets(stretch)) {
             items.push_back(index);
         }
     }
@@ -31,9 +31,9 @@ Funnel funnelAbove(const Timeline& timeline, const ItemOffsets& offsets, Lifetim
         std::ranges::stable_sort(candidates, {}, [&](ItemIndex index) { return offsets[index]; });
         Funnel funnel{{}, {std::max(stretch.first, 0), std::min(stretch.last, timeline.moments)}};
         for (const ItemIndex index : candidates) {
-            if (timeline.lives[index].meets(funnel.width)) {
+            if (timeline.lifetimes[index].meets(funnel.width)) {
                 funnel.items.push_back(index);
-                funnel.width = funnel.width.joinedWith(timeline.lives[index]);
+                funnel.width = funnel.width.joinedWith(timeline.lifetimes[index]);
             }
         }
         if (nearby.holds(funnel.width)) {
@@ -58,21 +58,21 @@ Excerpt::Excerpt(const Problem& whole, const Timeline& timeline, const ItemOffse
     std::vector<std::tuple<Moment, Kind, ItemIndex>> changes;
     changes.reserve(2 * originals_.size());
     for (const ItemIndex original : originals_) {
-        const Lifetime life = timeline.lives[original];
+        const Lifetime lifetime = timeline.lifetimes[original];
         const Item& given = whole.items[original];
-        const bool free =
-            shape == Shape::Band ? stretch.holds(life) : std::ranges::binary_search(funnel.items, original);
+        const bool free = shape == Shape::Band ? stretch.holds(lifetime)
+                                               : std::ranges::binary_search(funnel.items, original);
         Item item{given.size, given.alignment, free ? given.pinned : offsets[original], {}};
-        for (const AllowedOverlap& overlap : given.overlaps) {
-            if (timeline.lives[overlap.input].meets(stretch)) {
+        for (const SafeOverlap<ItemIndex>& overlap : given.overlaps) {
+            if (timeline.lifetimes[overlap.input].meets(stretch)) {
                 const ItemIndex input(std::ranges::lower_bound(originals_, overlap.input) -
                                       originals_.begin());
                 item.overlaps.push_back({input, overlap.distance});
             }
         }
         const ItemIndex index = problem.items.add(std::move(item));
-        changes.emplace_back(life.first, Kind::Claim, index);
-        changes.emplace_back(life.last, Kind::Release, index);
+        changes.emplace_back(lifetime.first, Kind::Claim, index);
+        changes.emplace_back(lifetime.last, Kind::Release, index);
     }
     std::ranges::sort(changes);
     problem.events.reserve(changes.size());

@@ -87,7 +87,7 @@ public:
         std::vector<ItemIndex> order = order_;
         const auto endOf = [&](ItemIndex item) { return offsets_[item] + problem_.items[item].size; };
         const auto moved = random_() % movesPerRandomMove == 0 ? order.begin() + random_() % order.size()
-                                              : std::ranges::max_element(order, {}, endOf);
+                                                               : std::ranges::max_element(order, {}, endOf);
         std::rotate(order.begin() + random_() % (moved - order.begin() + 1), moved, moved + 1);
         ItemOffsets offsets = placeInOrder(order);
         if (heightOf(problem_, offsets) <= heightOf(problem_, offsets_)) {

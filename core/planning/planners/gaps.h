@@ -10,11 +10,11 @@ struct Stay {
     std::int64_t upper = 0;
     Bytes first;
     Bytes past;
-    bool whole = false;  ///< It is the item's whole life.
+    bool whole = false;  ///< It is the item's whole lifetime.
 };
 
-/// For each item, in the order of time and without overlap. An item with gaps in its life has several, and
-/// keeps one offset through them all.
+/// For each item, in the order of time and without overlap. An item with gaps in its lifetime has several,
+/// and keeps one offset through them all.
 using Stays = IndexedVector<ItemIndex, std::vector<Stay>>;
 
 /// If so, pinned items may lie in each other's gaps, which the other planners would take for a collision.
@@ -27,7 +27,7 @@ Bytes lowerBoundWithGaps(const Problem& problem, const Stays& stays);
 /// moved forward. The usual search, which ignores the gaps, gives the placement to beat.
 ///
 /// As in MiniMalloc, one of two items lies above the other for as long as both hold bytes. Where so many
-/// lives overlap that their pairs cannot be listed, the gaps stay unused.
+/// lifetimes overlap that their pairs cannot be listed, the gaps stay unused.
 Placement placeWithGaps(const Problem& problem, const Stays& stays, const std::stop_token& stop);
 
 }  // namespace arenascope::planners

@@ -8,7 +8,7 @@ namespace arenascope::planners {
 LifetimeTree::LifetimeTree(const Timeline& timeline) {
     nodes_.reserve(timeline.claims.size());
     for (const ItemIndex index : timeline.claims) {
-        nodes_.push_back({static_cast<std::int32_t>(nodes_.size()), timeline.lives[index], {}, {}});
+        nodes_.push_back({static_cast<std::int32_t>(nodes_.size()), timeline.lifetimes[index], {}, {}});
     }
     build(whole());
     nodesByClaim_.resize(nodes_.size());
@@ -22,16 +22,16 @@ void LifetimeTree::build(Subtree tree) {
         return;
     }
     const std::span<Node> nodes(nodes_.begin() + tree.first, nodes_.begin() + tree.past);
-    Lifetime hull = nodes.front().life;
+    Lifetime hull = nodes.front().lifetime;
     Lifetime core = hull;
     for (const Node& node : nodes) {
-        hull = hull.joinedWith(node.life);
-        core = {std::max(core.first, node.life.first), std::min(core.last, node.life.last)};
+        hull = hull.joinedWith(node.lifetime);
+        core = {std::max(core.first, node.lifetime.first), std::min(core.last, node.lifetime.last)};
     }
     const auto widerAxis =
         core.first - hull.first > hull.last - core.last ? &Lifetime::first : &Lifetime::last;
     std::ranges::nth_element(nodes, nodes.begin() + (tree.root() - tree.first), {},
-                             [&](const Node& node) { return node.life.*widerAxis; });
+                             [&](const Node& node) { return node.lifetime.*widerAxis; });
     nodes_[tree.root()].hull = hull;
     nodes_[tree.root()].core = core;
     build(tree.left());
@@ -69,7 +69,7 @@ Rank LifetimeTree::find(Subtree tree, Lifetime stretch, Rank toBeat) const {
     if (stretch.holds(node.hull)) {
         return node.best;
     }
-    if (stretch.holds(node.life)) {
+    if (stretch.holds(node.lifetime)) {
         toBeat = std::min(toBeat, node.rank);
     }
     const bool leftFirst = bestOf(tree.left()) < bestOf(tree.right());

@@ -28,7 +28,7 @@ public:
 private:
     struct Node {
         std::int32_t claim = 0;  ///< A position among the timeline's claims.
-        Lifetime life;
+        Lifetime lifetime;
         Lifetime hull;  ///< Holds every life beneath.
         Lifetime core;  ///< From the latest start beneath to the earliest end; may be reversed.
         Rank rank = noRank;

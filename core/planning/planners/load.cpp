@@ -20,17 +20,19 @@ Bytes offsetGrain(const Problem& problem) {
 }
 
 Load::Share shareOf(const Problem& problem, const Timeline& timeline, ItemIndex index, Bytes grain) {
-    const Lifetime life = timeline.lives[index];
-    Load::Share share{alignUp(problem.items[index].size, grain), 0_B, {life.last + 1, life.first - 1}};
+    const Lifetime lifetime = timeline.lifetimes[index];
+    Load::Share share{
+        alignUp(problem.items[index].size, grain), 0_B, {lifetime.last + 1, lifetime.first - 1}};
     Bytes inputs;
     Bytes keptClear = share.padded;
-    for (const AllowedOverlap& overlap : problem.items[index].overlaps) {
-        const Lifetime other = timeline.lives[overlap.input];
-        if (life.meets(other)) {
+    for (const SafeOverlap<ItemIndex>& overlap : problem.items[index].overlaps) {
+        const Lifetime other = timeline.lifetimes[overlap.input];
+        if (lifetime.meets(other)) {
             inputs += alignUp(problem.items[overlap.input].size, grain);
             keptClear = std::min(keptClear, alignUp(overlap.distance, grain));
-            share.savedDuring.first = std::min(share.savedDuring.first, std::max(life.first, other.first));
-            share.savedDuring.last = std::max(share.savedDuring.last, std::min(life.last, other.last));
+            share.savedDuring.first =
+                std::min(share.savedDuring.first, std::max(lifetime.first, other.first));
+            share.savedDuring.last = std::max(share.savedDuring.last, std::min(lifetime.last, other.last));
         }
     }
     share.saved = std::min(share.padded - keptClear, inputs);
@@ -44,10 +46,10 @@ std::vector<Bytes> mostPaddingPerMoment(const Problem& problem, const Timeline& 
     paddingsUntil.emplace(0_B, timeline.moments);
     auto claim = timeline.claims.begin();
     for (Moment moment = 0; moment < timeline.moments; ++moment) {
-        for (; claim != timeline.claims.end() && timeline.lives[*claim].first == moment; ++claim) {
+        for (; claim != timeline.claims.end() && timeline.lifetimes[*claim].first == moment; ++claim) {
             const Bytes size = problem.items[*claim].size;
             if (alignUp(size, grain) > size) {
-                paddingsUntil.emplace(alignUp(size, grain) - size, timeline.lives[*claim].last);
+                paddingsUntil.emplace(alignUp(size, grain) - size, timeline.lifetimes[*claim].last);
             }
         }
         while (paddingsUntil.top().second < moment) {
@@ -66,7 +68,8 @@ void measureTightness(Load& load, const Timeline& timeline) {
     }
     for (const ItemIndex index : timeline.claims) {
         Bytes peak;
-        forNodesAcross(highest, timeline.lives[index], [&](Bytes total) { peak = std::max(peak, total); });
+        forNodesAcross(highest, timeline.lifetimes[index],
+                       [&](Bytes total) { peak = std::max(peak, total); });
         load.shares[index].tightness = partOf(peak, load.lowerBound);
     }
 }

@@ -11,7 +11,7 @@ struct Load {
         Bytes padded;
         Bytes saved;  ///< The bytes that it can share with inputs that it may overlap.
         Lifetime savedDuring{0, -1};
-        double tightness = 0;  ///< The highest total during its life, as a part of the lower bound.
+        double tightness = 0;  ///< The highest total during its lifetime, as a part of the lower bound.
     };
 
     Load(const Problem& problem, const Timeline& timeline);

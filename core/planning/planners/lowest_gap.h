@@ -16,7 +16,7 @@ struct LowestGapPass {
     bool useOverlaps = false;
 };
 
-/// Fixes the pinned items, then gives each of the others the lowest offset that is free for all its life.
+/// Fixes the pinned items, then gives each of the others the lowest offset that is free for all its lifetime.
 Placement placeInLowestGaps(const Problem& problem, const Timeline& timeline, const LowestGapPass& pass,
                             const Observer& observer);
 

@@ -16,9 +16,9 @@ void forNodesAbove(Nodes& nodes, Moment moment, const Visit& visit) {
 
 /// Visits the few nodes that together hold exactly the moments of `life`.
 template <typename Nodes, typename Visit>
-void forNodesAcross(Nodes& nodes, Lifetime life, const Visit& visit) {
-    std::size_t left = nodes.size() / 2 + life.first;
-    std::size_t right = nodes.size() / 2 + life.last + 1;
+void forNodesAcross(Nodes& nodes, Lifetime lifetime, const Visit& visit) {
+    std::size_t left = nodes.size() / 2 + lifetime.first;
+    std::size_t right = nodes.size() / 2 + lifetime.last + 1;
     for (; left < right; left /= 2, right /= 2) {
         if (left % 2 == 1) {
             visit(nodes[left++]);

@@ -17,9 +17,9 @@ Occupancy::Occupancy(const Problem& problem, const Timeline& timeline, Rules rul
       timeline_(timeline),
       rules_(rules),
       grain_(commonAlignment(problem)),
-      middles_(timeline.lives) {
+      middles_(timeline.lifetimes) {
     cutOffEdges();
-    const bool hasEdges = !std::ranges::equal(middles_, timeline.lives);
+    const bool hasEdges = !std::ranges::equal(middles_, timeline.lifetimes);
     if (hasEdges) {
         edgesAlive_.resize(2 * static_cast<std::size_t>(timeline.moments));
     }
@@ -45,10 +45,10 @@ void Occupancy::cutOffEdges() {
         }
     };
     for (const ItemIndex index : problem_.items.indexes()) {
-        for (const AllowedOverlap& overlap : problem_.items[index].overlaps) {
-            if (rules_.useOverlaps && timeline_.lives[index].meets(timeline_.lives[overlap.input])) {
-                cutOff(index, timeline_.lives[overlap.input]);
-                cutOff(overlap.input, timeline_.lives[index]);
+        for (const SafeOverlap<ItemIndex>& overlap : problem_.items[index].overlaps) {
+            if (rules_.useOverlaps && timeline_.lifetimes[index].meets(timeline_.lifetimes[overlap.input])) {
+                cutOff(index, timeline_.lifetimes[overlap.input]);
+                cutOff(overlap.input, timeline_.lifetimes[index]);
             }
         }
     }
@@ -56,13 +56,14 @@ void Occupancy::cutOffEdges() {
 
 template <typename Visit>
 void Occupancy::forEdgesOf(ItemIndex index, const Visit& visit) const {
-    const Lifetime life = timeline_.lives[index];
+    const Lifetime lifetime = timeline_.lifetimes[index];
     const Lifetime middle = middles_[index];
     if (middle.length() <= 0) {
-        visit(life);
+        visit(lifetime);
         return;
     }
-    for (const Lifetime edge : {Lifetime{life.first, middle.first - 1}, Lifetime{middle.last + 1, life.last}}) {
+    for (const Lifetime edge :
+         {Lifetime{lifetime.first, middle.first - 1}, Lifetime{middle.last + 1, lifetime.last}}) {
         if (edge.length() > 0) {
             visit(edge);
         }
@@ -110,14 +111,17 @@ void Occupancy::occupy(ItemIndex index, Bytes offset) {
         return;
     }
     forEdgesOf(index, [&](Lifetime edge) {
-        forNodesAcross(edgesAlive_, edge, [&](std::vector<Placed>& node) { node.push_back({index, offset}); });
+        forNodesAcross(edgesAlive_, edge, [&](std::vector<Placed>& node) {
+            node.push_back({index, offset});
+        });
         edgesByStart_.emplace(edge.first, Placed{index, offset});
     });
-    // The range includes the next item's header and the padding that nobody can use, so that neighbours merge.
+    // The range includes the next item's header and the padding that nobody can use, so that neighbours
+    // merge.
     const Bytes begin = offset - rules_.header;
     const Bytes end = alignUp(offset + size + rules_.header, grain_);
     if (duringLives_) {
-        duringLives_->add(timeline_.lives[index], begin, end);
+        duringLives_->add(timeline_.lifetimes[index], begin, end);
     }
     if (duringMiddles_ && middles_[index].length() > 0) {
         duringMiddles_->add(middles_[index], begin, end);

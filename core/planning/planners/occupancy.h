@@ -9,9 +9,9 @@ namespace arenascope::planners {
 /// Knows where the placed items lie, and so finds the lowest gap for one more.
 ///
 /// Merged address ranges are quick to search, but they forget which item lies where. That matters only while
-/// an item is alive together with one that it may overlap, which is at the start or the end of its life. So a
-/// life is cut into a *middle*, for which merged ranges are enough, and up to two *edges*, for which the item
-/// is listed by name. If blockers are to be named, the whole life counts as an edge.
+/// an item is alive together with one that it may overlap, which is at the start or the end of its lifetime.
+/// So a life is cut into a *middle*, for which merged ranges are enough, and up to two *edges*, for which the
+/// item is listed by name. If blockers are to be named, the whole lifetime counts as an edge.
 class Occupancy {
 public:
     struct Rules {
@@ -22,8 +22,8 @@ public:
 
     struct Gap {
         Bytes offset;
-        std::vector<Decision::RejectedGap> rejected;  ///< The first few, if blockers are named.
-        Work work = 0;                                ///< What it took to find it.
+        std::vector<RejectedGap<ItemIndex>> rejected;  ///< The first few, if blockers are named.
+        Work work = 0;                                 ///< What it took to find it.
     };
 
     Occupancy(const Problem& problem, const Timeline& timeline, Rules rules);
@@ -54,7 +54,7 @@ private:
     const Timeline& timeline_;
     Rules rules_;
     Bytes grain_;
-    IndexedVector<ItemIndex, Lifetime> middles_;  ///< Of no length if the whole life is an edge.
+    IndexedVector<ItemIndex, Lifetime> middles_;   ///< Of no length if the whole lifetime is an edge.
     std::optional<TakenAddresses> duringLives_;    ///< Absent if no item has a middle.
     std::optional<TakenAddresses> duringMiddles_;  ///< Present only if there are both middles and edges.
     std::vector<std::vector<Placed>> edgesAlive_;  ///< A tree over the moments.

@@ -67,7 +67,7 @@ Work workOfPass(const Timeline& timeline, bool skyline) {
     constexpr Work perConflict = 30;
     // Where very many items are alive together, most of their address ranges merge, and cost nothing more.
     constexpr std::int64_t mostConflictsPerItem = 100;
-    const std::int64_t items = std::ssize(timeline.lives);
+    const std::int64_t items = std::ssize(timeline.lifetimes);
     return perItem * items +
            (skyline ? 0 : perConflict * std::min(timeline.conflicts, mostConflictsPerItem * items));
 }
@@ -129,7 +129,8 @@ private:
     ItemOffsets offerSkylinePass(const std::vector<ItemIndex>& order) {
         effort_.spend(passWork_);
         ItemOffsets offsets = skyline_->place(order, {});
-        best_.offer(offsets, [this, order](const Observer& observer) { return skyline_->place(order, observer); });
+        best_.offer(offsets,
+                    [this, order](const Observer& observer) { return skyline_->place(order, observer); });
         return offsets;
     }
 
@@ -159,7 +160,7 @@ private:
         }
         if (!skyline_ && !offsets) {
             // Filling gaps takes too long on this problem, so the skyline takes over for good.
-            skyline_.emplace(problem_, timeline_, Skyline::Pins::AreObstacles);
+            skyline_.emplace(problem_, timeline_, Skyline::Pins::AreInTheWay);
             passWork_ = workOfPass(timeline_, true);
             gapsAreTooSlow_ = true;
         }
@@ -171,11 +172,13 @@ private:
             tryAndLearn();
         } while (!finished() && passes_ < passPreferences.size() && effort_.spent() < quickPassesWork);
         for (const Planner planner : {Planner::Greedy, Planner::Wic, Planner::FirstFit}) {
-            if (finished() || isExcerpt_ || gapsAreTooSlow_ || problem_.items.size() > mostItemsForOtherPlanners) {
+            if (finished() || isExcerpt_ || gapsAreTooSlow_ ||
+                problem_.items.size() > mostItemsForOtherPlanners) {
                 return;
             }
             effort_.spend(passWork_);
-            const std::optional<ItemOffsets> offsets = tryToPlace(planner, problem_, timeline_, effortForGaps());
+            const std::optional<ItemOffsets> offsets =
+                tryToPlace(planner, problem_, timeline_, effortForGaps());
             gapsAreTooSlow_ = !offsets;
             if (offsets) {
                 best_.offer(*offsets, [this, planner](const Observer& observer) {
@@ -192,10 +195,11 @@ private:
         }
     }
 
-    /// On a long problem, repeating the whole pass lowers some peaks and raises others, so the peaks are solved
-    /// one by one. A peak that cannot be lowered is tried again with twice as much of its surroundings.
+    /// On a long problem, repeating the whole pass lowers some peaks and raises others, so the peaks are
+    /// solved one by one. A peak that cannot be lowered is tried again with twice as much of its
+    /// surroundings.
     void mendPeaks(Work allowed) {
-        // An excerpt reaches past most of the lives at the peak, or too few items would be free to move.
+        // An excerpt reaches past most of the lifetimes at the peak, or too few items would be free to move.
         constexpr std::int64_t leastMargin = 16;
         // With a longer reach to both sides, an excerpt would cover over a quarter of the problem.
         constexpr std::int64_t leastReachesInProblem = 8;
@@ -211,7 +215,7 @@ private:
     }
 
     bool lowerPeak(Moment reach) {
-        const Lifetime peak = timeline_.lives[best_.topmostItem()];
+        const Lifetime peak = timeline_.lifetimes[best_.topmostItem()];
         Excerpt excerpt(problem_, timeline_, best_.offsets(), {peak.first - reach, peak.last + reach},
                         skyline_ ? Excerpt::Shape::Funnel : Excerpt::Shape::Band);
         constexpr Work workToCutPerItem = 8;
@@ -233,16 +237,16 @@ private:
         return lower;
     }
 
-    /// First asks whether the goal can be met. Then it bisects between the highest undecided height and the best
-    /// placement. Its last question is whether anything at all is smaller than the best.
+    /// First asks whether the goal can be met. Then it bisects between the highest undecided height and the
+    /// best placement. Its last question is whether anything at all is smaller than the best.
     void searchExactly(Work allowed) {
         // A turn that is too short to place every block once cannot find anything.
-        constexpr Work workPerMomentOfLife = 8;
+        constexpr Work workPerMomentOfLifetime = 8;
         // Meeting the goal ends the search, and with a capacity nothing else is of interest.
         constexpr int turnsForBound = 2;
         constexpr int turnsForCapacity = 8;
         const std::int64_t size = SearchSpace::sizeFor(timeline_);
-        if (finished() || size > largestSearchSpace || allowed < workPerMomentOfLife * size + passWork_) {
+        if (finished() || size > largestSearchSpace || allowed < workPerMomentOfLifetime * size + passWork_) {
             return;
         }
         searchUnder(goal(), (capacityIsOpen() ? turnsForCapacity : turnsForBound) * allowed);
@@ -268,7 +272,8 @@ private:
         if (answer.outcome == ExactSearch::Outcome::Impossible) {
             proved_ = ceiling + 1_B;
         } else if (answer.outcome == ExactSearch::Outcome::Fits) {
-            return offerLowestGapPass(std::move(answer.order), "It is next in the order that the exact search found.")
+            return offerLowestGapPass(std::move(answer.order),
+                                      "It is next in the order that the exact search found.")
                 .has_value();
         }
         return answer.outcome != ExactSearch::Outcome::Undecided;
@@ -297,7 +302,8 @@ Placement placeOptimal(const Problem& problem, const Observer& observer, const s
     const bool thorough = patience == Patience::Thorough && !problem.capacity;
     const bool skyline = std::ranges::none_of(
         problem.items, [](const Item& item) { return item.pinned || !item.overlaps.empty(); });
-    const Approach approach{thorough ? thoroughAllowance : briefAllowance, capacityAllowance, skyline, nullptr, onImprovement};
+    const Approach approach{thorough ? thoroughAllowance : briefAllowance, capacityAllowance, skyline,
+                            nullptr, onImprovement};
     return OptimalPlanner(problem, stop, approach).run(observer);
 }
 

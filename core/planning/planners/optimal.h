@@ -23,8 +23,8 @@ using OnImprovement = std::function<void(Bytes height, Bytes lowerBound)>;
 /// 2. The quick passes are repeated, and the items that stuck out above the goal go earlier each time.
 /// 3. An exact search asks first for the bound, and then for heights between that and the best so far.
 ///
-/// It ends at the bound, at the capacity, or when the effort is spent. Allowed overlaps must not form a cycle.
-/// The observer is told the one pass that made the answer.
+/// It ends at the bound, at the capacity, or when the effort is spent. Allowed overlaps must not form a
+/// cycle. The observer is told the one pass that made the answer.
 Placement placeOptimal(const Problem& problem, const Observer& observer, const std::stop_token& stop,
                        Patience patience = Patience::Brief, const OnImprovement& onImprovement = {});
 

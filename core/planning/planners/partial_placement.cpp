@@ -4,7 +4,7 @@ namespace arenascope::planners {
 namespace {
 
 bool interchangeable(const Block& one, const Block& other) {
-    return one.plain && other.plain && one.life == other.life && one.size == other.size &&
+    return one.plain && other.plain && one.lifetime == other.lifetime && one.size == other.size &&
            one.alignment == other.alignment;
 }
 
@@ -41,8 +41,8 @@ bool PartialPlacement::place(BlockIndex block) {
     change(lowest_[block], unboundedHeight);
     placed_.push_back(block);
     account(placed, 1);
-    touch(placed.life);
-    for (Moment moment = placed.life.first; moment <= placed.life.last; ++moment) {
+    touch(placed.lifetime);
+    for (Moment moment = placed.lifetime.first; moment <= placed.lifetime.last; ++moment) {
         change(floors_[moment], std::max(floors_[moment], offset + placed.leastClearance));
     }
     bool fits = true;
@@ -57,7 +57,7 @@ bool PartialPlacement::place(BlockIndex block) {
 
 bool PartialPlacement::postpone(BlockIndex block) {
     const Bytes offset = lowest_[block];
-    const Moment first = space_[block].life.first;
+    const Moment first = space_[block].lifetime.first;
     for (const BlockIndex twin : space_.startingIn({first, first})) {
         effort_.spend(1);
         if (twin == block ||
@@ -109,16 +109,16 @@ void PartialPlacement::change(Bytes& value, Bytes after) {
 
 /// `placements` is 1 for a block that is placed, and -1 for one that is taken back.
 void PartialPlacement::account(const Block& block, std::int32_t placements) {
-    for (Moment moment = block.life.first; moment <= block.life.last; ++moment) {
+    for (Moment moment = block.lifetime.first; moment <= block.lifetime.last; ++moment) {
         const Bytes saved = block.share.savedDuring.contains(moment) ? block.share.saved : 0_B;
         room_[moment] += (block.share.padded - saved) * placements;
-        crossing_[moment] -= moment < block.life.last ? placements : 0;
+        crossing_[moment] -= moment < block.lifetime.last ? placements : 0;
     }
-    effort_.spend(Work{2} * block.life.length());
+    effort_.spend(Work{2} * block.lifetime.length());
 }
 
-void PartialPlacement::touch(Lifetime life) {
-    touched_ = touched_.value_or(life).joinedWith(life);
+void PartialPlacement::touch(Lifetime lifetime) {
+    touched_ = touched_.value_or(lifetime).joinedWith(lifetime);
 }
 
 bool PartialPlacement::raise(BlockIndex block, Bytes offset) {
@@ -131,7 +131,7 @@ bool PartialPlacement::raise(BlockIndex block, Bytes offset) {
         return false;
     }
     change(lowest_[block], offset);
-    touch(raised.life);
+    touch(raised.lifetime);
     return true;
 }
 

@@ -26,8 +26,9 @@ public:
     /// Puts the block at its lowest offset, beneath all its unplaced neighbours.
     [[nodiscard]] bool place(BlockIndex block);
 
-    /// Records that placing the block led to a dead end, so it waits until a neighbour is placed. That neighbour
-    /// must take some of the room where the block was tried; otherwise the block could drop back into it.
+    /// Records that placing the block led to a dead end, so it waits until a neighbour is placed. That
+    /// neighbour must take some of the room where the block was tried; otherwise the block could drop back
+    /// into it.
     [[nodiscard]] bool postpone(BlockIndex block);
 
     /// Works out again how low a waiting block can lie, since its neighbours may have risen.
@@ -50,7 +51,8 @@ public:
         return partOf(room_[moment] - floors_[moment], ceiling_);
     }
 
-    /// The first stretch of `within` that is connected by the lives of unplaced blocks. Nothing if all are placed.
+    /// The first stretch of `within` that is connected by the lifetimes of unplaced blocks. Nothing if all
+    /// are placed.
     [[nodiscard]] std::optional<Lifetime> firstOpenPart(Lifetime within) const;
 
     /// The moment that ran out of room, if that was why a function failed. The call clears it.
@@ -64,7 +66,7 @@ private:
 
     void change(Bytes& value, Bytes after);
     void account(const Block& block, std::int32_t placements);
-    void touch(Lifetime life);
+    void touch(Lifetime lifetime);
     bool raise(BlockIndex block, Bytes offset);
     bool raiseWaiting(BlockIndex block);
     bool updateFloors();

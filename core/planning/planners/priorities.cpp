@@ -4,8 +4,8 @@
 
 namespace arenascope::planners {
 
-double Preference::scoreOf(Lifetime life, const Load::Share& share) const {
-    return length * std::log2(life.length()) + size * std::log2(share.padded.value + 1) +
+double Preference::scoreOf(Lifetime lifetime, const Load::Share& share) const {
+    return length * std::log2(lifetime.length()) + size * std::log2(share.padded.value + 1) +
            tightness * share.tightness;
 }
 
@@ -18,8 +18,8 @@ auto Priorities::comesFirst() const {
 Priorities::Priorities(const Timeline& timeline, const Load& load, Preference preference)
     : order_(timeline.claims) {
     scores_.reserve(order_.size());
-    for (const ItemIndex index : timeline.lives.indexes()) {
-        scores_.add(preference.scoreOf(timeline.lives[index], load.shares[index]));
+    for (const ItemIndex index : timeline.lifetimes.indexes()) {
+        scores_.add(preference.scoreOf(timeline.lifetimes[index], load.shares[index]));
     }
     sortByScore(order_);
 }
@@ -36,7 +36,7 @@ void Priorities::sortByScore(std::span<ItemIndex> items) const {
 }
 
 void Priorities::promoteAbove(Bytes goal, const Problem& problem, const ItemOffsets& offsets) {
-    constexpr double promotion = 2;  // As much as a life that is four times as long.
+    constexpr double promotion = 2;  // As much as a lifetime that is four times as long.
     const auto promoted = std::ranges::stable_partition(
         order_, [&](ItemIndex index) { return offsets[index] + problem.items[index].size <= goal; });
     for (const ItemIndex index : promoted) {

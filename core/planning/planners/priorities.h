@@ -10,11 +10,11 @@ namespace arenascope::planners {
 /// Weights for a score that says how hard an item is to place. Hard items should go first and lie low: those
 /// that live long, are large, or are alive when memory is tight. No one set of weights suits every problem.
 struct Preference {
-    double length = 0;     ///< What a doubling of the life is worth.
+    double length = 0;     ///< What a doubling of the lifetime is worth.
     double size = 0;       ///< What a doubling of the size is worth.
     double tightness = 0;  ///< What Load::Share::tightness is worth.
 
-    [[nodiscard]] double scoreOf(Lifetime life, const Load::Share& share) const;
+    [[nodiscard]] double scoreOf(Lifetime lifetime, const Load::Share& share) const;
 };
 
 /// The order in which a quick pass takes the items. It starts from a preference, and learns from each pass:

@@ -24,14 +24,15 @@ SearchSpace::SearchSpace(const Problem& problem, const Timeline& timeline, const
     std::vector<BlockIndex> shortestFirst;
     shortestFirst.reserve(blocks_.size());
     for (const BlockIndex block : blocks()) {
-        firstFrom_.resize(blocks_[block].life.first + 1, block);
+        firstFrom_.resize(blocks_[block].lifetime.first + 1, block);
         shortestFirst.push_back(block);
     }
     firstFrom_.resize(timeline.moments + 1, blocks_.nextIndex());
     std::ranges::stable_sort(shortestFirst, {},
-                             [&](BlockIndex block) { return blocks_[block].life.length(); });
+                             [&](BlockIndex block) { return blocks_[block].lifetime.length(); });
     for (const BlockIndex block : shortestFirst) {
-        for (Moment moment = blocks_[block].life.first; moment <= blocks_[block].life.last; ++moment) {
+        for (Moment moment = blocks_[block].lifetime.first; moment <= blocks_[block].lifetime.last;
+             ++moment) {
             alive_[moment].push_back(block);
         }
     }
@@ -39,8 +40,8 @@ SearchSpace::SearchSpace(const Problem& problem, const Timeline& timeline, const
 
 std::int64_t SearchSpace::sizeFor(const Timeline& timeline) {
     std::int64_t size = 0;
-    for (const Lifetime life : timeline.lives) {
-        size += life.length();
+    for (const Lifetime lifetime : timeline.lifetimes) {
+        size += lifetime.length();
     }
     return size;
 }
@@ -54,9 +55,9 @@ void SearchSpace::addBlocks(const Timeline& timeline) {
             emptyItems_.push_back(index);
             continue;
         }
-        Block block{index,       timeline.lives[index], item.size, item.alignment,
-                    item.pinned, load_.shares[index],   item.size};
-        for (const AllowedOverlap& overlap : item.overlaps) {
+        Block block{index,       timeline.lifetimes[index], item.size, item.alignment,
+                    item.pinned, load_.shares[index],       item.size};
+        for (const SafeOverlap<ItemIndex>& overlap : item.overlaps) {
             block.leastClearance = std::min(block.leastClearance, overlap.distance);
         }
         block.plain = !item.pinned && !overlapping[index];

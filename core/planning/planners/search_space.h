@@ -10,7 +10,7 @@ using BlockIndex = Index<struct BlockTag>;
 /// An item that takes bytes, with all that the exact search asks about it.
 struct Block {
     ItemIndex item;
-    Lifetime life;
+    Lifetime lifetime;
     Bytes size;
     Bytes alignment;
     std::optional<Bytes> pinned;
@@ -26,7 +26,7 @@ class SearchSpace {
 public:
     SearchSpace(const Problem& problem, const Timeline& timeline, const Load& load);
 
-    /// The sum of the lengths of all lives. A search space takes memory and time in proportion to it.
+    /// The sum of the lengths of all lifetimes. A search space takes memory and time in proportion to it.
     static std::int64_t sizeFor(const Timeline& timeline);
 
     [[nodiscard]] const Load& load() const { return load_; }
@@ -38,7 +38,7 @@ public:
     /// The items of no bytes, which get no block.
     [[nodiscard]] const std::vector<ItemIndex>& emptyItems() const { return emptyItems_; }
 
-    /// Sorted by rising length. Short lives are placed last, so a scan for an unplaced block ends early.
+    /// Sorted by rising length. Short lifetimes are placed last, so a scan for an unplaced block ends early.
     [[nodiscard]] const std::vector<BlockIndex>& aliveAt(Moment moment) const { return alive_[moment]; }
 
     [[nodiscard]] IndexRange<BlockIndex> startingIn(Lifetime stretch) const {
@@ -54,17 +54,17 @@ public:
     /// Visits the blocks that `block` conflicts with, and returns their number.
     template <typename Visit>
     std::int64_t forNeighbours(BlockIndex block, const Visit& visit) const {
-        const Lifetime life = blocks_[block].life;
-        for (const BlockIndex other : alive_[life.first]) {
+        const Lifetime lifetime = blocks_[block].lifetime;
+        for (const BlockIndex other : alive_[lifetime.first]) {
             if (other != block) {
                 visit(other);
             }
         }
-        const IndexRange<BlockIndex> later = startingIn({life.first + 1, life.last});
+        const IndexRange<BlockIndex> later = startingIn({lifetime.first + 1, lifetime.last});
         for (const BlockIndex other : later) {
             visit(other);
         }
-        return std::ssize(alive_[life.first]) - 1 + later.past.value - later.first.value;
+        return std::ssize(alive_[lifetime.first]) - 1 + later.past.value - later.first.value;
     }
 
 private:

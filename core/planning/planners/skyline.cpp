@@ -18,8 +18,9 @@ public:
         }
     }
 
-    /// The leftmost stretch that lies between two higher ones. Valleys do not affect each other, so taking them
-    /// from the left gives the same placement as taking the lowest first, and it makes better use of the cache.
+    /// The leftmost stretch that lies between two higher ones. Valleys do not affect each other, so taking
+    /// them from the left gives the same placement as taking the lowest first, and it makes better use of the
+    /// cache.
     Lifetime nextValley() {
         for (;;) {
             const auto [stretch, height] = ends_[cursor_];
@@ -81,7 +82,7 @@ std::vector<Bytes> topsOfPins(const Problem& problem, const Timeline& timeline, 
     for (const ItemIndex index : problem.items.indexes()) {
         if (const Item& item = problem.items[index]; item.pinned) {
             const Bytes top = alignUp(*item.pinned + item.size, grain);
-            forNodesAcross(tree, timeline.lives[index], [&](Bytes& node) { node = std::max(node, top); });
+            forNodesAcross(tree, timeline.lifetimes[index], [&](Bytes& node) { node = std::max(node, top); });
         }
     }
     for (std::size_t node = 2; node < tree.size(); ++node) {
@@ -99,26 +100,26 @@ Skyline::Skyline(const Problem& problem, const Timeline& timeline, Pins pins)
       ground_(pins == Pins::AreTheGround ? topsOfPins(problem, timeline, grain_)
                                          : std::vector<Bytes>(timeline.moments)),
       unplaced_(timeline) {
-    if (pins == Pins::AreObstacles && hasPins(problem)) {
-        obstacles_.emplace(timeline);
+    if (pins == Pins::AreInTheWay && hasPins(problem)) {
+        pinned_.emplace(timeline);
     }
     claims_.reserve(timeline.claims.size());
     for (const ItemIndex index : timeline.claims) {
         const Item& item = problem.items[index];
-        claims_.push_back({timeline.lives[index], item.pinned ? 0_B : item.size, item.alignment});
-        if (obstacles_ && item.pinned && item.size > 0_B) {
-            obstacles_->add(timeline.lives[index], *item.pinned, *item.pinned + item.size);
+        claims_.push_back({timeline.lifetimes[index], item.pinned ? 0_B : item.size, item.alignment});
+        if (pinned_ && item.pinned && item.size > 0_B) {
+            pinned_->add(timeline.lifetimes[index], *item.pinned, *item.pinned + item.size);
         }
     }
 }
 
 Bytes Skyline::lowestOffset(const Claim& claim, Bytes floor) const {
     const Bytes aligned = alignUp(floor, claim.alignment);
-    if (!obstacles_) {
+    if (!pinned_) {
         return aligned;
     }
     TakenAddresses::Lists pinned;
-    obstacles_->collect(claim.life, pinned);
+    pinned_->collect(claim.lifetime, pinned);
     Work ignored = 0;
     return nextFreeAddress(pinned, aligned, {claim.size, claim.alignment, {}, {}}, ignored);
 }
@@ -137,7 +138,7 @@ ItemOffsets Skyline::place(const std::vector<ItemIndex>& order, const Observer& 
         Bytes& offset = offsetsByClaim[*position];
         if (const Claim& claim = claims_[*position]; claim.size > 0_B) {
             offset = lowestOffset(claim, outline.heightOf(stretch));
-            outline.lift(stretch, claim.life, alignUp(offset + claim.size, grain_));
+            outline.lift(stretch, claim.lifetime, alignUp(offset + claim.size, grain_));
         }
         ++placed;
         if (observer) {

@@ -13,7 +13,7 @@ class Skyline {
 public:
     enum class Pins : std::int8_t {
         AreTheGround,  ///< It starts on top of the pinned items, and gives up all room beneath them.
-        AreObstacles,  ///< It starts at the bottom, and an item that would hit a pinned one goes above it.
+        AreInTheWay,   ///< It starts at the bottom, and an item that would hit a pinned one goes above it.
     };
 
     Skyline(const Problem& problem, const Timeline& timeline, Pins pins);
@@ -24,7 +24,7 @@ public:
 private:
     /// What a pass reads of an item. Items that are near in time are near in this list, and so in the cache.
     struct Claim {
-        Lifetime life;
+        Lifetime lifetime;
         Bytes size;  ///< 0 for a pinned item, which does not lift the skyline.
         Bytes alignment;
     };
@@ -36,7 +36,7 @@ private:
     Bytes grain_;
     std::vector<Claim> claims_;
     std::vector<Bytes> ground_;  ///< For each moment.
-    std::optional<TakenAddresses> obstacles_;
+    std::optional<TakenAddresses> pinned_;
     UnplacedItems unplaced_;
 };
 

@@ -10,25 +10,26 @@ TakenAddresses::TakenAddresses(const Timeline& timeline)
     busiest_ = static_cast<Moment>(std::ranges::max_element(crowd) - crowd.begin());
 }
 
-void TakenAddresses::add(Lifetime life, Bytes begin, Bytes end) {
-    forNodesAcross(nodes_, life, [&](Node& node) { node.alive.add(begin, end); });
-    forNodesAbove(nodes_, life.first, [&](Node& node) { node.starting.add(begin, end); });
-    if (life.contains(busiest_)) {
+void TakenAddresses::add(Lifetime lifetime, Bytes begin, Bytes end) {
+    forNodesAcross(nodes_, lifetime, [&](Node& node) { node.alive.add(begin, end); });
+    forNodesAbove(nodes_, lifetime.first, [&](Node& node) { node.starting.add(begin, end); });
+    if (lifetime.contains(busiest_)) {
         aliveAtBusiest_.add(begin, end);
     }
 }
 
-void TakenAddresses::collect(Lifetime life, Lists& lists) const {
+void TakenAddresses::collect(Lifetime lifetime, Lists& lists) const {
     const auto take = [&](const RangeSet& ranges) {
         if (!ranges.empty()) {
             lists.push_back(&ranges);
         }
     };
-    if (life.contains(busiest_)) {
+    if (lifetime.contains(busiest_)) {
         take(aliveAtBusiest_);
     }
-    forNodesAbove(nodes_, life.first, [&](const Node& node) { take(node.alive); });
-    forNodesAcross(nodes_, {life.first + 1, life.last}, [&](const Node& node) { take(node.starting); });
+    forNodesAbove(nodes_, lifetime.first, [&](const Node& node) { take(node.alive); });
+    forNodesAcross(nodes_, {lifetime.first + 1, lifetime.last},
+                   [&](const Node& node) { take(node.starting); });
 }
 
 Bytes nextFreeAddress(const TakenAddresses::Lists& lists, Bytes from, const Item& item, Work& work) {

@@ -7,19 +7,19 @@ namespace arenascope::planners {
 
 /// Which addresses are taken at which moments, without a record of who takes them.
 ///
-/// A stretch of time meets the ranges that are alive at its first moment, and those that start during it. Both
-/// kinds are kept in a binary tree over the moments, and ranges that touch are merged. A query therefore reads
-/// a few short lists, however many items are alive.
+/// A stretch of time meets the ranges that are alive at its first moment, and those that start during it.
+/// Both kinds are kept in a binary tree over the moments, and ranges that touch are merged. A query therefore
+/// reads a few short lists, however many items are alive.
 class TakenAddresses {
 public:
     using Lists = std::vector<const RangeSet*>;
 
     explicit TakenAddresses(const Timeline& timeline);
 
-    void add(Lifetime life, Bytes begin, Bytes end);
+    void add(Lifetime lifetime, Bytes begin, Bytes end);
 
     /// Adds the lists that together hold all addresses that are taken at some moment of `life`.
-    void collect(Lifetime life, Lists& lists) const;
+    void collect(Lifetime lifetime, Lists& lists) const;
 
 private:
     struct Node {
@@ -28,8 +28,8 @@ private:
     };
 
     std::vector<Node> nodes_;
-    /// In training, most items are alive at one and the same moment. Their ranges would not merge if they were
-    /// only spread over the tree, so they are also kept in one list.
+    /// In training, most items are alive at one and the same moment. Their ranges would not merge if they
+    /// were only spread over the tree, so they are also kept in one list.
     Moment busiest_ = 0;
     RangeSet aliveAtBusiest_;
 };

@@ -6,8 +6,8 @@
 
 namespace arenascope::planners {
 
-/// A run of claims with no release among them. Memory is fullest at the end of such a run, so planners need no
-/// finer measure of time.
+/// A run of claims with no release among them. Memory is fullest at the end of such a run, so planners need
+/// no finer measure of time.
 using Moment = std::int32_t;
 
 /// Both ends are included. Two items conflict exactly if their lifetimes share a moment.
@@ -29,7 +29,7 @@ struct Lifetime {
 struct Timeline {
     explicit Timeline(const Problem& problem);
 
-    IndexedVector<ItemIndex, Lifetime> lives;
+    IndexedVector<ItemIndex, Lifetime> lifetimes;
     std::vector<ItemIndex> claims;  ///< In the order of the events.
     Moment moments = 1;
     std::int64_t conflicts = 0;  ///< Pairs of items that are alive together.
@@ -41,8 +41,8 @@ std::vector<Bytes> sumPerMoment(const Timeline& timeline, const Weigh& weigh) {
     std::vector<Bytes> sums(static_cast<std::size_t>(timeline.moments) + 1);
     for (const ItemIndex index : timeline.claims) {
         const Bytes weight = weigh(index);
-        sums[timeline.lives[index].first] += weight;
-        sums[timeline.lives[index].last + 1] -= weight;
+        sums[timeline.lifetimes[index].first] += weight;
+        sums[timeline.lifetimes[index].last + 1] -= weight;
     }
     sums.pop_back();
     for (std::size_t moment = 1; moment < sums.size(); ++moment) {

@@ -8,13 +8,14 @@ constexpr std::int32_t mostEntriesToRead = 96;
 
 }  // namespace
 
-UnplacedItems::UnplacedItems(const Timeline& timeline) : positions_(timeline.lives.size()), tree_(timeline) {
+UnplacedItems::UnplacedItems(const Timeline& timeline)
+    : positions_(timeline.lifetimes.size()), tree_(timeline) {
     entries_.reserve(timeline.claims.size());
     for (const ItemIndex index : timeline.claims) {
-        const Lifetime life = timeline.lives[index];
+        const Lifetime lifetime = timeline.lifetimes[index];
         positions_[index] = static_cast<std::int32_t>(entries_.size());
-        firstStartingFrom_.resize(life.first + 1, positions_[index]);
-        entries_.push_back({life.last});
+        firstStartingFrom_.resize(lifetime.first + 1, positions_[index]);
+        entries_.push_back({lifetime.last});
     }
     firstStartingFrom_.resize(timeline.moments + 1, static_cast<std::int32_t>(entries_.size()));
 }
@@ -35,7 +36,8 @@ void UnplacedItems::refill(const std::vector<ItemIndex>& order) {
 std::optional<std::int32_t> UnplacedItems::takeBestWithin(Lifetime stretch) {
     const std::int32_t first = firstStartingFrom_[stretch.first];
     const std::int32_t past = firstStartingFrom_[stretch.last + 1];
-    const Rank rank = past - first <= mostEntriesToRead ? readThrough(first, past, stretch.last) : tree_.bestWithin(stretch);
+    const Rank rank = past - first <= mostEntriesToRead ? readThrough(first, past, stretch.last)
+                                                        : tree_.bestWithin(stretch);
     if (rank == noRank) {
         return std::nullopt;
     }

@@ -28,7 +28,7 @@ private:
         Rank rank = noRank;  ///< `noRank` once it is taken.
     };
 
-    std::vector<Entry> entries_;                  ///< In the order of the claims, and so of the first moments.
+    std::vector<Entry> entries_;  ///< In the order of the claims, and so of the first moments.
     std::vector<std::int32_t> firstStartingFrom_;  ///< For each moment, a position in `entries_`.
     IndexedVector<ItemIndex, std::int32_t> positions_;
     std::vector<std::int32_t> positionsByRank_;

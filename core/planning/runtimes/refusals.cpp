@@ -5,8 +5,8 @@
 namespace arenascope {
 namespace {
 
-/// Objections by their kind, in the order of their first appearance.
-class ObjectionTally {
+/// Refusals by their kind, in the order of their first appearance.
+class RefusalTally {
 public:
     void add(const std::string& kind, const std::function<std::string()>& sentence) {
         const auto [entry, added] = positions_.try_emplace(kind, kinds_.size());
@@ -41,10 +41,10 @@ private:
     std::vector<Kind> kinds_;
 };
 
-void tallyOperator(ObjectionTally& tally, const Model& model, GraphIndex graph, OperatorIndex op,
-                   const std::string& objection) {
-    tally.add(model.graphs[graph].operators[op].typeName() + objection,
-              [&] { return fmt::format("{} {}", operatorLabel(model, graph, op), objection); });
+void tallyOperator(RefusalTally& tally, const Model& model, GraphIndex graph, OperatorIndex op,
+                   const std::string& refusal) {
+    tally.add(model.graphs[graph].operators[op].typeName() + refusal,
+              [&] { return fmt::format("{} {}", operatorLabel(model, graph, op), refusal); });
 }
 
 }  // namespace
@@ -58,39 +58,39 @@ void refuse(Schedule& schedule, std::string_view cause) {
     schedule.findings.push_back(refusalBy(*schedule.options.runtime.name, cause));
 }
 
-std::vector<std::string> objectionsToOperators(
-    const Model& model, const std::function<Objection(GraphIndex, OperatorIndex)>& objectionTo) {
-    ObjectionTally tally;
+std::vector<std::string> refusalsOfOperators(
+    const Model& model, const std::function<Refusal(GraphIndex, OperatorIndex)>& refusalOf) {
+    RefusalTally tally;
     for (const GraphIndex graph : model.graphs.indexes()) {
         for (const OperatorIndex op : model.graphs[graph].operators.indexes()) {
-            if (const Objection objection = objectionTo(graph, op)) {
-                tallyOperator(tally, model, graph, op, *objection);
+            if (const Refusal refusal = refusalOf(graph, op)) {
+                tallyOperator(tally, model, graph, op, *refusal);
             }
         }
     }
     return tally.sentences();
 }
 
-void refuseOperators(Schedule& schedule, const std::function<Objection(const Operands&)>& objectionTo) {
+void refuseOperators(Schedule& schedule, const std::function<Refusal(const Operands&)>& refusalOf) {
     const auto& graphs = schedule.model->graphs;
     for (const std::string& sentence :
-         objectionsToOperators(*schedule.model, [&](GraphIndex graph, OperatorIndex op) {
-             return objectionTo(operandsOf(graphs[graph], graphs[graph].operators[op]));
+         refusalsOfOperators(*schedule.model, [&](GraphIndex graph, OperatorIndex op) {
+             return refusalOf(operandsOf(graphs[graph], graphs[graph].operators[op]));
          })) {
         refuse(schedule, sentence);
     }
 }
 
-void refuseTensors(Schedule& schedule, const std::function<Objection(const Tensor&)>& objectionTo) {
+void refuseTensors(Schedule& schedule, const std::function<Refusal(const Tensor&)>& refusalOf) {
     const Model& model = *schedule.model;
-    ObjectionTally tally;
+    RefusalTally tally;
     for (const GraphIndex graph : model.graphs.indexes()) {
         for (const TensorIndex tensor : model.graphs[graph].tensors.indexes()) {
-            if (const Objection objection = objectionTo(model.graphs[graph].tensors[tensor])) {
-                tally.add(*objection, [&] {
+            if (const Refusal refusal = refusalOf(model.graphs[graph].tensors[tensor])) {
+                tally.add(*refusal, [&] {
                     return fmt::format("tensor {}{} {}", tensor,
                                        graph == mainGraph ? "" : fmt::format(" of subgraph {}", graph),
-                                       *objection);
+                                       *refusal);
                 });
             }
         }
@@ -99,18 +99,18 @@ void refuseTensors(Schedule& schedule, const std::function<Objection(const Tenso
 }
 
 void refuseBackward(Schedule& schedule, const std::vector<OperatorIndex>& operators,
-                    const std::function<Objection(const Operands&)>& objectionTo) {
-    ObjectionTally tally;
+                    const std::function<Refusal(const Operands&)>& refusalOf) {
+    RefusalTally tally;
     OperatorIndex latest;
     const Graph& graph = schedule.model->graphs[schedule.entry];
     for (const OperatorIndex op : operators) {
-        if (const Objection objection = objectionTo(operandsOf(graph, graph.operators[op]))) {
-            tallyOperator(tally, *schedule.model, schedule.entry, op, *objection);
+        if (const Refusal refusal = refusalOf(operandsOf(graph, graph.operators[op]))) {
+            tallyOperator(tally, *schedule.model, schedule.entry, op, *refusal);
             latest = std::max(latest, op);
         }
     }
     if (latest.valid()) {
-        tally.report(schedule, fmt::format(". The last obstacle is operator {}: {}", latest,
+        tally.report(schedule, fmt::format(". The last one in the way is operator {}: {}", latest,
                                            adviceToSkip(graph, latest)));
     }
 }

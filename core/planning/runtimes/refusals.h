@@ -9,7 +9,7 @@
 namespace arenascope {
 
 /// Why the real runtime would not take an operator or a tensor, as the end of a sentence about it.
-using Objection = std::optional<std::string>;
+using Refusal = std::optional<std::string>;
 
 /// The error that the real runtime would refuse the model. It names no buffer.
 Finding refusalBy(Runtime runtime, std::string_view cause);
@@ -17,17 +17,17 @@ Finding refusalBy(Runtime runtime, std::string_view cause);
 /// Adds it.
 void refuse(Schedule& schedule, std::string_view cause);
 
-/// One sentence for each kind of objection, which names the first operator and counts the others.
-std::vector<std::string> objectionsToOperators(
-    const Model& model, const std::function<Objection(GraphIndex, OperatorIndex)>& objectionTo);
+/// One sentence for each kind of refusal, which names the first operator and counts the others.
+std::vector<std::string> refusalsOfOperators(
+    const Model& model, const std::function<Refusal(GraphIndex, OperatorIndex)>& refusalOf);
 
 /// One refusal for each such sentence, about operators or about tensors.
-void refuseOperators(Schedule& schedule, const std::function<Objection(const Operands&)>& objectionTo);
-void refuseTensors(Schedule& schedule, const std::function<Objection(const Tensor&)>& objectionTo);
+void refuseOperators(Schedule& schedule, const std::function<Refusal(const Operands&)>& refusalOf);
+void refuseTensors(Schedule& schedule, const std::function<Refusal(const Tensor&)>& refusalOf);
 
 /// The same for the backward of some operators of the entry graph, with what to train instead.
 void refuseBackward(Schedule& schedule, const std::vector<OperatorIndex>& operators,
-                    const std::function<Objection(const Operands&)>& objectionTo);
+                    const std::function<Refusal(const Operands&)>& refusalOf);
 
 /// False if the input is absent.
 bool inputHasType(const Operands& operands, std::size_t slot, ElementType type);

@@ -42,15 +42,16 @@ public:
     Buffer& operator[](BufferId buffer) { return schedule_.buffers[buffer]; }
     [[nodiscard]] StepIndex lastStep() const { return schedule_.steps.nextIndex() - 1; }
 
-    /// Its life starts with the first use. A variable tensor has one Carried buffer however often it is asked
-    /// for; a constant gives a Storage::Constant weight, and a tensor sized at run time a Dynamic buffer.
+    /// Its lifetime starts with the first use. A variable tensor has one Carried buffer however often it is
+    /// asked for; a constant gives a Storage::Constant weight, and a tensor sized at run time a Dynamic
+    /// buffer.
     BufferId addTensor(GraphIndex graph, TensorIndex tensor);
     BufferId addBuffer(Buffer buffer);
 
     /// Buffers for the graph's inputs, outputs and operands, by rising tensor index; none for constants.
     TensorBuffers addTensors(GraphIndex graph);
 
-    /// Lengthens the lives of its operands to cover it. Refuses more than limits::steps.
+    /// Lengthens the lifetimes of its operands to cover it. Refuses more than limits::steps.
     StepIndex addStep(Step step);
     void addOperand(StepIndex step, Operand operand);
     void keepAlive(BufferId buffer, StepIndex step);
@@ -74,7 +75,7 @@ public:
     /// and are no alias. Nothing is added if there are none.
     void countOutside(Storage storage, std::string name, std::string why);
 
-    /// Carried and Constant buffers get the whole run as their life.
+    /// Carried and Constant buffers get the whole run as their lifetime.
     Schedule finish() &&;
 
 private:

@@ -5,7 +5,7 @@
 #include "core/planning/bank_packing.h"
 #include "core/planning/banks.h"
 #include "core/planning/demand.h"
-#include "core/planning/lives.h"
+#include "core/planning/lifetimes.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/placement.h"
 #include "core/planning/traffic.h"

@@ -14,7 +14,7 @@ namespace {
 
 /// Each depth that is tried costs a whole plan, so a large graph gets fewer.
 std::int32_t nearbyLayers(std::int32_t operators) {
-    constexpr std::int32_t mostDepths = 6;  // Enough to get past one residual block.
+    constexpr std::int32_t mostDepths = 6;               // Enough to get past one residual block.
     constexpr std::int32_t mostPlannedOperators = 6000;  // A few tenths of a second.
     return std::min(mostDepths, mostPlannedOperators / std::max(operators, 1));
 }
@@ -64,7 +64,8 @@ std::int32_t layersTrained(const PlanOptions& options, std::int32_t all) {
     return given == 0 ? all : std::min(given, all + 1);
 }
 
-/// Settings that train a few layers more, and then all layers. With a negative `direction`, a few layers less.
+/// Settings that train a few layers more, and then all layers. With a negative `direction`, a few layers
+/// less.
 std::vector<Setting> otherDepths(const Schedule& schedule, std::int32_t direction) {
     const PlanOptions& options = schedule.options;
     std::vector<Setting> settings;

@@ -13,8 +13,9 @@
 namespace arenascope {
 namespace {
 
-/// The search only estimates what a choice saves, so its plan may miss the budget. It then asks for the missing
-/// bytes and an eighth more. Each try costs a whole plan, and after the last it takes the lowest peak there is.
+/// The search only estimates what a choice saves, so its plan may miss the budget. It then asks for the
+/// missing bytes and an eighth more. Each try costs a whole plan, and after the last it takes the lowest peak
+/// there is.
 constexpr int mostTriesForBudget = 3;
 constexpr int savingPerMargin = 8;
 

@@ -30,8 +30,8 @@ void joinScratch(Schedule& schedule) {
     }
 }
 
-/// The runtime believes that an input is dead after its last reader, and may put scratch on it. So inputs that
-/// must be kept go above everything else, where no scratch will be put.
+/// The runtime believes that an input is dead after its last reader, and may put scratch on it. So inputs
+/// that must be kept go above everything else, where no scratch will be put.
 IndexedVector<BufferId, Bytes> offlineOffsets(Schedule& schedule, const OfflineRules& rules,
                                               const std::stop_token& stop) {
     const ArenaIndex head(0);
@@ -44,7 +44,7 @@ IndexedVector<BufferId, Bytes> offlineOffsets(Schedule& schedule, const OfflineR
     std::erase_if(schedule.arenas[head].events,
                   [&](const Event<BufferId>& event) { return kept.contains(event.id); });
     joinScratch(schedule);
-    markSafeOverlaps(schedule, Lives(schedule));
+    markSafeOverlaps(schedule, Lifetimes(schedule));
     schedule.arenas[head].plansOverlaps = rules.overlap;
 
     const auto [problem, buffers] = problemOf(schedule, head);

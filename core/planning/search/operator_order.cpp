@@ -8,8 +8,8 @@
 namespace arenascope {
 namespace {
 
-/// Work counts the moves that a beam tries. This much takes a few tenths of a second, and is enough to search a
-/// narrow graph of some hundred operators in full.
+/// Work counts the moves that a beam tries. This much takes a few tenths of a second, and is enough to search
+/// a narrow graph of some hundred operators in full.
 constexpr std::int64_t baseOrderWork = 3'000'000;
 /// A very large graph gets enough besides for a narrow beam to pass over each stretch.
 constexpr std::int64_t orderWorkPerTask = 50;
@@ -22,8 +22,8 @@ constexpr int mostSweeps = 6;
 /// Narrows the target to within 2 % of the range between the bound and the best peak.
 constexpr int mostBisections = 6;
 
-/// Finishes one branch before it starts the next. In a very wide graph the beam cannot find this order, because
-/// it sees only one stretch at a time.
+/// Finishes one branch before it starts the next. In a very wide graph the beam cannot find this order,
+/// because it sees only one stretch at a time.
 OperatorOrder depthFirstOrder(const OrderProblem& problem) {
     IndexedVector<OperatorIndex, bool> awaited(problem.tasks.size());
     for (const OrderProblem::Task& task : problem.tasks) {
@@ -111,8 +111,8 @@ private:
         Bytes peak;
     };
 
-    /// Takes the stretches by falling peak. A stretch is left alone if an earlier one could not be brought below
-    /// its peak, since lowering it would not lower the whole.
+    /// Takes the stretches by falling peak. A stretch is left alone if an earlier one could not be brought
+    /// below its peak, since lowering it would not lower the whole.
     bool improveStretches(OperatorOrder& order, std::size_t firstLength) {
         const OrderProfile profile(problem_, order);
         std::vector<Stretch> stretches;
@@ -133,8 +133,9 @@ private:
         return improved;
     }
 
-    /// A beam that ranks its states by peak tends to postpone the large tasks, and pays for that at the end. So
-    /// if it had to drop states, it runs again with fixed targets for the peak, and then ranks by live bytes.
+    /// A beam that ranks its states by peak tends to postpone the large tasks, and pays for that at the end.
+    /// So if it had to drop states, it runs again with fixed targets for the peak, and then ranks by live
+    /// bytes.
     Bytes improveStretch(OperatorOrder& order, const OrderProfile& profile, const Stretch& stretch,
                          Bytes enough) {
         const OrderBeam beam(problem_, profile, order, stretch.first, stretch.past);

@@ -7,8 +7,8 @@
 
 namespace arenascope {
 
-/// Searches, for a bounded amount of work, for the order with the lowest peak of live bytes. On a narrow graph
-/// it finds the best one. It gives the file's order unless it finds a lower peak.
+/// Searches, for a bounded amount of work, for the order with the lowest peak of live bytes. On a narrow
+/// graph it finds the best one. It gives the file's order unless it finds a lower peak.
 OperatorOrder lowestPeakOrder(const OrderProblem& problem, const std::stop_token& stop = {});
 
 /// The same for each graph that a schedule runs, with the schedule's scratch. A graph whose own order is as

@@ -10,8 +10,8 @@ namespace arenascope {
 /// Reorders a stretch of an order, leaving what comes before and after it alone.
 ///
 /// The live bytes depend only on which tasks have run, and not on their order. So for each set of tasks it
-/// keeps only the order with the lowest peak, and it grows the sets one task at a time. The result is exact as
-/// long as the number of sets stays within the beam's width. Past that, only the best sets are kept.
+/// keeps only the order with the lowest peak, and it grows the sets one task at a time. The result is exact
+/// as long as the number of sets stays within the beam's width. Past that, only the best sets are kept.
 class OrderBeam {
 public:
     /// A set of tasks then takes one cache line, and most networks for small devices are a single stretch.

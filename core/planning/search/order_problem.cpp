@@ -8,7 +8,8 @@
 namespace arenascope {
 namespace {
 
-/// As in TFLite Micro. The real plan judges the order in the end, so other runtimes need no figure of their own.
+/// As in TFLite Micro. The real plan judges the order in the end, so other runtimes need no figure of their
+/// own.
 constexpr Bytes blockAlignment{16};
 
 /// Where the firmware gives memory for decompression, every decoding writes its weights to the start of it.

@@ -8,8 +8,8 @@
 namespace arenascope {
 namespace {
 
-/// The pressure sums the 16th power of each step's bytes, so a step 5 % below the peak counts less than half as
-/// much as the peak. A higher power would overflow a double on the largest sizes.
+/// The pressure sums the 16th power of each step's bytes, so a step 5 % below the peak counts less than half
+/// as much as the peak. A higher power would overflow a double on the largest sizes.
 constexpr int squaringsForPressure = 4;
 
 }  // namespace

@@ -13,8 +13,8 @@ public:
 
     struct Score {
         Bytes peak;
-        /// A sum over the steps, in which those near the peak weigh the most. Unlike the peak, it falls when a
-        /// change lowers only one of two equally high steps.
+        /// A sum over the steps, in which those near the peak weigh the most. Unlike the peak, it falls when
+        /// a change lowers only one of two equally high steps.
         double pressure = 0;
         double extraWork = 0;
     };

@@ -14,7 +14,8 @@ namespace {
 constexpr std::int64_t workPerDescent = 600'000;
 /// Each seed costs a descent, and the best result seldom comes from a seed that starts far behind.
 constexpr std::size_t seedsToImprove = 4;
-/// Some seeds keep only the results that are at most such a part of the largest, since those are cheap to keep.
+/// Some seeds keep only the results that are at most such a part of the largest, since those are cheap to
+/// keep.
 constexpr std::array smallPartsOfLargest{2, 4, 8, 16, 32};
 
 }  // namespace

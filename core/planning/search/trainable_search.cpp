@@ -29,8 +29,8 @@ public:
           bestWeights_(toBeat) {}
 
     /// It dives twice, because each order of the candidates has a weakness. Starting with the last operators
-    /// may spend the budget on small ones. Starting with the largest may pick an early operator, for which many
-    /// activations must be kept.
+    /// may spend the budget on small ones. Starting with the largest may pick an early operator, for which
+    /// many activations must be kept.
     PlanPtr run() {
         collectCandidates();
         if (!dive()) {
@@ -48,13 +48,14 @@ private:
     };
 
     void renewWork() {
-        plansLeft_ = std::clamp<std::int64_t>(plannedOperatorsPerDive / std::ssize(graph_.operators), leastPlansPerDive,
-                                              mostPlansPerDive);
+        plansLeft_ = std::clamp<std::int64_t>(plannedOperatorsPerDive / std::ssize(graph_.operators),
+                                              leastPlansPerDive, mostPlansPerDive);
     }
 
     [[nodiscard]] bool exhausted() const { return plansLeft_ <= 0 || stop_.stop_requested(); }
 
-    /// Finds the parts of each operator that fit when nothing else is trained, starting with the last operator.
+    /// Finds the parts of each operator that fit when nothing else is trained, starting with the last
+    /// operator.
     void collectCandidates() {
         renewWork();
         const TrainableOps allowed = weightedOperators(*model_, options_);
@@ -110,8 +111,8 @@ private:
         branch(position + 1, weights, undecided);
     }
 
-    /// The optimal planner is too slow to run for every try. Its lower bound is used here instead, and `accept`
-    /// makes the real plan.
+    /// The optimal planner is too slow to run for every try. Its lower bound is used here instead, and
+    /// `accept` makes the real plan.
     bool mayFit(const TrainableOps& operators) {
         --plansLeft_;
         PlanOptions options = options_;

@@ -88,14 +88,14 @@ private slots:
         QVERIFY(training.backward.at(2).keptInputs.empty());
     }
 
-    void namesAnObstacleAndWhatToTry() {
+    void namesARefusalAndWhatToTry() {
         ModelBuilder model;
         model.output(
             addDense(model, model.apply(OpCode::FLOOR, {addDense(model, model.input({1, 4}), 4)}), 2));
-        QCOMPARE(graphOf(model.build(), 0, BackwardRules::Minimal).obstacle(),
+        QCOMPARE(graphOf(model.build(), 0, BackwardRules::Minimal).refusal(),
                  "operator 1 (FLOOR) has no backward kernel; train only what comes after it, with "
                  "--train-layers 1");
-        QVERIFY(!graphOf(model.build(), 1, BackwardRules::Minimal).obstacle());
+        QVERIFY(!graphOf(model.build(), 1, BackwardRules::Minimal).refusal());
     }
 
     void refusesAnOperatorThatTheModelLacks() {

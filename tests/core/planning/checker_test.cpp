@@ -133,7 +133,7 @@ private slots:
         VERIFY_CONTAINS(errorOf([&] { placeSchedule(schedule); }), "out of range");
     }
 
-    void findsUsesOutsideALife() {
+    void findsUsesOutsideALifetime() {
         const PlanPtr plan = chainPlan();
         const auto kindsAfter = [&](const std::function<void(Buffer&)>& spoil) {
             Schedule schedule = plan->schedule;
@@ -165,7 +165,7 @@ private slots:
         VERIFY_CONTAINS(QString::fromStdString(whyAlive(*plan, features)),
                         "Written by CONV_2D in step 0. Last read by MAX_POOL_2D in step 1.");
         QCOMPARE(heldFor(*plan, features), "MAX_POOL_2D");
-        QCOMPARE(whyHere(*plan, pooled).obstacles.front().neighbour, features);
+        QCOMPARE(whyHere(*plan, pooled).rejected.front().blocker, features);
         QVERIFY(!whyHere(*plan, pooled).freeBelow);
         QCOMPARE(whyHere(*withBufferAt(*plan, pooled, 1'000'000_B), pooled).freeBelow, plan->offsets[pooled]);
     }

@@ -41,8 +41,8 @@ TrainingGraph idealTrainingGraph(const Model& model, const PlanOptions& options)
                            listedOperators(model, entry, options.training.trainLayers.value_or(0),
                                            options.training.trainableOps),
                            BackwardRules::Minimal);
-    if (const auto obstacle = training.obstacle()) {
-        throw RuledOut(fmt::format("{}: {}", model.name, *obstacle));
+    if (const auto refusal = training.refusal()) {
+        throw RuledOut(fmt::format("{}: {}", model.name, *refusal));
     }
     return training;
 }

@@ -37,7 +37,7 @@ void forEachValueRead(const TrainingGraph& training, const AgendaItem& item, con
     }
 }
 
-/// The least that trains what the options choose. Refuses what our kernels cannot train.
+/// The smallest backward pass that trains the chosen operators. Refuses what our kernels cannot train.
 TrainingGraph idealTrainingGraph(const Model& model, const PlanOptions& options);
 
 }  // namespace arenascope

@@ -4,10 +4,10 @@
 
 namespace arenascope {
 
-/// By operator of the entry graph; one past the end counts as false.
+/// A flag for each operator of the entry graph. Operators past the end of the list count as false.
 using RecomputedOperators = IndexedVector<OperatorIndex, bool>;
 
-/// What the ideal runtime leaves to a search.
+/// The choices that a search makes for the ideal runtime.
 struct IdealChoices {
     /// A graph that is not listed runs in the file's order.
     std::map<GraphIndex, std::vector<OperatorIndex>> orders;

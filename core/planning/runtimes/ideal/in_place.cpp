@@ -13,7 +13,7 @@ public:
         for (const BufferId buffer : schedule.buffers.indexes()) {
             neededUntil_[buffer] = schedule.buffers[buffer].last;
         }
-        // These are still needed when the last step of their life is over.
+        // These are still needed when the last step of their lifetime is over.
         for (const Routine& routine : schedule.routines) {
             outlast(routine.outputs);
         }
@@ -102,7 +102,7 @@ private:
     }
 
     Schedule& schedule_;
-    IndexedVector<BufferId, StepIndex> neededUntil_;  ///< For a root, of all its aliases too.
+    IndexedVector<BufferId, StepIndex> neededUntil_;  ///< A root's entry covers its aliases too.
 };
 
 }  // namespace

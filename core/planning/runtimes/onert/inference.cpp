@@ -223,7 +223,7 @@ private:
         }
     }
 
-    /// What onert takes from the heap as a run goes, where we know the sizes all the same.
+    /// Counts the tensors that onert allocates during a run, if we know their sizes although it does not.
     void countRunTimeBlocks() {
         IndexedVector<StepIndex, Bytes> changes(schedule_.steps.size() + 1);
         const auto hold = [&](BufferId id, StepIndex first, StepIndex last) {
@@ -278,7 +278,7 @@ private:
     IndexedVector<GraphIndex, std::vector<OperatorIndex>> orders_;
     std::vector<GraphCall> calls_;  ///< By routine, then the graphs that are never called.
     std::set<BufferId> ends_;       ///< The inputs and outputs of all calls.
-    std::set<BufferId> dynamic_;    ///< To onert, even where we know the size.
+    std::set<BufferId> dynamic_;    ///< Those that onert sizes at run time, even if we know the size.
     std::map<std::string, ArenaIndex> arenas_;
 };
 

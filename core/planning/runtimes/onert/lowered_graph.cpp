@@ -16,7 +16,8 @@ Backend backendOf(const Operator& op, Mode mode) {
     return builtin && mode == Mode::Inference ? Backend::Builtin : Backend::Kernels;
 }
 
-/// Depth first from each operator of `table` through the readers of its outputs, reversed.
+/// onert's topological sort: a depth-first walk from each operator of `table` to the readers of its outputs,
+/// in reverse post-order.
 template <typename ReadersOf>
 std::vector<OperatorIndex> sortByReaders(const LoweredGraph& graph, const HashOrder<OperatorIndex>& table,
                                          const ReadersOf& readersOf) {

@@ -16,7 +16,7 @@ using OperandIndex = Index<struct LoweredOperandTag>;
 enum class Backend : std::int8_t { Kernels, Builtin };
 
 struct LoweredOperand {
-    TensorIndex tensor;       ///< The one that it is, or is a copy of.
+    TensorIndex tensor;       ///< The file's tensor that this operand is, or is a copy of.
     OperatorIndex copiedFor;  ///< Valid for an operator's own copy of a shared constant.
     bool constant = false;
     std::optional<Backend> owner;  ///< Nobody owns a variable tensor.
@@ -30,7 +30,8 @@ struct LoweredOperator {
     Backend backend = Backend::Kernels;
 };
 
-/// What one backend sees of a graph: its own operators, and as readers only those.
+/// The part of a graph that one backend sees. It has the backend's own operators, and only those count as
+/// readers of a tensor.
 struct PartialGraph {
     HashOrder<OperandIndex> operands;
     HashOrder<OperatorIndex> operators;
@@ -38,7 +39,7 @@ struct PartialGraph {
 };
 
 /// A graph after onert's passes. They fold and fuse nothing, but they add and remove operands and Permute
-/// operators, and so decide the order of the tables, and with it the order of running.
+/// operators, which changes the order of onert's hash tables. That order decides the execution order.
 class LoweredGraph {
 public:
     /// For training, the target, the loss and its operator get the numbers that TrainingGraph gives them.

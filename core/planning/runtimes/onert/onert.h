@@ -17,7 +17,7 @@ void addTrainingRefusals(Schedule& schedule, const TrainingGraph& training);
 /// Waste, and faults that the offsets do not show. The steps must be complete.
 void addTrainingFindings(Schedule& schedule, const TrainingGraph& training);
 
-/// A heap block that a kernel holds for the model's whole life.
+/// A heap block that a kernel holds for the model's whole lifetime.
 struct KernelBlock {
     const char* purpose;
     Bytes size;

@@ -4,7 +4,7 @@
 namespace arenascope::onert {
 namespace {
 
-/// The steps of one operator, and its turn in each arena.
+/// Adds the backward steps of one operator, and tells each arena what they define and use.
 class OperatorBackward {
 public:
     OperatorBackward(TrainingLayout& layout, TensorBuffers& backProps, const BackwardOperator& backward)
@@ -46,7 +46,8 @@ public:
 private:
     [[nodiscard]] bool isLoss() const { return backward_.op == training_.lossOperator; }
 
-    /// A buffer with the key, name and tensor of `value`, which this turn claims.
+    /// A buffer with the key, name and tensor of `value`, which is claimed when this operator's backward
+    /// starts.
     BufferId addGradientOf(BufferId value, Role role, CountedArena& arena) {
         const Buffer& model = builder_[value];
         const BufferId id = builder_.addBuffer({.key = model.key,
@@ -116,7 +117,7 @@ private:
             {Port::InputGradient, slot, written, isNew ? Access::Write : Access::Modify});
     }
 
-    /// onert keeps values by the type of the operator, whether or not its backward reads them.
+    /// The operator's type decides which forward values onert keeps, even if the backward never reads them.
     void keepValues(StepIndex step) {
         std::vector<TensorIndex> kept(backward_.keptInputs.size());
         std::ranges::transform(backward_.keptInputs, kept.begin(),

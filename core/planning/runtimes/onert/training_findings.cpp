@@ -76,7 +76,7 @@ void reportUntiedWeights(Schedule& schedule) {
 void addTrainingFindings(Schedule& schedule, const TrainingGraph& training) {
     if (training.trained.empty()) {
         schedule.findings.push_back({Level::Warning, FindingKind::NothingTrained,
-                                     fmt::format("Nothing is trained: {}.", *training.obstacle())});
+                                     fmt::format("Nothing is trained: {}.", *training.refusal())});
     }
     reportUnreadGradients(schedule);
     reportUnusedMoments(schedule);

@@ -1,12 +1,12 @@
-// onert plans the forward pass of training along one order and runs it along another. The turns of the
-// countings follow the first, the steps and with them the lives the second.
+// onert plans the forward pass of training along one order and runs it along another. Claims and releases
+// follow the planning order. Steps, and so lifetimes, follow the execution order.
 
 #include "core/planning/runtimes/onert/training_layout.h"
 
 namespace arenascope::onert {
 namespace {
 
-/// An operand's value or its gradient, as the tables of training know it.
+/// A key of onert's training tables: an operand's value, or its gradient.
 struct TrainingKey {
     static constexpr int operandShift = 16;
     std::int64_t value = 0;
@@ -68,7 +68,8 @@ void addTrainableConstant(TrainingLayout& layout, OperandIndex index) {
     }
 }
 
-/// The first claims of `activations` and all of `trainable` come in the order of two more hash tables.
+/// onert walks two more hash tables, whose order decides the first claims in `activations` and all claims in
+/// `trainable`.
 void putValues(TrainingLayout& layout, const PartialGraph& part) {
     HashOrder<TrainingKey> chains;
     for (const OperandIndex operand : part.operands) {

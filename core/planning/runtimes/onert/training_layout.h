@@ -6,7 +6,7 @@
 
 namespace arenascope::onert {
 
-/// An arena, and the counting that will give its events.
+/// An arena, with the use counts from which its claims and releases are worked out.
 struct CountedArena {
     ArenaIndex index;
     UseCounting counting;
@@ -14,22 +14,22 @@ struct CountedArena {
     Turn& currentTurn() { return counting.turns.back(); }
 };
 
-/// A training schedule in the making: what its forward half leaves for its backward half.
+/// The state of an unfinished training schedule. The forward half fills it and the backward half reads it.
 struct TrainingLayout {
     explicit TrainingLayout(ScheduleBuilder& scheduleBuilder);
 
-    /// Rounds the buffer's size up, and hands it to the arena's counting.
+    /// Rounds the buffer's size up, and adds it to the arena's use counts.
     BufferId put(BufferId buffer, CountedArena& arena);
 
     [[nodiscard]] std::vector<KernelBlock> blocksOf(OperatorIndex op) const;
 
-    /// It lies in no arena without --layer-scope.
+    /// Without --layer-scope, the buffer is in no arena.
     BufferId addKernelBlock(OperatorIndex op, std::size_t number, const KernelBlock& block);
 
-    /// With the prediction and the target as its inputs.
+    /// The step's inputs are the prediction and the target.
     [[nodiscard]] Step lossStep(Phase phase) const;
 
-    /// Turns the countings into events, once all steps are there.
+    /// Turns the use counts into claims and releases. Call it after the last step is added.
     void closeArenas();
 
     ScheduleBuilder& builder;
@@ -46,7 +46,7 @@ struct TrainingLayout {
     CountedArena layerScope;
 
     GraphCall call;
-    TensorBuffers values;  ///< Of the training graph, so with the target and the loss.
+    TensorBuffers values;  ///< Indexed as in the training graph, which includes the target and the loss.
     IndexedVector<OperandIndex, BufferId> constants;
 };
 

@@ -8,7 +8,7 @@
 namespace arenascope {
 namespace {
 
-/// A planner that the user asks for goes before the package's.
+/// A planner that the user names overrides the one in the package's config.
 void takePackageConfig(const Model& model, PlanOptions& options) {
     const auto& config = model.packageConfig;
     if (const auto executor = config.find("EXECUTOR");

@@ -6,23 +6,29 @@
 
 namespace arenascope::onert {
 
-/// What one operator, forward or backward, means to an arena. No list repeats a buffer.
+/// The buffers of one arena that an operator's forward or backward defines and uses. No list repeats a
+/// buffer.
 struct Turn {
     std::vector<BufferId> defines;
     std::vector<BufferId> uses;
     std::vector<BufferId> variables;  ///< Those of `uses` that are variable tensors.
 };
 
-/// The counting behind every arena of onert, which knows no lifetimes but counts definitions and uses down.
+/// onert does not compute lifetimes. It counts each buffer's definitions and uses, and then counts them down
+/// operator by operator. One operator is one turn.
 struct UseCounting {
-    /// The arena's, in onert's order. Turns may name others, which are ignored.
+    /// The arena's buffers, in onert's order. Other buffers that a turn names are ignored.
     std::vector<BufferId> buffers;
     std::vector<Turn> turns;
     std::map<BufferId, BufferId> sources;  ///< For each alias, the one of `buffers` that owns its bytes.
 
-    /// What no turn defines is claimed first. A turn claims what it is the first to define, then releases
-    /// what it is the last to use. What no turn uses is released at the end. A variable is claimed a second
-    /// time by its reader, so it is never released. Aliases count on their source.
+    /// 1. Buffers that no operator defines are claimed first.
+    /// 2. Each operator claims the buffers that it is the first to define, and then releases those that it is
+    /// the last to use.
+    /// 3. Buffers that no operator uses are released at the end.
+    ///
+    /// A variable is claimed a second time by its reader, so it is never released. A claim or release of an
+    /// alias counts towards its source.
     [[nodiscard]] std::vector<Event<BufferId>> events() const;
 
     [[nodiscard]] std::vector<BufferId> unused() const;

@@ -13,7 +13,8 @@ Heap::Heap(ScheduleBuilder& builder) : builder_(builder) {
 }
 
 void Heap::allocate(BufferId id, StepIndex step) {
-    if (!id.valid() || (records_.has(id) && records_[id].life) || builder_[id].storage == Storage::Dynamic) {
+    if (!id.valid() || (records_.has(id) && records_[id].lifetime) ||
+        builder_[id].storage == Storage::Dynamic) {
         return;
     }
     builder_[id].alignment = builder_.schedule().options.runtime.alignment.value_or(defaultHeapAlignment);
@@ -34,9 +35,9 @@ void Heap::release(BufferId id, StepIndex step) {
 
 void Heap::close() {
     for (const BufferId id : records_.indexes()) {
-        if (const std::optional<Life> life = records_[id].life) {
-            builder_[id].first = life->first;
-            builder_[id].last = std::max(life->first, holds(id) ? builder_.lastStep() : life->last);
+        if (const std::optional<Lifetime> lifetime = records_[id].lifetime) {
+            builder_[id].first = lifetime->first;
+            builder_[id].last = std::max(lifetime->first, holds(id) ? builder_.lastStep() : lifetime->last);
         }
     }
 }
@@ -44,11 +45,11 @@ void Heap::close() {
 void Heap::take(BufferId holder, BufferId block, StepIndex step) {
     builder_[holder].arena = arena_;
     records_.resize(builder_.schedule().buffers.size());
-    records_[holder] = {Life{.first = step}, block};
+    records_[holder] = {Lifetime{.first = step}, block};
 }
 
 BufferId Heap::giveUp(BufferId holder, StepIndex step) {
-    records_[holder].life->last = step;
+    records_[holder].lifetime->last = step;
     return std::exchange(records_[holder].block, BufferId());
 }
 

@@ -1,12 +1,13 @@
 #pragma once
 
-#include "core/planning/lives.h"
+#include "core/planning/lifetimes.h"
 #include "core/planning/runtimes/schedule_builder.h"
 
 namespace arenascope::onert_micro {
 
 /// Records calls of malloc and free as the events of the arena `heap`. A buffer lives from its allocation to
-/// its release, whatever the steps do with it, so a list that frees too early shows as a use outside a life.
+/// its release, whatever the steps do with it, so a list that frees too early shows as a use outside a
+/// lifetime.
 class Heap {
 public:
     explicit Heap(ScheduleBuilder& builder);
@@ -15,7 +16,7 @@ public:
 
     void allocate(BufferId buffer, StepIndex step);
 
-    /// `output` goes on in the block of `input`, whose life ends.
+    /// `output` takes over the block of `input`, whose lifetime ends.
     void handOver(BufferId input, BufferId output, StepIndex step);
 
     /// Does nothing for a buffer that holds no block.
@@ -25,13 +26,13 @@ public:
         return records_.has(buffer) && records_[buffer].block.valid();
     }
 
-    /// Gives every buffer its life, once all steps are there. What is still held lives to the end.
+    /// Gives every buffer its lifetime, once all steps are there. What is still held lives to the end.
     void close();
 
 private:
     struct Record {
-        std::optional<Life> life;  ///< Nothing if it has never held a block.
-        BufferId block;            ///< While it holds one, the buffer that allocated it.
+        std::optional<Lifetime> lifetime;  ///< Nothing if it has never held a block.
+        BufferId block;                    ///< While it holds one, the buffer that allocated it.
     };
 
     void take(BufferId holder, BufferId block, StepIndex step);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/planning/buffer_lists.h"
-#include "core/planning/lives.h"
+#include "core/planning/lifetimes.h"
 
 namespace arenascope::onert_micro {
 namespace {
@@ -12,7 +12,7 @@ using PlacedBlock = Arena::MallocResult::Block;
 
 /// Looks, at the time when `placed` is allocated, for a lower hole that only records keep it out of.
 std::optional<Finding> splitHoleBelow(const PlacedBlock& placed, const Schedule& schedule,
-                                      const std::vector<PlacedBlock>& byOffset, const auto& lives) {
+                                      const std::vector<PlacedBlock>& byOffset, const auto& lifetimes) {
     const Buffer& tensor = schedule.buffers[placed.buffer];
     const Bytes withHeaders = tensor.size + schedule.arenas[tensor.arena].blockHeader * 2;
     Bytes holeStart;
@@ -20,7 +20,7 @@ std::optional<Finding> splitHoleBelow(const PlacedBlock& placed, const Schedule&
     Bytes largestPiece;
     std::vector<BufferId> records;
     for (const auto& [id, offset] : byOffset) {
-        const auto [first, last] = lives[id];
+        const auto [first, last] = lifetimes[id];
         if (first >= tensor.first || last < tensor.first || offset > placed.offset) {
             continue;
         }
@@ -163,12 +163,12 @@ void noteSplitHole(Schedule& schedule, ArenaIndex arena) {
     std::vector<PlacedBlock> bySize = byOffset;
     std::ranges::stable_sort(byOffset, {}, &PlacedBlock::offset);
     std::ranges::stable_sort(bySize, std::greater{}, sizeOfBlock);
-    const auto lives = livesOfRoots(schedule, rootsOf(schedule));
+    const auto lifetimes = lifetimesOfRoots(schedule, rootsOf(schedule));
     for (const PlacedBlock& block : std::span(bySize).first(std::min(bySize.size(), largestExamined))) {
         if (sizeOfBlock(block) * leastShareOfLargest <= sizeOfBlock(bySize.front())) {
             return;
         }
-        if (auto finding = splitHoleBelow(block, schedule, byOffset, lives)) {
+        if (auto finding = splitHoleBelow(block, schedule, byOffset, lifetimes)) {
             schedule.findings.push_back(std::move(*finding));
             return;
         }

@@ -37,7 +37,7 @@ std::int32_t rowsOf(const Tensor& tensor) {
     return tensor.shape.empty() ? 1 : tensor.shape.front();
 }
 
-Objection objectionToForward(const Operands& operands) {
+Refusal refusalOfForward(const Operands& operands) {
     const OpCode code = operands.op->code;
     if (!isOneOf(code, forwardCodes)) {
         return "has no kernel there";
@@ -60,7 +60,7 @@ Objection objectionToForward(const Operands& operands) {
     return std::nullopt;
 }
 
-Objection objectionToTensor(const Tensor& tensor) {
+Refusal refusalOfTensor(const Tensor& tensor) {
     if (tensor.rank() > highestRank) {
         return fmt::format("has more than {} dimensions", highestRank);
     }
@@ -79,7 +79,7 @@ Objection objectionToTensor(const Tensor& tensor) {
     return std::nullopt;
 }
 
-Objection objectionToBackward(const Operands& operands) {
+Refusal refusalOfBackward(const Operands& operands) {
     const Operator& op = *operands.op;
     if (!isOneOf(op.code, backwardCodes)) {
         return "has no backward kernel";
@@ -176,8 +176,8 @@ ScratchRequest gruHistoryOf(const Operands& operands) {
 }
 
 void addRefusals(Schedule& schedule) {
-    refuseOperators(schedule, objectionToForward);
-    refuseTensors(schedule, objectionToTensor);
+    refuseOperators(schedule, refusalOfForward);
+    refuseTensors(schedule, refusalOfTensor);
     constexpr std::size_t mostIds = std::numeric_limits<std::uint16_t>::max();
     for (const Graph& graph : schedule.model->graphs) {
         if (graph.tensors.size() > mostIds || graph.operators.size() > mostIds) {
@@ -222,7 +222,7 @@ void addTrainingRefusals(Schedule& schedule, const TrainedRange& range) {
         refuse(schedule,
                "the trained operators include no CONV_2D, FULLY_CONNECTED or GRU; raise --train-layers");
     }
-    refuseBackward(schedule, inRange, objectionToBackward);
+    refuseBackward(schedule, inRange, refusalOfBackward);
     addDoubts(schedule, range);
 }
 

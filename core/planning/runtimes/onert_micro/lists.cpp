@@ -18,7 +18,8 @@ constexpr std::size_t biasPosition = 2;
 struct Record {
     std::optional<std::int32_t> alloc;
     std::optional<std::int32_t> free;
-    bool pinned = false;  ///< Its next reader does not free it; the one after that does.
+    bool pinned =
+        false;  ///< If set, the next reader leaves the tensor allocated, and the reader after that frees it.
 };
 
 using Records = IndexedVector<TensorIndex, std::optional<Record>>;

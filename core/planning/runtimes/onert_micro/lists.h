@@ -21,7 +21,8 @@ struct TrainedRange {
 
     OperatorIndex first;
     TrainableOps config;  ///< If empty, every CONV_2D, FULLY_CONNECTED and GRU of the range is trained.
-    /// Asked for more layers than there are, the forward lists keep nothing, though the backward covers all.
+    /// If more layers are asked for than the model has, the forward lists keep no values, although the
+    /// backward pass covers all layers.
     bool overshoots = false;
 
     /// Nothing for an operator whose constants get no gradient.

@@ -40,7 +40,7 @@ std::int32_t RuntimeReplay::runUntilSteady() {
     for (std::int32_t runs = 0;; ++runs) {
         const Bytes top = heap_.malloc.top();
         run();
-        // The first run leaves buckets and moments behind, so it never stands for the later ones.
+        // The first run leaves hash buckets and Adam's moments on the heap, so later runs differ from it.
         if (heap_.malloc.hasFailed() || (runs > 0 && heap_.malloc.top() == top)) {
             return runs;
         }
@@ -156,7 +156,7 @@ void RuntimeReplay::runChildren(const Step& step) {
             runGraph(child);
             values_[layout_.calls[child].graph].releaseAll();
         }
-        // A loop's first round ever leaves buckets behind, so it does not stand for the next.
+        // A loop's very first round leaves hash buckets on the heap, so the next round differs from it.
         const bool isFirstEver = loopsRun_.insert(step.children.front()).second;
         const bool grew = heap_.malloc.top() != top;
         dependsOnRounds_ = dependsOnRounds_ || (grew && round > 0);

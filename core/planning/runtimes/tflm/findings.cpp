@@ -26,13 +26,13 @@ Finding findingFor(Outcome outcome, const std::string& sentence) {
     return refusalBy(Runtime::Tflm, sentence);
 }
 
-void reportComplaints(Schedule& schedule, const ModelNeeds& needs) {
+void reportKernelFaults(Schedule& schedule, const ModelNeeds& needs) {
     for (const Outcome outcome : {Outcome::Refused, Outcome::WrongResults, Outcome::FailedAssertion}) {
-        const auto objectionTo = [&](GraphIndex graph, OperatorIndex op) {
-            const std::optional<Complaint>& complaint = needs.graphs[graph].kernels[op].complaint;
-            return complaint && complaint->outcome == outcome ? Objection(complaint->text) : std::nullopt;
+        const auto refusalOf = [&](GraphIndex graph, OperatorIndex op) {
+            const std::optional<KernelFault>& fault = needs.graphs[graph].kernels[op].fault;
+            return fault && fault->outcome == outcome ? Refusal(fault->text) : std::nullopt;
         };
-        for (const std::string& sentence : objectionsToOperators(*needs.model, objectionTo)) {
+        for (const std::string& sentence : refusalsOfOperators(*needs.model, refusalOf)) {
             schedule.findings.push_back(findingFor(outcome, sentence));
         }
     }
@@ -45,7 +45,7 @@ bool hasSizeThere(ElementType type) {
     return std::ranges::count(sizeless, type) == 0;
 }
 
-Objection objectionToTensor(const Tensor& tensor) {
+Refusal refusalOfTensor(const Tensor& tensor) {
     if (!hasSizeThere(tensor.type)) {
         return fmt::format(
             "has the type {}, which TFLite Micro lacks; use float32, int8 or int4 weights, and "
@@ -58,10 +58,10 @@ Objection objectionToTensor(const Tensor& tensor) {
     return std::nullopt;
 }
 
-Objection objectionToIntermediates(const Operands& operands) {
+Refusal refusalOfIntermediates(const Operands& operands) {
     const auto holdsBytes = [](const Tensor* tensor) { return bytesOf(tensor) > 0_B; };
     return std::ranges::any_of(operands.intermediates, holdsBytes)
-               ? Objection("has an intermediate tensor that is not empty; give each the shape [0]")
+               ? Refusal("has an intermediate tensor that is not empty; give each the shape [0]")
                : std::nullopt;
 }
 
@@ -140,9 +140,9 @@ void addFindings(Schedule& schedule, const ModelNeeds& needs) {
                            "export that signature alone",
                            schedule.options.shapes.signature, schedule.entry));
     }
-    reportComplaints(schedule, needs);
-    refuseOperators(schedule, objectionToIntermediates);
-    refuseTensors(schedule, objectionToTensor);
+    reportKernelFaults(schedule, needs);
+    refuseOperators(schedule, refusalOfIntermediates);
+    refuseTensors(schedule, refusalOfTensor);
     reportBuffers(schedule, Level::Error, FindingKind::OverlookedConstants,
                   buffersWhere(schedule,
                                [&](BufferId id, const Buffer& buffer) {

@@ -169,7 +169,7 @@ private:
         }
         const std::int64_t first = logged.firstUsed - 1;
         const std::int64_t last = logged.lastUsed ? *logged.lastUsed - 1 : buffer.last.value;
-        // Inputs, variables and what an offline plan fixes have lives that the plan tells in its own way.
+        // Inputs, variables and what an offline plan fixes have lifetimes that the plan tells in its own way.
         const bool isPlain = buffer.first.valid() && buffer.storage == Storage::Transient && !buffer.pinned;
         if (isPlain && (first != buffer.first.value || last != buffer.last.value)) {
             return fmt::format("lives in steps {} to {} in the log, and {} to {} in the plan", first, last,

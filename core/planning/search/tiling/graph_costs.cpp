@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "core/planning/kernel_overlaps.h"
-#include "core/planning/lives.h"
+#include "core/planning/lifetimes.h"
 #include "core/planning/runtimes/tflm/allocations.h"
 #include "core/planning/search/tiling/copying_work.h"
 

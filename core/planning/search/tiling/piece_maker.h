@@ -4,8 +4,8 @@
 
 namespace arenascope::tiling {
 
-/// Adds calls to a StripGraph, keeps the lives of their pieces up to date, and makes views where the offsets
-/// are aligned.
+/// Adds calls to a StripGraph, keeps the lifetimes of their pieces up to date, and makes views where the
+/// offsets are aligned.
 class PieceMaker {
 public:
     PieceMaker(const Network& network, StripGraph& graph) : network_(network), graph_(graph) {}

@@ -6,7 +6,7 @@ StripBuilder::StripBuilder(const Network& network)
     : network_(network),
       maker_(network, graph_),
       turnOf_(network.layers.size()),
-      lives_(network.images.size()),
+      lifetimes_(network.images.size()),
       turns_(network.layers.size()),
       needed_(network.images.size()),
       current_(network.images.size()),
@@ -32,11 +32,11 @@ void StripBuilder::takeOrder(const Recipe& recipe) {
     }
     for (const TensorIndex tensor : headTensors_) {
         const Image& image = network_.images[tensor];
-        Range& life = lives_[tensor];
-        life.begin = image.producer.valid() ? turnOf_[image.producer] : -1;
-        life.end = image.isOutput ? turns : std::max(life.begin, 0);
+        Range& lifetime = lifetimes_[tensor];
+        lifetime.begin = image.producer.valid() ? turnOf_[image.producer] : -1;
+        lifetime.end = image.isOutput ? turns : std::max(lifetime.begin, 0);
         for (const LayerIndex reader : image.readers) {
-            life.end = std::max(life.end, turnOf_[reader]);
+            lifetime.end = std::max(lifetime.end, turnOf_[reader]);
         }
     }
 }
@@ -46,7 +46,7 @@ const Layer& StripBuilder::layerAt(std::int32_t turn) const {
 }
 
 bool StripBuilder::madeInSection(TensorIndex tensor) const {
-    return lives_[tensor].begin >= section_->turns.begin;
+    return lifetimes_[tensor].begin >= section_->turns.begin;
 }
 
 StripBuilder::Task& StripBuilder::task(std::int32_t strip, std::int32_t turn) {
@@ -61,7 +61,7 @@ StripGraph* StripBuilder::build(const Recipe& recipe, Range turns) {
     maker_.context = {};
     maker_.leastSplitGain = recipe.leastSplitGain;
     const auto aliveBefore = [&](TensorIndex tensor, std::int32_t turn) {
-        return lives_[tensor].begin < turn && turn <= lives_[tensor].end;
+        return lifetimes_[tensor].begin < turn && turn <= lifetimes_[tensor].end;
     };
     for (const TensorIndex tensor : headTensors_) {
         if (aliveBefore(tensor, turns.begin)) {
@@ -121,8 +121,8 @@ bool StripBuilder::addSection(const Section& section) {
             if (layerAt(turn).kind == Layer::Whole) {
                 return false;
             }
-            const Range life = lives_[layerAt(turn).outputs[0]];
-            turns_[turn].joined = life.end >= end || life.end == turn;
+            const Range lifetime = lifetimes_[layerAt(turn).outputs[0]];
+            turns_[turn].joined = lifetime.end >= end || lifetime.end == turn;
             shares_[turn].clear();
         }
     }

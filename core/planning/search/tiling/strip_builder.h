@@ -65,7 +65,7 @@ private:
     std::vector<LayerIndex> order_;
     IndexedVector<LayerIndex, std::int32_t> turnOf_;
     std::vector<TensorIndex> headTensors_;
-    IndexedVector<TensorIndex, Range> lives_;  ///< From the turn that makes it to the last that reads it.
+    IndexedVector<TensorIndex, Range> lifetimes_;  ///< From the turn that makes it to the last that reads it.
 
     std::vector<Task> tasks_;
     std::vector<Turn> turns_;

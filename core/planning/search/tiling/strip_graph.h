@@ -43,7 +43,7 @@ struct Call {
     StripRows rows;    ///< For Compute and Pad.
 };
 
-/// The graph that a recipe gives, with the lives of its tensors and with its views, but without offsets.
+/// The graph that a recipe gives, with the lifetimes of its tensors and with its views, but without offsets.
 struct StripGraph {
     IndexedVector<PieceIndex, Piece> pieces;
     std::vector<Call> calls;

@@ -97,7 +97,7 @@ private slots:
                 PackedOffsets told(problem.items.size(), Bytes(-1));
                 for (const Decision& decision : decisions) {
                     QVERIFY(decision.reason.ends_with('.'));
-                    for (const Decision::RejectedGap& gap : decision.rejected) {
+                    for (const RejectedGap<ItemIndex>& gap : decision.rejected) {
                         QVERIFY(gap.offset < decision.offset && told[gap.blocker] >= 0_B);
                     }
                     told[decision.item] = decision.offset;

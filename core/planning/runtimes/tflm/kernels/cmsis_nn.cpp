@@ -207,18 +207,18 @@ void checkDense(Preparation& kernel) {
                         otherKernels));
     }
     if (hasType(kernel.in(0), ElementType::Int16) && hasType(kernel.in(2), ElementType::Int32)) {
-        kernel.complain(Outcome::WrongResults,
-                        fmt::format("has an int32 bias, which CMSIS-NN's int16 kernel reads as int64; "
-                                    "convert with int64 biases, {}",
-                                    otherKernels));
+        kernel.reportFault(Outcome::WrongResults,
+                           fmt::format("has an int32 bias, which CMSIS-NN's int16 kernel reads as int64; "
+                                       "convert with int64 biases, {}",
+                                       otherKernels));
     }
     if (rankOf(kernel.out()) < 2 || rankOf(kernel.out()) > 4) {
-        kernel.complain(Outcome::FailedAssertion,
-                        "has an output with fewer than 2 or more than 4 dimensions");
+        kernel.reportFault(Outcome::FailedAssertion,
+                           "has an output with fewer than 2 or more than 4 dimensions");
     }
     // The kernel asserts that its request's index is at least 4, where it means the request's size.
     if (isPointwiseDense(kernel) && scalesOf(kernel.in(1)) <= 1 && kernel.earlierRequests < 4) {
-        kernel.complain(
+        kernel.reportFault(
             Outcome::FailedAssertion,
             "runs as a 1 × 1 convolution and makes one of the model's first four scratch requests");
     }
@@ -250,9 +250,10 @@ void checkTransposeConv(Preparation& kernel) {
     const Activation activation = kernel.options().activation;
     if (isQuantizedType(input) && activation != Activation::None &&
         !rangeClampsAlike(kernel.out(), activation)) {
-        kernel.complain(Outcome::WrongResults, fmt::format("has a fused activation, which CMSIS-NN's kernel "
-                                                           "leaves out; make that an operator of its own, {}",
-                                                           otherKernels));
+        kernel.reportFault(Outcome::WrongResults,
+                           fmt::format("has a fused activation, which CMSIS-NN's kernel "
+                                       "leaves out; make that an operator of its own, {}",
+                                       otherKernels));
     }
 }
 
@@ -267,10 +268,10 @@ void requireConstant(Preparation& kernel, std::span<const std::size_t> inputs) {
 
 void checkRank(Preparation& kernel, Outcome outcome) {
     if (std::max({rankOf(kernel.in(0)), rankOf(kernel.in(1)), rankOf(kernel.out())}) > 4) {
-        kernel.complain(outcome,
-                        fmt::format("has more than 4 dimensions, which CMSIS-NN's kernel cannot take; "
-                                    "reshape to 4 dimensions, {}",
-                                    otherKernels));
+        kernel.reportFault(outcome,
+                           fmt::format("has more than 4 dimensions, which CMSIS-NN's kernel cannot take; "
+                                       "reshape to 4 dimensions, {}",
+                                       otherKernels));
     }
 }
 

@@ -47,12 +47,12 @@ void Preparation::requestIfAny(Bytes bytes, const char* purpose) {
     }
 }
 
-void Preparation::complain(Outcome outcome, std::string text) {
+void Preparation::reportFault(Outcome outcome, std::string text) {
     if (!isInvoked && outcome != Outcome::Refused) {
         return;
     }
-    if (!needs.complaint || outcome < needs.complaint->outcome) {
-        needs.complaint = {outcome, std::move(text)};
+    if (!needs.fault || outcome < needs.fault->outcome) {
+        needs.fault = {outcome, std::move(text)};
     }
 }
 

@@ -9,7 +9,7 @@ namespace arenascope::tflm {
 /// What becomes of a model that a kernel is not made for, the gravest first.
 enum class Outcome : std::int8_t { Refused, WrongResults, FailedAssertion };
 
-struct Complaint {
+struct KernelFault {
     Outcome outcome = Outcome::Refused;
     std::string text;  ///< The end of a sentence about the operator: the cause, then the cure.
 };
@@ -29,7 +29,7 @@ struct KernelNeeds {
     std::vector<Claim> prepared;  ///< By its Prepare, in order.
     std::vector<ScratchRequest> scratch;
     Knowledge knowledge = Knowledge::Exact;
-    std::optional<Complaint> complaint;
+    std::optional<KernelFault> fault;
 };
 
 /// The operator that a kernel library is asked about, and the record of its answer. The rules of a library
@@ -63,9 +63,9 @@ public:
 
     void doubt(Knowledge knowledge) { needs.knowledge = std::max(needs.knowledge, knowledge); }
 
-    /// Only the gravest complaint is kept, and of equally grave ones the first.
-    void complain(Outcome outcome, std::string text);
-    void refuse(std::string text) { complain(Outcome::Refused, std::move(text)); }
+    /// Only the gravest fault is kept, and of equally grave ones the first.
+    void reportFault(Outcome outcome, std::string text);
+    void refuse(std::string text) { reportFault(Outcome::Refused, std::move(text)); }
 
     Operands operands;
     Device device;

@@ -147,7 +147,7 @@ void checkIgnored(Preparation& kernel) {
     const bool hasOwnActivations = kernel.code() == SVDF || kernel.code() == UNIDIRECTIONAL_SEQUENCE_LSTM;
     if (!hasOwnActivations &&
         (options.activation == Activation::Tanh || options.activation == Activation::SignBit)) {
-        kernel.complain(
+        kernel.reportFault(
             Outcome::WrongResults,
             "has a fused activation that is not a clamp, which its kernel leaves out; make that an "
             "operator of its own");
@@ -155,13 +155,13 @@ void checkIgnored(Preparation& kernel) {
     if (std::ranges::any_of(kernel.operands.inputs, [](const Tensor* input) {
             return isConstantThere(input) && input->encoded && !input->lookupTable;
         })) {
-        kernel.complain(
+        kernel.reportFault(
             Outcome::WrongResults,
             "has sparse or block-quantised weights, which its kernel reads as plain ones; convert "
             "without that encoding");
     }
     if (kernel.code() == FULLY_CONNECTED && options.weightsFormat != 0) {
-        kernel.complain(
+        kernel.reportFault(
             Outcome::WrongResults,
             "has shuffled weights, which its kernel reads as plain ones; convert without shuffling");
     }
@@ -179,7 +179,7 @@ void check(Preparation& kernel) {
     // CMSIS-NN has its own depthwise kernels for integers, which do not assert this.
     if (kernel.code() == DEPTHWISE_CONV_2D && kernel.in(2) == nullptr &&
         (kernel.device.kernels != KernelLibrary::CmsisNn || !isQuantizedType(kernel.in(0)))) {
-        kernel.complain(Outcome::FailedAssertion, "has no bias");
+        kernel.reportFault(Outcome::FailedAssertion, "has no bias");
     }
     if (std::ranges::any_of(kernel.operands.outputs, [](const Tensor* output) {
             return output != nullptr && !output->dynamic && output->elements() == 0;

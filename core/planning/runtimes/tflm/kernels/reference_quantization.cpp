@@ -73,7 +73,7 @@ void checkDenseScales(Preparation& kernel) {
                "has a bias whose scale is not the input's times the weights'");
     }
     if (firstZeroPoint(weights) != 0) {
-        kernel.complain(Outcome::FailedAssertion, "has weights whose zero point is not 0");
+        kernel.reportFault(Outcome::FailedAssertion, "has weights whose zero point is not 0");
     }
 }
 
@@ -133,7 +133,8 @@ void checkInt16(Preparation& kernel) {
         case SUB:
             if (firstZeroPoint(kernel.in(0)) != 0 || firstZeroPoint(kernel.in(1)) != 0 ||
                 firstZeroPoint(kernel.out()) != 0) {
-                kernel.complain(Outcome::FailedAssertion, "has an int16 operand whose zero point is not 0");
+                kernel.reportFault(Outcome::FailedAssertion,
+                                   "has an int16 operand whose zero point is not 0");
             }
             return;
         default: return;
@@ -149,9 +150,9 @@ void checkInt8AndInt16(Preparation& kernel, const Tensor* input) {
         case UNIDIRECTIONAL_SEQUENCE_LSTM:
             if (std::ranges::any_of(slots::lstmWeights,
                                     [&](std::size_t slot) { return scalesOf(kernel.in(slot)) > 1; })) {
-                kernel.complain(Outcome::WrongResults,
-                                "has per-channel weights, whose scales its kernel loses; convert with one "
-                                "scale for each matrix");
+                kernel.reportFault(Outcome::WrongResults,
+                                   "has per-channel weights, whose scales its kernel loses; convert with one "
+                                   "scale for each matrix");
             }
             return;
         case AVERAGE_POOL_2D:

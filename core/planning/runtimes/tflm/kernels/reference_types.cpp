@@ -183,7 +183,7 @@ void checkOtherOperandTypes(Preparation& kernel, ElementType input) {
         case TRANSPOSE_CONV:
             if (int16 &&
                 hasType(kernel.in(kernel.code() == TRANSPOSE_CONV ? slots::transposeConvBias : 2), i32)) {
-                kernel.complain(
+                kernel.reportFault(
                     Outcome::WrongResults,
                     "has an int32 bias, which its int16 kernel reads as int64; convert with int64 biases");
             }

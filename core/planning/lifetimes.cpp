@@ -1,4 +1,4 @@
-#include "core/planning/lives.h"
+#include "core/planning/lifetimes.h"
 
 #include <algorithm>
 
@@ -52,19 +52,19 @@ IndexedVector<BufferId, BufferId> rootsOf(const Schedule& schedule) {
     return roots;
 }
 
-IndexedVector<BufferId, Life> livesOfRoots(const Schedule& schedule,
-                                           const IndexedVector<BufferId, BufferId>& roots) {
-    IndexedVector<BufferId, Life> lives;
-    lives.reserve(schedule.buffers.size());
+IndexedVector<BufferId, Lifetime> lifetimesOfRoots(const Schedule& schedule,
+                                                   const IndexedVector<BufferId, BufferId>& roots) {
+    IndexedVector<BufferId, Lifetime> lifetimes;
+    lifetimes.reserve(schedule.buffers.size());
     for (const Buffer& buffer : schedule.buffers) {
-        lives.add({buffer.first, buffer.last});
+        lifetimes.add({buffer.first, buffer.last});
     }
     for (const BufferId id : schedule.buffers.indexes()) {
-        Life& life = lives[roots[id]];
-        life = {std::min(life.first, schedule.buffers[id].first),
-                std::max(life.last, schedule.buffers[id].last)};
+        Lifetime& lifetime = lifetimes[roots[id]];
+        lifetime = {std::min(lifetime.first, schedule.buffers[id].first),
+                    std::max(lifetime.last, schedule.buffers[id].last)};
     }
-    return lives;
+    return lifetimes;
 }
 
 StepIndex endOfCall(const Schedule& schedule, StepIndex step) {
@@ -75,9 +75,9 @@ StepIndex endOfCall(const Schedule& schedule, StepIndex step) {
     return end;
 }
 
-Lives::Lives(const Schedule& schedule)
+Lifetimes::Lifetimes(const Schedule& schedule)
     : roots(rootsOf(schedule)),
-      ofRoots(livesOfRoots(schedule, roots)),
+      ofRoots(lifetimesOfRoots(schedule, roots)),
       neededUntil(lastNeeds(schedule)),
       rootNeededUntil(roots.size()) {
     for (const BufferId id : roots.indexes()) {

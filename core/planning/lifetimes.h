@@ -4,7 +4,7 @@
 
 namespace arenascope {
 
-struct Life {
+struct Lifetime {
     StepIndex first;
     StepIndex last;
 };
@@ -13,18 +13,18 @@ struct Life {
 IndexedVector<BufferId, BufferId> rootsOf(const Schedule& schedule);
 
 /// For a root, the steps in which it or one of its aliases is alive.
-IndexedVector<BufferId, Life> livesOfRoots(const Schedule& schedule,
-                                           const IndexedVector<BufferId, BufferId>& roots);
+IndexedVector<BufferId, Lifetime> lifetimesOfRoots(const Schedule& schedule,
+                                                   const IndexedVector<BufferId, BufferId>& roots);
 
 /// The last step of the subgraphs that `step` calls, or `step` itself.
 StepIndex endOfCall(const Schedule& schedule, StepIndex step);
 
 /// What the parts of the checker ask about each buffer, worked out once.
-struct Lives {
-    explicit Lives(const Schedule& schedule);
+struct Lifetimes {
+    explicit Lifetimes(const Schedule& schedule);
 
     IndexedVector<BufferId, BufferId> roots;
-    IndexedVector<BufferId, Life> ofRoots;
+    IndexedVector<BufferId, Lifetime> ofRoots;
 
     /// The last step that needs the buffer; -1 if none does. What is needed after a routine has ended (its
     /// results, kept inputs, carried state) is needed until one step past it.

@@ -28,7 +28,7 @@ constexpr std::array trainableCodes{
     RELU6, RESHAPE, SOFTMAX, SUB};
 // clang-format on
 
-Objection objectionToOperator(const Operands& operands) {
+Refusal refusalOfOperator(const Operands& operands) {
     const OpCode code = operands.op->code;
     if (!isOneOf(code, loadableCodes)) {
         return "is unknown to its loader";
@@ -52,7 +52,7 @@ Objection objectionToOperator(const Operands& operands) {
     return std::nullopt;
 }
 
-Objection objectionToTensor(const Tensor& tensor) {
+Refusal refusalOfTensor(const Tensor& tensor) {
     using enum ElementType;
     constexpr std::array unknownTypes{String, Complex64, Float64, Complex128,
                                       UInt64, Resource,  Variant, UInt16};
@@ -62,7 +62,7 @@ Objection objectionToTensor(const Tensor& tensor) {
     return std::nullopt;
 }
 
-Objection objectionToTraining(const Operands& operands) {
+Refusal refusalOfTraining(const Operands& operands) {
     const Operator& op = *operands.op;
     if (!isOneOf(op.code, trainableCodes)) {
         return "has no training form, and even a frozen operator needs one; try --runtime ideal";
@@ -85,7 +85,7 @@ Objection objectionToTraining(const Operands& operands) {
     return std::nullopt;
 }
 
-Objection objectionToBackward(const Operands& operands) {
+Refusal refusalOfBackward(const Operands& operands) {
     const Operator& op = *operands.op;
     if (op.code == DIV) {
         return "has no backward kernel";
@@ -112,8 +112,8 @@ bool asksForSparseLoss(const Model& model) {
 }  // namespace
 
 void addRefusals(Schedule& schedule) {
-    refuseOperators(schedule, objectionToOperator);
-    refuseTensors(schedule, objectionToTensor);
+    refuseOperators(schedule, refusalOfOperator);
+    refuseTensors(schedule, refusalOfTensor);
     if (const auto unnamed = firstUnnamedTensor(*schedule.model)) {
         refuse(schedule, fmt::format("tensor {} of subgraph {} has no name, which crashes its loader",
                                      unnamed->second, unnamed->first));
@@ -132,14 +132,14 @@ void addTrainingRefusals(Schedule& schedule, const TrainingGraph& training) {
     if (training.graph.outputs.size() > 1) {
         refuse(schedule, "training takes models with one output only");
     }
-    refuseOperators(schedule, objectionToTraining);
+    refuseOperators(schedule, refusalOfTraining);
     std::vector<OperatorIndex> backward;
     for (const BackwardOperator& step : training.backward) {
         if (step.op != training.lossOperator) {
             backward.push_back(step.op);
         }
     }
-    refuseBackward(schedule, backward, objectionToBackward);
+    refuseBackward(schedule, backward, refusalOfBackward);
 }
 
 }  // namespace arenascope::onert
