@@ -4,8 +4,7 @@ find_package(fmt REQUIRED)
 add_executable(arenascope)
 arenascope_sources(arenascope GLOB commands/*.cpp)
 target_sources(arenascope PRIVATE main.cpp)
-target_compile_definitions(arenascope PRIVATE ARENASCOPE_VERSION="${PROJECT_VERSION}"
-                           ARENASCOPE_GUI=$<BOOL:${ARENASCOPE_GUI}>)
+target_compile_definitions(arenascope PRIVATE ARENASCOPE_GUI=$<BOOL:${ARENASCOPE_GUI}>)
 target_compile_options(arenascope PRIVATE $<$<CONFIG:Quick>:-O0>)
 target_link_libraries(arenascope PRIVATE arenascope::core CLI11::CLI11 fmt::fmt)
 

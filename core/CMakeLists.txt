@@ -39,6 +39,8 @@ set_source_files_properties(${planning} PROPERTIES UNITY_GROUP core_planning)
 # This keeps FlexBuffers to its headers, so that programs that use our library need not link libflatbuffers.
 set_source_files_properties(ir/custom_options.cpp PROPERTIES COMPILE_DEFINITIONS FLATBUFFERS_LOCALE_INDEPENDENT=0
                             SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS ARENASCOPE_VERSION="${PROJECT_VERSION}"
+                            SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 set(schema ${PROJECT_SOURCE_DIR}/resources/schema/model.fbs)
 add_custom_command(OUTPUT generated/model_generated.h DEPENDS ${schema}
                    COMMAND flatbuffers::flatc --cpp --cpp-std c++17 -o generated ${schema})

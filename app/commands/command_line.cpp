@@ -4,6 +4,7 @@
 
 #include "app/commands/process_guards.h"
 #include "core/base/error.h"
+#include "core/base/version.h"
 
 namespace arenascope {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 ExitStatus parseAndRun(int argc, const char* const* argv) {
     CLI::App program("Shows how much memory a neural network needs on a small device, and why.",
                      "arenascope");
-    program.set_version_flag("--version", "arenascope " ARENASCOPE_VERSION);
+    program.set_version_flag("--version", fmt::format("arenascope {}", programVersion()));
     program.require_subcommand(0, 1);
     std::vector<CommandEntry> entries = CommandEntry::all();
     std::ranges::sort(entries, {}, &CommandEntry::name);

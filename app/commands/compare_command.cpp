@@ -2,7 +2,11 @@
 
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
+#include "app/commands/progress.h"
+#include "core/formats/origin.h"
 #include "core/reports/firmware/firmware_comparison_report.h"
+#include "core/reports/html_page.h"
+#include "core/reports/provenance.h"
 #include "core/reports/survey_report.h"
 #include "core/workflows/compare.h"
 #include "core/workflows/firmware/open_firmware.h"
@@ -26,7 +30,8 @@ public:
             "--max-flash-growth", "SIZE|N%", [this](const std::string& text) { flashLimit_.emplace(text); },
             "The same for the flash that the models take");
         declarePlannerCommand(flags, command_);
-        flags.outputs("-o,--output", outputs_, "Write the result as .json, .md or .txt; may be repeated");
+        flags.outputs("-o,--output", outputs_,
+                      "Write the result as .json, .html, .md or .txt; may be repeated");
         declarePlanFlags(flags, options_);
     }
 
@@ -35,8 +40,8 @@ public:
         require(!flashLimit_ || !others_.empty(), "--max-flash-growth needs a BASE to compare with");
         for (const Path& output : outputs_) {
             const std::string extension = extensionOf(output);
-            require(extension == ".json" || extension == ".md" || extension == ".txt",
-                    "{}: a comparison is written as .json, .md or .txt", output.string());
+            require(extension == ".json" || isPageFile(output),
+                    "{}: a comparison is written as .json, .html, .md or .txt", output.string());
         }
         const std::string failure = others_.empty() ? survey() : compare();
         if (!failure.empty()) {
@@ -50,7 +55,8 @@ private:
 
     [[nodiscard]] std::string survey() const {
         require(!isFirmware({input_}), "{}: a firmware needs a BASE to compare with", input_.string());
-        const Survey survey = surveyFile(input_, options_, command_);
+        const Survey survey =
+            withProgress("Planning", [&] { return surveyFile(input_, options_, command_); });
         publish(surveyPage(survey), surveyJson(survey));
         const auto fits = [](const SurveyRow& row) { return !row.verdict || row.verdict->fit == Fit::Fits; };
         return std::ranges::any_of(survey.rows, fits) ? "" : "no plan fits the budget";
@@ -62,10 +68,12 @@ private:
         const Path& base = others_.back();
         if (isFirmware(files) || isFirmware({base})) {
             require(!command_, "--planner-command takes one model");
-            const FirmwareComparison comparison = compareFirmwareFiles(files, base, options_);
+            const FirmwareComparison comparison =
+                withProgress("Planning", [&] { return compareFirmwareFiles(files, base, options_); });
             return conclude(comparison, comparison.flash, comparison.after.verdict);
         }
-        const Comparison comparison = compareFiles(input_, base, options_, command_);
+        const Comparison comparison =
+            withProgress("Planning", [&] { return compareFiles(input_, base, options_, command_); });
         // A plan of an earlier release knows only its model's constants, which are less than its file.
         const Schedule& before = comparison.before->schedule;
         require(!flashLimit_ || before.model || before.origin.fileBytes > 0_B,
@@ -85,12 +93,17 @@ private:
     }
 
     void publish(const Page& page, const std::string& json) const {
-        const std::string text = pageAsText(page);
         for (const Path& output : outputs_) {
-            const std::string extension = extensionOf(output);
-            writeFile(output, extension == ".json" ? json : extension == ".md" ? pageAsMarkdown(page) : text);
+            writeFile(output, isPageFile(output) ? pageFile(withProvenance(page), output) : json);
         }
-        fmt::print("{}", text);
+        fmt::print("{}", pageAsText(page));
+    }
+
+    [[nodiscard]] Page withProvenance(Page page) const {
+        std::vector<Origin> files{originOfFile(input_)};
+        std::ranges::transform(others_, std::back_inserter(files), originOfFile);
+        page.sections.push_back(provenanceSection("compare", files, options_));
+        return page;
     }
 
     Path input_;

@@ -2,6 +2,7 @@
 
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
+#include "app/commands/progress.h"
 #include "core/formats/training_config.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/options/option_flags.h"
@@ -21,7 +22,7 @@ Page verdictPage(const Plan& plan) {
     PageSection notes = assumptionsSection(plan);
     for (const Finding& finding : plan.findings) {
         if (finding.level == Level::Error || finding.kind == FindingKind::Overlap ||
-            finding.kind == FindingKind::Resized) {
+            finding.kind == FindingKind::Resized || finding.kind == FindingKind::WhatIf) {
             notes.lines.push_back(fmt::format("{}: {}", nameOf(finding.level), finding.message));
         }
     }
@@ -54,7 +55,8 @@ public:
         if (!config_.empty()) {
             requireTrainingConfig(*model, options_);
         }
-        const Remedies remedies = findRemedies(model, options_);
+        const Remedies remedies =
+            withProgress("Trying ways to fit", [&] { return findRemedies(model, options_); });
         fmt::print("{}", pageAsText(verdictPage(*remedies.plan)));
         printRemedies(remedies);
         if (!config_.empty()) {
@@ -66,15 +68,19 @@ public:
 private:
     [[nodiscard]] ExitStatus fitTogether() const {
         require(config_.empty(), "a config file for training is written for one model");
-        const FirmwareFit fit = fitFirmware(loadModels(files_), options_);
+        const FirmwareFit fit =
+            withProgress("Trying ways to fit", [&] { return fitFirmware(loadModels(files_), options_); });
         fmt::print("{}", pageAsText(firmwareFitPage(fit, files_)));
         return failureOf(fit.given, false).empty() ? ExitStatus::Done : ExitStatus::CheckFailed;
     }
 
     void printRemedy(std::size_t number, const Remedy& remedy) const {
         fmt::print("{:>3}. {}: {}{}\n     {}; {}\n     {}\n", number, remedy.title,
-                   exactSize(remedy.requiredBytes), remedy.estimated ? ", estimate" : "", remedy.cost,
-                   remedy.stockRuntime ? "works on the stock runtime" : "not on a stock runtime",
+                   exactSize(remedy.requiredBytes),
+                   remedy.undecided   ? ", undecided"
+                   : remedy.estimated ? ", estimate"
+                                      : "",
+                   remedy.cost, remedy.stockRuntime ? "works on the stock runtime" : "not on a stock runtime",
                    commandOf(remedy, input_));
     }
 
@@ -82,15 +88,14 @@ private:
         for (std::size_t rank = 0; rank < remedies.ranked.size(); ++rank) {
             const Remedy& remedy = remedies.ranked[rank];
             if (rank == 0 || remedy.fits != remedies.ranked[rank - 1].fits) {
-                fmt::print("\n{}\n",
-                           remedy.fits ? "Ways to fit, the least costly first" : "Smaller, but no fit");
+                fmt::print("\n{}\n", remedy.fits        ? "Ways to fit, the least costly first"
+                                     : remedy.undecided ? "Smaller, but not sure to fit"
+                                                        : "Smaller, but no fit");
             }
             printRemedy(rank + 1, remedy);
         }
         if (remedies.floor) {
-            fmt::print("\n{} {}\n",
-                       remedies.floor->plan->hasUnknownSizes ? "Nothing is sure to fit." : "Nothing fits.",
-                       printable(remedies.floor->explanation));
+            fmt::print("\n{} {}\n", remedies.conclusion(), printable(remedies.floor->explanation));
         }
         if (!remedies.inTheory.empty()) {
             fmt::print("\nIn theory only, since no runtime ships with these rules\n");

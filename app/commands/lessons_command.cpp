@@ -37,13 +37,7 @@ public:
 private:
     void exportHandouts(const std::vector<Lesson>& lessons) const {
         const HeadlessFonts fonts;
-        std::map<Path, std::string> pages{{folder_ / "answer-key.html", answerKey(lessons)}};
-        for (const Lesson& lesson : lessons) {
-            const Path output = folder_ / lesson.source.filename().replace_extension(".html");
-            requireNotInput(output, lesson.source);
-            require(pages.emplace(output, lessonHandout(lesson)).second, "{}: two pages would have this name",
-                    output.string());
-        }
+        const std::map<Path, std::string> pages = handoutFiles(lessons, folder_);
         makeOutputFolder(folder_);
         for (const auto& [output, html] : pages) {
             writeFile(output, html);

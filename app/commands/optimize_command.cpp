@@ -2,6 +2,7 @@
 
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
+#include "app/commands/progress.h"
 #include "app/commands/tiling_output.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/kernel_overlaps.h"
@@ -110,16 +111,7 @@ public:
                 selfTestFile_.string());
         require(tiles_ || !mostExtraWork_, "--max-extra-work goes with --tile");
 
-        if (tiles_) {
-            front_ = searchTilingFront(
-                model, options_, {.mostExtraWork = mostExtraWork_.value_or(TileOptions().mostExtraWork)},
-                progressOnTerminal());
-        }
-        Optimization result =
-            front_ ? verifiedTiling(*front_, front_->chosen) : optimizeModel(model, options_);
-        if (strips_) {
-            result = stripped(std::move(result));
-        }
+        const Optimization result = optimized(model);
         const auto selfTest =
             selfTestFile_.empty() ? std::nullopt : std::optional(selfTestOf(model, options_));
         const ConstData bytes = result.model->file.bytes;
@@ -140,6 +132,19 @@ public:
     }
 
 private:
+    Optimization optimized(const ModelPtr& model) {
+        Progress progress("Optimizing");
+        if (tiles_) {
+            front_ = searchTilingFront(
+                model, options_, {.mostExtraWork = mostExtraWork_.value_or(TileOptions().mostExtraWork)},
+                [&](double done) { progress.updateShare(done); });
+            progress.update("running both models");
+        }
+        Optimization result =
+            front_ ? verifiedTiling(*front_, front_->chosen) : optimizeModel(model, options_);
+        return strips_ ? stripped(std::move(result)) : result;
+    }
+
     void writeSelfTest(const SelfTest& test) const {
         writeFile(selfTestFile_, cSelfTestSource(test, selfTestFile_));
         fmt::print("Wrote a self-test to {}\n", selfTestFile_.string());

@@ -3,8 +3,10 @@
 
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
+#include "app/commands/progress.h"
 #include "core/formats/arena_csv.h"
 #include "core/reports/firmware/firmware_report.h"
+#include "core/reports/remedies_section.h"
 #include "core/reports/summary.h"
 #include "core/reports/text_report.h"
 #include "core/workflows/firmware/open_firmware.h"
@@ -38,7 +40,7 @@ bool isArenaCsv(const Path& file) {
 std::string reportContent(const OpenedPlan& opened, const Path& file) {
 #if ARENASCOPE_GUI
     if (isDrawnReport(file)) {
-        return drawnReport(*opened.plan, extensionOf(file));
+        return drawnReport(*opened.plan, extensionOf(file), remediesToReport(*opened.plan, opened.model));
     }
 #endif
     return textReport(*opened.plan, file, opened.model);
@@ -76,7 +78,7 @@ private:
         require(!command_ || offsets_.empty(), "give either --offsets or --planner-command, not both");
         require(arena_.empty() || !offsets_.empty() || std::ranges::any_of(outputs_, isArenaCsv),
                 "--arena goes with --offsets, or with a {} report", arenaCsvSuffix);
-        OpenedPlan opened = openPlan(input_, options_);
+        OpenedPlan opened = withProgress("Planning", [&] { return openPlan(input_, options_); });
         if (command_) {
             opened.plan = withPlanner(*opened.plan, *command_);
         } else if (!offsets_.empty()) {
@@ -84,6 +86,7 @@ private:
         }
         const Schedule& schedule = opened.plan->schedule;
         for (const Path& output : outputs_) {
+            const Progress progress("Making " + printable(output.filename().string()));
             writeFile(output, isArenaCsv(output) ? arenaCsv(schedule, plannedArenaNamed(schedule, arena_))
                                                  : reportContent(opened, output));
         }
@@ -97,7 +100,8 @@ private:
     void planTogether() const {
         require(!command_ && offsets_.empty() && arena_.empty(),
                 "--offsets, --arena and --planner-command take one model");
-        const auto [firmware, models] = openFirmware(files_, options_);
+        const auto [firmware, models] =
+            withProgress("Planning", [&] { return openFirmware(files_, options_); });
         for (const Path& output : outputs_) {
             writeFile(output, firmwareReport(firmware, output));
         }

@@ -1,20 +1,8 @@
 #include "app/commands/tiling_output.h"
 
-#include <unistd.h>
-
 #include "core/base/text.h"
 
 namespace arenascope {
-
-TilingProgress progressOnTerminal() {
-    if (isatty(STDERR_FILENO) == 0) {
-        return {};
-    }
-    return [](double done) {
-        const std::string line = done < 1 ? fmt::format("Searching for a tiling: {:.0f} %", 100 * done) : "";
-        fmt::print(stderr, "\r{:<30}\r", line);
-    };
-}
 
 void printTilingNotes(const TilingFront& front) {
     const TilingPoint& chosen = front.points[front.chosen];

@@ -1,10 +1,10 @@
-#include <csignal>
 #include <fmt/format.h>
 #include <set>
 #include <unistd.h>
 
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
+#include "app/commands/stop_signals.h"
 #include "app/commands/training_report.h"
 #include "core/base/numbers.h"
 #include "core/formats/npy.h"
@@ -18,29 +18,6 @@
 
 namespace arenascope {
 namespace {
-
-/// Ctrl-C, `kill`, and the closing of the terminal.
-constexpr std::array stoppingSignals{SIGINT, SIGTERM, SIGHUP};
-
-volatile std::sig_atomic_t stoppingSignal = 0;
-
-/// The first signal lets the step finish. A second Ctrl-C ends the program at once; the other signals often
-/// come twice by themselves.
-void noteStoppingSignal(int number) {
-    stoppingSignal = number;
-    if (number == SIGINT) {
-        std::signal(number, SIG_DFL);
-    }
-}
-
-void catchStoppingSignals() {
-    for (const int number : stoppingSignals) {
-        // Under nohup a hang-up is ignored, and should stay so.
-        if (std::signal(number, noteStoppingSignal) == SIG_IGN && number == SIGHUP) {
-            std::signal(number, SIG_IGN);
-        }
-    }
-}
 
 class TrainCommand : public Command {
 public:
@@ -190,30 +167,27 @@ private:
         const auto checkpoint = [&] {
             return checkpointFile(execution, execution.stepsTrained() / data.stepsPerEpoch());
         };
+        std::optional<StopSignals> signals;
         if (!checkpoint_.empty()) {
             checkpoint();  // Fails early, if ever.
-            catchStoppingSignals();
+            signals.emplace();
         }
         TrainingReport report(run.steps, data.stepsPerEpoch());
-        std::stop_source stop;
         const auto afterStep = [&](const TrainingProgress& progress) {
             // After a hang-up there is no terminal to report to.
-            if (stoppingSignal != 0) {
-                stop.request_stop();
-            } else {
+            if (StopSignals::received() == 0) {
                 report.add(progress);
             }
         };
-        trainOn(execution, data, run, afterStep, stop.get_token());
+        trainOn(execution, data, run, afterStep, StopSignals::token());
         if (!checkpoint_.empty()) {
             writeFile(checkpoint_, checkpoint());
         }
-        if (stop.stop_requested()) {
+        if (StopSignals::received() != 0) {
             const std::string advice = fmt::format("Stopped after step {}; go on with --resume {}\n",
                                                    execution.stepsTrained(), printable(checkpoint_.string()));
             std::fputs(advice.c_str(), stderr);
-            std::signal(stoppingSignal, SIG_DFL);
-            std::raise(stoppingSignal);
+            StopSignals::endProgram();
         }
         return report;
     }

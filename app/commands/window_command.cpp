@@ -5,7 +5,9 @@
 #include "app/document/data_folder.h"
 #include "app/window/launch.h"
 #include "core/base/numbers.h"
+#include "core/reports/firmware/firmware_report.h"
 #include "core/reports/summary.h"
+#include "core/workflows/firmware/open_firmware.h"
 #include "core/workflows/open_plan.h"
 
 namespace arenascope {
@@ -21,6 +23,8 @@ public:
     explicit WindowCommand(Flags& flags) {
         flags.input("FILE", request_.file,
                     "A model, a saved plan (.json) or a list of buffers (.csv) to show in the window");
+        flags.inputs("MODEL", request_.furtherModels, "Further models of the same firmware");
+        declarePlannerCommand(flags, request_.planner);
         flags.count("--step", request_.step, 0, "Run up to this step");
         flags.value(
             "--select", "KEY", [this](const std::string& key) { request_.select = key; },
@@ -48,7 +52,9 @@ public:
 
     ExitStatus run() override {
         request_.boardTable = *boardTable_;
-        const bool namesPlace = request_.step || !request_.select.empty() || !request_.view.empty();
+        require(!request_.planner || request_.furtherModels.empty(), "--planner-command takes one model");
+        const bool namesPlace =
+            request_.planner || request_.step || !request_.select.empty() || !request_.view.empty();
         require(!request_.file.empty() || (!namesPlace && request_.options == PlanOptions{}),
                 "these options need a file to open");
         require(request_.lesson.empty() || request_.file.empty(),
@@ -75,11 +81,21 @@ public:
         }
 #endif
         require(!request_.file.empty(), "name a model or a command; --help lists them");
-        fmt::print("{}", planSummary(*openPlan(request_.file, request_.options).plan));
+        fmt::print("{}", summary());
         return ExitStatus::Done;
     }
 
 private:
+    [[nodiscard]] std::string summary() const {
+        std::vector<Path> files = request_.furtherModels;
+        files.insert(files.begin(), request_.file);
+        if (isFirmware(files)) {
+            return pageAsText(firmwarePage(openFirmware(files, request_.options).firmware));
+        }
+        const PlanPtr plan = openPlan(request_.file, request_.options).plan;
+        return planSummary(request_.planner ? *withPlanner(*plan, *request_.planner) : *plan);
+    }
+
     void readSize(const std::string& text) {
         constexpr std::int32_t largestSide = 8192;
         const std::size_t cross = lowerCase(text).find('x');
@@ -92,7 +108,7 @@ private:
     }
 
     std::shared_ptr<const Path> boardTable_;
-    WindowRequest request_{.version = ARENASCOPE_VERSION};
+    WindowRequest request_;
 };
 
 const CommandEntry windowEntry("", "", makeCommand<WindowCommand>);

@@ -10,6 +10,7 @@
 #include "core/planning/options/option_changes.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
+#include "core/workflows/firmware/open_firmware.h"
 #include "core/workflows/open_plan.h"
 #include "core/workflows/verify.h"
 
@@ -43,6 +44,12 @@ PlanPtr Document::read(State& state, const Path& path, const PlanOptions& option
                        const std::stop_token& stop) {
     const Path file = std::filesystem::is_directory(path) ? modelInPackage(path) : path;
     state = {.path = std::filesystem::absolute(file), .options = options};
+    if (isFirmware({file})) {
+        const Firmware firmware = openFirmware({file}, options).firmware;
+        state.options = firmware.options;
+        state.isSavedFirmware = true;
+        return firmware.plans[firmware.decidingModel()];
+    }
     if (sourceKindOf(file) != SourceKind::Model) {
         PlanPtr plan = openPlan(file, options).plan;
         state.options = plan->schedule.options;
@@ -124,6 +131,13 @@ void Document::placeWith(Planner planner) {
         PlanOptions before = std::exchange(state.options, options);
         before.runtime.planner = state.scene->plan->schedule.options.runtime.planner;  // None after a drag.
         return withOptions({state.scene->plan, state.model}, before, options, stop);
+    });
+}
+
+void Document::placeWith(const PlannerCommand& command) {
+    change("Running your planner", History::Add, [command](State& state, const std::stop_token& stop) {
+        state.placedByHand = true;
+        return withPlanner(*state.scene->plan, command, stop);
     });
 }
 

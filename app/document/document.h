@@ -5,6 +5,7 @@
 #include "app/document/runner.h"
 #include "app/document/timeline_scene.h"
 #include "core/devices/boards.h"
+#include "core/workflows/own_planner.h"
 
 namespace arenascope {
 
@@ -30,6 +31,9 @@ public:
     /// Null while nothing is open.
     [[nodiscard]] PlanPtr plan() const { return state_.scene ? state_.scene->plan : nullptr; }
     [[nodiscard]] const ScenePtr& scene() const { return state_.scene; }
+
+    /// The file holds several models. The plan on show is that of the one which sets the size.
+    [[nodiscard]] bool isSavedFirmware() const { return state_.isSavedFirmware; }
 
     /// The offsets are the user's or a saved plan's, and no longer the planner's.
     [[nodiscard]] bool placedByHand() const { return state_.placedByHand; }
@@ -69,6 +73,9 @@ public:
     /// Also where that planner was chosen already, and a buffer has been moved since.
     void placeWith(Planner planner);
 
+    /// Lets a program of the user's own place the buffers.
+    void placeWith(const PlannerCommand& command);
+
     /// Shows `model` in the place of the file's own.
     void useModel(const ModelPtr& model, const PlanOptions& options);
 
@@ -107,6 +114,7 @@ private:
         ScenePtr scene;
         bool placedByHand = false;
         ModelPtr original;
+        bool isSavedFirmware = false;
     };
     enum class History : std::int8_t { Add, Clear };
 

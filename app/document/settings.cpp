@@ -52,6 +52,14 @@ void Settings::setDevice(const PlanOptions& options) {
     }
 }
 
+bool Settings::hasFinished(const Path& lesson) const {
+    return value("finishedLessons/" + QString::fromStdString(lesson.stem().string())).toBool();
+}
+
+void Settings::noteFinished(const Path& lesson) {
+    setValue("finishedLessons/" + QString::fromStdString(lesson.stem().string()), true);
+}
+
 Theme Settings::theme() const {
     Theme theme = value("dark").toBool() ? darkTheme() : lightTheme();
     theme.scale = std::clamp(value("scale", 1.0).toDouble(), smallestScale, largestScale);

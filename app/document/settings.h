@@ -25,6 +25,10 @@ public:
     [[nodiscard]] Path boardTable() const { return value("boardTable").toString().toStdString(); }
     void setBoardTable(const Path& table) { setValue("boardTable", QString::fromStdString(table.string())); }
 
+    /// For the lessons that come with the program, which are known by their files' names.
+    [[nodiscard]] bool hasFinished(const Path& lesson) const;
+    void noteFinished(const Path& lesson);
+
     [[nodiscard]] Theme theme() const;
     void setTheme(const Theme& theme);
 };

@@ -19,7 +19,7 @@ QString factsOf(const Document& document) {
                                                                                            : "")};
     if (const ModelPtr& model = document.model()) {
         facts << qText(counted(std::ssize(model->graphs[plan->schedule.entry].operators), "operator"))
-              << sizeText(Bytes(model->file.bytes.size())) + " of flash";
+              << sizeText(plan->schedule.model->fileBytes()) + " of flash";
     }
     facts << qText(counted(std::ssize(plan->schedule.buffers), "buffer"));
     if (document.placedByHand()) {

@@ -1,113 +1,122 @@
 #include "app/lessons/handout.h"
 
-#include <QBuffer>
-#include <QSvgGenerator>
-
+#include "app/lessons/handout_figures.h"
+#include "app/lessons/lesson_text.h"
 #include "app/lessons/solution.h"
-#include "app/views/timeline_painter.h"
 #include "core/base/embedded.h"
-#include "core/formats/origin.h"
-#include "core/reports/plan_sections.h"
+#include "core/planning/options/option.h"
+#include "core/reports/page.h"
 #include "core/workflows/open_plan.h"
 
 namespace arenascope {
 namespace {
 
 std::string handoutPage(const std::string& title, const std::string& subtitle, const std::string& body) {
-    return fmt::format(fmt::runtime(embeddedText("handout.html")), fmt::arg("title", htmlEscaped(title)),
-                       fmt::arg("subtitle", htmlEscaped(subtitle)),
-                       fmt::arg("style", embeddedText("report.css")), fmt::arg("body", body));
-}
-
-std::string handoutFigure(const PlanPtr& plan, const TimelineOverlay& overlay = {}) {
-    constexpr QRect area(0, 0, 860, 400);
-    QBuffer file;
-    {
-        QSvgGenerator svg;
-        svg.setOutputDevice(&file);
-        svg.setViewBox(area);
-        svg.setResolution(96);
-        QPainter painter(&svg);
-        painter.fillRect(area, lightTheme().page);
-        const TimelineScene scene(plan);
-        paintTimeline(painter, lightTheme(), TimeAxisLayout(area, scene), scene, scene.bounds, overlay);
-    }
     return fmt::format(
-        "<figure><img alt=\"The timeline\" src=\"data:image/svg+xml;base64,{}\">"
-        "<figcaption class=\"quiet\">{}: {}</figcaption></figure>\n",
-        file.data().toBase64().toStdString(), htmlEscaped(originName(plan->schedule)),
-        htmlEscaped(setupText(plan->schedule.options)));
+        fmt::runtime(embeddedText("handout.html")), fmt::arg("title", htmlEscaped(title)),
+        fmt::arg("subtitle", htmlEscaped(subtitle)),
+        fmt::arg("style", fmt::format("{}{}", embeddedText("report.css"), embeddedText("handout.css"))),
+        fmt::arg("body", body));
 }
 
-/// What a learner would look up in the window's table. Too long for paper, it is left out.
-std::string handoutSizes(const Plan& plan) {
-    constexpr std::size_t mostListed = 20;
-    std::string sizes;
-    for (const Buffer& buffer : plan.schedule.buffers) {
-        sizes += fmt::format("{}{}: {}", sizes.empty() ? "" : " · ", buffer.key, roundedSize(buffer.size));
+std::string figureOf(const LessonPage& page) {
+    if (page.file.empty() || page.figure == Figure::None) {
+        return {};
     }
-    return plan.schedule.buffers.size() > mostListed
-               ? ""
-               : fmt::format("<p class=\"quiet\">{}</p>\n", htmlEscaped(sizes));
+    const PlanPtr plan = openPlan(page.file, page.options).plan;
+    return page.figure == Figure::Arena ? arenaFigure(plan, false) : lifetimesFigure(plan);
 }
 
-std::string roomToAnswer(const LessonTask& task) {
-    std::string html;
+std::string questionOf(const LessonPage& page) {
+    const LessonTask& task = *page.task;
+    const Solution solution(page);
+    std::string html = markdownAsHtml(task.hasGoal() ? solution.filled(page.text) : page.text, Medium::Paper);
     for (const LessonTask::Choice& choice : task.choices) {
         html += fmt::format("<p>&#9744; {}</p>\n", htmlEscaped(choice.label));
     }
-    return html + (task.kind == TaskKind::Pack ? "<div class=\"squared\"></div>\n"
+    return html + (task.kind == TaskKind::Pack ? packingGrid(*solution.plan())
                    : task.choices.empty()      ? "<p class=\"blank\">Your answer:</p>\n"
                                                : "");
 }
 
-std::string keyEntry(const LessonPage& page, std::size_t number) {
-    const Solution solution(page);
-    std::string lines;
-    for (const Solution::Score& score : solution.scores()) {
-        lines += fmt::format("<li>{}: {}</li>", htmlEscaped(score.label), roundedSize(score.bytes));
-    }
-    return fmt::format("<h3>{}. {}</h3>\n<p><strong>Answer: {}</strong></p>\n<ul>{}</ul>\n{}{}", number,
-                       htmlEscaped(page.heading), htmlEscaped(solution.answer()), lines,
-                       markdownAsHtml(solution.filled(page.explanation)),
-                       page.task->options == page.options && page.task->choices.empty()
-                           ? ""
-                           : handoutFigure(solution.plan()));
-}
-
-}  // namespace
-
 std::string lessonHandout(const Lesson& lesson) {
     std::string body;
-    const LessonPage* pictured = nullptr;
+    std::string lastFigure;
     for (std::size_t number = 0; const LessonPage& page : lesson.pages) {
-        within(lesson.source.string(), [&] {
-            body += fmt::format("<section>\n<h2>{}. {}</h2>\n", ++number, htmlEscaped(page.heading));
-            if (pictured == nullptr ||
-                (page.task && (pictured->file != page.file || pictured->options != page.options))) {
-                const PlanPtr plan = openPlan(page.file, page.options).plan;
-                body += handoutFigure(plan, {.marksPeakAndBound = false}) + handoutSizes(*plan);
-                pictured = &page;
-            }
-            const bool hasGoal = page.task && page.task->hasGoal();
-            body += markdownAsHtml(hasGoal ? Solution(page).filled(page.text) : page.text);
-            body += (page.task ? roomToAnswer(*page.task) : "") + "</section>\n";
-        });
+        body +=
+            fmt::format("<section class=\"page\">\n<h2>{}. {}</h2>\n", ++number, htmlEscaped(page.heading));
+        if (const std::string figure = figureOf(page);
+            !figure.empty() && std::exchange(lastFigure, figure) != figure) {
+            body += figure;
+        }
+        body += (page.task ? questionOf(page) : markdownAsHtml(page.text, Medium::Paper)) + "</section>\n";
     }
     return handoutPage(lesson.title, counted(lesson.minutes, "minute"), body);
+}
+
+/// A goal is part of its question, so the key tells how to reach it.
+std::string answerOnPaper(const LessonPage& page, const Solution& solution) {
+    std::vector<std::string> parts;
+    if (page.task->kind == TaskKind::Pack) {
+        const Plan& plan = *solution.plan();
+        for (const BufferId id : plan.schedule.buffers.indexes()) {
+            parts.push_back(
+                fmt::format("{} at {}", plan.schedule.buffers[id].key, roundedSize(plan.offsets[id])));
+        }
+        return fmt::format("one way is {}", fmt::join(parts, ", "));
+    }
+    for (const Option& option : optionTable()) {
+        const std::vector<std::string> values = option.values(solution.options());
+        if (page.task->kind == TaskKind::Reach && values != option.values(page.options)) {
+            parts.push_back(option.isSwitch() ? std::string(option.label)
+                                              : fmt::format("{}: {}", option.label, fmt::join(values, ", ")));
+        }
+    }
+    return parts.empty() ? solution.answer()
+                         : fmt::format("{}, which gives {}", fmt::join(parts, "; "), solution.answer());
+}
+
+std::string keyEntry(const LessonPage& page, std::size_t number) {
+    const Solution solution(page);
+    const LessonTask& task = *page.task;
+    std::string html =
+        fmt::format("<section class=\"page\">\n<h3>{}. {}</h3>\n", number, htmlEscaped(page.heading));
+    html += task.key.empty() ? fmt::format("<p><strong>Answer: {}</strong></p>\n",
+                                           htmlEscaped(answerOnPaper(page, solution)))
+                             : markdownAsHtml("**Answer:** " + solution.filled(task.key), Medium::Paper);
+    std::string scores;
+    for (const Solution::Score& score : solution.scores()) {
+        scores += fmt::format("<li>{}: {}</li>", htmlEscaped(score.label), roundedSize(score.bytes));
+    }
+    html += scores.empty() ? "" : "<ul>" + scores + "</ul>\n";
+    html += markdownAsHtml(solution.filled(page.explanation), Medium::Paper);
+    const bool showsNewPlan = task.options != page.options && task.choices.empty();
+    return html + (showsNewPlan ? arenaFigure(solution.plan(), true) : "") + "</section>\n";
 }
 
 std::string answerKey(const std::vector<Lesson>& lessons) {
     std::string body;
     for (const Lesson& lesson : lessons) {
-        body += fmt::format("<section>\n<h2>{}</h2>\n", htmlEscaped(lesson.title));
+        body += fmt::format("<h2>{}</h2>\n", htmlEscaped(lesson.title));
         for (std::size_t number = 0; const LessonPage& page : lesson.pages) {
             ++number;
             body += page.task ? within(lesson.source.string(), [&] { return keyEntry(page, number); }) : "";
         }
-        body += "</section>\n";
     }
-    return handoutPage("Answer key", "Every figure comes from the planner.", body);
+    return handoutPage("Answer key", "Every size and step comes from the planner.", body);
+}
+
+}  // namespace
+
+std::map<Path, std::string> handoutFiles(const std::vector<Lesson>& lessons, const Path& folder) {
+    std::map<Path, std::string> files{{folder / "answer-key.html", answerKey(lessons)}};
+    for (const Lesson& lesson : lessons) {
+        const Path output = folder / lesson.source.filename().replace_extension(".html");
+        requireNotInput(output, lesson.source);
+        const std::string html = within(lesson.source.string(), [&] { return lessonHandout(lesson); });
+        require(files.emplace(output, html).second, "{}: two pages would have this name", output.string());
+    }
+    return files;
 }
 
 }  // namespace arenascope

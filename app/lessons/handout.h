@@ -4,11 +4,8 @@
 
 namespace arenascope {
 
-// Both are single HTML files that need no network.
-
-/// The lesson's texts, pictures and questions, with room to write and without any answer.
-std::string lessonHandout(const Lesson& lesson);
-
-std::string answerKey(const std::vector<Lesson>& lessons);
+/// The content of each file to write into `folder`: a handout for each lesson, with room to write and without
+/// any answer, and answer-key.html. Each is one HTML file that needs no network.
+std::map<Path, std::string> handoutFiles(const std::vector<Lesson>& lessons, const Path& folder);
 
 }  // namespace arenascope

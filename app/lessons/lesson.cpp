@@ -3,9 +3,9 @@
 #include <QRegularExpression>
 #include <QTextStream>
 #include <algorithm>
-#include <md4c-html.h>
 
 #include "app/document/data_folder.h"
+#include "app/lessons/lesson_text.h"
 #include "core/formats/json/json_reader.h"
 #include "core/formats/json/plan_fields.h"
 
@@ -25,18 +25,24 @@ PlanOptions overlaidOptions(const JsonReader& json, std::string_view field, Plan
 LessonTask readTask(const JsonReader& json, const PlanOptions& shown) {
     LessonTask task{.kind = json.get<TaskKind>("task"), .options = overlaidOptions(json, "with", shown)};
     json.extra("hint", task.hint);
+    json.extra("key", task.key);
     if (task.kind == TaskKind::Predict) {
         json.field("measure", task.measure);
         json.extra("buffer", task.buffer);
         json.extra("step", task.step);
-    } else if (task.kind == TaskKind::Choose) {
+    } else if (task.kind == TaskKind::Choose || task.kind == TaskKind::Ask) {
         json.member("choices", [&](const JsonReader& list) {
             list.elements([&](const JsonReader& choice) {
                 task.choices.push_back(
                     {choice.get<std::string>("label"), overlaidOptions(choice, "with", task.options)});
+                if (task.kind == TaskKind::Ask) {
+                    choice.extra("right", task.choices.back().right);
+                }
             });
         });
         require(task.choices.size() > 1, "a choice needs two entries or more");
+        require(task.kind != TaskKind::Ask || std::ranges::any_of(task.choices, &LessonTask::Choice::right),
+                "mark at least one choice with \"right\": true");
     } else if (task.kind == TaskKind::Pack) {
         task.options.runtime.planner = Planner::Optimal;
     }
@@ -59,6 +65,7 @@ void readPageData(const JsonReader& json, const Path& lesson, LessonPage& page) 
     page.options = overlaidOptions(json, "options", page.options);
     json.extra("view", page.view);
     json.extra("select", page.select);
+    json.extra("figure", page.figure);
     if (json.has("task")) {
         page.task = readTask(json, page.options);
     }
@@ -84,8 +91,12 @@ LessonPage readPage(const QString& section, const Lesson& lesson) {
             });
             (page.task ? page.explanation : page.text) += body.mid(data.capturedEnd()).toStdString();
         }
-        require(!page.file.empty(), "the first page needs a ```lesson block that names a file to \"open\"");
+        require(!page.file.empty() || !page.task || page.task->kind == TaskKind::Ask,
+                "this task needs a file: name one to \"open\", here or on an earlier page");
     });
+    for (std::string* markdown : {&page.text, &page.explanation}) {
+        *markdown = withPictures(*markdown, std::filesystem::absolute(lesson.source).parent_path());
+    }
     return page;
 }
 
@@ -119,7 +130,9 @@ std::vector<Path> bundledLessons() {
             files.push_back(entry.path());
         }
     }
-    std::ranges::sort(files);
+    // So that "10-…" comes after "9-…".
+    std::ranges::sort(files, {},
+                      [](const Path& file) { return std::pair(file.filename().string().find('-'), file); });
     return files;
 }
 
@@ -132,16 +145,6 @@ Path lessonPath(const std::string& numberOrPath) {
     require(number > 0 && number <= std::ssize(files), "there is no lesson {}; choose from 1 to {}", number,
             files.size());
     return files[number - 1];
-}
-
-std::string markdownAsHtml(std::string_view markdown) {
-    std::string html;
-    const auto append = [](const MD_CHAR* text, MD_SIZE length, void* target) {
-        static_cast<std::string*>(target)->append(text, length);
-    };
-    md_html(markdown.data(), static_cast<MD_SIZE>(markdown.size()), append, &html,
-            MD_FLAG_NOHTML | MD_FLAG_TABLES, 0);
-    return html;
 }
 
 }  // namespace arenascope

@@ -7,10 +7,10 @@
 namespace arenascope {
 
 /// `Predict` a figure; `Choose` the options with the smallest arena; `Reach` a size by changing options;
-/// `Pack` by hand down to the optimum.
-enum class TaskKind : std::int8_t { Predict, Choose, Reach, Pack };
+/// `Pack` by hand down to the optimum; `Ask` a question whose right choices the lesson itself marks.
+enum class TaskKind : std::int8_t { Predict, Choose, Reach, Pack, Ask };
 constexpr auto namesOf(TaskKind /*tag*/) {
-    return Names{"predict", "choose", "reach", "pack"};
+    return Names{"predict", "choose", "reach", "pack", "ask"};
 }
 
 enum class Measure : std::int8_t { Arena, LowerBound, Live, Size, Offset, PeakStep, First, Last };
@@ -18,11 +18,18 @@ constexpr auto namesOf(Measure /*tag*/) {
     return Names{"arena", "lower-bound", "live", "size", "offset", "peak-step", "first", "last"};
 }
 
-/// It holds no answer: that comes from planning.
+/// What a handout draws for a page.
+enum class Figure : std::int8_t { Lifetimes, Arena, None };
+constexpr auto namesOf(Figure /*tag*/) {
+    return Names{"lifetimes", "arena", "none"};
+}
+
+/// Except for `Ask`, it holds no answer: that comes from planning.
 struct LessonTask {
     struct Choice {
         std::string label;
         PlanOptions options;
+        bool right = false;  ///< Only for `Ask`.
     };
 
     TaskKind kind = TaskKind::Predict;
@@ -32,6 +39,7 @@ struct LessonTask {
     PlanOptions options;  ///< Of the plan that has the answer.
     std::vector<Choice> choices;
     std::string hint;
+    std::string key;  ///< Markdown for the answer key, where paper asks another question than the window.
 
     /// The learner works on the plan until it has a size that is told beforehand.
     [[nodiscard]] bool hasGoal() const { return kind == TaskKind::Reach || kind == TaskKind::Pack; }
@@ -42,10 +50,11 @@ struct LessonPage {
     std::string text;         ///< Markdown, which ends in the question.
     std::string explanation;  ///< Markdown, held back until the task is done.
 
-    Path file;
+    Path file;  ///< Empty for a page of text alone.
     PlanOptions options;
     std::string view = "arena";
     std::string select;
+    Figure figure = Figure::Lifetimes;
     std::optional<LessonTask> task;
 };
 
@@ -64,8 +73,5 @@ std::vector<Path> bundledLessons();
 
 /// A bundled lesson for its number; any other text is a path.
 Path lessonPath(const std::string& numberOrPath);
-
-/// Any HTML in the Markdown stays text.
-std::string markdownAsHtml(std::string_view markdown);
 
 }  // namespace arenascope

@@ -2,8 +2,12 @@
 
 #include <QtWidgets>
 
+#include "app/document/data_folder.h"
+#include "app/document/settings.h"
 #include "app/document/wording.h"
 #include "app/frame/file_dialogs.h"
+#include "app/lessons/handout.h"
+#include "app/lessons/lesson_text.h"
 
 namespace arenascope {
 namespace {
@@ -20,7 +24,21 @@ void showIfAny(QLabel* label, const QString& text) {
 }
 
 QString richText(const std::string& markdown) {
-    return QString::fromStdString(markdownAsHtml(markdown));
+    // A picture must not be wider than the side column.
+    return QString::fromStdString(markdownAsHtml(markdown, Medium::Window))
+        .replace("<img ", R"(<img width="256" )");
+}
+
+/// Unlike a button's own text, its label wraps.
+QPushButton* choiceButton(const QString& label, const std::function<void()>& onClick) {
+    QPushButton* button = makeButton({}, "", onClick);
+    button->setAccessibleName(label);
+    QLabel* text = paragraph(label);
+    text->setAttribute(Qt::WA_TransparentForMouseEvents);
+    button->setLayout(columnOf({text}));
+    button->layout()->setContentsMargins(10, 5, 10, 5);
+    button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
+    return button;
 }
 
 QString scoreLine(const Solution& solution) {
@@ -50,6 +68,7 @@ Concealed concealedFor(const LessonPage& page) {
 
 LessonPanel::LessonPanel(MainWindow& window)
     : window_(window),
+      progress_(new QProgressBar),
       title_(lessonLabel("Lesson page", "title")),
       text_(lessonLabel("Lesson text")),
       inputs_(columnOf({}, 6)),
@@ -61,7 +80,11 @@ LessonPanel::LessonPanel(MainWindow& window)
       next_(makeButton("Next", "", [this] { window_.attempt([this] { goOn(); }); })) {
     text_->setTextFormat(Qt::RichText);
     explanation_->setTextFormat(Qt::RichText);
+    addToHeading(progress_);
     addToHeading(makeButton("Close", "link", [this] { leave(); }));
+    progress_->setAccessibleName("Questions answered");
+    progress_->setTextVisible(false);
+    progress_->setFixedWidth(64);
     body().addWidget(title_);
     body().addWidget(text_);
     body().addLayout(inputs_);
@@ -70,6 +93,7 @@ LessonPanel::LessonPanel(MainWindow& window)
     }
     body().addLayout(rowOf({back_, nullptr, giveUp_, next_}));
     window.watch(solving_);
+    window.watch(exporting_);
     hide();
     fillMenu();
     connect(&window.document(), &Document::planChanged, this, &LessonPanel::followPlan, Qt::QueuedConnection);
@@ -80,9 +104,12 @@ void LessonPanel::fillMenu() {
         window_.attempt([&] {
             const Lesson lesson = loadLesson(file);
             const QString title = qText(fmt::format("{}  {}", ++number, lesson.title)).replace('&', "&&");
-            window_.addMenuAction(
-                Menu::Learn, QString("&%1\t%2 min").arg(title, QString::number(lesson.minutes)), {},
-                [this, file] { start(loadLesson(file)); }, Needs::Nothing);
+            QAction* entry = window_.addMenuAction(
+                Menu::Learn,
+                QString("%1%2\t%3 min").arg(number < 10 ? "&" : "", title, QString::number(lesson.minutes)),
+                {}, [this, file] { start(loadLesson(file)); }, Needs::Nothing);
+            entry->setCheckable(true);
+            menuEntries_[file] = entry;
         });
     }
     window_.menu(Menu::Learn)->addSeparator();
@@ -92,12 +119,60 @@ void LessonPanel::fillMenu() {
         }
     };
     window_.addMenuAction(Menu::Learn, "&Open a lesson…", {}, chooseLesson, Needs::Nothing);
+    window_.addMenuAction(
+        Menu::Learn, "&Export Handouts…", {}, [this] { exportHandouts(); }, Needs::Nothing);
+    showProgress();
+}
+
+/// Of the open lesson if it is the user's own, and otherwise of all bundled ones.
+void LessonPanel::exportHandouts() {
+    const Path folder =
+        QFileDialog::getExistingDirectory(&window_, "Choose a folder for the handouts").toStdString();
+    if (folder.empty()) {
+        return;
+    }
+    const bool isOwn = !lesson_.pages.empty() && !menuEntries_.contains(lesson_.source);
+    exporting_.start(
+        "Writing handouts",
+        [this, folder, files = isOwn ? std::vector{lesson_.source} : bundledLessons()](
+            const std::stop_token&) -> Job::Finish {
+            std::vector<Lesson> lessons(files.size());
+            std::ranges::transform(files, lessons.begin(), loadLesson);
+            for (const auto& [output, html] : handoutFiles(lessons, folder)) {
+                writeFile(output, html);
+            }
+            return [this, folder] {
+                window_.showMessage("Wrote the handouts and answer-key.html into " + qText(folder.string()));
+            };
+        });
+}
+
+void LessonPanel::showProgress() {
+    const auto questions =
+        std::ranges::count_if(lesson_.pages, [](const LessonPage& each) { return each.task.has_value(); });
+    progress_->setRange(0, std::max(static_cast<int>(questions), 1));
+    progress_->setValue(static_cast<int>(done_.size()));
+    progress_->setToolTip(QString("%1 of %2 questions answered").arg(done_.size()).arg(questions));
+    Settings settings;
+    if (questions > 0 && std::ssize(done_) == questions && menuEntries_.contains(lesson_.source)) {
+        settings.noteFinished(lesson_.source);
+    }
+    for (const auto& [file, entry] : menuEntries_) {
+        entry->setChecked(settings.hasFinished(file));
+    }
+}
+
+/// The panel lies beside a plan, so a page without a file of its own shows a sample.
+Path LessonPanel::shownFile() const {
+    return page().file.empty() ? dataFolder() / "samples/residual.circle" : page().file;
 }
 
 void LessonPanel::start(Lesson lesson, std::size_t page) {
     require(page < lesson.pages.size(), "{}: it has only {}", lesson.source.string(),
             counted(std::ssize(lesson.pages), "page"));
     lesson_ = std::move(lesson);
+    done_.clear();
+    showProgress();
     turnTo(page);
 }
 
@@ -121,7 +196,7 @@ void LessonPanel::turnTo(std::size_t index) {
     setLook(next_, page().task ? "" : "primary");
     show();
     window_.workspace().conceal(concealedFor(page()));
-    window_.document().open(page().file, page().options);
+    window_.document().open(shownFile(), page().options);
     if (page().task) {
         solving_.start("Working out the answer",
                        [this, asked = page()](const std::stop_token&) -> Job::Finish {
@@ -156,7 +231,7 @@ void LessonPanel::followPlan() {
     if (lesson_.pages.empty() || document.planning().busy()) {
         return;
     }
-    if (document.path() != std::filesystem::absolute(page().file)) {
+    if (document.path() != std::filesystem::absolute(shownFile())) {
         window_.workspace().conceal(Concealed::Nothing);
         return;
     }
@@ -197,8 +272,8 @@ void LessonPanel::offerTask() {
         inputs_->addWidget(paragraph("The planners: " + scoreLine(*solution_), "small"));
     }
     for (std::size_t choice = 0; choice < task.choices.size(); ++choice) {
-        inputs_->addWidget(makeButton(qText(task.choices[choice].label).replace('&', "&&"), "",
-                                      [=, this] { submit(solution_->checkChoice(choice)); }));
+        inputs_->addWidget(choiceButton(qText(task.choices[choice].label),
+                                        [=, this] { submit(solution_->checkChoice(choice)); }));
     }
 }
 
@@ -208,6 +283,8 @@ void LessonPanel::judge(const Feedback& feedback) {
     showIfAny(hint_, feedback.right ? "" : qText(page().task->hint));
     if (feedback.right) {
         solved_ = true;
+        done_.insert(page_);
+        showProgress();
         window_.workspace().conceal(Concealed::Nothing);
         clearLayout(inputs_);
         if (!solution_->scores().empty()) {

@@ -4,6 +4,8 @@
 #include "app/lessons/solution.h"
 #include "app/widgets/widgets.h"
 
+class QProgressBar;
+
 namespace arenascope {
 
 /// Leads through a lesson at the top of the side column, and sets the window up for each page.
@@ -21,7 +23,10 @@ public:
 
 private:
     [[nodiscard]] const LessonPage& page() const { return lesson_.pages[page_]; }
+    [[nodiscard]] Path shownFile() const;
     void fillMenu();
+    void exportHandouts();
+    void showProgress();
     void turnTo(std::size_t index);
     void goOn();
     void leave();
@@ -37,6 +42,9 @@ private:
     std::shared_ptr<const Solution> solution_;
     bool arranging_ = false;  ///< The page's file is being opened.
     bool solved_ = false;
+    std::set<std::size_t> done_;  ///< The pages whose tasks have been done.
+    std::map<Path, QAction*> menuEntries_;
+    QProgressBar* progress_;
     QLabel* title_;
     QLabel* text_;
     QVBoxLayout* inputs_;
@@ -47,6 +55,7 @@ private:
     QPushButton* giveUp_;
     QPushButton* next_;
     Job solving_;
+    Job exporting_;
 };
 
 }  // namespace arenascope

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/base/numbers.h"
+#include "core/planning/analysis/labels.h"
 #include "core/workflows/open_plan.h"
 #include "core/workflows/survey.h"
 
@@ -50,6 +51,9 @@ Bytes trainedWeightBytes(const Plan& plan) {
 
 Solution::Solution(const LessonPage& page)
     : task_(*page.task), startingPlanner_(page.options.runtime.planner) {
+    if (task_.kind == TaskKind::Ask) {
+        return;
+    }
     within(fmt::format("page '{}'", page.heading), [&] {
         for (const LessonTask::Choice& choice : task_.choices) {
             scores_.push_back({choice.label, openPlan(page.file, choice.options).plan->totalBytes});
@@ -60,9 +64,13 @@ Solution::Solution(const LessonPage& page)
         }
         plan_ = openPlan(page.file, task_.options).plan;
         value_ = measured(*plan_, task_);
+        if (countsSteps()) {
+            rightSteps_ =
+                task_.measure == Measure::PeakStep ? stepsAtPeak(*plan_) : std::vector{StepIndex(value_)};
+        }
         if (task_.kind == TaskKind::Pack) {
             for (const SurveyRow& row : surveySchedule(plan_->schedule).rows) {
-                scores_.push_back({std::string(nameOf(row.planner)), row.totalBytes});
+                scores_.push_back({std::string(nameOf(*row.planner)), row.totalBytes});
             }
             scores_.back().label +=
                 std::ranges::all_of(plan_->arenas, &ArenaUsage::optimal) ? ", proved" : "";
@@ -71,10 +79,14 @@ Solution::Solution(const LessonPage& page)
 }
 
 std::string Solution::answer() const {
+    if (task_.kind == TaskKind::Ask) {
+        return std::ranges::find_if(task_.choices, &LessonTask::Choice::right)->label;
+    }
     if (task_.kind == TaskKind::Choose) {
         return std::ranges::min_element(scores_, {}, &Score::bytes)->label;
     }
-    return countsSteps() ? fmt::format("step {}", value_) : roundedSize(Bytes(value_));
+    return countsSteps() ? fmt::format("step {}", fmt::join(rightSteps_, " or "))
+                         : roundedSize(Bytes(value_));
 }
 
 std::string Solution::filled(const std::string& markdown) const {
@@ -84,26 +96,49 @@ std::string Solution::filled(const std::string& markdown) const {
 }
 
 Feedback Solution::checkPrediction(std::string_view typed) const {
-    std::string text = lowerCase(trimmed(typed));
+    const std::string text = lowerCase(trimmed(typed));
     try {
-        if (countsSteps()) {
-            const auto step =
-                parseNumber<std::int32_t>(trimmed(text.starts_with("step") ? text.substr(4) : text));
-            return step == value_ ? Feedback{true, "Right: " + answer() + "."}
-                                  : Feedback{false, fmt::format("Step {} is too {}.", step,
-                                                                step < value_ ? "early" : "late")};
-        }
-        const Bytes size = parseSize(text);
-        if (roundedSize(size) == answer()) {
-            return {true, "Right: " + exactSize(Bytes(value_)) + "."};
-        }
-        return {false, fmt::format("{} is too {}.", exactSize(size), size.value < value_ ? "low" : "high")};
+        return countsSteps() ? checkStep(text) : checkSize(text);
     } catch (const InputError&) {
         return {false, countsSteps() ? "Type the number of a step." : "Type a size, such as 4096 or 4 KiB."};
     }
 }
 
+Feedback Solution::checkStep(std::string_view text) const {
+    const StepIndex step(
+        parseNumber<std::int32_t>(trimmed(text.starts_with("step") ? text.substr(4) : text)));
+    if (std::ranges::count(rightSteps_, step) > 0) {
+        return {true, "Right: " + answer() + "."};
+    }
+    const bool isEarly = rightSteps_.empty() || step < rightSteps_.back();
+    return {false, fmt::format("Step {} is too {}.", step, isEarly ? "early" : "late")};
+}
+
+Feedback Solution::checkSize(const std::string& text) const {
+    const auto isRight = [&](const std::string& size) { return roundedSize(parseSize(size)) == answer(); };
+    const std::string number = text.substr(0, text.find_first_not_of("0123456789."));
+    const std::string_view unit = trimmed(std::string_view(text).substr(number.size()));
+    // The right number with the wrong unit deserves more than "too low".
+    if (!number.empty() && (unit.empty() || unit == "b" || unit == "bytes") && isRight(number + "KiB")) {
+        return {
+            false,
+            fmt::format("That means {0} bytes. If you meant KiB, which are 1,024 bytes each, type {0} KiB.",
+                        number)};
+    }
+    if (isRight(text)) {
+        return {true, "Right: " + exactSize(Bytes(value_)) + "."};
+    }
+    if (unit == "kb" && isRight(number + "KiB")) {
+        return {false, fmt::format("A kB is 1,000 bytes, and a KiB is 1,024. Try {} KiB.", number)};
+    }
+    const Bytes size = parseSize(text);
+    return {false, fmt::format("{} is too {}.", exactSize(size), size.value < value_ ? "low" : "high")};
+}
+
 Feedback Solution::checkChoice(std::size_t choice) const {
+    if (task_.kind == TaskKind::Ask) {
+        return task_.choices.at(choice).right ? Feedback{true, "Right."} : Feedback{false, "That is not it."};
+    }
     const Bytes bytes = scores_.at(choice).bytes;
     return bytes.value == value_
                ? Feedback{true, fmt::format("Right: that needs {}.", roundedSize(bytes))}

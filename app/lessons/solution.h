@@ -22,12 +22,13 @@ public:
     /// The page must have a task. This plans, so keep it off the UI thread.
     explicit Solution(const LessonPage& page);
 
+    /// Null for a question that needs no plan.
     [[nodiscard]] const PlanPtr& plan() const { return plan_; }
     [[nodiscard]] const PlanOptions& options() const { return task_.options; }
     [[nodiscard]] const std::vector<Score>& scores() const { return scores_; }
     [[nodiscard]] bool countsSteps() const { return task_.measure >= Measure::PeakStep; }
 
-    /// "24.0 KiB", "step 3", or the label of a choice.
+    /// "24.0 KiB", "step 3", "step 2 or 3", or the label of a choice.
     [[nodiscard]] std::string answer() const;
 
     /// With the answer in the place of each `{answer}`.
@@ -39,10 +40,14 @@ public:
     [[nodiscard]] Feedback checkPlan(const Plan& learners) const;
 
 private:
+    [[nodiscard]] Feedback checkStep(std::string_view text) const;
+    [[nodiscard]] Feedback checkSize(const std::string& text) const;
+
     LessonTask task_;
     std::optional<Planner> startingPlanner_;
     PlanPtr plan_;
     std::int64_t value_ = 0;
+    std::vector<StepIndex> rightSteps_;  ///< Several if they tie for the peak.
     std::vector<Score> scores_;
 };
 

@@ -106,6 +106,20 @@ TableView* makeStepTable(Document& document) {
     return table;
 }
 
+TableView* makeLayerTable(Document& document) {
+    const auto layers = std::make_shared<std::vector<Layer>>();
+    TableView* table = tableOfPlan("Layers", document, [layers](const PlanPtr& plan) {
+        *layers = plan->schedule.model ? layersOf(*plan) : std::vector<Layer>();
+        return layerTable(plan, std::make_shared<const std::vector<Layer>>(*layers));
+    });
+    QObject::connect(table, &TableView::chosen, &document, [layers, &document](int item) {
+        if (item >= 0) {
+            document.selection().setStep((*layers)[static_cast<std::size_t>(item)].step);
+        }
+    });
+    return table;
+}
+
 TableView* makeTrainedTable(MainWindow& window) {
     return tableOfPlan("Trained operators", window.document(),
                        [&window](const PlanPtr& plan) { return trainedOperatorTable(window, plan); });

@@ -10,6 +10,7 @@ namespace arenascope {
 TableView* makeBufferTable(Document& document);
 TableView* makeFindingTable(Document& document);
 TableView* makeStepTable(Document& document);
+TableView* makeLayerTable(Document& document);
 
 /// The operators that have weights, with boxes to tick for training.
 TableView* makeTrainedTable(MainWindow& window);

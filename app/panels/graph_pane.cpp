@@ -1,15 +1,25 @@
 #include "app/panels/graph_pane.h"
 
+#include <QCheckBox>
+
 #include "app/document/wording.h"
 #include "app/widgets/widgets.h"
 
 namespace arenascope {
 
 GraphPane::GraphPane(MainWindow& window)
-    : LazyPane(window), view_(new GraphView(document().selection())), caption_(paragraph({}, "muted")) {
+    : LazyPane(window),
+      view_(new GraphView(document().selection())),
+      caption_(paragraph({}, "muted")),
+      folds_(new QCheckBox("Fold repeated blocks")) {
     setAccessibleName("Graph");
-    caption_->setContentsMargins(24, 10, 16, 4);
-    QVBoxLayout* column = columnOf({caption_, view_}, 0);
+    folds_->setAccessibleName(folds_->text());
+    folds_->setChecked(true);
+    connect(folds_, &QCheckBox::toggled, this, &GraphPane::invalidate);
+    QHBoxLayout* top = rowOf({caption_, folds_});
+    top->setStretch(0, 1);
+    top->setContentsMargins(24, 10, 16, 4);
+    QVBoxLayout* column = columnOf({holderOf(top), view_}, 0);
     column->setStretchFactor(view_, 1);
     setLayout(column);
     setFocusProxy(view_);
@@ -17,8 +27,9 @@ GraphPane::GraphPane(MainWindow& window)
 }
 
 Job::Work GraphPane::work() {
-    return [this, plan = document().plan(), earlier = layout_](const std::stop_token& stop) -> Job::Finish {
-        const auto scene = std::make_shared<GraphScene>(plan);
+    return [this, plan = document().plan(), earlier = layout_,
+            folds = folds_->isChecked()](const std::stop_token& stop) -> Job::Finish {
+        const auto scene = std::make_shared<GraphScene>(plan, folds);
         require(!scene->nodes.empty(), "This file has no operators, so there is no graph to draw.");
         return [this, scene, layout = layOutGraph(*scene, earlier, stop)] {
             layout_ = layout;

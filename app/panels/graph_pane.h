@@ -4,6 +4,8 @@
 #include "app/views/graph_layout.h"
 #include "app/views/graph_view.h"
 
+class QCheckBox;
+
 namespace arenascope {
 
 /// The graph view, with a line that says what is lit.
@@ -21,6 +23,7 @@ private:
 
     GraphView* view_;
     QLabel* caption_;
+    QCheckBox* folds_;
     GraphLayout layout_;
 };
 

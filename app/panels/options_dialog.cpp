@@ -21,21 +21,32 @@ bool isInDialog(const Option& option) {
 class OptionsDialog : public QDialog {
 public:
     explicit OptionsDialog(MainWindow& window)
-        : QDialog(&window), document_(window.document()), form_(new QFormLayout(this)) {
+        : QDialog(&window), document_(window.document()), form_(new QFormLayout) {
         setWindowTitle("Plan options");
         setAttribute(Qt::WA_DeleteOnClose);
-        form_->setContentsMargins(20, 16, 20, 16);
-        form_->setSizeConstraint(QLayout::SetMinimumSize);
-        for (const Option& option : optionTable()) {
+        // Two columns, so that all rows fit on a small screen.
+        auto* columns = new QHBoxLayout;
+        columns->setSpacing(28);
+        columns->addLayout(form_);
+        for (std::optional<OptionGroup> group; const Option& option : optionTable()) {
+            if (option.group == OptionGroup::Shapes && group != option.group) {
+                columns->addLayout(form_ = new QFormLayout);
+            }
+            group = option.group;
             if (isInDialog(option)) {
                 addRow(option);
             }
         }
         problem_ = paragraph({}, "bad");
-        form_->addRow(problem_);
         QPushButton* done = makeButton("Close", "", [this] { accept(); });
         done->setAutoDefault(false);
-        form_->addRow(rowOf({nullptr, done}));
+        QHBoxLayout* bottom = rowOf({problem_, done});
+        bottom->setStretch(0, 1);
+        auto* all = new QVBoxLayout(this);
+        all->setContentsMargins(20, 16, 20, 16);
+        all->setSizeConstraint(QLayout::SetMinimumSize);
+        all->addLayout(columns);
+        all->addLayout(bottom);
         connect(&document_, &Document::planChanged, this, [this] {
             edited_ = nullptr;
             document_.plan() ? showOptions() : accept();
@@ -53,6 +64,7 @@ private:
         const Option* option;
         QWidget* control;
         std::function<void(const QString&)> show;  ///< Gets the option's values, joined by semicolons.
+        QFormLayout* form = nullptr;
     };
 
     void addRow(const Option& option) {
@@ -69,6 +81,7 @@ private:
         } else {
             addTextField(option);
         }
+        rows_.back().form = form_;
         rows_.back().control->setAccessibleName(qText(option.label));
         rows_.back().control->setToolTip(escapedLines({qText(option.flag()), qText(option.help)}));
     }
@@ -95,7 +108,7 @@ private:
     }
 
     void addTextField(const Option& option) {
-        constexpr int fieldWidth = 300;
+        constexpr int fieldWidth = 220;
         auto* field = new QLineEdit;
         field->setPlaceholderText(qText(option.example) + (option.isRepeated() ? "; …" : ""));
         field->setMinimumWidth(fieldWidth);
@@ -144,15 +157,15 @@ private:
 
     void showOptions() {
         problem_->clear();
-        for (const auto& [option, control, show] : rows_) {
-            form_->setRowVisible(control, applies(*option));
+        for (const auto& [option, control, show, form] : rows_) {
+            form->setRowVisible(control, applies(*option));
             show(
                 QString::fromStdString(fmt::to_string(fmt::join(option->values(document_.options()), "; "))));
         }
     }
 
     Document& document_;
-    QFormLayout* form_;
+    QFormLayout* form_;  ///< The column that is being filled.
     QLabel* problem_ = nullptr;
     QLineEdit* edited_ = nullptr;  ///< The field whose value has not been taken yet.
     std::vector<Row> rows_;

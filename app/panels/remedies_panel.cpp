@@ -55,8 +55,8 @@ void RemediesPanel::search() {
 void RemediesPanel::showRemedies(const Remedies& remedies) {
     clearLayout(cards_);
     if (remedies.floor) {
-        cards_->addWidget(
-            paragraph("Nothing that was tried fits. " + qText(remedies.floor->explanation), "warningText"));
+        cards_->addWidget(paragraph(qText(remedies.conclusion()) + " " + qText(remedies.floor->explanation),
+                                    "warningText"));
     } else if (remedies.ranked.empty()) {
         cards_->addWidget(paragraph("Nothing that was tried needs less than this plan.", "small"));
     }

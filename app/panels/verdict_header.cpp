@@ -68,6 +68,19 @@ Pill pillOf(const Plan& plan, bool hasModel) {
     return {.text = text, .offersFindings = true};
 }
 
+Pill pillOf(const Firmware& firmware) {
+    const QString all =
+        QString("All %1 models: %2").arg(firmware.plans.size()).arg(bytesText(firmware.requiredBytes));
+    if (!firmware.verdict) {
+        return firmware.hasErrors ? Pill{all + ", with errors"} : Pill{all, "strong", "card"};
+    }
+    const QString text = all + "; " + qText(firmware.verdict->summary);
+    const Fit fit = firmware.verdict->fit;
+    return fit == Fit::Fits      ? Pill{text, "good", "goodPill"}
+           : fit == Fit::Unknown ? Pill{text, "warning", "warningPill"}
+                                 : Pill{text};
+}
+
 }  // namespace
 
 VerdictHeader::VerdictHeader(Document& document) {
@@ -86,20 +99,27 @@ VerdictHeader::VerdictHeader(Document& document) {
     pill->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     setLayout(rowOf({headline, nullptr, pill}, 12));
     layout()->setContentsMargins(24, 8, 20, 0);
-    connect(&document, &Document::planChanged, this, [=, &document] {
+    refresh_ = [=, this, &document] {
         if (const PlanPtr plan = document.plan()) {
-            const Pill shown = pillOf(*plan, document.model() != nullptr);
+            const auto& verdict = firmware_ ? firmware_->verdict : plan->verdict;
+            const Pill shown = firmware_ ? pillOf(*firmware_) : pillOf(*plan, document.model() != nullptr);
             headline->setPlan(*plan);
             text->setText(shown.text);
-            budget->setText(plan->verdict ? qText(budgetText(*plan->verdict)) : QString());
-            budget->setVisible(plan->verdict.has_value());
+            budget->setText(verdict ? qText(budgetText(*verdict)) : QString());
+            budget->setVisible(verdict.has_value());
             setLook(text, shown.look);
             setLook(pill, shown.ground);
             remedies->setVisible(shown.offersRemedies);
             findings->setVisible(shown.offersFindings);
             pill->setVisible(!shown.text.isEmpty());
         }
-    });
+    };
+    connect(&document, &Document::planChanged, this, refresh_);
+}
+
+void VerdictHeader::setFirmware(FirmwarePtr firmware) {
+    firmware_ = std::move(firmware);
+    refresh_();
 }
 
 }  // namespace arenascope

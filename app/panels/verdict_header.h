@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "app/document/document.h"
+#include "core/planning/firmware.h"
 
 namespace arenascope {
 
@@ -13,9 +14,17 @@ class VerdictHeader : public QWidget {
 public:
     explicit VerdictHeader(Document& document);
 
+    /// The verdict is then that of all its models, since that the open one fits alone would mislead. May be
+    /// null.
+    void setFirmware(FirmwarePtr firmware);
+
 signals:
     void remediesAsked();
     void findingsAsked();
+
+private:
+    FirmwarePtr firmware_;
+    std::function<void()> refresh_;
 };
 
 }  // namespace arenascope

@@ -6,26 +6,29 @@
 
 #include "app/document/wording.h"
 #include "app/reports/headless_fonts.h"
+#include "app/reports/report_text.h"
 #include "app/views/headline.h"
 #include "app/views/legend.h"
 #include "app/views/memory_bars.h"
-#include "app/views/role_colors.h"
 #include "app/views/timeline_painter.h"
-#include "core/planning/analysis/explain.h"
 #include "core/planning/verdict.h"
 
 namespace arenascope {
 namespace {
 
-constexpr QSize reportSize(1280, 800);
-constexpr std::size_t reportedShares = 5;
+constexpr int reportWidth = 1280;
+constexpr int drawingHeight = 670;  // The text follows below it.
+
+QSize sizeWith(const ReportText& text) {
+    return {reportWidth, drawingHeight + text.height()};
+}
 
 /// Gives its left edge.
 double paintVerdictPill(QPainter& painter, const Theme& theme, const Verdict& verdict) {
     const QColor color = colorOf(theme, verdict.fit);
     const TextStyle style{color, 13, QFont::DemiBold, Qt::AlignHCenter};
     const double width = textWidth(qText(verdict.summary), style) + 36;
-    const QRectF pill(reportSize.width() - 20 - width, 48, width, 32);
+    const QRectF pill(reportWidth - 20 - width, 48, width, 32);
     fillRounded(painter, pill, theme.tint(color, 0.11), 16);
     drawText(painter, pill, qText(verdict.summary), style);
     return pill.left();
@@ -42,47 +45,14 @@ void paintMemories(QPainter& painter, const Theme& theme, const QRectF& area, co
     }
 }
 
-QString shareText(const Plan& plan, const Share& share) {
-    return qText(share.label) + ": " + largestBuffersText(plan, share.buffers);
-}
-
-void paintPeakShares(QPainter& painter, const Theme& theme, QRectF line, const Plan& plan) {
-    drawText(painter, line, QString("WHAT FILLS THE PEAK (STEP %1)").arg(plan.peakStep.value),
-             {theme.muted, 11, QFont::Bold});
-    const std::vector<Share> shares = whatFills(plan, plan.peakStep);
-    for (const Share& share : std::span(shares).first(std::min(shares.size(), reportedShares))) {
-        line.translate(0, line.height());
-        fillRounded(painter, {line.left(), line.center().y() - 5, 10, 10}, colorOf(share.role), 2.5);
-        drawText(painter, line.adjusted(16, 0, -80, 0), shareText(plan, share), {theme.text, 12});
-        drawText(painter, line, sizeText(share.bytes), {theme.text, 12, QFont::Normal, Qt::AlignRight});
-    }
-}
-
-void paintFindingLines(QPainter& painter, const Theme& theme, QRectF line, const Plan& plan) {
-    drawText(painter, line, QString("FINDINGS (%1)").arg(plan.findings.size()),
-             {theme.muted, 11, QFont::Bold});
-    QRectF rest(line.bottomLeft() + QPointF(0, 2), QPointF(line.right(), reportSize.height() - 4));
-    painter.setFont(fontOf(12));
-    for (const Finding& finding : plan.findings) {
-        const QString text = qText(nameOf(finding.level)) + ": " + qText(finding.message);
-        const QRectF needed = painter.boundingRect(rest, Qt::TextWordWrap, text);
-        if (needed.height() > rest.height()) {
-            break;
-        }
-        painter.setPen(finding.level == Level::Error ? theme.bad : theme.text);
-        painter.drawText(rest, Qt::TextWordWrap, text);
-        rest.setTop(rest.top() + needed.height() + 4);
-    }
-}
-
-void paintReport(QPaintDevice& device, const Plan& plan) {
+void paintReport(QPaintDevice& device, const Plan& plan, const ReportText& text) {
     const Theme theme = lightTheme();
     const TimelineScene scene(PlanPtr(PlanPtr(), &plan));
-    const double width = reportSize.width();
-    const double footer = reportSize.height() - 130;
+    const double width = reportWidth;
+    const double footer = drawingHeight;
     QPainter painter(&device);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.fillRect(QRect({}, reportSize), theme.page);
+    painter.fillRect(QRect({}, sizeWith(text)), theme.page);
     drawText(painter, {24, 14, width - 44, 20}, planCaption(plan), {theme.text, 14, QFont::DemiBold});
     double headlineEnd = width;
     double top = 90;
@@ -96,53 +66,48 @@ void paintReport(QPaintDevice& device, const Plan& plan) {
     paintTimeline(painter, theme, TimeAxisLayout({0, top + 22, width, footer - top - 30}, scene), scene,
                   scene.bounds);
     drawLevel(painter, {24, 0, width - 44, 0}, footer - 6, theme.rule);
-    if (plan.live.has(plan.peakStep)) {
-        paintPeakShares(painter, theme, {24, footer, 440, 20}, plan);
-    }
-    if (!plan.findings.empty()) {
-        paintFindingLines(painter, theme, {504, footer, width - 524, 20}, plan);
-    }
+    text.paint(painter, theme, {24, footer});
 }
 
-void writeSvgReport(QBuffer& file, const Plan& plan) {
+void writeSvgReport(QBuffer& file, const Plan& plan, const ReportText& text) {
     QSvgGenerator svg;
     svg.setOutputDevice(&file);
-    svg.setSize(reportSize);
-    svg.setViewBox(QRect({}, reportSize));
+    svg.setSize(sizeWith(text));
+    svg.setViewBox(QRect({}, sizeWith(text)));
     svg.setResolution(96);
     svg.setTitle(planCaption(plan).toHtmlEscaped());  // QSvgGenerator writes it as it is.
     svg.setDescription("A memory plan: time runs right, addresses run up.");
-    paintReport(svg, plan);
+    paintReport(svg, plan, text);
 }
 
-void writePngReport(QBuffer& file, const Plan& plan) {
+void writePngReport(QBuffer& file, const Plan& plan, const ReportText& text) {
     constexpr int density = 2;
-    QImage image(reportSize * density, QImage::Format_RGB32);
+    QImage image(sizeWith(text) * density, QImage::Format_RGB32);
     image.setDevicePixelRatio(density);
-    paintReport(image, plan);
+    paintReport(image, plan, text);
     image.save(&file, "PNG");
 }
 
-void writePdfReport(QBuffer& file, const Plan& plan) {
+void writePdfReport(QBuffer& file, const Plan& plan, const ReportText& text) {
     QPdfWriter pdf(&file);
     pdf.setTitle(planCaption(plan));
     pdf.setCreator("arenascope");
     pdf.setResolution(96);
-    pdf.setPageSize(QPageSize(QSizeF(reportSize) / 96, QPageSize::Inch, {}, QPageSize::ExactMatch));
+    pdf.setPageSize(QPageSize(QSizeF(sizeWith(text)) / 96, QPageSize::Inch, {}, QPageSize::ExactMatch));
     pdf.setPageMargins({});
-    paintReport(pdf, plan);
+    paintReport(pdf, plan, text);
 }
 
 }  // namespace
 
-std::string drawnReport(const Plan& plan, std::string_view extension) {
-    static const std::map<std::string_view, void (*)(QBuffer&, const Plan&)> writers{
+std::string drawnReport(const Plan& plan, std::string_view extension, const Remedies& remedies) {
+    static const std::map<std::string_view, void (*)(QBuffer&, const Plan&, const ReportText&)> writers{
         {".svg", writeSvgReport}, {".png", writePngReport}, {".pdf", writePdfReport}};
     require(writers.contains(extension), "cannot draw a '{}' file; choose .svg, .png or .pdf", extension);
     const HeadlessFonts fonts;
     QBuffer file;
     file.open(QIODevice::WriteOnly);
-    writers.at(extension)(file, plan);
+    writers.at(extension)(file, plan, ReportText(plan, remedies, reportWidth - 48));
     return file.data().toStdString();
 }
 

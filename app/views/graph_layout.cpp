@@ -3,6 +3,8 @@
 #include <QProcess>
 #include <QTextStream>
 
+#include "app/views/graph_rows.h"
+
 namespace arenascope {
 namespace {
 
@@ -88,6 +90,7 @@ GraphLayout layOutGraph(GraphScene& scene, const GraphLayout& earlier, const std
     GraphLayout layout{dotSource(scene)};
     layout.answer = layout.question == earlier.question ? earlier.answer : runDot(layout.question, stop);
     takePlaces(scene, layout.answer);
+    wrapIntoRows(scene);
     return layout;
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/document/wording.h"
 #include "app/views/role_colors.h"
+#include "core/planning/analysis/labels.h"
 
 namespace arenascope {
 namespace {
@@ -10,7 +11,7 @@ void paintGraphEdge(QPainter& painter, const Theme& theme, const GraphScene& sce
                     const GraphScene::Edge& edge, const Selection& selection, bool lit) {
     const double width = std::max(edgeWidth(scene, edge), 1 / painter.transform().m11());
     const auto stroke = [&](const QColor& color, double thickness) {
-        painter.strokePath(edge.path, QPen(color, thickness, Qt::SolidLine, Qt::RoundCap));
+        painter.strokePath(edge.path, QPen(color, thickness, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
     };
     if (edge.buffer == selection.buffer() || edge.buffer == selection.hovered()) {
         stroke(edge.buffer == selection.buffer() ? theme.text : theme.muted, width + 4);
@@ -27,20 +28,30 @@ QString edgeSizeText(const Buffer& buffer) {
     return buffer.storage == Storage::Dynamic ? "unknown" : shortSizeText(buffer.size);
 }
 
-/// The key above the edge and the size below it, at `along` (0 to 1) of its length.
+/// The layer's name if there is room for it between two nodes, and otherwise the key.
+QString edgeName(const Plan& plan, BufferId buffer) {
+    constexpr qsizetype mostLetters = 9;
+    const QString label = qText(bufferLabel(plan, buffer));
+    return label.size() <= mostLetters ? label : qText(plan.schedule.buffers[buffer].key);
+}
+
+/// The name above the edge and the size below it, at `along` (0 to 1) of its length.
 QRectF edgeLabelBox(const GraphScene& scene, const GraphScene::Edge& edge, double along) {
     const Buffer& buffer = scene.plan->schedule.buffers[edge.buffer];
     const TextStyle widest = edgeLabelStyle({}, true);
     const QPointF middle = edge.path.pointAtPercent(along);
     const QPointF clear(0, edgeWidth(scene, edge) / 2 + 0.5);
     const QRectF size = tagBox(middle + clear, edgeSizeText(buffer), widest);
-    return tagBox(middle - clear, qText(buffer.key), widest) | size.translated(0, size.height());
+    return tagBox(middle - clear, edgeName(*scene.plan, edge.buffer), widest) |
+           size.translated(0, size.height());
 }
 
-void paintEdgeLabel(QPainter& painter, const Theme& theme, const Buffer& buffer, const EdgeLabel& label) {
+void paintEdgeLabel(QPainter& painter, const Theme& theme, const Plan& plan, const EdgeLabel& label) {
+    const Buffer& buffer = plan.schedule.buffers[label.buffer];
     const TextStyle style = edgeLabelStyle(theme, label.lit);
     const double x = label.box.center().x();
-    drawTag(painter, theme, {x, label.box.top() + tagBox({}, {}, style).height()}, qText(buffer.key), style);
+    drawTag(painter, theme, {x, label.box.top() + tagBox({}, {}, style).height()},
+            edgeName(plan, label.buffer), style);
     drawTag(painter, theme, {x, label.box.bottom()}, edgeSizeText(buffer), style);
 }
 
@@ -60,6 +71,10 @@ std::vector<std::pair<bool, const GraphScene::Edge*>> edgesIn(const GraphScene& 
 void paintGraphNode(QPainter& painter, const Theme& theme, const GraphScene::Node& node, bool current,
                     bool readable) {
     const double radius = node.step.valid() ? 7 : node.box.height() / 2;
+    if (node.isFold) {
+        strokeRounded(painter, node.box.adjusted(-4, -4, 4, 4), QPen(theme.muted, 1, Qt::DashLine),
+                      radius + 4);
+    }
     fillRounded(painter, node.box,
                 current    ? theme.accent
                 : readable ? theme.bar
@@ -118,7 +133,7 @@ void paintGraph(QPainter& painter, const Theme& theme, const GraphScene& scene, 
     }
     if (readable) {
         for (const EdgeLabel& label : placeEdgeLabels(scene, visible, step)) {
-            paintEdgeLabel(painter, theme, scene.plan->schedule.buffers[label.buffer], label);
+            paintEdgeLabel(painter, theme, *scene.plan, label);
         }
     }
     const GraphScene::Node* current = scene.nodeOf(step);

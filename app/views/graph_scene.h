@@ -14,6 +14,7 @@ struct GraphScene {
         QString title;
         QString subtitle;
         QRectF box;
+        bool isFold = false;  ///< It stands for all repetitions of a block but the first.
     };
     struct Edge {
         std::size_t from = 0;
@@ -23,7 +24,7 @@ struct GraphScene {
     };
 
     /// Of a very large model it takes the operators around the peak. Nothing has a place yet.
-    explicit GraphScene(PlanPtr shown);
+    explicit GraphScene(PlanPtr shown, bool foldsRepeats = false);
 
     /// The node of the step's operator, also for its backward; null for the loss.
     [[nodiscard]] const Node* nodeOf(StepIndex step) const;
@@ -39,10 +40,11 @@ struct GraphScene {
     bool whole = true;
 
 private:
-    void addOperators();
+    void addOperators(bool foldsRepeats);
     void addEdges();
     std::size_t addEnd(BufferId buffer, const char* title);
 
+    std::vector<StepIndex> operatorSteps_;  ///< In the order of the file.
     std::map<std::pair<GraphIndex, OperatorIndex>, std::size_t> operatorNodes_;
     std::multimap<std::pair<GraphIndex, TensorIndex>, BufferId> values_;
 };

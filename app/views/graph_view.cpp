@@ -72,7 +72,7 @@ void GraphView::zoomAbout(QPointF point, double factor) {
 }
 
 void GraphView::bringIntoSight(const GraphScene::Node* node) {
-    if (node != nullptr && !area().contains(transform().mapRect(node->box.adjusted(-70, 0, 70, 0)))) {
+    if (node != nullptr && !area().contains(transform().mapRect(node->box.adjusted(-20, -20, 20, 20)))) {
         look(node->box.center(), zoom_);
     }
 }

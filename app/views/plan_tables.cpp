@@ -6,6 +6,7 @@
 #include "core/ir/operator_rules.h"
 #include "core/planning/analysis/explain.h"
 #include "core/planning/analysis/labels.h"
+#include "core/reports/layer_report.h"
 
 namespace arenascope {
 namespace {
@@ -115,6 +116,31 @@ TableContent findingTable(const PlanPtr& plan) {
                         {"Kind", 150, [=](int item) { return qText(nameOf(finding(item).kind)); }},
                         {"What it means", 200, [=](int item) { return qText(finding(item).message); }}},
             .whenEmpty = "There is nothing to report about this plan."};
+}
+
+TableContent layerTable(const PlanPtr& plan, const std::shared_ptr<const std::vector<Layer>>& layers) {
+    const auto layer = [plan, layers](int item) -> const Layer& {
+        return (*layers)[static_cast<std::size_t>(item)];
+    };
+    const auto bytesColumn = [layer](const QString& title, Bytes Layer::*field) {
+        return countColumn(
+            title, 80, [=](int item) { return (layer(item).*field).value; }, groupedText);
+    };
+    return {.items = static_cast<int>(layers->size()),
+            .columns = {
+                countColumn(
+                    "Op", 50, [=](int item) { return layer(item).op.value; }, groupedText),
+                {"Layer", 110, [=](int item) { return qText(layerNameOf(layer(item).name)); }},
+                {"Type", 160, [=](int item) { return qText(layer(item).type); }},
+                {"Output", 100, [=](int item) { return qText(shapesText(layer(item).outputs)); }},
+                bytesColumn("Weights", &Layer::weights),
+                countColumn(
+                    "Multiply-adds", 112, [=](int item) { return layer(item).multiplyAdds; }, groupedText),
+                bytesColumn("Scratch", &Layer::scratch),
+                bytesColumn("Tail", &Layer::tail),
+                bytesColumn("Live", &Layer::live),
+                {"Types", 70, [=](int item) { return qText(typesText(layer(item))); }},
+                {"Inputs", 40, [=](int item) { return qText(shapesText(layer(item).inputs)); }}}};
 }
 
 TableContent stepTable(const PlanPtr& plan, const std::shared_ptr<const Trace>& trace) {

@@ -6,6 +6,7 @@
 #include "app/reports/drawn_report.h"
 #include "app/window/actions.h"
 #include "core/formats/plan_json.h"
+#include "core/reports/remedies_section.h"
 #include "core/reports/text_report.h"
 
 namespace arenascope {
@@ -25,8 +26,9 @@ QStringList reportFilters() {
 void exportReport(MainWindow& window) {
     const auto report = [plan = window.document().plan(), model = window.document().model()](
                             const Path& path, const std::stop_token& stop) {
-        return isTextReport(path) ? textReport(*plan, path, model, stop)
-                                  : drawnReport(*plan, extensionOf(path));
+        return isTextReport(path)
+                   ? textReport(*plan, path, model, stop)
+                   : drawnReport(*plan, extensionOf(path), remediesToReport(*plan, model, stop));
     };
     askAndSave(window, {"Export a report", ".html", reportFilters(), report});
 }

@@ -1,10 +1,12 @@
 #include <QtWidgets>
 
 #include "app/document/data_folder.h"
+#include "app/document/wording.h"
 #include "app/widgets/text.h"
 #include "app/widgets/widgets.h"
 #include "app/window/actions.h"
 #include "core/base/error.h"
+#include "core/base/version.h"
 
 namespace arenascope {
 namespace {
@@ -77,7 +79,7 @@ void showKeys(MainWindow& window) {
 
 void showAbout(MainWindow& window) {
     QMessageBox::about(&window, "About arenascope",
-                       escapedLines({"arenascope " + QCoreApplication::applicationVersion(),
+                       escapedLines({"arenascope " + qText(programVersion()),
                                      "How much memory a neural network needs on a small device, and why."}));
 }
 

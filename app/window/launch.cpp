@@ -14,6 +14,15 @@ namespace {
 
 void goToRequestedPlace(Workbench& window, const WindowRequest& request) {
     Document& document = window.document();
+    if (request.planner) {
+        window.usePlanner(*request.planner);
+        window.settle();
+        require(window.error().isEmpty(), "{}", window.error().toStdString());
+    }
+    if (!request.furtherModels.empty()) {
+        require(document.model() != nullptr, "{}: a firmware is made of models", request.file.string());
+        window.addModels(request.furtherModels);
+    }
     if (request.step) {
         const auto& steps = document.plan()->schedule.steps;
         require(steps.has(StepIndex(*request.step)), "{}: --step {} is past the last step, {}",
@@ -95,7 +104,6 @@ bool showWindow(const WindowRequest& request) {
         return false;
     }
     QApplication::setStyle("Fusion");
-    QApplication::setApplicationVersion(QString::fromStdString(request.version));
 
     // A screenshot neither depends on the user's settings nor changes them.
     const QTemporaryDir noSettings;

@@ -2,13 +2,15 @@
 
 #include "core/base/files.h"
 #include "core/planning/options/plan_options.h"
+#include "core/workflows/own_planner.h"
 
 namespace arenascope {
 
 /// What the default command asks of the window. Any path may be empty.
 struct WindowRequest {
-    std::string version;  ///< The program's, for the Help menu.
     Path file;
+    std::vector<Path> furtherModels;
+    std::optional<PlannerCommand> planner;
     PlanOptions options;
     Path boardTable;
     std::optional<std::int32_t> step;

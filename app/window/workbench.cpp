@@ -7,6 +7,7 @@
 #include "app/panels/compare_pane.h"
 #include "app/panels/device_panel.h"
 #include "app/panels/document_tables.h"
+#include "app/panels/firmware_pane.h"
 #include "app/panels/graph_pane.h"
 #include "app/panels/inspector.h"
 #include "app/panels/log_panel.h"
@@ -47,7 +48,22 @@ Workbench::Workbench() {
     addRunActions(*this);
     addHelpActions(*this);
     setWelcomePage(makeWelcomePage(*this));
-    connect(&document(), &Document::opened, this, [this] { currentTab()->setFocus(); });
+    connect(firmware_, &FirmwarePane::firmwareChanged, header,
+            [this, header] { header->setFirmware(firmware_->firmware()); });
+    connect(&document(), &Document::opened, this, [this] {
+        document().isSavedFirmware() ? workspace().reveal(firmware_) : currentTab()->setFocus();
+    });
+}
+
+void Workbench::addModels(const std::vector<Path>& files) {
+    firmware_->addModels(files);
+    workspace().reveal(firmware_);
+}
+
+void Workbench::usePlanner(const PlannerCommand& command) {
+    const auto place = [this, command] { document().placeWith(command); };
+    addMenuAction(Menu::Plan, "Place with &My Planner", QKeySequence("Ctrl+M"), place);
+    place();
 }
 
 void Workbench::addToolBar() {
@@ -109,6 +125,8 @@ void Workbench::addViews() {
     addTab("Loss", new TrainingPage(*this), Needs::Training);
     tiling_ = new TilingPane(*this);
     addTab("Tiling", tiling_, Needs::OfflinePlan);
+    firmware_ = new FirmwarePane(*this);
+    addTab("Firmware", firmware_);
 
     auto* legend = new Legend(workspace().tabs());
     connect(&document(), &Document::planChanged, legend,
@@ -128,6 +146,7 @@ void Workbench::addTables() {
     addTable("Buffers", buffers_);
     addTable("Findings", findings_);
     addTable("Steps", makeStepTable(document()));
+    addTable("Layers", makeLayerTable(document()), Needs::Model);
     addTable("Values", values_, Needs::Model);
     addDifferences();
     addTable("Trained operators", makeTrainedTable(*this), Needs::Training);

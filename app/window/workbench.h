@@ -5,6 +5,7 @@
 namespace arenascope {
 
 class ComparePane;
+class FirmwarePane;
 class PlanView;
 class RemediesPanel;
 class TableView;
@@ -13,6 +14,12 @@ class TableView;
 class Workbench : public MainWindow {
 public:
     Workbench();
+
+    /// Further models of the open model's firmware.
+    void addModels(const std::vector<Path>& files);
+
+    /// Places the open plan with it, and offers it in the Plan menu.
+    void usePlanner(const PlannerCommand& command);
 
 private:
     [[nodiscard]] QTabWidget& tables() const { return workspace().tables(); }
@@ -33,6 +40,7 @@ private:
     TableView* findings_ = nullptr;
     TableView* values_ = nullptr;
     ComparePane* compare_ = nullptr;
+    FirmwarePane* firmware_ = nullptr;
     QWidget* tiling_ = nullptr;
     std::vector<PlanView*> documentViews_;
     RemediesPanel* remedies_ = nullptr;

@@ -14,6 +14,7 @@ RunState::RunState(const Plan& plan, const ExecutionOptions& options)
       options(options),
       memory(plan, options.memoryLimit, options.lentArena),
       model(*schedule.model) {
+    require(!model.imagined, "{}: a what-if model has no weights, so it cannot run", model.name);
     detachFromFile(model.file);
     for (const BufferId id : memory.carried()) {
         const Buffer& buffer = schedule.buffers[id];

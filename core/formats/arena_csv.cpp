@@ -45,7 +45,7 @@ std::string arenaCsv(const Schedule& schedule, ArenaIndex arena) {
         const Buffer& buffer = schedule.buffers[id];
         csv += fmt::format("{},{},{},{},{}{}{}\n", id, lifetimes[id].first + 1, lifetimes[id].last + 2,
                            buffer.size, buffer.alignment, hasPins ? "," : "",
-                           buffer.pinned ? fmt::to_string(*buffer.pinned) : "");
+                           buffer.pinned ? std::to_string(buffer.pinned->value) : "");
     }
     return csv;
 }

@@ -4,6 +4,8 @@
 #include <openssl/evp.h>
 #include <sys/mman.h>
 
+#include "core/model_file/model_source.h"
+
 namespace arenascope {
 
 const std::string& originName(const Schedule& schedule) {
@@ -15,13 +17,17 @@ Origin originOf(const Schedule& schedule) {
     if (!model) {
         return schedule.origin;
     }
-    Origin origin{model->name, sha256Of(model->file.bytes), model->constantBytes(),
-                  Bytes(model->file.bytes.size())};
+    Origin origin{model->name, sha256Of(model->file.bytes), model->constantBytes(), model->fileBytes()};
     const Graph& graph = model->graphs[schedule.entry];
     for (const TensorIndex input : graph.inputs) {
         origin.inputShapes.push_back(graph.tensors[input].shape);
     }
     return origin;
+}
+
+Origin originOfFile(const Path& path) {
+    const Path file = std::filesystem::is_directory(path) ? modelInPackage(path) : path;
+    return {path.string(), sha256Of(mapFile(file).bytes)};
 }
 
 std::string sha256Of(ConstData bytes) {

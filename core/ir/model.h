@@ -36,6 +36,17 @@ struct Model {
     std::map<std::string, std::string> packageConfig;  ///< The settings of the nnpackage that it came in.
     SharedData file;
 
+    /// Marks a model that a what-if change has made. It has no file of its own, and cannot run.
+    struct Imagined {
+        Bytes fileBytes;                     ///< An estimate.
+        std::vector<SharedData> parameters;  ///< Owns the new values of constants that hold sizes.
+    };
+    std::optional<Imagined> imagined;
+
+    [[nodiscard]] Bytes fileBytes() const {
+        return imagined ? imagined->fileBytes : Bytes(file.bytes.size());
+    }
+
     /// Bytes that two tensors share count once.
     [[nodiscard]] Bytes constantBytes() const;
 };

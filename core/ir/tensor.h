@@ -79,7 +79,7 @@ struct Tensor {
     bool storedAfterFlatbuffer = false;  ///< Also set for an external constant.
     /// Sparse, compressed, block-quantised or external: `data` is not the plain elements.
     bool encoded = false;
-    bool external = false;  ///< A constant that lies in another file, so `data` is empty.
+    bool external = false;  ///< A constant of another file, or an imagined one, so `data` is empty.
     std::uint32_t fileBuffer = 0;
     /// The values of a small integer tensor that shape inference worked out, such as a SHAPE result.
     std::optional<std::vector<std::int64_t>> foldedValues;

@@ -50,6 +50,13 @@ std::vector<Finding> findCautions(const Plan& plan, const Lifetimes& lifetimes) 
                          keysText(plan.schedule, misaligned), plan.schedule.buffers[misaligned[0]].alignment),
              misaligned});
     }
+    if (const WhatIfOptions& changes = plan.schedule.options.whatIf; changes.any()) {
+        findings.push_back(
+            {Level::Warning, FindingKind::WhatIf,
+             fmt::format("This is not the plan of the file, but of the same network with {}. To get that, {} "
+                         "it again.",
+                         whatIfText(changes), changes.needsTraining() ? "train and convert" : "convert")});
+    }
     noteIdleBytesAtPeak(plan, lifetimes, findings);
     return findings;
 }

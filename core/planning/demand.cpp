@@ -45,7 +45,11 @@ std::string settingOf(const Schedule& schedule) {
     if (!runtime.ships && (device.cpu || !device.board.empty()) && flashBytesOf(schedule) > 0_B) {
         return " in theory only";
     }
-    return runtime.dependsOnCpu && !device.cpu ? " on a desktop" : "";
+    const WhatIfOptions& changes = schedule.options.whatIf;
+    return fmt::format("{}{}", runtime.dependsOnCpu && !device.cpu ? " on a desktop" : "",
+                       changes.needsTraining() ? " once retrained"
+                       : changes.any()         ? " once converted"
+                                               : "");
 }
 
 }  // namespace
@@ -84,7 +88,7 @@ Demand demandOf(const Plan& plan) {
 
 Bytes flashBytesOf(const Schedule& schedule) {
     // A plan saved by an earlier release knows only its model's constants.
-    return schedule.model ? Bytes(schedule.model->file.bytes.size())
+    return schedule.model ? schedule.model->fileBytes()
                           : std::max(schedule.origin.fileBytes, schedule.origin.constantBytes);
 }
 

@@ -154,7 +154,8 @@ void addUp(Plan& plan) {
     }
     plan.peakStep = fullestStep(plan.live);
     plan.requiredBytes = plan.totalBytes;
-    plan.estimated = !std::ranges::all_of(plan.schedule.arenas, &Arena::exact);
+    plan.estimated =
+        plan.schedule.options.whatIf.any() || !std::ranges::all_of(plan.schedule.arenas, &Arena::exact);
     plan.outside = plan.schedule.outside;
     for (OutsidePart& part : plan.outside) {
         part.bytes = addedBy(part, plan.totalBytes, plan.requiredBytes);

@@ -13,6 +13,7 @@
 #include "core/reports/c_array.h"
 #include "core/reports/c_text.h"
 #include "core/reports/plan_sections.h"
+#include "core/reports/provenance.h"
 
 namespace arenascope {
 namespace {
@@ -21,7 +22,7 @@ namespace {
 PlanPtr stockPlanOf(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
     PlanOptions options = schedule.options;
-    if (std::ranges::count(plan.findings, FindingKind::Resized, &Finding::kind) > 0) {
+    if (options.whatIf.any() || std::ranges::count(plan.findings, FindingKind::Resized, &Finding::kind) > 0) {
         return nullptr;
     }
     const bool noSuchRuntime = !options.runtime.name || traitsOf(*options.runtime.name).stockPlanners.empty();
@@ -245,8 +246,14 @@ std::string resolverMethod(std::string_view type) {
 std::string planHeader(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
     const std::string prefix = cMacroName(cIdentifier(originName(schedule)));
+    const PageSection made = provenanceSection(plan);
+    std::string provenance = fmt::format(" *\n * {}\n", made.heading);
+    for (const std::string& line : made.lines) {
+        provenance += fmt::format(" *   {}\n", cLiteral(line));
+    }
     return fmt::format(R"(/* The memory plan of {1}, written by arenascope:
- * {2}. */
+ * {2}.
+{7} */
 #ifndef {0}_PLAN_H
 #define {0}_PLAN_H
 
@@ -257,7 +264,7 @@ std::string planHeader(const Plan& plan) {
 )",
                        prefix, cLiteral(originName(schedule)), setupText(schedule.options),
                        sizeMacros(plan, prefix), cOperatorMacros(operatorTypesOf(schedule), prefix),
-                       offsetTable(plan, prefix), cKernelGuards(plan));
+                       offsetTable(plan, prefix), cKernelGuards(plan), provenance);
 }
 
 }  // namespace arenascope

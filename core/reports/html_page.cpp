@@ -27,4 +27,16 @@ std::string pageAsHtml(const Page& page) {
                        sections);
 }
 
+bool isPageFile(const Path& file) {
+    const std::string extension = extensionOf(file);
+    return extension == ".html" || extension == ".md" || extension == ".txt";
+}
+
+std::string pageFile(const Page& page, const Path& file) {
+    const std::string extension = extensionOf(file);
+    return extension == ".html" ? pageAsHtml(page)
+           : extension == ".md" ? pageAsMarkdown(page)
+                                : pageAsText(page);
+}
+
 }  // namespace arenascope

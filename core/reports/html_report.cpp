@@ -9,9 +9,13 @@
 #include "core/planning/analysis/parts.h"
 #include "core/planning/verdict.h"
 #include "core/reports/plan_sections.h"
+#include "core/reports/provenance.h"
+#include "core/reports/remedies_section.h"
 
 namespace arenascope {
 namespace {
+
+constexpr std::size_t findingsOnPage = 200;
 
 void writePageBuffer(JsonWriter& json, const Plan& plan, BufferId id) {
     const Buffer& buffer = plan.schedule.buffers[id];
@@ -60,16 +64,17 @@ std::string pageData(const Plan& plan) {
         });
         json.records("steps", schedule.steps.indexes(), [&](StepIndex step) {
             json.field("label", schedule.stepLabel(step));
+            const Step& made = schedule.steps[step];
+            json.field("type", (made.phase == Phase::Backward ? "∂" : "") + made.type);
             json.field("live", plan.live[step]);
         });
         json.records("buffers", schedule.buffers.indexes(),
                      [&](BufferId id) { writePageBuffer(json, plan, id); });
-        json.key("faulty").array([&] {
-            for (const Finding& finding : plan.findings) {
-                if (finding.level == Level::Error) {
-                    json.value(finding.buffers);
-                }
-            }
+        const auto findings = std::span(plan.findings).first(std::min(plan.findings.size(), findingsOnPage));
+        json.records("findings", findings, [&](const Finding& finding) {
+            json.field("error", finding.level == Level::Error);
+            json.field("step", finding.step);
+            json.field("buffers", finding.buffers);
         });
     });
     std::string safe;
@@ -94,27 +99,11 @@ std::string badgeHtml(const Plan& plan) {
                             : badge("good", "checked, no errors");
 }
 
-PageSection remediesSection(const Remedies& remedies, bool hasBudget) {
-    PageSection section{hasBudget ? "Ways to fit" : "Ways to need less",
-                        {{"Remedy"}, {"Bytes", PageColumn::Right}, {"Cost"}, {"Stock runtime"}, {"How"}}};
-    for (const Remedy& remedy : remedies.ranked) {
-        section.rows.push_back(
-            {remedy.title + (hasBudget && !remedy.fits ? " (not enough)" : ""),
-             (remedy.estimated ? "about " : "") + groupedDigits(remedy.requiredBytes.value), remedy.cost,
-             remedy.stockRuntime ? "yes" : "no", commandOf(remedy, remedies.plan->schedule.model->name)});
-    }
-    if (remedies.floor) {
-        section.lines.push_back(remedies.floor->explanation);
-    }
-    return section;
-}
-
 }  // namespace
 
 std::string planHtml(const Plan& plan, const Remedies& remedies) {
-    constexpr std::size_t findingsOnPage = 200;
     Page page = planPage(plan, findingsOnPage);
-    page.sections.push_back(remediesSection(remedies, plan.verdict.has_value()));
+    page.sections.push_back(remediesSection(remedies));
     std::string sections;
     for (const PageSection& section : page.sections) {
         sections += sectionAsHtml(section);
@@ -123,7 +112,9 @@ std::string planHtml(const Plan& plan, const Remedies& remedies) {
                        fmt::arg("subtitle", htmlEscaped(page.subtitle)), fmt::arg("hedge", hedgeOf(plan)),
                        fmt::arg("required", groupedDigits(plan.requiredBytes.value) + " bytes"),
                        fmt::arg("badge", badgeHtml(plan)), fmt::arg("sections", sections),
-                       fmt::arg("data", pageData(plan)), fmt::arg("style", embeddedText("report.css")),
+                       fmt::arg("provenance", sectionAsHtml(provenanceSection(plan))),
+                       fmt::arg("table", embeddedText("report_table.js")), fmt::arg("data", pageData(plan)),
+                       fmt::arg("style", embeddedText("report.css")),
                        fmt::arg("timeline", embeddedText("report_timeline.js")),
                        fmt::arg("script", embeddedText("report.js")));
 }

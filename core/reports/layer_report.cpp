@@ -7,6 +7,7 @@
 #include "core/model_file/file_account.h"
 #include "core/reports/html_page.h"
 #include "core/reports/plan_sections.h"
+#include "core/reports/provenance.h"
 #include "core/tables/csv_table.h"
 
 namespace arenascope {
@@ -52,7 +53,7 @@ Page layersPage(const Plan& plan) {
                          {"Name"}}};
     Layer total;
     for (const Layer& layer : layers) {
-        section.rows.push_back({layer.graph == mainGraph ? fmt::to_string(layer.op)
+        section.rows.push_back({layer.graph == mainGraph ? std::to_string(layer.op.value)
                                                          : fmt::format("{}:{}", layer.graph, layer.op),
                                 layer.type, shapesText(layer.inputs), shapesText(layer.outputs),
                                 typesText(layer), groupedDigits(layer.weights.value),
@@ -69,7 +70,9 @@ Page layersPage(const Plan& plan) {
                      "Sizes are in bytes. Weights that layers share count for the first. The tail is what "
                      "the runtime keeps "
                      "for the layer; the records that belong to no layer come on top"};
-    return {plan.schedule.model->name, setupText(plan.schedule.options), {section, flashSection(plan)}};
+    return {plan.schedule.model->name,
+            setupText(plan.schedule.options),
+            {section, flashSection(plan), provenanceSection(plan)}};
 }
 
 }  // namespace
@@ -90,7 +93,7 @@ std::string typesText(const Layer& layer) {
 
 PageSection flashSection(const Plan& plan) {
     const ModelPtr& model = plan.schedule.model;
-    if (!model) {
+    if (!model || model->imagined) {
         return {};
     }
     const Bytes size(model->file.bytes.size());
@@ -111,11 +114,11 @@ std::string layersCsv(const Plan& plan) {
     for (const Layer& layer : layersOf(plan)) {
         const bool runs = layer.step.valid();
         csv += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", layer.graph, layer.op,
-                           runs ? fmt::to_string(layer.step) : "", text(layer.type), text(layer.name),
+                           runs ? std::to_string(layer.step.value) : "", text(layer.type), text(layer.name),
                            text(shapesText(layer.inputs)), text(shapesText(layer.outputs)),
                            text(distinctTypes(layer.inputs)), text(distinctTypes(layer.outputs)),
                            layer.weights, layer.multiplyAdds, layer.scratch, layer.tail,
-                           runs ? fmt::to_string(layer.live) : "");
+                           runs ? std::to_string(layer.live.value) : "");
     }
     return csv;
 }
@@ -131,8 +134,10 @@ std::string layersJson(const Plan& plan) {
         json.field("version", 1);
         json.field("name", plan.schedule.model->name);
         json.field("options", plan.schedule.options);
-        json.field("file_bytes", Bytes(plan.schedule.model->file.bytes.size()));
-        json.field("file_parts", accountOf(*plan.schedule.model));
+        json.field("file_bytes", plan.schedule.model->fileBytes());
+        if (!plan.schedule.model->imagined) {
+            json.field("file_parts", accountOf(*plan.schedule.model));
+        }
         json.records("layers", layers, [&](const Layer& layer) {
             json.field("subgraph", layer.graph);
             json.field("op", layer.op);

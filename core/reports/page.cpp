@@ -83,11 +83,20 @@ std::string tableAsMarkdown(const PageSection& section) {
     return text;
 }
 
+/// On a phone such a table is shown as a list, in which each cell repeats its heading.
+bool isWide(const PageSection& section) {
+    return section.columns.size() > 3;
+}
+
 std::string htmlRow(const PageSection& section, const std::vector<std::string>& cells, std::string_view tag) {
     std::string row = "<tr>";
     for (std::size_t column = 0; column < cells.size(); ++column) {
         const bool right = section.columns[column].alignment == PageColumn::Right;
-        row += fmt::format("<{0}{1}>{2}</{0}>", tag, right ? " class=\"number\"" : "",
+        const std::string heading =
+            isWide(section)
+                ? fmt::format(R"( data-heading="{}")", htmlEscaped(section.columns[column].heading))
+                : "";
+        row += fmt::format("<{0}{1}{2}>{3}</{0}>", tag, right ? " class=\"number\"" : "", heading,
                            htmlEscaped(cells[column]));
     }
     return row + "</tr>\n";
@@ -132,9 +141,12 @@ std::string sectionAsHtml(const PageSection& section) {
     if (section.empty()) {
         return {};
     }
-    std::string html = fmt::format("<section>\n<h2>{}</h2>\n", htmlEscaped(section.heading));
+    std::string html = fmt::format("<section{}>\n<h2>{}</h2>\n",
+                                   section.anchor.empty() ? "" : fmt::format(R"( id="{}")", section.anchor),
+                                   htmlEscaped(section.heading));
     if (!section.rows.empty()) {
-        html += "<table>\n" + htmlRow(section, headingsOf(section), "th");
+        html += (isWide(section) ? "<table class=\"wide\">\n" : "<table>\n") +
+                htmlRow(section, headingsOf(section), "th");
         for (const auto& row : section.rows) {
             html += htmlRow(section, row, "td");
         }

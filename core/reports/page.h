@@ -18,6 +18,7 @@ struct PageSection {
     std::vector<PageColumn> columns;
     std::vector<std::vector<std::string>> rows;
     std::vector<std::string> lines;  ///< A list, after the table.
+    std::string_view anchor;         ///< By which a web page's script finds it; a literal.
 
     [[nodiscard]] bool empty() const { return rows.empty() && lines.empty(); }
 };

@@ -59,8 +59,8 @@ std::string flashLine(const Schedule& schedule) {
     if (!schedule.model) {
         return fmt::format("Flash: {} of constants", exactSize(schedule.origin.constantBytes));
     }
-    return fmt::format("Flash: {} for the model, of which {} are constants",
-                       exactSize(Bytes(schedule.model->file.bytes.size())),
+    return fmt::format("Flash: {}{} for the model, of which {} are constants",
+                       schedule.model->imagined ? "about " : "", exactSize(schedule.model->fileBytes()),
                        groupedDigits(schedule.model->constantBytes().value));
 }
 
@@ -112,6 +112,9 @@ std::string setupText(const PlanOptions& options) {
                                             : "your own offsets");
     if (options.runtime.name) {
         words.emplace_back(nameOf(options.training.mode));
+    }
+    if (options.whatIf.any()) {
+        words.push_back(fmt::format("what if: {}", whatIfText(options.whatIf)));
     }
     if (options.shapes.batch) {
         words.push_back(fmt::format("batch {}", *options.shapes.batch));
@@ -297,7 +300,7 @@ PageSection assumptionsSection(const Plan& plan) {
 }
 
 PageSection findingsSection(const Plan& plan, std::size_t mostShown) {
-    PageSection section{"Findings"};
+    PageSection section{.heading = "Findings", .anchor = "findings"};
     for (const Finding& finding : std::span(plan.findings).first(std::min(mostShown, plan.findings.size()))) {
         section.lines.push_back(fmt::format("{}: {}", nameOf(finding.level), finding.message));
     }

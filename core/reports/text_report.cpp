@@ -8,6 +8,7 @@
 #include "core/reports/html_report.h"
 #include "core/reports/layer_report.h"
 #include "core/reports/plan_csv.h"
+#include "core/reports/remedies_section.h"
 #include "core/reports/summary.h"
 #include "core/reports/traces.h"
 
@@ -25,7 +26,7 @@ std::string fromPlanAlone(const Plan& plan, const ModelPtr& /*model*/, const std
 }
 
 std::string htmlWithRemedies(const Plan& plan, const ModelPtr& model, const std::stop_token& stop) {
-    return planHtml(plan, model ? findRemedies(model, plan.schedule.options, stop) : Remedies{});
+    return planHtml(plan, remediesToReport(plan, model, stop));
 }
 
 std::string onlyArenaCsv(const Plan& plan) {
@@ -42,7 +43,7 @@ constexpr std::array reportWriters{
     ReportWriter{{arenaCsvSuffix, "Buffers for another planner"}, fromPlanAlone<onlyArenaCsv>},
     ReportWriter{{".html", "Web page"}, htmlWithRemedies},
     ReportWriter{{".md", "Markdown summary"}, fromPlanAlone<planMarkdown>},
-    ReportWriter{{".txt", "Text summary"}, fromPlanAlone<planSummary>},
+    ReportWriter{{".txt", "Text summary"}, fromPlanAlone<planText>},
     ReportWriter{{".csv", "Table of buffers"}, fromPlanAlone<planCsv>},
     ReportWriter{{".h", "C header"}, fromPlanAlone<planHeader>},
     ReportWriter{{".trace.json", "Perfetto trace"}, fromPlanAlone<perfettoTrace>},

@@ -27,6 +27,8 @@ PlanOptions optionsOfLoading(const Model& model, PlanOptions options) {
                   "optimize writes a model for a real runtime; use --runtime tflm, onert or onert-micro");
     ruleOutUnless(options.training.mode == Mode::Inference,
                   "optimize is for inference; for training, use `arenascope fit`");
+    ruleOutUnless(!options.whatIf.any(),
+                  "a what-if model has no weights, so it cannot be written; convert or train it first");
     ruleOutUnless(runtime.readsOfflinePlan || !options.runtime.overlap,
                   "a model cannot tell {} where its tensors go, so --overlap needs --runtime tflm", name);
     if (runtime.readsOfflinePlan) {

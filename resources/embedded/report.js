@@ -1,119 +1,74 @@
-// Every text of the plan goes into the page as textContent, so that no name becomes markup.
-
-const byId = id => document.getElementById(id);
 const plan = JSON.parse(byId("plan").textContent);
 const timeline = new Timeline(byId("timeline"), plan);
-const element = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
-const grouped = number => number.toLocaleString("en-US");
+const table = new BufferTable(plan, buffer => goTo(buffer));
+const linesOf = texts => texts.filter(Boolean).map(textContent => element("div", {textContent}));
+const stepLine = index => `Step ${index}, ${plan.steps[index].label}: ${roundedSize(plan.steps[index].live)} alive`;
 
-const columns = [
-  {heading: "Buffer", of: buffer => buffer.key},
-  {heading: "Name", of: buffer => buffer.name},
-  {heading: "Role", of: buffer => buffer.role},
-  {heading: "Arena", of: buffer => plan.arenas[buffer.arena]?.name ?? ""},
-  {heading: "Bytes", of: buffer => buffer.size, number: true},
-  {heading: "Offset", of: buffer => buffer.arena === null ? null : buffer.offset, number: true},
-  {heading: "First", of: buffer => buffer.first, number: true},
-  {heading: "Last", of: buffer => buffer.last, number: true},
-  {heading: "Why", of: buffer => buffer.why},
-];
-const rowsAtOnce = 200;
-const table = {column: columns[4], descending: true, shown: rowsAtOnce};
-
-function select(buffer) {
-  timeline.selected = buffer;
-  timeline.draw();
-  fillTable();
+function bufferLines(buffer) {
+  const size = buffer.size === null ? "Size not known" : `${grouped(buffer.size)} bytes`;
+  const place = buffer.arena === null ? "" : ` at ${grouped(buffer.offset)} in ${plan.arenas[buffer.arena].name}`;
+  return [`${buffer.label} (${buffer.key})`, [buffer.role, buffer.tensor].filter(Boolean).join(", "), size + place, buffer.why];
 }
 
-function rowOf(buffer) {
-  const row = element("tr", {className: buffer === timeline.selected ? "selected" : ""});
-  for (const {of, number} of columns) {
-    const value = of(buffer) ?? "";
-    row.append(element("td", number ? {textContent: grouped(value), className: "number"} : {textContent: value}));
-  }
-  row.onclick = () => {
-    if (!getSelection().isCollapsed) return;
-    timeline.fit();
-    select(buffer);
-    timeline.canvas.scrollIntoView({block: "nearest"});
-  };
-  return row;
-}
-
-function fillTable() {
-  const wanted = byId("filter").value.toLowerCase(), {of, number} = table.column;
-  const rising = number ? (a, b) => a - b : new Intl.Collator("en", {numeric: true}).compare;
-  const buffers = plan.buffers
-    .filter(({key, name, role}) => `${key} ${name} ${role}`.toLowerCase().includes(wanted))
-    .sort((a, b) => rising(of(a), of(b)) * (table.descending ? -1 : 1));
-  byId("buffers").tBodies[0].replaceChildren(...buffers.slice(0, table.shown).map(rowOf));
-  for (const column of columns) {
-    column.cell.ariaSort = column !== table.column ? "none" : table.descending ? "descending" : "ascending";
-  }
-  byId("more").hidden = buffers.length <= table.shown;
-  byId("more").textContent = `Show more of the ${grouped(buffers.length)} buffers`;
-}
-
-function setUpTable() {
-  for (const column of columns) {
-    const onclick = () => {
-      Object.assign(table, {column, descending: column === table.column && !table.descending});
-      fillTable();
-    };
-    column.cell = element("th", {className: column.number ? "number" : ""});
-    column.cell.append(element("button", {textContent: column.heading, onclick}));
-    byId("buffers").tHead.rows[0].append(column.cell);
-  }
-  byId("filter").oninput = fillTable;
-  byId("more").onclick = () => {
-    table.shown *= 4;
-    fillTable();
-  };
-  fillTable();
-}
-
-function detailsAt(x, y) {
-  const buffer = timeline.bufferAt(x, y), index = timeline.stepAt(x), step = plan.steps[index];
-  if (!step || x < timeline.area.left) return [];
-  const stepLine = `Step ${index}, ${step.label}: ${roundedSize(step.live)} alive`;
-  const part = timeline.partAt(x, y);
+function linesAt(x, y) {
+  const buffer = timeline.bufferAt(x, y), step = timeline.stepAt(x), part = timeline.partAt(x, y);
+  if (!plan.steps[step] || x < timeline.area.left) return [];
   if (part) {
     return [`${part.name}: ${part.exact ? "" : "about "}${grouped(part.bytes)} bytes`, part.why,
             ...part.causes.map(({text, bytes}) => `${roundedSize(bytes)}: ${text}`)];
   }
-  return !buffer ? [stepLine] : [
-    `${buffer.key} ${buffer.label}`,
-    [buffer.role, buffer.tensor].filter(Boolean).join(", "),
-    `${grouped(buffer.size)} bytes at ${grouped(buffer.offset)} in ${plan.arenas[buffer.arena].name}`,
-    buffer.why,
-    stepLine,
-  ];
+  return [...buffer ? bufferLines(buffer) : [], stepLine(step)];
+}
+
+function select(buffer, lines = buffer ? bufferLines(buffer) : [], step = null) {
+  Object.assign(timeline, {selected: buffer, markedStep: step});
+  timeline.draw();
+  table.mark(buffer);
+  byId("details").replaceChildren(...linesOf(lines));
+}
+
+function goTo(...selection) {
+  timeline.fit();
+  select(...selection);
+  timeline.canvas.scrollIntoView({block: "nearest"});
+  byId("details").scrollIntoView({block: "nearest"});
+}
+
+function selectNeighbour(direction) {
+  const inOrder = [...timeline.placed].sort((a, b) => a.first - b.first);
+  const next = inOrder[Math.max(inOrder.indexOf(timeline.selected) + direction, 0)];
+  if (!next) return;
+  timeline.bringIntoSight(next);
+  select(next);
 }
 
 function showTip(event) {
-  const tip = byId("tip"), lines = detailsAt(event.offsetX, event.offsetY);
-  tip.replaceChildren(...lines.map(textContent => element("div", {textContent})));
-  tip.hidden = lines.length === 0;
-  const beside = (at, length, room) => `${at + 14 + length < room ? at + 14 : at - 14 - length}px`;
+  const tip = byId("tip");
+  tip.replaceChildren(...linesOf(linesAt(event.offsetX, event.offsetY)));
+  tip.hidden = !tip.hasChildNodes();
+  const beside = (at, length, room) => `${Math.max(at + 14 + length < room ? at + 14 : at - 14 - length, 0)}px`;
   tip.style.left = beside(event.clientX, tip.offsetWidth, innerWidth);
   tip.style.top = beside(event.clientY, tip.offsetHeight, innerHeight);
 }
 
-function setUpTimeline() {
-  const {canvas} = timeline, zoomStep = 1.4;
-  let dragged = 0;
-  canvas.onpointerdown = () => { dragged = 0; };
+const zoomStep = 1.4;
+
+function setUpPointer() {
+  const {canvas} = timeline;
+  let dragged = 0, last = null;
+  canvas.onpointerdown = event => { [dragged, last] = [0, event]; };
   canvas.onpointerleave = () => { byId("tip").hidden = true; };
   canvas.onpointermove = event => {
-    if (event.buttons) {
-      dragged += Math.abs(event.movementX) + Math.abs(event.movementY);
-      timeline.pan(event.movementX, event.movementY);
+    if (event.buttons && last) {
+      const x = event.clientX - last.clientX, y = event.clientY - last.clientY;
+      dragged += Math.abs(x) + Math.abs(y);
+      last = event;
+      timeline.pan(x, y);
     }
-    showTip(event);
+    if (event.pointerType === "mouse") showTip(event);
   };
-  canvas.onclick = event => {
-    if (dragged < 4) select(timeline.bufferAt(event.offsetX, event.offsetY));
+  canvas.onclick = ({offsetX, offsetY}) => {
+    if (dragged < 8) select(timeline.bufferAt(offsetX, offsetY), linesAt(offsetX, offsetY));
   };
   canvas.addEventListener("wheel", event => {
     if (!event.ctrlKey && !event.metaKey) return;
@@ -121,28 +76,54 @@ function setUpTimeline() {
     const factor = zoomStep ** (-(event.deltaY || event.deltaX) / 100);
     timeline.zoom(factor, timeline.sharesAt(event.offsetX, event.offsetY), event.shiftKey);
   }, {passive: false});
-  const keys = {
+}
+
+function setUpKeys() {
+  const anywhere = {
     "f": byId("fit").onclick = () => timeline.fit(),
-    "+": byId("zoom-in").onclick = () => timeline.zoom(zoomStep),
-    "-": byId("zoom-out").onclick = () => timeline.zoom(1 / zoomStep),
-    "arrowleft": () => timeline.pan(80, 0), "arrowright": () => timeline.pan(-80, 0),
-    "arrowup": () => timeline.pan(0, 60), "arrowdown": () => timeline.pan(0, -60),
+    "+": byId("zoom-in").onclick = () => timeline.zoomOnFocus(zoomStep),
+    "-": byId("zoom-out").onclick = () => timeline.zoomOnFocus(1 / zoomStep),
+    "escape": () => select(null),
   };
-  canvas.onkeydown = event => {
-    const action = event.ctrlKey || event.metaKey ? null : keys[event.key.toLowerCase()];
+  // Elsewhere the arrows scroll the page.
+  const onCanvas = {
+    ...anywhere,
+    "arrowleft": () => timeline.pan(80, 0), "arrowright": () => timeline.pan(-80, 0),
+    "arrowup": () => selectNeighbour(-1), "arrowdown": () => selectNeighbour(1),
+  };
+  document.onkeydown = event => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target === byId("filter")) return;
+    const action = (event.target === timeline.canvas ? onCanvas : anywhere)[event.key.toLowerCase()];
     if (action) {
       event.preventDefault();
       action();
     }
   };
-  for (const role of new Set(timeline.placed.map(buffer => buffer.role))) {
-    const entry = element("span");
-    entry.append(element("i", {style: `background: ${roleColours[role]}`}), role);
-    byId("legend").append(entry, " ");
-  }
-  onresize = matchMedia("(prefers-color-scheme: dark)").onchange = () => timeline.draw();
-  timeline.draw();
 }
 
-setUpTimeline();
-setUpTable();
+/** Each finding with a step or a buffer gets a link to its place, and the badge leads to the first error. */
+function linkFindings() {
+  const items = byId("findings").querySelectorAll("li");
+  const actions = plan.findings.map(({buffers, step}, index) => {
+    const item = items[index], text = item.textContent, buffer = plan.buffers[buffers[0]];
+    if (!buffer && step === null) return () => item.scrollIntoView({block: "center"});
+    const onclick = () => goTo(buffer, [text, plan.steps[step] && stepLine(step)], step);
+    item.append(" ", element("button", {textContent: "Show", className: "link", onclick}));
+    return onclick;
+  });
+  const badge = document.querySelector(".badge");
+  if (plan.findings[0]?.error) {
+    badge.replaceWith(element("button", {className: badge.className, textContent: `${badge.textContent} \u2192`, onclick: actions[0]}));
+  }
+}
+
+for (const role of new Set(timeline.placed.map(buffer => buffer.role))) {
+  const entry = element("span");
+  entry.append(element("i", {style: `background: ${roleColours[role]}`}), role);
+  byId("legend").append(entry, " ");
+}
+setUpPointer();
+setUpKeys();
+linkFindings();
+onresize = matchMedia("(prefers-color-scheme: dark)").onchange = matchMedia("print").onchange = () => timeline.draw();
+timeline.draw();

@@ -9,9 +9,12 @@ const roleColours = {
 /** Black or white, by the green of a "#rrggbb" colour, which makes most of its lightness. */
 const inkOn = colour => parseInt(colour.slice(3, 5), 16) > 150 ? "#1b2230" : "#ffffff";
 
+const unitNames = ["B", "KiB", "MiB", "GiB", "TiB"];
+const unitPower = bytes => Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 4);
+
 function roundedSize(bytes) {
-  const unit = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 4);
-  return unit === 0 ? `${bytes} B` : `${(bytes / 1024 ** unit).toFixed(1)} ${"KMGT"[unit - 1]}iB`;
+  const power = unitPower(bytes);
+  return `${(bytes / 1024 ** power).toFixed(power === 0 ? 0 : 1)} ${unitNames[power]}`;
 }
 
 /** The visible part of one axis, from `start` to `start + span`, inside 0 to `whole`. */
@@ -28,6 +31,7 @@ class Axis {
     const span = Math.max(this.span / factor, 1);
     this.show(this.valueAt(share) - share * span, span);
   }
+  centreOn(value) { this.show(value - this.span / 2, this.span); }
   shareOf(value) { return (value - this.start) / this.span; }
   valueAt(share) { return this.start + share * this.span; }
   /** Multiples of a power of two, at most `most` of them. */
@@ -48,15 +52,16 @@ class Timeline {
     this.bases = plan.arenas.map(arena => (this.total += arena.bytes) - arena.bytes);
     this.parts = plan.parts.map(part => ({...part, base: (this.total += part.bytes) - part.bytes}));
     this.placed = plan.buffers.filter(buffer => buffer.arena !== null && buffer.last >= 0);
-    this.faulty = new Set(plan.faulty.flat().map(id => plan.buffers[id]));
+    this.faulty = new Set(plan.findings.flatMap(({error, buffers}) => error ? buffers : []).map(id => plan.buffers[id]));
     this.room = plan.room > 0 && plan.room < 2 * this.total ? plan.room : 0;
     this.time = new Axis(plan.steps.length);
     this.address = new Axis(Math.max(this.total, this.room) * 1.03);
     this.selected = null;
+    this.markedStep = null;
   }
 
   get area() {
-    return {left: 78, top: 84, width: this.canvas.clientWidth - 80, height: this.canvas.clientHeight - 110};
+    return {left: 66, top: 84, width: this.canvas.clientWidth - 68, height: this.canvas.clientHeight - 170};
   }
   /** A point of the canvas as shares of the two axes. */
   sharesAt(x, y) {
@@ -80,6 +85,21 @@ class Timeline {
     this.time.zoom(factor, across);
     if (!timeOnly) this.address.zoom(factor, up);
     this.draw();
+  }
+  /** Zooms about the selected buffer; without one, about the peak and in time only, so that all of it stays in sight. */
+  zoomOnFocus(factor) {
+    const buffer = this.placed.includes(this.selected) && this.selected;
+    const step = buffer ? Math.max(buffer.first, 0) : this.plan.peak;
+    this.time.zoom(factor, 0.5);
+    this.time.centreOn(step + 0.5);
+    if (buffer || factor < 1) this.address.zoom(factor, 0.5);
+    if (buffer) this.address.centreOn(this.bottomOf(buffer) + buffer.size / 2);
+    this.draw();
+  }
+  bringIntoSight(buffer) {
+    for (const [axis, value] of [[this.time, Math.max(buffer.first, 0) + 0.5], [this.address, this.bottomOf(buffer)]]) {
+      if (axis.shareOf(value) < 0 || axis.shareOf(value) > 1) axis.centreOn(value);
+    }
   }
   pan(x, y) {
     this.time.show(this.time.valueAt(-x / this.area.width), this.time.span);
@@ -108,6 +128,7 @@ class Timeline {
       this.parts.forEach(part => this.drawPart(part));
       this.placed.forEach(buffer => this.drawBuffer(buffer));
       this.faulty.forEach(buffer => this.outline(buffer, "bad"));
+      if (this.markedStep !== null) this.drawStepMark(this.markedStep);
       if (this.selected) this.outline(this.selected, "ink");
       this.drawLevels();
     });
@@ -127,15 +148,30 @@ class Timeline {
 
   drawAxes() {
     const {left, top, width, height} = this.area;
+    const power = unitPower(this.address.span), unit = {bytes: 1024 ** power, name: unitNames[power]};
     for (const address of this.address.ticks(8)) {
-      this.label(roundedSize(address), left - 8, this.y(address), this.ink("quiet"), "right");
+      this.label(`${+(address / unit.bytes).toFixed(3)} ${unit.name}`, left - 8, this.y(address), this.ink("quiet"), "right");
       this.pen.fillStyle = this.ink("line");
       this.pen.fillRect(left, this.y(address), width, 1);
     }
-    for (const step of this.time.ticks(width / 34).filter(step => step < this.plan.steps.length)) {
-      this.label(step, this.x(step + 0.5), top + height + 14, this.ink("quiet"), "center");
+    for (const step of this.time.ticks(width / 20).filter(step => step < this.plan.steps.length)) {
+      if (this.x(step + 0.5) <= left + width) this.drawStepName(step, top + height + 8);
     }
     this.label("live", left - 8, top / 2, this.ink("quiet"), "right");
+  }
+  /** "CONV_2D 3", slanted so that a narrow step has room for it. */
+  drawStepName(step, y) {
+    const {type} = this.plan.steps[step];
+    this.pen.save();
+    this.pen.translate(this.x(step + 0.5), y);
+    this.pen.rotate(-Math.PI / 4);
+    this.label(`${type.length > 12 ? `${type.slice(0, 11)}\u2026` : type} ${step}`, 0, 0, this.ink("quiet"), "right");
+    this.pen.restore();
+  }
+  drawStepMark(step) {
+    const {top, height} = this.area;
+    this.pen.fillStyle = `${this.ink("bad").trim()}26`;
+    this.pen.fillRect(this.x(step), top, Math.max(this.x(step + 1) - this.x(step), 2), height);
   }
   drawLive() {
     const {steps, peak} = this.plan, floor = this.area.top - 12, most = Math.max(steps[peak]?.live ?? 0, 1);

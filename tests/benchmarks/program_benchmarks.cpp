@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/planning/options/plan_options.h"
 #include "tests/benchmarks/benchmark_models.h"
+#include "tests/support/crowded_graphs.h"
 #include "tests/support/oversized_models.h"
 #include "tests/support/random_graph.h"
 
@@ -98,6 +99,27 @@ void planHugeFile(benchmark::State& state) {
     }
 }
 
+/// The time of `fit` or `optimize` with 10,000 tensors alive at once, over that with 1,000.
+void crowdGrowth(benchmark::State& state, const QString& command, ModelPtr (*crowded)(int, ModelFormat)) {
+    const QTemporaryDir folder;
+    const QStringList flags =
+        command == "fit" ? QStringList{"--budget", "1KiB"} : QStringList{"-o", folder.filePath("out.tflite")};
+    while (state.KeepRunning()) {
+        for (const int thousands : {1, 10}) {
+            const Path file =
+                temporaryModel(asText(crowded(1000 * thousands, ModelFormat::Tflite)->file.bytes));
+            const double before = childrenMilliseconds();
+            QProcess process;
+            process.start(QCoreApplication::applicationDirPath() + "/arenascope",
+                          QStringList{command, file.c_str()} + flags);
+            require(process.waitForFinished(-1) && process.exitCode() < 2, "{} failed",
+                    command.toStdString());
+            state.counters[fmt::format("{}k_ms", thousands)] = childrenMilliseconds() - before;
+        }
+        state.counters["time_ratio"] = state.counters["10k_ms"] / state.counters["1k_ms"];
+    }
+}
+
 const bool planProcessRegistered = benchmarkEachModel("planProcess", planProcess);
 BENCHMARK_CAPTURE(planGrowth, onert, "--runtime onert")->Iterations(1);
 BENCHMARK_CAPTURE(planGrowth, onertMicro, "--runtime onert-micro")->Iterations(1);
@@ -106,6 +128,10 @@ BENCHMARK_CAPTURE(planGrowth, ideal, "--runtime ideal")->Iterations(1);
 BENCHMARK_CAPTURE(planGrowth, onertTraining, "--runtime onert --mode training")->Iterations(1);
 BENCHMARK_CAPTURE(planGrowth, onertMicroTraining, "--runtime onert-micro --mode training")->Iterations(1);
 BENCHMARK_CAPTURE(planGrowth, idealTraining, "--runtime ideal --mode training")->Iterations(1);
+BENCHMARK_CAPTURE(crowdGrowth, fitBranches, "fit", parallelBranches)->Iterations(1);
+BENCHMARK_CAPTURE(crowdGrowth, fitLongLived, "fit", longLivedTensors)->Iterations(1);
+BENCHMARK_CAPTURE(crowdGrowth, optimizeBranches, "optimize", parallelBranches)->Iterations(1);
+BENCHMARK_CAPTURE(crowdGrowth, optimizeLongLived, "optimize", longLivedTensors)->Iterations(1);
 BENCHMARK(planHugeFile)->Iterations(1);
 
 }  // namespace

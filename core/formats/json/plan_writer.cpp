@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/base/version.h"
 #include "core/formats/json/json_writer.h"
 #include "core/formats/json/plan_fields.h"
 #include "core/formats/json/plan_record.h"
@@ -57,6 +58,7 @@ void writePlanFields(JsonWriter& json, const Plan& plan) {
     const IndexedVector<ArenaIndex, double> shares = trafficShares(schedule);
     json.field("format", planFormatName);
     json.field("version", planFormatVersion);
+    json.field("made_by", fmt::format("arenascope {}", programVersion()));
     json.field("model", originOf(schedule));
     json.field("options", schedule.options);
     writeTotals(json, plan);

@@ -20,7 +20,7 @@ Integers widenedValues(const Tensor& tensor) {
 }  // namespace
 
 bool hasValues(const Tensor& tensor) {
-    return (tensor.isConstant() && !tensor.encoded && !tensor.variable) || tensor.foldedValues ||
+    return (!tensor.data.empty() && !tensor.encoded && !tensor.variable) || tensor.foldedValues ||
            (!tensor.dynamic && tensor.elements() == 0);
 }
 

@@ -199,6 +199,33 @@ std::vector<Option> budgetOptions() {
              .stage = Stage::Verdict}};
 }
 
+std::vector<Option> whatIfOptions() {
+    return {{.name = "int8",
+             .field = MEMBER(whatIf.int8),
+             .label = "What if it were quantised to int8?",
+             .help = "Plan as if the whole network were quantised to int8"},
+            {.name = "int8-io",
+             .field = MEMBER(whatIf.int8InputsAndOutputs),
+             .label = "What if its inputs and outputs were int8?",
+             .help = "Plan as if a quantised network took and gave int8 instead of float"},
+            {.name = "resolution",
+             .field = MEMBER(whatIf.resolution),
+             .label = "What if: resolution",
+             .example = "PIXELS",
+             .help = "Plan as if the longer side of the input image had this many pixels"},
+            {.name = "width-percent",
+             .field = MEMBER(whatIf.widthPercent),
+             .label = "What if: width in %",
+             .example = "N",
+             .help = "Plan as if every layer had this share of its channels"},
+            {.name = "channels",
+             .field = MEMBER(whatIf.channels),
+             .label = "What if: channels",
+             .example = "OP=N",
+             .help = "Plan as if the operator with this index had N output channels",
+             .ofOneModel = true}};
+}
+
 }  // namespace
 
 const std::vector<Option>& optionTable() {
@@ -208,7 +235,8 @@ const std::vector<Option>& optionTable() {
                                              std::pair{OptionGroup::Budget, budgetOptions()},
                                              std::pair{OptionGroup::Runtime, runtimeOptions()},
                                              std::pair{OptionGroup::Shapes, shapeOptions()},
-                                             std::pair{OptionGroup::Training, trainingOptions()}}) {
+                                             std::pair{OptionGroup::Training, trainingOptions()},
+                                             std::pair{OptionGroup::WhatIf, whatIfOptions()}}) {
             for (const Option& option : options) {
                 all.emplace_back(option).group = group;
             }

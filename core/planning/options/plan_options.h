@@ -2,6 +2,7 @@
 
 #include "core/devices/device.h"
 #include "core/ir/training_settings.h"
+#include "core/ir/what_if/what_if.h"
 #include "core/planning/problem.h"
 
 namespace arenascope {
@@ -87,17 +88,6 @@ struct BudgetOptions {
 
     [[nodiscard]] bool limitsRam() const { return ram || !banks.empty(); }
     bool operator==(const BudgetOptions&) const = default;
-};
-
-/// Changes to the network that only converting or training it again could really make.
-struct WhatIfOptions {
-    bool int8 = false;
-    bool int8InputsAndOutputs = false;
-    std::optional<std::int32_t> resolution;        ///< The longer side of the input image, in pixels.
-    std::optional<std::int32_t> widthPercent;      ///< Of every layer's channels.
-    std::map<std::string, std::int32_t> channels;  ///< Of single layers, by the operator's index.
-
-    bool operator==(const WhatIfOptions&) const = default;
 };
 
 /// What a user asks of a plan; option_table.cpp describes each option. What is absent takes its default from

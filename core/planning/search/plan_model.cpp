@@ -25,8 +25,28 @@ ModelPtr shapedModel(const Model& model, const PlanOptions& options,
         if (shapes.empty()) {
             throw;
         }
-        throw RuledOut(error.what());  // The model cannot take these shapes.
+        throw RuledOut(fmt::format(
+            "{}{}", error.what(),
+            options.shapes.inputs.empty() ? "" : "; for an image of another size, try --resolution"));
     }
+}
+
+ModelPtr imaginedModel(const Model& model, const PlanOptions& options) {
+    const GraphIndex entry = entryGraph(model, options.shapes.signature);
+    auto changed = std::make_shared<const Model>(changedNetwork(model, entry, options.whatIf));
+    const auto namesIndex = [](const auto& scratch) {
+        return std::isdigit(static_cast<unsigned char>(scratch.first[0])) != 0;
+    };
+    ruleOutUnless(changed->graphs[entry].operators.size() == model.graphs[entry].operators.size() ||
+                      (options.training.trainableOps.empty() &&
+                       std::ranges::none_of(options.runtime.scratch, namesIndex)),
+                  "{}: this change removes operators, so no option can name them by index", model.name);
+    try {
+        inferShapes(*changed, entry, {});
+    } catch (const InputError& error) {
+        throw RuledOut(fmt::format("with {}: {}", whatIfText(options.whatIf), error.what()));
+    }
+    return changed;
 }
 
 /// What a runtime's rules cannot tell from the shaped model.
@@ -54,6 +74,9 @@ void addFindingsOfLoading(Schedule& schedule, const Model& loaded, bool isResize
 
 PlanPtr planWithoutAdvice(const ModelPtr& model, PlanOptions options, const std::stop_token& stop) {
     options = completedOptions(*model, std::move(options));
+    if (options.whatIf.any() && !model->imagined) {
+        return planWithoutAdvice(imaginedModel(*model, options), options, stop);
+    }
     const RuntimeTraits& runtime = traitsOf(options);
     const std::map<TensorIndex, Shape> shapes = changedInputShapes(*model, options);
     const ModelPtr shaped = shapedModel(*model, options, shapes);

@@ -13,10 +13,10 @@ namespace {
 void requireStockPlans(const Firmware& firmware) {
     for (const PlanPtr& plan : firmware.plans) {
         const PlanOptions& options = plan->schedule.options;
-        require((isStock(options) || !traitsOf(options).ships) &&
+        require((isStock(options) || !traitsOf(options).ships) && !options.whatIf.any() &&
                     std::ranges::count(plan->findings, FindingKind::Resized, &Finding::kind) == 0,
                 "the runtime would not make these plans of these files, so no arena size is given; leave out "
-                "--planner, --overlap, --batch and --shape");
+                "--planner, --overlap, --batch, --shape and what-if options");
     }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/formats/firmware_json.h"
+#include "core/formats/origin.h"
 #include "core/planning/demand.h"
 #include "core/planning/options/option_flags.h"
 #include "core/planning/options/runtime_traits.h"
@@ -10,6 +11,7 @@
 #include "core/reports/firmware/firmware_header.h"
 #include "core/reports/html_page.h"
 #include "core/reports/plan_sections.h"
+#include "core/reports/provenance.h"
 
 namespace arenascope {
 namespace {
@@ -235,13 +237,15 @@ std::string firmwareReport(const Firmware& firmware, const Path& file) {
     if (extension == ".json") {
         return firmwareJson(firmware);
     }
-    require(extension == ".html" || extension == ".md" || extension == ".txt",
+    require(!isOfOneModel && isPageFile(file),
             "{}: a firmware is written as .h, .json, .html, .md or .txt; the other reports are of one model",
             file.string());
-    const Page page = firmwarePage(firmware);
-    return extension == ".html" ? pageAsHtml(page)
-           : extension == ".md" ? pageAsMarkdown(page)
-                                : pageAsText(page);
+    Page page = firmwarePage(firmware);
+    std::vector<Origin> models(firmware.plans.size());
+    std::ranges::transform(firmware.plans, models.begin(),
+                           [](const PlanPtr& plan) { return originOf(plan->schedule); });
+    page.sections.push_back(provenanceSection("plan", models, firmware.options));
+    return pageFile(page, file);
 }
 
 }  // namespace arenascope

@@ -140,6 +140,14 @@ std::string costOfOverlaps(const PlanOptions& options) {
                        options.device.cpu ? "" : "; name your device with --cpu");
 }
 
+std::string_view Remedies::conclusion() const {
+    if (floor && floor->plan->hasUnknownSizes) {
+        return "Nothing is sure to fit.";
+    }
+    return std::ranges::any_of(ranked, &Remedy::fits) ? "Nothing fits unless the network changes."
+                                                      : "Nothing fits.";
+}
+
 Remedies findRemedies(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
     const PlanPtr given = planModel(model, options, stop);
     if (fitsBudget(*given)) {
@@ -154,6 +162,8 @@ Remedies findRemedies(const ModelPtr& model, const PlanOptions& options, const s
     proposeOtherRuntimes(list);
     if (options.training.mode == Mode::Training) {
         proposeTrainingRemedies(list);
+    } else {
+        proposeNetworkChanges(list);
     }
     return std::move(list).finish();
 }

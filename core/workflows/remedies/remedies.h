@@ -11,6 +11,8 @@ struct Remedy {
     Bytes requiredBytes;
     bool estimated = false;
     bool fits = false;
+    bool undecided =
+        false;  ///< It is within the budget as far as its size is known, which is not far enough.
     bool stockRuntime = false;      ///< The runtime as it ships can use it.
     bool choosesOperators = false;  ///< It trains other operators than the given options do.
     PlanOptions options;
@@ -35,7 +37,10 @@ struct Remedies {
     std::vector<Remedy> ranked;
     /// What a runtime that does not ship could reach, smallest first. These are no ways to fit.
     std::vector<Remedy> inTheory;
-    std::optional<Floor> floor;  ///< If there is a budget and nothing fits it.
+    std::optional<Floor> floor;  ///< If there is a budget, and this network fits it in no way.
+
+    /// The sentence that goes before the floor's explanation.
+    [[nodiscard]] std::string_view conclusion() const;
 };
 
 /// Plans many times, so keep it off the UI thread. When stopped, it gives what it has found.

@@ -97,7 +97,8 @@ Remedy* RemedyList::offer(const Proposal& proposal, const PlanPtr& plan) {
         })) {
         return nullptr;
     }
-    if (plan->requiredBytes < smallest_->requiredBytes && isUsable(options)) {
+    if (plan->requiredBytes < smallest_->requiredBytes && isUsable(options) &&
+        proposal.sacrifice < Sacrifice::Conversion) {
         smallest_ = plan;
         smallestTitle_ = proposal.title;
     }
@@ -107,6 +108,7 @@ Remedy* RemedyList::offer(const Proposal& proposal, const PlanPtr& plan) {
                          .requiredBytes = plan->requiredBytes,
                          .estimated = plan->estimated,
                          .fits = fitsBudget(*plan),
+                         .undecided = plan->verdict && plan->verdict->fit == Fit::Unknown,
                          .stockRuntime = isStock(options),
                          .choosesOperators = proposal.choosesOperators,
                          .options = options,
@@ -137,7 +139,10 @@ Remedies RemedyList::finish() && {
         (isUsable(entry.remedy.options) ? remedies.ranked : remedies.inTheory).push_back(entry.remedy);
     }
     std::ranges::stable_sort(remedies.inTheory, {}, &Remedy::requiredBytes);
-    if (given_->verdict && std::ranges::none_of(remedies.ranked, &Remedy::fits)) {
+    const auto fitsAsItIs = [&](const Remedy& remedy) {
+        return remedy.fits && remedy.options.whatIf == options().whatIf;
+    };
+    if (given_->verdict && std::ranges::none_of(remedies.ranked, fitsAsItIs)) {
         remedies.floor = floorOf(smallest_, smallestTitle_);
     }
     return remedies;

@@ -5,7 +5,17 @@
 namespace arenascope {
 
 /// What a remedy asks of its user, from the least to the most.
-enum class Sacrifice : std::int8_t { Nothing, Care, Work, AnotherRuntime, Throughput, Convergence, Weights };
+enum class Sacrifice : std::int8_t {
+    Nothing,
+    Care,
+    Work,
+    AnotherRuntime,
+    Throughput,
+    Convergence,
+    Weights,
+    Conversion,
+    Retraining
+};
 
 struct Proposal {
     std::string title;
@@ -58,6 +68,7 @@ private:
 
 void proposeTiling(RemedyList& list);
 void proposeTrainingRemedies(RemedyList& list);
+void proposeNetworkChanges(RemedyList& list);
 
 /// The distances are those of the device's kernels, or of the reference kernels if no device is named.
 std::string costOfOverlaps(const PlanOptions& options);

@@ -1,6 +1,8 @@
 #include <QBuffer>
 #include <QSvgGenerator>
 
+#include "app/document/settings.h"
+#include "app/lessons/handout.h"
 #include "app/lessons/lesson_panel.h"
 #include "app/views/timeline_view.h"
 #include "tests/app/window/window_driver.h"
@@ -37,6 +39,9 @@ class LessonsTest : public QObject {
         } else if (task.kind == TaskKind::Choose) {
             learner.clickButton(QString::fromStdString(
                 std::ranges::max(solution.scores(), {}, &Solution::Score::bytes).label));
+        } else if (task.kind == TaskKind::Ask) {
+            learner.clickButton(QString::fromStdString(
+                std::ranges::find(task.choices, false, &LessonTask::Choice::right)->label));
         } else {
             learner.enterBudget("1000");
         }
@@ -45,6 +50,7 @@ class LessonsTest : public QObject {
     static void answerRightly(WindowDriver& learner, const LessonTask& task, const Solution& solution) {
         switch (task.kind) {
             case TaskKind::Predict: type(learner, QString::fromStdString(solution.answer())); break;
+            case TaskKind::Ask:
             case TaskKind::Choose: learner.clickButton(QString::fromStdString(solution.answer())); break;
             case TaskKind::Reach:
                 learner.document().setOptions(solution.options());
@@ -66,7 +72,7 @@ private slots:
         WindowDriver learner;
         auto* panel = learner.window.findChild<LessonPanel*>();
         const std::vector<Path> files = bundledLessons();
-        QVERIFY(files.size() >= 8);
+        QVERIFY(files.size() >= 12);
         learner.window.menu(Menu::Learn)->actions().front()->trigger();
         learner.window.settle();
         for (const Path& file : files) {
@@ -86,13 +92,15 @@ private slots:
                     QVERIFY(figure.isVisible());
                     QVERIFY2(panel->solved(),
                              qPrintable(learner.find<QLabel>("Feedback").text() + page.heading.c_str()));
-                    QCOMPARE(learner.document().plan()->totalBytes, solution.plan()->totalBytes);
+                    QVERIFY(!solution.plan() || learner.plan().totalBytes == solution.plan()->totalBytes);
                 }
                 learner.clickButton(file == files.back() && &page == &lesson.pages.back() ? "Finish"
                                                                                           : "Next");
             }
         }
         QVERIFY(!panel->isVisible());
+        QVERIFY(learner.window.menu(Menu::Learn)->actions().at(11)->isChecked());
+        Settings().clear();
     }
 
     // The texts explain these answers, so a change to a sample or a planner must be followed there.
@@ -100,31 +108,81 @@ private slots:
         QStringList answers;
         for (const Path& file : bundledLessons()) {
             for (const LessonPage& page : loadLesson(file).pages) {
-                if (page.task && page.task->kind != TaskKind::Reach) {
+                if (page.task && page.task->kind != TaskKind::Reach && page.task->kind != TaskKind::Ask) {
                     answers << QString::fromStdString(Solution(page).answer());
                 }
             }
         }
-        QCOMPARE(answers, QStringList({"step 3",
-                                       "22.5 KiB",
-                                       "step 3",
-                                       "step 2",
-                                       "24.0 KiB",
-                                       "4.0 KiB",
-                                       "6.0 KiB",
-                                       "By size, the largest first",
-                                       "24.0 KiB",
-                                       "9.0 KiB",
-                                       "12.0 KiB",
-                                       "16.0 KiB",
-                                       "80.0 KiB",
-                                       "A plain planner, in the best order",
-                                       "44.0 KiB",
-                                       "step 26",
-                                       "64.0 KiB",
-                                       "Half the batch",
-                                       "Train only the last dense layer",
-                                       "Micro-batches of 1"}));
+        QCOMPARE(answers.join("; "),
+                 "step 3; 22.5 KiB; step 3; step 2 or 3; 24.0 KiB; 5.0 KiB; 7.0 KiB; By size, the largest "
+                 "first; 24.0 KiB; "
+                 "9.0 KiB; 12.0 KiB; 16.0 KiB; 80.0 KiB; 44.0 KiB; step 26; 64.0 KiB; Half the batch; Train "
+                 "only the last "
+                 "dense layer; Micro-batches of 1; 24.0 KiB; 612 B; 40.0 KiB; 22.0 KiB; 14.0 KiB; 7.0 KiB");
+    }
+
+    void acceptsTiesAndExplainsUnits() {
+        const Lesson reuse = loadLesson(lessonPath("2"));
+        const Solution peak(reuse.pages[0]);
+        QVERIFY(peak.checkPrediction("2").right && peak.checkPrediction("Step 3").right &&
+                !peak.checkPrediction("4").right);
+        const Solution bound(reuse.pages[1]);
+        QVERIFY(bound.checkPrediction("24576").right && bound.checkPrediction("24k").right);
+        QCOMPARE(bound.checkPrediction("24").message,
+                 "That means 24 bytes. If you meant KiB, which are 1,024 bytes each, type 24 KiB.");
+        QCOMPARE(bound.checkPrediction("24 kB").message,
+                 "A kB is 1,000 bytes, and a KiB is 1,024. Try 24 KiB.");
+    }
+
+    void aTeachersLessonMayHaveOnlyWordsAndPictures() {
+        const QTemporaryDir folder;
+        QDir(folder.path()).mkdir("lesson");
+        for (const char* name : {"lesson/chip.png", "private.png"}) {
+            QImage picture(4, 4, QImage::Format_RGB32);
+            picture.fill(Qt::red);
+            picture.save(folder.filePath(name));
+        }
+        const Path file = folder.filePath("lesson/mine.md").toStdString();
+        writeFile(file,
+                  "# Mine\n2 minutes\n## One\n![A chip](chip.png) ![No](../private.png) {window: "
+                  "Click}{paper: Tick} one.\n```lesson\n"
+                  R"({"task": "ask", "choices": [{"label": "RAM", "right": true}, {"label": "Flash"}]})"
+                  "\n```\n");
+        WindowDriver teacher;
+        auto* panel = teacher.window.findChild<LessonPanel*>();
+        panel->start(loadLesson(file));
+        teacher.window.settle();
+        VERIFY_CONTAINS(teacher.find<QLabel>("Lesson text").text(), "Click one");
+        teacher.clickButton("RAM");
+        QVERIFY(panel->solved());
+        QCOMPARE(teacher.find<QProgressBar>("Questions answered").value(), 1);
+        teacher.withFileAnswer(folder.path().toStdString(),
+                               [&] { teacher.window.menu(Menu::Learn)->actions().back()->trigger(); });
+        const QString handout = QString::fromStdString(readFile(folder.filePath("mine.html").toStdString()));
+        VERIFY_CONTAINS(handout, "Tick one");
+        QCOMPARE(handout.count("data:image/png"), 1);
+    }
+
+    void handoutsStandAloneAndTellNoAnswer() {
+        for (const Path& file : bundledLessons()) {
+            const Lesson lesson = loadLesson(file);
+            const QString html =
+                QString::fromStdString(handoutFiles({lesson}, "").at(file.stem().concat(".html")));
+            const QString handout = html.section("<body", 1).simplified();
+            QVERIFY2(!handout.contains(QRegularExpression("[Cc]lick|Replay|Plan &gt;|\\bdrag|\\{window")),
+                     file.c_str());
+            for (const LessonPage& page : lesson.pages) {
+                if (page.task && page.task->kind == TaskKind::Predict &&
+                    page.task->measure <= Measure::Size) {
+                    const QString answer = QString::fromStdString(Solution(page).answer());
+                    const QString later =
+                        handout.mid(handout.indexOf(QString::fromStdString(page.heading + "</h2>")));
+                    QVERIFY2(
+                        !later.contains(" " + answer) && !later.contains(" " + QString(answer).remove(".0")),
+                        page.heading.c_str());
+                }
+            }
+        }
     }
 
     void marksThePeakOnlyOnceItIsFound() {
@@ -168,10 +226,10 @@ private slots:
         const QString handout = page("3-fragmentation.html");
         VERIFY_CONTAINS(handout, "At which offset does first fit put C?");
         QVERIFY(!handout.contains("So C goes above B"));
-        VERIFY_CONTAINS(page("answer-key.html"), "So C goes above B, to 4.0 KiB");
-        const QByteArray picture =
-            QByteArray::fromBase64(handout.section("base64,", 1).section('"', 0, 0).toLatin1());
-        QVERIFY(!picture.contains("bound"));
+        VERIFY_CONTAINS(page("answer-key.html"), "So C goes above B, to 5.0 KiB");
+        VERIFY_CONTAINS(page("answer-key.html"), "Answer: one way is A at ");
+        const QByteArray picture = QByteArray::fromBase64(
+            page("answer-key.html").section("base64,", 1).section('"', 0, 0).toLatin1());
         QXmlStreamReader svg(picture);
         QVERIFY(svg.readNextStartElement());
         svg.skipCurrentElement();

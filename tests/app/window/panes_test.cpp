@@ -2,6 +2,7 @@
 #include "app/panels/graph_pane.h"
 #include "app/views/graph_painter.h"
 #include "core/planning/search/plan_model.h"
+#include "sample_models/maker/network.h"
 #include "tests/app/window/window_driver.h"
 #include "tests/support/program.h"
 #include "tests/support/random_graph.h"
@@ -43,6 +44,28 @@ private slots:
             const auto touches = [&](const auto& other) { return other.box.intersects(label.box); };
             QCOMPARE(std::ranges::count_if(labels, touches), 1);
             QVERIFY(std::ranges::none_of(scene.nodes, touches));
+        }
+    }
+
+    void aLongGraphIsFoldedAndWrapped() {
+        Network net(1);
+        TensorIndex x = net.conv(net.input({1, 8, 8, 3}), 4, 1);
+        for (int block = 0; block < 10; ++block) {
+            x = net.add(x, net.conv(net.depthwise(x), 4, 1));
+        }
+        net.builder.output(net.globalMean(x));
+        const PlanPtr plan = planModel(net.builder.build(), {.runtime = {.name = Runtime::Tflm}});
+        const GraphScene folded(plan, true);
+        QCOMPARE(folded.nodes.size(), 8U);  // Both ends, the first and last layer, one block, and the fold.
+        QCOMPARE(folded.nodeOf(StepIndex(20))->title, "9× again");
+
+        GraphScene whole(plan);
+        layOutGraph(whole, {}, {});
+        QVERIFY(whole.bounds.width() < 4 * whole.bounds.height());
+        for (const GraphScene::Node& node : whole.nodes) {
+            QCOMPARE(std::ranges::count_if(whole.nodes,
+                                           [&](const auto& other) { return other.box.intersects(node.box); }),
+                     1);
         }
     }
 

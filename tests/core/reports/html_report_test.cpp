@@ -1,10 +1,8 @@
-#include <QProcess>
-#include <QTemporaryDir>
-#include <QUrl>
-#include <unistd.h>
-
+#include "core/formats/origin.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/text_report.h"
+#include "core/workflows/open_plan.h"
+#include "tests/support/browser.h"
 #include "tests/support/sample_plans.h"
 #include "tests/support/test_main.h"
 
@@ -13,51 +11,32 @@ namespace arenascope::testing {
 class HtmlReportTest : public QObject {
     Q_OBJECT
 
-    /// Opens the page in Chromium, and gives the value of `script`'s last expression, or the page's first
-    /// error.
-    static QString inBrowser(const std::string& html, const std::string& script) {
-        const QTemporaryDir folder;
-        const std::string probe = R"(<script>
-            let failure;
-            onerror = message => { failure ??= message; };
-            onload = () => {
-                const cells = column => [...document.querySelectorAll(`#buffers td:nth-child(${column})`)].map(cell => cell.textContent);
-                let result;
-                try { result = (() => {)" +
-                                  script + R"(})(); } catch (error) { failure ??= error; }
-                document.title = `probe:${encodeURIComponent(failure ?? result)}`;
-            };</script>)";
-        const std::size_t head = html.find("</head>");
-        writeFile(folder.filePath("report.html").toStdString(),
-                  html.substr(0, head) + probe + html.substr(head));
-        QStringList arguments{"--headless",
-                              "--disable-gpu",
-                              "--disable-background-networking",
-                              "--host-resolver-rules=MAP * ~NOTFOUND",
-                              "--window-size=1200,900",
-                              "--user-data-dir=" + folder.filePath("profile"),
-                              "--dump-dom",
-                              "file://" + folder.filePath("report.html")};
-        if (geteuid() == 0) {
-            arguments.prepend("--no-sandbox");  // Chromium does not start as root without it.
-        }
-        QProcess browser;
-        browser.start("chromium", arguments);
-        if (!browser.waitForFinished(120'000)) {
-            return "chromium: " + browser.errorString();
-        }
-        if (browser.exitStatus() != QProcess::NormalExit || browser.exitCode() != 0) {
-            return "chromium: " + QString::fromUtf8(browser.readAllStandardError());
-        }
-        const QString page = QString::fromUtf8(browser.readAllStandardOutput());
-        return QUrl::fromPercentEncoding(page.section("<title>probe:", 1).section("</title>", 0, 0).toUtf8());
+    std::optional<Browser> browser_;
+
+    QString inBrowser(const std::string& html, const QString& script) {
+        browser_->open(html);
+        return browser_->evaluate(
+            R"(const cells = column => [...document.querySelectorAll(`#buffers td:nth-child(${column})`)].map(cell => cell.textContent);)" +
+            script);
+    }
+
+    /// It has about thirty buffers, and a table of remedies.
+    static std::string trainingReport() {
+        const ModelPtr model = sampleModel("chain.circle");
+        const PlanPtr plan = planModel(model, {.runtime = {.name = Runtime::Ideal},
+                                               .training = {.mode = Mode::Training},
+                                               .budget = {.ram = 65536_B}});
+        return textReport(*plan, "a.html", model);
     }
 
 private slots:
+    void initTestCase() { browser_.emplace(); }
+    void cleanupTestCase() { browser_.reset(); }
+
     void namesStayText() {
-        const QString names =
-            inBrowser(textReport(*planModel(oddlyNamedModel(), {}), "a.html"),
-                      "return [document.querySelectorAll('b').length, ...cells(2)].join('~');");
+        const QString names = inBrowser(textReport(*planModel(oddlyNamedModel(), {}), "a.html"),
+                                        "return [document.querySelectorAll('b').length, "
+                                        "...[...table.rows.values()].map(row => row.title)].join('~');");
         QVERIFY2(names.startsWith("0~"), qPrintable(names));
         for (const char* name : {"</script><b>", "=1+1", "<!-- @all", "größe {0}"}) {
             VERIFY_CONTAINS(names, QString::fromUtf8(name));
@@ -71,7 +50,7 @@ private slots:
             const [x, y, , height] = timeline.boxOf(plan.buffers.find(buffer => buffer.key === 't3'));
             const at = {clientX: frame.left + x + 40, clientY: frame.top + y + height / 4};
             const pixel = timeline.pen.getImageData(x + 40, y + height / 4, 1, 1).data;
-            canvas.dispatchEvent(new PointerEvent('pointermove', at));
+            canvas.dispatchEvent(new PointerEvent('pointermove', {...at, pointerType: 'mouse'}));
             const tip = byId('tip').firstChild.textContent;
             canvas.dispatchEvent(new WheelEvent('wheel', {...at, deltaY: -200, ctrlKey: true}));
             const zoomed = timeline.time.span < plan.steps.length;
@@ -80,7 +59,7 @@ private slots:
             byId('filter').value = 'ADD';
             byId('filter').dispatchEvent(new Event('input'));
             return [pixel[2] > pixel[0], tip, zoomed, smallest, cells(2)].join('|');)");
-        QCOMPARE(seen, "true|t3 conv1|true|16|add2,add1");
+        QCOMPARE(seen, "true|conv1 (t3)|true|16|add2,add1");
     }
 
     void drawsTheTailOnTopOfTheHead() {
@@ -88,9 +67,79 @@ private slots:
         const QString seen = inBrowser(textReport(*plan, "a.html"), R"(
             const tail = timeline.parts.at(-1), y = timeline.y(tail.base + tail.bytes / 2);
             const alpha = timeline.pen.getImageData(timeline.canvas.clientWidth - 9, y, 1, 1).data[3];
-            return [alpha > 0, tail.base + tail.bytes, ...detailsAt(400, y)].join('|');)");
+            return [alpha > 0, tail.base + tail.bytes, ...linesAt(400, y)].join('|');)");
         VERIFY_CONTAINS(seen, QString("true|%1|tail: ").arg(plan->requiredBytes.value));
         VERIFY_CONTAINS(seen, "per-channel");
+    }
+
+    void fitsAPhoneAndFollowsTaps() {
+        browser_->open(trainingReport(), 390);
+        QCOMPARE(browser_->evaluate("return document.documentElement.scrollWidth;"), "390");
+        browser_->tap(R"(
+            const frame = timeline.canvas.getBoundingClientRect();
+            const [x, y, width, height] = timeline.boxOf(plan.buffers.find(buffer => buffer.key === 't3'));
+            return [frame.left + x + width / 2, frame.top + y + height / 2];)");
+        VERIFY_CONTAINS(browser_->evaluate("return byId('details').textContent;"), "conv1 (t3)");
+        browser_->tap(R"(
+            const row = table.rows.get(plan.buffers.find(buffer => buffer.key === 't4'));
+            row.scrollIntoView({block: 'center'});
+            return [100, row.getBoundingClientRect().top + 8];)");
+        QCOMPARE(browser_->evaluate("return timeline.selected.key;"), "t4");
+    }
+
+    void printsOnAFewPages() {
+        browser_->open(trainingReport());
+        QVERIFY(browser_->evaluate("return plan.buffers.length;").toInt() >= 30);
+        const int pages = browser_->printedPages();
+        QVERIFY2(pages >= 2 && pages <= 4, qPrintable(QString::number(pages)));
+    }
+
+    void worksFromTheKeyboard() {
+        const PlanPtr plan = samplePlan("residual.circle", {.runtime = {.name = Runtime::Tflm}});
+        browser_->open(textReport(*plan, "a.html"));
+        for (int times = 0; times < 5; ++times) {
+            browser_->press("+");
+        }
+        const QString peakInSight =
+            "const share = timeline.time.shareOf(plan.peak + 0.5); return [timeline.time.span < 3, share > 0 "
+            "&& share < 1];";
+        QCOMPARE(browser_->evaluate(peakInSight), "true,true");
+        browser_->press("f");
+        QCOMPARE(browser_->evaluate(peakInSight), "false,true");
+        browser_->evaluate("byId('buffers').tBodies[0].rows[0].focus();");
+        browser_->press("ArrowDown");
+        browser_->press("Enter");
+        QCOMPARE(browser_->evaluate("return document.querySelector('.selected').sectionRowIndex;"), "1");
+    }
+
+    void filtersByStepAlsoAfterBack() {
+        const PlanPtr plan = samplePlan("residual.circle", {.runtime = {.name = Runtime::Tflm}});
+        QCOMPARE(inBrowser(textReport(*plan, "a.html"), R"(
+            byId('filter').value = '2';
+            dispatchEvent(new Event('pageshow'));
+            await new Promise(done => setTimeout(done));
+            return cells(1).sort();)"),
+                 "t3,t6,t9");
+    }
+
+    void theBadgeLeadsToTheError() {
+        const PlanPtr sound = samplePlan("residual.circle", {.runtime = {.name = Runtime::Tflm}});
+        const PlanPtr broken =
+            withBufferAt(*sound, bufferWithKey(*sound, "t6"), sound->offsets[bufferWithKey(*sound, "t3")]);
+        QCOMPARE(inBrowser(textReport(*broken, "a.html"), R"(
+            document.querySelector('.badge').click();
+            return [['t3', 't6'].includes(timeline.selected.key), timeline.markedStep];)"),
+                 "true,1");
+    }
+
+    void saysWhatItWasMadeFrom() {
+        const PlanPtr plan = samplePlan("int8.tflite", {.device = {.cpu = Cpu::CortexM4}});
+        for (const char* name : {"a.html", "a.md", "a.txt", "a.h", "a.layers.html"}) {
+            const QString report = QString::fromStdString(textReport(*plan, name));
+            VERIFY_CONTAINS(report, "Made by arenascope 0.");
+            VERIFY_CONTAINS(report, QString::fromStdString(originOf(plan->schedule).sha256));
+            VERIFY_CONTAINS(report, "arenascope plan int8.tflite --cpu cortex-m4 --runtime tflm");
+        }
     }
 
     void listsRemediesOnlyWithTheModel() {

@@ -57,7 +57,7 @@ public:
         addUpdates();
         builder_.countOutside(Storage::Caller, "target", "The application holds one sample's target.");
         schedule_.outside.push_back({.name = "model",
-                                     .bytes = Bytes(schedule_.model->file.bytes.size()),
+                                     .bytes = schedule_.model->fileBytes(),
                                      .why = "onert-micro updates the weights inside the model's own bytes, "
                                             "so the whole file lies in RAM."});
         addTrainingRefusals(schedule_, range_);

@@ -1,0 +1,70 @@
+#include "app/reports/report_text.h"
+
+#include "app/document/wording.h"
+#include "core/reports/plan_sections.h"
+#include "core/reports/provenance.h"
+#include "core/reports/remedies_section.h"
+
+namespace arenascope {
+namespace {
+
+constexpr double columnGap = 40;
+constexpr int wrapping = Qt::TextWordWrap;
+
+QFont paragraphFont(bool isHeading) {
+    return fontOf(12, isHeading ? QFont::Bold : QFont::Normal);
+}
+
+}  // namespace
+
+ReportText::ReportText(const Plan& plan, const Remedies& remedies, double width) : width_(width) {
+    constexpr std::size_t mostFindings = 8;
+    for (const PageSection& section :
+         {requiredSection(plan), peakSection(plan),
+          plan.findings.empty() ? PageSection() : findingsSection(plan, mostFindings),
+          remediesSection(remedies), provenanceSection(plan)}) {
+        if (!section.empty()) {
+            addSection(section);
+        }
+    }
+}
+
+void ReportText::addSection(const PageSection& section) {
+    constexpr std::size_t mostRows = 12;
+    const std::size_t column = bottoms_[1] < bottoms_[0] ? 1 : 0;
+    addParagraph(column, section.heading, true);
+    for (std::vector<std::string> cells :
+         std::span(section.rows).first(std::min(section.rows.size(), mostRows))) {
+        std::erase(cells, "");
+        addParagraph(column, fmt::to_string(fmt::join(cells, " · ")), false);
+    }
+    if (section.rows.size() > mostRows) {
+        addParagraph(column, fmt::format("and {} more", section.rows.size() - mostRows), false);
+    }
+    for (const std::string& line : section.lines) {
+        addParagraph(column, line, false);
+    }
+    bottoms_.at(column) += 16;
+}
+
+void ReportText::addParagraph(std::size_t column, const std::string& text, bool isHeading) {
+    constexpr double tallest = 200;
+    const double width = (width_ - columnGap) / 2;
+    QRectF box(static_cast<double>(column) * (width + columnGap), bottoms_.at(column) + 3, width, tallest);
+    // A picture's fonts are a little wider than the screen's, so the lines are counted in less room.
+    const QRectF needed = QFontMetricsF(paragraphFont(isHeading))
+                              .boundingRect(box.adjusted(0, 0, -12, 0), wrapping, qText(text));
+    box.setHeight(std::min(needed.height(), tallest));
+    bottoms_.at(column) = box.bottom();
+    paragraphs_.push_back({box, qText(text), isHeading});
+}
+
+void ReportText::paint(QPainter& painter, const Theme& theme, QPointF corner) const {
+    for (const auto& [box, text, isHeading] : paragraphs_) {
+        painter.setFont(paragraphFont(isHeading));
+        painter.setPen(text.startsWith("error:") ? theme.bad : theme.text);
+        painter.drawText(box.translated(corner).adjusted(0, 0, 0, 2), wrapping, text);
+    }
+}
+
+}  // namespace arenascope

@@ -1,0 +1,56 @@
+#include "core/reports/provenance.h"
+
+#include <fmt/format.h>
+
+#include "core/base/version.h"
+#include "core/formats/origin.h"
+#include "core/planning/options/option.h"
+#include "core/planning/options/option_flags.h"
+#include "core/reports/plan_sections.h"
+
+namespace arenascope {
+namespace {
+
+/// Unlike the command's flags, it spells out what a board and the defaults have filled in.
+std::string optionsLine(const PlanOptions& options) {
+    std::vector<std::string> words;
+    for (const Option& option : optionTable()) {
+        if (option.isSet(options)) {
+            words.push_back(option.isSwitch()
+                                ? std::string(option.name)
+                                : fmt::format("{} {}", option.name, fmt::join(option.values(options), " ")));
+        }
+    }
+    return words.empty() ? "Options: the defaults" : fmt::format("Options: {}", fmt::join(words, ", "));
+}
+
+}  // namespace
+
+PageSection provenanceSection(std::string_view command, const std::vector<Origin>& files,
+                              const PlanOptions& options) {
+    PageSection section{.heading = fmt::format("Made by arenascope {}", programVersion())};
+    std::string again = fmt::format("arenascope {}", command);
+    for (const Origin& file : files) {
+        again += " " + shellPath(file.name);
+        if (!file.sha256.empty()) {
+            section.lines.push_back(fmt::format("{} has the SHA-256 hash {}", file.name, file.sha256));
+        }
+    }
+    const std::string device = deviceText(options.device);
+    section.lines.push_back("Device: " + (device.empty() ? "none was named" : device));
+    section.lines.push_back(optionsLine(options));
+    section.lines.push_back(
+        std::string(trimmed(fmt::format("To make it again: {} {}", again, flagsOf(options)))));
+    return section;
+}
+
+PageSection provenanceSection(const Plan& plan) {
+    const Schedule& schedule = plan.schedule;
+    PageSection section = provenanceSection("plan", {originOf(schedule)}, schedule.options);
+    if (!schedule.options.runtime.planner) {
+        section.lines.back() = "No command makes it again, since its offsets were given from outside";
+    }
+    return section;
+}
+
+}  // namespace arenascope

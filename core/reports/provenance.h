@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/planning/plan.h"
+#include "core/reports/page.h"
+
+// What a report was made from, so that it can be trusted and made again after it has been passed on.
+
+namespace arenascope {
+
+/// The program's version, each file's hash, the device, the options, and the `command` that takes these
+/// files.
+PageSection provenanceSection(std::string_view command, const std::vector<Origin>& files,
+                              const PlanOptions& options);
+
+/// The same for `plan`. It reads the whole model, for its hash.
+PageSection provenanceSection(const Plan& plan);
+
+}  // namespace arenascope

@@ -1,0 +1,82 @@
+#include "core/planning/search/plan_model.h"
+#include "core/workflows/remedies/remedy_list.h"
+
+namespace arenascope {
+namespace {
+
+using Count = std::optional<std::int32_t> WhatIfOptions::*;
+
+/// The plan with the largest multiple of `step` below `limit` that fits; null if there is none. Some values
+/// are ruled out, as when the halves of a U-Net no longer match, and the next lower one is tried then.
+PlanPtr largestThatFits(const RemedyList& list, PlanOptions options, Count count, std::int32_t step,
+                        std::int32_t limit) {
+    PlanPtr best;
+    for (std::int32_t low = 1, high = (limit - 1) / step; low <= high;) {
+        const std::int32_t middle = (low + high + 1) / 2;
+        std::int32_t tried = middle + 1;
+        PlanPtr plan;
+        while (!plan && --tried >= low) {
+            options.whatIf.*count = tried * step;
+            plan = list.plan(options);
+        }
+        if (plan && !fitsBudget(*plan)) {
+            high = tried - 1;
+        } else {
+            best = plan ? plan : best;
+            low = middle + 1;
+        }
+    }
+    return best;
+}
+
+void proposeSmallerNetworks(RemedyList& list, const PlanOptions& options, std::string_view conversion) {
+    constexpr std::int32_t percentStep = 5;
+    constexpr std::int32_t mostResolutions = 64;
+    constexpr const char* cost = "needs retraining, and may lose accuracy";
+    const auto own = resolutionOf(list.model()->graphs[entryGraph(*list.model(), options.shapes.signature)]);
+    const std::int32_t pixels = options.whatIf.resolution.value_or(own.value_or(0));
+    const std::int32_t pixelStep = (pixels > 64 ? 8 : 4) * (1 + pixels / (8 * mostResolutions));
+    const PlanPtr coarser = largestThatFits(list, options, &WhatIfOptions::resolution, pixelStep, pixels);
+    if (coarser) {
+        const std::int32_t found = *coarser->schedule.options.whatIf.resolution;
+        list.offer({fmt::format("Lower the resolution from {} to {} pixels{}", pixels, found, conversion),
+                    cost, Sacrifice::Retraining},
+                   coarser);
+    }
+    const PlanPtr narrower = largestThatFits(list, options, &WhatIfOptions::widthPercent, percentStep,
+                                             options.whatIf.widthPercent.value_or(100));
+    if (narrower) {
+        list.offer({fmt::format("Narrow the layers to {} % of their channels{}",
+                                *narrower->schedule.options.whatIf.widthPercent, conversion),
+                    cost, Sacrifice::Retraining, 1},
+                   narrower);
+    }
+}
+
+}  // namespace
+
+void proposeNetworkChanges(RemedyList& list) {
+    PlanOptions options = list.options();
+    options.whatIf.int8InputsAndOutputs = true;
+    const PlanPtr integerEnds = list.plan(options);
+    list.offer({"Convert with int8 inputs and outputs",
+                "needs converting again; the firmware then quantises the inputs", Sacrifice::Conversion},
+               integerEnds);
+
+    options = list.options();
+    options.whatIf.int8 = true;
+    const PlanPtr integers = list.plan(options);
+    list.offer({"Quantise to int8", "needs converting again with sample data, and may lose accuracy",
+                Sacrifice::Conversion, 1},
+               integers);
+
+    if (!options.budget.limitsRam()) {
+        return;
+    }
+    proposeSmallerNetworks(list, list.options(), "");
+    if (integers && !integers->hasErrors() && !fitsBudget(*integers) && !list.options().whatIf.int8) {
+        proposeSmallerNetworks(list, options, ", and quantise to int8");
+    }
+}
+
+}  // namespace arenascope
