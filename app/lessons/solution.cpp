@@ -1,6 +1,6 @@
 #include "app/lessons/solution.h"
 
-#include <QString>
+#include <QRegularExpression>
 #include <algorithm>
 
 #include "core/base/numbers.h"
@@ -105,13 +105,18 @@ Feedback Solution::checkPrediction(std::string_view typed) const {
 }
 
 Feedback Solution::checkStep(std::string_view text) const {
-    const StepIndex step(
-        parseNumber<std::int32_t>(trimmed(text.starts_with("step") ? text.substr(4) : text)));
-    if (std::ranges::count(rightSteps_, step) > 0) {
-        return {true, "Right: " + answer() + "."};
+    static const QRegularExpression separator(R"(steps?|\bor\b|\band\b|[\s,]+)");
+    const QStringList numbers =
+        QString::fromStdString(std::string(text)).split(separator, Qt::SkipEmptyParts);
+    require(!numbers.isEmpty(), "no step is named");
+    for (const QString& number : numbers) {
+        const StepIndex step(parseNumber<std::int32_t>(number.toStdString()));
+        if (std::ranges::count(rightSteps_, step) == 0) {
+            const bool isEarly = rightSteps_.empty() || step < rightSteps_.back();
+            return {false, fmt::format("Step {} is too {}.", step, isEarly ? "early" : "late")};
+        }
     }
-    const bool isEarly = rightSteps_.empty() || step < rightSteps_.back();
-    return {false, fmt::format("Step {} is too {}.", step, isEarly ? "early" : "late")};
+    return {true, "Right: " + answer() + "."};
 }
 
 Feedback Solution::checkSize(const std::string& text) const {

@@ -104,7 +104,7 @@ Optimization rewrite(const Optimization& original, const Orders& orders, const P
 }
 
 /// Lower is better. Only the whole arena counts: a smaller head gains nothing if start-up needs more anyway.
-auto rankOf(const Optimization& optimization) {
+auto badnessOf(const Optimization& optimization) {
     const Plan& plan = *optimization.after;
     return std::pair(std::ranges::count(plan.findings, Level::Error, &Finding::level), plan.requiredBytes);
 }
@@ -187,7 +187,7 @@ Optimization searchOptimization(const ModelPtr& model, const PlanOptions& option
     bool acceptable = !mustKeepInput;
     for (const Orders& orders : candidates) {
         Optimization candidate = rewrite(original, orders, options, stop);
-        if (!hasMemoryFault(*candidate.after) && (!acceptable || rankOf(candidate) < rankOf(best))) {
+        if (!hasMemoryFault(*candidate.after) && (!acceptable || badnessOf(candidate) < badnessOf(best))) {
             best = std::move(candidate);
             acceptable = true;
         }

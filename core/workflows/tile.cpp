@@ -51,7 +51,7 @@ ModelFigures figuresOf(const Model& file, const Plan& plan) {
     return figures;
 }
 
-std::set<std::string> operatorTypesOf(const Model& model) {
+std::set<std::string> operatorTypesIn(const Model& model) {
     std::set<std::string> types;
     for (const Graph& graph : model.graphs) {
         for (const Operator& op : graph.operators) {
@@ -65,7 +65,7 @@ TilingPoint pointOf(const TilingFront& front, Optimization optimization, bool is
     TilingPoint point{.figures = figuresOf(*optimization.model, *optimization.after), .isTiled = isTiled};
     point.extraWork = static_cast<double>(point.figures.multiplyAdds - front.before.multiplyAdds) /
                       static_cast<double>(std::max<std::int64_t>(front.before.multiplyAdds, 1));
-    std::ranges::set_difference(operatorTypesOf(*optimization.model), operatorTypesOf(*front.original),
+    std::ranges::set_difference(operatorTypesIn(*optimization.model), operatorTypesIn(*front.original),
                                 std::back_inserter(point.addedOperators));
     point.optimization = std::move(optimization);
     return point;
@@ -74,7 +74,7 @@ TilingPoint pointOf(const TilingFront& front, Optimization optimization, bool is
 /// What --scratch gives an operator by its index goes to each of its copies. A type that is gone gets none.
 PlanOptions optionsForTiled(PlanOptions options, const TiledModel& tiled) {
     const std::map<std::string, Bytes> given = std::exchange(options.runtime.scratch, {});
-    const std::set<std::string> types = operatorTypesOf(*tiled.model);
+    const std::set<std::string> types = operatorTypesIn(*tiled.model);
     for (const auto& [key, size] : given) {
         if (key.find_first_not_of("0123456789") != std::string::npos &&
             (key != "PAD" || types.contains(key))) {

@@ -4,6 +4,7 @@
 
 #include "core/ir/training_graph.h"
 #include "core/planning/banks.h"
+#include "core/planning/demand.h"
 #include "core/planning/runtimes/ideal/trained_weights.h"
 #include "core/planning/search/plan_model.h"
 
@@ -122,7 +123,8 @@ private:
         options.runtime.planner = byBound ? Planner::Bump : options.runtime.planner;
         const PlanPtr plan = tryPlan(model_, options, stop_);
         return plan && !plan->hasErrors() &&
-               plan->requiredBytes - (byBound ? plan->totalBytes - plan->lowerBound : 0_B) <=
+               plan->requiredBytes + demandOf(*plan).uncertainty -
+                       (byBound ? plan->totalBytes - plan->lowerBound : 0_B) <=
                    largestBlock(options.budget).value_or(0_B);
     }
 

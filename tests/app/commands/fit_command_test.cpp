@@ -44,7 +44,7 @@ private slots:
             {"fit", model(), "--runtime", "ideal", "--mode", "training", "--batch", "4", "--budget", budget});
         QCOMPARE(result.status, 1);
         int commands = 0;
-        const QString fitting = result.output.section("Smaller, but no fit", 0, 0);
+        const QString fitting = result.output.section("Smaller, but", 0, 0);
         for (const auto& match : QRegularExpression("arenascope (plan .*)").globalMatch(fitting)) {
             const QStringList words = QProcess::splitCommand(match.captured(1));
             QCOMPARE(runProgram(words).status, 0);

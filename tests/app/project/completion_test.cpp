@@ -17,7 +17,7 @@ private slots:
     void offersCommandsFlagsAndChoices() {
         QCOMPARE(offersFor("p"), "pack plan");
         QCOMPARE(offersFor("pack --c"), "--capacity");
-        QCOMPARE(offersFor("run --ch"), "--check");
+        QCOMPARE(offersFor("run --che"), "--check");
         QCOMPARE(offersFor("plan --runtime on"), "onert onert-micro");
         QCOMPARE(offersFor("pack --planner o"), "optimal");
     }

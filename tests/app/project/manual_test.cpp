@@ -52,7 +52,7 @@ private slots:
 
     void linksLeadSomewhere() {
         for (const QString& page : pages()) {
-            for (const QString& link : captures(textOf(page), "\\]\\(([^):#]+)[#)]")) {
+            for (const QString& link : captures(textOf(page), "\\]\\(([^):# ]+)[#)]")) {
                 QVERIFY2(exists(sourcePath(page.toStdString()).parent_path() / link.toStdString()),
                          qPrintable(page + ": " + link));
             }

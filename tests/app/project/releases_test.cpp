@@ -35,11 +35,19 @@ private slots:
     void plansOpenWholeAndRun() {
         QFETCH(const Path, file);
         const PlanPtr plan = loadPlan(file, modelBeside(file));
-        const nlohmann::json saved = nlohmann::json::parse(readFile(file)).flatten();
-        const nlohmann::json again = nlohmann::json::parse(planJson(*plan)).flatten();
+        // A finding's level may be corrected, which moves it in the list.
+        const auto fieldsOf = [](const std::string& text) {
+            nlohmann::json json = nlohmann::json::parse(text);
+            std::ranges::stable_sort(
+                json["findings"].get_ref<nlohmann::json::array_t&>(), {},
+                [](const nlohmann::json& finding) { return finding["kind"].get<std::string>(); });
+            return json.flatten();
+        };
+        const nlohmann::json saved = fieldsOf(readFile(file));
+        const nlohmann::json again = fieldsOf(planJson(*plan));
         for (const auto& [place, value] : saved.items()) {
-            const bool isJudgedAfresh =
-                place.ends_with("/why") || place.ends_with("/message") || place.ends_with("/optimal");
+            const bool isJudgedAfresh = place.ends_with("/why") || place.ends_with("/level") ||
+                                        place.ends_with("/message") || place.ends_with("/optimal");
             QVERIFY2(again.contains(place) && (isJudgedAfresh || again[place] == value), place.c_str());
         }
         Execution execution(plan, {.check = true});

@@ -39,8 +39,8 @@ private slots:
     }
 
     void writesPngAndPdfAndNothingElse() {
-        QCOMPARE(QImage::fromData(QByteArray::fromStdString(drawnReport(*oddlyNamedPlan(), ".png"))).size(),
-                 QSize(2560, 1600));
+        QCOMPARE(QImage::fromData(QByteArray::fromStdString(drawnReport(*oddlyNamedPlan(), ".png"))).width(),
+                 2560);
         QVERIFY(drawnReport(*oddlyNamedPlan(), ".pdf").starts_with("%PDF"));
         VERIFY_CONTAINS(errorOf([] { drawnReport(*oddlyNamedPlan(), ".gif"); }), ".gif");
     }

@@ -102,7 +102,8 @@ private slots:
         QCOMPARE(user.plan().verdict->flash->capacity, 524288_B);
         user.drop(sourcePath("sample_models/chain.circle"));
         QCOMPARE(user.plan().schedule.options.runtime.name, Runtime::OnertMicro);
-        VERIFY_CONTAINS(user.shownText(), "nucleo-f401re: fits");
+        QVERIFY(user.find<QLabel>("Verdict").text().startsWith("fits"));
+        VERIFY_CONTAINS(user.find<QWidget>("Bytes required").accessibleDescription(), "nucleo-f401re");
         QCOMPARE(Workbench().document().assumedDevice().device.board, "nucleo-f401re");
         user.choose("Device", "desktop");
         QVERIFY(!user.plan().verdict);

@@ -136,7 +136,7 @@ private slots:
             user.clickButton("Place next");
         }
         VERIFY_CONTAINS(user.find<QLabel>("The planner's reason").text(),
-                        "C (4.0 KiB) goes to offset 4.0 KiB");
+                        "C (4.0 KiB) goes to offset 5.0 KiB");
         VERIFY_CONTAINS(user.find<QLabel>("The planner's reason").text(), "It ran into B");
         user.choose("Planner", "greedy");
         user.clickButton("Place next");

@@ -73,8 +73,8 @@ private slots:
         const BufferId id(strip - buffers.begin());
         QVERIFY(colorOf(user.document().scene()->blockOf(id, {})) != colorOf(Role::Activation));
         user.selection().select(id);
-        QVERIFY(
-            user.shownText().contains(QRegularExpression(R"(\n(rows|channels) \d+ to \d+.* of conv16\n)")));
+        VERIFY_CONTAINS(user.shownText(),
+                        QRegularExpression(R"((^|\n)(rows|channels) \d+ to \d+.* of conv16\n)"));
     }
 
     void aStoppedSearchSaysSo() {

@@ -38,7 +38,16 @@ class WhatIfTest : public QObject {
                 OpCode::AVERAGE_POOL_2D, {x},
                 {.padding = Padding::Valid, .filterHeight = design.side / 2, .filterWidth = design.side / 2});
         }
-        net.builder.output(net.softmax(net.dense(net.flatten(x), 10)));
+        x = net.dense(net.flatten(x), 10);
+        // Today's converter gives dense layers a scale for each unit too.
+        for (const std::size_t slot : {1, 2}) {
+            if (Quantization& scales =
+                    net.builder[net.builder.graph().operators.back().inputs[slot]].quantization;
+                scales.present()) {
+                scales = {std::vector(10, scales.scales[0]), std::vector<std::int64_t>(10)};
+            }
+        }
+        net.builder.output(net.softmax(x));
         return net.builder.build(ModelFormat::Tflite);
     }
 

@@ -1,5 +1,6 @@
 #include "core/workflows/remedies/remedies.h"
 
+#include "core/planning/demand.h"
 #include "core/planning/search/plan_model.h"
 #include "core/planning/search/trainable_search.h"
 #include "sample_models/maker/network.h"
@@ -32,8 +33,9 @@ class RemediesTest : public QObject {
                 rest /= 4;
             }
             if (const PlanPtr plan = tryPlan(model, options); plan && !plan->hasErrors()) {
-                choices.emplace_back(plan->requiredBytes, trainedWeightCount(model->graphs[mainGraph],
-                                                                             options.training.trainableOps));
+                choices.emplace_back(
+                    plan->requiredBytes + demandOf(*plan).uncertainty,
+                    trainedWeightCount(model->graphs[mainGraph], options.training.trainableOps));
             }
         }
         return choices;
@@ -79,7 +81,7 @@ private slots:
         const Floor floor = remedies.floor.value_or(Floor{});
         // What only the yardstick reaches sets no floor for a real runtime.
         QCOMPARE(floor.plan, remedies.plan);
-        QVERIFY(remedies.ranked.empty());
+        QVERIFY(std::ranges::none_of(remedies.ranked, &Remedy::fits));
         QVERIFY(remedies.inTheory.at(0).requiredBytes < floor.plan->requiredBytes);
         const Buffer& largest = floor.plan->schedule.buffers[floor.buffers.at(0)];
         QCOMPARE(largest.size, Bytes(6 * 6 * 8 * 4));

@@ -99,8 +99,8 @@ void importBackward(WatchedMalloc& heap, const Schedule& schedule, const RunLayo
     config.destroy();
 }
 
-void setUpTraining(WatchedMalloc& heap, const Schedule& schedule, const RunLayout& layout,
-                   const TrainedRange& range) {
+void allocateTrainingRecords(WatchedMalloc& heap, const Schedule& schedule, const RunLayout& layout,
+                             const TrainedRange& range) {
     const Graph& graph = schedule.model->graphs[schedule.entry];
     SimulatedMap config = makeConfigMap(heap, layout);
     SimulatedMap halfShapes(heap, halfShapeNodeSize, halfNode);
@@ -134,7 +134,7 @@ void replayImport(WatchedMalloc& heap, const Schedule& schedule, const RunLayout
     }
     if (layout.range) {
         importBackward(heap, schedule, layout);
-        setUpTraining(heap, schedule, layout, *layout.range);
+        allocateTrainingRecords(heap, schedule, layout, *layout.range);
     }
 }
 

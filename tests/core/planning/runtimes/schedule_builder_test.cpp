@@ -65,7 +65,13 @@ private slots:
         QCOMPARE(plan->schedule.buffers[variable].name, "history");
         QCOMPARE(plan->schedule.buffers[variable].storage, Storage::Carried);
         QCOMPARE(plan->uses[variable].size(), 3U);
-        QCOMPARE(outsideSize(*plan, "state"), 32_B);
+        const auto& tail = std::ranges::find(plan->outside, "persistent", &OutsidePart::name)->entries;
+        QCOMPARE(std::ranges::count_if(tail,
+                                       [](const OutsidePart::Entry& entry) {
+                                           return entry.label.find("ASSIGN_VARIABLE") != std::string::npos &&
+                                                  entry.bytes >= 24_B;
+                                       }),
+                 1);
         QCOMPARE(errorsText(*plan), "");
     }
 

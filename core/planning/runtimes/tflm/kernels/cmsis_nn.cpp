@@ -190,7 +190,7 @@ void prepareSvdf(Preparation& kernel) {
 void prepareLstm(Preparation& kernel) {
     const bool quantized = isQuantizedType(kernel.in(0));
     kernel.keepInInit(912_B);
-    reference::prepareLstm(kernel, quantized ? 3 : 4);
+    reference::prepareLstmBuffers(kernel, quantized ? 3 : 4);
     const Bytes sum = hasType(kernel.in(0), ElementType::Int16) ? 8_B : 4_B;
     for (std::size_t matrix = 0; quantized && matrix < slots::lstmWeights.size(); ++matrix) {
         kernel.keep(sum * dimensionOf(kernel.in(slots::lstmHiddenState), 1), "sums of weights");

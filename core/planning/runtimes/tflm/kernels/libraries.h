@@ -43,7 +43,7 @@ void keepTransposedInputs(Preparation& kernel);
 void keepOutputShape(Preparation& kernel);
 void requestTransposeConvSums(Preparation& kernel);
 void requestSvdfScratch(Preparation& kernel);
-void prepareLstm(Preparation& kernel, int gateBuffers);
+void prepareLstmBuffers(Preparation& kernel, int gateBuffers);
 void requireZeroPointsOfZero(Preparation& kernel);
 }  // namespace reference
 

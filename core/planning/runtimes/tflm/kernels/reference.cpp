@@ -145,7 +145,7 @@ void prepare(Preparation& kernel) {
         case CONV_2D:
         case DEPTHWISE_CONV_2D: return prepareConvolution(kernel);
         case TRANSPOSE_CONV: return prepareTransposeConv(kernel);
-        case UNIDIRECTIONAL_SEQUENCE_LSTM: return prepareLstm(kernel, 4);
+        case UNIDIRECTIONAL_SEQUENCE_LSTM: return prepareLstmBuffers(kernel, 4);
         case MEAN:
         case SUM:
         case REDUCE_MAX:
@@ -212,7 +212,7 @@ void requestSvdfScratch(Preparation& kernel) {
     }
 }
 
-void prepareLstm(Preparation& kernel, int gateBuffers) {
+void prepareLstmBuffers(Preparation& kernel, int gateBuffers) {
     kernel.describeAll();
     for (const std::size_t slot : slots::lstmWeights) {
         keepDenseTables(kernel, kernel.in(slot));

@@ -99,7 +99,7 @@ bool checksTypesInPrepare(OpCode code) {
 }
 
 /// "float32, int8 or int16".
-std::string typesText(const TypeList& types) {
+std::string typeListText(const TypeList& types) {
     std::string text;
     for (std::size_t index = 0; index < types.size(); ++index) {
         text += index == 0 ? "" : index + 1 == types.size() ? " or " : ", ";
@@ -125,10 +125,11 @@ std::string cureFor(ElementType given, const TypeList& taken) {
     return "change the type in the model";
 }
 
-void requireType(Preparation& kernel, const Tensor* tensor, std::string_view verb, const TypeList& taken) {
+void refuseOtherTypes(Preparation& kernel, const Tensor* tensor, std::string_view verb,
+                      const TypeList& taken) {
     if (tensor != nullptr && std::ranges::count(taken, tensor->type) == 0) {
         kernel.refuse(fmt::format("{} {}, but its kernel takes only {} there; {}", verb,
-                                  typeName(tensor->type), typesText(taken), cureFor(tensor->type, taken)));
+                                  typeName(tensor->type), typeListText(taken), cureFor(tensor->type, taken)));
     }
 }
 
@@ -167,18 +168,19 @@ void checkWeightTypes(Preparation& kernel, ElementType input) {
     if (input == f32 && weights != nullptr && bitsOf(weights->type) <= 8) {
         kernel.refuse("has integer weights with float activations; quantise the activations too");
     } else if (input == f32 || code == BATCH_MATMUL) {
-        requireType(kernel, weights, "has a second input of", {input});
+        refuseOtherTypes(kernel, weights, "has a second input of", {input});
     } else {
-        requireType(kernel, weights, "has weights of",
-                    unpacksInt4 && input == i8 ? TypeList{i8, i4} : TypeList{i8});
+        refuseOtherTypes(kernel, weights, "has weights of",
+                         unpacksInt4 && input == i8 ? TypeList{i8, i4} : TypeList{i8});
     }
 }
 
 void checkOtherOperandTypes(Preparation& kernel, ElementType input) {
     const bool int16 = input == i16;
     switch (kernel.code()) {
-        case PRELU: return int16 ? requireType(kernel, kernel.in(1), "has slopes of", {i8}) : void();
-        case CONV_2D: return int16 ? requireType(kernel, kernel.in(2), "has a bias of", {i32, i64}) : void();
+        case PRELU: return int16 ? refuseOtherTypes(kernel, kernel.in(1), "has slopes of", {i8}) : void();
+        case CONV_2D:
+            return int16 ? refuseOtherTypes(kernel, kernel.in(2), "has a bias of", {i32, i64}) : void();
         case DEPTHWISE_CONV_2D:
         case TRANSPOSE_CONV:
             if (int16 &&
@@ -189,7 +191,8 @@ void checkOtherOperandTypes(Preparation& kernel, ElementType input) {
             }
             return;
         case UNIDIRECTIONAL_SEQUENCE_LSTM:
-            return requireType(kernel, kernel.in(slots::lstmCellState), "has a cell state of", {f32, i16});
+            return refuseOtherTypes(kernel, kernel.in(slots::lstmCellState), "has a cell state of",
+                                    {f32, i16});
         default: return;
     }
 }
@@ -209,18 +212,18 @@ void checkTypes(Preparation& kernel) {
         return;
     }
     if (kernel.code() == SHAPE) {
-        requireType(kernel, kernel.out(), "writes", {i32});
+        refuseOtherTypes(kernel, kernel.out(), "writes", {i32});
     }
     const Tensor* data = kernel.in(row->dataSlot);
     if (row->data.empty() || data == nullptr) {
         return;
     }
-    requireType(kernel, data, "reads", row->data);
+    refuseOtherTypes(kernel, data, "reads", row->data);
     checkWeightTypes(kernel, data->type);
-    requireType(kernel, kernel.out(), "writes", outputTypesOf(kernel.code(), data->type));
+    refuseOtherTypes(kernel, kernel.out(), "writes", outputTypesOf(kernel.code(), data->type));
     checkOtherOperandTypes(kernel, data->type);
     for (const std::size_t slot : row->int32Slots) {
-        requireType(kernel, kernel.in(slot), "has axes, indexes or sizes of", {i32});
+        refuseOtherTypes(kernel, kernel.in(slot), "has axes, indexes or sizes of", {i32});
     }
 }
 

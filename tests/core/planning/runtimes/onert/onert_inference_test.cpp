@@ -128,7 +128,8 @@ private slots:
         ModelBuilder model;
         const TensorIndex full = model.apply(OpCode::RELU, {model.input({1, 4})});
         const TensorIndex empty = model.apply(OpCode::MUL, {full, model.input({0, 4})});
-        model.output(model.apply(OpCode::RELU, {model.apply(OpCode::CONCATENATION, {full, full, empty})}));
+        const TensorIndex later = model.apply(OpCode::TANH, {full});
+        model.output(model.apply(OpCode::CONCATENATION, {later, full, empty}));
         const PlanPtr plan = planOf(model.build(), {.runtime = {.planner = Planner::FirstFit}});
         VERIFY_CONTAINS(findingsText(*plan, FindingKind::EmptyClaim), "t3");
         VERIFY_CONTAINS(findingsText(*plan, FindingKind::Collision), "t1");
