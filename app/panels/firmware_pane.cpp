@@ -37,7 +37,7 @@ FirmwarePane::FirmwarePane(MainWindow& window)
     page_->setAccessibleName("Firmware summary");
     page_->setOpenLinks(false);
     page_->document()->setDefaultStyleSheet(
-        "h2 { font-size: 14px; margin: 12px 0 4px 0; } td, th { padding-right: 18px; } th { text-align: "
+        "h4 { margin: 12px 0 4px 0; } td, th { padding-right: 18px; } th { text-align: "
         "left; } ul { margin: 2px 0; } .number { text-align: right; }");
     QVBoxLayout* column = columnOf({holderOf(rowOf({add_, drop_, fit_, export_, nullptr})), page_}, 4);
     column->setContentsMargins(24, 10, 16, 0);
@@ -107,7 +107,8 @@ void FirmwarePane::showPage(const Page& page) {
     for (const PageSection& section : page.sections) {
         html += sectionAsHtml(section);
     }
-    page_->setHtml(QString::fromStdString(html));
+    // Qt gives each level of heading a fixed size.
+    page_->setHtml(QString::fromStdString(html).replace("h2>", "h4>"));
 }
 
 void FirmwarePane::searchForFit() {

@@ -1,6 +1,7 @@
 #include "core/planning/runtimes/schedule_builder.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/limits.h"
 #include "core/ir/ruled_out.h"

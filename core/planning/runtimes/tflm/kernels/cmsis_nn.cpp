@@ -1,6 +1,7 @@
 // What CMSIS-NN's kernels allocate and refuse. They exist in three forms: plain C, with the DSP extension,
 // and with Helium. All are for 32-bit CPUs.
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/text.h"

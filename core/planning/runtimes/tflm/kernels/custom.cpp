@@ -1,5 +1,7 @@
 // The custom operators that come with TFLite Micro, apart from its signal library.
 
+#include <algorithm>
+
 #include "core/base/text.h"
 #include "core/ir/custom_options.h"
 #include "core/planning/runtimes/tflm/kernels/libraries.h"
