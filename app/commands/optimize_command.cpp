@@ -94,6 +94,7 @@ public:
         flags.toggle("--strip", strips_,
                      "Drop what TFLite Micro never reads, and store equal constants once");
         flags.toggle("--tile", tiles_, "Compute the largest tensors in strips, for a smaller arena");
+        flags.toggle("--no-loops", noLoops_, "With --tile, use no WHILE loop");
         flags.value(
             "--max-extra-work", "N%",
             [this](const std::string& text) { mostExtraWork_ = parseExtraWork(text); },
@@ -109,6 +110,7 @@ public:
                 output_.string(), own);
         require(selfTestFile_.empty() || isCSource(selfTestFile_), "{}: name the self-test .c, .cc or .h",
                 selfTestFile_.string());
+        require(tiles_ || !noLoops_, "--no-loops goes with --tile");
         require(tiles_ || !mostExtraWork_, "--max-extra-work goes with --tile");
 
         const Optimization result = optimized(model);
@@ -135,9 +137,10 @@ private:
     Optimization optimized(const ModelPtr& model) {
         Progress progress("Optimizing");
         if (tiles_) {
-            front_ = searchTilingFront(
-                model, options_, {.mostExtraWork = mostExtraWork_.value_or(TileOptions().mostExtraWork)},
-                [&](double done) { progress.updateShare(done); });
+            front_ = searchTilingFront(model, options_,
+                                       {.mostExtraWork = mostExtraWork_.value_or(TileOptions().mostExtraWork),
+                                        .triesLoops = !noLoops_},
+                                       [&](double done) { progress.updateShare(done); });
             progress.update("running both models");
         }
         Optimization result =
@@ -187,6 +190,7 @@ private:
     PlanOptions options_;
     bool strips_ = false;
     bool tiles_ = false;
+    bool noLoops_ = false;
     std::optional<double> mostExtraWork_;
     std::optional<TilingFront> front_;
 };

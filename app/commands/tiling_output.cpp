@@ -20,9 +20,10 @@ void printTilingNotes(const TilingFront& front) {
         "Keep the offline plan in the file: without it, a tiled model may need more than the original.\n");
     fmt::print("\n  {:>13} {:>11} {:>10}\n", "required", "extra work", "operators");
     for (const TilingPoint& point : front.points) {
-        const std::string_view note = point.isTiled ? "" : "   not tiled";
+        const std::string_view note = point.isLoop ? "   a loop" : point.isTiled ? "" : "   not tiled";
         fmt::print("  {:>13} {:>9.1f} % {:>10}{}\n", groupedDigits(point.figures.arena.value),
-                   100 * point.extraWork, point.figures.operators, &point == &chosen ? "   written" : note);
+                   100 * point.extraWork, point.figures.operators,
+                   fmt::format("{}{}", note, &point == &chosen ? "   written" : ""));
     }
     fmt::print("--budget picks the least work that fits.\n");
 }

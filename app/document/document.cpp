@@ -146,7 +146,9 @@ void Document::useModel(const ModelPtr& model, const PlanOptions& options) {
         PlanPtr plan = planModel(model, options, stop);
         // Strips add up their floats in another order.
         verifyRewrite(state.original, plan,
-                      isTiled(*model) ? Agreement::FloatsToRounding : Agreement::Identical);
+                      isTiled(*model) || model->graphs.size() > state.original->graphs.size()
+                          ? Agreement::FloatsToRounding
+                          : Agreement::Identical);
         state = {.path = state.path, .model = model, .options = options, .original = state.original};
         return plan;
     });

@@ -5,6 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/ir/compression.h"
+#include "core/planning/loop_values.h"
 
 namespace arenascope {
 
@@ -102,7 +103,9 @@ void RunState::copy(const Slot& from, const Slot& to, StepIndex step) {
     if (tracker && from.buffer.valid()) {
         tracker->read(from.buffer, step);
     }
-    if (tracker && to.buffer.valid()) {
+    if (tracker && shareLoopValue(plan, from.buffer, to.buffer)) {
+        tracker->share(to.buffer, from.buffer);
+    } else if (tracker && to.buffer.valid()) {
         tracker->write(to.buffer, step);
     }
     if (!source.empty()) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/planning/lifetimes.h"
+#include "core/planning/loop_values.h"
 #include "core/planning/views.h"
 
 namespace arenascope {
@@ -83,7 +84,8 @@ void WriteTracker::call(StepIndex step) {
     // An output that may not share its bytes with an input can destroy that input before it is read.
     const auto writesEarly = [&](const Operand& operand) {
         return !operand.reads() && roots_[operand.buffer] == operand.buffer &&
-               !plan_.overlaps[operand.buffer].valid();
+               !plan_.overlaps[operand.buffer].valid() &&
+               !shareLoopValue(plan_, operand.buffer, plan_.schedule.steps[step].bufferAt(Port::Input));
     };
     for (const Operand& operand : operands) {
         if (writesEarly(operand)) {

@@ -77,8 +77,9 @@ public:
         const std::vector<Position> oldGraphs = oldTables(old().root(), stored::Graphs);
         std::vector<Link> graphs;
         for (const GraphIndex index : edited.graphs.indexes()) {
-            graphs.push_back(writeGraph(edited.graphs[index], sources[index], original_.graphs[index],
-                                        oldGraphs.at(index.value)));
+            const GraphIndex source = sources[index].graph;
+            graphs.push_back(writeGraph(edited.graphs[index], sources[index], oldGraphs.at(source.value),
+                                        source != index));
         }
         Fields root{{stored::Graphs, file_.list(graphs)}};
         root[stored::Metadata] = writeMetadata(edited);
@@ -220,7 +221,8 @@ private:
         return file_.table(stored::op, table, changes);
     }
 
-    Link writeGraph(const Graph& graph, const GraphSources& sources, const Graph& before, Position table) {
+    Link writeGraph(const Graph& graph, const GraphSources& sources, Position table, bool isAdded) {
+        const Graph& before = original_.graphs[sources.graph];
         const std::vector<Position> oldTensors = oldTables(table, stored::Tensors);
         std::vector<Link> tensors;
         for (const TensorIndex index : graph.tensors.indexes()) {
@@ -238,7 +240,7 @@ private:
                 source.valid() ? writeOperator(op, before.operators[source], oldOperators.at(source.value), 0)
                                : writeOperator(op, {}, std::nullopt, sources.versions[index]));
         }
-        return file_.table(stored::graph, table,
+        return file_.table(stored::graph, isAdded ? std::nullopt : std::optional(table),
                            {{stored::Tensors, file_.list(tensors)},
                             {stored::GraphInputs, indexes(graph.inputs)},
                             {stored::GraphOutputs, indexes(graph.outputs)},

@@ -42,6 +42,7 @@ IndexedVector<I, T> rearranged(const IndexedVector<I, T>& list, const IndexedVec
 ModelEdit::ModelEdit(ModelPtr original) : original_(std::move(original)), draft_(*original_) {
     for (const Graph& graph : draft_.graphs) {
         GraphState& state = states_.emplace_back();
+        state.sources.graph = states_.nextIndex() - 1;
         for (const TensorIndex tensor : graph.tensors.indexes()) {
             state.sources.tensors.add(tensor);
         }
@@ -53,10 +54,29 @@ ModelEdit::ModelEdit(ModelPtr original) : original_(std::move(original)), draft_
     }
 }
 
-TensorIndex ModelEdit::addTensor(Tensor tensor, TensorIndex like) {
-    GraphSources& sources = states_[current_].sources;
-    sources.tensors.add(like.valid() ? sources.tensors[like] : like);
+GraphIndex ModelEdit::addGraph(GraphIndex lender) {
+    states_.emplace_back().sources.graph = lender;
+    return current_ = draft_.graphs.add({});
+}
+
+TensorIndex ModelEdit::borrowTensor(Tensor tensor, TensorIndex like) {
+    states_[current_].sources.tensors.add(like);
     return draft_.graphs[current_].tensors.add(std::move(tensor));
+}
+
+OperatorIndex ModelEdit::borrowOperator(Operator op, OperatorIndex like) {
+    const OperatorIndex added = addOperator(std::move(op));
+    states_[current_].sources.operators[added] = like;
+    return added;
+}
+
+void ModelEdit::setInterface(std::vector<TensorIndex> inputs, std::vector<TensorIndex> outputs) {
+    draft_.graphs[current_].inputs = std::move(inputs);
+    draft_.graphs[current_].outputs = std::move(outputs);
+}
+
+TensorIndex ModelEdit::addTensor(Tensor tensor, TensorIndex like) {
+    return borrowTensor(std::move(tensor), like.valid() ? states_[current_].sources.tensors[like] : like);
 }
 
 TensorIndex ModelEdit::addIntegers(const Shape& shape, const std::vector<std::int32_t>& values) {
@@ -174,8 +194,8 @@ EditedModel ModelEdit::apply() const {
                 renumber({&op.inputs, &op.outputs, &op.intermediates}, map);
             }
             const GraphSources& old = states_[index].sources;
-            sources.add({rearranged(old.tensors, map.tensors), rearranged(old.operators, map.operators),
-                         rearranged(old.versions, map.operators)});
+            sources.add({old.graph, rearranged(old.tensors, map.tensors),
+                         rearranged(old.operators, map.operators), rearranged(old.versions, map.operators)});
         }
         for (Signature& signature : result.signatures) {
             for (auto* named : {&signature.inputs, &signature.outputs}) {

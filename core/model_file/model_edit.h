@@ -9,6 +9,7 @@ namespace arenascope {
 
 /// What a graph holds after an edit, and where each part comes from.
 struct GraphSources {
+    GraphIndex graph;  ///< Of the original file. An added graph takes its parts from another.
     /// The tensor or operator of the original file whose other fields it takes; invalid if there is none.
     IndexedVector<TensorIndex, TensorIndex> tensors;
     IndexedVector<OperatorIndex, OperatorIndex> operators;
@@ -40,6 +41,15 @@ public:
 
     /// The calls below apply to this graph; at first it is the main graph.
     void select(GraphIndex graph) { current_ = graph; }
+
+    /// Adds an empty graph, and selects it. It may borrow parts of the original's graph `lender`.
+    GraphIndex addGraph(GraphIndex lender);
+
+    /// Adds a tensor or an operator that takes its other fields from one of the lender's.
+    TensorIndex borrowTensor(Tensor tensor, TensorIndex like);
+    OperatorIndex borrowOperator(Operator op, OperatorIndex like);
+
+    void setInterface(std::vector<TensorIndex> inputs, std::vector<TensorIndex> outputs);
 
     /// Removed parts are still listed here.
     [[nodiscard]] const Graph& graph() const { return draft_.graphs[current_]; }

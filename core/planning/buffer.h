@@ -68,6 +68,8 @@ struct Buffer {
     std::string rule;
     /// For the output of a slice or a concatenation that copies whole blocks: all its bytes, in order.
     std::vector<CopiedPart> copies;
+    /// The output of a WHILE whose loop value this buffer holds, if the two may safely be the same bytes.
+    BufferId loopValue;
 
     [[nodiscard]] bool aliveAt(StepIndex step) const { return first <= step && step <= last; }
 };

@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "core/planning/loop_values.h"
 #include "core/planning/views.h"
 
 namespace arenascope {
@@ -123,7 +124,8 @@ private:
 
     /// False once there is no need to look further at `later`.
     bool judge(const Extent& earlier, const Extent& later) {
-        if (viewSpares(earlier, later) || acceptOverlap(later, earlier) || acceptOverlap(earlier, later)) {
+        if (viewSpares(earlier, later) || shareLoopValue(plan_, earlier.buffer, later.buffer) ||
+            acceptOverlap(later, earlier) || acceptOverlap(earlier, later)) {
             return true;
         }
         collisions.push_back({earlier.buffer, later.buffer, std::max(later.first, StepIndex(0)),

@@ -9,6 +9,7 @@
 #include "core/planning/checker.h"
 #include "core/planning/demand.h"
 #include "core/planning/kernel_overlaps.h"
+#include "core/planning/loop_values.h"
 #include "core/planning/safe_overlaps.h"
 #include "core/planning/views.h"
 
@@ -208,6 +209,7 @@ PlanPtr makePlanWith(Schedule schedule, const Placer& placer) {
     const Lifetimes lifetimes(schedule);
     markSafeOverlaps(schedule, lifetimes);
     markCopies(schedule);
+    markLoopValues(schedule, lifetimes);
     Offsets offsets = placer(schedule);
     auto plan = std::make_shared<Plan>(Plan{.schedule = std::move(schedule)});
     takeOffsets(*plan, lifetimes, std::move(offsets.ofBuffers));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/ir/operators/selection.h"
+#include "core/planning/loop_values.h"
 
 namespace arenascope {
 namespace {
@@ -154,6 +155,10 @@ private:
     std::vector<Node> nodes_;
 };
 
+bool sharesBytes(const Plan& plan, BufferId buffer) {
+    return !viewedBuffers(plan, buffer).empty() || liesOnItsLoopValue(plan, buffer);
+}
+
 }  // namespace
 
 void markCopies(Schedule& schedule) {
@@ -206,7 +211,7 @@ std::optional<IndexedVector<StepIndex, Bytes>> coveredBytes(const Plan& plan, Ar
             members.push_back(id);
         }
     }
-    if (std::ranges::all_of(members, [&](BufferId id) { return viewedBuffers(plan, id).empty(); })) {
+    if (std::ranges::none_of(members, [&](BufferId id) { return sharesBytes(plan, id); })) {
         return std::nullopt;
     }
     std::vector<Bytes> edges;
@@ -235,7 +240,7 @@ std::map<BufferId, Bytes> bytesCountedOnce(const Plan& plan, StepIndex step) {
     std::map<ArenaIndex, Bytes> tops;
     std::vector<BufferId> alive;
     for (const BufferId id : buffers.indexes()) {
-        if (!viewedBuffers(plan, id).empty()) {
+        if (sharesBytes(plan, id)) {
             tops[buffers[id].arena] = 0_B;
         }
         if (buffers[id].aliveAt(step)) {

@@ -26,7 +26,8 @@ struct ByteRange {
 /// Where making the buffer changes its arena: all of the buffer, but for the parts that lie in place.
 std::vector<ByteRange> changedRanges(const Plan& plan, BufferId buffer);
 
-/// For an arena with views, the bytes that its live buffers cover in each step. Nothing for any other arena.
+/// For an arena with views or shared loop values, the bytes that its live buffers cover in each step. Nothing
+/// for any other arena.
 std::optional<IndexedVector<StepIndex, Bytes>> coveredBytes(const Plan& plan, ArenaIndex arena);
 
 /// The same for one step, by buffer: shared bytes go to the buffer that starts lowest. It lists the live

@@ -9,6 +9,7 @@
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/option_rules.h"
 #include "core/planning/runtimes/runtimes.h"
+#include "core/planning/search/loop_search.h"
 #include "core/planning/search/operator_order.h"
 #include "core/planning/search/plan_model.h"
 #include "core/planning/search/tiling/graph_costs.h"
@@ -31,18 +32,20 @@ constexpr std::int64_t leastGainPercent = 2;
 constexpr std::int64_t mostTiledOperators = 4000;
 constexpr std::int64_t mostBuffersAtOnce = 256;
 
-ModelFigures figuresOf(const Model& file, const Plan& plan) {
+ModelFigures figuresOf(const Model& file, const Plan& plan, std::int32_t rounds = 0) {
     ModelFigures figures{.arena = plan.requiredBytes, .flash = Bytes(file.file.bytes.size())};
     for (const Graph& graph : plan.schedule.model->graphs) {
         figures.operators += std::ssize(graph.operators);
+        const std::int64_t runs = rounds > 0 && &graph == &plan.schedule.model->graphs.back() ? rounds : 1;
         for (const Operator& op : graph.operators) {
             const Operands operands = operandsOf(graph, op);
             if (const OperatorRule* rule = ruleFor(op.code);
                 rule != nullptr && rule->multiplyAdds != nullptr) {
-                figures.multiplyAdds += rule->multiplyAdds(operands);
+                figures.multiplyAdds += runs * rule->multiplyAdds(operands);
             }
-            if (op.code == OpCode::SLICE || op.code == OpCode::PAD || op.code == OpCode::CONCATENATION) {
-                figures.copied += operands.output().size();
+            if (op.code == OpCode::SLICE || op.code == OpCode::PAD || op.code == OpCode::CONCATENATION ||
+                op.code == OpCode::GATHER) {
+                figures.copied += operands.output().size() * runs;
             } else if (op.code == OpCode::SPLIT_V) {
                 figures.copied += operands.input().size();
             }
@@ -61,8 +64,11 @@ std::set<std::string> operatorTypesIn(const Model& model) {
     return types;
 }
 
-TilingPoint pointOf(const TilingFront& front, Optimization optimization, bool isTiled) {
-    TilingPoint point{.figures = figuresOf(*optimization.model, *optimization.after), .isTiled = isTiled};
+TilingPoint pointOf(const TilingFront& front, Optimization optimization, const TiledModel* tiled) {
+    TilingPoint point{
+        .figures = figuresOf(*optimization.model, *optimization.after, tiled != nullptr ? tiled->rounds : 0),
+        .isTiled = tiled != nullptr,
+        .isLoop = tiled != nullptr && tiled->rounds > 0};
     point.extraWork = static_cast<double>(point.figures.multiplyAdds - front.before.multiplyAdds) /
                       static_cast<double>(std::max<std::int64_t>(front.before.multiplyAdds, 1));
     std::ranges::set_difference(operatorTypesIn(*optimization.model), operatorTypesIn(*front.original),
@@ -152,7 +158,13 @@ std::vector<TiledModel> tiledModels(const TilingFront& front, const TileOptions&
         rules.order = lowerPeakOrders(
             start->schedule, {.overlap = rules.overlap, .keepInput = rules.keepInput}, stop)[mainGraph];
     }
-    return searchTilings(start->schedule, rules, progress, stop);
+    std::vector<TiledModel> models = searchTilings(start->schedule, rules, progress, stop);
+    // Of two with the same multiply-adds, the one that copies less comes first.
+    std::ranges::stable_sort(models, {}, &TiledModel::copyingWork);
+    if (tile.triesLoops) {
+        std::ranges::move(searchLoops(start->schedule, rules, stop), std::back_inserter(models));
+    }
+    return models;
 }
 
 }  // namespace
@@ -167,16 +179,13 @@ TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options,
                   "tiling changes the tail of the arena, so --persistent cannot go with --tile");
     const Optimization plain = searchOptimization(model, options, stop);
     TilingFront front{model, options, figuresOf(*model, *plain.before)};
-    front.points.push_back(pointOf(front, plain, false));
+    front.points.push_back(pointOf(front, plain, nullptr));
     front.refusal = refusalToTile(plain);
     if (!front.refusal.empty()) {
         return front;
     }
-    std::vector<TiledModel> models = tiledModels(front, tile, progress, stop);
-    // Of two with the same multiply-adds, the one that copies less comes first.
-    std::ranges::stable_sort(models, {}, &TiledModel::copyingWork);
     std::vector<TilingPoint> found;
-    for (const TiledModel& tiled : models) {
+    for (const TiledModel& tiled : tiledModels(front, tile, progress, stop)) {
         auto named = std::make_shared<Model>(*tiled.model);
         named->name = nameOfRewrite(model->name);
         const PlanPtr plan = planWithoutAdvice(named, optionsForTiled(plain.before->schedule.options, tiled));
@@ -184,7 +193,7 @@ TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options,
             Bytes(named->file.bytes.size()) <= front.before.flash + mostAddedFlash(front)) {
             found.push_back(pointOf(
                 front, {.before = plain.before, .after = plan, .model = named, .addsOfflinePlan = true},
-                true));
+                &tiled));
         }
     }
     std::ranges::stable_sort(found, {}, [](const TilingPoint& point) { return point.figures.multiplyAdds; });
@@ -192,7 +201,9 @@ TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options,
         return point.figures.arena + (tiling::fileLiesInRam(options.budget) ? point.figures.flash : 0_B);
     };
     for (TilingPoint& point : found) {
-        const bool isWorthIt = ramOf(point) <= ramOf(front.points.front()) * (100 - leastGainPercent) / 100 ||
+        // A loop needs several more kernels than strips do, so it must clearly beat them too.
+        const Bytes toBeat = ramOf(point.isLoop ? front.points.back() : front.points.front());
+        const bool isWorthIt = ramOf(point) <= toBeat * (100 - leastGainPercent) / 100 ||
                                hasEnoughRam(*point.optimization.after);
         if (isWorthIt && ramOf(point) < ramOf(front.points.back())) {
             front.points.push_back(std::move(point));

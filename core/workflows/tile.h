@@ -11,8 +11,8 @@ struct ModelFigures {
     Bytes flash;  ///< The model's file.
     std::int64_t operators = 0;
     std::int64_t multiplyAdds = 0;
-    /// What SLICE, SPLIT_V, PAD and CONCATENATION write in one run. The runtime copies a view too, onto
-    /// itself.
+    /// What SLICE, SPLIT_V, GATHER, PAD and CONCATENATION write in one run. The runtime copies a view too,
+    /// onto itself.
     Bytes copied;
 };
 
@@ -22,6 +22,7 @@ struct TilingPoint {
     ModelFigures figures;
     double extraWork = 0;  ///< The added multiply-adds, as a share of the original's.
     bool isTiled = false;
+    bool isLoop = false;  ///< The tiling is a WHILE loop over rows, and not a row of strips.
     std::vector<std::string> addedOperators;  ///< The types that the firmware must register besides its own.
 };
 
@@ -40,6 +41,7 @@ struct TilingFront {
 struct TileOptions {
     double mostExtraWork = 0.25;
     double effort = 1;  ///< Scales the time that the search takes.
+    bool triesLoops = true;
 };
 
 /// Searches for rewrites of a model that compute its largest tensors in strips, with builtin operators alone,

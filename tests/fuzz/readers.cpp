@@ -6,17 +6,21 @@
 #include "core/execution/execution.h"
 #include "core/formats/buffer_csv.h"
 #include "core/formats/checkpoint.h"
+#include "core/formats/firmware_json.h"
 #include "core/formats/npy.h"
 #include "core/formats/plan_json.h"
 #include "core/formats/samples.h"
 #include "core/formats/training_config.h"
+#include "core/model_file/file_stripper.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/model_source.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/diagnosis_report.h"
+#include "core/reports/firmware/firmware_report.h"
 #include "core/reports/summary.h"
 #include "core/workflows/optimize.h"
+#include "core/workflows/tile.h"
 #include "tests/support/custom_models.h"
 
 namespace arenascope::testing {
@@ -78,6 +82,12 @@ PlanOptions drawnOptions(std::mt19937_64& dice) {
         options.runtime.keepInput = (ideal || options.runtime.name == Runtime::OnertMicro) && oneIn(4);
         options.runtime.overlap = ideal && oneIn(2);
     }
+    options.device.cpu = oneIn(2) ? std::optional(anyOf(Cpu{})) : std::nullopt;
+    if (oneIn(6)) {
+        options.whatIf = {.int8 = oneIn(2),
+                          .resolution = oneIn(2) ? std::optional(8) : std::nullopt,
+                          .widthPercent = oneIn(2) ? std::optional(50) : std::nullopt};
+    }
     return options;
 }
 
@@ -92,6 +102,13 @@ void feedModel(std::string_view input, const Path& /*samples*/) {
     }
     if (oneIn(8)) {
         isAccepted([&] { optimizeModel(model, {.runtime = {.name = Runtime::Tflm, .overlap = true}}); });
+    }
+    if (oneIn(16)) {
+        isAccepted([&] { parseModel(copyToSharedData(asData(strippedFile(*model, {}))), "stripped"); });
+    }
+    if (oneIn(64) && plan->schedule.steps.size() < 16) {
+        isAccepted(
+            [&] { searchTilingFront(model, {.runtime = {.name = Runtime::Tflm}}, {.effort = 0.002}); });
     }
     reportAndRun(plan);
 }
@@ -118,6 +135,12 @@ const ModelPtr& fuzzedSample(const Path& samples) {
 }
 
 void feedPlan(std::string_view input, const Path& samples) {
+    if (isFirmwareJson(input)) {
+        const Firmware firmware = parseFirmware(input);
+        pageAsText(firmwarePage(firmware));
+        firmwareJson(firmware);
+        return;
+    }
     const PlanPtr alone = parsePlan(input);
     planJson(*alone);
     reportAndRun(alone);

@@ -88,6 +88,7 @@ void fields(Json& json, Fields<Json, Buffer> buffer) {
     json.extra("pinned", buffer.pinned);
     json.extra("safe_overlaps", buffer.safeOverlaps);
     json.extra("copies", buffer.copies);
+    json.extra("loop_value", buffer.loopValue);
     json.extra("rule", buffer.rule);
 }
 

@@ -47,6 +47,12 @@ void checkSavedBuffer(const Schedule& schedule, const Buffer& buffer) {
     for (const SafeOverlap<BufferId>& overlap : buffer.safeOverlaps) {
         requireBuffer(schedule, overlap.input);
     }
+    if (buffer.loopValue.valid()) {
+        requireBuffer(schedule, buffer.loopValue);
+        const Buffer& value = schedule.buffers[buffer.loopValue];
+        require(value.arena == buffer.arena && value.size == buffer.size,
+                "its loop value, buffer {}, has another size or arena", buffer.loopValue);
+    }
     Bytes copied;
     for (const CopiedPart& part : buffer.copies) {
         require(part.to == copied && part.size <= buffer.size - copied,

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/ir/ruled_out.h"
+#include "core/planning/loop_values.h"
 #include "core/planning/placement.h"
 #include "core/planning/runtimes/tflm/offline_plan.h"
 #include "core/planning/safe_overlaps.h"
@@ -30,6 +31,25 @@ void joinScratch(Schedule& schedule) {
     }
 }
 
+/// Makes one item of the buffers that hold one loop value. Gives the buffer that stands for each.
+IndexedVector<BufferId, BufferId> joinLoopValues(const Schedule& schedule,
+                                                 std::vector<Event<BufferId>>& events) {
+    IndexedVector<BufferId, BufferId> leaders;
+    for (const BufferId id : schedule.buffers.indexes()) {
+        leaders.add(schedule.buffers[id].loopValue.valid() ? schedule.buffers[id].loopValue : id);
+    }
+    // The WHILE's output is alive throughout the loop, so there is no moment between the members' lifetimes.
+    IndexedVector<BufferId, int> alive(leaders.size());
+    std::vector<Event<BufferId>> joined;
+    for (const auto& [kind, id] : events) {
+        if (kind == Event<BufferId>::Claim ? alive[leaders[id]]++ == 0 : --alive[leaders[id]] == 0) {
+            joined.push_back({kind, leaders[id]});
+        }
+    }
+    events = std::move(joined);
+    return leaders;
+}
+
 /// The runtime believes that an input is dead after its last reader, and may put scratch on it. So inputs
 /// that must be kept go above everything else, where no scratch will be put.
 IndexedVector<BufferId, Bytes> offlineOffsets(Schedule& schedule, const OfflineRules& rules,
@@ -44,7 +64,13 @@ IndexedVector<BufferId, Bytes> offlineOffsets(Schedule& schedule, const OfflineR
     std::erase_if(schedule.arenas[head].events,
                   [&](const Event<BufferId>& event) { return kept.contains(event.id); });
     joinScratch(schedule);
-    markSafeOverlaps(schedule, Lifetimes(schedule));
+    const Lifetimes lifetimes(schedule);
+    markSafeOverlaps(schedule, lifetimes);
+    markLoopValues(schedule, lifetimes);
+    for (const BufferId input : kept) {
+        schedule.buffers[input].loopValue = {};
+    }
+    const auto leaders = joinLoopValues(schedule, schedule.arenas[head].events);
     schedule.arenas[head].plansOverlaps = rules.overlap;
 
     const auto [problem, buffers] = problemOf(schedule, head);
@@ -54,6 +80,9 @@ IndexedVector<BufferId, Bytes> offlineOffsets(Schedule& schedule, const OfflineR
     for (const ItemIndex item : buffers.indexes()) {
         offsets[buffers[item]] = placement.offsets[item];
         top = std::max(top, placement.offsets[item] + problem.items[item].size);
+    }
+    for (const BufferId id : leaders.indexes()) {
+        offsets[id] = offsets[leaders[id]];
     }
     for (const BufferId input : kept) {
         offsets[input] = alignUp(top, schedule.buffers[input].alignment);

@@ -25,6 +25,8 @@ struct TiledModel {
     /// For each operator of its main graph, the original that it is a copy of; invalid for an added one.
     IndexedVector<OperatorIndex, OperatorIndex> sources;
     std::int64_t copyingWork = 0;  ///< A rough figure for the time of those added ones, in multiply-adds.
+    std::int32_t rounds =
+        0;  ///< If its last graph is the body of a loop that was added, how often that runs.
 };
 
 /// Tilings of a schedule's model for TFLite Micro on the schedule's device, from the least work to the
