@@ -65,10 +65,21 @@ PlanPtr RemedyList::plan(const PlanOptions& options) const {
 PlanPtr RemedyList::lastThatFits(std::size_t count,
                                  const std::function<PlanOptions(std::size_t)>& optionsAt) const {
     const Bytes available = largestBlock(options().budget).value_or(0_B);
+    // A plan can take a second. So the search starts from the top if little is missing, and plans nothing
+    // twice.
+    const double missing = 1 - static_cast<double>(available.value) /
+                                   static_cast<double>(std::max(given_->requiredBytes, 1_B).value);
+    auto stride =
+        static_cast<std::size_t>(std::clamp(missing, 0.0, 1.0) * static_cast<double>(count) / 4) + 1;
+    std::map<std::size_t, PlanPtr> known;
+    const auto planAt = [&](std::size_t index) {
+        return known.contains(index) ? known[index] : known[index] = plan(optionsAt(index));
+    };
     std::size_t low = 0;
-    for (std::size_t high = options().budget.limitsRam() ? count : 0; low < high;) {
-        const std::size_t middle = (low + high) / 2;
-        if (const PlanPtr tried = plan(optionsAt(middle)); tried && tried->requiredBytes <= available) {
+    for (std::size_t high = options().budget.limitsRam() ? count : 0; low < high;
+         stride = std::min(4 * stride, count)) {
+        const std::size_t middle = std::max((low + high) / 2, high - std::min(stride, high));
+        if (const PlanPtr tried = planAt(middle); tried && tried->requiredBytes <= available) {
             low = middle + 1;
         } else {
             high = middle;
@@ -77,11 +88,11 @@ PlanPtr RemedyList::lastThatFits(std::size_t count,
     // A plan that is small enough may have a fault that a smaller one lacks.
     constexpr int mostRetreats = 16;
     for (int retreats = 0; low > 1 && retreats < mostRetreats; --low, ++retreats) {
-        if (PlanPtr tried = plan(optionsAt(low - 1)); tried && fitsBudget(*tried)) {
+        if (PlanPtr tried = planAt(low - 1); tried && fitsBudget(*tried)) {
             return tried;
         }
     }
-    return count > 0 ? plan(optionsAt(0)) : nullptr;
+    return count > 0 ? planAt(0) : nullptr;
 }
 
 Remedy* RemedyList::offer(const Proposal& proposal, const PlanPtr& plan) {

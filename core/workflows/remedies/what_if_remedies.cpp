@@ -10,6 +10,11 @@ using Count = std::optional<std::int32_t> WhatIfOptions::*;
 /// are ruled out, as when the halves of a U-Net no longer match, and the next lower one is tried then.
 PlanPtr largestThatFits(const RemedyList& list, PlanOptions options, Count count, std::int32_t step,
                         std::int32_t limit) {
+    // Where even the least does not fit, one plan says so.
+    options.whatIf.*count = step;
+    if (const PlanPtr least = step < limit ? list.plan(options) : nullptr; least && !fitsBudget(*least)) {
+        return nullptr;
+    }
     PlanPtr best;
     for (std::int32_t low = 1, high = (limit - 1) / step; low <= high;) {
         const std::int32_t middle = (low + high + 1) / 2;
