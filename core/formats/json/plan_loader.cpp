@@ -74,6 +74,9 @@ ModelPtr modelAsPlanned(const Model& model, const Schedule& schedule) {
             "it was made for another model than {}: for {}, with the SHA-256 {}", model.name, origin.name,
             origin.sha256);
     require(model.graphs.has(schedule.entry), "the model has no subgraph {}", schedule.entry);
+    if (schedule.options.whatIf.any() && !model.imagined) {
+        return modelAsPlanned(changedNetwork(model, schedule.entry, schedule.options.whatIf), schedule);
+    }
     const Graph& graph = model.graphs[schedule.entry];
     require(origin.inputShapes.size() == graph.inputs.size(), "it has {} input shapes for {} inputs",
             origin.inputShapes.size(), graph.inputs.size());

@@ -2,6 +2,7 @@
 
 #include <QRegularExpression>
 
+#include "core/formats/plan_json.h"
 #include "core/ir/ruled_out.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/text_report.h"
@@ -100,6 +101,9 @@ private slots:
         const ModelPtr model = built({});
         const PlanPtr plan = planModel(model, onM4({.resolution = 16}));
         VERIFY_CONTAINS(errorOf([&] { return Execution(plan); }), "no weights");
+        const PlanPtr reopened = parsePlan(planJson(*plan), model);
+        QCOMPARE(reopened->requiredBytes, plan->requiredBytes);
+        VERIFY_CONTAINS(errorOf([&] { return Execution(reopened); }), "no weights");
         VERIFY_CONTAINS(errorOf([&] { optimizeModel(model, onM4({.resolution = 16})); }), "no weights");
         QVERIFY(!QString::fromStdString(textReport(*plan, "a.h"))
                      .contains(QRegularExpression("#define \\w*_ARENA_SIZE")));
