@@ -1,10 +1,40 @@
 #include "app/document/wording.h"
 
+#include <QRegularExpression>
 #include <QStringList>
 
 #include "core/planning/analysis/labels.h"
+#include "core/planning/options/option.h"
 
 namespace arenascope {
+
+QString adviceText(const QString& sentence) {
+    QString text = QString(sentence).replace("--cpu or --board", "“Device”");
+    for (const Option& option : optionTable()) {
+        const auto* choice = std::get_if<OptionChoice>(&option.field);
+        const QString flag = qText(option.flag());
+        if (!text.contains(flag)) {
+            continue;
+        }
+        const QString label = option.name == "cpu" || option.name == "board" ? "Device" : qText(option.label);
+        const QString value =
+            choice != nullptr ? qText(fmt::to_string(fmt::join(choice->names, "|"))) : R"(\d+|\w+=\w+)";
+        text.replace(QRegularExpression(flag + " (" + value + R"()(?![\w-]))"), "“" + label + ": \\1”");
+        text.replace(QRegularExpression(flag + R"((?![\w-]))"), "“" + label + "”");
+    }
+    return text;
+}
+
+QString bankText(const Plan& plan, const std::string& part) {
+    if (plan.verdict && plan.verdict->banks.size() > 1) {
+        for (const MemoryUse& bank : plan.verdict->banks) {
+            if (std::ranges::count(bank.holds, part) > 0) {
+                return " in " + qText(bank.name);
+            }
+        }
+    }
+    return {};
+}
 
 QString shortTypeText(const Step& step) {
     static const std::map<std::string, QString> abbreviations{

@@ -10,6 +10,12 @@ namespace arenascope {
 /// The step's type, short enough for an axis: "Conv2D", "AvgPool".
 QString shortTypeText(const Step& step);
 
+/// A sentence from core, with the names of the window's controls in the place of flags.
+QString adviceText(const QString& sentence);
+
+/// " in dtcm" for "head" or another part that the verdict puts into one of several banks; otherwise empty.
+QString bankText(const Plan& plan, const std::string& part);
+
 /// "3 – 29", with "start" for a lifetime that begins before the first step.
 QString lifeText(const Buffer& buffer);
 

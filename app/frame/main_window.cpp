@@ -158,12 +158,13 @@ void MainWindow::settle(int milliseconds) {
 }
 
 void MainWindow::showError(const QString& message) {
-    bannerText_->setText(message);
+    error_ = message;
+    bannerText_->setText(adviceText(message));
     banner_->setVisible(!message.isEmpty());
 }
 
 QString MainWindow::error() const {
-    return bannerText_->text();
+    return error_;
 }
 
 void MainWindow::showMessage(const QString& message) {

@@ -85,6 +85,7 @@ private:
     StatusBar* status_;
     QWidget* banner_ = nullptr;
     QLabel* bannerText_ = nullptr;
+    QString error_;  ///< As the command line would word it.
     QStackedWidget* pages_;
     Workspace* workspace_;
 };

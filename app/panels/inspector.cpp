@@ -125,7 +125,7 @@ void Inspector::explainPlan(const Plan& plan) {
         addHeading("Assumptions");
     }
     for (const std::string& assumption : plan.schedule.assumptions) {
-        addText(qText(assumption), "small");
+        addText(adviceText(qText(assumption)), "small");
     }
 }
 
@@ -181,7 +181,7 @@ void Inspector::explainBuffer(const Plan& plan, BufferId buffer) {
         }
     }
     addHeading("Why it is here");
-    addText(qText(whyAlive(plan, buffer)));
+    addText(adviceText(qText(whyAlive(plan, buffer))));
     if (explained.arena.valid()) {
         explainPlace(plan, buffer);
     }

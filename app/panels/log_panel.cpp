@@ -75,8 +75,7 @@ void LogPanel::showDiagnosis(const Diagnosis& diagnosis) {
                 paragraph(qText(section.heading), failed && lines_->isEmpty() ? "bad" : "strong"));
         }
         for (const std::string& line : section.lines) {
-            lines_->addWidget(
-                paragraph(qText(line).replace("with --cpu or --board", "under Device"), "facts"));
+            lines_->addWidget(paragraph(adviceText(qText(line)), "facts"));
         }
     }
     for (const Diagnosis::Suggestion& device : diagnosis.suggestions) {

@@ -96,7 +96,8 @@ QWidget* RemediesPanel::cardOf(const Remedy& remedy) {
     size->setContentsMargins(0, 0, 4, 0);
     grid->addWidget(size, 0, 1, Qt::AlignRight | Qt::AlignTop);
     grid->addWidget(
-        paragraph(qText(remedy.cost) + (remedy.stockRuntime ? "" : " · not on the stock runtime"), "small"),
+        paragraph(adviceText(qText(remedy.cost)) + (remedy.stockRuntime ? "" : " · not on the stock runtime"),
+                  "small"),
         1, 0);
     grid->addWidget(apply, 1, 1, Qt::AlignRight | Qt::AlignBottom);
     auto* card = new QFrame;

@@ -7,7 +7,8 @@ namespace arenascope {
 namespace {
 
 constexpr double rowGap = 52;
-constexpr double laneGap = 9;  // Between edges that run back side by side.
+constexpr double laneGap = 9;            // Between edges that run back side by side.
+constexpr double shortestLastRow = 200;  // So that the output does not stand alone.
 constexpr std::ptrdiff_t mostCrossing = 4;
 
 /// Where the rows end: between two columns of nodes, where few edges cross, about `rowWidth` apart.
@@ -29,7 +30,7 @@ std::vector<double> rowBreaks(const GraphScene& scene, double rowWidth) {
             start = breaks.emplace_back(best->second);
             best.reset();
         }
-        if (after - start > 0.7 * rowWidth && column != *columns.rbegin() &&
+        if (after - start > 0.7 * rowWidth && *columns.rbegin() - column > shortestLastRow &&
             crossing <= (best ? best->first : mostCrossing)) {
             best = {crossing, after};
         }

@@ -5,6 +5,7 @@
 
 #include "app/document/wording.h"
 #include "app/views/role_colors.h"
+#include "core/planning/analysis/labels.h"
 
 namespace arenascope {
 namespace {
@@ -158,7 +159,9 @@ void MemoryMap::paintRange(QPainter& painter, const Theme& theme, const Sheet& s
             range.state == MemoryRange::Stale ? theme.muted : inkOn(stateColor(theme, range.state, role));
         const QString state =
             widest.width() > 100 && range.state != MemoryRange::Waiting ? " · " + stateName(range.state) : "";
-        drawText(painter, widest.adjusted(5, 0, -2, -1), qText(buffers[range.buffer].key) + rival + state,
+        const std::string name =
+            widest.width() > 200 ? bufferLabel(*scene_->plan, range.buffer) : buffers[range.buffer].key;
+        drawText(painter, widest.adjusted(5, 0, -2, -1), qText(name) + rival + state,
                  {ink, 11, QFont::DemiBold});
     }
     if (range.buffer.valid() &&

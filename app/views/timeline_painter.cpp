@@ -48,7 +48,8 @@ public:
         QString caption = "sized at run time";
         if (lane.arena.valid()) {
             const ArenaUsage& usage = plan_.arenas[lane.arena];
-            caption = qText(arenaTitle(plan_, lane.arena)) + " " + sizeText(usage.bytes);
+            caption = qText(arenaTitle(plan_, lane.arena)) + " " + sizeText(usage.bytes) +
+                      bankText(plan_, arenaTitle(plan_, lane.arena));
             if (marksBound) {
                 caption += usage.bytes == usage.lowerBound ? ", at its bound"
                                                            : ", bound " + sizeText(usage.lowerBound);
@@ -135,7 +136,7 @@ private:
     [[nodiscard]] QString bandsCaption() const {
         QStringList parts;
         for (const Band& band : scene_.bands) {
-            parts << partText(band.part);
+            parts << partText(band.part) + bankText(plan_, band.part.name);
         }
         return parts.join("  +  ") + (scene_.bandScale == 1 ? "" : " (not to scale)");
     }

@@ -37,7 +37,7 @@ void requireSoundBuffers(const Schedule& schedule) {
         total += buffer.size;
         if (buffer.arena.valid()) {
             require(buffer.first <= buffer.last,
-                    "buffer {}: its life ends in step {}, before it starts in step {}", buffer.key,
+                    "buffer {}: its lifetime ends in step {}, before it starts in step {}", buffer.key,
                     buffer.last, buffer.first);
             total += buffer.alignment + schedule.arenas[buffer.arena].blockHeader;
         }

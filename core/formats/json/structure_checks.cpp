@@ -33,8 +33,8 @@ void checkSavedOptions(const PlanOptions& options) {
 void checkSavedBuffer(const Schedule& schedule, const Buffer& buffer) {
     require(buffer.alignment > 0_B, "its alignment is 0");
     require(buffer.first <= buffer.last && buffer.last < schedule.steps.nextIndex(),
-            "its life from step {} to step {} does not lie in a run of {} steps", buffer.first, buffer.last,
-            schedule.steps.size());
+            "its lifetime from step {} to step {} does not lie in a run of {} steps", buffer.first,
+            buffer.last, schedule.steps.size());
     require(buffer.graph.valid(), "it has no subgraph");
     require(
         !buffer.arena.valid() || buffer.storage == Storage::Transient || buffer.storage == Storage::Carried,

@@ -10,8 +10,8 @@ namespace {
 std::string gapReason(std::string_view turn, const Occupancy::Gap& gap) {
     return fmt::format("{} {}", turn,
                        gap.rejected.empty()
-                           ? "The bottom of the arena is free for all its life."
-                           : "This is the lowest gap that is large enough for all its life.");
+                           ? "The bottom of the arena is free for its whole lifetime."
+                           : "This is the lowest gap that is large enough for its whole lifetime.");
 }
 
 /// Without pins, a claim can only meet what is alive at that time.

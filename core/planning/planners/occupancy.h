@@ -10,8 +10,8 @@ namespace arenascope::planners {
 ///
 /// Merged address ranges are quick to search, but they forget which item lies where. That matters only while
 /// an item is alive together with one that it may overlap, which is at the start or the end of its lifetime.
-/// So a life is cut into a *middle*, for which merged ranges are enough, and up to two *edges*, for which the
-/// item is listed by name. If blockers are to be named, the whole lifetime counts as an edge.
+/// So a lifetime is cut into a *middle*, for which merged ranges are enough, and up to two *edges*, for which
+/// the item is listed by name. If blockers are to be named, the whole lifetime counts as an edge.
 class Occupancy {
 public:
     struct Rules {

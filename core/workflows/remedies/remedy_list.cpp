@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "core/planning/analysis/explain.h"
+#include "core/planning/analysis/labels.h"
 #include "core/planning/banks.h"
 #include "core/planning/options/option_flags.h"
 #include "core/planning/options/runtime_traits.h"
@@ -34,7 +35,9 @@ Floor floorOf(const PlanPtr& plan, const std::string& title) {
         std::ranges::transform(
             std::span(floor.buffers).first(largest.size()), largest.begin(), [&](BufferId id) {
                 const Buffer& buffer = schedule.buffers[id];
-                return fmt::format("{} ({}, {})", buffer.key, nameOf(buffer.role), roundedSize(buffer.size));
+                const std::string label = bufferLabel(*plan, id);
+                return fmt::format("{} ({}{}, {})", label, label == buffer.key ? "" : buffer.key + ", ",
+                                   nameOf(buffer.role), roundedSize(buffer.size));
             });
         if (floor.buffers.size() > largest.size()) {
             largest.push_back(fmt::format("and {} more", floor.buffers.size() - largest.size()));

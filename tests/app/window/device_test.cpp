@@ -23,6 +23,16 @@ class DeviceInWindowTest : public QObject {
     }
 
 private slots:
+    void adviceNamesTheControlAndNotAFlag() {
+        WindowDriver user("chain.circle", {.runtime = {.name = Runtime::OnertMicro}});
+        const QAbstractItemModel& findings = *user.find<TableView>("Findings").model();
+        VERIFY_CONTAINS(findings.index(0, 2).data().toString(), "Choose a device with “Device”.");
+        user.window.showError(
+            "Avoid it with --runtime onert-micro, or --train-layers 3; see --flash-reserve.");
+        QCOMPARE(user.find<QLabel>("Error").text(),
+                 "Avoid it with “Runtime: onert-micro”, or “Train: 3”; see “Flash reserve”.");
+    }
+
     void cleanup() { Settings().clear(); }
 
     void offersCommonCpusUntilOneIsChosen() {

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "core/ir/tile_names.h"
+#include "core/planning/analysis/labels.h"
 
 namespace arenascope::tiling {
 namespace {
@@ -85,7 +86,7 @@ TensorIndex CallWriter::tensorFor(const Piece& piece) {
     tensor.shape = {1, piece.rows.count(), piece.width, piece.channels.count()};
     tensor.signature.clear();
     const Range rows = piece.rows.shared({0, image.height});
-    TilePart part{.layer = shortLayerName(tensor.name), .padded = piece.isPadded};
+    TilePart part{.layer = layerNameOf(tensor.name), .padded = piece.isPadded};
     if (image.producer.valid()) {
         part.op = network_.layers[image.producer].op;
     }

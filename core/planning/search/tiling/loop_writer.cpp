@@ -7,8 +7,8 @@
 #include <numeric>
 
 #include "core/ir/array.h"
-#include "core/ir/tile_names.h"
 #include "core/model_file/model_edit.h"
+#include "core/planning/analysis/labels.h"
 #include "core/planning/runtimes/runtimes.h"
 
 namespace arenascope::tiling {
@@ -51,7 +51,7 @@ private:
         Tensor tensor = original(whole);
         tensor.shape[1] = rows;
         tensor.signature.clear();
-        tensor.name = fmt::format("{} ({})", shortLayerName(tensor.name), kind);
+        tensor.name = fmt::format("{} ({})", layerNameOf(tensor.name), kind);
         return tensor;
     }
 
