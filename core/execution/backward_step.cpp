@@ -12,8 +12,8 @@ BackwardStep::BackwardStep(RunState& state, StepIndex index)
     : state_(state), index_(index), step_(state.schedule.steps[index]) {
     const Operands operands = operandsOf(state.model.graphs[step_.graph], *state.schedule.operatorOf(step_));
     const KernelEntry& kernels = kernelsOf(operands);
-    const OperatorRule& rule = *ruleFor(operands.op->code);
-    if (kernels.prepareBackward == nullptr || rule.backwardNeeds == nullptr) {
+    const OperatorRule* rule = ruleFor(*operands.op);
+    if (kernels.prepareBackward == nullptr || rule == nullptr || rule->backwardNeeds == nullptr) {
         throw RunError("there is no backward kernel for it; train only operators that come after it");
     }
     const BufferId outputGradient = step_.bufferAt(Port::OutputGradient);
@@ -38,7 +38,7 @@ BackwardStep::BackwardStep(RunState& state, StepIndex index)
             wanted[operand.slot] = true;
         }
     }
-    bindForwardValues(operands, rule.backwardNeeds(operands, wanted));
+    bindForwardValues(operands, rule->backwardNeeds(operands, wanted));
     kernel_ =
         call_.outputGradient.empty() ? BackwardKernel{clearUnlessAdded} : kernels.prepareBackward(operands);
     state.reserveHostScratch(kernel_.workspace, kernel_.packed);

@@ -3,6 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/document/settings.h"
+#include "app/lessons/handout.h"
+#include "core/devices/boards.h"
 #include "core/execution/execution.h"
 #include "core/formats/checkpoint.h"
 #include "core/formats/plan_json.h"
@@ -79,6 +81,26 @@ private slots:
         QCOMPARE(settings.theme().scale, 1.25);
         QCOMPARE(settings.recentFiles(), (std::vector<Path>{"/", "/tmp"}));
         settings.clear();
+    }
+
+    void boardTablesOpenWhole_data() { addReleasedFiles("boards.csv"); }
+    void boardTablesOpenWhole() {
+        QFETCH(const Path, file);
+        const std::vector<Board> boards = parseBoards(readFile(file), file.string());
+        QCOMPARE(std::ssize(boards), std::ranges::count(readFile(file), '\n') - 1);
+        QCOMPARE(boardNamed(boards, "nucleo-f401re").ram, 98304_B);
+        for (const Board& board : boards) {
+            QCOMPARE(boardNamed(builtInBoards(), board.name).name, board.name);
+        }
+    }
+
+    void lessonsOpenWhole_data() { addReleasedFiles("lesson.md"); }
+    void lessonsOpenWhole() {
+        QFETCH(const Path, file);
+        const Lesson lesson = loadLesson(file);
+        QCOMPARE(lesson.pages.size(), 3U);
+        VERIFY_CONTAINS(QString::fromStdString(handoutFiles({lesson}, "").at("answer-key.html")),
+                        "Planner: greedy, which gives 24.0 KiB");
     }
 
     void commandsKeepTheirFlags_data() { addReleasedFiles("flags.txt"); }
