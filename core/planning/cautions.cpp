@@ -21,7 +21,7 @@ void noteIdleBytesAtPeak(const Plan& plan, const Lifetimes& lifetimes, std::vect
         return;
     }
     findings.push_back({Level::Note, FindingKind::HeldForNobody,
-                        fmt::format("At the peak, {} are held for nobody: no later step uses {}.",
+                        fmt::format("At the peak, {} are still allocated, although no later step uses {}.",
                                     exactSize(total), keysText(plan.schedule, idle)),
                         idle, plan.peakStep});
 }
@@ -53,8 +53,8 @@ std::vector<Finding> findCautions(const Plan& plan, const Lifetimes& lifetimes) 
     if (const WhatIfOptions& changes = plan.schedule.options.whatIf; changes.any()) {
         findings.push_back(
             {Level::Warning, FindingKind::WhatIf,
-             fmt::format("This is not the plan of the file, but of the same network with {}. To get that, {} "
-                         "it again.",
+             fmt::format("This is a what-if plan: it is not of the file, but of the same network with {}. To "
+                         "get such a model, {} the network again.",
                          whatIfText(changes), changes.needsTraining() ? "train and convert" : "convert")});
     }
     noteIdleBytesAtPeak(plan, lifetimes, findings);

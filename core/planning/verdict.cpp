@@ -85,7 +85,7 @@ std::string verdictText(const Verdict& verdict, const Demand& demand) {
         case Fit::Unsafe: return "within budget, but the plan has errors";
         case Fit::Unknown:
             return "undecided: " + (demand.doubt.empty()
-                                        ? "a device needs more than this estimate; choose one"
+                                        ? "a device needs more than this estimate; choose your device"
                                         : demand.doubt);
         case Fit::Fits: break;
     }

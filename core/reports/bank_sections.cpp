@@ -30,7 +30,8 @@ PageSection trafficSection(const Plan& plan) {
         }
     }
     if (!section.rows.empty()) {
-        section.lines.emplace_back("Traffic is the bytes that the steps read and write, each operand once");
+        section.lines.emplace_back(
+            "Traffic is the bytes that the steps read and write, counting each operand once");
     }
     return section;
 }

@@ -50,8 +50,9 @@ void addArenaAdvice(std::vector<std::string>& advice, const Diagnosis& diagnosis
     advice.push_back(fmt::format("Give the arena {}{}, and declare it with alignas(16)", hedgeOf(plan),
                                  exactSize(plan.requiredBytes)));
     if (const auto& shortage = diagnosis.log.failure.shortage; shortage && shortage->missing > 0_B) {
-        advice.push_back(fmt::format("The log's {} missing bytes are only what that one allocation lacked",
-                                     groupedDigits(shortage->missing.value)));
+        advice.push_back(fmt::format(
+            "The log's {} missing bytes are only what that one allocation lacked; others may follow it",
+            groupedDigits(shortage->missing.value)));
     }
 }
 
@@ -82,8 +83,8 @@ std::vector<std::string> adviceOf(const Diagnosis& diagnosis) {
     } else if (log.failure.cause == FailureCause::None && !log.hasMeasurements() &&
                diagnosis.profile.ticksByType.empty()) {
         advice.emplace_back(
-            "No line of it is one of TFLite Micro's failures, recordings or profiles. A build with "
-            "TF_LITE_STRIP_ERROR_STRINGS prints none, and neither does one without a DebugLog");
+            "No line of it is one of TFLite Micro's error messages, allocation records or profiles. A build "
+            "with TF_LITE_STRIP_ERROR_STRINGS prints none of these, and neither does one without a DebugLog");
     }
     for (const Finding& finding : plan.findings) {
         if (finding.level == Level::Error || finding.kind == FindingKind::FailedAssertion) {
@@ -105,7 +106,7 @@ std::vector<std::string> adviceOf(const Diagnosis& diagnosis) {
 PageSection differencesSection(const Diagnosis& diagnosis) {
     constexpr std::size_t mostShown = 12;
     const std::vector<std::string>& differences = diagnosis.comparison.differences;
-    PageSection section{"The log against the plan"};
+    PageSection section{"The log compared with the plan"};
     if (differences.empty()) {
         if (diagnosis.log.hasMeasurements()) {
             section.lines.emplace_back("They agree in every figure");

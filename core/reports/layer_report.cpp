@@ -64,12 +64,12 @@ Page layersPage(const Plan& plan) {
         total.multiplyAdds += layer.multiplyAdds;
         total.tail += layer.tail;
     }
-    section.lines = {fmt::format("Together: {} bytes of weights, {} multiply-adds, and {} bytes of tail",
-                                 groupedDigits(total.weights.value), groupedDigits(total.multiplyAdds),
-                                 groupedDigits(total.tail.value)),
-                     "Sizes are in bytes. Weights that layers share count for the first. The tail is what "
-                     "the runtime keeps "
-                     "for the layer; the records that belong to no layer come on top"};
+    section.lines = {
+        fmt::format("Together: {} bytes of weights, {} multiply-adds, and {} bytes of tail",
+                    groupedDigits(total.weights.value), groupedDigits(total.multiplyAdds),
+                    groupedDigits(total.tail.value)),
+        "Sizes are in bytes. Weights that several layers share count for the first of them. The tail is what "
+        "the runtime keeps for the layer; the arena's tail also holds records that belong to no layer"};
     return {plan.schedule.model->name,
             setupText(plan.schedule.options),
             {section, flashSection(plan), provenanceSection(plan)}};

@@ -48,7 +48,8 @@ PageSection provenanceSection(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
     PageSection section = provenanceSection("plan", {originOf(schedule)}, schedule.options);
     if (!schedule.options.runtime.planner) {
-        section.lines.back() = "No command makes it again, since its offsets were given from outside";
+        section.lines.back() =
+            "No command makes it again, since its offsets came from an edit, a file or a planner of your own";
     }
     return section;
 }

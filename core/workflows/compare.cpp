@@ -41,7 +41,7 @@ std::vector<CompareBase> usualBases(const Plan& plan) {
 PlanPtr planOfBase(const CompareBase& base, const OpenedPlan& opened, const PlanOptions& options,
                    const std::stop_token& stop) {
     if (const auto* runtime = std::get_if<Runtime>(&base)) {
-        require(opened.model != nullptr, "another runtime needs the model");
+        require(opened.model != nullptr, "to plan for another runtime, the model itself is needed");
         return planModel(opened.model, onRuntime(options, *runtime), stop);
     }
     if (const auto* planner = std::get_if<Planner>(&base)) {

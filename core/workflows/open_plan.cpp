@@ -41,10 +41,10 @@ PlanOptions overlaidOnOwn(const Path& path, PlanOptions own, const PlanOptions& 
         if (option.isSet(given) && option.stage != Stage::Schedule) {
             option.copy(given, own);
         }
-        require(
-            !option.isSet(given) || option.values(given) == option.values(own),
-            "{}: it holds no model, so {} cannot apply; only --planner, --board and the budget options do",
-            path.string(), option.flag());
+        require(!option.isSet(given) || option.values(given) == option.values(own),
+                "{}: it holds no model, so {} cannot apply; only --planner, --board and the budget options "
+                "can be changed",
+                path.string(), option.flag());
     }
     return own;
 }

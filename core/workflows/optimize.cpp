@@ -193,7 +193,7 @@ Optimization searchOptimization(const ModelPtr& model, const PlanOptions& option
         }
     }
     ruleOutUnless(acceptable || !mustKeepInput,
-                  "{}: no sound offline plan that keeps the inputs can be written into it", model->name);
+                  "{}: no safe offline plan that keeps the inputs can be written into it", model->name);
     return best;
 }
 

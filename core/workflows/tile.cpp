@@ -126,7 +126,7 @@ std::string refusalToTile(const Optimization& plain) {
         return "A custom operator may have the addresses of its offline plan built in.";
     }
     if (plain.after->hasErrors()) {
-        return "The model has an error that tiling cannot mend.";
+        return "The model has an error that tiling cannot fix.";
     }
     if (hasEnoughRam(*plain.after)) {
         return "The budget has enough RAM without it.";

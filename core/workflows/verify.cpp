@@ -62,8 +62,8 @@ Verification verifyRewrite(const ModelPtr& original, const PlanPtr& rewritten, A
                                    original->name));
     }
     return {.ran = true,
-            .text = fmt::format("Read back and run inside the new plan: the outputs {}, and no live byte was "
-                                "overwritten.",
+            .text = fmt::format("The new model was read back and run inside its plan: the outputs {}, and no "
+                                "live byte was overwritten.",
                                 identical ? "are identical" : "agree to rounding")};
 }
 

@@ -40,7 +40,11 @@ void BestPlacement::replay(const Observer& observer) const {
     });
     std::ranges::stable_sort(moved, {}, [&](ItemIndex index) { return offsets_[index]; });
     for (const ItemIndex index : moved) {
-        observer({index, offsets_[index], {}, "It lives near a peak, which was solved again on its own."});
+        observer(
+            {index,
+             offsets_[index],
+             {},
+             "It is alive near a peak, and the buffers around that peak were placed again on their own."});
     }
 }
 

@@ -23,7 +23,8 @@ Placement placeBump(const Problem& problem, const Observer& observer) {
             observer({index,
                       offset,
                       {},
-                      item.pinned ? "It is pinned here." : "It is claimed next, and goes on top."});
+                      item.pinned ? "It is pinned here."
+                                  : "Its lifetime starts next, and it goes on top of all earlier buffers."});
         }
     }
     return placement;

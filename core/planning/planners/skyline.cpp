@@ -146,8 +146,8 @@ ItemOffsets Skyline::place(const std::vector<ItemIndex>& order, const Observer& 
             observer({index,
                       problem_.items[index].pinned.value_or(offset),
                       {},
-                      "A valley of the skyline is filled next. Of the buffers whose life lies within it, "
-                      "this one has the highest priority."});
+                      "The next dip in the top edge of the placed buffers is filled. Of the buffers whose "
+                      "lifetime lies within that dip, this one has the highest priority."});
         }
     }
     ItemOffsets offsets(problem_.items.size());

@@ -15,8 +15,8 @@ void requireStockPlans(const Firmware& firmware) {
         const PlanOptions& options = plan->schedule.options;
         require((isStock(options) || !traitsOf(options).ships) && !options.whatIf.any() &&
                     std::ranges::count(plan->findings, FindingKind::Resized, &Finding::kind) == 0,
-                "the runtime would not make these plans of these files, so no arena size is given; leave out "
-                "--planner, --overlap, --batch, --shape and what-if options");
+                "the runtime on a device would plan these files differently, so no arena size is given; "
+                "leave out --planner, --overlap, --batch, --shape and what-if options");
     }
 }
 

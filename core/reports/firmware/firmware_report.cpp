@@ -82,7 +82,7 @@ PageSection modelsSection(const Firmware& firmware) {
 
 PageSection overwritesSection(const Firmware& firmware) {
     constexpr std::size_t mostShown = 24;
-    PageSection section{"What one model overwrites of another",
+    PageSection section{"What the models overwrite of each other",
                         {{"Model"}, {"Buffer"}, {"Bytes", PageColumn::Right}, {"Overwritten by"}}};
     for (const Overwrite& overwrite :
          std::span(firmware.overwrites).first(std::min(mostShown, firmware.overwrites.size()))) {
@@ -174,8 +174,9 @@ PageSection fitStepsSection(const FirmwareFit& fit, std::vector<Path> files) {
             fmt::format("arenascope plan {} {}", fmt::join(words, " "), flagsOf(fit.given.options)));
     }
     if (verdict.lacksRam()) {
-        section.lines.push_back(fmt::format("{} sets the size, and no rewrite of it was found that is enough",
-                                            fit.given.nameOf(fit.order[fit.result.decidingModel()])));
+        section.lines.push_back(
+            fmt::format("{} sets the size, and no rewrite was found that makes it small enough",
+                        fit.given.nameOf(fit.order[fit.result.decidingModel()])));
     }
     if (verdict.lacksFlash()) {
         section.lines.emplace_back(

@@ -68,7 +68,7 @@ void proposeSettings(RemedyList& list, const RuntimeTraits& runtime) {
              Sacrifice::Care},
             [](PlanOptions& options) { options.runtime.keepInput = false; });
     if (!runtime.ships) {
-        propose({"Overlap outputs with dying inputs", costOfOverlaps(list.options()), Sacrifice::Care},
+        propose({"Let outputs overlap their inputs", costOfOverlaps(list.options()), Sacrifice::Care},
                 [](PlanOptions& options) {
                     options.runtime.overlap = true;
                     options.runtime.planner = Planner::Optimal;

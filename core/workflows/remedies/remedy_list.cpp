@@ -51,7 +51,7 @@ Floor floorOf(const PlanPtr& plan, const std::string& title) {
                                          roundedSize(plan->requiredBytes - plan->totalBytes));
     }
     if (plan->hasUnknownSizes) {
-        floor.explanation += " Sizes that are not known come on top.";
+        floor.explanation += " Buffers whose sizes are not known need memory on top of that.";
     }
     return floor;
 }

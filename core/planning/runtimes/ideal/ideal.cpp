@@ -75,8 +75,8 @@ void addIdealNotes(Schedule& schedule, const IdealChoices& choices) {
         schedule.findings.push_back({.kind = FindingKind::MicroBatch, .message = microBatchNote(schedule)});
     }
     schedule.assumptions.emplace_back(
-        "No runtime ships with these rules: they show what a runtime could reach with kernels that need no "
-        "scratch beyond --scratch.");
+        "No runtime ships with these rules: they show how little memory a runtime could need, if its kernels "
+        "needed only the scratch that --scratch gives.");
 }
 
 }  // namespace

@@ -60,7 +60,7 @@ void TrainedWeights::add(TensorIndex index, Weight weight) {
                                    .rule = rule});
     };
     buffers.gradient = addPart('g', Role::Gradient, Storage::Transient,
-                               "The weight is updated as soon as its gradient is whole.");
+                               "The weight is updated as soon as its gradient is complete.");
     if (schedule.options.training.optimizer == Optimizer::Adam) {
         const char* rule = "Adam keeps two moments for each trained weight.";
         buffers.firstMoment = addPart('m', Role::OptimizerState, Storage::Carried, rule);

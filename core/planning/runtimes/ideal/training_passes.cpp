@@ -67,7 +67,7 @@ public:
         schedule_.passes.push_back(schedule_.routines.add(
             {.graph = schedule_.entry, .steps = {first, schedule_.steps.nextIndex()}}));
         for (const TensorIndex weight : weights_.tensors()) {
-            builder_[weights_.gradientOf(weight)].rule = "It adds up over the micro-batches.";
+            builder_[weights_.gradientOf(weight)].rule = "It holds the sum over all micro-batches.";
         }
     }
 
@@ -134,9 +134,9 @@ private:
 
     void addRecomputation(OperatorIndex op) {
         for (const TensorIndex output : distinctOperands(training_.graph.operators[op].outputs)) {
-            builder_[values_[output]].rule = "The backward pass makes it again, and so does not keep it.";
+            builder_[values_[output]].rule = "It is not kept, because the backward pass recomputes it.";
             values_[output] = builder_.addTensor(schedule_.entry, output);
-            builder_[values_[output]].rule = "It is made again for the backward pass.";
+            builder_[values_[output]].rule = "It is recomputed for the backward pass.";
         }
         Step step = builder_.forwardStep(schedule_.entry, op, values_);
         step.phase = Phase::Recompute;

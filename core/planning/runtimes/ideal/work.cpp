@@ -64,7 +64,7 @@ std::string microBatchNote(const Schedule& schedule) {
     }
     return fmt::format(
         "the batch goes through in {} passes of {}: the same multiply-adds in {} times as many kernel calls, "
-        "and {} of gradients is held until the update",
+        "and {} of gradients stay alive until the update",
         rounds, counted(samples, "sample"), rounds, roundedSize(gradients));
 }
 

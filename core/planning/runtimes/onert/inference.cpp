@@ -92,7 +92,9 @@ private:
                     if (index == calls_.front().routine) {
                         builder_[id].storage = Storage::Caller;
                     } else {
-                        builder_[id].rule = "A subgraph reads and writes the operands of its caller.";
+                        builder_[id].rule =
+                            "It has no bytes of its own: a subgraph reads and writes the tensors of the "
+                            "operator that calls it.";
                     }
                 }
             }
@@ -211,7 +213,8 @@ private:
         for (const BufferId id : counting.unused()) {
             if (!call.routine.valid()) {
                 builder_[id].rule =
-                    "This entry never calls its subgraph, but onert allocates that arena too.";
+                    "Its subgraph is never called from this entry point, but onert allocates an arena for it "
+                    "anyway.";
             } else if (!builder_[id].aliasOf.valid()) {
                 const IndexRange<StepIndex> steps = schedule_.routines[call.routine].steps;
                 builder_.keepAlive(id, steps.past - 1);
@@ -256,8 +259,8 @@ private:
                 {.name = "run-time-blocks",
                  .bytes = peak,
                  .exact = false,
-                 .why = "The most that dynamic tensors and the results of a loop's round "
-                        "take from the heap at one time."});
+                 .why = "The most heap memory that onert allocates at one time while it runs, for dynamic "
+                        "tensors and for the results of a loop's current round."});
         }
     }
 

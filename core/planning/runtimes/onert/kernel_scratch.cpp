@@ -54,8 +54,9 @@ std::vector<KernelBlock> backwardBlocksOf(const Operands& operands) {
 void countKernelScratch(Schedule& schedule, std::string label, Bytes size, bool exact) {
     constexpr const char* name = "kernel-scratch";
     if (std::ranges::count(schedule.outside, name, &OutsidePart::name) == 0) {
-        schedule.outside.push_back(
-            {.name = name, .why = "Kernels hold these heap blocks for the model's whole life, unplanned."});
+        schedule.outside.push_back({.name = name,
+                                    .why = "The kernels allocate these blocks on the heap, outside any plan, "
+                                           "and keep them while the model is loaded."});
     }
     OutsidePart& part = *std::ranges::find(schedule.outside, name, &OutsidePart::name);
     if (part.exact && !exact) {

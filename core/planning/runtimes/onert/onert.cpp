@@ -22,8 +22,8 @@ void warnOfEmptyClaims(Schedule& schedule) {
         }
     }
     reportBuffers(schedule, Level::Warning, FindingKind::EmptyClaim, empty,
-                  "When it claims no bytes for {keys}, onert's first-fit forgets the live buffer at offset "
-                  "0, and can give its bytes away. Use --planner wic.");
+                  "When it places a buffer of zero bytes ({keys}), onert's first-fit forgets the live buffer "
+                  "at offset 0, and can give its bytes to another buffer. Use --planner wic.");
 }
 
 }  // namespace

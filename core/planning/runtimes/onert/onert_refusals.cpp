@@ -65,10 +65,11 @@ Refusal refusalOfTensor(const Tensor& tensor) {
 Refusal refusalOfTraining(const Operands& operands) {
     const Operator& op = *operands.op;
     if (!isOneOf(op.code, trainableCodes)) {
-        return "has no training form, and even a frozen operator needs one; try --runtime ideal";
+        return "has no training form (no kernel in the train backend), and even a frozen operator needs one; "
+               "try --runtime ideal";
     }
     if (op.options.dilationHeight != 1 || op.options.dilationWidth != 1) {
-        return "is dilated, which its training kernel lacks; try --runtime ideal";
+        return "is dilated, which its training kernel does not support; try --runtime ideal";
     }
     if (isComputedReshape(operands)) {
         return "has a computed shape, and training takes no dynamic tensor; export the model with a fixed "
@@ -76,7 +77,7 @@ Refusal refusalOfTraining(const Operands& operands) {
     }
     for (const Tensor* input : operands.inputs) {
         if (input != nullptr && input->variable) {
-            return "reads a variable tensor, which training lacks; pass the state as an input";
+            return "reads a variable tensor, which training does not support; pass the state as an input";
         }
     }
     if (!inputHasType(operands, 0, ElementType::Float32) || isHybrid(operands)) {
@@ -91,11 +92,11 @@ Refusal refusalOfBackward(const Operands& operands) {
         return "has no backward kernel";
     }
     if (op.code == FULLY_CONNECTED && (operands.input(0).rank() != 2 || operands.output().rank() != 2)) {
-        return "needs an input and an output of rank 2 for its backward";
+        return "needs an input and an output of rank 2 for its backward pass";
     }
     if (op.code == ADD || op.code == SUB || op.code == MUL) {
         if (operands.input(0).shape != operands.input(1).shape) {
-            return "broadcasts, which its backward kernel cannot";
+            return "broadcasts, which its backward kernel cannot do";
         }
         if (op.inputs[0] == op.inputs[1]) {
             return "has the same input twice, which the backward planner refuses";

@@ -82,8 +82,8 @@ void addTrainingFindings(Schedule& schedule, const TrainingGraph& training) {
     reportUnusedMoments(schedule);
     reportUntiedWeights(schedule);
     const char* withLayerScope =
-        "onert's train backend, but with the kernels' blocks planned as layer-scope tensors, which today's "
-        "kernels do not ask for.";
+        "onert's train backend, but with the kernels' scratch planned in an arena as layer-scope tensors. "
+        "The real kernels take it from the heap instead.";
     schedule.assumptions.emplace_back(schedule.options.training.layerScope
                                           ? withLayerScope
                                           : "onert's train backend. Its own records are not counted.");

@@ -172,9 +172,9 @@ void BackwardRunner::addInputGradients(Step& step) {
 void BackwardRunner::addFindings() {
     late_.erase(BufferId());
     reportBuffers(schedule_, Level::Error, FindingKind::LateGradient, {late_.begin(), late_.end()},
-                  "A kernel writes the gradient of {keys} before it has a block: for a tensor with several "
-                  "readers, onert-micro allocates it only for the earliest. Train only the operators after "
-                  "the branches join.");
+                  "A kernel writes the gradient of {keys} before it has a block. If a tensor has several "
+                  "readers, onert-micro allocates its gradient only when the backward pass reaches the "
+                  "earliest of them. Train only the operators after the branches join.");
     reportBuffers(schedule_, Level::Error, FindingKind::Overflow, overrun_,
                   "The real FULLY_CONNECTED clears the whole weight gradient of {keys}, whose block holds "
                   "half the rows, and so writes past its end. Train `all` or `bias` of that operator.");
@@ -183,13 +183,13 @@ void BackwardRunner::addFindings() {
         return heap_.holds(gradient) && builder_[gradient].role == Role::BackPropagated;
     });
     reportBuffers(schedule_, Level::Error, FindingKind::StrayGradient, stray,
-                  "No list frees the gradient of {keys}, made before the trained operators, so the optimizer "
-                  "takes it for a weight's. Start training before or after that branch.");
+                  "onert-micro never frees the gradient of {keys}, a tensor that is computed before the "
+                  "trained operators, so the optimizer mistakes it for the gradient of a weight. Start "
+                  "training before or after that branch.");
     if (graph_.outputs.size() > 1) {
-        schedule_.findings.push_back(
-            {Level::Warning, FindingKind::OneLoss,
-             "onert-micro takes a loss for every output. The plan has a gradient for each, "
-             "but a run here trains for the first output alone."});
+        schedule_.findings.push_back({Level::Warning, FindingKind::OneLoss,
+                                      "onert-micro computes a loss for every output. The plan has a gradient "
+                                      "for each, but a run here trains for the first output alone."});
     }
     if (range_.overshoots) {
         schedule_.findings.push_back(

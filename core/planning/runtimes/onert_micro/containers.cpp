@@ -11,7 +11,8 @@ namespace {
 constexpr Bytes bucketSize{4};
 constexpr Bytes tensorNodeSize{12};  // The next node, the tensor's index and the address of its block.
 
-constexpr RecordKind bucketArray{"buckets", "A hash map of the runtime keeps its largest array of buckets."};
+constexpr RecordKind bucketArray{
+    "buckets", "One of the runtime's hash maps has grown to this array of buckets, and never shrinks again."};
 constexpr RecordKind unreadTensor{"block",
                                   "The runtime allocates this tensor, though no kernel uses the block."};
 

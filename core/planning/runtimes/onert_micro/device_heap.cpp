@@ -135,11 +135,11 @@ void useKnownMalloc(ScheduleBuilder& builder, ArenaIndex arena, const RunLayout&
     schedule.findings.push_back(foreignBlockFinding(foreignMeter, rules, size.bytes));
     schedule.assumptions.push_back(fmt::format(
         "onert-micro's portable kernels on a 32-bit CPU, with libstdc++ and the malloc of {}. The heap stops "
-        "growing after {}, and the plan shows a later one. The stack is not counted.",
+        "growing after {}, and the plan shows a run after that. The stack is not counted.",
         nameOf(schedule.options.device.resolved().malloc),
         counted(size.growingRuns, schedule.training ? "training step" : "run")));
     if (size.dependsOnRounds) {
-        schedule.assumptions.emplace_back("Each WHILE goes round until the heap stops growing.");
+        schedule.assumptions.emplace_back("Each WHILE loop is simulated until the heap stops growing.");
     }
     schedule.arenas[arena].exact = size.isLeast && !size.dependsOnRounds && areRecordsProved(schedule);
     drawSteadyRun(builder, arena, layout, rules, size.bytes);

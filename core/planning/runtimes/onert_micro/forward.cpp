@@ -75,7 +75,8 @@ void ForwardRunner::runInPlace(const GraphCall& call, OperatorIndex index) {
     if (inputs.empty()) {
         builder_[output].storage = Storage::Missing;
         builder_[output].rule =
-            "Its operator counts as in place, but reads only constants, so there is no block to take.";
+            "onert-micro runs its operator in place, but that reads only constants, so there is no input "
+            "block to reuse.";
         return;
     }
     if (!heap_.holds(inputs.front())) {

@@ -21,9 +21,11 @@ constexpr RecordKind graphObject{"graph object", "The runtime keeps an object fo
 constexpr RecordKind inPlaceNode{"in-place mark", "The runtime keeps a node for each in-place operator."};
 constexpr RecordKind configNode{"config node",
                                 "The runtime copies the list of trained operators into a map."};
-constexpr RecordKind lifetimeNode{"lifetime", "The runtime needs it while it makes its lists."};
+constexpr RecordKind lifetimeNode{
+    "lifetime", "The runtime needs it while it works out what to allocate and to free at each operator."};
 constexpr RecordKind slotList{"lists", "The runtime keeps what to allocate and to free at each operator."};
-constexpr RecordKind halfNode{"half weight", "The runtime notes which weights it trains by half."};
+constexpr RecordKind halfNode{
+    "half weight", "The runtime records the weights of which it trains only the upper or the lower half."};
 constexpr RecordKind optimizerObject{"optimizer", "The object of the runtime's optimizer."};
 constexpr RecordKind sampleNode{"sample pointer", "The runtime keeps the address of each input and target."};
 

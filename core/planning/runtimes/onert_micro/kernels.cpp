@@ -92,7 +92,7 @@ Refusal refusalOfBackward(const Operands& operands) {
         return "has a fused activation other than RELU, which its backward kernel lacks";
     }
     if (op.code == SOFTMAX && (operands.output().rank() != 2 || rowsOf(operands.output()) != 1)) {
-        return "needs the shape [1, n] for its backward";
+        return "needs the shape [1, n] for its backward pass";
     }
     return std::nullopt;
 }

@@ -13,8 +13,8 @@ void reportLostState(Schedule& schedule) {
     const auto state =
         buffersWhere(schedule, [](BufferId, const Buffer& buffer) { return buffer.role == Role::State; });
     reportBuffers(schedule, Level::Warning, FindingKind::StateNotKept, state,
-                  "No list of onert-micro holds the state {keys}, so it starts from zero in every real run. "
-                  "Here it is kept outside the heap.");
+                  "onert-micro does not keep the state {keys} between runs, so on a device it starts from "
+                  "zero every time. Here it is kept outside the heap.");
 }
 
 }  // namespace

@@ -168,7 +168,7 @@ private:
         for (const BufferId accumulator : accumulators_) {
             if (accumulator.valid()) {
                 builder_[accumulator].rule =
-                    "The first sample's gradient goes on as the sum of the whole batch.";
+                    "The first sample's gradient is kept, and those of the later samples are added to it.";
                 heap_.release(accumulator, builder_.lastStep());
             }
         }

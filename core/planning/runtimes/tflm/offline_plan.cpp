@@ -27,7 +27,9 @@ void endOverwrittenInputs(Schedule& schedule, StepIndex index) {
         if (input.port == Port::Input && buffer.first < index && buffer.last == index &&
             std::ranges::any_of(outputs, overwrites)) {
             buffer.last = index - 1;
-            buffer.rule = "The next step, a custom operator, reads it before it puts its result there.";
+            buffer.rule =
+                "The custom operator in the next step reads it, and then writes its own result into the same "
+                "bytes.";
         }
     }
     std::erase_if(operands,

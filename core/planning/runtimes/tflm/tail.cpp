@@ -69,16 +69,17 @@ std::vector<OutsidePart> partsBesideHead(const ModelNeeds& needs, std::optional<
         tail.entries = std::move(entries).sorted();
         tail.why = "What the runtime keeps at the end of the arena for as long as the model is loaded.";
     }
-    return {
-        std::move(tail),
-        {.name = "start-up",
-         .bytes = replay.need() - replay.tail(),
-         .exact = needs.exact,
-         .why = "Preparing and planning borrow the head of the arena, and need this much more than it has.",
-         .borrowsArenas = true},
-        {.name = "padding",
-         .why = "The tail is aligned from the arena's end, so the arena's size is a multiple of 16.",
-         .roundsTotalTo = arenaAlignment}};
+    return {std::move(tail),
+            {.name = "start-up",
+             .bytes = replay.need() - replay.tail(),
+             .exact = needs.exact,
+             .why = "AllocateTensors keeps temporary records where the head will be, and they need this much "
+                    "more than the head.",
+             .borrowsArenas = true},
+            {.name = "padding",
+             .why = "It rounds the arena up to a multiple of 16 bytes, because the tail is aligned from the "
+                    "arena's end.",
+             .roundsTotalTo = arenaAlignment}};
 }
 
 }  // namespace arenascope::tflm

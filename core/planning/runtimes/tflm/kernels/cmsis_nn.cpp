@@ -261,8 +261,8 @@ void checkTransposeConv(Preparation& kernel) {
 void requireConstant(Preparation& kernel, std::span<const std::size_t> inputs) {
     if (!std::ranges::all_of(inputs, [&](std::size_t slot) { return isConstantThere(kernel.in(slot)); })) {
         kernel.refuse(
-            fmt::format("has weights that are not constant, and CMSIS-NN's kernel sums them up "
-                        "in advance; store them plainly in the model, {}",
+            fmt::format("has weights that are not constant, and CMSIS-NN's kernel sums them up in advance; "
+                        "store them as uncompressed constants in the model, {}",
                         otherKernels));
     }
 }

@@ -32,9 +32,10 @@ void prepareUnpacking(Preparation& kernel, const KernelRules& rules) {
             continue;
         }
         if (indexes == 0_B) {
-            kernel.reportFault(Outcome::WrongResults,
-                               "reads a compressed constant, which its kernel in this library cannot unpack; "
-                               "compress with TFLM_DECODE operators instead, or leave this constant plain");
+            kernel.reportFault(
+                Outcome::WrongResults,
+                "reads a compressed constant, which its kernel in this library cannot unpack; compress with "
+                "TFLM_DECODE operators instead, or leave this constant uncompressed");
         } else if (input->type == ElementType::Int4) {
             kernel.refuse("has compressed int4 weights, which its kernel lacks; compress int8 weights");
         } else {
