@@ -1,8 +1,12 @@
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
 #include "core/base/error.h"
+#include "core/formats/origin.h"
 #include "core/model_file/model_reader.h"
+#include "core/planning/options/option_flags.h"
 #include "core/reports/diagnosis_report.h"
+#include "core/reports/html_page.h"
+#include "core/reports/provenance.h"
 
 namespace arenascope {
 namespace {
@@ -12,26 +16,25 @@ public:
     explicit DiagnoseCommand(Flags& flags) {
         flags.input("MODEL", model_, "The model that the firmware runs", Flags::Required);
         flags.input("--log", log_, "What the device printed", Flags::Required);
-        flags.outputs("-o,--output", outputs_, "Write the diagnosis as .json, .md or .txt; may be repeated");
+        flags.outputs("-o,--output", outputs_,
+                      "Write the diagnosis as .json, .html, .md or .txt; may be repeated");
         declarePlanFlags(flags, options_);
     }
 
     ExitStatus run() override {
         for (const Path& output : outputs_) {
-            const std::string extension = extensionOf(output);
-            require(extension == ".json" || extension == ".md" || extension == ".txt",
-                    "{}: a diagnosis is written as .json, .md or .txt", output.string());
+            require(extensionOf(output) == ".json" || isPageFile(output),
+                    "{}: a diagnosis is written as .json, .html, .md or .txt", output.string());
         }
         const ModelPtr model = loadModel(model_);
         const SharedData log = mapFile(log_);
         const Diagnosis diagnosis = diagnose(model, options_, asText(log.bytes));
-        const Page page = diagnosisPage(diagnosis);
+        Page page = diagnosisPage(diagnosis);
         const std::string text = pageAsText(page);
+        page.sections.push_back(
+            provenanceSection("diagnose --log " + shellPath(log_), {originOfFile(model_)}, options_));
         for (const Path& output : outputs_) {
-            const std::string extension = extensionOf(output);
-            writeFile(output, extension == ".json" ? diagnosisJson(diagnosis)
-                              : extension == ".md" ? pageAsMarkdown(page)
-                                                   : text);
+            writeFile(output, isPageFile(output) ? pageFile(page, output) : diagnosisJson(diagnosis));
         }
         fmt::print("{}", text);
         return ExitStatus::Done;

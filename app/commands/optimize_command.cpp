@@ -37,14 +37,14 @@ void printSizeChange(std::string_view label, Bytes before, Bytes after, bool est
 void printChanges(const Model& original, const Optimization& result, const PlanOptions& options,
                   const std::optional<TilingFront>& front) {
     const Plan& after = *result.after;
-    fmt::print("  {:<14}{:>13} {:>13}\n", "bytes", "before", "after");
-    printSizeChange("arena", result.before->totalBytes, after.totalBytes, false);
+    fmt::print("  {:<14}{:>13} {:>13}\n", "", "before", "after");
+    printSizeChange(traitsOf(after.schedule.options).hasOneBlock ? "head" : "arena",
+                    result.before->totalBytes, after.totalBytes, false);
     printSizeChange("required", result.before->requiredBytes, after.requiredBytes, after.estimated);
     printSizeChange("file", Bytes(original.file.bytes.size()), Bytes(result.model->file.bytes.size()), false);
     if (front && front->points[front->chosen].isTiled) {
         const ModelFigures& tiled = front->points[front->chosen].figures;
-        printChange("copied", front->before.copied.value, tiled.copied.value);
-        fmt::print("  count\n");
+        printChange("bytes copied", front->before.copied.value, tiled.copied.value);
         printChange("operators", front->before.operators, tiled.operators);
         printChange("multiply-adds", front->before.multiplyAdds, tiled.multiplyAdds);
     }

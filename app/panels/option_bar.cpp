@@ -107,7 +107,7 @@ void OptionBar::addBudget() {
     budget_->setEditable(true);
     budget_->setInsertPolicy(QComboBox::NoInsert);
     budget_->setCompleter(nullptr);
-    budget_->setToolTip("The RAM that there is: type a size");
+    budget_->setToolTip("How much RAM the device has: type a size");
     budget_->addItem("no budget", QString());
     for (Bytes size(16 << 10); size <= Bytes(1 << 20); size += size) {
         budget_->addItem(shortSizeText(size), shortSizeText(size));

@@ -15,7 +15,7 @@ RunState::RunState(const Plan& plan, const ExecutionOptions& options)
       options(options),
       memory(plan, options.memoryLimit, options.lentArena),
       model(*schedule.model) {
-    require(!model.imagined, "{}: a what-if model has no weights, so it cannot run", model.name);
+    require(!model.imagined, "a what-if model has no weights, so it cannot run");
     detachFromFile(model.file);
     for (const BufferId id : memory.carried()) {
         const Buffer& buffer = schedule.buffers[id];

@@ -60,7 +60,7 @@ std::string arenaSizeMacros(const Plan& plan, const PlanPtr& stock, const std::s
 )",
                   partsComment(*stock), prefix, stock->requiredBytes)
             : "/* No arena size is given: this is not the plan that the runtime makes of this file. */\n";
-    if (!stock || stock->offsets != plan.offsets) {
+    if (!plan.schedule.options.whatIf.any() && (!stock || stock->offsets != plan.offsets)) {
         text += fmt::format(R"(
 /* The runtime does not choose the offsets below. Only firmware that imposes them needs no more than this. */
 #define {}_OWN_PLAN_SIZE {}
@@ -246,11 +246,6 @@ std::string resolverMethod(std::string_view type) {
 std::string planHeader(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
     const std::string prefix = cMacroName(cIdentifier(originName(schedule)));
-    const PageSection made = provenanceSection(plan);
-    std::string provenance = fmt::format(" *\n * {}\n", made.heading);
-    for (const std::string& line : made.lines) {
-        provenance += fmt::format(" *   {}\n", cLiteral(line));
-    }
     return fmt::format(R"(/* The memory plan of {1}, written by arenascope:
  * {2}.
 {7} */
@@ -264,7 +259,8 @@ std::string planHeader(const Plan& plan) {
 )",
                        prefix, cLiteral(originName(schedule)), setupText(schedule.options),
                        sizeMacros(plan, prefix), cOperatorMacros(operatorTypesOf(schedule), prefix),
-                       offsetTable(plan, prefix), cKernelGuards(plan), provenance);
+                       offsetTable(plan, prefix), cKernelGuards(plan),
+                       cCommentLines(provenanceSection(plan)));
 }
 
 }  // namespace arenascope

@@ -1,11 +1,13 @@
 #include "core/reports/provenance.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 #include "core/base/version.h"
 #include "core/formats/origin.h"
 #include "core/planning/options/option.h"
 #include "core/planning/options/option_flags.h"
+#include "core/reports/c_text.h"
 #include "core/reports/plan_sections.h"
 
 namespace arenascope {
@@ -52,6 +54,21 @@ PageSection provenanceSection(const Plan& plan) {
             "No command makes it again, since its offsets came from an edit, a file or a planner of your own";
     }
     return section;
+}
+
+PageSection provenanceSection(const Firmware& firmware) {
+    std::vector<Origin> models(firmware.plans.size());
+    std::ranges::transform(firmware.plans, models.begin(),
+                           [](const PlanPtr& plan) { return originOf(plan->schedule); });
+    return provenanceSection("plan", models, firmware.options);
+}
+
+std::string cCommentLines(const PageSection& section) {
+    std::string lines = fmt::format(" *\n * {}\n", section.heading);
+    for (const std::string& line : section.lines) {
+        lines += fmt::format(" *   {}\n", cLiteral(line));
+    }
+    return lines;
 }
 
 }  // namespace arenascope

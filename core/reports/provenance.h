@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/planning/plan.h"
+#include "core/planning/firmware.h"
 #include "core/reports/page.h"
 
 // What a report was made from, so that it can be trusted and made again after it has been passed on.
@@ -14,5 +14,9 @@ PageSection provenanceSection(std::string_view command, const std::vector<Origin
 
 /// The same for `plan`. It reads the whole model, for its hash.
 PageSection provenanceSection(const Plan& plan);
+PageSection provenanceSection(const Firmware& firmware);
+
+/// The section as lines of a C comment that is open already.
+std::string cCommentLines(const PageSection& section);
 
 }  // namespace arenascope

@@ -107,6 +107,36 @@ def generate(kind: Callable[[random.Random, int], tuple[Lifetime, int]], count: 
     return path
 
 
+def cut_rectangle(draw: random.Random, count: int, capacity: int) -> list[tuple[Lifetime, int]]:
+    """Buffers that fill an arena completely, less one in twenty. So a packing exists, but it has almost no slack."""
+    pieces = [((0, 1024), capacity // 1024)]
+    while len(pieces) < count:
+        pieces.sort(key=lambda piece: (piece[0][1] - piece[0][0]) * piece[1] * draw.random())
+        (lower, upper), size = pieces.pop()
+        if draw.random() < (upper - lower - 1) / (upper - lower + size - 2):
+            cut = draw.randrange(lower + 1, upper)
+            pieces += [((lower, cut), size), ((cut, upper), size)]
+        else:
+            cut = draw.randrange(1, size)
+            pieces += [((lower, upper), cut), ((lower, upper), size - cut)]
+    return [(lifetime, size * 1024) for lifetime, size in draw.sample(pieces, count - count // 20)]
+
+
+def pack_unseen(options: argparse.Namespace, folder: Path) -> None:
+    print_header("buffers", "fit the capacity", "median CPU time", "worst arena, above the capacity")
+    for count in 50, 150, 300:
+        runs = []
+        for seed in range(options.unseen):
+            rows = cut_rectangle(random.Random(seed), count, options.capacity)
+            path = folder / "unseen.csv"
+            path.write_text("id,lower,upper,size\n" + "".join(
+                f"{index},{lower},{upper},{size}\n" for index, ((lower, upper), size) in enumerate(rows)))
+            runs.append(measure([options.program, "pack", str(path), "--capacity", str(options.capacity)], options.cpu_limit))
+        worst = max(number_in("^arena +#", run.output) for run in runs) / options.capacity - 1
+        print_row(str(len(rows)), f"{sum(run.succeeded for run in runs)} of {len(runs)}",
+                  f"{statistics.median(run.seconds for run in runs):.2f} s", f"{100 * max(worst, 0):.1f} %")
+
+
 def number_in(pattern: str, output: str) -> int:
     found = re.search(pattern.replace("#", r"([\d,]+)"), output, re.MULTILINE)
     if found is None:
@@ -131,11 +161,14 @@ def main() -> int:
     parser.add_argument("--peer", action="append", default=[], metavar="NAME=COMMAND")
     parser.add_argument("--large", nargs="+", type=Path, default=[], help="problems to pack as small as possible")
     parser.add_argument("--generated", type=int, default=1000000, help="buffers in each generated problem; 0 for none")
+    parser.add_argument("--unseen", type=int, default=0, help="generated tight problems of each size")
     parser.add_argument("--cpu-limit", type=int, default=120, help="CPU seconds after which a run is ended")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         all_fit = not options.tight or compare_with_peers(options, folder)
+        if options.unseen:
+            pack_unseen(options, folder)
         kinds = [scattered, network_like] if options.generated else []
         if large := options.large + [generate(kind, options.generated, folder) for kind in kinds]:
             pack_large(options, large, folder)

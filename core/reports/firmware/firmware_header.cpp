@@ -6,6 +6,7 @@
 #include "core/reports/c_header.h"
 #include "core/reports/c_text.h"
 #include "core/reports/plan_sections.h"
+#include "core/reports/provenance.h"
 
 namespace arenascope {
 namespace {
@@ -69,7 +70,8 @@ std::string firmwareHeader(const Firmware& firmware, const Path& file) {
     const auto& shared = firmware.shared;
     return fmt::format(
         R"(/* The memory of a firmware with {1}, written by arenascope:
- * {2}. */
+ * {2}.
+{12} */
 #ifndef {0}_ARENA_H
 #define {0}_ARENA_H
 {3}
@@ -87,7 +89,7 @@ std::string firmwareHeader(const Firmware& firmware, const Path& file) {
         fmt::join(guards, ""), usageComment(firmware), firmware.requiredBytes, alignment,
         shared ? cSplitMacros(firmware.verdict, shared->headPart, shared->tailPart, prefix) : "",
         firmware.estimated, firmware.hasUnknownSizes, firmware.hasErrors,
-        cOperatorMacros(firmware.operators, prefix));
+        cOperatorMacros(firmware.operators, prefix), cCommentLines(provenanceSection(firmware)));
 }
 
 }  // namespace arenascope

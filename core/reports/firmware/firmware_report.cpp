@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/formats/firmware_json.h"
-#include "core/formats/origin.h"
 #include "core/planning/demand.h"
 #include "core/planning/options/option_flags.h"
 #include "core/planning/options/runtime_traits.h"
@@ -242,10 +241,7 @@ std::string firmwareReport(const Firmware& firmware, const Path& file) {
             "{}: a firmware is written as .h, .json, .html, .md or .txt; the other reports are of one model",
             file.string());
     Page page = firmwarePage(firmware);
-    std::vector<Origin> models(firmware.plans.size());
-    std::ranges::transform(firmware.plans, models.begin(),
-                           [](const PlanPtr& plan) { return originOf(plan->schedule); });
-    page.sections.push_back(provenanceSection("plan", models, firmware.options));
+    page.sections.push_back(provenanceSection(firmware));
     return pageFile(page, file);
 }
 

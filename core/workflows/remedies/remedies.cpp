@@ -97,7 +97,7 @@ void proposeSmallerBatch(RemedyList& list) {
 
 std::string costOfSwitching(const RuntimeTraits& runtime, bool trains) {
     if (!runtime.ships) {
-        return "same result; no runtime ships with these rules";
+        return sameResult;
     }
     return fmt::format(
         "{}{}",
