@@ -17,7 +17,7 @@ namespace arenascope::testing {
 class TileTest : public QObject {
     Q_OBJECT
 
-    static constexpr TileOptions quick{.effort = 0.05};
+    static constexpr TileOptions quick{.effort = 0.05, .triesLoops = false};
 
     static PlanOptions onDevice() {
         return {.runtime = {.name = Runtime::Tflm}, .device = {.cpu = Cpu::CortexM4}};
