@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/model_file/far_data.h"
 #include "core/model_file/file_extension.h"
 #include "core/model_file/option_fields.h"
 
@@ -17,17 +18,9 @@ enum ModelField : std::int8_t { Codes = 1, Graphs = 2, Buffers = 4, Metadata = 6
 enum GraphField : std::int8_t { Tensors, GraphInputs, GraphOutputs, Operators };
 enum TensorField : std::int8_t { Dims, Type, Buffer, Name, Quantization, Variable, FreeDims = 7 };
 enum QuantizationField : std::int8_t { Scales = 2, ZeroPoints = 3, Axis = 6 };
-enum OperatorField : std::int8_t {
-    Code,
-    Inputs,
-    Outputs,
-    OptionsKind,
-    Options,
-    Intermediates = 8,
-    FarOptions
-};
+enum OperatorField : std::int8_t { Code, Inputs, Outputs, OptionsKind, Options, Intermediates = 8 };
 enum CodeField : std::int8_t { ShortCode, CustomName, Version, LongCode };
-enum BufferField : std::int8_t { Data, FarData };
+enum BufferField : std::int8_t { Data };
 enum EntryField : std::int8_t { EntryName, EntryIndex };  ///< Of metadata, and of a signature's tensors.
 enum SignatureField : std::int8_t { SignatureInputs, SignatureOutputs };
 
@@ -288,25 +281,6 @@ private:
                               writeNamedTensors(table, stored::SignatureOutputs, signature.outputs)}}));
         }
         return file_.list(signatures);
-    }
-
-    /// Data after the flatbuffer is found by its distance from the start of the file; 0 and 1 mean none.
-    static void shiftFarData(FlatBytes& file, Position shift) {
-        std::map<Position, std::uint64_t> distances;
-        const auto collect = [&](const std::vector<Position>& tables, int field) {
-            for (const Position table : tables) {
-                if (const auto at = file.field(table, field); at && file.get<std::uint64_t>(*at) > 1) {
-                    distances[*at] = file.get<std::uint64_t>(*at);
-                }
-            }
-        };
-        collect(file.tables(file.root(), stored::Buffers), stored::FarData);
-        for (const Position graph : file.tables(file.root(), stored::Graphs)) {
-            collect(file.tables(graph, stored::Operators), stored::FarOptions);
-        }
-        for (const auto& [at, distance] : distances) {
-            file.set<std::uint64_t>(at, distance + shift);
-        }
     }
 
     const Model& original_;

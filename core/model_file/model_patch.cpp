@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/model_file/far_data.h"
 #include "core/model_file/flat_bytes.h"
 
 namespace arenascope {
@@ -19,8 +20,6 @@ constexpr int modelMetadata = 6;
 constexpr int graphTensors = 0;
 constexpr int graphOperators = 3;
 constexpr int tensorBuffer = 2;
-constexpr int bufferOffset = 1;
-constexpr int operatorOptionsOffset = 9;
 constexpr int metadataName = 0;
 constexpr int trainableOperators = 10;
 }  // namespace field
@@ -96,7 +95,7 @@ public:
         for (const auto& [at, target] : linksToOriginal_) {
             front_.link(at, shift + target);
         }
-        shiftFileOffsets(shift);
+        shiftFarData(file_, shift);
         return front_.text() + file_.text();
     }
 
@@ -201,25 +200,6 @@ private:
             front_.link(std::exchange(slot, slot + 4), table);
             front_.set(table + 8, buffer);
             writeBytes(table + 4, asData(name), 4);
-        }
-    }
-
-    /// Data after the flatbuffer is found by its distance from the start of the file; 0 and 1 mean none.
-    void shiftFileOffsets(Position shift) {
-        std::map<Position, std::uint64_t> offsets;
-        const auto collect = [&](const std::vector<Position>& tables, int number) {
-            for (const Position table : tables) {
-                if (const auto at = file_.field(table, number); at && file_.get<std::uint64_t>(*at) > 1) {
-                    offsets[*at] = file_.get<std::uint64_t>(*at);
-                }
-            }
-        };
-        collect(buffers_, field::bufferOffset);
-        for (const Position graph : graphs_) {
-            collect(file_.tables(graph, field::graphOperators), field::operatorOptionsOffset);
-        }
-        for (const auto& [at, offset] : offsets) {
-            file_.set<std::uint64_t>(at, offset + shift);
         }
     }
 

@@ -25,8 +25,8 @@ public:
 
     void window() {
         const std::int32_t length = pick(1, 40);
-        add("SignalWindow", {model.input({2, length}, Int16), constant({length}, Int16, -4096, 4096)},
-            {{{2, length}, Int16}}, {{"shift", pick(8, 14)}});
+        const std::vector inputs{model.input({2, length}, Int16), constant({length}, Int16, -4096, 4096)};
+        add("SignalWindow", inputs, {{{2, length}, Int16}}, {{"shift", pick(8, 14)}});
     }
 
     void autoScale() { add("SignalFftAutoScale", {model.input({7}, Int16)}, {{{7}, Int16}, {{}, Int32}}); }
@@ -76,9 +76,9 @@ public:
     }
 
     void pcan() {
-        add("SignalPCAN",
-            {model.input({64}, UInt32), model.input({64}, UInt32), constant({125}, Int16, -3000, 3000)},
-            {{{64}, UInt32}}, {{"snr_shift", pick(4, 12)}});
+        const std::vector inputs{model.input({64}, UInt32), model.input({64}, UInt32),
+                                 constant({125}, Int16, -3000, 3000)};
+        add("SignalPCAN", inputs, {{{64}, UInt32}}, {{"snr_shift", pick(4, 12)}});
     }
 
     void delay() {

@@ -119,7 +119,7 @@ private slots:
         const QString answer = askCommand(model, questionIn(flags), boards);
         VERIFY_CONTAINS(answer, expected);
         QCOMPARE(askLibrary(model, questionIn(flags), boards), answer);
-        QCOMPARE(withoutControl(askWindow(user, questionIn(flags))), withoutControl(answer));
+        QCOMPARE(withoutControl(askWindow(user, questionIn(flags))), adviceText(withoutControl(answer)));
     }
 };
 
