@@ -104,7 +104,8 @@ void requireOffsetsKept(const Plan& plan, const IndexedVector<BufferId, Bytes>& 
 }
 
 PlanPtr judgedPlan(SavedPlan saved, const ModelPtr& model) {
-    auto& [schedule, offsets] = saved;
+    Schedule& schedule = saved.schedule;
+    const IndexedVector<BufferId, Bytes>& offsets = saved.offsets;
     requireSoundStructure(schedule);
     if (model) {
         schedule.model = modelAsPlanned(*model, schedule);

@@ -2,7 +2,7 @@
 
 #include "core/planning/options/option.h"
 
-#define MEMBER(path) +[](PlanOptions& options) -> auto& { return options.path; }
+#define MEMBER(path) (+[](PlanOptions& options) -> auto& { return options.path; })
 
 namespace arenascope {
 namespace {

@@ -8,11 +8,15 @@ using Count = std::optional<std::int32_t> WhatIfOptions::*;
 
 /// The plan with the largest multiple of `step` below `limit` that fits; null if there is none. Some values
 /// are ruled out, as when the halves of a U-Net no longer match, and the next lower one is tried then.
-PlanPtr largestThatFits(const RemedyList& list, PlanOptions options, Count count, std::int32_t step,
+PlanPtr largestThatFits(const RemedyList& list, const PlanOptions& given, Count count, std::int32_t step,
                         std::int32_t limit) {
+    const auto planWith = [&](std::int32_t value) {
+        PlanOptions options = given;
+        (options.whatIf.*count).emplace(value);
+        return list.plan(options);
+    };
     // Where even the least does not fit, one plan says so.
-    options.whatIf.*count = step;
-    if (const PlanPtr least = step < limit ? list.plan(options) : nullptr; least && !fitsBudget(*least)) {
+    if (const PlanPtr least = step < limit ? planWith(step) : nullptr; least && !fitsBudget(*least)) {
         return nullptr;
     }
     PlanPtr best;
@@ -21,8 +25,7 @@ PlanPtr largestThatFits(const RemedyList& list, PlanOptions options, Count count
         std::int32_t tried = middle + 1;
         PlanPtr plan;
         while (!plan && --tried >= low) {
-            options.whatIf.*count = tried * step;
-            plan = list.plan(options);
+            plan = planWith(tried * step);
         }
         if (plan && !fitsBudget(*plan)) {
             high = tried - 1;

@@ -36,7 +36,8 @@ GraphCost replayed(const tflm::ModelNeeds& needs) {
 /// The runtime's records grow evenly, so their sizes follow from models that have many of one kind.
 constexpr std::int64_t manyRecords = 1600;
 
-std::int64_t startUpOfEach(tflm::ModelNeeds needs, std::int64_t tflm::ModelNeeds::*count) {
+std::int64_t startUpOfEach(const tflm::ModelNeeds& least, std::int64_t tflm::ModelNeeds::*count) {
+    tflm::ModelNeeds needs = least;
     needs.*count += manyRecords;
     const std::int64_t many = replayed(needs).startUp;
     needs.*count += manyRecords;

@@ -74,7 +74,7 @@ private slots:
                             .options = {.present = true, .activation = Activation::Relu6, .strideWidth = 2}};
         std::string text;
         for (const auto& [name, value] : optionTexts(pool)) {
-            text += name + "=" + value + " ";
+            text += fmt::format("{}={} ", name, value);
         }
         QCOMPARE(text, "padding=SAME stride_h=1 stride_w=2 filter_height=1 filter_width=1 activation=RELU6 ");
     }
