@@ -8,6 +8,14 @@
 
 namespace arenascope {
 
+void addOutputGradients(Step& backward, const Operator& op, const TensorBuffers& gradients) {
+    for (std::int32_t slot = 0; slot < std::ssize(op.outputs); ++slot) {
+        if (const TensorIndex output = op.outputs[slot]; output.valid() && gradients[output].valid()) {
+            backward.operands.push_back({Port::OutputGradient, slot, gradients[output]});
+        }
+    }
+}
+
 void addKernelReads(Step& backward, const Step& forward, const Model& model) {
     const Graph& graph = model.graphs[forward.graph];
     const Operator& op = graph.operators[forward.op];

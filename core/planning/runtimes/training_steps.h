@@ -8,6 +8,9 @@ namespace arenascope {
 /// buffers that stand in for constants, all taken from the operator's forward step.
 void addKernelReads(Step& backward, const Step& forward, const Model& model);
 
+/// Adds to a backward step the gradients of those of the operator's outputs that have one.
+void addOutputGradients(Step& backward, const Operator& op, const TensorBuffers& gradients);
+
 /// One weight of an update step. The moments are invalid for SGD.
 struct WeightUpdate {
     BufferId weight;

@@ -62,9 +62,7 @@ private:
 
     void addGradients() {
         layout_.backprop.currentTurn().uses = distinctBuffers(op_.outputs, backProps_);
-        for (std::int32_t slot = 0; const BufferId incoming : layout_.backprop.currentTurn().uses) {
-            step_.operands.push_back({Port::OutputGradient, slot++, incoming});
-        }
+        addOutputGradients(step_, op_, backProps_);
         for (const std::size_t slot : backward_.gradients) {
             const BufferId weight = layout_.constants[layout_.lowered.operators[backward_.op].inputs[slot]];
             if (weight.valid()) {

@@ -122,9 +122,7 @@ void BackwardRunner::runSlot(std::size_t slot) {
               .op = index,
               .type = op.typeName(),
               .part = rowsTrained(graph_, range_, index)};
-    for (std::int32_t position = 0; const BufferId incoming : distinctBuffers(op.outputs, gradients_)) {
-        step.operands.push_back({Port::OutputGradient, position++, incoming});
-    }
+    addOutputGradients(step, op, gradients_);
     addInputGradients(step);
     addKernelReads(step, schedule_.steps[call_.steps[index].first], *schedule_.model);
     builder_.addStep(std::move(step));

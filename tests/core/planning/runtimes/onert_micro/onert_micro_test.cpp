@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/formats/plan_json.h"
 #include "core/planning/search/plan_model.h"
 #include "tests/support/dense_models.h"
 #include "tests/support/kernel_harness.h"
@@ -44,6 +45,21 @@ private slots:
         QCOMPARE(eventsText(*plan, "heap"), "+t0 +t3 +t6 -t0 +t10 -t3");
         VERIFY_CONTAINS(findingsText(*plan, FindingKind::NeverReleased), "t6");
         QCOMPARE(errorsText(*plan), "");
+    }
+
+    void aSavedPlanReopensWhenOnlyTheSecondOutputOfASplitHasAGradient() {
+        ModelBuilder builder;
+        const TensorIndex whole = addDense(builder, builder.input({1, 4}), 8);
+        const TensorIndex unused = builder.tensor({1, 6});
+        const TensorIndex used = builder.tensor({1, 2});
+        builder.add({.code = OpCode::SPLIT_V,
+                     .inputs = {whole, builder.integers({2}, {6, 2}), builder.integers({}, {1})},
+                     .outputs = {unused, used},
+                     .options = {.present = true, .count = 2}});
+        builder.output(addDense(builder, used, 2));
+        const ModelPtr model = builder.build();
+        const PlanPtr plan = planOf(model, {.training = {.mode = Mode::Training}});
+        QCOMPARE(parsePlan(planJson(*plan), model)->totalBytes, plan->totalBytes);
     }
 
     void keepsTheInputOnRequestUnlessAnOperatorTakesItOver() {
