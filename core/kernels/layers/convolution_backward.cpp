@@ -39,6 +39,7 @@ public:
           taps_(bands_.tapOffsets()),
           runs_(weightRunsOf(shape_.inputOffsets(taps_))),
           channels_(evenOffsets(outputChannels_, 1)),
+          zeros_(evenOffsets(bands_.mostPixels(), 0)),
           weightRows_(shape_.depthwise ? evenOffsets(std::ssize(taps_), outputChannels_)
                                        : evenOffsets(outputChannels_, channelWeights_)),
           sumGradients_(layout.reserve<float>(bands_.mostPixels(), outputChannels_)) {}
@@ -124,10 +125,19 @@ private:
         }
     }
 
-    static void addToBias(const Band& band, const float* gradients, std::span<float> target) {
-        for (const std::int64_t pixel : band.pixels) {
-            std::transform(target.begin(), target.end(), gradients + pixel, target.begin(), std::plus<>());
-        }
+    /// A bias is a weight whose input is always 1. As a product, its sums stay in registers.
+    void addToBias(const Band& band, const float* gradients, std::span<float> target) const {
+        constexpr float one = 1;
+        const OffsetSpan oneRow = OffsetSpan(zeros_).first(1);
+        multiply(Product<float>{.left = &one,
+                                .leftRows = oneRow,
+                                .leftSteps = OffsetSpan(zeros_).first(band.pixels.size()),
+                                .right = gradients,
+                                .rightSteps = band.pixels,
+                                .result = target.data(),
+                                .resultRows = oneRow,
+                                .columns = std::ssize(target),
+                                .add = true});
     }
 
     ConvolutionShape shape_;
@@ -139,6 +149,7 @@ private:
     OffsetList taps_;
     std::vector<WeightRun> runs_;
     OffsetList channels_;
+    OffsetList zeros_;
     OffsetList weightRows_;  ///< Where each output channel's weights start; each tap's, if depthwise.
     WorkspaceArray<float> sumGradients_;
 };

@@ -19,6 +19,17 @@ std::vector<Value> channelZeroPoints(const Tensor& weights) {
     return zeroPoints;
 }
 
+/// Fills a whole panel from its columns. Training does this in every step, and in this form it vectorises.
+template <typename Value>
+void interleave(const Value* __restrict columns, std::int64_t length, Value* __restrict panel) {
+    for (std::int64_t step = 0; step < length; ++step) {
+#pragma GCC unroll 16
+        for (std::int64_t column = 0; column < panelColumns; ++column) {
+            panel[step * panelColumns + column] = columns[column * length + step];
+        }
+    }
+}
+
 }  // namespace
 
 template <typename Value>
@@ -90,6 +101,10 @@ void PackedWeights<Value>::pack(ConstData data, std::span<Value> lines, std::spa
             const std::int64_t count = std::min(panelColumns, lineCount - first);
             reader_.read(data, (matrix * lineCount + first) * length, lines.first(count * length));
             subtractZeroPoints(lines.first(count * length), matrix * lineCount + first);
+            if (termsPerStep<Value> == 1 && columnsFirst_ && count == panelColumns) {
+                interleave(lines.data(), length, &packed[matrix * matrixStride_ + lineTargets_[first]]);
+                continue;
+            }
             for (std::int64_t element = 0; element < length; ++element) {
                 Value* target = &packed[matrix * matrixStride_ + elementTargets_[element]];
 #pragma GCC unroll 4

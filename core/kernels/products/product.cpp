@@ -70,9 +70,9 @@ public:
         for (; row + Rows <= product_.leftRows.size(); row += Rows) {
             multiplyTile<Rows>(row);
         }
-        // Narrow strips are rare, and not worth the time to compile every height.
+        // Odd heights are rare, and not worth the time to compile them.
         if constexpr (Rows > 1) {
-            multiplyFrom<(Vectors > 1 && Rows > 2 ? Rows - 2 : 1)>(row);
+            multiplyFrom<(Rows > 2 ? Rows - 2 : 1)>(row);
         }
     }
 
