@@ -117,10 +117,12 @@ bool hasRoomForLabel(const PlotScale& scale, const DrawnBlock& block) {
            block.region.time.length() * scale.stepWidth() > 18;
 }
 
-/// Visits the blocks in view that the overlay does not hide. Those that share three pixels come as one.
+/// Visits the blocks in view that the overlay does not hide. Those that share a few pixels come as one.
 bool visitShown(const PlotScale& scale, const TimelineScene& scene, const TimelineOverlay& overlay,
                 const BlockTree::Visitor& visitor) {
-    constexpr double mergedPixels = 3;
+    // In a plan with about as many buffers as the screen has pixels, coarser groups keep zooming fluid.
+    constexpr std::size_t hugePlan = 500'000;
+    const double mergedPixels = scene.plan->schedule.buffers.size() < hugePlan ? 2 : 8;
     const QSizeF grain(mergedPixels / scale.stepWidth(), mergedPixels / scale.byteHeight());
     if (!overlay.shown) {
         return scene.blocks.visit(scale.viewport(), grain, visitor);

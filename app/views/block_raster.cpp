@@ -3,10 +3,13 @@
 namespace arenascope {
 namespace {
 
+using Pixel = std::int64_t;
+
 /// At least one pixel, and one fewer where that leaves a gap between large neighbours.
-std::pair<int, int> pixelsBetween(double from, double to, int limit) {
-    const int first = static_cast<int>(std::min(std::max(from, 0.0), limit - 1.0));
-    const int past = std::max(static_cast<int>(std::min<double>(std::max(to, 0.0), limit)), first + 1);
+inline std::pair<Pixel, Pixel> pixelsBetween(double from, double to, Pixel limit) {
+    // Integers are clamped without branches.
+    const Pixel first = std::max<Pixel>(std::min(static_cast<Pixel>(from), limit - 1), 0);
+    const Pixel past = std::max(std::min(static_cast<Pixel>(to), limit), first + 1);
     return {first, past - first > 4 ? past - 1 : past};
 }
 
@@ -30,22 +33,25 @@ BlockRaster::BlockRaster(const Theme& theme, const PlotScale& scale, double dens
     }
 }
 
-inline void BlockRaster::fill(const Region& region, QRgb color) {
+[[gnu::always_inline]] inline void BlockRaster::fill(const Region& region, QRgb color) {
     const auto [left, right] =
         pixelsBetween(scale_.xOf(region.time.begin), scale_.xOf(region.time.end), width_);
     const auto [top, bottom] =
         pixelsBetween(scale_.yOf(region.address.end), scale_.yOf(region.address.begin), height_);
-    const std::ptrdiff_t stride = width_;
-    // Most blocks of a crowd are their four corners. Loops that short are mispredicted, and cost far more.
-    if (std::max(right - left, bottom - top) <= 2) {
-        for (QRgb* row : {pixels_ + top * stride, pixels_ + (bottom - 1) * stride}) {
-            row[left] = color;
-            row[right - 1] = color;
-        }
+    // Most blocks of a crowd have at most 3 by 3 pixels. Setting some of them twice is far cheaper than loops
+    // of varying length, which the processor mispredicts.
+    if (std::max(right - left, bottom - top) <= 3) {
+        const auto fillRow = [&](Pixel row) {
+            QRgb* pixels = pixels_ + row * width_;
+            pixels[left] = pixels[(left + right) / 2] = pixels[right - 1] = color;
+        };
+        fillRow(top);
+        fillRow((top + bottom) / 2);
+        fillRow(bottom - 1);
         return;
     }
-    for (std::ptrdiff_t row = top; row < bottom; ++row) {
-        std::fill(pixels_ + row * stride + left, pixels_ + row * stride + right, color);
+    for (Pixel row = top; row < bottom; ++row) {
+        std::fill(pixels_ + row * width_ + left, pixels_ + row * width_ + right, color);
     }
 }
 

@@ -27,8 +27,8 @@ private:
     const Plan& plan_;
     QImage image_;
     QRgb* pixels_;
-    int width_;
-    int height_;
+    std::int64_t width_;
+    std::int64_t height_;
     PlotScale scale_;
     bool showsUses_;
     std::array<std::array<QRgb, opacities.size()>, roles + tiledLayerColors> shades_{};
