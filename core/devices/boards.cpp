@@ -113,6 +113,10 @@ std::vector<Board> knownBoards(const Path& usersTable) {
     return boards;
 }
 
+bool isKnownToLackNpu(std::string_view board) {
+    return !board.empty() && std::ranges::count(builtInBoards(), board, &Board::name) > 0;
+}
+
 const Board& boardNamed(const std::vector<Board>& boards, std::string_view name) {
     std::vector<std::string_view> choices;
     for (const Board& board : boards) {

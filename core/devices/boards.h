@@ -28,6 +28,9 @@ const std::vector<Board>& builtInBoards();
 /// equal, and keep the built-in board's CPU if they name none.
 std::vector<Board> knownBoards(const Path& usersTable = {});
 
+/// No built-in board has an NPU. A user's own board may have one.
+bool isKnownToLackNpu(std::string_view board);
+
 /// Ignores letter case and punctuation. The error for an unknown name lists the choices.
 const Board& boardNamed(const std::vector<Board>& boards, std::string_view name);
 

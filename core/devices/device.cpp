@@ -19,7 +19,12 @@ Device cortexM(Cpu cpu, Simd simd) {
 
 /// The vendors' SDKs for these bring heaps of their own, for which first fit only stands in.
 Device otherMicrocontroller(Cpu cpu, Simd simd, KernelLibrary kernels) {
-    return {.cpu = cpu, .isMicrocontroller = true, .pointerSize = 4_B, .simd = simd, .kernels = kernels};
+    return {.cpu = cpu,
+            .isMicrocontroller = true,
+            .pointerSize = 4_B,
+            .simd = simd,
+            .kernels = kernels,
+            .canDriveEthosU = false};
 }
 
 }  // namespace

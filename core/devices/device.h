@@ -53,6 +53,7 @@ struct Device {
     Simd simd = Simd::None;
     KernelLibrary kernels = KernelLibrary::Reference;
     Malloc malloc = Malloc::FirstFit;
+    bool canDriveEthosU = true;  ///< Only a Cortex-M does, but the desktop rules no device out.
 
     bool operator==(const Device&) const = default;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/planning/banks.h"
+#include "core/planning/npu_need.h"
 #include "core/planning/options/runtime_traits.h"
 
 namespace arenascope {
@@ -46,7 +47,8 @@ std::string settingOf(const Schedule& schedule) {
         return " in theory only";
     }
     const WhatIfOptions& changes = schedule.options.whatIf;
-    return fmt::format("{}{}", runtime.dependsOnCpu && !device.cpu ? " on a desktop" : "",
+    return fmt::format("{}{}{}", runtime.dependsOnCpu && !device.cpu ? " on a desktop" : "",
+                       needsNpu(schedule) ? " if there is an Ethos-U NPU" : "",
                        changes.needsTraining() ? " once retrained"
                        : changes.any()         ? " once converted"
                                                : "");

@@ -106,7 +106,8 @@ Demand demandOfFirmware(const Firmware& firmware) {
         const Demand own = demandOf(*firmware.plans[model]);
         demand.doubt = demand.doubt.empty() ? own.doubt : demand.doubt;
         demand.uncertainty += own.uncertainty;
-        demand.setting = own.setting;
+        // The models share their options, so the longest setting has every condition.
+        demand.setting = std::ranges::max(demand.setting, own.setting, {}, &std::string::size);
         demand.whole.holds.push_back(firmware.nameOf(model));
         for (Piece piece : own.apart.empty() ? std::vector{own.whole} : own.apart) {
             piece.holds = {fmt::format("{} of {}", fmt::join(piece.holds, " and "), firmware.nameOf(model))};

@@ -10,6 +10,7 @@
 #include "core/planning/demand.h"
 #include "core/planning/kernel_overlaps.h"
 #include "core/planning/loop_values.h"
+#include "core/planning/npu_need.h"
 #include "core/planning/safe_overlaps.h"
 #include "core/planning/views.h"
 
@@ -232,6 +233,7 @@ PlanPtr makePlanWith(Schedule schedule, const Placer& placer) {
         return !holdsUnder(finding, plan->schedule.options.runtime.planner);
     });
     renewOverlapFinding(*plan);
+    renewNpuFinding(*plan);
     std::ranges::stable_sort(plan->findings, {}, &Finding::level);
     plan->verdict = judge(demandOf(*plan), plan->schedule.options.budget);
     return plan;

@@ -1,4 +1,6 @@
+#include "core/planning/options/option_changes.h"
 #include "core/planning/search/plan_model.h"
+#include "core/workflows/open_plan.h"
 #include "tests/support/dense_models.h"
 #include "tests/support/test_main.h"
 
@@ -85,6 +87,26 @@ private slots:
         QCOMPARE(plan->live[StepIndex(0)], plan->totalBytes);
         QCOMPARE(plan->lowerBound, plan->totalBytes);
         QVERIFY(!plan->hasUnknownSizes);
+    }
+
+    void aVelaModelFitsOnlyWhereThereCanBeAnNpu() {
+        ModelBuilder builder;
+        const TensorIndex output = builder.tensor({1, 4});
+        builder.add({.inputs = {builder.input({1, 4})}, .outputs = {output}, .customName = "ethos-u"});
+        builder.output(output);
+        const ModelPtr model = builder.build();
+        const auto planOn = [&](Cpu cpu) {
+            return planOf(model, {.device = {.cpu = cpu}, .budget = {.ram = 65536_B}});
+        };
+        VERIFY_CONTAINS(planOn(Cpu::CortexM4)->verdict->summary, "fits if there is an Ethos-U NPU");
+        QCOMPARE(planOn(Cpu::Esp32S3)->verdict->fit, Fit::Unsafe);
+
+        const PlanOptions onBoard = onNamedBoard({.device = {.board = "nrf52840-dk"}}, {});
+        const PlanPtr plan = planOf(model, onBoard);
+        QCOMPARE(plan->verdict->fit, Fit::Unsafe);
+        VERIFY_CONTAINS(errorsText(*plan), "nrf52840-dk has none");
+        QCOMPARE(judgedAgain(*planOn(Cpu::CortexM4), onBoard)->verdict->fit, Fit::Unsafe);
+        QCOMPARE(judgedAgain(*plan, planOn(Cpu::CortexM4)->schedule.options)->verdict->fit, Fit::Fits);
     }
 
     void takesTheFilesShapeForASliceThatDependsOnData() {
