@@ -31,18 +31,20 @@ double childrenMilliseconds() {
 
 /// The least of some runs. GNU time stands in between, as a child of this process would inherit its peak
 /// memory.
-ProcessCost costOfPlanning(const Path& model, const QStringList& flags, int runs) {
+ProcessCost costOf(const QString& command, const Path& model, const QStringList& flags, int runs) {
     ProcessCost cost{std::numeric_limits<double>::infinity()};
     for (int run = 0; run < runs; ++run) {
         const double before = childrenMilliseconds();
         QProcess process;
         process.start("time", QStringList{"-f", "%M", QCoreApplication::applicationDirPath() + "/arenascope",
-                                          "plan", model.c_str()} +
+                                          command, model.c_str()} +
                                   flags);
-        require(process.waitForFinished(-1) && process.exitCode() == 0, "planning {} under GNU time failed",
-                model.string());
+        // Status 1 only says that the model does not fit.
+        require(process.waitForFinished(-1) && process.exitCode() < 2, "{} of {} under GNU time failed",
+                command.toStdString(), model.string());
+        const QByteArray kibibytes = process.readAllStandardError().trimmed().split('\n').back();
         cost = {std::min(cost.milliseconds, childrenMilliseconds() - before),
-                process.readAllStandardError().trimmed().toDouble() * 1024 / 1e6};
+                kibibytes.toDouble() * 1024 / 1e6};
     }
     return cost;
 }
@@ -60,7 +62,7 @@ void planProcess(benchmark::State& state, const ModelPtr& model) {
         for (const std::string_view name : namesOf(Runtime{})) {
             const std::string runtime(name);
             state.counters[runtime + "_ms"] =
-                costOfPlanning(file, {"--runtime", runtime.c_str()}, 7).milliseconds;
+                costOf("plan", file, {"--runtime", runtime.c_str()}, 7).milliseconds;
         }
     }
 }
@@ -71,7 +73,7 @@ void planGrowth(benchmark::State& state, const QString& flags) {
         std::vector<ProcessCost> costs;
         for (const int thousands : {1, 10, 100}) {
             const Path file = temporaryModel(asText(randomGraph(1, 1000 * thousands)->file.bytes));
-            costs.push_back(costOfPlanning(file, flags.split(' '), 2));
+            costs.push_back(costOf("plan", file, flags.split(' '), 2));
             state.counters[fmt::format("{}k_ms", thousands)] = costs.back().milliseconds;
             state.counters[fmt::format("{}k_MB", thousands)] = costs.back().megabytes;
         }
@@ -91,8 +93,8 @@ Path denseLayerFile(std::int32_t inputs, std::int32_t units) {
 
 void planHugeFile(benchmark::State& state) {
     while (state.KeepRunning()) {
-        const ProcessCost small = costOfPlanning(denseLayerFile(8, 8), {}, 3);
-        const ProcessCost huge = costOfPlanning(denseLayerFile(32768, 24576), {}, 3);
+        const ProcessCost small = costOf("plan", denseLayerFile(8, 8), {}, 3);
+        const ProcessCost huge = costOf("plan", denseLayerFile(32768, 24576), {}, 3);
         state.counters["3GiB_MB"] = huge.megabytes;
         state.counters["memory_ratio"] = huge.megabytes / small.megabytes;
         state.counters["time_ratio"] = huge.milliseconds / small.milliseconds;
@@ -108,13 +110,7 @@ void crowdGrowth(benchmark::State& state, const QString& command, ModelPtr (*cro
         for (const int thousands : {1, 10}) {
             const Path file =
                 temporaryModel(asText(crowded(1000 * thousands, ModelFormat::Tflite)->file.bytes));
-            const double before = childrenMilliseconds();
-            QProcess process;
-            process.start(QCoreApplication::applicationDirPath() + "/arenascope",
-                          QStringList{command, file.c_str()} + flags);
-            require(process.waitForFinished(-1) && process.exitCode() < 2, "{} failed",
-                    command.toStdString());
-            state.counters[fmt::format("{}k_ms", thousands)] = childrenMilliseconds() - before;
+            state.counters[fmt::format("{}k_ms", thousands)] = costOf(command, file, flags, 3).milliseconds;
         }
         state.counters["time_ratio"] = state.counters["10k_ms"] / state.counters["1k_ms"];
     }

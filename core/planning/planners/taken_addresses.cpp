@@ -21,7 +21,7 @@ void TakenAddresses::add(Lifetime lifetime, Bytes begin, Bytes end) {
 void TakenAddresses::collect(Lifetime lifetime, Lists& lists) const {
     const auto take = [&](const RangeSet& ranges) {
         if (!ranges.empty()) {
-            lists.push_back(&ranges);
+            lists.push_back(ranges.cursor());
         }
     };
     if (lifetime.contains(busiest_)) {
@@ -32,11 +32,11 @@ void TakenAddresses::collect(Lifetime lifetime, Lists& lists) const {
                    [&](const Node& node) { take(node.starting); });
 }
 
-Bytes nextFreeAddress(const TakenAddresses::Lists& lists, Bytes from, const Item& item, Work& work) {
+Bytes nextFreeAddress(TakenAddresses::Lists& lists, Bytes from, const Item& item, Work& work) {
     for (Bytes tried{-1}; tried != from;) {
         tried = from;
-        for (const RangeSet* ranges : lists) {
-            from = ranges->nextGap(from, item.size, work);
+        for (RangeSet::Cursor& ranges : lists) {
+            from = ranges.nextGap(from, item.size, work);
         }
         from = alignUp(from, item.alignment);
     }

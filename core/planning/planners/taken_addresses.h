@@ -12,7 +12,7 @@ namespace arenascope::planners {
 /// reads a few short lists, however many items are alive.
 class TakenAddresses {
 public:
-    using Lists = std::vector<const RangeSet*>;
+    using Lists = std::vector<RangeSet::Cursor>;
 
     explicit TakenAddresses(const Timeline& timeline);
 
@@ -34,7 +34,8 @@ private:
     RangeSet aliveAtBusiest_;
 };
 
-/// The lowest aligned address from `from` on at which `item` touches none of the lists. Adds to `work`.
-Bytes nextFreeAddress(const TakenAddresses::Lists& lists, Bytes from, const Item& item, Work& work);
+/// The lowest aligned address from `from` on at which `item` touches none of the lists. Moves the lists on to
+/// that address, and adds to `work`.
+Bytes nextFreeAddress(TakenAddresses::Lists& lists, Bytes from, const Item& item, Work& work);
 
 }  // namespace arenascope::planners

@@ -37,6 +37,9 @@ void proposeTiling(RemedyList& list) {
         } catch (const RuledOut&) {
             return;  // What `optimize --tile` refuses is no remedy.
         }
+        if (!front.refusal.empty()) {
+            return;
+        }
         const TilingPoint& point = front.points[front.chosen];
         const PlanPtr& plan = point.optimization.after;
         const Proposal proposal{overlap ? "Tile the model, with overlaps" : "Tile the model",

@@ -98,7 +98,8 @@ private slots:
         const auto planOn = [&](Cpu cpu) {
             return planOf(model, {.device = {.cpu = cpu}, .budget = {.ram = 65536_B}});
         };
-        VERIFY_CONTAINS(planOn(Cpu::CortexM4)->verdict->summary, "fits if there is an Ethos-U NPU");
+        VERIFY_CONTAINS(QString::fromStdString(planOn(Cpu::CortexM4)->verdict->summary),
+                        "fits if there is an Ethos-U NPU");
         QCOMPARE(planOn(Cpu::Esp32S3)->verdict->fit, Fit::Unsafe);
 
         const PlanOptions onBoard = onNamedBoard({.device = {.board = "nrf52840-dk"}}, {});
