@@ -12,10 +12,12 @@ import random
 import re
 import resource
 import shlex
+import signal
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -137,6 +139,43 @@ def pack_unseen(options: argparse.Namespace, folder: Path) -> None:
                   f"{statistics.median(run.seconds for run in runs):.2f} s", f"{100 * max(worst, 0):.1f} %")
 
 
+def write_crowd(kind: str, count: int, path: Path) -> None:
+    """Starts and ends are drawn evenly, so up to half of all buffers are alive at once."""
+    draw = random.Random(1)
+    with path.open("w") as file:
+        file.write("id,lower,upper,size,alignment,offset\n")
+        for index in range(count):
+            lower, upper = sorted(draw.sample(range(count), 2))
+            alignment = 2 ** draw.randrange(7) if kind == "aligned" else 1
+            offset = index * 4096 if kind == "pinned" and index % 100 == 0 else ""
+            file.write(f"{index},{lower},{upper},{draw.randint(1, 4096)},{alignment},{offset}\n")
+
+
+def seconds_to_answer(command: list[str], answer: Path, interrupts: bool) -> float:
+    """The wall time from one second after the start, when the limit or Ctrl-C comes, to the written answer."""
+    answer.unlink(missing_ok=True)
+    due = time.monotonic() + 1
+    with subprocess.Popen(command + ([] if interrupts else ["--time-limit", "1"]), stdout=subprocess.DEVNULL,
+                          stderr=subprocess.DEVNULL) as process:
+        if interrupts:
+            time.sleep(1)
+            process.send_signal(signal.SIGINT)
+    if not answer.exists():
+        sys.exit(f"no answer from {shlex.join(command)}")
+    return max(time.monotonic() - due, 0)
+
+
+def stop_early(options: argparse.Namespace, folder: Path) -> None:
+    print_header("problem", "planner", "answer after the time limit", "answer after Ctrl-C")
+    problem, answer = folder / "crowd.csv", folder / "packed.csv"
+    for kind in "plain", "aligned", "pinned":
+        write_crowd(kind, options.stopped, problem)
+        for planner in "optimal", "greedy":
+            command = [options.program, "pack", str(problem), "--planner", planner, "-o", str(answer)]
+            print_row(kind, planner, *(f"{seconds_to_answer(command, answer, interrupts):.2f} s"
+                                       for interrupts in (False, True)))
+
+
 def number_in(pattern: str, output: str) -> int:
     found = re.search(pattern.replace("#", r"([\d,]+)"), output, re.MULTILINE)
     if found is None:
@@ -162,6 +201,7 @@ def main() -> int:
     parser.add_argument("--large", nargs="+", type=Path, default=[], help="problems to pack as small as possible")
     parser.add_argument("--generated", type=int, default=1000000, help="buffers in each generated problem; 0 for none")
     parser.add_argument("--unseen", type=int, default=0, help="generated tight problems of each size")
+    parser.add_argument("--stopped", type=int, default=0, help="buffers in generated problems that are stopped early")
     parser.add_argument("--cpu-limit", type=int, default=120, help="CPU seconds after which a run is ended")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
@@ -169,6 +209,8 @@ def main() -> int:
         all_fit = not options.tight or compare_with_peers(options, folder)
         if options.unseen:
             pack_unseen(options, folder)
+        if options.stopped:
+            stop_early(options, folder)
         kinds = [scattered, network_like] if options.generated else []
         if large := options.large + [generate(kind, options.generated, folder) for kind in kinds]:
             pack_large(options, large, folder)
