@@ -1,19 +1,27 @@
 #include "core/model_file/file_account.h"
 
 #include <algorithm>
-#include <unordered_set>
+#include <set>
 
 namespace arenascope {
 namespace {
 
-/// The walk copies the file, which must not slow down the planning of a desktop's models.
+/// The walk needs memory in proportion to the file, and must not slow down the planning of a desktop's
+/// models.
 constexpr std::size_t largestAccountedFile = std::size_t{64} << 20;
 
 class FileAccountant {
-    using Position = FlatBytes::Position;
+    using Position = FlatView::Position;
+
+    struct Claim {
+        std::uint32_t begin;
+        FileUse use;
+        std::uint32_t end;
+    };
 
 public:
-    explicit FileAccountant(const Model& model) : model_(model), file_(model.file.bytes) {}
+    explicit FileAccountant(const Model& model)
+        : model_(model), file_(model.file.bytes), visited_(file_.end()) {}
 
     FileAccount account() && {
         for (const Graph& graph : model_.graphs) {
@@ -29,9 +37,9 @@ public:
         claim(0, rootAndIdentifier, FileUse::Structure);
         visitTable(file_.root(), file_layout::model(), FileUse::Structure);
 
-        std::ranges::sort(claims_);
+        std::ranges::sort(claims_, {}, [](const Claim& one) { return std::pair(one.begin, one.use); });
         FileAccount account{{FileUse::Padding, Bytes(file_.end())}};
-        Position counted = 0;
+        std::uint32_t counted = 0;
         for (const auto& [begin, use, end] : claims_) {
             const Bytes fresh(std::max(end, counted) - std::max(begin, counted));
             account[use] += fresh;
@@ -44,7 +52,8 @@ public:
 
 private:
     void claim(Position at, std::size_t size, FileUse use) {
-        claims_.emplace_back(at, use, at + file_.read(at, size).size());
+        const Position end = at + file_.read(at, size).size();
+        claims_.push_back({static_cast<std::uint32_t>(at), use, static_cast<std::uint32_t>(end)});
     }
 
     void claimData(ConstData data, FileUse use) {
@@ -56,11 +65,14 @@ private:
     }
 
     void visitTable(Position table, const TableLayout& layout, FileUse use) {
-        if (!visited_.insert(table).second) {
+        const Position vtable = file_.vtableOf(table);
+        if (visited_[table]) {
             return;
         }
-        const Position vtable = file_.vtableOf(table);
-        claim(vtable, file_.get<std::uint16_t>(vtable), FileUse::Structure);
+        visited_[table] = true;
+        if (vtables_.insert(vtable).second) {
+            claim(vtable, file_.get<std::uint16_t>(vtable), FileUse::Structure);
+        }
         claim(table, std::min<std::size_t>(file_.get<std::uint16_t>(vtable + 2), file_.end() - table), use);
         for (int number = 0; number < std::ssize(layout.fields); ++number) {
             try {
@@ -85,10 +97,14 @@ private:
                 use);
             return;
         }
-        const FlatBytes::Elements list = file_.elements(table, number);
-        claim(list.first, list.count * field.width + (field.kind == FieldLayout::Text ? 1 : 0), use);
-        // A buffer's length is in use even if its data is not.
-        claim(list.first - 4, 4, use == FileUse::Unused ? FileUse::Structure : use);
+        const FlatView::Elements list = file_.elements(table, number);
+        const std::size_t size = list.count * field.width + (field.kind == FieldLayout::Text ? 1 : 0);
+        if (use == FileUse::Unused) {  // A buffer's length is in use even if its data is not.
+            claim(list.first, size, use);
+            claim(list.first - 4, 4, FileUse::Structure);
+        } else {
+            claim(list.first - 4, 4 + size, use);
+        }
         if (field.kind == FieldLayout::Tables) {
             for (const Position element : file_.tables(table, number)) {
                 visitTable(element, *field.table, use);
@@ -97,9 +113,10 @@ private:
     }
 
     const Model& model_;
-    FlatBytes file_;
-    std::vector<std::tuple<Position, FileUse, Position>> claims_;
-    std::unordered_set<Position> visited_;
+    FlatView file_;
+    std::vector<Claim> claims_;
+    std::vector<bool> visited_;  ///< By a table's position.
+    std::set<Position> vtables_;
 };
 
 }  // namespace

@@ -104,7 +104,7 @@ const TableLayout& model() {
     return layout;
 }
 
-const TableLayout& optionsLayout(const FlatBytes& file, FlatBytes::Position table, int number) {
+const TableLayout& optionsLayout(const FlatView& file, FlatView::Position table, int number) {
     // By their place in the union BuiltinOptions. All other options hold only scalars.
     static const std::map<std::uint8_t, TableLayout> withLists{
         {3, {"CONCAT_EMBEDDINGS options", {wordField, wordList, wordList}}},

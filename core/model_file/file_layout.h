@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/names.h"
-#include "core/model_file/flat_bytes.h"
+#include "core/model_file/flat_view.h"
 
 // Every field of the tflite format, for work that must visit all of a file. circle agrees on those it has.
 
@@ -47,7 +47,7 @@ const TableLayout& metadata();
 const TableLayout& quantization();
 
 /// Of the table that the `Options` field with this number points to.
-const TableLayout& optionsLayout(const FlatBytes& file, FlatBytes::Position table, int number);
+const TableLayout& optionsLayout(const FlatView& file, FlatView::Position table, int number);
 }  // namespace file_layout
 
 }  // namespace arenascope

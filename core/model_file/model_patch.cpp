@@ -121,15 +121,16 @@ private:
         if (entry == model_.metadata.end() || entry->second.empty()) {
             return;
         }
-        training_ = FlatBytes(entry->second);
-        const FlatBytes::Elements list = training_.elements(training_.root(), field::trainableOperators);
+        FlatBytes training(entry->second);
+        const FlatBytes::Elements list = training.elements(training.root(), field::trainableOperators);
         for (std::size_t index = 0; index < list.count; ++index) {
-            const auto op = training_.get<std::uint32_t>(list.first + 4 * index);
+            const auto op = training.get<std::uint32_t>(list.first + 4 * index);
             if (op < newIndex.size()) {
-                training_.set(list.first + 4 * index, newIndex[op]);
+                training.set(list.first + 4 * index, newIndex[op]);
             }
         }
-        setMetadata(entry->first, asData(training_.text()));
+        training_ = training.text();
+        setMetadata(entry->first, asData(training_));
     }
 
     /// Every field of the root but the version is an offset, also in newer schemas than ours.
@@ -208,7 +209,7 @@ private:
     std::vector<Position> graphs_;
     std::vector<Position> buffers_;
     std::map<const std::byte*, int> owners_;
-    FlatBytes training_;
+    std::string training_;  ///< The new metadata, kept until the file is written.
     std::vector<ConstData> newBuffers_;
     std::map<std::string, std::uint32_t> newEntries_;
     FlatBytes front_;
