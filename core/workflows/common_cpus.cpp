@@ -17,6 +17,11 @@ std::vector<SizeOnCpu> sizesOnCommonCpus(const Plan& plan) {
     }
     std::vector<SizeOnCpu> sizes;
     for (const Cpu cpu : commonCpus) {
+        if (!sizes.empty() && givesSameSizes(runtime, sizes.back().device, usualDevice(cpu))) {
+            sizes.push_back(sizes.back());
+            sizes.back().device = usualDevice(cpu);
+            continue;
+        }
         PlanOptions options = forAnotherModel(schedule.options);  // A measurement is of one device, too.
         options.device = {.cpu = cpu};
         const PlanPtr there = placeSchedule(runtime.schedule(schedule.model, options));

@@ -17,11 +17,6 @@
 namespace arenascope {
 namespace {
 
-bool givesSameSizes(Device one, const Device& other) {
-    one.cpu = other.cpu;
-    return one == other;
-}
-
 /// Whether a search has made the schedule to suit the budget and the planner.
 bool isTailored(const PlanOptions& options) {
     return options.training.recompute ||
@@ -57,7 +52,7 @@ PlanPtr judgedAgain(const Plan& given, const PlanOptions& options) {
     own.device.board = options.device.board;
     own.budget = options.budget;
     const bool isOtherDevice =
-        traitsOf(own).dependsOnCpu && !givesSameSizes(own.device.resolved(), options.device.resolved());
+        !givesSameSizes(traitsOf(own), own.device.resolved(), options.device.resolved());
     for (std::vector<Finding>* findings : {&plan->schedule.findings, &plan->findings}) {
         if (isOtherDevice || !isSameBoard) {
             std::erase_if(*findings, [](const Finding& old) { return old.kind == FindingKind::OtherDevice; });

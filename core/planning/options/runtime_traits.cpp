@@ -12,6 +12,14 @@ const RuntimeTraits& traitsOf(const PlanOptions& options) {
     return traitsOf(options.runtime.name.value_or(Runtime::Ideal));
 }
 
+bool givesSameSizes(const RuntimeTraits& runtime, Device one, const Device& other) {
+    one.cpu = other.cpu;
+    if (!runtime.hasKernelLibraries) {
+        one.simd = other.simd;
+    }
+    return !runtime.dependsOnCpu || one == other;
+}
+
 Planner plannerOf(const PlanOptions& options) {
     return options.runtime.planner.value_or(options.runtime.overlap ? Planner::Optimal
                                                                     : traitsOf(options).ownPlanner);

@@ -34,6 +34,7 @@ struct RuntimeTraits {
     bool searchesSchedule = false;  ///< It is free to choose its operators' order and what to recompute.
     bool needsOperatingSystem = false;
     bool dependsOnCpu = false;
+    bool hasKernelLibraries = false;   ///< Otherwise its sizes are the same with any vector instructions.
     std::vector<ModelFormat> formats;  ///< Those that it loads, its own first.
 
     Planner ownPlanner = Planner::Optimal;
@@ -64,6 +65,9 @@ const std::vector<RuntimeTraits>& allRuntimes();
 const RuntimeTraits& traitsOf(Runtime runtime);
 /// Those of the options' runtime. A list of buffers has none, and gets the yardstick's.
 const RuntimeTraits& traitsOf(const PlanOptions& options);
+
+/// Whether the runtime needs the same memory on both devices.
+bool givesSameSizes(const RuntimeTraits& runtime, Device one, const Device& other);
 
 /// The planner that the options name. Otherwise the runtime's own, or `optimal` if overlaps are wanted.
 Planner plannerOf(const PlanOptions& options);

@@ -9,45 +9,34 @@ Chunk SimulatedMalloc::take(Bytes request) {
     constexpr std::int64_t holesPerCall = 16;
     const Bytes smallest = rules_.grain + rules_.overhead;
     const Bytes size = std::max(alignUp(request, rules_.grain) + rules_.overhead, smallest);
-    const auto hole = std::ranges::find_if(holes_, [&](Chunk each) { return each.size >= size; });
-    work_ += 1 + (hole - holes_.begin()) / holesPerCall;
-    if (hole == holes_.end()) {
+    const auto [hole, passed] = holes_.lowestOfAtLeast(size);
+    work_ += 1 + passed / holesPerCall;
+    if (!hole) {
         return grow(size);
     }
-    const Chunk whole = *hole;
-    if (whole.size - size < smallest) {
-        holes_.erase(hole);
+    const Chunk whole = holes_.at(*hole);
+    const Bytes rest = whole.size - size;
+    if (rest < smallest) {
+        holes_.remove(*hole);
         return whole;
     }
-    hole->size -= size;
     if (rules_.cutsHighEnd) {
-        return {hole->end(), size};
+        holes_.shrink(*hole, {whole.start, rest});
+        return {whole.start + rest, size};
     }
-    hole->start += size;
+    holes_.shrink(*hole, {whole.start + size, rest});
     return {whole.start, size};
 }
 
 Chunk SimulatedMalloc::grow(Bytes size) {
     Chunk chunk{top_, size};
-    if (rules_.extendsFreeTop && chunk.end() > limit_ && !holes_.empty() && holes_.back().end() == top_) {
-        chunk.start = holes_.back().start;
-        holes_.pop_back();
+    if (const auto highest = holes_.highest();
+        rules_.extendsFreeTop && chunk.end() > limit_ && highest && holes_.at(*highest).end() == top_) {
+        chunk.start = holes_.at(*highest).start;
+        holes_.remove(*highest);
     }
     top_ = chunk.end();
     return chunk;
-}
-
-void SimulatedMalloc::free(Chunk chunk) {
-    auto above = std::ranges::lower_bound(holes_, chunk.start, {}, &Chunk::start);
-    if (above != holes_.end() && above->start == chunk.end()) {
-        chunk.size += above->size;
-        above = holes_.erase(above);
-    }
-    if (above != holes_.begin() && std::prev(above)->end() == chunk.start) {
-        std::prev(above)->size += chunk.size;
-    } else {
-        holes_.insert(above, chunk);
-    }
 }
 
 Bytes SimulatedMalloc::dataOffsetOf(Chunk chunk) const {

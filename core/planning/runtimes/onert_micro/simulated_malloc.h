@@ -1,9 +1,8 @@
 #pragma once
 
 #include <limits>
-#include <vector>
 
-#include "core/base/bytes.h"
+#include "core/planning/runtimes/onert_micro/hole_list.h"
 
 namespace arenascope::onert_micro {
 
@@ -20,15 +19,6 @@ struct MallocRules {
 inline constexpr MallocRules newlibNano33{};
 inline constexpr MallocRules newlibNano43{.cutsHighEnd = false, .extendsFreeTop = true};
 
-/// A stretch of the heap, with the bytes that malloc keeps for itself. One of no size is no chunk.
-struct Chunk {
-    Bytes start;
-    Bytes size;
-
-    [[nodiscard]] Bytes end() const { return start + size; }
-    [[nodiscard]] bool exists() const { return size > 0_B; }
-};
-
 /// A request takes the lowest free chunk that is large enough. If there is none, the heap grows by the whole
 /// chunk, even when its top is free. The heap never shrinks, and a freed chunk joins its free neighbours.
 class SimulatedMalloc {
@@ -40,7 +30,7 @@ public:
 
     /// Where the real malloc would return null, this one grows past the limit.
     Chunk take(Bytes request);
-    void free(Chunk chunk);
+    void free(Chunk chunk) { holes_.add(chunk); }
 
     [[nodiscard]] Bytes dataOffsetOf(Chunk chunk) const;
     [[nodiscard]] Bytes top() const { return top_; }
@@ -55,7 +45,7 @@ private:
     MallocRules rules_;
     Bytes limit_;
     Bytes top_;
-    std::vector<Chunk> holes_;  ///< By address.
+    HoleList holes_;
     std::int64_t work_ = 0;
 };
 

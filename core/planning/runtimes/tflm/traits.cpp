@@ -15,6 +15,7 @@ RuntimeTraits tflmTraits() {
             .shareArena = tflm::shareArena,
             .compareLog = tflm::compareLog,
             .dependsOnCpu = true,
+            .hasKernelLibraries = true,
             .formats = {ModelFormat::Tflite},
             .ownPlanner = Planner::Greedy,
             .stockPlanners = {Planner::Greedy},
