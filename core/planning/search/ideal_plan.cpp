@@ -50,14 +50,22 @@ PlanPtr planIdealInference(const ModelPtr& model, const PlanOptions& options, co
     return best;
 }
 
+/// What no planner can beat without recomputation. It takes far less time than a search for the best offsets.
+Bytes leastRequiredBytes(const ModelPtr& model, PlanOptions options) {
+    options.runtime.planner = Planner::Bump;
+    const PlanPtr stacked = placeIdeal(model, options, {}, {});
+    return requiredBytesWith(stacked->lowerBound, stacked->schedule.outside);
+}
+
 PlanPtr planIdealRecomputing(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
-    PlanPtr plain = placeIdeal(model, options, {}, stop);
     const Bytes available = largestBlock(options.budget).value_or(0_B);
-    if (plain->requiredBytes <= available) {
+    const Bytes plainBound = leastRequiredBytes(model, options);
+    PlanPtr plain = plainBound <= available ? placeIdeal(model, options, {}, stop) : nullptr;
+    if (plain && plain->requiredBytes <= available) {
         return plain;
     }
     RecomputeSearch search(*model, options, stop);
-    Bytes saving = plain->requiredBytes - available;
+    Bytes saving = (plain ? plain->requiredBytes : plainBound) - available;
     for (int tries = 0; tries < mostTriesForBudget; ++tries) {
         const RecomputedOperators recomputed = search.toSave(saving);
         if (recomputed == search.lowest()) {
@@ -70,7 +78,11 @@ PlanPtr planIdealRecomputing(const ModelPtr& model, const PlanOptions& options, 
         saving += plan->requiredBytes - available;
         saving += saving / savingPerMargin;
     }
-    const PlanPtr lowest = placeIdeal(model, options, {.recomputed = search.lowest()}, stop);
+    PlanPtr lowest = placeIdeal(model, options, {.recomputed = search.lowest()}, stop);
+    if (lowest->requiredBytes < plainBound) {
+        return lowest;
+    }
+    plain = plain ? plain : placeIdeal(model, options, {}, stop);
     return lowest->requiredBytes < plain->requiredBytes ? lowest : plain;
 }
 

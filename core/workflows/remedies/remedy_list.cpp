@@ -62,6 +62,9 @@ RemedyList::RemedyList(ModelPtr model, PlanPtr given, std::stop_token stop)
     : model_(std::move(model)), given_(std::move(given)), stop_(std::move(stop)), smallest_(given_) {}
 
 PlanPtr RemedyList::plan(const PlanOptions& options) const {
+    if (options == this->options()) {
+        return given_;
+    }
     return stop_.stop_requested() ? nullptr : tryPlan(model_, options, stop_);
 }
 
