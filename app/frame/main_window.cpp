@@ -89,9 +89,21 @@ void MainWindow::addPage(QTabWidget& pages, const QString& title, QWidget* page,
 
 void MainWindow::addTab(const QString& title, QWidget* view, Needs needs) {
     addPage(workspace_->tabs(), title, view, needs);
-    addMenuAction(
-        Menu::View, title, QKeySequence(QString("Ctrl+%1").arg(workspace_->tabs().count())),
-        [this, view] { workspace_->reveal(view); }, needs);
+    QAction* action = addMenuAction(
+        Menu::View, title, {}, [this, view] { workspace_->reveal(view); }, needs);
+    // Some tabs are hidden for some plans, and a user counts only those that show.
+    const auto number = [this, view, action] {
+        const QTabWidget& tabs = workspace_->tabs();
+        int position = 0;
+        for (int index = 0; index <= tabs.indexOf(view); ++index) {
+            position += tabs.isTabVisible(index) ? 1 : 0;
+        }
+        action->setShortcut(tabs.isTabVisible(tabs.indexOf(view))
+                                ? QKeySequence(QString("Ctrl+%1").arg(position))
+                                : QKeySequence());
+    };
+    number();
+    connect(&document_, &Document::planChanged, action, number);
 }
 
 void MainWindow::addTable(const QString& title, QWidget* table, Needs needs) {

@@ -1,6 +1,7 @@
 #include "app/panels/inspector.h"
 
 #include "app/document/wording.h"
+#include "app/widgets/theme_events.h"
 #include "core/planning/analysis/explain.h"
 #include "core/planning/analysis/labels.h"
 #include "core/planning/runtimes/runtimes.h"
@@ -37,6 +38,7 @@ Inspector::Inspector(Document& document) : document_(document), lines_(columnOf(
     setLayout(lines_);
     Selection& selection = document.selection();
     connect(&selection, &Selection::bufferChanged, this, &Inspector::refresh);
+    connect(&themeEvents(), &ThemeEvents::applied, this, &Inspector::refresh);
     connect(&document, &Document::planChanged, this, [this] {
         training_.reset();
         refresh();

@@ -2,6 +2,7 @@
 
 #include "app/document/wording.h"
 #include "app/widgets/theme.h"
+#include "app/widgets/theme_events.h"
 #include "core/model_file/option_text.h"
 #include "core/planning/analysis/labels.h"
 
@@ -50,7 +51,7 @@ QString operandRows(const Graph& graph, std::span<const TensorIndex> operands, c
         }
         const Tensor& tensor = graph.tensors[index];
         const QString what =
-            tensor.isConstant() ? "constant, " + sizeText(tensor.size()) : qText(layerNameOf(tensor.name));
+            tensor.isConstant() ? "constant, " + sizeText(tensor.size()) : qText(tensorCaption(tensor.name));
         rows += factRow(title, {QString("t%1 · ").arg(index.value) + what, qText(tensor.description()),
                                 smallConstantText(tensor), quantizationText(tensor)});
     }
@@ -89,6 +90,7 @@ Section* makeOperatorPanel(Document& document) {
         }
     };
     QObject::connect(&document, &Document::planChanged, panel, refresh);
+    QObject::connect(&themeEvents(), &ThemeEvents::applied, panel, refresh);
     for (const auto changed : {&Selection::bufferChanged, &Selection::stepChanged}) {
         QObject::connect(&document.selection(), changed, panel, refresh);
     }

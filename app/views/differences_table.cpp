@@ -1,6 +1,7 @@
 #include "app/views/differences_table.h"
 
 #include "app/document/wording.h"
+#include "core/planning/analysis/labels.h"
 #include "core/reports/comparison_report.h"
 
 namespace arenascope {
@@ -20,10 +21,15 @@ TableContent differencesTable(const std::shared_ptr<const Comparison>& compariso
     };
     return {static_cast<int>(comparison->buffers.size()),
             {words("Buffer", 100, [](const BufferChange& change) { return change.size.name; }),
+             words("Layer", 150,
+                   [comparison](const BufferChange& change) {
+                       return change.after.valid() ? bufferLabel(*comparison->after, change.after)
+                                                   : bufferLabel(*comparison->before, change.before);
+                   }),
              words("Change", 100, [](const BufferChange& change) { return nameOf(change.change); }),
              bytes("Size in bytes", [](const BufferChange& change) { return change.size.growth(); }),
              bytes("At the peak", [](const BufferChange& change) { return change.peakGrowth; }),
-             words("In the open plan", 400, [](const BufferChange& change) { return change.detail; })}};
+             words("In the open plan", 300, [](const BufferChange& change) { return change.detail; })}};
 }
 
 }  // namespace arenascope

@@ -131,7 +131,7 @@ TableContent layerTable(const PlanPtr& plan, const std::shared_ptr<const std::ve
             .columns = {
                 countColumn(
                     "Op", 50, [=](int item) { return layer(item).op.value; }, groupedText),
-                {"Layer", 110, [=](int item) { return qText(layerNameOf(layer(item).name)); }},
+                {"Layer", 110, [=](int item) { return qText(tensorCaption(layer(item).name)); }},
                 {"Type", 160, [=](int item) { return qText(layer(item).type); }},
                 {"Output", 100, [=](int item) { return qText(shapesText(layer(item).outputs)); }},
                 bytesColumn("Weights", &Layer::weights),

@@ -4,6 +4,7 @@
 #include <QPalette>
 
 #include "app/widgets/style_sheet.h"
+#include "app/widgets/theme_events.h"
 
 namespace arenascope {
 namespace {
@@ -90,6 +91,7 @@ void applyTheme(const Theme& theme) {
     QApplication::setPalette(paletteOf(theme));
     QApplication::setFont(fontOf(qRound(13 * theme.scale)));
     qApp->setStyleSheet(styleSheetOf(theme));
+    emit themeEvents().applied();
 }
 
 }  // namespace arenascope

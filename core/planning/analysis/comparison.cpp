@@ -119,7 +119,10 @@ std::optional<BufferChange> changeOfPair(const Plan& before, BufferId old, const
         return std::max(buffer.last.value - std::max(buffer.first.value, 0) + 1, 0);
     };
     if (is.size != was.size) {
-        return changed(Change::Resized, contentOf(after, now), contentOf(before, old));
+        // Runtimes round the same tensor up differently.
+        return contentOf(after, now) == contentOf(before, old)
+                   ? changed(Change::Resized, counted(is.size.value, "byte"), groupedDigits(was.size.value))
+                   : changed(Change::Resized, contentOf(after, now), contentOf(before, old));
     }
     if (lifetime(is) != lifetime(was)) {
         return changed(Change::Retimed, "lives " + counted(lifetime(is), "step"),

@@ -38,6 +38,10 @@ std::string layerNameOf(std::string_view tensorName) {
             return shortLayerName(scope);
         }
         scope = scope.substr(0, scope.rfind('/'));
+        // Keras puts a normalisation's operations in a further scope of this name.
+        if (constexpr std::string_view inner = "/batchnorm"; scope.ends_with(inner)) {
+            scope.remove_suffix(inner.size());
+        }
     }
     // The outermost scope is the model's, and some converters repeat it.
     const std::string_view model = scope.substr(0, scope.find('/') + 1);
@@ -45,6 +49,11 @@ std::string layerNameOf(std::string_view tensorName) {
         scope.remove_prefix(model.size());
     }
     return shortLayerName(scope);
+}
+
+std::string tensorCaption(std::string_view tensorName) {
+    const std::optional<TilePart> part = parseTileName(tensorName);
+    return part ? part->text() : layerNameOf(tensorName);
 }
 
 std::string bufferLabel(const Plan& plan, BufferId id) {

@@ -10,6 +10,9 @@ namespace arenascope {
 /// "model/activation_1/Relu;model/conv2d_1/BiasAdd;model/conv2d_1/Conv2D".
 std::string layerNameOf(std::string_view tensorName);
 
+/// The same, but for a strip of a tiled model "rows 8 to 15 of conv2".
+std::string tensorCaption(std::string_view tensorName);
+
 /// "conv2", "∂conv2" for its gradient, "∇conv2/weights", "rows 8 to 15 of conv2". The key if there is no
 /// name.
 std::string bufferLabel(const Plan& plan, BufferId buffer);

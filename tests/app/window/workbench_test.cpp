@@ -147,6 +147,24 @@ private slots:
         }
     }
 
+    void numbersOnlyTheTabsThatShow() {
+        WindowDriver user("chain.circle");
+        const auto& tabs = user.find<QTabWidget>("Views");
+        QVERIFY(!tabs.isTabVisible(6));
+        user.press(Qt::Key_7, Qt::ControlModifier);
+        QCOMPARE(tabs.tabText(tabs.currentIndex()), "Firmware");
+    }
+
+    void theInspectorFollowsAChangeOfTheme() {
+        WindowDriver user("chain.circle");
+        user.press(Qt::Key_Up);
+        user.press(Qt::Key_D, Qt::ControlModifier);
+        const QString facts = user.find<QLabel>("Operator").text();
+        Settings().clear();
+        applyTheme(lightTheme());
+        VERIFY_CONTAINS(facts, darkTheme().muted.name());
+    }
+
     void changesThemeAndScaleAndRemembersThem() {
         WindowDriver user("chain.circle");
         const auto pageLightness = [&] {

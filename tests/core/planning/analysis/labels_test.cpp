@@ -23,11 +23,17 @@ private slots:
                  {"net/expand_relu/Relu6;net/another_layer/depthwise", "expand_relu"},
                  {"Net/Net/Conv2d_3_depthwise/Relu6", "Conv2d_3_depthwise"},
                  {"Net/block_2/project/Conv2D", "block_2/project"},
+                 {"net/block_2_bn/batchnorm/mul_1", "block_2_bn"},
                  {"dense/BiasAdd", "dense"},
                  {"conv2/weights", "conv2/weights"},
                  {"input_1", "input_1"}}) {
             QCOMPARE(layerNameOf(name), layer);
         }
+    }
+
+    void spellsOutAStripHoweverLongItsName() {
+        QCOMPARE(tensorCaption("rows 8 to 15, channels 0 to 7 of conv2 (op 3)"),
+                 "rows 8 to 15, channels 0 to 7 of conv2");
     }
 
     void tellsAGradientFromItsValue() {
