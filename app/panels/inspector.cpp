@@ -75,7 +75,7 @@ void Inspector::addText(const QString& text, const char* look) {
 
 void Inspector::addHeading(const QString& text) {
     QLabel* heading = plainLabel(text.toUpper(), "heading");
-    heading->setContentsMargins(0, lines_->isEmpty() ? 0 : 11, 0, 1);
+    heading->setContentsMargins(0, lines_->count() == 0 ? 0 : 11, 0, 1);
     lines_->addWidget(heading);
 }
 

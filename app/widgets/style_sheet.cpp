@@ -55,6 +55,9 @@ QScrollBar::handle:vertical { min-width: 0; }
 QScrollBar::handle:horizontal { min-height: 0; }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+QSlider::groove:horizontal { background: @edge; border-radius: 2px; height: 4px; }
+QSlider::handle:horizontal { background: @accent; border-radius: 7px; width: 14px; margin: -5px 0; }
+QSlider::handle:horizontal:focus { background: @text; }
 QProgressBar { background: @rule; border: none; border-radius: 3px; max-height: 6px; max-width: 140px; }
 QProgressBar::chunk { background: @accent; border-radius: 3px; }
 [look=muted] { color: @muted; }
@@ -86,7 +89,8 @@ QComboBox[look=link] { color: @muted; font-size: 12px; border-color: transparent
 QComboBox[look=link]:focus { border-color: @accent; }
 QPushButton[look=primary], QToolButton[look=primary] { background: @accent; color: @page; font-weight: 600;
                                                        border-color: @accent; }
-QPushButton[look=primary]:disabled, QToolButton[look=primary]:disabled { background: @edge; border-color: @edge; }
+QPushButton[look=primary]:disabled, QToolButton[look=primary]:disabled {
+    background: @rule; border-color: @rule; color: @muted; }
 )";
 
 }  // namespace
