@@ -4,20 +4,10 @@
 #include <QRegularExpression>
 #include <md4c-html.h>
 
+#include "app/widgets/text.h"
+
 namespace arenascope {
 namespace {
-
-std::string replaceMatches(const std::string& markdown, const QRegularExpression& pattern,
-                           const std::function<QString(const QRegularExpressionMatch&)>& replacement) {
-    const QString text = QString::fromStdString(markdown);
-    QString result;
-    qsizetype done = 0;
-    for (const QRegularExpressionMatch& match : pattern.globalMatch(text)) {
-        result += text.mid(done, match.capturedStart() - done) + replacement(match);
-        done = match.capturedEnd();
-    }
-    return QString(result + text.mid(done)).toStdString();
-}
 
 /// Empty unless the file is a picture of a sensible size in the folder. A lesson comes from someone else, so
 /// it may not pull other files into a handout.
@@ -39,9 +29,11 @@ QString pictureAsUrl(const Path& folder, const Path& name) {
 
 std::string markdownAsHtml(const std::string& markdown, Medium medium) {
     static const QRegularExpression passage(R"(\{(window|paper):\s?((?:[^{}]|\{answer\})*+)\})");
-    const std::string chosen = replaceMatches(markdown, passage, [&](const QRegularExpressionMatch& match) {
-        return (match.captured(1) == "paper") == (medium == Medium::Paper) ? match.captured(2) : QString();
-    });
+    const std::string chosen =
+        replaceMatches(QString::fromStdString(markdown), passage, [&](const QRegularExpressionMatch& match) {
+            return (match.captured(1) == "paper") == (medium == Medium::Paper) ? match.captured(2)
+                                                                               : QString();
+        }).toStdString();
     std::string html;
     const auto append = [](const MD_CHAR* text, MD_SIZE length, void* target) {
         static_cast<std::string*>(target)->append(text, length);
@@ -53,12 +45,16 @@ std::string markdownAsHtml(const std::string& markdown, Medium medium) {
 
 std::string withPictures(const std::string& markdown, const Path& folder) {
     static const QRegularExpression picture(R"(!\[([^\]\n]*)\]\(([^)\n]+)\))");
-    return replaceMatches(markdown, picture, [&](const QRegularExpressionMatch& match) {
-        const QString url = pictureAsUrl(folder, match.captured(2).toStdString());
-        return url.isEmpty() ? QString("(`%1` is no picture of up to 4 MiB in the lesson's folder)")
-                                   .arg(match.captured(2))
-                             : QString("![%1](%2)").arg(match.captured(1), url);
-    });
+    return replaceMatches(
+               QString::fromStdString(markdown), picture,
+               [&](const QRegularExpressionMatch& match) {
+                   const QString url = pictureAsUrl(folder, match.captured(2).toStdString());
+                   return url.isEmpty()
+                              ? QString("(`%1` is no picture of up to 4 MiB in the lesson's folder)")
+                                    .arg(match.captured(2))
+                              : QString("![%1](%2)").arg(match.captured(1), url);
+               })
+        .toStdString();
 }
 
 }  // namespace arenascope

@@ -1,6 +1,6 @@
 #include "app/widgets/style_sheet.h"
 
-#include <QRegularExpression>
+#include "app/widgets/text.h"
 
 namespace arenascope {
 namespace {
@@ -105,16 +105,12 @@ QString styleSheetOf(const Theme& theme) {
         {"good", theme.good},       {"goodTint", theme.tint(theme.good, faint)},
         {"bad", theme.bad},         {"badTint", theme.tint(theme.bad, faint)},
         {"warning", theme.warning}, {"warningTint", theme.tint(theme.warning, faint)}};
-    const QString rules = styleRules;
-    QString sheet;
-    qsizetype copied = 0;
-    for (const auto& match : QRegularExpression(R"(@(\w+)|(\d+)px)").globalMatch(rules)) {
-        sheet += rules.mid(copied, match.capturedStart() - copied);
-        sheet += match.hasCaptured(1) ? colors.at(match.captured(1)).name()
-                                      : QString("%1px").arg(qRound(match.captured(2).toInt() * theme.scale));
-        copied = match.capturedEnd();
-    }
-    return sheet + rules.mid(copied);
+    return replaceMatches(
+        styleRules, QRegularExpression(R"(@(\w+)|(\d+)px)"), [&](const QRegularExpressionMatch& match) {
+            return match.hasCaptured(1)
+                       ? colors.at(match.captured(1)).name()
+                       : QString("%1px").arg(qRound(match.captured(2).toInt() * theme.scale));
+        });
 }
 
 }  // namespace arenascope

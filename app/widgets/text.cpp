@@ -42,4 +42,15 @@ QString escapedLines(const QStringList& lines) {
     return escaped.isEmpty() ? QString() : "<qt>" + escaped.join("<br>") + "</qt>";
 }
 
+QString replaceMatches(const QString& text, const QRegularExpression& pattern,
+                       const std::function<QString(const QRegularExpressionMatch&)>& replacement) {
+    QString result;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& match : pattern.globalMatch(text)) {
+        result += text.mid(done, match.capturedStart() - done) + replacement(match);
+        done = match.capturedEnd();
+    }
+    return result + text.mid(done);
+}
+
 }  // namespace arenascope

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <QRegularExpression>
 #include <QString>
 #include <QStringList>
+#include <functional>
 
 #include "core/base/bytes.h"
 
@@ -25,5 +27,9 @@ QString addressText(Bytes offset);
 
 /// Lines of plain text as rich text, the first in bold: for tool tips and dialogs, which guess at markup.
 QString escapedLines(const QStringList& lines);
+
+/// QString::replace, for a replacement that is computed from each match.
+QString replaceMatches(const QString& text, const QRegularExpression& pattern,
+                       const std::function<QString(const QRegularExpressionMatch&)>& replacement);
 
 }  // namespace arenascope

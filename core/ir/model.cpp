@@ -6,6 +6,16 @@
 
 namespace arenascope {
 
+std::set<std::string> Model::operatorTypes() const {
+    std::set<std::string> types;
+    for (const Graph& graph : graphs) {
+        for (const Operator& op : graph.operators) {
+            types.insert(op.typeName());
+        }
+    }
+    return types;
+}
+
 Bytes Model::constantBytes() const {
     std::set<const std::byte*> seen;
     Bytes total;

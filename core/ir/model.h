@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 
 #include "core/base/files.h"
 #include "core/ir/operator.h"
@@ -46,6 +47,9 @@ struct Model {
     [[nodiscard]] Bytes fileBytes() const {
         return imagined ? imagined->fileBytes : Bytes(file.bytes.size());
     }
+
+    /// Of all graphs, whether they are called or not.
+    [[nodiscard]] std::set<std::string> operatorTypes() const;
 
     /// Bytes that two tensors share count once.
     [[nodiscard]] Bytes constantBytes() const;

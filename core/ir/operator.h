@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -93,5 +94,10 @@ struct Operator {
     [[nodiscard]] std::string typeName() const;
     [[nodiscard]] std::vector<GraphIndex> children() const;
 };
+
+template <typename Codes = std::initializer_list<OpCode>>
+bool isOneOf(OpCode code, const Codes& codes) {
+    return std::ranges::find(codes, code) != codes.end();
+}
 
 }  // namespace arenascope

@@ -184,14 +184,7 @@ Firmware judgedFirmware(Firmware firmware) {
 }
 
 std::set<std::string> operatorTypesOf(const Schedule& schedule) {
-    std::set<std::string> types;
-    if (schedule.model) {
-        for (const Graph& graph : schedule.model->graphs) {
-            for (const Operator& op : graph.operators) {
-                types.insert(op.typeName());
-            }
-        }
-    }
+    std::set<std::string> types = schedule.model ? schedule.model->operatorTypes() : std::set<std::string>();
     for (const Step& step : schedule.steps) {
         if (step.phase == Phase::Forward && step.op.valid()) {
             types.insert(step.type);

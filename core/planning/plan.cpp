@@ -233,10 +233,14 @@ PlanPtr makePlanWith(Schedule schedule, const Placer& placer) {
         return !holdsUnder(finding, plan->schedule.options.runtime.planner);
     });
     renewOverlapFinding(*plan);
-    renewNpuFinding(*plan);
-    std::ranges::stable_sort(plan->findings, {}, &Finding::level);
-    plan->verdict = judge(demandOf(*plan), plan->schedule.options.budget);
+    renewVerdict(*plan);
     return plan;
+}
+
+void renewVerdict(Plan& plan) {
+    renewNpuFinding(plan);
+    std::ranges::stable_sort(plan.findings, {}, &Finding::level);
+    plan.verdict = judge(demandOf(plan), plan.schedule.options.budget);
 }
 
 }  // namespace arenascope

@@ -55,4 +55,7 @@ using Placer = std::function<Offsets(const Schedule&)>;
 /// `makePlan`, for offsets that are still to be found.
 PlanPtr makePlanWith(Schedule schedule, const Placer& placer);
 
+/// Judges the plan by its board and budget as they are now, and puts its errors first.
+void renewVerdict(Plan& plan);
+
 }  // namespace arenascope

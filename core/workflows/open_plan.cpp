@@ -5,8 +5,6 @@
 #include "core/formats/buffer_csv.h"
 #include "core/formats/plan_json.h"
 #include "core/model_file/model_reader.h"
-#include "core/planning/demand.h"
-#include "core/planning/npu_need.h"
 #include "core/planning/options/option_changes.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/placement.h"
@@ -65,9 +63,7 @@ PlanPtr judgedAgain(const Plan& given, const PlanOptions& options) {
                              nameOf(own.device.resolved().cpu), nameOf(options.device.resolved().cpu))});
         }
     }
-    renewNpuFinding(*plan);
-    std::ranges::stable_sort(plan->findings, {}, &Finding::level);
-    plan->verdict = judge(demandOf(*plan), own.budget);
+    renewVerdict(*plan);
     return plan;
 }
 

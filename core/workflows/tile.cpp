@@ -54,16 +54,6 @@ ModelFigures figuresOf(const Model& file, const Plan& plan, std::int32_t rounds 
     return figures;
 }
 
-std::set<std::string> operatorTypesIn(const Model& model) {
-    std::set<std::string> types;
-    for (const Graph& graph : model.graphs) {
-        for (const Operator& op : graph.operators) {
-            types.insert(op.typeName());
-        }
-    }
-    return types;
-}
-
 TilingPoint pointOf(const TilingFront& front, Optimization optimization, const TiledModel* tiled) {
     TilingPoint point{
         .figures = figuresOf(*optimization.model, *optimization.after, tiled != nullptr ? tiled->rounds : 0),
@@ -71,7 +61,7 @@ TilingPoint pointOf(const TilingFront& front, Optimization optimization, const T
         .isLoop = tiled != nullptr && tiled->rounds > 0};
     point.extraWork = static_cast<double>(point.figures.multiplyAdds - front.before.multiplyAdds) /
                       static_cast<double>(std::max<std::int64_t>(front.before.multiplyAdds, 1));
-    std::ranges::set_difference(operatorTypesIn(*optimization.model), operatorTypesIn(*front.original),
+    std::ranges::set_difference(optimization.model->operatorTypes(), front.original->operatorTypes(),
                                 std::back_inserter(point.addedOperators));
     point.optimization = std::move(optimization);
     return point;
@@ -80,7 +70,7 @@ TilingPoint pointOf(const TilingFront& front, Optimization optimization, const T
 /// What --scratch gives an operator by its index goes to each of its copies. A type that is gone gets none.
 PlanOptions optionsForTiled(PlanOptions options, const TiledModel& tiled) {
     const std::map<std::string, Bytes> given = std::exchange(options.runtime.scratch, {});
-    const std::set<std::string> types = operatorTypesIn(*tiled.model);
+    const std::set<std::string> types = tiled.model->operatorTypes();
     for (const auto& [key, size] : given) {
         if (key.find_first_not_of("0123456789") != std::string::npos &&
             (key != "PAD" || types.contains(key))) {

@@ -80,8 +80,8 @@ void foldWidenedWeights(Model& model, GraphIndex entry) {
 
 bool hasInt8Form(const Operator& op) {
     using enum OpCode;
-    constexpr std::array lacking{CUSTOM, CAST, SVDF, UNIDIRECTIONAL_SEQUENCE_LSTM, LSTM};
-    return ruleFor(op) != nullptr && std::ranges::count(lacking, op.code) == 0;
+    return ruleFor(op) != nullptr &&
+           !isOneOf(op.code, {CUSTOM, CAST, SVDF, UNIDIRECTIONAL_SEQUENCE_LSTM, LSTM});
 }
 
 void quantizeLayer(Graph& graph, Operator& op, Constants& constants) {

@@ -38,9 +38,4 @@ bool isHybrid(const Operands& operands);
 /// A RESHAPE whose shape is not a constant.
 bool isComputedReshape(const Operands& operands);
 
-template <typename Codes>
-bool isOneOf(OpCode code, const Codes& codes) {
-    return std::ranges::find(codes, code) != codes.end();
-}
-
 }  // namespace arenascope

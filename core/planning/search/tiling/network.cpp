@@ -9,10 +9,6 @@
 namespace arenascope::tiling {
 namespace {
 
-bool isAmong(OpCode code, std::initializer_list<OpCode> codes) {
-    return std::ranges::find(codes, code) != codes.end();
-}
-
 /// TFLite Micro's SLICE, PAD and CONCATENATION all take these types.
 bool canBeCut(const Tensor& tensor) {
     const bool quantized = (tensor.type == ElementType::Int8 || tensor.type == ElementType::Int16) &&
@@ -26,7 +22,7 @@ bool isRowWise(const Operator& op) {
     if (op.code == CONCATENATION) {
         return op.options.axis == 2 || op.options.axis == 3 || op.options.axis == -1 || op.options.axis == -2;
     }
-    return isAmong(op.code, {ADD,   SUB,      MUL,        DIV,        MAXIMUM, MINIMUM,    SQUARED_DIFFERENCE,
+    return isOneOf(op.code, {ADD,   SUB,      MUL,        DIV,        MAXIMUM, MINIMUM,    SQUARED_DIFFERENCE,
                              PRELU, RELU,     RELU6,      LEAKY_RELU, ELU,     HARD_SWISH, LOGISTIC,
                              TANH,  ABS,      NEG,        SQRT,       RSQRT,   SQUARE,     EXP,
                              LOG,   QUANTIZE, DEQUANTIZE, CAST,       SOFTMAX});
@@ -89,9 +85,9 @@ private:
             !isImage(layer.inputs[0].tensor)) {
             return;
         }
-        if (isAmong(op.code, {CONV_2D, DEPTHWISE_CONV_2D, AVERAGE_POOL_2D, MAX_POOL_2D})) {
+        if (isOneOf(op.code, {CONV_2D, DEPTHWISE_CONV_2D, AVERAGE_POOL_2D, MAX_POOL_2D})) {
             describeWindow(layer, operands);
-        } else if (isAmong(op.code, {RESIZE_NEAREST_NEIGHBOR, RESIZE_BILINEAR, TRANSPOSE_CONV})) {
+        } else if (isOneOf(op.code, {RESIZE_NEAREST_NEIGHBOR, RESIZE_BILINEAR, TRANSPOSE_CONV})) {
             describeEnlargement(layer, operands);
         } else if (const auto padding = imagePadding(op)) {
             layer.kind = Layer::Padding;
