@@ -37,13 +37,13 @@ bool isArenaCsv(const Path& file) {
     return lowerCase(file.string()).ends_with(arenaCsvSuffix);
 }
 
-std::string reportContent(const OpenedPlan& opened, const Path& file) {
+std::string reportContent(const Plan& plan, const Path& file, const LazyRemedies& remedies) {
 #if ARENASCOPE_GUI
     if (isDrawnReport(file)) {
-        return drawnReport(*opened.plan, extensionOf(file), remediesToReport(*opened.plan, opened.model));
+        return drawnReport(plan, extensionOf(file), remedies.get());
     }
 #endif
-    return textReport(*opened.plan, file, opened.model);
+    return textReport(plan, file, remedies);
 }
 
 class PlanCommand : public Command {
@@ -85,10 +85,11 @@ private:
             opened.plan = withOffsetsFrom(*opened.plan, offsets_, arena_);
         }
         const Schedule& schedule = opened.plan->schedule;
+        const LazyRemedies remedies = remediesToReport(opened.model, schedule.options);
         for (const Path& output : outputs_) {
             const Progress progress("Making " + printable(output.filename().string()));
             writeFile(output, isArenaCsv(output) ? arenaCsv(schedule, plannedArenaNamed(schedule, arena_))
-                                                 : reportContent(opened, output));
+                                                 : reportContent(*opened.plan, output, remedies));
         }
         fmt::print("{}", planSummary(*opened.plan));
         // Whoever brings offsets wants them checked.

@@ -26,9 +26,9 @@ QStringList reportFilters() {
 void exportReport(MainWindow& window) {
     const auto report = [plan = window.document().plan(), model = window.document().model()](
                             const Path& path, const std::stop_token& stop) {
-        return isTextReport(path)
-                   ? textReport(*plan, path, model, stop)
-                   : drawnReport(*plan, extensionOf(path), remediesToReport(*plan, model, stop));
+        const LazyRemedies remedies = remediesToReport(model, plan->schedule.options, stop);
+        return isTextReport(path) ? textReport(*plan, path, remedies)
+                                  : drawnReport(*plan, extensionOf(path), remedies.get());
     };
     askAndSave(window, {"Export a report", ".html", reportFilters(), report});
 }

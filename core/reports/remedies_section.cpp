@@ -4,8 +4,10 @@
 
 namespace arenascope {
 
-Remedies remediesToReport(const Plan& plan, const ModelPtr& model, const std::stop_token& stop) {
-    return model ? findRemedies(model, plan.schedule.options, stop) : Remedies{};
+LazyRemedies remediesToReport(const ModelPtr& model, const PlanOptions& options,
+                              const std::stop_token& stop) {
+    return std::async(std::launch::deferred,
+                      [=] { return model ? findRemedies(model, options, stop) : Remedies{}; });
 }
 
 PageSection remediesSection(const Remedies& remedies) {

@@ -8,7 +8,6 @@
 #include "core/reports/html_report.h"
 #include "core/reports/layer_report.h"
 #include "core/reports/plan_csv.h"
-#include "core/reports/remedies_section.h"
 #include "core/reports/summary.h"
 #include "core/reports/traces.h"
 
@@ -17,16 +16,16 @@ namespace {
 
 struct ReportWriter {
     TextReportFormat format;
-    std::string (*write)(const Plan&, const ModelPtr&, const std::stop_token&);
+    std::string (*write)(const Plan&, const LazyRemedies&);
 };
 
 template <std::string (*Write)(const Plan&)>
-std::string fromPlanAlone(const Plan& plan, const ModelPtr& /*model*/, const std::stop_token& /*stop*/) {
+std::string fromPlanAlone(const Plan& plan, const LazyRemedies& /*remedies*/) {
     return Write(plan);
 }
 
-std::string htmlWithRemedies(const Plan& plan, const ModelPtr& model, const std::stop_token& stop) {
-    return planHtml(plan, remediesToReport(plan, model, stop));
+std::string htmlWithRemedies(const Plan& plan, const LazyRemedies& remedies) {
+    return planHtml(plan, remedies.get());
 }
 
 std::string onlyArenaCsv(const Plan& plan) {
@@ -70,11 +69,10 @@ bool isTextReport(const Path& file) {
     return reportWriterFor(file) != nullptr;
 }
 
-std::string textReport(const Plan& plan, const Path& file, const ModelPtr& model,
-                       const std::stop_token& stop) {
+std::string textReport(const Plan& plan, const Path& file, const LazyRemedies& remedies) {
     const ReportWriter* writer = reportWriterFor(file);
     require(writer != nullptr, "{}: no report has this extension", file.string());
-    return writer->write(plan, model, stop);
+    return writer->write(plan, remedies);
 }
 
 }  // namespace arenascope

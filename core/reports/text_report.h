@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/planning/plan.h"
+#include "core/reports/remedies_section.h"
 
 namespace arenascope {
 
@@ -15,8 +15,6 @@ std::vector<TextReportFormat> textReportFormats();
 bool isTextReport(const Path& file);
 
 /// The content of the report that the file's name asks for; an InputError if it asks for none.
-/// With `model` (as loaded), a report that lists ways to need less memory searches for them.
-std::string textReport(const Plan& plan, const Path& file, const ModelPtr& model = nullptr,
-                       const std::stop_token& stop = {});
+std::string textReport(const Plan& plan, const Path& file, const LazyRemedies& remedies = remediesToReport());
 
 }  // namespace arenascope
