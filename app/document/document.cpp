@@ -6,13 +6,11 @@
 #include "core/formats/plan_json.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/model_source.h"
-#include "core/planning/analysis/labels.h"
 #include "core/planning/options/option_changes.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 #include "core/workflows/firmware/open_firmware.h"
 #include "core/workflows/open_plan.h"
-#include "core/workflows/verify.h"
 
 namespace arenascope {
 namespace {
@@ -141,15 +139,15 @@ void Document::placeWith(const PlannerCommand& command) {
     });
 }
 
-void Document::useModel(const ModelPtr& model, const PlanOptions& options) {
-    change("Planning", History::Add, [model, options](State& state, const std::stop_token& stop) {
+void Document::useModel(const ModelPtr& model, const PlanOptions& options, Agreement agreement) {
+    change("Planning", History::Add, [model, options, agreement](State& state, const std::stop_token& stop) {
         PlanPtr plan = planModel(model, options, stop);
-        // Strips add up their floats in another order.
-        verifyRewrite(state.original, plan,
-                      isTiled(*model) || model->graphs.size() > state.original->graphs.size()
-                          ? Agreement::FloatsToRounding
-                          : Agreement::Identical);
-        state = {.path = state.path, .model = model, .options = options, .original = state.original};
+        verifyRewrite(state.original, plan, agreement);
+        state = {.path = state.path,
+                 .model = model,
+                 .options = options,
+                 .original = state.original,
+                 .agreement = agreement};
         return plan;
     });
 }

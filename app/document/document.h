@@ -6,6 +6,7 @@
 #include "app/document/timeline_scene.h"
 #include "core/devices/boards.h"
 #include "core/workflows/own_planner.h"
+#include "core/workflows/verify.h"
 
 namespace arenascope {
 
@@ -76,8 +77,11 @@ public:
     /// Lets a program of the user's own place the buffers.
     void placeWith(const PlannerCommand& command);
 
-    /// Shows `model` in the place of the file's own.
-    void useModel(const ModelPtr& model, const PlanOptions& options);
+    /// How closely the outputs of the model on show agree with those of the file's own.
+    [[nodiscard]] Agreement agreement() const { return state_.agreement; }
+
+    /// Shows `model` in the place of the file's own, if their outputs agree.
+    void useModel(const ModelPtr& model, const PlanOptions& options, Agreement agreement);
 
     /// A plan that was saved for the open model, and can then be run.
     void openSavedPlan(const Path& path);
@@ -114,6 +118,7 @@ private:
         ScenePtr scene;
         bool placedByHand = false;
         ModelPtr original;
+        Agreement agreement = Agreement::Identical;
         bool isSavedFirmware = false;
     };
     enum class History : std::int8_t { Add, Clear };

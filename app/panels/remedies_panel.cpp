@@ -76,7 +76,8 @@ QWidget* RemediesPanel::cardOf(const Remedy& remedy) {
         PlanOptions options = remedy.options;
         options.budget = document_.options().budget;
         if (remedy.rewritten) {
-            document_.useModel(remedy.rewritten, options);
+            // A rewrite of a tiled model inherits its rounding.
+            document_.useModel(remedy.rewritten, options, std::max(remedy.agreement, document_.agreement()));
         } else {
             document_.setOptions(options);
         }

@@ -210,7 +210,7 @@ void TilingPane::applyPicked() {
     const Optimization& picked = front_->points[chart_->picked()].optimization;
     PlanOptions options = picked.changesModel() ? picked.after->schedule.options : searchedOptions_;
     options.budget = document_.options().budget;
-    document_.useModel(picked.model, options);
+    document_.useModel(picked.model, options, picked.agreement);
 }
 
 }  // namespace arenascope

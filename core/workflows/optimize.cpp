@@ -137,14 +137,13 @@ std::string nameOfRewrite(const Path& original) {
 }
 
 Optimization optimizeModel(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
-    return verifiedOptimization(model, options, searchOptimization(model, options, stop),
-                                Agreement::Identical, stop);
+    return verifiedOptimization(model, options, searchOptimization(model, options, stop), stop);
 }
 
 Optimization verifiedOptimization(const ModelPtr& model, const PlanOptions& options, Optimization result,
-                                  Agreement agreement, const std::stop_token& stop) {
+                                  const std::stop_token& stop) {
     if (result.changesModel()) {
-        result.verification = verifyRewrite(model, result.after, agreement);
+        result.verification = verifyRewrite(model, result.after, result.agreement);
         // A user who keeps the inputs has asked for a larger arena.
         if (!options.device.cpu && !options.runtime.keepInput && result.addsOfflinePlan) {
             result.warnings = lossesOnCommonCpus(model, result, stop);

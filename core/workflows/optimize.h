@@ -12,7 +12,8 @@ struct Optimization {
     bool addsOfflinePlan = false;
     /// A custom operator may rely on its offline plan, so nothing was tried.
     bool boundToItsOffsets = false;
-    Verification verification;  ///< Empty if the model is unchanged.
+    Agreement agreement = Agreement::Identical;  ///< What the rewrite promises of the outputs.
+    Verification verification;                   ///< Empty if the model is unchanged.
     /// Sentences on the devices where the new model goes wrong, or needs more than the original.
     std::vector<std::string> warnings;
 
@@ -33,7 +34,7 @@ Optimization searchOptimization(const ModelPtr& model, const PlanOptions& option
 
 /// Runs a search's result against the original `model`, and adds the warnings.
 Optimization verifiedOptimization(const ModelPtr& model, const PlanOptions& options, Optimization result,
-                                  Agreement agreement, const std::stop_token& stop = {});
+                                  const std::stop_token& stop = {});
 
 /// Reports name the model that they are about, and a rewrite's figures do not hold for the original file.
 std::string nameOfRewrite(const Path& original);

@@ -64,6 +64,10 @@ TilingPoint pointOf(const TilingFront& front, Optimization optimization, const T
     std::ranges::set_difference(optimization.model->operatorTypes(), front.original->operatorTypes(),
                                 std::back_inserter(point.addedOperators));
     point.optimization = std::move(optimization);
+    if (point.isTiled) {
+        // Strips add up their floats in another order.
+        point.optimization.agreement = Agreement::FloatsToRounding;
+    }
     return point;
 }
 
@@ -205,9 +209,7 @@ TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options,
 }
 
 Optimization verifiedTiling(const TilingFront& front, std::size_t point) {
-    const TilingPoint& chosen = front.points.at(point);
-    return verifiedOptimization(front.original, front.options, chosen.optimization,
-                                chosen.isTiled ? Agreement::FloatsToRounding : Agreement::Identical);
+    return verifiedOptimization(front.original, front.options, front.points.at(point).optimization);
 }
 
 double parseExtraWork(std::string_view text) {

@@ -4,7 +4,7 @@
 
 namespace arenascope {
 
-/// How closely two models' outputs must agree. Integers always agree bit for bit.
+/// How closely two models' outputs must agree. Integers always agree bit for bit. The strictest comes first.
 enum class Agreement : std::int8_t { Identical, FloatsToRounding };
 
 struct Verification {

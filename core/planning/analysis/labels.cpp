@@ -93,11 +93,4 @@ std::vector<StepIndex> stepsAtPeak(const Plan& plan) {
     return steps;
 }
 
-bool isTiled(const Model& model) {
-    return std::ranges::any_of(model.graphs, [](const Graph& graph) {
-        return std::ranges::any_of(
-            graph.tensors, [](const Tensor& tensor) { return parseTileName(tensor.name).has_value(); });
-    });
-}
-
 }  // namespace arenascope

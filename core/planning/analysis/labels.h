@@ -24,7 +24,4 @@ std::string bufferShape(const Plan& plan, BufferId buffer);
 /// The steps that hold as many live bytes as the peak, rising.
 std::vector<StepIndex> stepsAtPeak(const Plan& plan);
 
-/// Whether `optimize --tile` has cut some of the model's tensors into parts.
-bool isTiled(const Model& model);
-
 }  // namespace arenascope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/planning/plan.h"
+#include "core/workflows/verify.h"
 
 namespace arenascope {
 
@@ -19,6 +19,7 @@ struct Remedy {
     /// What `arenascope optimize` would write, if the remedy is to run that. `options` then go with this
     /// model.
     ModelPtr rewritten;
+    Agreement agreement = Agreement::Identical;  ///< Of the outputs of `rewritten` with the original's.
     std::string flags;  ///< The plan options that apply it; with `rewritten`, those to give to `optimize`.
 };
 

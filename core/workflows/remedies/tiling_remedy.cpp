@@ -47,6 +47,7 @@ void proposeTiling(RemedyList& list) {
                                 overlap ? 1.0 : point.extraWork};
         if (Remedy* remedy = point.isTiled ? list.offer(proposal, plan) : nullptr) {
             remedy->rewritten = point.optimization.model;
+            remedy->agreement = point.optimization.agreement;
             remedy->flags = "--tile " + flagsOf(options);
         }
         // A second search takes as long again, so it runs only if a budget calls for it.

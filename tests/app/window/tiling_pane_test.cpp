@@ -62,6 +62,7 @@ private slots:
         QVERIFY(user.plan().requiredBytes < before * 2 / 3);
         VERIFY_CONTAINS(offer, QString::fromStdString(groupedDigits(user.plan().requiredBytes.value)));
         QVERIFY(chart.picked() > 0);
+        QCOMPARE(user.document().agreement(), Agreement::FloatsToRounding);
 
         user.clickTab("Arena");
         const auto& buffers = user.plan().schedule.buffers;
@@ -92,6 +93,7 @@ private slots:
         QVERIFY(user.window.isVisible() && user.document().hasUnsavedRewrite());
         answer(user, QMessageBox::Discard, [&] { user.drop(user.document().path()); });
         QVERIFY(!user.document().rewritten());
+        QCOMPARE(user.document().agreement(), Agreement::Identical);
     }
 };
 

@@ -236,6 +236,7 @@ private slots:
         const Remedy& first = remedies.ranked.at(0);
         QVERIFY(first.fits && first.stockRuntime && first.rewritten);
         VERIFY_CONTAINS(QString::fromStdString(first.flags), "--tile");
+        QCOMPARE(first.agreement, Agreement::FloatsToRounding);
     }
 };
 
