@@ -16,7 +16,7 @@ std::string_view runnableTypes(OpCode code) {
     using enum OpCode;
     constexpr std::array withoutKernel{ASSIGN_VARIABLE, CALL,       CALL_ONCE, IF,
                                        READ_VARIABLE,   VAR_HANDLE, WHILE};
-    return std::ranges::count(withoutKernel, code) > 0 ? "all of a fixed size" : "";
+    return isOneOf(code, withoutKernel) ? "all of a fixed size" : "";
 }
 
 std::string_view sharingText(Sharing sharing) {

@@ -95,7 +95,7 @@ bool checksTypesInPrepare(OpCode code) {
         REVERSE_V2, ROUND, RSQRT, SIN, SOFTMAX, SPACE_TO_DEPTH, SQRT, SQUARE, SVDF, TRANSPOSE_CONV,
         UNIDIRECTIONAL_SEQUENCE_LSTM};
     // clang-format on
-    return std::ranges::count(codes, code) > 0;
+    return isOneOf(code, codes);
 }
 
 /// "float32, int8 or int16".
