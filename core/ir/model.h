@@ -34,6 +34,7 @@ struct Model {
     IndexedVector<GraphIndex, Graph> graphs;
     std::vector<Signature> signatures;
     std::map<std::string, ConstData> metadata;
+    bool isInPackage = false;
     std::map<std::string, std::string> packageConfig;  ///< The settings of the nnpackage that it came in.
     SharedData file;
 

@@ -36,6 +36,9 @@ struct RuntimeTraits {
     bool dependsOnCpu = false;
     bool hasKernelLibraries = false;   ///< Otherwise its sizes are the same with any vector instructions.
     std::vector<ModelFormat> formats;  ///< Those that it loads, its own first.
+    bool loadsPackages = false;
+    /// The alignment that it gives its buffers, whatever a user asks for. Null if that is the user's choice.
+    Bytes (*fixedAlignment)(Mode) = nullptr;
 
     Planner ownPlanner = Planner::Optimal;
     std::vector<Planner> stockPlanners;  ///< Those that it ships with.
