@@ -31,7 +31,8 @@ Document::Document() {
     connect(&watcher_, &QFileSystemWatcher::fileChanged, &reloadDelay_, qOverload<>(&QTimer::start));
     // Or it removes the file first, which then drops out of the watcher.
     connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
-        if (watcher_.files().isEmpty() && QFileInfo::exists(QString::fromStdString(path().string()))) {
+        if (watcher_.files().isEmpty() &&
+            QFileInfo::exists(QString::fromStdString(fileBehind(path()).string()))) {
             reloadDelay_.start();
         }
     });
@@ -40,7 +41,7 @@ Document::Document() {
 
 PlanPtr Document::read(State& state, const Path& path, const PlanOptions& options,
                        const std::stop_token& stop) {
-    const Path file = std::filesystem::is_directory(path) ? modelInPackage(path) : path;
+    const Path file = path.has_filename() ? path : path.parent_path();  // A package may end in a slash.
     state = {.path = std::filesystem::absolute(file), .options = options};
     if (isFirmware({file})) {
         const Firmware firmware = openFirmware({file}, options).firmware;
@@ -53,8 +54,9 @@ PlanPtr Document::read(State& state, const Path& path, const PlanOptions& option
         state.options = plan->schedule.options;
         return plan;
     }
+    state.model = loadModel(file);
     // A mapped file that is cut short while it is open would take the program down.
-    state.model = parseModel(copyToSharedData(flatbufferIn(file).bytes), file.filename().string());
+    detachFromFile(state.model->file);
     state.original = state.model;
     return planModel(state.model, options, stop);
 }
@@ -95,9 +97,9 @@ void Document::reload() {
 }
 
 void Document::requireNoInput(const Path& output) const {
-    requireNotInput(output, path());
+    requireNotInput(output, fileBehind(path()));
     for (const Path& input : otherInputs_) {
-        requireNotInput(output, input);
+        requireNotInput(output, fileBehind(input));
     }
 }
 
@@ -272,7 +274,8 @@ void Document::watchFile() {
         watcher_.removePaths(watched);
     }
     if (plan()) {
-        for (const Path& watched : {path(), path().parent_path()}) {
+        const Path file = fileBehind(path());
+        for (const Path& watched : {file, file.parent_path()}) {
             watcher_.addPath(QString::fromStdString(watched.string()));
         }
     }

@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 
+#include "core/model_file/model_source.h"
 #include "core/planning/options/option.h"
 
 namespace arenascope {
@@ -9,7 +10,7 @@ namespace arenascope {
 std::vector<Path> Settings::recentFiles() const {
     std::vector<Path> paths;
     for (const QString& file : value("recent").toStringList()) {
-        if (QFileInfo::exists(file)) {
+        if (QFileInfo::exists(QString::fromStdString(fileBehind(file.toStdString()).string()))) {
             paths.emplace_back(file.toStdString());
         }
     }

@@ -1,8 +1,10 @@
 #include "core/model_file/c_source.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <optional>
+#include <utility>
 
 namespace arenascope {
 namespace {
@@ -110,6 +112,38 @@ bool takeStrings(std::string_view& source, std::string& bytes) {
     return false;
 }
 
+bool isCWordLetter(unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_';
+}
+
+/// A whole word, or else one character.
+std::string_view takeCToken(std::string_view& source) {
+    const auto length = std::ranges::find_if_not(source, isCWordLetter) - source.begin();
+    const std::string_view token = source.substr(0, std::max<std::size_t>(length, 1));
+    dropFront(source, token.size());
+    return token;
+}
+
+/// Follows the tokens to know what is being declared: the word before `[`, or without one the word before
+/// `=`.
+class DeclaredName {
+public:
+    void see(std::string_view token) {
+        if (token == ";") {
+            name_ = {};
+        } else if (!word_.empty() && (token == "[" || (token == "=" && name_.empty()))) {
+            name_ = word_;
+        }
+        word_ = isCWordLetter(token.front()) ? token : std::string_view();
+    }
+
+    [[nodiscard]] std::string name() const { return std::string(name_); }
+
+private:
+    std::string_view word_;
+    std::string_view name_;
+};
+
 }  // namespace
 
 bool SourceArray::startsLikeModel() const {
@@ -119,27 +153,33 @@ bool SourceArray::startsLikeModel() const {
             bytes.compare(4, 3, "ET1") == 0);
 }
 
-SourceArray findSourceArray(std::string_view source) {
-    const char* const start = source.data();
-    const auto merit = [](const SourceArray& array) {
-        return std::pair(array.startsLikeModel(), array.bytes.size());
-    };
-    SourceArray best;
-    const char* brokenAt = nullptr;
+std::vector<SourceArray> findSourceArrays(std::string_view source) {
+    std::vector<SourceArray> models;
+    SourceArray longest;
+    DeclaredName declared;
+    const char* countedUntil = source.data();
+    std::int64_t line = 1;
     for (skipCFiller(source); !source.empty(); skipCFiller(source)) {
-        const char opener = source.front();
-        dropFront(source, 1);
-        SourceArray found;
-        const bool whole = opener == '{' ? takeByteList(source, found.bytes)
-                                         : opener == '"' && takeStrings(source, found.bytes);
-        // Most strings are names and messages.
-        if (merit(found) > merit(best) && (opener == '{' || found.startsLikeModel())) {
-            best = std::move(found);
-            brokenAt = whole ? nullptr : source.data();
+        const std::string_view token = takeCToken(source);
+        declared.see(token);
+        if (token != "{" && token != "\"") {
+            continue;
+        }
+        SourceArray found{.name = declared.name()};
+        if (!(token == "{" ? takeByteList(source, found.bytes) : takeStrings(source, found.bytes))) {
+            line += std::count(std::exchange(countedUntil, source.data()), source.data(), '\n');
+            found.brokenAtLine = line;
+        }
+        if (found.startsLikeModel()) {
+            models.push_back(std::move(found));
+        } else if (token == "{" && found.bytes.size() > longest.bytes.size()) {  // Most strings are messages.
+            longest = std::move(found);
         }
     }
-    best.brokenAtLine = brokenAt == nullptr ? 0 : 1 + std::count(start, brokenAt, '\n');
-    return best;
+    if (models.empty() && !longest.bytes.empty()) {
+        models.push_back(std::move(longest));
+    }
+    return models;
 }
 
 }  // namespace arenascope

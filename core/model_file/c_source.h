@@ -3,11 +3,13 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace arenascope {
 
-/// The best list of bytes in C or C++ source, as numbers in braces or as a string.
+/// A list of bytes in C or C++ source, as numbers in braces or as a string.
 struct SourceArray {
+    std::string name;  ///< Empty if its declaration shows none.
     std::string bytes;
     std::int64_t brokenAtLine = 0;  ///< Where it goes on with something that is no byte; 0 if it is whole.
 
@@ -15,7 +17,8 @@ struct SourceArray {
     [[nodiscard]] bool startsLikeModel() const;
 };
 
-/// The longest array that starts like a model, or without one the longest of all.
-SourceArray findSourceArray(std::string_view source);
+/// The arrays that start like a model, in the source's order, or without one the longest of all. Conditions
+/// such as `#if` are not followed, because only the firmware's build can tell which of them hold.
+std::vector<SourceArray> findSourceArrays(std::string_view source);
 
 }  // namespace arenascope

@@ -1,5 +1,6 @@
 #include "core/model_file/model_source.h"
 
+#include <iconv.h>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
@@ -11,22 +12,82 @@
 namespace arenascope {
 namespace {
 
+bool isCSource(const Path& file) {
+    static const std::set<std::string> sourceExtensions{".c",  ".cc",  ".cpp", ".cxx", ".h",
+                                                        ".hh", ".hpp", ".hxx", ".inc", ".ino"};
+    return sourceExtensions.contains(extensionOf(file));
+}
+
+/// "models.cc:wake_model" taken apart. `array` is empty for the path of a plain file.
+struct ArrayInFile {
+    Path file;
+    std::string array;
+};
+
+ArrayInFile arrayInFile(const Path& path) {
+    const std::string name = path.filename().string();
+    const std::size_t colon = name.rfind(':');
+    if (colon == std::string::npos || name.find('.', colon) != std::string::npos ||
+        !isCSource(name.substr(0, colon))) {
+        return {path};
+    }
+    return {path.parent_path() / name.substr(0, colon), name.substr(colon + 1)};
+}
+
 std::string wholeBytes(SourceArray array) {
-    require(!array.bytes.empty(), "it holds no array of bytes such as `xxd -i` writes");
     require(array.brokenAtLine == 0, "line {}: the array goes on with something that is not a byte",
             array.brokenAtLine);
     return std::move(array.bytes);
 }
 
-std::string modelInSource(std::string_view source) {
-    SourceArray array = findSourceArray(source);
-    require(array.startsLikeModel(),
+/// "models.cc:wake (18,712 bytes) or models.cc:2 (9,000 bytes)". A number stands for a name that is not
+/// unique.
+std::string arrayChoices(const std::vector<SourceArray>& models, const Path& file) {
+    constexpr std::size_t mostListed = 12;
+    std::vector<std::string> choices;
+    for (std::size_t index = 0; index < std::min(models.size(), mostListed); ++index) {
+        const std::string& name = models[index].name;
+        const bool isUnique = !name.empty() && std::ranges::count(models, name, &SourceArray::name) == 1;
+        choices.push_back(fmt::format(
+            "{}:{} ({}{})", file.filename().string(), isUnique ? name : std::to_string(index + 1),
+            isUnique || name.empty() ? "" : name + ", ", counted(std::ssize(models[index].bytes), "byte")));
+    }
+    return fmt::format("{}{}", fmt::join(choices, " or "), models.size() > mostListed ? ", and so on" : "");
+}
+
+std::string modelInSource(std::string_view source, const ArrayInFile& wanted) {
+    std::vector<SourceArray> models = findSourceArrays(source);
+    require(!models.empty() && models.front().startsLikeModel(),
             "it holds no array of bytes that is a model. A compiled export, as the EON Compiler, TVM or "
-            "X-CUBE-AI "
-            "writes it, has only code and weights: export the .tflite file instead. If this file only "
-            "declares the "
-            "array, open the one that defines it");
-    return wholeBytes(std::move(array));
+            "X-CUBE-AI writes it, has only code and weights: export the .tflite file instead. If this file "
+            "only declares the array, open the one that defines it");
+    std::vector<SourceArray*> matches;
+    for (std::size_t number = 1; SourceArray & model : models) {
+        if (wanted.array.empty() || wanted.array == model.name || wanted.array == std::to_string(number)) {
+            matches.push_back(&model);
+        }
+        ++number;
+    }
+    require(!matches.empty(), "it has no model '{}'; open {}", printable(wanted.array),
+            arrayChoices(models, wanted.file));
+    const auto isLikeFirst = [&](const SourceArray* model) { return model->bytes == matches.front()->bytes; };
+    require(std::ranges::all_of(matches, isLikeFirst), "it holds {}; say which by opening {}",
+            counted(std::ssize(models), "model"), arrayChoices(models, wanted.file));
+    return wholeBytes(std::move(*matches.front()));
+}
+
+/// Windows PowerShell's `>` writes UTF-16, and marks the file as such.
+std::string utf8OfUtf16(std::string text) {
+    const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"), iconv_close);
+    std::string converted(text.size() * 2, '\0');
+    char* from = text.data();
+    char* to = converted.data();
+    std::size_t unread = text.size();
+    std::size_t room = converted.size();
+    iconv(converter.get(), &from, &unread, &to, &room);
+    require(unread == 0, "it is marked as UTF-16, but is something else from byte {}", text.size() - unread);
+    converted.resize(converted.size() - room);
+    return converted;
 }
 
 }  // namespace
@@ -68,19 +129,34 @@ std::map<std::string, std::string> configOfPackage(const Path& folder) {
     return settings;
 }
 
-std::string parseCArray(std::string_view source) {
-    return wholeBytes(findSourceArray(source));
+Path fileBehind(const Path& path) {
+    std::error_code unreadable;
+    try {
+        return is_directory(path, unreadable) ? modelInPackage(path) : arrayInFile(path).file;
+    } catch (const InputError&) {
+        return path;  // Whoever loads it learns what is wrong.
+    }
 }
 
-SharedData flatbufferIn(const Path& file) {
-    static const std::set<std::string> sourceExtensions{".c",  ".cc",  ".cpp", ".cxx", ".h",
-                                                        ".hh", ".hpp", ".hxx", ".inc", ".ino"};
-    SharedData mapped = mapFile(file);
-    if (!sourceExtensions.contains(extensionOf(file))) {
+std::string parseCArray(std::string_view source) {
+    std::vector<SourceArray> arrays = findSourceArrays(source);
+    require(!arrays.empty(), "it holds no array of bytes such as `xxd -i` writes");
+    require(arrays.size() == 1, "it holds {}", counted(std::ssize(arrays), "model"));
+    return wholeBytes(std::move(arrays.front()));
+}
+
+SharedData flatbufferIn(const Path& path) {
+    const ArrayInFile wanted = arrayInFile(path);
+    SharedData mapped = mapFile(wanted.file);
+    if (!isCSource(wanted.file)) {
         return mapped;
     }
-    return within(file.string(),
-                  [&] { return copyToSharedData(asData(modelInSource(asText(mapped.bytes)))); });
+    return within(wanted.file.string(), [&] {
+        const std::string_view text = asText(mapped.bytes);
+        const bool isUtf16 = text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
+        return copyToSharedData(asData(isUtf16 ? modelInSource(utf8OfUtf16(std::string(text)), wanted)
+                                               : modelInSource(text, wanted)));
+    });
 }
 
 ModelFormat formatOf(ConstData file) {

@@ -10,10 +10,15 @@ Path modelInPackage(const Path& folder);
 /// The `KEY=value` lines of the config file that the manifest names, if it names one.
 std::map<std::string, std::string> configOfPackage(const Path& folder);
 
-/// The file's bytes, or for C or C++ source those of the array in it.
-SharedData flatbufferIn(const Path& file);
+/// The file that is read for an input: the model of an nnpackage folder, "models.cc" for "models.cc:wake",
+/// and otherwise the path itself.
+Path fileBehind(const Path& path);
 
-/// The bytes of the array that `findSourceArray` chooses. Fails if there is none, or it is broken.
+/// The file's bytes, or for C or C++ source those of the model in it. If there are several, the path must say
+/// which: "models.cc:wake" by the array's name, or "models.cc:2" by its place among them.
+SharedData flatbufferIn(const Path& path);
+
+/// The bytes of the one array that `findSourceArrays` finds. Fails if it is broken.
 std::string parseCArray(std::string_view source);
 
 /// By the file identifier. For any other file the error says what it is, if we can tell, and what to do.

@@ -22,6 +22,15 @@ class FieldFilesTest : public QObject {
         return errorOf([&] { loadModel(file); });
     }
 
+    /// C source for a model whose input has this length.
+    static std::string arrayOfModel(std::string_view declarator, std::int32_t length) {
+        ModelBuilder builder;
+        builder.output(builder.input({length}));
+        const std::string bytes = builder.serialize(ModelFormat::Tflite);
+        return fmt::format("const unsigned char {} = {{{}}};\r\n", declarator,
+                           fmt::join(std::vector<int>(bytes.begin(), bytes.end()), ", "));
+    }
+
 private slots:
     void anExternalBufferIsAConstantInTfliteOnly() {
         const ModelPtr model = modelWithField10(0x80000100, "TFL3");
@@ -61,6 +70,40 @@ private slots:
         QCOMPARE(
             parseCArray("char m[] = \"\\x1c\\1\\t\\\"\"\n \"TFL3\"; char sound[] = {1,1,1,1,1,1,1,1,1,-1};"),
             "\x1c\1\t\"TFL3");
+    }
+
+    void asksWhichOfSeveralArraysIsMeant() {
+        const QTemporaryDir folder;
+        const std::string file = folder.filePath("models.cc").toStdString();
+        const auto inputOf = [&](const std::string& choice) {
+            return loadModel(file + choice)->graphs[mainGraph].tensors.front().shape;
+        };
+        writeFile(file, "#if 0\n" + arrayOfModel("wake[] ALIGNED(16)", 3) + "#endif\nint length = 7;\n" +
+                            arrayOfModel("voice[SIZE]", 5));
+        VERIFY_CONTAINS(errorOf([&] { inputOf(""); }), "2 models; say which by opening models.cc:wake (");
+        VERIFY_CONTAINS(errorOf([&] { inputOf(":length"); }), "or models.cc:voice (");
+        QCOMPARE(inputOf(":wake"), Shape{3});
+        QCOMPARE(inputOf(":voice"), Shape{5});
+        QCOMPARE(fileBehind(file + ":wake"), Path(file));
+
+        writeFile(file,
+                  "#if BIG\n" + arrayOfModel("net[]", 9) + "#else\n" + arrayOfModel("net[]", 4) + "#endif");
+        VERIFY_CONTAINS(errorOf([&] { inputOf(":net"); }), "or models.cc:2 (net, ");
+        QCOMPARE(inputOf(":2"), Shape{4});
+
+        writeFile(file, arrayOfModel("net[]", 9) + arrayOfModel("copy[]", 9));
+        QCOMPARE(inputOf(""), Shape{9});
+    }
+
+    void readsAnArrayInUtf16() {
+        const QTemporaryDir folder;
+        const Path file = folder.filePath("model.cc").toStdString();
+        const QString source =
+            QString(u'\ufeff') + "// 上\r\n" + QString::fromStdString(arrayOfModel("net[]", 6));
+        const std::string bytes(reinterpret_cast<const char*>(source.utf16()), source.size() * 2);
+        writeFile(file, bytes);
+        QCOMPARE(loadModel(file)->graphs[mainGraph].tensors.front().shape, Shape{6});
+        VERIFY_CONTAINS(errorForSource("cut.cc", bytes + "x"), "marked as UTF-16");
     }
 
     void namesFilesThatHoldNoModel() {
