@@ -14,8 +14,8 @@ std::string_view runnableTypes(OpCode code) {
         return entry->types;
     }
     using enum OpCode;
-    constexpr std::array withoutKernel{ASSIGN_VARIABLE, CALL,       CALL_ONCE, IF,
-                                       READ_VARIABLE,   VAR_HANDLE, WHILE};
+    constexpr std::array withoutKernel{ASSIGN_VARIABLE,     CALL,       CALL_ONCE, IF, READ_VARIABLE,
+                                       STABLEHLO_COMPOSITE, VAR_HANDLE, WHILE};
     return isOneOf(code, withoutKernel) ? "all of a fixed size" : "";
 }
 

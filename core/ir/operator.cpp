@@ -20,6 +20,7 @@ std::vector<GraphIndex> Operator::children() const {
     switch (code) {
         case OpCode::IF:
         case OpCode::WHILE: return {options.firstChild, options.secondChild};
+        case OpCode::STABLEHLO_COMPOSITE:
         case OpCode::CALL:
         case OpCode::CALL_ONCE: return {options.firstChild};
         default: return {};

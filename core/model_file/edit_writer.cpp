@@ -205,6 +205,7 @@ private:
             changes[stored::Intermediates] = indexes(op.intermediates);
         }
         if (!table || optionBytes(op) != optionBytes(source)) {
+            require(!hasStablehloOptions(op.code), "an edit cannot write the options of a {}", op.typeName());
             const auto at =
                 table && source.options.present ? old().field(*table, stored::Options) : std::nullopt;
             const WrittenOptions written = mergedOptions(op, at ? std::optional(old().follow(*at)) : at);

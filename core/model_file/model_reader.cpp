@@ -180,8 +180,11 @@ private:
         const schema::OperatorCode& entry = *codes.Get(stored.code_index());
         const bool shortCodeRules = entry.short_code() < 0 || entry.code() == 0;
         const auto code = static_cast<OpCode>(shortCodeRules ? entry.short_code() : entry.code());
-        const auto* table = reinterpret_cast<const flatbuffers::Table*>(stored.options());
-        OperatorOptions options = readOptions(code, stored.options_kind(), table, verifier_);
+        const auto [kind, table] =
+            hasStablehloOptions(code) ? std::pair(stored.stablehlo_options_kind(), stored.stablehlo_options())
+                                      : std::pair(stored.options_kind(), stored.options());
+        OperatorOptions options =
+            readOptions(code, kind, reinterpret_cast<const flatbuffers::Table*>(table), verifier_);
         countCopied(options.container.size() + options.sharedName.size());
         const auto& custom = orEmpty(stored.custom_options());
         return {code,
@@ -246,6 +249,7 @@ ModelPtr loadModel(const Path& path) {
     }
     const Path file = modelInPackage(path);
     auto model = std::make_shared<Model>(*parseModel(flatbufferIn(file), file.filename().string()));
+    model->isInPackage = true;
     model->packageConfig = configOfPackage(path);
     return model;
 }

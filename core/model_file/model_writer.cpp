@@ -1,6 +1,7 @@
 #include "core/model_file/model_writer.h"
 
 #include <model_generated.h>
+#include <utility>
 
 #include "core/ir/compression.h"
 #include "core/model_file/model_reader.h"
@@ -114,12 +115,14 @@ private:
         const std::uint32_t code = codeFor(op);
         const auto inputs = indexes(op.inputs);
         const auto outputs = indexes(op.outputs);
-        const WrittenOptions options = writeOptions(op, builder_);
+        WrittenOptions options = writeOptions(op, builder_);
+        const WrittenOptions stablehlo =
+            hasStablehloOptions(op.code) ? std::exchange(options, {}) : WrittenOptions();
         const auto custom = viewAs<std::uint8_t>(op.customOptions);
         const auto customOptions = custom.empty() ? 0 : builder_.CreateVector(custom.data(), custom.size());
         return schema::CreateOperator(builder_, code, inputs, outputs, options.kind, options.table,
-                                      customOptions,
-                                      op.intermediates.empty() ? 0 : indexes(op.intermediates));
+                                      customOptions, op.intermediates.empty() ? 0 : indexes(op.intermediates),
+                                      stablehlo.kind, stablehlo.table);
     }
 
     Offset<schema::Graph> write(const Graph& graph) {

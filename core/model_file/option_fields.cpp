@@ -74,6 +74,7 @@ const OptionLayout* optionLayoutOf(OpCode code) {
         {IF, {92, {{0, &O::firstChild}, {1, &O::secondChild}}}},
         {WHILE, {93, {{0, &O::firstChild}, {1, &O::secondChild}}}},
         {CALL, {16, {{0, &O::firstChild}}}}, {CALL_ONCE, {103, {{0, &O::firstChild}}}},
+        {STABLEHLO_COMPOSITE, {21, {{1, &O::firstChild}}}},
         {VAR_HANDLE, {111, {{0, &O::container}, {1, &O::sharedName}}}},
     };
     const auto found = layouts.find(code);
@@ -128,6 +129,10 @@ std::vector<OperatorOptionMember> optionMembersOf(OpCode code) {
         }
     }
     return members;
+}
+
+bool hasStablehloOptions(OpCode code) {
+    return code == OpCode::STABLEHLO_COMPOSITE;
 }
 
 OperatorOptions readOptions(OpCode code, std::uint8_t kind, const flatbuffers::Table* table,

@@ -16,6 +16,9 @@ using OperatorOptionMember = OperatorOptionMemberOf<bool, std::int8_t, std::int3
 /// The members of OperatorOptions that this kind of operator has in a file.
 std::vector<OperatorOptionMember> optionMembersOf(OpCode code);
 
+/// Whether the options that we read of it lie in the operator's second table, which counts its kinds anew.
+bool hasStablehloOptions(OpCode code);
+
 /// Verifies each field as it reads it. A table of another operator's kind counts as absent, as in the
 /// runtimes.
 OperatorOptions readOptions(OpCode code, std::uint8_t kind, const flatbuffers::Table* table,

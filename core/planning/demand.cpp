@@ -4,6 +4,7 @@
 
 #include "core/planning/banks.h"
 #include "core/planning/npu_need.h"
+#include "core/planning/options/option_changes.h"
 #include "core/planning/options/runtime_traits.h"
 
 namespace arenascope {
@@ -28,6 +29,9 @@ std::vector<Piece> separatePieces(const Plan& plan) {
 std::string doubtAbout(const Plan& plan) {
     const PlanOptions& options = plan.schedule.options;
     const RuntimeTraits& runtime = traitsOf(options);
+    if (std::ranges::count(plan.findings, FindingKind::OpenShape, &Finding::kind) > 0) {
+        return "the size of an input is open; give it with --shape";
+    }
     if (plan.hasUnknownSizes) {
         return "some sizes are not known";
     }
@@ -36,6 +40,9 @@ std::string doubtAbout(const Plan& plan) {
     }
     if (runtime.ships && options.device.resolved().isMicrocontroller && !isStock(options)) {
         return fmt::format("{} on the device would not use these offsets", nameOf(runtime.runtime));
+    }
+    if (const auto own = fixedAlignmentOf(options); own && options.runtime.alignment.value_or(*own) != *own) {
+        return fmt::format("{} would not use this alignment", nameOf(runtime.runtime));
     }
     return {};
 }
@@ -47,10 +54,12 @@ std::string settingOf(const Schedule& schedule) {
         return " in theory only";
     }
     const WhatIfOptions& changes = schedule.options.whatIf;
+    const bool isResized = std::ranges::count(schedule.findings, FindingKind::Resized, &Finding::kind) > 0;
     return fmt::format("{}{}{}", runtime.dependsOnCpu && !device.cpu ? " on a desktop" : "",
                        needsNpu(schedule) ? " if there is an Ethos-U NPU" : "",
                        changes.needsTraining() ? " once retrained"
                        : changes.any()         ? " once converted"
+                       : isResized             ? " once exported with these shapes"
                                                : "");
 }
 

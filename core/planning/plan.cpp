@@ -166,7 +166,10 @@ void addUp(Plan& plan) {
     }
     plan.hasUnknownSizes =
         std::ranges::count(plan.schedule.buffers, Storage::Dynamic, &Buffer::storage) > 0 ||
-        std::ranges::count(plan.schedule.findings, FindingKind::CustomOperator, &Finding::kind) > 0;
+        std::ranges::any_of(plan.schedule.findings, [](const Finding& finding) {
+            return finding.kind == FindingKind::CustomOperator || finding.kind == FindingKind::OpenShape ||
+                   finding.kind == FindingKind::UnknownSize;
+        });
 }
 
 /// Only the model tells on which kernels the overlaps go wrong. So the finding is saved with the schedule,

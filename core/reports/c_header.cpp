@@ -30,6 +30,9 @@ PlanPtr stockPlanOf(const Plan& plan) {
         return std::make_shared<Plan>(plan);
     }
     options.runtime.overlap = options.training.layerScope = false;
+    if (traitsOf(options).fixedAlignment != nullptr) {
+        options.runtime.alignment.reset();
+    }
     if (!isStock(options)) {
         options.runtime.planner.reset();
     }

@@ -84,7 +84,7 @@ void checkChildren(const Model& model, const Graph& caller, const Operator& op) 
 RuleRows controlRules() {
     using enum OpCode;
     return {
-        {{CALL}, {declaredShapes, checkCall}},
+        {{CALL, STABLEHLO_COMPOSITE}, {declaredShapes, checkCall}},
         {{CALL_ONCE}, {declaredShapes, checkCallOnce}},
         {{IF}, {declaredShapes, checkIf}},
         {{WHILE}, {declaredShapes, checkWhile}},

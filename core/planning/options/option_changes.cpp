@@ -22,8 +22,16 @@ bool hasOption(Runtime runtime, const Option& option) {
     return !option.onlySomeRuntimes || std::ranges::count(traitsOf(runtime).options, option.name) > 0;
 }
 
+std::optional<Bytes> fixedAlignmentOf(const PlanOptions& options) {
+    const auto alignmentIn = traitsOf(options).fixedAlignment;
+    return alignmentIn != nullptr ? std::optional(alignmentIn(options.training.mode)) : std::nullopt;
+}
+
 PlanOptions onRuntime(PlanOptions options, Runtime runtime) {
     options.runtime.name = runtime;
+    if (fixedAlignmentOf(options)) {
+        options.runtime.alignment.reset();
+    }
     options.runtime.planner.reset();
     if (!traitsOf(runtime).trainsParts) {
         for (auto& [op, part] : options.training.trainableOps) {

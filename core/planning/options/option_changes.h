@@ -11,6 +11,9 @@ namespace arenascope {
 /// Whether the runtime has the option at all.
 bool hasOption(Runtime runtime, const Option& option);
 
+/// The alignment that the options' runtime keeps whatever they say, if it has one.
+std::optional<Bytes> fixedAlignmentOf(const PlanOptions& options);
+
 /// On that runtime with its own planner, less the options that it does not have.
 PlanOptions onRuntime(PlanOptions options, Runtime runtime);
 

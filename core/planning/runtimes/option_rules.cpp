@@ -10,20 +10,6 @@
 namespace arenascope {
 namespace {
 
-/// "; use it with --runtime onert-micro or ideal".
-std::string whereToUse(const Option& option, const RuntimeTraits& runtime) {
-    std::vector<std::string_view> names;
-    for (const RuntimeTraits& other : allRuntimes()) {
-        if (hasOption(other.runtime, option)) {
-            names.push_back(nameOf(other.runtime));
-        }
-    }
-    const bool goesIntoModel = option.name == "keep-input" && runtime.readsOfflinePlan;
-    return fmt::format(
-        "; use it with --runtime {}{}", fmt::join(names, " or "),
-        goesIntoModel ? ", or write it into the model with `arenascope optimize --keep-input`" : "");
-}
-
 void checkEachOption(const PlanOptions& options, const RuntimeTraits& runtime) {
     for (const Option& option : optionTable()) {
         if (!option.isSet(options)) {
@@ -32,20 +18,25 @@ void checkEachOption(const PlanOptions& options, const RuntimeTraits& runtime) {
         within(option.flag(), [&] { option.requireInRange(options); });
         ruleOutUnless(!option.onlyTraining || options.training.mode == Mode::Training,
                       "{} is for training; add --mode training", option.flag());
-        ruleOutUnless(hasOption(runtime.runtime, option), "{} has no {}{}", nameOf(runtime.runtime),
-                      option.flag(), whereToUse(option, runtime));
+        const bool goesIntoModel = option.name == "keep-input" && runtime.readsOfflinePlan;
+        ruleOutUnless(
+            hasOption(runtime.runtime, option), "{} has no {}{}", nameOf(runtime.runtime), option.flag(),
+            goesIntoModel ? ", but `arenascope optimize --keep-input` writes it into the model" : "");
+    }
+    if (const std::optional<Bytes> own = fixedAlignmentOf(options)) {
+        ruleOutUnless(options.runtime.alignment.value_or(*own) >= *own,
+                      "{} aligns every buffer to {} bytes, so --alignment cannot be less",
+                      nameOf(runtime.runtime), *own);
     }
 }
 
 void checkTraining(const PlanOptions& options, const RuntimeTraits& runtime) {
     const std::string_view name = nameOf(runtime.runtime);
-    ruleOutUnless(runtime.trains, "{} cannot train; use --runtime ideal, onert or onert-micro", name);
+    ruleOutUnless(runtime.trains, "{} cannot train", name);
     ruleOutUnless(options.runtime.executor == Executor::Linear, "training needs --executor linear");
     const auto isWhole = [](const auto& trainable) { return trainable.second == TrainedPart::All; };
-    ruleOutUnless(
-        runtime.trainsParts || std::ranges::all_of(options.training.trainableOps, isWhole),
-        "{} trains only whole operators; use `all` in --trainable-ops, or --runtime onert-micro or ideal",
-        name);
+    ruleOutUnless(runtime.trainsParts || std::ranges::all_of(options.training.trainableOps, isWhole),
+                  "{} trains only whole operators, so --trainable-ops must say `all`", name);
 }
 
 /// Each fast kernel library is written for one family of CPUs.
@@ -73,15 +64,6 @@ TensorIndex inputNamed(const Model& model, GraphIndex entry, const std::string& 
     }
     fail("{}: --shape names '{}', which is no input; its inputs are: {}", model.name, key,
          choices.empty() ? "none" : choices);
-}
-
-std::map<TensorIndex, Shape> givenShapes(const Model& model, GraphIndex entry, const PlanOptions& options) {
-    std::map<TensorIndex, Shape> shapes;
-    for (const auto& [key, shape] : options.shapes.inputs) {
-        require(shapes.emplace(inputNamed(model, entry, key), shape).second,
-                "{}: --shape gives input '{}' a shape twice", model.name, key);
-    }
-    return shapes;
 }
 
 /// Dimension 0 of the first input.
@@ -123,9 +105,21 @@ void fillTrainingDefaults(const Model& model, const RuntimeTraits& entry, PlanOp
 
 }  // namespace
 
+std::map<TensorIndex, Shape> givenShapes(const Model& model, GraphIndex entry, const PlanOptions& options) {
+    std::map<TensorIndex, Shape> shapes;
+    for (const auto& [key, shape] : options.shapes.inputs) {
+        require(shapes.emplace(inputNamed(model, entry, key), shape).second,
+                "{}: --shape gives input '{}' a shape twice", model.name, key);
+    }
+    return shapes;
+}
+
 Runtime runtimeFor(const Model& model, const PlanOptions& options) {
     if (options.runtime.name) {
         return *options.runtime.name;
+    }
+    if (model.isInPackage) {
+        return std::ranges::find_if(allRuntimes(), &RuntimeTraits::loadsPackages)->runtime;
     }
     // The runtime that the model's format was made for, unless it cannot run on the device.
     const bool isBare = options.device.resolved().isMicrocontroller;

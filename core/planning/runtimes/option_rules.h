@@ -6,7 +6,10 @@
 
 namespace arenascope {
 
-/// The runtime that the options name, or else the one for the model's format.
+/// The shapes that --shape gives to inputs of the entry graph.
+std::map<TensorIndex, Shape> givenShapes(const Model& model, GraphIndex entry, const PlanOptions& options);
+
+/// The runtime that the options name, or else the one for the model's package or format.
 Runtime runtimeFor(const Model& model, const PlanOptions& options);
 
 /// Fills in what is absent, and refuses what the runtime or the mode cannot honour.

@@ -5,6 +5,7 @@
 
 #include "core/base/limits.h"
 #include "core/ir/ruled_out.h"
+#include "core/planning/runtimes/open_sizes.h"
 
 namespace arenascope {
 namespace {
@@ -168,6 +169,7 @@ Schedule ScheduleBuilder::finish() && {
             arena.blockHeader = schedule_.options.runtime.heapHeader.value_or(arena.blockHeader);
         }
     }
+    reportOpenSizes(schedule_);
     return std::move(schedule_);
 }
 

@@ -6,11 +6,13 @@
 #include "core/ir/shape_inference.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/placement.h"
+#include "core/planning/runtimes/open_sizes.h"
 #include "core/planning/runtimes/option_rules.h"
 #include "core/planning/runtimes/refusals.h"
 #include "core/planning/search/bank_plan.h"
 #include "core/planning/search/collision_advice.h"
 #include "core/planning/search/ideal_plan.h"
+#include "core/planning/search/runtime_advice.h"
 
 namespace arenascope {
 namespace {
@@ -22,6 +24,9 @@ ModelPtr shapedModel(const Model& model, const PlanOptions& options,
     try {
         return std::make_shared<const Model>(inferShapes(model, entry, shapes));
     } catch (const InputError& error) {
+        if (const std::string open = openInputsText(model, options); !open.empty()) {
+            throw RuledOut(fmt::format("{}; {}", error.what(), open));
+        }
         if (shapes.empty()) {
             throw;
         }
@@ -59,8 +64,7 @@ void addFindingsOfLoading(Schedule& schedule, const Model& loaded, bool isResize
     }
     if (const Device device = schedule.options.device.resolved();
         runtime.needsOperatingSystem && device.isMicrocontroller) {
-        refuse(schedule, fmt::format("it needs Linux, which a {} does not run; use onert-micro or tflm",
-                                     nameOf(device.cpu)));
+        refuse(schedule, fmt::format("it needs Linux, which a {} does not run", nameOf(device.cpu)));
     }
     if (isResized && !runtime.resizes) {
         schedule.findings.push_back(
@@ -74,18 +78,24 @@ void addFindingsOfLoading(Schedule& schedule, const Model& loaded, bool isResize
 
 PlanPtr planWithoutAdvice(const ModelPtr& model, PlanOptions options, const std::stop_token& stop) {
     options = completedOptions(*model, std::move(options));
-    if (options.whatIf.any() && !model->imagined) {
-        return planWithoutAdvice(imaginedModel(*model, options), options, stop);
+    if (!traitsOf(options).searchesSchedule) {
+        return placeSchedule(plainSchedule(*model, std::move(options)), stop);
     }
-    const RuntimeTraits& runtime = traitsOf(options);
-    const std::map<TensorIndex, Shape> shapes = changedInputShapes(*model, options);
-    const ModelPtr shaped = shapedModel(*model, options, shapes);
-    if (runtime.searchesSchedule) {
-        return spreadOverBanks(planIdeal(shaped, options, stop), stop);
+    const ModelPtr changed =
+        options.whatIf.any() && !model->imagined ? imaginedModel(*model, options) : model;
+    const ModelPtr shaped = shapedModel(*changed, options, changedInputShapes(*changed, options));
+    return spreadOverBanks(planIdeal(shaped, options, stop), stop);
+}
+
+Schedule plainSchedule(const Model& model, PlanOptions options) {
+    options = completedOptions(model, std::move(options));
+    if (options.whatIf.any() && !model.imagined) {
+        return plainSchedule(*imaginedModel(model, options), options);
     }
-    Schedule schedule = runtime.schedule(shaped, options);
-    addFindingsOfLoading(schedule, *model, !shapes.empty());
-    return placeSchedule(std::move(schedule), stop);
+    const std::map<TensorIndex, Shape> shapes = changedInputShapes(model, options);
+    Schedule schedule = traitsOf(options).schedule(shapedModel(model, options, shapes), options);
+    addFindingsOfLoading(schedule, model, !shapes.empty());
+    return schedule;
 }
 
 PlanPtr tryPlan(const ModelPtr& model, PlanOptions options, const std::stop_token& stop) {
@@ -97,7 +107,9 @@ PlanPtr tryPlan(const ModelPtr& model, PlanOptions options, const std::stop_toke
 }
 
 PlanPtr planModel(const ModelPtr& model, PlanOptions options, const std::stop_token& stop) {
-    return withCollisionAdvice(model, planWithoutAdvice(model, std::move(options), stop), stop);
+    requireRuntimeTakes(*model, options);
+    const PlanPtr plan = withRuntimeAdvice(*model, options, planWithoutAdvice(model, options, stop));
+    return withCollisionAdvice(model, plan, stop);
 }
 
 bool fitsBudget(const Plan& plan) {

@@ -11,6 +11,9 @@ PlanPtr planModel(const ModelPtr& model, PlanOptions options, const std::stop_to
 /// The same for searches that plan many times: it does not look for a setting that avoids a collision.
 PlanPtr planWithoutAdvice(const ModelPtr& model, PlanOptions options, const std::stop_token& stop = {});
 
+/// The runtime's schedule without any search, which is enough to learn what it refuses.
+Schedule plainSchedule(const Model& model, PlanOptions options);
+
 /// Null where the model or the runtime rules these options out.
 PlanPtr tryPlan(const ModelPtr& model, PlanOptions options, const std::stop_token& stop = {});
 

@@ -65,11 +65,10 @@ Refusal refusalOfTensor(const Tensor& tensor) {
 Refusal refusalOfTraining(const Operands& operands) {
     const Operator& op = *operands.op;
     if (!isOneOf(op.code, trainableCodes)) {
-        return "has no training form (no kernel in the train backend), and even a frozen operator needs one; "
-               "try --runtime ideal";
+        return "has no training form (no kernel in the train backend), and even a frozen operator needs one";
     }
     if (op.options.dilationHeight != 1 || op.options.dilationWidth != 1) {
-        return "is dilated, which its training kernel does not support; try --runtime ideal";
+        return "is dilated, which its training kernel does not support";
     }
     if (isComputedReshape(operands)) {
         return "has a computed shape, and training takes no dynamic tensor; export the model with a fixed "

@@ -1,5 +1,6 @@
 #include "core/planning/runtimes/onert/training_layout.h"
 
+#include "core/planning/options/option_changes.h"
 #include "core/planning/runtimes/runtimes.h"
 
 namespace arenascope::onert {
@@ -25,7 +26,7 @@ TrainingLayout::TrainingLayout(ScheduleBuilder& scheduleBuilder)
 BufferId TrainingLayout::put(BufferId id, CountedArena& arena) {
     Buffer& buffer = builder[id];
     buffer.arena = arena.index;
-    buffer.alignment = schedule.options.runtime.alignment.value_or(16_B);
+    buffer.alignment = schedule.options.runtime.alignment.value_or(*fixedAlignmentOf(schedule.options));
     buffer.size = alignUp(buffer.size, buffer.alignment);
     arena.counting.buffers.push_back(id);
     return id;

@@ -35,23 +35,25 @@ void takePackageConfig(const Model& model, PlanOptions& options) {
 }  // namespace
 
 RuntimeTraits onertTraits() {
-    return {.runtime = Runtime::Onert,
-            .schedule = scheduleOnert,
-            .refusalOfFile = onertRefusalOfFile,
-            .takeFileSettings = takePackageConfig,
-            .needsOperatingSystem = true,
-            .formats = {ModelFormat::Circle, ModelFormat::Tflite},
-            .ownPlanner = Planner::Wic,
-            .stockPlanners = {Planner::Wic, Planner::FirstFit, Planner::Bump},
-            .options = {"executor", "layer-scope"},
-            .largestArena = Bytes(std::numeric_limits<std::uint32_t>::max()),
-            .emptyClaimsDisplace = true,
-            .resizes = true,
-            .trains = true,
-            .backwardRules = BackwardRules::ByOperatorType,
-            .checkpointTensors = [](const Graph& graph) {
-                return onert::LoweredGraph(graph, Mode::Training).checkpointOrder();
-            }};
+    return {
+        .runtime = Runtime::Onert,
+        .schedule = scheduleOnert,
+        .refusalOfFile = onertRefusalOfFile,
+        .takeFileSettings = takePackageConfig,
+        .needsOperatingSystem = true,
+        .formats = {ModelFormat::Circle, ModelFormat::Tflite},
+        .loadsPackages = true,
+        .fixedAlignment = [](Mode mode) { return mode == Mode::Training ? 16_B : 1_B; },
+        .ownPlanner = Planner::Wic,
+        .stockPlanners = {Planner::Wic, Planner::FirstFit, Planner::Bump},
+        .options = {"executor", "layer-scope"},
+        .largestArena = Bytes(std::numeric_limits<std::uint32_t>::max()),
+        .emptyClaimsDisplace = true,
+        .resizes = true,
+        .trains = true,
+        .backwardRules = BackwardRules::ByOperatorType,
+        .checkpointTensors =
+            [](const Graph& graph) { return onert::LoweredGraph(graph, Mode::Training).checkpointOrder(); }};
 }
 
 }  // namespace arenascope

@@ -2,6 +2,7 @@
 
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/runtimes.h"
+#include "core/planning/runtimes/tflm/allocations.h"
 #include "core/planning/runtimes/tflm/findings.h"
 #include "core/planning/runtimes/tflm/log_comparison.h"
 #include "core/planning/runtimes/tflm/sharing.h"
@@ -17,6 +18,7 @@ RuntimeTraits tflmTraits() {
             .dependsOnCpu = true,
             .hasKernelLibraries = true,
             .formats = {ModelFormat::Tflite},
+            .fixedAlignment = [](Mode) { return tflm::arenaAlignment; },
             .ownPlanner = Planner::Greedy,
             .stockPlanners = {Planner::Greedy},
             .options = {"persistent"},
