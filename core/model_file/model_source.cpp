@@ -12,7 +12,7 @@
 namespace arenascope {
 namespace {
 
-bool isCSource(const Path& file) {
+bool mayHoldCArray(const Path& file) {
     static const std::set<std::string> sourceExtensions{".c",  ".cc",  ".cpp", ".cxx", ".h",
                                                         ".hh", ".hpp", ".hxx", ".inc", ".ino"};
     return sourceExtensions.contains(extensionOf(file));
@@ -28,7 +28,7 @@ ArrayInFile arrayInFile(const Path& path) {
     const std::string name = path.filename().string();
     const std::size_t colon = name.rfind(':');
     if (colon == std::string::npos || name.find('.', colon) != std::string::npos ||
-        !isCSource(name.substr(0, colon))) {
+        !mayHoldCArray(name.substr(0, colon))) {
         return {path};
     }
     return {path.parent_path() / name.substr(0, colon), name.substr(colon + 1)};
@@ -148,7 +148,7 @@ std::string parseCArray(std::string_view source) {
 SharedData flatbufferIn(const Path& path) {
     const ArrayInFile wanted = arrayInFile(path);
     SharedData mapped = mapFile(wanted.file);
-    if (!isCSource(wanted.file)) {
+    if (!mayHoldCArray(wanted.file)) {
         return mapped;
     }
     return within(wanted.file.string(), [&] {
