@@ -1,22 +1,42 @@
 #include "app/commands/command_files.h"
 
+#include <algorithm>
+#include <set>
+
 #include "core/base/error.h"
 #include "core/base/writable.h"
 #include "core/model_file/model_source.h"
 
 namespace arenascope {
 
-void CommandFiles::requireInputsKept() const {
-    for (const Path& output : outputs_) {
-        requireInputsKept(output);
-    }
+bool CommandFiles::willMake(const Path& folder) const {
+    std::error_code unreadable;
+    return !exists(folder, unreadable) && std::ranges::any_of(outputFolders_, [&](const Path& each) {
+        return !each.empty() && (destinationOf(each) / "").string().starts_with((folder / "").string());
+    });
 }
 
-void CommandFiles::requireInputsKept(const Path& output) const {
-    requireNotReadOnly(output);
-    for (const Path& input : inputs_) {
-        std::error_code unreadable;
-        requireNotInput(output, is_directory(input, unreadable) ? modelInPackage(input) : input);
+void CommandFiles::requireUsableOutputs(const std::vector<Path>& unnamed) const {
+    for (const Path& folder : outputFolders_) {
+        if (!folder.empty()) {
+            requireWritableFolder(folder);
+        }
+    }
+    std::vector<Path> outputs = outputs_;
+    outputs.insert(outputs.end(), unnamed.begin(), unnamed.end());
+    std::erase(outputs, Path());
+    std::set<Path> taken;
+    for (const Path& output : outputs) {
+        for (const Path& input : inputs_) {
+            std::error_code unreadable;
+            requireNotInput(output, is_directory(input, unreadable) ? modelInPackage(input) : input);
+        }
+        const Path destination = destinationOf(output);
+        require(taken.insert(destination).second && !willMake(destination),
+                "{}: two results would go to this file; give each a name of its own", output.string());
+        if (!willMake(destination.parent_path())) {
+            requireWritable(output);
+        }
     }
 }
 

@@ -33,7 +33,7 @@ ExitStatus parseAndRun(int argc, const char* const* argv) {
             "the command must come first, before its options");
     const auto& command = commands[chosen.empty() ? &program : chosen.front()];
     require(command != nullptr, "name a command; --help lists them");
-    files.requireInputsKept();
+    files.requireUsableOutputs();
     const ExitStatus status = command->run();
     require(std::fflush(stdout) == 0, "cannot write to standard output");
     return status;

@@ -31,8 +31,8 @@ public:
         const Diagnosis diagnosis = diagnose(model, options_, asText(log.bytes));
         Page page = diagnosisPage(diagnosis);
         const std::string text = pageAsText(page);
-        page.sections.push_back(
-            provenanceSection("diagnose --log " + shellPath(log_), {originOfFile(model_)}, options_));
+        page.sections.push_back(provenanceSection("diagnose --log " + shellPath(log_.filename()),
+                                                  {originOfFile(model_)}, options_));
         for (const Path& output : outputs_) {
             writeFile(output, isPageFile(output) ? pageFile(page, output) : diagnosisJson(diagnosis));
         }

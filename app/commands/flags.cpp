@@ -62,6 +62,13 @@ void Flags::outputs(const std::string& name, std::vector<Path>& values, const st
     repeated(name, "PATH", add, help);
 }
 
+void Flags::outputFolder(const std::string& name, Path& value, const std::string& help) {
+    const auto set = [&value, files = files_](const std::string& text) {
+        files->addOutputFolder(value = text);
+    };
+    this->value(name, "PATH", set, help);
+}
+
 void Flags::path(const std::string& name, Path& value, const std::string& help) {
     const auto set = [&value](const std::string& text) { value = text; };
     this->value(name, "PATH", set, help);

@@ -38,12 +38,13 @@ public:
     void repeated(const std::string& name, const std::string& placeholder, const Setter& add,
                   const std::string& help);
 
-    /// A command line whose output is one of its inputs is refused before the command runs.
+    /// A command line with an output that cannot be used is refused before the command runs.
     void input(const std::string& name, Path& value, const std::string& help, Presence presence = Optional);
     void inputs(const std::string& name, std::vector<Path>& values, const std::string& help);
     void output(const std::string& name, Path& value, const std::string& help, Presence presence = Optional);
     void outputs(const std::string& name, std::vector<Path>& values, const std::string& help);
-    void path(const std::string& name, Path& value, const std::string& help);  ///< Neither of them.
+    void outputFolder(const std::string& name, Path& value, const std::string& help);
+    void path(const std::string& name, Path& value, const std::string& help);  ///< None of these.
 
     void size(const std::string& name, std::optional<Bytes>& value, const std::string& help);
     void count(const std::string& name, std::optional<std::int32_t>& value, std::int32_t least,

@@ -13,8 +13,8 @@ public:
         flags.repeated(
             "--lesson", "FILE|N", [this](const std::string& name) { files_.push_back(lessonPath(name)); },
             "A lesson of your own, or a bundled one by number; may be repeated. Default: all bundled ones");
-        flags.path("--output-dir", folder_,
-                   "Write a handout for each lesson, and answer-key.html, into this folder");
+        flags.outputFolder("--output-dir", folder_,
+                           "Write a handout for each lesson, and answer-key.html, into this folder");
     }
 
     ExitStatus run() override {

@@ -1,6 +1,6 @@
 #include "app/commands/command.h"
 #include "app/commands/progress.h"
-#include "app/commands/stop_signals.h"
+#include "core/base/stop_signals.h"
 #include "core/formats/buffer_csv.h"
 #include "core/planning/planners/geometry.h"
 #include "core/planning/planners/interruptible.h"

@@ -38,7 +38,7 @@ public:
         flags.choice<PixelRange>(
             "pixel-range", pixelRange_,
             "What black and white become; auto is a quantised input's whole range, else 0..1");
-        flags.path("--output-dir", outputFolder_, "Write output<N>.npy there");
+        flags.outputFolder("--output-dir", outputFolder_, "Write output<N>.npy there");
         flags.toggle("--dump", dump_, "Also write every operator's results, as tensor<index>.npy");
         flags.toggle("--check", check_, "End with 1 if a kernel reads bytes that are not its input's");
         flags.count("--repeat", repeat_, 1, "Time N more runs, and print the median");
@@ -164,7 +164,7 @@ private:
 
     void save(const std::string& name, const Array& array) const {
         makeOutputFolder(outputFolder_);
-        files_.requireInputsKept(outputFolder_ / name);
+        files_.requireUsableOutputs({outputFolder_ / name});
         writeFile(outputFolder_ / name, npyOf(array));
     }
 

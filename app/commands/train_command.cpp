@@ -1,12 +1,10 @@
 #include <fmt/format.h>
-#include <set>
-#include <unistd.h>
 
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
-#include "app/commands/stop_signals.h"
 #include "app/commands/training_report.h"
 #include "core/base/numbers.h"
+#include "core/base/stop_signals.h"
 #include "core/formats/npy.h"
 #include "core/formats/plan_json.h"
 #include "core/formats/samples.h"
@@ -44,7 +42,7 @@ public:
         declareSetting(flags, "--beta2", choices_.beta2,
                        "Adam's decay of the mean square; default: the runtime's");
         declareSetting(flags, "--epsilon", choices_.epsilon, "Keeps Adam's divisor above 0; default: 1e-7");
-        flags.path("--output-dir", outputFolder_, "Write loss.csv and tensor<index>.npy here");
+        flags.outputFolder("--output-dir", outputFolder_, "Write loss.csv and tensor<index>.npy here");
         flags.output("--save", savedModel_, "Write the model with its trained weights");
         flags.output("--checkpoint", checkpoint_,
                      "Write weights and optimizer state, also when stopped by a signal");
@@ -134,7 +132,7 @@ private:
 
     /// Whatever would keep a result from being written should show before the training, not after it.
     void prepareOutputs(Execution& execution) const {
-        std::vector<Path> outputs{savedModel_, checkpoint_};
+        std::vector<Path> outputs;
         if (!outputFolder_.empty()) {
             makeOutputFolder(outputFolder_);
             outputs.push_back(outputFolder_ / "loss.csv");
@@ -142,19 +140,10 @@ private:
                 outputs.push_back(weightsPath(trainable.tensor));
             }
         }
-        std::erase(outputs, Path());
-        std::set<Path> seen;
+        files_.requireUsableOutputs(outputs);
+        outputs.push_back(savedModel_);
         for (const Path& output : outputs) {
-            const Path full = std::filesystem::weakly_canonical(std::filesystem::absolute(output));
-            require(is_directory(full.parent_path()), "{}: its folder does not exist", output.string());
-            require(!is_directory(full), "{}: it is a folder, not a file", output.string());
-            require(is_other(full) || access(full.parent_path().c_str(), W_OK) == 0,
-                    "{}: its folder is read-only", output.string());
-            require(seen.insert(full).second, "{}: two results would go to this file", output.string());
-            files_.requireInputsKept(output);
-            if (output != checkpoint_) {
-                requireNotInput(output, resumed_);
-            }
+            requireNotInput(output, resumed_);
         }
         if (!savedModel_.empty()) {
             requireTrainedModelName(*execution.plan().schedule.model, savedModel_);

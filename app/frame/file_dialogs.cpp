@@ -4,6 +4,7 @@
 #include <QMessageBox>
 
 #include "app/document/wording.h"
+#include "core/base/writable.h"
 
 namespace arenascope {
 
@@ -58,6 +59,7 @@ void askAndSave(MainWindow& window, const FileToSave& file) {
         return;
     }
     window.document().requireNoInput(*output);
+    requireWritable(*output);
     window.showError({});
     const auto write = [&window, path = *output, file](const std::stop_token& stop) {
         const std::string content = within(path.string(), [&] { return file.content(path, stop); });

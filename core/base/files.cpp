@@ -42,6 +42,21 @@ bool writeWhole(const Path& path, const char* mode, std::string_view content) {
            std::fflush(file.get()) == 0 && (fdatasync(fileno(file.get())) == 0 || errno == EINVAL);
 }
 
+Path temporaryIn(const Path& folder) {
+    return folder / fmt::format(".arenascope-{}.part", gettid());
+}
+
+/// It makes a file, since permissions do not tell what a file system allows.
+void requireRoomForFile(const Path& folder, const Path& output) {
+    const Path temporary = temporaryIn(folder);
+    const InterruptsHeld held;
+    unlink(temporary.c_str());
+    if (!OpenFile(std::fopen(temporary.c_str(), "wbx"), std::fclose)) {
+        failOnFile(output, "write it");
+    }
+    unlink(temporary.c_str());
+}
+
 }  // namespace
 
 SharedData copyToSharedData(ConstData bytes) {
@@ -65,6 +80,46 @@ void requireNotReadOnly(const Path& output) {
     }
 }
 
+Path destinationOf(const Path& output) {
+    constexpr int mostLinks = 40;
+    std::error_code error;
+    Path path = absolute(output, error);
+    // A link to a file that is not there yet leads to it once that has been written.
+    for (int links = 0; links < mostLinks && is_symlink(path, error); ++links) {
+        path = path.parent_path() / read_symlink(path, error);
+    }
+    const Path resolved = weakly_canonical(path, error);
+    return error ? path.lexically_normal() : resolved;
+}
+
+void requireWritable(const Path& output) {
+    struct stat status {};
+    if (stat(output.c_str(), &status) != 0) {
+        if (errno != ENOENT) {
+            failOnFile(output, "write it");
+        }
+        const Path folder = absolute(output).parent_path();
+        require(is_directory(folder), "{}: its folder does not exist", output.string());
+        requireRoomForFile(folder, output);
+        return;
+    }
+    require(!S_ISDIR(status.st_mode), "{}: it is a folder, not a file", output.string());
+    if (S_ISREG(status.st_mode)) {
+        requireNotReadOnly(output);
+        requireRoomForFile(destinationOf(output).parent_path(), output);
+    } else if (access(output.c_str(), W_OK) != 0) {
+        failOnFile(output, "write it");
+    }
+}
+
+void requireWritableFolder(const Path& folder) {
+    Path existing = absolute(folder);
+    for (std::error_code absent; !exists(existing, absent) && existing.has_relative_path();) {
+        existing = existing.parent_path();
+    }
+    requireRoomForFile(existing, folder);
+}
+
 void writeFile(const Path& path, std::string_view content) {
     std::error_code absent;
     const auto old = std::filesystem::status(path, absent);
@@ -76,7 +131,7 @@ void writeFile(const Path& path, std::string_view content) {
     }
     requireNotReadOnly(path);
     const Path target = absent ? path : std::filesystem::canonical(path);
-    const Path temporary = target.parent_path() / fmt::format(".arenascope-{}.part", gettid());
+    const Path temporary = temporaryIn(target.parent_path());
     const InterruptsHeld held;
     unlink(temporary.c_str());  // What a killed process left, or a link that would lead elsewhere.
     const bool written = writeWhole(temporary, "wbx", content) &&

@@ -27,7 +27,9 @@ Origin originOf(const Schedule& schedule) {
 
 Origin originOfFile(const Path& path) {
     const Path file = std::filesystem::is_directory(path) ? modelInPackage(path) : path;
-    return {path.string(), sha256Of(mapFile(file).bytes)};
+    // A package may be given as "package/" or ".".
+    const Path name = file == path ? path.filename() : canonical(path).filename();
+    return {name.string(), sha256Of(mapFile(file).bytes)};
 }
 
 std::string sha256Of(ConstData bytes) {

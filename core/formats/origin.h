@@ -10,7 +10,7 @@ const std::string& originName(const Schedule& schedule);
 /// The same with its hash, which reads the whole file.
 Origin originOf(const Schedule& schedule);
 
-/// Only the name and the hash, of any file or nnpackage.
+/// Only the name, without its folders, and the hash, of any file or nnpackage.
 Origin originOfFile(const Path& path);
 
 /// In lower-case hexadecimal.

@@ -38,6 +38,15 @@ PageSection provenanceSection(std::string_view command, const std::vector<Origin
             section.lines.push_back(fmt::format("{} has the SHA-256 hash {}", file.name, file.sha256));
         }
     }
+    const auto hasNamesake = [&](const Origin& file) {
+        return std::ranges::any_of(files, [&](const Origin& other) {
+            return other.name == file.name && other.sha256 != file.sha256;
+        });
+    };
+    if (std::ranges::any_of(files, hasNamesake)) {
+        section.lines.emplace_back(
+            "Files of one name lie in different folders; give them in the order above");
+    }
     const std::string device = deviceText(options.device);
     section.lines.push_back("Device: " + (device.empty() ? "none was named" : device));
     section.lines.push_back(optionsLine(options));

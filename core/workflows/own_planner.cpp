@@ -1,18 +1,35 @@
 #include "core/workflows/own_planner.h"
 
-#include <csignal>
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <thread>
-#include <unistd.h>
+#include <cstdlib>
+#include <mutex>
 
+#include "core/base/shell_command.h"
+#include "core/base/stop_signals.h"
 #include "core/formats/arena_csv.h"
 #include "core/planning/options/option_flags.h"
 #include "core/planning/placement.h"
 
 namespace arenascope {
 namespace {
+
+/// Puts off the end that a signal asks for until all that is made after this has been cleaned up.
+class DeferredSignals {
+public:
+    DeferredSignals() = default;
+    DeferredSignals(const DeferredSignals&) = delete;
+    DeferredSignals& operator=(const DeferredSignals&) = delete;
+    ~DeferredSignals() {
+        signals_.reset();
+        if (StopSignals::received() != 0) {
+            StopSignals::endProgram();
+        }
+    }
+
+private:
+    static inline std::mutex oneAtATime;  // Signal handlers belong to the whole process.
+    std::scoped_lock<std::mutex> turn_{oneAtATime};
+    std::optional<StopSignals> signals_{std::in_place};
+};
 
 /// Only this user can enter it, and it goes with all that it holds.
 class ExchangeFolder {
@@ -46,49 +63,23 @@ bool fillIn(std::string& command, std::string_view placeholder, const Path& file
     return found;
 }
 
-/// The status as `waitpid` gives it. A command that can be stopped gets a process group, so that all of it
-/// ends; any other stays in ours, and so gets the user's Ctrl-C.
-int runInShell(std::string command, const Path& input, const Path& output, const std::stop_token& stop) {
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, input.c_str(), O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT,
-                                     S_IRUSR | S_IWUSR);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, stop.stop_possible() ? POSIX_SPAWN_SETPGROUP : 0);
-    std::string shell = "/bin/sh";
-    std::string flag = "-c";
-    const std::array<char*, 4> words{shell.data(), flag.data(), command.data(), nullptr};
-    pid_t child = 0;
-    const int error = posix_spawn(&child, shell.c_str(), &files, &attributes, words.data(), environ);
-    posix_spawn_file_actions_destroy(&files);
-    posix_spawnattr_destroy(&attributes);
-    require(error == 0, "cannot start {}: {}", shell, std::generic_category().message(error));
-    int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
-        if (stop.stop_requested()) {
-            kill(-child, SIGKILL);
-        }
-        std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    }
-    return status;
-}
-
 std::string answerOf(const PlannerCommand& command, const std::string& problem, const std::stop_token& stop) {
+    const DeferredSignals signals;
     const ExchangeFolder folder;
     const Path input = folder.path() / "buffers.csv";
     const Path written = folder.path() / "offsets.csv";
-    const Path printed = folder.path() / "printed.csv";
     writeFile(input, problem);
     std::string line = command.text;
     fillIn(line, "{input}", input);
     const bool writesFile = fillIn(line, "{output}", written);
-    const int status = runInShell(line, input, printed, stop);
-    require(WIFEXITED(status), "the planner command was ended by signal {}", WTERMSIG(status));
-    require(WEXITSTATUS(status) == 0, "the planner command ended with status {}", WEXITSTATUS(status));
-    require(!writesFile || exists(written), "the planner command did not write its {{output}}");
-    return readFile(writesFile ? written : printed);
+    // An answer may repeat the problem's columns, and the folder holds the problem too.
+    const Bytes limit = std::max(Bytes(std::int64_t{64} << 20), Bytes(problem.size()) * 4);
+    std::string printed = runShellCommand({"the planner command", line, input, folder.path(), limit}, stop);
+    if (!writesFile) {
+        return printed;
+    }
+    require(is_regular_file(written), "the planner command did not write its {{output}}");
+    return readFile(written);
 }
 
 }  // namespace

@@ -139,22 +139,14 @@ PageSection firmwareAssumptionsSection(const Firmware& firmware) {
     return section;
 }
 
-/// A name beside the original's, and different for each model.
-Path smallerFileOf(const FirmwareFit& fit, const std::vector<Path>& files, std::size_t model) {
-    const bool isNameTaken = std::ranges::any_of(fit.rewrites, [&](const auto& other) {
-        return other.first < model && files[other.first].stem() == files[model].stem();
-    });
-    return fmt::format("{}_smaller{}.{}", files[model].stem().string(),
-                       isNameTaken ? std::to_string(model) : "",
-                       fit.rewrites.at(model).rewritten->format == ModelFormat::Circle ? "circle" : "tflite");
-}
-
 PageSection fitStepsSection(const FirmwareFit& fit, std::vector<Path> files) {
     const Verdict& verdict = *fit.result.verdict;
     PageSection section{verdict.fit == Fit::Fits ? "A way to fit" : "Nothing fits"};
     const std::vector<Path> originals = files;
+    std::vector<Path> taken = files;
     for (const auto& [model, remedy] : fit.rewrites) {
-        files[model] = smallerFileOf(fit, originals, model);
+        files[model] = smallerFileOf(originals[model], remedy.rewritten->format, taken);
+        taken.push_back(files[model]);
         section.lines.push_back(
             fmt::format("{}: {} ({})", fit.given.nameOf(model), remedy.title, remedy.cost));
         section.lines.push_back(fmt::format("arenascope optimize {} {} -o {}", shellPath(originals[model]),

@@ -168,12 +168,23 @@ Remedies findRemedies(const ModelPtr& model, const PlanOptions& options, const s
     return std::move(list).finish();
 }
 
+Path smallerFileOf(const Path& model, ModelFormat format, const std::vector<Path>& taken) {
+    const Path stem = (model.has_filename() ? model : model.parent_path()).stem();
+    for (int number = 1;; ++number) {
+        Path name = fmt::format("{}_smaller{}.{}", stem.string(), number == 1 ? "" : std::to_string(number),
+                                format == ModelFormat::Circle ? "circle" : "tflite");
+        if (std::ranges::count(taken, name, &Path::filename) == 0) {
+            return name;
+        }
+    }
+}
+
 std::string commandOf(const Remedy& remedy, const Path& model) {
     if (!remedy.rewritten) {
         return fmt::format("arenascope plan {} {}", shellPath(model), remedy.flags);
     }
-    return fmt::format("arenascope optimize {} {} -o smaller.{}", shellPath(model), remedy.flags,
-                       remedy.rewritten->format == ModelFormat::Circle ? "circle" : "tflite");
+    return fmt::format("arenascope optimize {} {} -o {}", shellPath(model), remedy.flags,
+                       shellPath(smallerFileOf(model, remedy.rewritten->format)));
 }
 
 }  // namespace arenascope

@@ -47,6 +47,9 @@ struct Remedies {
 /// Plans many times, so keep it off the UI thread. When stopped, it gives what it has found.
 Remedies findRemedies(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop = {});
 
+/// Where a suggested command writes a rewrite of `model`: a name after its own, and that of none of `taken`.
+Path smallerFileOf(const Path& model, ModelFormat format, const std::vector<Path>& taken = {});
+
 /// The shell command that applies the remedy to that file.
 std::string commandOf(const Remedy& remedy, const Path& model);
 

@@ -76,6 +76,77 @@ private slots:
         QVERIFY(readFile(inFolder(input)) == before);
     }
 
+    void refusesTwoResultsInOneFile() {
+        create_symlink("linked.c", inFolder("link.c"));
+        const QString train =
+            "train shapes.circle --input shapes_x.npy --target shapes_y.npy --steps 1 --learning-rate 1 ";
+        for (const QString& command : QStringList{"optimize int8.tflite -o q.c --self-test ./q.c",
+                                                  "optimize int8.tflite -o linked.c --self-test link.c",
+                                                  "plan int8.tflite -o q.md -o package/../q.md",
+                                                  train + "--output-dir new --checkpoint new/loss.csv",
+                                                  train + "--output-dir other --checkpoint other"}) {
+            const ProgramResult result = runProgram(command.split(' '), folder_.path());
+            VERIFY_CONTAINS(result.errors, "two results would go to this file");
+            QCOMPARE(result.status, 2);
+        }
+        QVERIFY(!exists(inFolder("q.c")) && !exists(inFolder("linked.c")) && !exists(inFolder("q.md")));
+        QCOMPARE(
+            runProgram((train + "--output-dir made/here --save made/t.circle").split(' '), folder_.path())
+                .status,
+            0);
+    }
+
+    /// The model is not there, so an error about the output shows that no work came before it.
+    void noticesAnUnwritableOutputFirst() {
+        create_directory(inFolder("folder.json"));
+        const std::map<QString, QString> errorOfCommand{
+            {"optimize absent.tflite --tile -o gone/a.tflite", "gone/a.tflite: its folder does not exist"},
+            {"plan absent.tflite -o folder.json", "folder.json: it is a folder"},
+            {"pack absent.csv -o boards.csv/a.csv", "boards.csv/a.csv: cannot write it"},
+            {"run absent.tflite --output-dir boards.csv/out", "boards.csv/out: cannot write it"}};
+        for (const auto& [command, error] : errorOfCommand) {
+            VERIFY_CONTAINS(runProgram(command.split(' '), folder_.path()).errors, error);
+        }
+    }
+
+    void aSuggestedCommandReplacesNoInput() {
+        copy_file(inFolder("int8.tflite"), inFolder("smaller.tflite"));
+        copy_file(inFolder("int8.tflite"), inFolder("smaller_smaller.tflite"));
+        VERIFY_CONTAINS(
+            runShell("arenascope fit smaller.tflite --cpu cortex-m4 --budget 30k", folder_.path()).output,
+            "-o smaller_smaller.tflite");
+        const QString both =
+            runShell("arenascope fit smaller.tflite smaller_smaller.tflite --cpu cortex-m4 --budget 36k",
+                     folder_.path())
+                .output;
+        VERIFY_CONTAINS(both, "-o smaller_smaller2.tflite");
+        QVERIFY(!both.contains("-o smaller_smaller.tflite"));
+    }
+
+    void reportsNameFilesAndNotFolders() {
+        writeFile(inFolder("serial.log"), "AllocateTensors() failed\n");
+        for (const QString command : {"compare @/int8.tflite", "compare @/package/ @/plan.json",
+                                      "plan @/int8.tflite", "diagnose @/int8.tflite --log @/serial.log"}) {
+            QStringList words = (command + " -o @/report.txt").split(' ');
+            QCOMPARE(runProgram(words.replaceInStrings("@", folder_.path())).status, 0);
+            const QString report = QString::fromStdString(readFile(inFolder("report.txt")));
+            VERIFY_CONTAINS(report, "To make it again");
+            QVERIFY2(!report.contains(folder_.path()), qPrintable(report));
+        }
+    }
+
+    void aSignalEndsThePlannerCommandAndRemovesItsFiles() {
+        const ProgramResult result = runShell(
+            R"(mkdir temporary
+               TMPDIR=$PWD/temporary arenascope plan int8.tflite --planner-command \
+                   'trap "touch tidied; exit" TERM; sleep 100 & kill $PPID; wait'
+               echo $?)",
+            folder_.path());
+        QCOMPARE(result.output, "143\n");
+        QVERIFY(is_empty(inFolder("temporary")));
+        QVERIFY(exists(inFolder("tidied")));
+    }
+
     void namesAGitLfsPointerWhateverItStandsFor() {
         for (const QStringList& command : {QStringList{"plan", "pointer"},
                                            {"pack", "pointer"},

@@ -58,6 +58,12 @@ private slots:
         VERIFY_CONTAINS(errorOfCommand("sed '1s/$/,offset/; 2,$s/$/,-16/'"), "line 2");
     }
 
+    void aCommandThatWritesWithoutEndIsEnded() {
+        VERIFY_CONTAINS(errorOfCommand("yes | cat"), "more than the limit of 64");
+        VERIFY_CONTAINS(errorOfCommand("head -c 80000000 /dev/zero > {output}; sleep 200"),
+                        "more than the limit of 64");
+    }
+
     void aStopEndsTheCommand() {
         std::stop_source stop;
         stop.request_stop();

@@ -1,4 +1,4 @@
-#include "app/commands/stop_signals.h"
+#include "core/base/stop_signals.h"
 
 #include <cstdio>
 

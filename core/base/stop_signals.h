@@ -6,9 +6,9 @@
 
 namespace arenascope {
 
-/// For a command that has something worth keeping when it is stopped. While this lives, Ctrl-C, `kill` and
-/// the closing of the terminal only ask the work to stop. A second Ctrl-C ends the program at once; the other
-/// two signals often come twice by themselves.
+/// For work that has something to keep or to clean up when it is stopped. While this lives, Ctrl-C, `kill`
+/// and the closing of the terminal only ask the work to stop. A second Ctrl-C ends the program at once; the
+/// other signals often come twice by themselves.
 class StopSignals {
 public:
     StopSignals();
@@ -25,7 +25,7 @@ public:
     static void endProgram();
 
 private:
-    static constexpr std::array numbers{SIGINT, SIGTERM, SIGHUP};
+    static constexpr std::array numbers{SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     std::array<void (*)(int), numbers.size()> before_{};
 };
 
