@@ -28,8 +28,7 @@ void CommandFiles::requireUsableOutputs(const std::vector<Path>& unnamed) const 
     std::set<Path> taken;
     for (const Path& output : outputs) {
         for (const Path& input : inputs_) {
-            std::error_code unreadable;
-            requireNotInput(output, is_directory(input, unreadable) ? modelInPackage(input) : input);
+            requireNotInput(output, fileBehind(input));
         }
         const Path destination = destinationOf(output);
         require(taken.insert(destination).second && !willMake(destination),

@@ -26,10 +26,9 @@ Origin originOf(const Schedule& schedule) {
 }
 
 Origin originOfFile(const Path& path) {
-    const Path file = std::filesystem::is_directory(path) ? modelInPackage(path) : path;
     // A package may be given as "package/" or ".".
-    const Path name = file == path ? path.filename() : canonical(path).filename();
-    return {name.string(), sha256Of(mapFile(file).bytes)};
+    const Path name = is_directory(path) ? canonical(path).filename() : path.filename();
+    return {name.string(), sha256Of(mapFile(fileBehind(path)).bytes)};
 }
 
 std::string sha256Of(ConstData bytes) {

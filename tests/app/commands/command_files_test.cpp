@@ -25,6 +25,7 @@ private slots:
         writeFile(inFolder("buffers.csv"), "id,lower,upper,size\na,0,1,8\n");
         writeFile(inFolder("pointer"), "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n");
         QCOMPARE(runProgram({"plan", "package", "-o", "plan.json"}, folder_.path()).status, 0);
+        QCOMPARE(runProgram({"optimize", "int8.tflite", "-o", "array.cc"}, folder_.path()).status, 0);
     }
 
     void aLostStandardErrorOrDisplayEndsNothing() {
@@ -58,6 +59,7 @@ private slots:
             {"fit shapes.circle --budget 1M -o config.txt" + configured, "config.txt"},
             {"compare shapes.circle plan.json -o plan.json", "plan.json"},
             {"optimize package -o package/model.circle", "package/model.circle"},
+            {"optimize array.cc:1 -o array.cc", "array.cc"},
             {"pack buffers.csv -o buffers.csv", "buffers.csv"},
             {"run package/output0.npy --output-dir package", "package/output0.npy"},
             {train + "package --save package/model.circle", "package/model.circle"},

@@ -81,7 +81,11 @@ private slots:
         writeFile(user.scratchFile("package/metadata/MANIFEST"), R"({"models": ["net.circle"]})");
         writeFile(user.scratchFile("package/net.circle"), sampleBytes("chain.circle"));
         user.drop(user.scratchFile("package/"));
-        QCOMPARE(user.document().path(), user.scratchFile("package/net.circle"));
+        QCOMPARE(user.document().path(), user.scratchFile("package"));
+        QVERIFY(user.document().model()->isInPackage);
+        VERIFY_CONTAINS(
+            errorOf([&] { user.document().requireNoInput(user.scratchFile("package/net.circle")); }),
+            "would replace an input");
     }
 
     void namesADamagedFileThatIsDropped() {
