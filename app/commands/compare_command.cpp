@@ -58,8 +58,7 @@ private:
         const Survey survey =
             withProgress("Planning", [&] { return surveyFile(input_, options_, command_); });
         publish(surveyPage(survey), surveyJson(survey));
-        const auto fits = [](const SurveyRow& row) { return !row.verdict || row.verdict->fit == Fit::Fits; };
-        return std::ranges::any_of(survey.rows, fits) ? "" : "no plan fits the budget";
+        return survey.anyFits() ? "" : "no plan that a runtime makes fits the budget";
     }
 
     [[nodiscard]] std::string compare() const {

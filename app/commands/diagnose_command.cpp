@@ -1,12 +1,14 @@
+#include <algorithm>
+
 #include "app/commands/command.h"
 #include "app/commands/plan_flags.h"
 #include "core/base/error.h"
 #include "core/formats/origin.h"
-#include "core/model_file/model_reader.h"
 #include "core/planning/options/option_flags.h"
 #include "core/reports/diagnosis_report.h"
 #include "core/reports/html_page.h"
 #include "core/reports/provenance.h"
+#include "core/workflows/firmware/open_firmware.h"
 
 namespace arenascope {
 namespace {
@@ -15,6 +17,7 @@ class DiagnoseCommand : public Command {
 public:
     explicit DiagnoseCommand(Flags& flags) {
         flags.input("MODEL", model_, "The model that the firmware runs", Flags::Required);
+        flags.inputs("MORE", files_, "Further models in the same arena, in the order of allocation");
         flags.input("--log", log_, "What the device printed", Flags::Required);
         flags.outputs("-o,--output", outputs_,
                       "Write the diagnosis as .json, .html, .md or .txt; may be repeated");
@@ -26,13 +29,16 @@ public:
             require(extensionOf(output) == ".json" || isPageFile(output),
                     "{}: a diagnosis is written as .json, .html, .md or .txt", output.string());
         }
-        const ModelPtr model = loadModel(model_);
+        files_.insert(files_.begin(), model_);
+        const std::vector<ModelPtr> models = loadModels(files_);
         const SharedData log = mapFile(log_);
-        const Diagnosis diagnosis = diagnose(model, options_, asText(log.bytes));
+        const Diagnosis diagnosis = diagnose(models, options_, asText(log.bytes));
         Page page = diagnosisPage(diagnosis);
         const std::string text = pageAsText(page);
-        page.sections.push_back(provenanceSection("diagnose --log " + shellPath(log_.filename()),
-                                                  {originOfFile(model_)}, options_));
+        std::vector<Origin> origins(files_.size());
+        std::ranges::transform(files_, origins.begin(), originOfFile);
+        page.sections.push_back(
+            provenanceSection("diagnose --log " + shellPath(log_.filename()), origins, options_));
         for (const Path& output : outputs_) {
             writeFile(output, isPageFile(output) ? pageFile(page, output) : diagnosisJson(diagnosis));
         }
@@ -42,6 +48,7 @@ public:
 
 private:
     Path model_;
+    std::vector<Path> files_;
     Path log_;
     std::vector<Path> outputs_;
     PlanOptions options_;

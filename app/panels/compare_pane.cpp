@@ -149,10 +149,11 @@ void ComparePane::showComparison(std::shared_ptr<const Comparison> comparison, c
     baseView_->setScene(baseScene);
     baseCaption_->setText(sideCaption("Base", *comparison_->before));
     const Bytes growth = comparison_->required.growth();
-    growth_->setText(growth == 0_B
-                         ? "Both need the same"
-                         : QString("The open plan needs %1 %2")
-                               .arg(sizeText(Bytes(std::abs(growth.value))), growth > 0_B ? "more" : "less"));
+    const QString hedge = comparison_->before->estimated || comparison_->after->estimated ? "about " : "";
+    growth_->setText(growth == 0_B ? QString("Both need %1the same").arg(hedge)
+                                   : QString("The open plan needs %1%2 %3")
+                                         .arg(hedge, sizeText(Bytes(std::abs(growth.value))),
+                                              growth > 0_B ? "more" : "less"));
     setLook(growth_, growth > 0_B ? "bad" : "good");
     say(causesText(*comparison_));
     differences_->setContent(differencesTable(comparison_));

@@ -9,16 +9,12 @@
 #include "core/workflows/firmware/open_firmware.h"
 
 namespace arenascope {
-namespace {
 
-/// `first` may be a rewrite that is in no file yet.
 std::vector<ModelPtr> modelsAfter(const ModelPtr& first, const std::vector<Path>& others) {
     std::vector<ModelPtr> models = loadModels(others);
     models.insert(models.begin(), first);
     return models;
 }
-
-}  // namespace
 
 FirmwarePane::FirmwarePane(MainWindow& window)
     : window_(window),

@@ -9,6 +9,9 @@ class QTextBrowser;
 
 namespace arenascope {
 
+/// `first` may be a rewrite that is in no file yet.
+std::vector<ModelPtr> modelsAfter(const ModelPtr& first, const std::vector<Path>& others);
+
 /// The open model together with the other models of its firmware, or a saved firmware. The other views go on
 /// showing the one model.
 class FirmwarePane : public QWidget {
@@ -20,6 +23,7 @@ public:
     /// They are allocated after the open model, in this order.
     void addModels(const std::vector<Path>& files);
     void askForModels();
+    [[nodiscard]] const std::vector<Path>& addedModels() const { return others_; }
 
     /// Null while there is only one model, and while the firmware is being planned.
     [[nodiscard]] const FirmwarePtr& firmware() const { return firmware_; }

@@ -10,7 +10,7 @@
 
 namespace arenascope {
 
-LogPanel::LogPanel(MainWindow& window)
+LogPanel::LogPanel(MainWindow& window, const FirmwarePane& firmware)
     : Section("The device's log"), window_(window), document_(window.document()), lines_(columnOf({}, 5)) {
     body().addLayout(lines_);
     addToHeading(makeButton("Put away", "link", [this] { setLog(nullptr); }));
@@ -19,6 +19,11 @@ LogPanel::LogPanel(MainWindow& window)
     connect(&job_, &Job::failed, this,
             [this](const QString& message) { lines_->addWidget(paragraph(message, "badText")); });
     connect(&document_, &Document::planChanged, this, &LogPanel::refresh);
+    connect(&firmware, &FirmwarePane::firmwareChanged, this, [this, &firmware] {
+        if (std::exchange(otherModels_, firmware.addedModels()) != firmware.addedModels()) {
+            refresh();
+        }
+    });
     connect(&document_, &Document::opened, this, [this] { setLog(nullptr); });
     connect(&window, &MainWindow::logDropped, this,
             [this](const Path& file) { window_.attempt([&] { openLog(file); }); });
@@ -58,9 +63,10 @@ void LogPanel::refresh() {
     }
     PlanOptions options = document_.options();
     options.runtime.name = document_.plan()->schedule.options.runtime.name;
-    job_.start("Reading the log", [this, options, log = log_,
+    job_.start("Reading the log", [this, options, log = log_, others = otherModels_,
                                    model = document_.model()](const std::stop_token& stop) {
-        const auto diagnosis = std::make_shared<const Diagnosis>(diagnose(model, options, *log, stop));
+        const auto diagnosis =
+            std::make_shared<const Diagnosis>(diagnose(modelsAfter(model, others), options, *log, stop));
         return [this, diagnosis] { showDiagnosis(*diagnosis); };
     });
 }

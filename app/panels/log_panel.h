@@ -1,18 +1,19 @@
 #pragma once
 
 #include "app/frame/main_window.h"
+#include "app/panels/firmware_pane.h"
 #include "app/widgets/widgets.h"
 #include "core/workflows/diagnose.h"
 
 namespace arenascope {
 
-/// What a device's log says about the open model. It is judged again whenever the plan changes, and hidden
-/// while there is no log.
+/// What a device's log says about the open model and the others of its firmware. It is judged again whenever
+/// the plan changes, and hidden while there is no log.
 class LogPanel : public Section {
     Q_OBJECT
 
 public:
-    explicit LogPanel(MainWindow& window);
+    LogPanel(MainWindow& window, const FirmwarePane& firmware);
 
     void openLog(const Path& file);
     void pasteLog();
@@ -32,6 +33,7 @@ private:
     MainWindow& window_;
     Document& document_;
     QVBoxLayout* lines_;
+    std::vector<Path> otherModels_;
     std::shared_ptr<const std::string> log_;
     Profile profile_;
     Job job_;

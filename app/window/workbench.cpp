@@ -220,7 +220,7 @@ void Workbench::addPanels() {
 }
 
 void Workbench::addLogPanel() {
-    auto* log = new LogPanel(*this);
+    auto* log = new LogPanel(*this, *firmware_);
     workspace().addPanel(log);
     for (PlanView* view : documentViews_) {
         connect(log, &LogPanel::profileChanged, view, [view, log] {

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "core/base/error.h"
+#include "core/formats/log_alarms.h"
 
 namespace arenascope {
 namespace {
@@ -76,6 +77,9 @@ public:
             readProfile();
             text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
         }
+        if (log_.failure.cause == FailureCause::None) {
+            log_.failure = unexplained_;
+        }
         return std::move(log_);
     }
 
@@ -120,14 +124,32 @@ private:
 
     [[nodiscard]] FailureCause cause() const {
         // The first of these are the causes. The others follow from them, and count if the log begins late.
-        if (hasAny({"Failed to allocate tail", "Failed to allocate temp", "Failed to resize buffer",
-                    "Too many buffers (max", "Arena size is too small",
-                    "Failed to allocate memory. Requested", "Failed to allocate memory for context->",
-                    "Failed to allocate memory for node_and", "Failed to allocate memory for memory planning",
-                    "Failed to allocate memory for persistent", "Failed to allocate variable tensor",
-                    "Failed starting model allocation", "Failed to populate a ",
-                    "Failed to initialize input tensor", "Failed to initialize output tensor"})) {
+        if (hasAny({"Failed to allocate tail",
+                    "Failed to allocate temp",
+                    "Failed to resize buffer",
+                    "Too many buffers (max",
+                    "Arena size is too small",
+                    "Failed to allocate memory. Requested",
+                    "Failed to allocate memory for context->",
+                    "Failed to allocate memory for node_and",
+                    "Failed to allocate memory for memory planning",
+                    "Failed to allocate memory for persistent",
+                    "Failed to allocate variable tensor",
+                    "Failed to allocate memory for tensor_info",
+                    "Failed to allocate memory for allocation_info",
+                    "Failed to allocate memory for model metadata",
+                    "Failed to allocate resource buffer",
+                    "Unable to allocate TfLiteAffine",
+                    "Unable to allocate quantization",
+                    ": failed to allocate memory for ",
+                    "Failed starting model allocation",
+                    "Failed to populate a ",
+                    "Failed to initialize input tensor",
+                    "Failed to initialize output tensor"})) {
             return FailureCause::ArenaTooSmall;
+        }
+        if (hasAny({"requires resource variables", "Maximum resource variable count"})) {
+            return FailureCause::MissingVariables;
         }
         if (hasAny({"Didn't find op for", "Failed to get registration from op code"})) {
             return FailureCause::MissingOperator;
@@ -141,12 +163,19 @@ private:
         return FailureCause::None;
     }
 
+    [[nodiscard]] DeviceLog::Failure failureHere(FailureCause cause) const {
+        constexpr std::size_t longestQuote = 300;
+        return {cause, lineNumber_, printable(line_.substr(0, longestQuote)), shortage()};
+    }
+
     void readFailure() {
         DeviceLog::Failure& failure = log_.failure;
         if (failure.cause == FailureCause::None) {
             if (const FailureCause found = cause(); found != FailureCause::None) {
-                constexpr std::size_t longestQuote = 300;
-                failure = {found, lineNumber_, printable(line_.substr(0, longestQuote)), shortage()};
+                failure = failureHere(found);
+            } else if (const Alarm alarm = alarmIn(line_); alarm > alarm_) {
+                alarm_ = alarm;
+                unexplained_ = failureHere(FailureCause::Unknown);
             }
         }
         if (failure.cause == FailureCause::None || !failure.operatorType.empty()) {
@@ -215,6 +244,8 @@ private:
     }
 
     DeviceLog log_;
+    DeviceLog::Failure unexplained_;  ///< It counts only if no line tells a cause.
+    Alarm alarm_ = Alarm::None;
     std::string_view line_;
     std::int64_t lineNumber_ = 0;
     bool lineIsWhole_ = true;  ///< False for a last line without its end, which may be cut short.

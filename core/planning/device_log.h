@@ -7,12 +7,20 @@
 
 namespace arenascope {
 
-enum class FailureCause : std::int8_t { None, ArenaTooSmall, MissingOperator, Refused };
+/// `Unknown`: a line tells that something failed, and none tells why.
+enum class FailureCause : std::int8_t {
+    None,
+    ArenaTooSmall,
+    MissingOperator,
+    Refused,
+    MissingVariables,
+    Unknown
+};
 constexpr auto namesOf(FailureCause /*tag*/) {
-    return Names{"none", "arena-too-small", "missing-operator", "refused"};
+    return Names{"none", "arena-too-small", "missing-operator", "refused", "missing-variables", "unknown"};
 }
 
-/// What a device printed about one model: measurements to hold against its plan. Any part may be missing.
+/// What a device printed about its models: measurements to hold against their plans. Any part may be missing.
 struct DeviceLog {
     /// An allocation for which the arena had no room.
     struct Shortage {
@@ -59,13 +67,14 @@ struct DeviceLog {
     }
 };
 
-/// What a runtime makes of a log, given the plan of the model. See `RuntimeTraits::compareLog`.
+/// What a runtime makes of a log, given the plans of the models. See `RuntimeTraits::compareLog`.
 struct LogComparison {
     struct Range {
         Bytes least;
         Bytes most;
     };
-    std::optional<Range> arenaGiven;       ///< Worked out from the allocation that failed.
+    std::optional<Range> arenaGiven;         ///< Worked out from the allocation that failed.
+    std::optional<std::size_t> failedModel;  ///< Its place among the plans, if the log tells.
     std::string failedAllocation;          ///< "the head", "options of operator 3 (ADD)"; empty if not known.
     std::vector<std::string> differences;  ///< Where the log contradicts the plan, a sentence each.
 };

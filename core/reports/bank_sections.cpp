@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "core/planning/demand.h"
+#include "core/planning/resource_variables.h"
 #include "core/planning/traffic.h"
+#include "core/reports/c_start_up.h"
 #include "core/reports/c_text.h"
 
 namespace arenascope {
@@ -39,7 +41,7 @@ PageSection trafficSection(const Plan& plan) {
 }  // namespace
 
 std::vector<std::string> splitArenaCode(const std::optional<Verdict>& verdict, std::string_view headSize,
-                                        std::string_view tailSize) {
+                                        std::string_view tailSize, std::span<const std::int64_t> variables) {
     if (!verdict || verdict->lacksRam()) {
         return {};
     }
@@ -52,15 +54,16 @@ std::vector<std::string> splitArenaCode(const std::optional<Verdict>& verdict, s
         return fmt::format("alignas(16) static uint8_t {}[{}] __attribute__((section({})));", name, size,
                            cLiteral("." + bank.name));
     };
-    return {array(headPiece, headSize, *head), array(tailPiece, tailSize, *tail),
-            "auto* allocator = tflite::MicroAllocator::Create(tail, sizeof tail, head, sizeof head);",
-            "tflite::MicroInterpreter interpreter(model, resolver, allocator);"};
+    std::vector<std::string> lines = startUpCode("tail, sizeof tail, head, sizeof head", variables);
+    lines.insert(lines.begin(), {array(headPiece, headSize, *head), array(tailPiece, tailSize, *tail)});
+    return lines;
 }
 
-PageSection splitArenaSection(const std::optional<Verdict>& verdict, Bytes headPart, Bytes tailPart) {
+PageSection splitArenaSection(const std::optional<Verdict>& verdict, Bytes headPart, Bytes tailPart,
+                              std::span<const std::int64_t> variables) {
     PageSection section{"Splitting the arena", {{"C++"}}};
     for (std::string& line :
-         splitArenaCode(verdict, std::to_string(headPart.value), std::to_string(tailPart.value))) {
+         splitArenaCode(verdict, std::to_string(headPart.value), std::to_string(tailPart.value), variables)) {
         section.rows.push_back({std::move(line)});
     }
     if (!section.rows.empty()) {
@@ -73,7 +76,8 @@ PageSection splitArenaSection(const std::optional<Verdict>& verdict, Bytes headP
 
 PageSection banksSection(const Plan& plan) {
     const auto& split = plan.schedule.split;
-    return split ? splitArenaSection(plan.verdict, split->headPart(plan.totalBytes), split->tailPart)
+    return split ? splitArenaSection(plan.verdict, split->headPart(plan.totalBytes), split->tailPart,
+                                     std::array{resourceVariablesOf(plan.schedule)})
                  : trafficSection(plan);
 }
 

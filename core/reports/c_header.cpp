@@ -8,9 +8,11 @@
 #include "core/ir/op_names.h"
 #include "core/planning/firmware.h"
 #include "core/planning/options/runtime_traits.h"
+#include "core/planning/resource_variables.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/bank_sections.h"
 #include "core/reports/c_array.h"
+#include "core/reports/c_start_up.h"
 #include "core/reports/c_text.h"
 #include "core/reports/plan_sections.h"
 #include "core/reports/provenance.h"
@@ -22,11 +24,11 @@ namespace {
 PlanPtr stockPlanOf(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
     PlanOptions options = schedule.options;
-    if (options.whatIf.any() || std::ranges::count(plan.findings, FindingKind::Resized, &Finding::kind) > 0) {
+    if (!givesArenaSize(options) || options.whatIf.any() ||
+        std::ranges::count(plan.findings, FindingKind::Resized, &Finding::kind) > 0) {
         return nullptr;
     }
-    const bool noSuchRuntime = !options.runtime.name || traitsOf(*options.runtime.name).stockPlanners.empty();
-    if (noSuchRuntime || (!schedule.model && isStock(options))) {
+    if (!options.runtime.name || (!schedule.model && isStock(options))) {
         return std::make_shared<Plan>(plan);
     }
     options.runtime.overlap = options.training.layerScope = false;
@@ -54,15 +56,19 @@ std::string partsComment(const Plan& plan) {
 
 /// The device places the buffers by itself, so only the stock planner's size is offered as the arena's.
 std::string arenaSizeMacros(const Plan& plan, const PlanPtr& stock, const std::string& prefix) {
+    const PlanOptions& options = plan.schedule.options;
     std::string text =
-        stock
-            ? fmt::format(
-                  R"(/* The RAM to set aside; for TFLite Micro, the size of the tensor arena. It is the sum of:
-{} */
-#define {}_ARENA_SIZE {}
-)",
-                  partsComment(*stock), prefix, stock->requiredBytes)
-            : "/* No arena size is given: this is not the plan that the runtime makes of this file. */\n";
+        fmt::format("/* No arena size is given: {}. */\n",
+                    givesArenaSize(options) ? "this is not the plan that the runtime makes of this file"
+                                            : "no runtime that ships makes this plan");
+    if (stock) {
+        const std::string meaning = traitsOf(options).hasOneBlock ? "The size of TFLite Micro's tensor arena"
+                                    : options.runtime.name
+                                        ? fmt::format("The RAM that {} needs", nameOf(*options.runtime.name))
+                                        : "The RAM to set aside";
+        text = fmt::format("/* {}. It is the sum of:\n{} */\n#define {}_ARENA_SIZE {}\n", meaning,
+                           partsComment(*stock), prefix, stock->requiredBytes);
+    }
     if (!plan.schedule.options.whatIf.any() && (!stock || stock->offsets != plan.offsets)) {
         text += fmt::format(R"(
 /* The runtime does not choose the offsets below. Only firmware that imposes them needs no more than this. */
@@ -79,7 +85,8 @@ std::string sizeMacros(const Plan& plan, const std::string& prefix) {
     std::string split;
     if (stock && stock->schedule.split) {
         const SplitSizes& sizes = *stock->schedule.split;
-        split = cSplitMacros(stock->verdict, sizes.headPart(stock->totalBytes), sizes.tailPart, prefix);
+        split = cSplitMacros(stock->verdict, sizes.headPart(stock->totalBytes), sizes.tailPart,
+                             std::array{resourceVariablesOf(plan.schedule)}, prefix);
     }
     return fmt::format(R"({1}#define {0}_ARENA_ALIGNMENT {2}
 {7}
@@ -137,13 +144,18 @@ Bytes arenaAlignmentOf(const Plan& plan) {
     return alignment;
 }
 
+bool givesArenaSize(const PlanOptions& options) {
+    return !options.runtime.name || traitsOf(options).ships;
+}
+
 std::string cSplitMacros(const std::optional<Verdict>& verdict, Bytes headPart, Bytes tailPart,
-                         const std::string& prefix) {
+                         std::span<const std::int64_t> variables, const std::string& prefix) {
     if (!verdict || verdict->banks.size() < 2) {
         return {};
     }
     std::string code;
-    for (const std::string& line : splitArenaCode(verdict, prefix + "_HEAD_SIZE", prefix + "_TAIL_SIZE")) {
+    for (const std::string& line :
+         splitArenaCode(verdict, prefix + "_HEAD_SIZE", prefix + "_TAIL_SIZE", variables)) {
         code += code.empty()
                     ? " The verdict counts on this, with your\n * linker script's names for the banks:\n"
                     : "";
@@ -159,8 +171,16 @@ std::string cSplitMacros(const std::optional<Verdict>& verdict, Bytes headPart, 
 
 std::string cKernelGuards(const Plan& plan) {
     const PlanOptions& options = plan.schedule.options;
-    if (!options.runtime.name || !traitsOf(*options.runtime.name).readsOfflinePlan) {
+    if (!options.runtime.name) {
         return {};
+    }
+    if (!traitsOf(options).hasOneBlock) {
+        return fmt::format(R"(
+#if defined(TF_LITE_STATIC_MEMORY) || defined(TENSORFLOW_LITE_MICRO_MICRO_INTERPRETER_H_)
+#error "These sizes are for the runtime {}, not for TFLite Micro. Plan again with --runtime tflm."
+#endif
+)",
+                           nameOf(*options.runtime.name));
     }
     const Device device = options.device.resolved();
     std::string guards = plan.schedule.model ? cOverlapGuards(overlapHazards(plan)) : "";
@@ -249,6 +269,10 @@ std::string resolverMethod(std::string_view type) {
 std::string planHeader(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
     const std::string prefix = cMacroName(cIdentifier(originName(schedule)));
+    const std::string startUp = traitsOf(schedule.options).hasOneBlock
+                                    ? cOperatorMacros(operatorTypesOf(schedule), prefix) +
+                                          cVariablesMacros(std::array{resourceVariablesOf(schedule)}, prefix)
+                                    : "";
     return fmt::format(R"(/* The memory plan of {1}, written by arenascope:
  * {2}.
 {7} */
@@ -261,8 +285,7 @@ std::string planHeader(const Plan& plan) {
 #endif
 )",
                        prefix, cLiteral(originName(schedule)), setupText(schedule.options),
-                       sizeMacros(plan, prefix), cOperatorMacros(operatorTypesOf(schedule), prefix),
-                       offsetTable(plan, prefix), cKernelGuards(plan),
+                       sizeMacros(plan, prefix), startUp, offsetTable(plan, prefix), cKernelGuards(plan),
                        cCommentLines(provenanceSection(plan)));
 }
 

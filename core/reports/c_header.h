@@ -1,13 +1,14 @@
 #pragma once
 
 #include <set>
+#include <span>
 
 #include "core/planning/plan.h"
 
 namespace arenascope {
 
-/// A header for C99 and C++ firmware: the bytes to set aside, the offsets, and the operators to register.
-/// Its names start with the model's.
+/// A header for C99 and C++ firmware: the bytes to set aside, the offsets, and what TFLite Micro must be
+/// given. Its names start with the model's.
 std::string planHeader(const Plan& plan);
 
 /// The method of TFLite Micro's MicroMutableOpResolver that registers an operator: "AddConv2D" for "CONV_2D".
@@ -20,9 +21,13 @@ Bytes arenaAlignmentOf(const Plan& plan);
 
 /// The sizes of a split arena, and the code that the verdict counts on. Empty without several banks.
 std::string cSplitMacros(const std::optional<Verdict>& verdict, Bytes headPart, Bytes tailPart,
-                         const std::string& prefix);
+                         std::span<const std::int64_t> variables, const std::string& prefix);
+
+/// Whether the plan's size is one to set aside. That of a yardstick holds only with its own offsets.
+bool givesArenaSize(const PlanOptions& options);
 
 /// Warns or stops a build with other kernels, which ask for other scratch and may not survive the overlaps.
+/// Stops a build of TFLite Micro if the plan is for another runtime.
 std::string cKernelGuards(const Plan& plan);
 
 std::string cOperatorMacros(const std::set<std::string>& types, const std::string& prefix);

@@ -1,6 +1,7 @@
 #include "core/reports/c_self_test.h"
 
 #include "core/base/text.h"
+#include "core/reports/c_start_up.h"
 #include "core/reports/c_text.h"
 
 namespace arenascope {
@@ -88,6 +89,7 @@ std::string cSelfTestSource(const SelfTest& test, const Path& file) {
     const std::string head =
         isCHeader(file) ? "static inline "
                         : fmt::format("#ifdef __cplusplus\nextern \"C\"\n#endif\n{};\n\n", declaration);
+    const std::string variables = cVariablesComment(std::array{test.resourceVariables});
     return fmt::format(
         R"(/* A self-test for {model}, written by arenascope optimize.
  *
@@ -99,7 +101,7 @@ std::string cSelfTestSource(const SelfTest& test, const Path& file) {
  *     const void* outputs[] = {{interpreter.output(0)->data.data}};
  *     auto invoke = [](void* self) -> int {{ return static_cast<tflite::MicroInterpreter*>(self)->Invoke(); }};
  *     int wrong = {name}_run(inputs, outputs, invoke, &interpreter);
- */
+{variables} */
 {guard}#include <stdint.h>
 
 {tables}{head}{declaration} {{
@@ -122,7 +124,8 @@ std::string cSelfTestSource(const SelfTest& test, const Path& file) {
         fmt::arg("head", head), fmt::arg("declaration", declaration),
         fmt::arg("holds", fmt::to_string(fmt::join(holds, ", "))),
         fmt::arg("divisors", fmt::to_string(fmt::join(divisors, ", "))), fmt::arg("seed", SelfTest::seed),
-        fmt::arg("filling", filling), fmt::arg("comparing", comparing));
+        fmt::arg("variables", variables.empty() ? "" : " *\n" + variables), fmt::arg("filling", filling),
+        fmt::arg("comparing", comparing));
 }
 
 }  // namespace arenascope

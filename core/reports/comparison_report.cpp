@@ -18,8 +18,13 @@ std::string sideLine(std::string_view side, const Plan& plan) {
 }
 
 PageSection totalsSection(const Comparison& comparison, const GrowthLimits& limits) {
-    PageSection section = changesSection(growthText(comparison.required), "Part", comparison.parts);
+    const bool estimated = comparison.before->estimated || comparison.after->estimated;
+    PageSection section =
+        changesSection(growthText(comparison.required, estimated), "Part", comparison.parts);
     section.lines = {sideLine("Base", *comparison.before), sideLine("Now", *comparison.after)};
+    if (estimated) {
+        section.lines.emplace_back(estimatesNote);
+    }
     if (const SizeChange flash = flashChange(comparison); flash.growth() != 0_B) {
         section.lines.push_back("Flash: " + growthText(flash));
     }
@@ -111,12 +116,13 @@ std::string signedBytes(Bytes growth) {
     return (growth > 0_B ? "+" : growth < 0_B ? "-" : "") + groupedDigits(std::abs(growth.value));
 }
 
-std::string growthText(const SizeChange& change) {
+std::string growthText(const SizeChange& change, bool estimated) {
+    const std::string_view hedge = estimated ? "about " : "";
     if (change.growth() == 0_B) {
-        return "The same size, " + exactSize(change.after);
+        return fmt::format("The same size, {}{}", hedge, exactSize(change.after));
     }
     const Bytes amount(std::abs(change.growth().value));
-    return fmt::format("{} by {}{}", change.growth() > 0_B ? "Grew" : "Shrank", exactSize(amount),
+    return fmt::format("{} by {}{}{}", change.growth() > 0_B ? "Grew" : "Shrank", hedge, exactSize(amount),
                        change.before == 0_B ? "" : ", " + percentText(amount, change.before));
 }
 

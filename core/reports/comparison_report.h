@@ -9,8 +9,11 @@ namespace arenascope {
 /// "+1,024", "-16" or "0".
 std::string signedBytes(Bytes growth);
 
-/// "Grew by 1,024 bytes (1.0 KiB), 2.1 %".
-std::string growthText(const SizeChange& change);
+/// "Grew by 1,024 bytes (1.0 KiB), 2.1 %", or "Grew by about" that.
+std::string growthText(const SizeChange& change, bool estimated = false);
+
+/// Stands under the sizes of two sides of which one is an estimate.
+constexpr std::string_view estimatesNote = "The sizes rest on estimates, and so do their differences";
 
 /// A table of sizes in the base and now. `subject` heads the column of their names.
 PageSection changesSection(std::string heading, const std::string& subject,

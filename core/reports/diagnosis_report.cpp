@@ -5,6 +5,8 @@
 
 #include "core/formats/json/json_writer.h"
 #include "core/reports/c_header.h"
+#include "core/reports/c_start_up.h"
+#include "core/reports/firmware/firmware_report.h"
 #include "core/reports/plan_sections.h"
 
 namespace arenascope {
@@ -16,7 +18,13 @@ std::string deviceFlagsOf(const Diagnosis::Suggestion& device) {
                        usual ? "" : nameOf(device.kernels));
 }
 
-std::string failureHeading(const DeviceLog::Failure& failure) {
+bool hasNothingToRead(const Diagnosis& diagnosis) {
+    return diagnosis.log.failure.cause == FailureCause::None && !diagnosis.log.hasMeasurements() &&
+           diagnosis.profile.ticksByType.empty();
+}
+
+std::string failureHeading(const Diagnosis& diagnosis) {
+    const DeviceLog::Failure& failure = diagnosis.log.failure;
     const std::string type = failure.operatorType.empty() ? "an operator" : failure.operatorType;
     switch (failure.cause) {
         case FailureCause::ArenaTooSmall: return "The arena is too small";
@@ -25,14 +33,18 @@ std::string failureHeading(const DeviceLog::Failure& failure) {
             return failure.op.valid()
                        ? fmt::format("The kernel of operator {} ({}) refused the model", failure.op, type)
                        : "A kernel refused the model";
+        case FailureCause::MissingVariables:
+            return "The firmware gives the interpreter too few resource variables, or none";
+        case FailureCause::Unknown: return "Something failed, and the log does not tell why";
         case FailureCause::None: break;
     }
-    return "The log shows no failure";
+    return hasNothingToRead(diagnosis) ? "The log does not tell whether the model started"
+                                       : "The log shows no failure";
 }
 
 void addArenaAdvice(std::vector<std::string>& advice, const Diagnosis& diagnosis) {
-    const Plan& plan = *diagnosis.plan;
     const LogComparison& comparison = diagnosis.comparison;
+    const bool isAlone = diagnosis.firmware.plans.size() == 1;
     if (!comparison.differences.empty()) {
         advice.emplace_back("The log does not agree with this plan, so do not rely on the plan's size yet");
         return;
@@ -42,13 +54,18 @@ void addArenaAdvice(std::vector<std::string>& advice, const Diagnosis& diagnosis
                                      ? exactSize(given->least)
                                      : fmt::format("{} to {} bytes", groupedDigits(given->least.value),
                                                    groupedDigits(given->most.value));
-        advice.push_back(fmt::format("The firmware gave this model {}{}", size,
+        advice.push_back(fmt::format("The firmware gave {} {}{}", isAlone ? "this model" : "the models", size,
                                      comparison.failedAllocation.empty()
                                          ? ""
                                          : ", which left no room for " + comparison.failedAllocation));
     }
-    advice.push_back(fmt::format("Give the arena {}{}, and declare it with alignas(16)", hedgeOf(plan),
-                                 exactSize(plan.requiredBytes)));
+    advice.push_back(
+        fmt::format("Give the arena {}, and declare it with alignas(16)", requiredText(diagnosis.firmware)));
+    if (isAlone) {
+        advice.emplace_back(
+            "That is for this model alone. If others share the arena, name them all, in the order of their "
+            "AllocateTensors");
+    }
     if (const auto& shortage = diagnosis.log.failure.shortage; shortage && shortage->missing > 0_B) {
         advice.push_back(fmt::format(
             "The log's {} missing bytes are only what that one allocation lacked; others may follow it",
@@ -56,47 +73,66 @@ void addArenaAdvice(std::vector<std::string>& advice, const Diagnosis& diagnosis
     }
 }
 
-/// The log names only the first operator that is missing, so all are listed.
-void addResolverAdvice(std::vector<std::string>& advice, const Model& model) {
+void addResolverAdvice(std::vector<std::string>& advice, const Firmware& firmware, std::string_view reason) {
     std::set<std::string> calls;
-    for (const Graph& graph : model.graphs) {
-        for (const Operator& op : graph.operators) {
-            const std::string method = resolverMethod(op.typeName());
-            calls.insert(method.empty() ? fmt::format("a kernel of your own for {}", op.typeName())
-                                        : method + "()");
-        }
+    for (const std::string& type : firmware.operators) {
+        const std::string method = resolverMethod(type);
+        calls.insert(method.empty() ? fmt::format("a kernel of your own for {}", type) : method + "()");
     }
-    advice.push_back(
-        fmt::format("The log names only the first one. The model needs a MicroMutableOpResolver<{}> with {}",
-                    calls.size(), fmt::join(calls, ", ")));
+    advice.push_back(fmt::format("{}. The {} a MicroMutableOpResolver<{}> with {}", reason,
+                                 firmware.plans.size() == 1 ? "model needs" : "models need", calls.size(),
+                                 fmt::join(calls, ", ")));
+}
+
+void addVariablesAdvice(std::vector<std::string>& advice, const Firmware& firmware) {
+    if (const std::vector<std::int64_t> variables = resourceVariablesOfEach(firmware);
+        std::ranges::max(variables) > 0) {
+        advice.push_back(
+            fmt::format("VAR_HANDLE keeps its state in a MicroResourceVariables, which the firmware must "
+                        "make and hand to the interpreter: {}",
+                        fmt::join(startUpCode("arena, sizeof arena", variables), " ")));
+    }
 }
 
 /// What happened and what to change, a sentence each.
 std::vector<std::string> adviceOf(const Diagnosis& diagnosis) {
-    const Plan& plan = *diagnosis.plan;
+    const Firmware& firmware = diagnosis.firmware;
+    const bool isAlone = firmware.plans.size() == 1;
     const DeviceLog& log = diagnosis.log;
     std::vector<std::string> advice;
+    if (const auto& failed = diagnosis.comparison.failedModel; failed && !isAlone) {
+        advice.push_back(fmt::format("It happened in model {}, {}", *failed + 1, firmware.nameOf(*failed)));
+    }
     if (log.failure.cause == FailureCause::ArenaTooSmall) {
         addArenaAdvice(advice, diagnosis);
     } else if (log.failure.cause == FailureCause::MissingOperator) {
-        addResolverAdvice(advice, *plan.schedule.model);
-    } else if (log.failure.cause == FailureCause::None && !log.hasMeasurements() &&
-               diagnosis.profile.ticksByType.empty()) {
+        addResolverAdvice(advice, firmware, "The log names only the first one");
+    } else if (log.failure.cause == FailureCause::MissingVariables) {
+        addVariablesAdvice(advice, firmware);
+    } else if (log.failure.cause == FailureCause::Unknown) {
+        advice.emplace_back(
+            "TFLite Micro prints the cause before such a line, unless it is built with "
+            "TF_LITE_STRIP_ERROR_STRINGS or without a DebugLog");
+        addResolverAdvice(advice, firmware, "The usual causes are too small an arena and a missing operator");
+        addVariablesAdvice(advice, firmware);
+    } else if (hasNothingToRead(diagnosis)) {
         advice.emplace_back(
             "No line of it is one of TFLite Micro's error messages, allocation records or profiles. A build "
             "with TF_LITE_STRIP_ERROR_STRINGS prints none of these, and neither does one without a DebugLog");
     }
-    for (const Finding& finding : plan.findings) {
-        if (finding.level == Level::Error || finding.kind == FindingKind::FailedAssertion) {
-            advice.push_back(finding.message);
+    for (const PlanPtr& plan : firmware.plans) {
+        for (const Finding& finding : plan->findings) {
+            if (finding.level == Level::Error || finding.kind == FindingKind::FailedAssertion) {
+                advice.push_back((isAlone ? "" : plan->schedule.model->name + ": ") + finding.message);
+            }
         }
     }
-    if (log.failure.cause != FailureCause::ArenaTooSmall && !plan.hasErrors() &&
+    if (log.failure.cause != FailureCause::ArenaTooSmall && !firmware.hasErrors &&
         diagnosis.comparison.differences.empty()) {
-        advice.push_back(
-            fmt::format("The model needs an arena of {}{}", hedgeOf(plan), exactSize(plan.requiredBytes)));
+        advice.push_back(fmt::format("The {} an arena of {}", isAlone ? "model needs" : "models need",
+                                     requiredText(firmware)));
     }
-    if (!plan.schedule.options.device.cpu) {
+    if (!firmware.options.device.cpu) {
         advice.emplace_back(
             "No device is named, so the plan is for a 64-bit desktop. Name yours with --cpu or --board");
     }
@@ -132,7 +168,7 @@ PageSection differencesSection(const Diagnosis& diagnosis) {
 }
 
 std::vector<PageSection> profileSections(const Diagnosis& diagnosis) {
-    const Plan& plan = *diagnosis.plan;
+    const Plan& plan = *diagnosis.firmware.plans.front();
     const Profile& profile = diagnosis.profile;
     Bytes allTicks;  // percentText takes sizes.
     for (const Profile::OfType& each : profile.ticksByType) {
@@ -147,7 +183,8 @@ std::vector<PageSection> profileSections(const Diagnosis& diagnosis) {
     for (const auto& [type, ticks] : profile.ticksByType) {
         byType.rows.push_back({type, groupedDigits(ticks), percentText(Bytes(ticks), allTicks)});
     }
-    PageSection byStep{"Ticks by step",
+    PageSection byStep{diagnosis.firmware.plans.size() == 1 ? "Ticks by step"
+                                                            : "Ticks by step of " + plan.schedule.model->name,
                        {{"Step", PageColumn::Right},
                         {"Operator"},
                         {"Ticks", PageColumn::Right},
@@ -164,30 +201,34 @@ std::vector<PageSection> profileSections(const Diagnosis& diagnosis) {
 }  // namespace
 
 Page diagnosisPage(const Diagnosis& diagnosis) {
-    const Schedule& schedule = diagnosis.plan->schedule;
     const DeviceLog::Failure& failure = diagnosis.log.failure;
-    PageSection verdict{.heading = failureHeading(failure), .lines = adviceOf(diagnosis)};
+    PageSection verdict{.heading = failureHeading(diagnosis), .lines = adviceOf(diagnosis)};
     if (failure.cause != FailureCause::None) {
         verdict.lines.insert(verdict.lines.begin(),
                              fmt::format("Line {} of the log: {}", failure.line, failure.text));
     }
-    Page page{schedule.model->name, setupText(schedule.options), {verdict, differencesSection(diagnosis)}};
+    Page page{firmwareName(diagnosis.firmware),
+              setupText(diagnosis.firmware.options),
+              {verdict, differencesSection(diagnosis)}};
     std::ranges::move(profileSections(diagnosis), std::back_inserter(page.sections));
     return page;
 }
 
 std::string diagnosisJson(const Diagnosis& diagnosis) {
-    const Plan& plan = *diagnosis.plan;
+    const Firmware& firmware = diagnosis.firmware;
     const DeviceLog::Failure& failure = diagnosis.log.failure;
     return JsonWriter::document([&](JsonWriter& json) {
         json.field("format", "arenascope-diagnosis");
         json.field("version", 1);
-        json.field("model", plan.schedule.model->name);
-        json.field("cpu", plan.schedule.options.device.resolved().cpu);
-        json.field("kernels", plan.schedule.options.device.resolved().kernels);
+        json.field("model", firmwareName(firmware));
+        json.field("cpu", firmware.options.device.resolved().cpu);
+        json.field("kernels", firmware.options.device.resolved().kernels);
         json.field("cause", failure.cause);
         json.extra("line", failure.line);
         json.extra("message", failure.text);
+        if (const auto& failed = diagnosis.comparison.failedModel) {
+            json.field("failed_model", static_cast<std::int64_t>(*failed));
+        }
         json.extra("operator", failure.operatorType);
         json.extra("op", failure.op);
         if (const auto& given = diagnosis.comparison.arenaGiven) {
@@ -196,8 +237,8 @@ std::string diagnosisJson(const Diagnosis& diagnosis) {
                 json.field("most", given->most);
             });
         }
-        json.field("required_bytes", plan.requiredBytes);
-        json.field("estimated", plan.estimated);
+        json.field("required_bytes", firmware.requiredBytes);
+        json.field("estimated", firmware.estimated);
         json.field("advice", adviceOf(diagnosis));
         json.field("differences", diagnosis.comparison.differences);
         json.records("suggestions", diagnosis.suggestions, [&](const Diagnosis::Suggestion& device) {

@@ -13,11 +13,16 @@ std::string_view plannerNameOf(const SurveyRow& row) {
     return row.planner ? nameOf(*row.planner) : "command";
 }
 
+bool mayBeSmallest(const SurveyRow& row) {
+    return row.reachable && row.errors == 0 && !row.hasUnknownSizes;
+}
+
 std::string surveyNotes(const SurveyRow& row, Bytes smallest) {
     std::vector<std::string> notes;
     for (const auto& [applies, note] : {
              std::pair<bool, std::string>{row.ownPlanner, "its own planner"},
-             {row.errors == 0 && !row.hasUnknownSizes && row.requiredBytes == smallest, "smallest"},
+             {mayBeSmallest(row) && row.requiredBytes == smallest, "smallest"},
+             {!row.reachable && !row.verdict, "not on a stock runtime"},
              {row.errors > 0, counted(row.errors, "error")},
              {row.hasUnknownSizes, "unknown sizes come on top"},
              {row.estimated && !row.verdict, "estimate"},
@@ -37,7 +42,7 @@ std::string surveyNotes(const SurveyRow& row, Bytes smallest) {
 Page surveyPage(const Survey& survey) {
     Bytes smallest(std::numeric_limits<std::int64_t>::max());
     for (const SurveyRow& row : survey.rows) {
-        smallest = row.errors == 0 && !row.hasUnknownSizes ? std::min(smallest, row.requiredBytes) : smallest;
+        smallest = mayBeSmallest(row) ? std::min(smallest, row.requiredBytes) : smallest;
     }
     PageSection section{"Bytes under each runtime and planner",
                         {{"Runtime"},
@@ -49,7 +54,8 @@ Page surveyPage(const Survey& survey) {
     for (const SurveyRow& row : survey.rows) {
         section.rows.push_back({std::string(row.runtime ? nameOf(*row.runtime) : "none"),
                                 std::string(plannerNameOf(row)), groupedDigits(row.totalBytes.value),
-                                groupedDigits(row.lowerBound.value), groupedDigits(row.requiredBytes.value),
+                                groupedDigits(row.lowerBound.value),
+                                (row.estimated ? "about " : "") + groupedDigits(row.requiredBytes.value),
                                 surveyNotes(row, smallest)});
     }
     for (const auto& [runtime, refusal] : survey.refusals) {
@@ -75,6 +81,7 @@ std::string surveyJson(const Survey& survey) {
             json.field("runtime", row.runtime);
             json.field("planner", plannerNameOf(row));
             json.field("own_planner", row.ownPlanner);
+            json.field("reachable", row.reachable);
             json.field("total_bytes", row.totalBytes);
             json.field("lower_bound", row.lowerBound);
             json.field("required_bytes", row.requiredBytes);

@@ -6,8 +6,9 @@
 #include "core/base/error.h"
 #include "core/formats/log_reader.h"
 #include "core/ir/op_names.h"
+#include "core/ir/ruled_out.h"
 #include "core/planning/options/runtime_traits.h"
-#include "core/planning/search/plan_model.h"
+#include "core/workflows/firmware/open_firmware.h"
 
 namespace arenascope {
 namespace {
@@ -24,16 +25,32 @@ bool hasOperator(const Model& model, const std::string& type, OperatorIndex inde
     });
 }
 
-/// The differences that need no knowledge of the runtime: operators that the model lacks, and refusals.
-std::vector<std::string> differencesInOperators(const Plan& plan, const DeviceLog& log) {
-    const Model& model = *plan.schedule.model;
+/// The places of the models that have such an operator.
+std::vector<std::size_t> modelsWith(const Firmware& firmware, const std::string& type,
+                                    OperatorIndex index = {}) {
+    std::vector<std::size_t> models;
+    for (std::size_t model = 0; model < firmware.plans.size(); ++model) {
+        if (hasOperator(*firmware.plans[model]->schedule.model, type, index)) {
+            models.push_back(model);
+        }
+    }
+    return models;
+}
+
+/// The differences that need no knowledge of the runtime: operators that the models lack, and refusals.
+std::vector<std::string> differencesInOperators(const Firmware& firmware, const DeviceLog& log) {
     const DeviceLog::Failure& failure = log.failure;
+    const std::string_view lacking =
+        firmware.plans.size() == 1 ? "the model does not have" : "none of the models has";
     std::vector<std::string> differences;
-    if (!failure.operatorType.empty() && !hasOperator(model, failure.operatorType, failure.op)) {
+    if (!failure.operatorType.empty() && modelsWith(firmware, failure.operatorType, failure.op).empty()) {
         differences.push_back(
-            fmt::format("The log names {}{}, which the model does not have", failure.operatorType,
-                        failure.op.valid() ? fmt::format(" as operator {}", failure.op) : ""));
-    } else if (failure.cause == FailureCause::Refused && !plan.hasErrors()) {
+            fmt::format("The log names {}{}, which {}", failure.operatorType,
+                        failure.op.valid() ? fmt::format(" as operator {}", failure.op) : "", lacking));
+    } else if (failure.cause == FailureCause::MissingVariables &&
+               modelsWith(firmware, std::string(opName(OpCode::VAR_HANDLE))).empty()) {
+        differences.push_back(fmt::format("The log asks for resource variables, which {}", lacking));
+    } else if (failure.cause == FailureCause::Refused && !firmware.hasErrors) {
         differences.emplace_back("The device refused the model, and the plan expects it to run");
     }
     std::set<std::string> tags;
@@ -41,18 +58,21 @@ std::vector<std::string> differencesInOperators(const Plan& plan, const DeviceLo
         for (const DeviceLog::Timing& timing : *timings) {
             // Any other tag is the firmware's own.
             if (tags.insert(timing.tag).second && opCodeNamed(timing.tag) != OpCode::CUSTOM &&
-                !hasOperator(model, timing.tag)) {
-                differences.push_back(
-                    fmt::format("The profile has {}, which the model does not have", timing.tag));
+                modelsWith(firmware, timing.tag).empty()) {
+                differences.push_back(fmt::format("The profile has {}, which {}", timing.tag, lacking));
             }
         }
     }
     return differences;
 }
 
-LogComparison compareWithPlan(const Plan& plan, const DeviceLog& log) {
-    LogComparison comparison = traitsOf(plan.schedule.options).compareLog(plan, log);
-    std::ranges::move(differencesInOperators(plan, log), std::back_inserter(comparison.differences));
+LogComparison compareWithPlans(const Firmware& firmware, const DeviceLog& log) {
+    LogComparison comparison = traitsOf(firmware.options).compareLog(firmware.plans, log);
+    std::ranges::move(differencesInOperators(firmware, log), std::back_inserter(comparison.differences));
+    if (const auto named = modelsWith(firmware, log.failure.operatorType, log.failure.op);
+        !comparison.failedModel && named.size() == 1) {
+        comparison.failedModel = named.front();
+    }
     return comparison;
 }
 
@@ -70,14 +90,18 @@ std::vector<DeviceOptions> devicesToSuggest() {
     return devices;
 }
 
-std::vector<Diagnosis::Suggestion> devicesThatAgree(const ModelPtr& model, PlanOptions options,
+std::vector<Diagnosis::Suggestion> devicesThatAgree(const std::vector<ModelPtr>& models, PlanOptions options,
                                                     const DeviceLog& log, const std::stop_token& stop) {
     std::vector<Diagnosis::Suggestion> suggestions;
     for (const DeviceOptions& candidate : devicesToSuggest()) {
         options.device = candidate;
-        if (const PlanPtr plan = tryPlan(model, options, stop);
-            plan && compareWithPlan(*plan, log).differences.empty()) {
-            suggestions.push_back({*candidate.cpu, candidate.resolved().kernels, plan->requiredBytes});
+        try {
+            if (const Firmware firmware = planFirmware(models, options, stop);
+                compareWithPlans(firmware, log).differences.empty()) {
+                suggestions.push_back({*candidate.cpu, candidate.resolved().kernels, firmware.requiredBytes});
+            }
+        } catch (const RuledOut&) {
+            continue;
         }
     }
     return suggestions;
@@ -128,10 +152,29 @@ IndexedVector<StepIndex, std::optional<std::int64_t>> ticksOfSteps(const Schedul
     return means;
 }
 
-Profile profileOf(const Schedule& schedule, const DeviceLog& log) {
+/// Whether the events of a later model could be taken for a run of the first.
+bool laterModelLooksLikeFirst(const Firmware& firmware) {
+    const auto typesOf = [](const Schedule& schedule) {
+        std::vector<std::string> types;
+        for (const StepIndex step : profiledSteps(schedule, false)) {
+            types.push_back(schedule.steps[step].type);
+        }
+        return types;
+    };
+    const std::vector<std::string> first = typesOf(firmware.plans.front()->schedule);
+    return std::any_of(firmware.plans.begin() + 1, firmware.plans.end(), [&](const PlanPtr& plan) {
+        const std::vector<std::string> later = typesOf(plan->schedule);
+        return std::ranges::mismatch(later, first).in1 == later.end() ||
+               !std::ranges::search(later, first).empty();
+    });
+}
+
+Profile profileOf(const Firmware& firmware, const DeviceLog& log) {
     std::set<std::string> types;
-    for (const Step& step : schedule.steps) {
-        types.insert(step.type);
+    for (const PlanPtr& plan : firmware.plans) {
+        for (const Step& step : plan->schedule.steps) {
+            types.insert(step.type);
+        }
     }
     const auto ofOperators = [&](Timings timings) {
         std::erase_if(timings, [&](const DeviceLog::Timing& each) { return !types.contains(each.tag); });
@@ -142,7 +185,10 @@ Profile profileOf(const Schedule& schedule, const DeviceLog& log) {
     for (const DeviceLog::Timing& timing : events.empty() ? ofOperators(log.ticksOfTags) : events) {
         sums[timing.tag] += timing.ticks;
     }
-    Profile profile{.ticksByStep = ticksOfSteps(schedule, events)};
+    Profile profile;
+    if (!laterModelLooksLikeFirst(firmware)) {
+        profile.ticksByStep = ticksOfSteps(firmware.plans.front()->schedule, events);
+    }
     for (const auto& [type, ticks] : sums) {
         profile.ticksByType.push_back({type, ticks});
     }
@@ -152,19 +198,19 @@ Profile profileOf(const Schedule& schedule, const DeviceLog& log) {
 
 }  // namespace
 
-Diagnosis diagnose(const ModelPtr& model, PlanOptions options, std::string_view logText,
+Diagnosis diagnose(const std::vector<ModelPtr>& models, PlanOptions options, std::string_view logText,
                    const std::stop_token& stop) {
     const RuntimeTraits& withLogs = *std::ranges::find_if(
         allRuntimes(), [](const RuntimeTraits& each) { return each.compareLog != nullptr; });
     options.runtime.name = options.runtime.name.value_or(withLogs.runtime);
     require(traitsOf(options).compareLog != nullptr, "the logs of {} cannot be read, only those of {}",
             nameOf(*options.runtime.name), nameOf(withLogs.runtime));
-    Diagnosis diagnosis{.plan = planModel(model, options, stop), .log = parseDeviceLog(logText)};
-    diagnosis.comparison = compareWithPlan(*diagnosis.plan, diagnosis.log);
+    Diagnosis diagnosis{.firmware = planFirmware(models, options, stop), .log = parseDeviceLog(logText)};
+    diagnosis.comparison = compareWithPlans(diagnosis.firmware, diagnosis.log);
     if (!diagnosis.comparison.differences.empty()) {
-        diagnosis.suggestions = devicesThatAgree(model, options, diagnosis.log, stop);
+        diagnosis.suggestions = devicesThatAgree(models, options, diagnosis.log, stop);
     }
-    diagnosis.profile = profileOf(diagnosis.plan->schedule, diagnosis.log);
+    diagnosis.profile = profileOf(diagnosis.firmware, diagnosis.log);
     return diagnosis;
 }
 

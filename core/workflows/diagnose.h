@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/planning/device_log.h"
-#include "core/planning/plan.h"
+#include "core/planning/firmware.h"
 
 namespace arenascope {
 
@@ -11,13 +11,13 @@ struct Profile {
         std::string type;
         std::int64_t ticks = 0;
     };
-    /// The mean over the runs in the log. Empty if the log has no events that follow the steps, as with
-    /// loops.
+    /// Of the first model. The mean over the runs in the log. Empty if the log has no events that follow the
+    /// steps, as with loops.
     IndexedVector<StepIndex, std::optional<std::int64_t>> ticksByStep;
     std::vector<OfType> ticksByType;  ///< Summed over the whole log, the most first.
 };
 
-/// A device's log, held against the plan of the model that it ran.
+/// A device's log, held against the plans of the models that it ran in one arena.
 struct Diagnosis {
     /// Another device, for which the plan and the log agree.
     struct Suggestion {
@@ -26,15 +26,16 @@ struct Diagnosis {
         Bytes requiredBytes;
     };
 
-    PlanPtr plan;
+    Firmware firmware;
     DeviceLog log;
     LogComparison comparison;
     std::vector<Suggestion> suggestions;  ///< Looked for only if there are differences.
     Profile profile;
 };
 
-/// `model` is as loaded. Fails if the options name a runtime whose logs we cannot read.
-Diagnosis diagnose(const ModelPtr& model, PlanOptions options, std::string_view logText,
+/// `models` are as loaded, in the order of allocation. Fails if the options name a runtime whose logs we
+/// cannot read.
+Diagnosis diagnose(const std::vector<ModelPtr>& models, PlanOptions options, std::string_view logText,
                    const std::stop_token& stop = {});
 
 }  // namespace arenascope

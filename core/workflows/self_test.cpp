@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/execution/execution.h"
+#include "core/planning/resource_variables.h"
 #include "core/workflows/verify.h"
 
 namespace arenascope {
@@ -78,7 +79,7 @@ SelfTest selfTestOf(const ModelPtr& model, const PlanOptions& options) {
     const Graph& graph = plan->schedule.model->graphs[plan->schedule.entry];
     require(!graph.inputs.empty() && !graph.outputs.empty(), "{}: a self-test needs inputs and outputs",
             model->name);
-    SelfTest test{.modelName = model->name};
+    SelfTest test{.modelName = model->name, .resourceVariables = resourceVariablesOf(*model)};
     for (const TensorIndex input : graph.inputs) {
         requirePlainNumbers(*model, graph.tensors[input]);
         test.inputs.push_back(selfTestInput(graph.tensors[input]));

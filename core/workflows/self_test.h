@@ -39,6 +39,7 @@ struct SelfTest {
     };
 
     std::string modelName;
+    std::int64_t resourceVariables = 0;
     std::vector<Input> inputs;
     std::vector<Output> outputs;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/ir/ruled_out.h"
+#include "core/planning/options/runtime_traits.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 
@@ -30,10 +31,18 @@ SurveyRow surveyRowOf(const Plan& plan, std::optional<Planner> planner, bool own
             plan.estimated,
             plan.hasUnknownSizes,
             std::ranges::count(plan.findings, Level::Error, &Finding::level),
-            plan.verdict};
+            plan.verdict,
+            !plan.schedule.options.runtime.name || isStock(plan.schedule.options)};
 }
 
 }  // namespace
+
+bool Survey::anyFits() const {
+    const bool isAllTheory = std::ranges::none_of(rows, &SurveyRow::reachable);
+    return std::ranges::any_of(rows, [&](const SurveyRow& row) {
+        return !row.verdict || (row.verdict->fit == Fit::Fits && (row.reachable || isAllTheory));
+    });
+}
 
 Survey surveyModel(const ModelPtr& model, const PlanOptions& options,
                    const std::optional<PlannerCommand>& command) {

@@ -16,6 +16,8 @@ struct SurveyRow {
     bool hasUnknownSizes = false;
     std::int64_t errors = 0;
     std::optional<Verdict> verdict;
+    /// The runtime as it ships plans like this. A list of buffers has no runtime, so any planner will do.
+    bool reachable = false;
 };
 
 struct Survey {
@@ -23,6 +25,9 @@ struct Survey {
     PlanOptions options;
     std::vector<SurveyRow> rows;
     std::map<Runtime, std::string> refusals;  ///< Why a runtime cannot honour the options.
+
+    /// Whether some plan fits its budget. One that no runtime reaches counts only if all are like that.
+    [[nodiscard]] bool anyFits() const;
 };
 
 /// Every runtime with every planner, but only the runtime or the planner that `options` name. If every

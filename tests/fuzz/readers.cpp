@@ -192,7 +192,7 @@ void feedCheckpoint(std::string_view input, const Path& samples) {
 
 void feedLog(std::string_view input, const Path& samples) {
     static const ModelPtr model = loadModel(samples / "int8.tflite");
-    const Diagnosis diagnosis = diagnose(model, {.device = {.cpu = Cpu::CortexM4}}, input);
+    const Diagnosis diagnosis = diagnose({model}, {.device = {.cpu = Cpu::CortexM4}}, input);
     pageAsText(diagnosisPage(diagnosis));
     diagnosisJson(diagnosis);
 }

@@ -88,6 +88,22 @@ ModelPtr doublingLoop() {
     return builder.build();
 }
 
+ModelPtr modelWithVariables(int count) {
+    ModelBuilder builder;
+    const TensorIndex value = builder.input({1, 600});
+    TensorIndex handle;
+    for (int variable = 0; variable < count; ++variable) {
+        handle = builder.tensor({}, ElementType::Resource);
+        builder.add(
+            {OpCode::VAR_HANDLE, {}, {handle}, {.present = true, .sharedName = std::to_string(variable)}});
+        builder.add({OpCode::ASSIGN_VARIABLE, {handle, value}, {}});
+    }
+    const TensorIndex read = builder.tensor({1, 600});
+    builder.add({OpCode::READ_VARIABLE, {handle}, {read}});
+    builder.output(read);
+    return builder.build(ModelFormat::Tflite);
+}
+
 ModelPtr pooledConvolution() {
     ModelBuilder builder;
     const TensorIndex input = builder.input({1, 4, 4, 1});

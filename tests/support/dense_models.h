@@ -21,6 +21,9 @@ ModelPtr denseResidual();
 /// 0: t2 = RELU(t0); 1: t3, t4 = WHILE(t1, t2), which doubles its value three times; 2: t5 = -t4.
 ModelPtr doublingLoop();
 
+/// A tflite model that keeps its input in so many resource variables, and reads the last one back.
+ModelPtr modelWithVariables(int count);
+
 /// A convolution, a max pool, a reshape and a dense layer.
 ModelPtr pooledConvolution();
 

@@ -25,8 +25,9 @@ struct RuntimeTraits {
     /// The one arena of these plans' models, which start in this order on one device; one plan will do. Null
     /// if the runtime can neither share its arena nor split it.
     SharedArena (*shareArena)(std::span<const std::shared_ptr<const Plan>>) = nullptr;
-    /// Holds a device's log against a plan that has its model. Null if we cannot read the runtime's logs.
-    LogComparison (*compareLog)(const Plan&, const DeviceLog&) = nullptr;
+    /// Holds a device's log against the plans, with their models, of all that share one arena, in the order
+    /// of allocation. Null if we cannot read the runtime's logs.
+    LogComparison (*compareLog)(std::span<const std::shared_ptr<const Plan>>, const DeviceLog&) = nullptr;
     /// Takes into the options what the runtime reads from the model's package or metadata. May be null.
     void (*takeFileSettings)(const Model&, PlanOptions&) = nullptr;
 

@@ -17,12 +17,16 @@ std::string growthFailure(const FirmwareComparison& comparison, const GrowthLimi
 Page comparisonPage(const FirmwareComparison& comparison, const GrowthLimits& limits) {
     const auto sideLine = [](std::string_view side, const Firmware& firmware) {
         return fmt::format("{}: {}, {}; requires {}{}", side, firmwareName(firmware),
-                           setupText(firmware.options), exactSize(firmware.requiredBytes),
+                           setupText(firmware.options), requiredText(firmware),
                            firmware.hasErrors ? ", and has errors" : "");
     };
-    PageSection totals = changesSection(growthText(comparison.required), "Part", comparison.parts);
+    const bool estimated = comparison.before.estimated || comparison.after.estimated;
+    PageSection totals = changesSection(growthText(comparison.required, estimated), "Part", comparison.parts);
     totals.lines = {sideLine("Base", comparison.before), sideLine("Now", comparison.after),
                     "Flash: " + growthText(comparison.flash)};
+    if (estimated) {
+        totals.lines.emplace_back(estimatesNote);
+    }
     if (const auto& verdict = comparison.after.verdict) {
         totals.lines.push_back(fmt::format("Budget of {}: {}", budgetText(*verdict), verdict->summary));
     }

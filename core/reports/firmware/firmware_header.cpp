@@ -4,6 +4,7 @@
 
 #include "core/planning/options/runtime_traits.h"
 #include "core/reports/c_header.h"
+#include "core/reports/c_start_up.h"
 #include "core/reports/c_text.h"
 #include "core/reports/plan_sections.h"
 #include "core/reports/provenance.h"
@@ -21,31 +22,18 @@ void requireStockPlans(const Firmware& firmware) {
     }
 }
 
-/// The tail has room for a table with one resource variable for each VAR_HANDLE.
-std::string variablesNote(const Schedule& schedule) {
-    std::int64_t handles = 0;
-    if (schedule.model) {
-        for (const Graph& graph : schedule.model->graphs) {
-            handles += std::ranges::count(graph.operators, OpCode::VAR_HANDLE, &Operator::code);
-        }
-    } else {
-        handles = std::ranges::count(schedule.steps, opName(OpCode::VAR_HANDLE), &Step::type);
-    }
-    return handles == 0
-               ? ""
-               : fmt::format(", with its own tflite::MicroResourceVariables::Create(allocator, {})", handles);
-}
-
 std::string usageComment(const Firmware& firmware) {
     std::string models;
     for (std::size_t model = 0; model < firmware.plans.size(); ++model) {
         const Plan& plan = *firmware.plans[model];
-        models += fmt::format(
-            " *   {}. {}{}\n", model + 1, cLiteral(firmware.nameOf(model)),
-            firmware.shared ? variablesNote(plan.schedule) : fmt::format(": {} bytes", plan.requiredBytes));
+        models += fmt::format(" *   {}. {}{}\n", model + 1, cLiteral(firmware.nameOf(model)),
+                              firmware.shared ? "" : fmt::format(": {} bytes", plan.requiredBytes));
     }
     if (!firmware.shared) {
-        return fmt::format("/* The RAM to set aside. It is the sum of:\n{} */\n", models);
+        return fmt::format(
+            "/* The RAM that {} needs{}. It is the sum of:\n{} */\n",
+            nameOf(traitsOf(firmware.options).runtime),
+            givesArenaSize(firmware.options) ? "" : ", whose plans no runtime that ships makes", models);
     }
     return fmt::format(
         R"(/* The size of the one tensor arena. Make one allocator with tflite::MicroAllocator::Create(arena, size) and
@@ -68,6 +56,7 @@ std::string firmwareHeader(const Firmware& firmware, const Path& file) {
         alignment = std::max(alignment, arenaAlignmentOf(*plan));
     }
     const auto& shared = firmware.shared;
+    const std::vector<std::int64_t> variables = resourceVariablesOfEach(firmware);
     return fmt::format(
         R"(/* The memory of a firmware with {1}, written by arenascope:
  * {2}.
@@ -75,7 +64,7 @@ std::string firmwareHeader(const Firmware& firmware, const Path& file) {
 #ifndef {0}_ARENA_H
 #define {0}_ARENA_H
 {3}
-{4}#define {0}_ARENA_SIZE {5}
+{4}#define {0}_{13}_SIZE {5}
 #define {0}_ARENA_ALIGNMENT {6}
 {7}
 /* Unless all of these are 0, read the findings of `arenascope plan` before relying on the size. */
@@ -87,9 +76,10 @@ std::string firmwareHeader(const Firmware& firmware, const Path& file) {
 )",
         prefix, counted(std::ssize(firmware.plans), "model"), cLiteral(setupText(firmware.options)),
         fmt::join(guards, ""), usageComment(firmware), firmware.requiredBytes, alignment,
-        shared ? cSplitMacros(firmware.verdict, shared->headPart, shared->tailPart, prefix) : "",
+        shared ? cSplitMacros(firmware.verdict, shared->headPart, shared->tailPart, variables, prefix) : "",
         firmware.estimated, firmware.hasUnknownSizes, firmware.hasErrors,
-        cOperatorMacros(firmware.operators, prefix), cCommentLines(provenanceSection(firmware)));
+        shared ? cOperatorMacros(firmware.operators, prefix) + cVariablesMacros(variables, prefix) : "",
+        cCommentLines(provenanceSection(firmware)), givesArenaSize(firmware.options) ? "ARENA" : "OWN_PLAN");
 }
 
 }  // namespace arenascope

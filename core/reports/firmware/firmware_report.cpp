@@ -7,6 +7,7 @@
 #include "core/planning/options/option_flags.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/reports/bank_sections.h"
+#include "core/reports/c_start_up.h"
 #include "core/reports/firmware/firmware_header.h"
 #include "core/reports/html_page.h"
 #include "core/reports/plan_sections.h"
@@ -19,13 +20,6 @@ std::string modelNames(const Firmware& firmware, const std::vector<std::size_t>&
     std::vector<std::string> names(models.size());
     std::ranges::transform(models, names.begin(), [&](std::size_t model) { return firmware.nameOf(model); });
     return fmt::to_string(fmt::join(names, ", "));
-}
-
-std::string requiredText(const Firmware& firmware) {
-    const std::string_view hedge = firmware.hasUnknownSizes ? "at least "
-                                   : firmware.estimated     ? "about "
-                                                            : "";
-    return fmt::format("{}{}", hedge, exactSize(firmware.requiredBytes));
 }
 
 std::vector<std::string> sharingLines(const Firmware& firmware, const SharedArena& shared) {
@@ -178,6 +172,13 @@ PageSection fitStepsSection(const FirmwareFit& fit, std::vector<Path> files) {
 
 }  // namespace
 
+std::string requiredText(const Firmware& firmware) {
+    const std::string_view hedge = firmware.hasUnknownSizes ? "at least "
+                                   : firmware.estimated     ? "about "
+                                                            : "";
+    return fmt::format("{}{}", hedge, exactSize(firmware.requiredBytes));
+}
+
 std::string firmwareName(const Firmware& firmware) {
     std::string name;
     for (std::size_t model = 0; model < firmware.plans.size(); ++model) {
@@ -195,7 +196,9 @@ Page firmwarePage(const Firmware& firmware) {
     return {firmwareName(firmware),
             setupText(firmware.options),
             {modelsSection(firmware), verdictSection(firmware.options.device, firmware.verdict),
-             shared ? splitArenaSection(firmware.verdict, shared->headPart, shared->tailPart) : PageSection(),
+             shared ? splitArenaSection(firmware.verdict, shared->headPart, shared->tailPart,
+                                        resourceVariablesOfEach(firmware))
+                    : PageSection(),
              overwritesSection(firmware), operators, firmwareAssumptionsSection(firmware),
              firmwareFindingsSection(firmware)}};
 }

@@ -9,6 +9,9 @@ namespace arenascope {
 /// "kws.tflite + vww.tflite".
 std::string firmwareName(const Firmware& firmware);
 
+/// "about 1,024 bytes (1.0 KiB)".
+std::string requiredText(const Firmware& firmware);
+
 /// The bytes required, each model's part in them, the verdict, the best order, what one model overwrites of
 /// another, and the operators.
 Page firmwarePage(const Firmware& firmware);

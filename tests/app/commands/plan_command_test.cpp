@@ -91,6 +91,22 @@ private slots:
         QCOMPARE(program("compare @chain.circle --budget 1k").status, 1);
     }
 
+    void compareRecommendsOnlyWhatARuntimeReaches() {
+        const QStringList rows = program("compare @int8.tflite --cpu cortex-m4").output.split('\n');
+        QCOMPARE(rows.filter("smallest").size(), 1);
+        VERIFY_CONTAINS(rows.filter("smallest").front(), QRegularExpression("tflm +greedy .* 36,672"));
+        QCOMPARE(program("compare @int8.tflite --cpu cortex-m4 --budget 30k").status, 1);
+        QCOMPARE(program("compare @int8.tflite --cpu cortex-m4 --budget 30k --runtime ideal").status, 0);
+    }
+
+    void compareStatesNoEstimateAsExact() {
+        VERIFY_CONTAINS(program("compare @int8.tflite --cpu esp32").output,
+                        QRegularExpression("tflm +greedy .* about 3"));
+        const QString pair = "compare @int8.tflite @chain.circle --runtime tflm --cpu ";
+        VERIFY_CONTAINS(program(pair + "esp32").output, QRegularExpression("(Grew|Shrank) by about"));
+        QVERIFY(!program(pair + "cortex-m4").output.contains("about"));
+    }
+
     void compareHoldsGrowthAgainstItsLimit() {
         QCOMPARE(program("plan @chain.circle --runtime ideal -o base.json").status, 0);
         VERIFY_CONTAINS(program("compare @chain.circle base.json --max-growth 0").output, "The same size");

@@ -46,6 +46,18 @@ private slots:
         QCOMPARE(user.window.findChild<FirmwarePane*>()->firmware()->requiredBytes, together);
     }
 
+    void aLogIsHeldAgainstAllModels() {
+        const Bytes together = openFirmware(models(), onM4()).firmware.requiredBytes;
+        WindowDriver user("chain.circle", onM4());
+        writeFile(user.scratchFile("serial.log"), "AllocateTensors() failed\n");
+        user.drop(user.scratchFile("serial.log"));
+        VERIFY_CONTAINS(user.shownText(), "The model needs an arena of");
+        user.window.addModels({models()[1]});
+        user.window.settle();
+        VERIFY_CONTAINS(user.shownText(),
+                        QString::fromStdString("The models need an arena of " + exactSize(together)));
+    }
+
     void showsAndChecksTheUsersPlanner() {
         WindowDriver user("chain.circle", onM4());
         user.window.usePlanner({R"(awk -F, 'NR == 1 { print "id,offset" } NR > 1 { print $1 ",0" }')"});

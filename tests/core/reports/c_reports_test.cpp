@@ -1,12 +1,17 @@
 #include <QProcess>
 #include <QTemporaryDir>
 
+#include "core/formats/plan_json.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/c_array.h"
 #include "core/reports/c_header.h"
 #include "core/reports/c_self_test.h"
+#include "core/reports/firmware/firmware_report.h"
+#include "core/reports/summary.h"
+#include "core/workflows/firmware/open_firmware.h"
 #include "core/workflows/optimize.h"
 #include "sample_models/maker/network.h"
+#include "tests/support/dense_models.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"
 
@@ -38,6 +43,47 @@ private slots:
 
         const std::string resized = planHeader(*planModel(model, {.shapes = {.batch = 2}}));
         QVERIFY(resized.find("_ARENA_SIZE") == std::string::npos);
+    }
+
+    void anotherRuntimesHeaderGivesTfliteMicroNoArena() {
+        const ModelPtr model = sampleModel("chain.circle");
+        for (const Runtime runtime : {Runtime::Ideal, Runtime::Onert, Runtime::OnertMicro}) {
+            const PlanOptions options{.runtime = {.name = runtime}};
+            for (const std::string& header :
+                 {planHeader(*planModel(model, options)),
+                  firmwareReport(planFirmware({model, model}, options), "both.h")}) {
+                QCOMPARE(complaintsAbout(header, {"-fsyntax-only", "-Wno-unused"}), "");
+                VERIFY_CONTAINS(complaintsAbout(header, {"-fsyntax-only", "-DTF_LITE_STATIC_MEMORY"}),
+                                "not for TFLite Micro");
+                QVERIFY(header.find("REGISTER_OPERATORS") == std::string::npos);
+                QCOMPARE(header.find("_ARENA_SIZE") == std::string::npos, runtime == Runtime::Ideal);
+            }
+        }
+    }
+
+    void everySnippetMakesTheResourceVariables() {
+        const ModelPtr model = modelWithVariables(3);
+        const char* call = "variables = tflite::MicroResourceVariables::Create(allocator, 3);";
+        PlanOptions options{.device = {.cpu = Cpu::CortexM7}};
+        const PlanPtr plan = planModel(model, options);
+        for (const std::string& header : {planHeader(*plan), planHeader(*parsePlan(planJson(*plan)))}) {
+            VERIFY_CONTAINS(header.c_str(), call);
+            VERIFY_CONTAINS(header.c_str(), "_RESOURCE_VARIABLE_COUNT 3\n");
+            QCOMPARE(complaintsAbout(header, {"-fsyntax-only", "-Wno-unused"}), "");
+        }
+        VERIFY_CONTAINS(cSelfTestSource(selfTestOf(model, {}), "check.c").c_str(), call);
+        const ModelPtr plain = sampleModel("int8.tflite");
+        QVERIFY(planHeader(*planModel(plain, options)).find("Variables") == std::string::npos);
+        const std::string both = firmwareReport(planFirmware({plain, model}, options), "both.h");
+        VERIFY_CONTAINS(both.c_str(), "BOTH_MODEL2_RESOURCE_VARIABLE_COUNT 3\n");
+        VERIFY_CONTAINS(both.c_str(), "interpreter1(model1, resolver, allocator);");
+        VERIFY_CONTAINS(both.c_str(), "interpreter2(model2, resolver, allocator, variables2);");
+
+        const SplitSizes& split = *plan->schedule.split;
+        options.budget.banks = {{"dtcm", split.headPart(plan->totalBytes)}, {"sram", split.tailPart}};
+        const std::string summary = planSummary(*planModel(model, options));
+        VERIFY_CONTAINS(summary.c_str(), "sizeof head");
+        VERIFY_CONTAINS(summary.c_str(), call);
     }
 
     void theHeaderOfARewriteDoesNotNameTheOriginal() {

@@ -15,7 +15,7 @@ class DiagnoseTest : public QObject {
     Q_OBJECT
 
     static Diagnosis diagnosisOf(std::string_view log, Cpu cpu = Cpu::CortexM4) {
-        return diagnose(loadModel(sourcePath("sample_models/int8.tflite")), {.device = {.cpu = cpu}}, log);
+        return diagnose({loadModel(sourcePath("sample_models/int8.tflite"))}, {.device = {.cpu = cpu}}, log);
     }
 
     static QString textOf(const Diagnosis& diagnosis) {
@@ -108,7 +108,7 @@ private slots:
     void namesABufferThatLiesElsewhere() {
         const auto differencesIn = [](const std::string& second) {
             const std::string log = "0 (id=0): size=16, offset=0, first_used=0 last_used=1\n" + second;
-            return diagnose(denseChain({3, 7, 7}), {}, log).comparison.differences;
+            return diagnose({denseChain({3, 7, 7})}, {}, log).comparison.differences;
         };
         QVERIFY(differencesIn("1 (id=1): size=32, offset=32, first_used=1 last_used=2\n").empty());
         QCOMPARE(differencesIn("1 (id=1): size=32, offset=48, first_used=1 last_used=2\n").at(0),
@@ -119,7 +119,7 @@ private slots:
     void laysTicksAlongTheSteps() {
         const auto ticksIn = [](std::string_view log) {
             std::vector<std::int64_t> ticks;
-            for (const auto& each : diagnose(denseResidual(), {}, log).profile.ticksByStep) {
+            for (const auto& each : diagnose({denseResidual()}, {}, log).profile.ticksByStep) {
                 ticks.push_back(each.value_or(-1));
             }
             return ticks;
@@ -133,16 +133,70 @@ private slots:
         QCOMPARE(ticksIn("[1.5] 0,FULLY_CONNECTED,5\n[1.6] 1,FULLY_CONNECTED,6\n"),
                  (std::vector<std::int64_t>{5, 6, -1, -1}));
         const Profile sums =
-            diagnose(denseResidual(), {}, "\"Unique Tag\",\"Total ticks\"\nADD, 3\nFULLY_CONNECTED, 8\n")
+            diagnose({denseResidual()}, {}, "\"Unique Tag\",\"Total ticks\"\nADD, 3\nFULLY_CONNECTED, 8\n")
                 .profile;
         QVERIFY(sums.ticksByStep.empty());
         QCOMPARE(sums.ticksByType.at(0).ticks, 8);
     }
 
+    void aFailureInTheFirmwaresOwnWordsIsAFailure() {
+        for (const std::string line :
+             {"AllocateTensors() failed", "E (312) app: Invoke failed.", "AllocateTensors returned 1",
+              "ERR: Could not allocate tensors", "*** HardFault ***",
+              "Model provided is schema version 2 not equal to supported version 3."}) {
+            const Diagnosis diagnosis = diagnosisOf(std::string(recording) + line + "\n");
+            QCOMPARE(diagnosis.log.failure.cause, FailureCause::Unknown);
+            QCOMPARE(diagnosis.log.failure.text, line);
+            VERIFY_CONTAINS(textOf(diagnosis), "needs an arena of 36,672 bytes");
+        }
+        for (const char* line :
+             {"default settings", "3 passed, 0 failed", "mean error: 0.01", "Invoke returned 0"}) {
+            VERIFY_CONTAINS(textOf(diagnosisOf(std::string(recording) + line)), "no failure");
+        }
+        QVERIFY(!textOf(diagnosisOf("hello\n")).contains("no failure"));
+    }
+
+    void aCauseOutweighsAnEarlierAlarm() {
+        QCOMPARE(parseDeviceLog("wifi failed\nAllocateTensors() failed\nabort\n").failure.line, 2);
+        const DeviceLog log =
+            parseDeviceLog("wifi failed\nFailed to allocate memory for tensor_info, 96 bytes required\n");
+        QCOMPARE(log.failure.cause, FailureCause::ArenaTooSmall);
+    }
+
+    void explainsTheLinesThatAskForResourceVariables() {
+        for (const char* log :
+             {"VAR_HANDLE requires resource variables. Please create ResourceVariables and pass it to the "
+              "interpreter.\nNode VAR_HANDLE (number 0) failed to prepare with status 1\n",
+              "Failed to allocate resource variable. Maximum resource variable count (1) reached.\n"}) {
+            const Diagnosis diagnosis = diagnose({modelWithVariables(3)}, {}, log);
+            QCOMPARE(diagnosis.log.failure.cause, FailureCause::MissingVariables);
+            QVERIFY(diagnosis.comparison.differences.empty());
+            VERIFY_CONTAINS(textOf(diagnosis), "MicroResourceVariables::Create(allocator, 3)");
+            VERIFY_CONTAINS(textOf(diagnosisOf(log)), "which the model does not have");
+        }
+    }
+
+    /// 37,008 bytes hold either model alone. This line was not recorded: the two tails take 5,152 by then.
+    void findsTheModelThatASharedArenaHadNoRoomFor() {
+        const ModelPtr model = loadModel(sourcePath("sample_models/int8.tflite"));
+        const ModelPtr other = loadModel(sourcePath("sample_models/chain.circle"));
+        const PlanOptions options{.device = {.cpu = Cpu::CortexM4}};
+        const std::string log = "Failed to resize buffer. Requested: 32768, available 31856, missing: 912";
+        const Diagnosis diagnosis = diagnose({other, model}, options, log);
+        QVERIFY(diagnosis.comparison.differences.empty());
+        QCOMPARE(diagnosis.comparison.failedModel, std::optional<std::size_t>(1));
+        QCOMPARE(diagnosis.comparison.arenaGiven.value().least, 37008_B);
+        VERIFY_CONTAINS(textOf(diagnosis), "Give the arena 38,064 bytes");
+        // Either of two equal heads can have printed it.
+        QVERIFY(!diagnose({model, model}, options, log).comparison.failedModel);
+        QVERIFY(diagnose({model, other}, options, recording).comparison.differences.empty());
+    }
+
     void saysSoIfALogHasNothingToRead() {
         VERIFY_CONTAINS(textOf(diagnosisOf("hello\n")), "No line of it is one of TFLite Micro's");
-        VERIFY_CONTAINS(errorOf([] { diagnose(denseResidual(), {.runtime = {.name = Runtime::Onert}}, ""); }),
-                        "only those of tflm");
+        VERIFY_CONTAINS(
+            errorOf([] { diagnose({denseResidual()}, {.runtime = {.name = Runtime::Onert}}, ""); }),
+            "only those of tflm");
     }
 };
 

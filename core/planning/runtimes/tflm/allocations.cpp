@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/planning/resource_variables.h"
 #include "core/planning/runtimes/tflm/kernels/libraries.h"
 
 namespace arenascope::tflm {
@@ -68,14 +69,9 @@ private:
         op_ = {};
     }
 
-    /// The firmware makes this table before AllocateTensors. We take it to have room for one variable for
-    /// each VAR_HANDLE, which is never too little.
+    /// The firmware makes this table before AllocateTensors.
     void addResourceTable() {
-        std::int64_t handles = 0;
-        for (const Graph& graph : model_.graphs) {
-            handles += std::ranges::count(graph.operators, OpCode::VAR_HANDLE, &Operator::code);
-        }
-        if (handles > 0) {
+        if (const std::int64_t handles = resourceVariablesOf(model_); handles > 0) {
             constexpr std::string_view cause = "table of resource variables";
             add(Area::Tail, cause, pointer_ + 8_B, arenaAlignment);
             add(Area::Tail, cause, pointer_ * 5 * handles, arenaAlignment);

@@ -52,52 +52,75 @@ std::string_view recordedPartOf(const Allocation& allocation) {
     return allocation.alignment == arenaAlignment ? "Persistent buffer data" : "";
 }
 
+/// The shortest of the lists of differences that `of` gives for each model; the last of equals.
+std::vector<std::string> fewestDifferences(std::size_t models, const auto& of) {
+    std::vector<std::string> fewest = of(models - 1);
+    for (std::size_t model = models - 1; model-- > 0 && !fewest.empty();) {
+        if (std::vector<std::string> differences = of(model); differences.size() < fewest.size()) {
+            fewest = std::move(differences);
+        }
+    }
+    return fewest;
+}
+
+void compareBytes(std::vector<std::string>& differences, std::string_view what, std::optional<Bytes> logged,
+                  Bytes predicted) {
+    if (logged && *logged != predicted) {
+        differences.push_back(fmt::format("{} has {} in the log, and {} in the plan", what,
+                                          counted(logged->value, "byte"), groupedDigits(predicted.value)));
+    }
+}
+
 class LogComparer {
 public:
-    LogComparer(const Plan& plan, const DeviceLog& log)
-        : plan_(plan),
-          log_(log),
-          needs_(needsOf(*plan.schedule.model, plan.schedule.options)),
-          allocations_(allocationsOf(needs_, plan.totalBytes)) {}
+    LogComparer(std::span<const PlanPtr> plans, const DeviceLog& log) : plans_(plans), log_(log) {
+        // Each model asks for the largest head so far.
+        for (const PlanPtr& plan : plans) {
+            head_ = std::max(head_, plan->totalBytes);
+            needs_.push_back(needsOf(*plan->schedule.model, plan->schedule.options));
+            allocations_.push_back(allocationsOf(needs_.back(), head_));
+        }
+    }
 
     LogComparison compare() && {
         if (log_.failure.shortage) {
             explain(*log_.failure.shortage);
         }
-        compareRecording();
-        compareBuffers();
+        // A recording or a list of buffers does not say after which model it was printed.
+        for (const auto& differences :
+             {fewestDifferences(plans_.size(),
+                                [&](std::size_t model) { return differencesInRecording(model); }),
+              fewestDifferences(plans_.size(),
+                                [&](std::size_t model) { return differencesInBuffers(model); })}) {
+            result_.differences.insert(result_.differences.end(), differences.begin(), differences.end());
+        }
         return std::move(result_);
     }
 
 private:
     struct Suspect {
+        std::size_t model;
         const Allocation* allocation;
         LogComparison::Range arena;
     };
 
-    void compareBytes(std::string_view what, std::optional<Bytes> logged, Bytes predicted) {
-        if (logged && *logged != predicted) {
-            result_.differences.push_back(fmt::format("{} has {} in the log, and {} in the plan", what,
-                                                      counted(logged->value, "byte"),
-                                                      groupedDigits(predicted.value)));
-        }
-    }
-
     /// The allocations that can have been the first to fail, each with the arena that this would mean.
     [[nodiscard]] std::vector<Suspect> suspectsOf(const Shortage& shortage) const {
         Replay replay;
-        replay.apply(allocatorObjects(needs_.device, AllocatorKind::Plain));
+        replay.apply(allocatorObjects(needs_.front().device, AllocatorKind::Plain));
         Bytes earlierNeed = replay.checkedNeed();
         std::vector<Suspect> suspects;
-        for (const Allocation& allocation : allocations_) {
-            replay.apply(allocation);
-            if (couldBe(allocation, shortage)) {
-                if (const auto arena = arenasBehind(shortage, allocation, replay.checkedNeed());
-                    arena.most >= earlierNeed) {
-                    suspects.push_back({&allocation, arena});
+        for (std::size_t model = 0; model < plans_.size(); ++model) {
+            for (const Allocation& allocation : allocations_[model]) {
+                replay.apply(allocation);
+                if (couldBe(allocation, shortage)) {
+                    if (const auto arena = arenasBehind(shortage, allocation, replay.checkedNeed());
+                        arena.most >= earlierNeed) {
+                        suspects.push_back({model, &allocation, arena});
+                    }
                 }
+                earlierNeed = std::max(earlierNeed, replay.checkedNeed());
             }
-            earlierNeed = std::max(earlierNeed, replay.checkedNeed());
         }
         return suspects;
     }
@@ -109,8 +132,11 @@ private:
     }
 
     void explain(const Shortage& shortage) {
-        if (std::ranges::none_of(allocations_,
-                                 [&](const Allocation& each) { return couldBe(each, shortage); })) {
+        const auto hasIt = [&](const std::vector<Allocation>& ofModel) {
+            return std::ranges::any_of(ofModel,
+                                       [&](const Allocation& each) { return couldBe(each, shortage); });
+        };
+        if (std::ranges::none_of(allocations_, hasIt)) {
             return reportUnexpected(shortage);
         }
         std::vector<Suspect> suspects = suspectsOf(shortage);
@@ -121,20 +147,25 @@ private:
             return;
         }
         result_.arenaGiven = {suspects.front().arena.least, suspects.back().arena.most};
+        const std::size_t model = suspects.front().model;
+        if (model == suspects.back().model) {
+            result_.failedModel = model;
+        }
         if (const Allocation& failed = *suspects.front().allocation; suspects.size() == 1) {
             result_.failedAllocation = fmt::format(
                 "the {}{}", failed.cause,
-                failed.op.valid() ? " for " + operatorLabel(*needs_.model, failed.graph, failed.op) : "");
+                failed.op.valid() ? " for " + operatorLabel(*needs_[model].model, failed.graph, failed.op)
+                                  : "");
         }
     }
 
     void reportUnexpected(const Shortage& shortage) {
         if (shortage.kind == Shortage::Kind::Resize) {
-            compareBytes("The head", shortage.requested, plan_.totalBytes);
+            compareBytes(result_.differences, "The head", shortage.requested, head_);
         } else if (shortage.kind == Shortage::Kind::PlannerRecords) {
-            result_.differences.push_back(fmt::format("The log has more than {}, and the plan has {}",
-                                                      counted(shortage.buffersThatFit, "buffer"),
-                                                      needs_.headBuffers));
+            result_.differences.push_back(fmt::format(
+                "The log has more than {}, and the plan has {}", counted(shortage.buffersThatFit, "buffer"),
+                std::ranges::max_element(needs_, {}, &ModelNeeds::headBuffers)->headBuffers));
         } else {
             result_.differences.push_back(
                 fmt::format("An allocation of {} failed, and the plan has none of that size",
@@ -143,29 +174,34 @@ private:
     }
 
     /// The recording allocator is larger than the plain one, so its tail is replayed anew.
-    void compareRecording() {
+    [[nodiscard]] std::vector<std::string> differencesInRecording(std::size_t lastModel) const {
         Replay replay;
-        replay.apply(allocatorObjects(needs_.device, AllocatorKind::Recording));
+        replay.apply(allocatorObjects(needs_.front().device, AllocatorKind::Recording));
         std::map<std::string_view, Bytes> parts;
-        for (const Allocation& allocation : allocations_) {
-            const Bytes before = replay.tail();
-            replay.apply(allocation);
-            parts[recordedPartOf(allocation)] += replay.tail() - before;
+        for (const std::vector<Allocation>& ofModel : std::span(allocations_).first(lastModel + 1)) {
+            for (const Allocation& allocation : ofModel) {
+                const Bytes before = replay.tail();
+                replay.apply(allocation);
+                parts[recordedPartOf(allocation)] += replay.tail() - before;
+            }
         }
-        compareBytes("The head", log_.recordedHead, plan_.totalBytes);
-        compareBytes("The tail, with the recorder's own bytes,", log_.recordedTail, replay.tail());
+        std::vector<std::string> differences;
+        compareBytes(differences, "The head", log_.recordedHead, replay.head());
+        compareBytes(differences, "The tail, with the recorder's own bytes,", log_.recordedTail,
+                     replay.tail());
         for (const auto& [name, bytes] : log_.recordedParts) {
-            compareBytes(fmt::format("'{}'", name), bytes, parts[name]);
+            compareBytes(differences, fmt::format("'{}'", name), bytes, parts[name]);
         }
+        return differences;
     }
 
     /// TFLite Micro's clock gives the first step the time 1.
-    [[nodiscard]] std::string differenceIn(BufferId id, const DeviceLog::PlannedBuffer& logged) const {
-        const Buffer& buffer = plan_.schedule.buffers[id];
-        if (logged.size != buffer.size || logged.offset != plan_.offsets[id]) {
+    static std::string differenceIn(const Plan& plan, BufferId id, const DeviceLog::PlannedBuffer& logged) {
+        const Buffer& buffer = plan.schedule.buffers[id];
+        if (logged.size != buffer.size || logged.offset != plan.offsets[id]) {
             return fmt::format("has {} at offset {} in the log, and {} at offset {} in the plan",
                                counted(logged.size.value, "byte"), groupedDigits(logged.offset.value),
-                               groupedDigits(buffer.size.value), groupedDigits(plan_.offsets[id].value));
+                               groupedDigits(buffer.size.value), groupedDigits(plan.offsets[id].value));
         }
         const std::int64_t first = logged.firstUsed - 1;
         const std::int64_t last = logged.lastUsed ? *logged.lastUsed - 1 : buffer.last.value;
@@ -178,39 +214,43 @@ private:
         return {};
     }
 
-    void compareBuffers() {
+    [[nodiscard]] std::vector<std::string> differencesInBuffers(std::size_t model) const {
+        const Plan& plan = *plans_[model];
+        std::vector<std::string> differences;
         // The parts of a work space come last, and are not TFLite Micro's.
         std::vector<BufferId> listed =
-            buffersWhere(plan_.schedule, [](BufferId, const Buffer& buffer) { return buffer.arena.valid(); });
-        listed.resize(std::min(listed.size(), static_cast<std::size_t>(needs_.headBuffers)));
+            buffersWhere(plan.schedule, [](BufferId, const Buffer& buffer) { return buffer.arena.valid(); });
+        listed.resize(std::min(listed.size(), static_cast<std::size_t>(needs_[model].headBuffers)));
         const std::int64_t loggedCount = log_.buffers.empty() ? 0 : log_.buffers.rbegin()->first + 1;
         if (loggedCount > std::ssize(listed) || (log_.listsAllBuffers && loggedCount != std::ssize(listed))) {
-            result_.differences.push_back(fmt::format("The log lists {}, and the plan has {}",
-                                                      counted(loggedCount, "buffer"), listed.size()));
+            differences.push_back(fmt::format("The log lists {}, and the plan has {}",
+                                              counted(loggedCount, "buffer"), listed.size()));
         }
         for (const auto& [place, logged] : log_.buffers) {
             if (place >= std::ssize(listed)) {
                 break;
             }
             const BufferId id = listed[static_cast<std::size_t>(place)];
-            if (const std::string difference = differenceIn(id, logged); !difference.empty()) {
-                result_.differences.push_back(
-                    fmt::format("Buffer {} ({}) {}", place, plan_.schedule.buffers[id].key, difference));
+            if (const std::string difference = differenceIn(plan, id, logged); !difference.empty()) {
+                differences.push_back(
+                    fmt::format("Buffer {} ({}) {}", place, plan.schedule.buffers[id].key, difference));
             }
         }
+        return differences;
     }
 
-    const Plan& plan_;
+    std::span<const PlanPtr> plans_;
     const DeviceLog& log_;
-    ModelNeeds needs_;
-    std::vector<Allocation> allocations_;
+    Bytes head_;
+    std::vector<ModelNeeds> needs_;
+    std::vector<std::vector<Allocation>> allocations_;
     LogComparison result_;
 };
 
 }  // namespace
 
-LogComparison compareLog(const Plan& plan, const DeviceLog& log) {
-    return LogComparer(plan, log).compare();
+LogComparison compareLog(std::span<const PlanPtr> plans, const DeviceLog& log) {
+    return LogComparer(plans, log).compare();
 }
 
 }  // namespace arenascope::tflm

@@ -5,7 +5,7 @@
 
 namespace arenascope::tflm {
 
-/// The plan must have its model.
-LogComparison compareLog(const Plan& plan, const DeviceLog& log);
+/// The plans must have their models, which share one allocator in this order.
+LogComparison compareLog(std::span<const PlanPtr> plans, const DeviceLog& log);
 
 }  // namespace arenascope::tflm
