@@ -51,6 +51,9 @@ std::int64_t forEachCsvRow(std::string_view text, char separator,
             }
         }
         if (pending.complete) {
+            if (separator == ' ') {
+                std::erase(row.fields, "");
+            }
             while (!row.fields.empty() && row.fields.back().empty()) {
                 row.fields.pop_back();
             }

@@ -1,6 +1,7 @@
 #include "core/tables/csv_table.h"
 
 #include <algorithm>
+#include <charconv>
 #include <fmt/format.h>
 
 #include "core/base/numbers.h"
@@ -95,6 +96,44 @@ TableStart findFirstNumbers(std::string_view text) {
     return damaged.score > 0 && damaged.separator == sound.separator ? damaged : sound;
 }
 
+bool isBareNumber(const std::string& field) {
+    double value = 0;
+    const char* end = field.data() + field.size();
+    return std::from_chars(field.data(), end, value).ptr == end;
+}
+
+/// numpy.savetxt's table: comments aside, it has no other separator, and the first row with a number holds
+/// nothing but numbers. A column like "1 234" stays one of numbers with their digits in groups.
+std::optional<TableStart> findSpacedNumbers(std::string_view text) {
+    TableStart start{' '};
+    bool hasOtherSeparator = false;
+    bool hasSeveralNumbers = false;
+    forEachCsvRow(text, ' ', [&](const CsvRow& row) {
+        const bool isComment = row.fields.front().starts_with('#');
+        hasOtherSeparator = !isComment && std::ranges::any_of(row.fields, [](const std::string& field) {
+            return field.find_first_of(",;\t") != std::string::npos;
+        });
+        if (start.row.fields.empty()) {
+            (isComment || std::ranges::none_of(row.fields, isBareNumber) ? start.rowAbove : start.row) = row;
+        }
+        hasSeveralNumbers =
+            hasSeveralNumbers || (std::ranges::all_of(row.fields, isBareNumber) &&
+                                  !looksLikeNumber(fmt::to_string(fmt::join(row.fields, " "))));
+        return !hasOtherSeparator && row.line < mostTitleLines;
+    });
+    const std::vector<std::string>& fields = start.row.fields;
+    if (hasOtherSeparator || !hasSeveralNumbers || fields.size() < 2 ||
+        !std::ranges::all_of(fields, isBareNumber)) {
+        return std::nullopt;
+    }
+    std::erase(start.rowAbove.fields, "#");
+    if (start.rowAbove.fields.size() != fields.size()) {  // Then its words are a title, and name no columns.
+        start.rowAbove = {};
+    }
+    start.score = std::ssize(fields);
+    return start;
+}
+
 }  // namespace
 
 CsvTable CsvTable::withColumns(std::string_view text, std::string fileName, ColumnNames required) {
@@ -119,8 +158,10 @@ CsvTable CsvTable::withColumns(std::string_view text, std::string fileName, Colu
 
 CsvTable CsvTable::ofNumbers(std::string_view text, std::string fileName) {
     text = csvContent(text, fileName);
-    TableStart start = findFirstNumbers(text);
-    require(start.score > 0, "{}: no row of numbers, separated by commas, semicolons or tabs", fileName);
+    const std::optional<TableStart> spaced = findSpacedNumbers(text);
+    TableStart start = spaced ? *spaced : findFirstNumbers(text);
+    require(start.score > 0, "{}: no row of numbers, separated by commas, semicolons, tabs or spaces",
+            fileName);
     CsvTable table(std::move(fileName));
     table.header_.resize(start.row.fields.size());
     if (start.rowAbove.fields.size() >= start.row.fields.size()) {  // The row's last fields may be empty.
@@ -132,7 +173,8 @@ CsvTable CsvTable::ofNumbers(std::string_view text, std::string fileName) {
 
 void CsvTable::readRows(std::string_view text, char separator, std::int64_t firstLine) {
     const std::int64_t unclosed = forEachCsvRow(text, separator, [&](const CsvRow& row) {
-        const bool comment = row.fields.size() == 1 && row.fields.front().find_first_of("#`") == 0;
+        const bool comment =
+            (row.fields.size() == 1 || separator == ' ') && row.fields.front().find_first_of("#`") == 0;
         if (row.line < firstLine || comment || row.fields == header_) {
             return true;
         }
@@ -155,7 +197,7 @@ void CsvTable::readRows(std::string_view text, char separator, std::int64_t firs
     });
     require(unclosed == 0, "{}: line {}: a quotation mark is never closed", fileName_, unclosed);
     // Where commas mark decimals, they do not separate fields.
-    if (decimalMark_ == DecimalMark::Unknown && separator == ',') {
+    if (decimalMark_ == DecimalMark::Unknown && (separator == ',' || separator == ' ')) {
         decimalMark_ = DecimalMark::Point;
     }
 }

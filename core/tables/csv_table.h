@@ -21,6 +21,7 @@ public:
     static CsvTable withColumns(std::string_view text, std::string fileName, ColumnNames required);
 
     /// The table starts at the first row of numbers. The row above is its header if it is at least as wide.
+    /// Plain numbers may also be separated by spaces, as numpy.savetxt writes them.
     static CsvTable ofNumbers(std::string_view text, std::string fileName);
 
     [[nodiscard]] bool hasHeader() const;

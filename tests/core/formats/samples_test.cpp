@@ -43,6 +43,17 @@ private slots:
         VERIFY_CONTAINS(QString::fromStdString(parseSampleTable("0\n7\n", "y.csv").taken), "--header");
     }
 
+    void readsWhatSavetxtWrites() {
+        QCOMPARE(valuesOf("2.500000000000000000e-01 -1.000000000000000000e+01\n3.0e+00 4.0e+00\n"),
+                 (Values{0.25, -10, 3, 4}));
+        QCOMPARE(valuesOf("# a b\r\n   1.250    2.000\r\n# end, at 2\r\n", {.columns = "b,a"}),
+                 (Values{2, 1.25}));
+        QCOMPARE(valuesOf("255 128\n7 12\n"), (Values{255, 128, 7, 12}));
+        QCOMPARE(valuesOf("1 234\n56\n"), (Values{1234, 56}));
+        VERIFY_CONTAINS(errorOf([] { valuesOf("nan nan\n1.5 2.5\n"); }), "line 1, column 1");
+        VERIFY_CONTAINS(errorOf([] { valuesOf("1.5 2.5\n3.5\n"); }), "line 2, column 2");
+    }
+
     void aColumnWithAUnitNeedsADecision() {
         const std::string_view weather = "day,t,p,wet\n2024-01-05,1.5,990 hPa,0\n2024-01-06,2,1001.5 hPa,1\n";
         VERIFY_CONTAINS(errorOf([&] { valuesOf(weather); }), "line 2, column 'p': '990 hPa'");
