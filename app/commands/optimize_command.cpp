@@ -14,6 +14,7 @@
 #include "core/reports/c_self_test.h"
 #include "core/reports/c_text.h"
 #include "core/reports/plan_sections.h"
+#include "core/workflows/kept_inputs.h"
 #include "core/workflows/open_plan.h"
 #include "core/workflows/optimize.h"
 #include "core/workflows/strip.h"
@@ -136,6 +137,10 @@ public:
 private:
     Optimization optimized(const ModelPtr& model) {
         Progress progress("Optimizing");
+        const bool inheritsKeepInput = !options_.runtime.keepInput && wasPlannedToKeepInputs(model, options_);
+        if (inheritsKeepInput) {
+            options_.runtime.keepInput = true;
+        }
         if (tiles_) {
             front_ = searchTilingFront(model, options_,
                                        {.mostExtraWork = mostExtraWork_.value_or(TileOptions().mostExtraWork),
@@ -145,7 +150,31 @@ private:
         }
         Optimization result =
             front_ ? verifiedTiling(*front_, front_->chosen) : optimizeModel(model, options_);
-        return strips_ ? stripped(std::move(result)) : result;
+        if (inheritsKeepInput) {
+            notes_.emplace_back("The original's offline plan keeps the inputs, and so does this one.");
+            result = unlessNoGain(std::move(result), model);
+            if (!result.changesModel()) {
+                front_.reset();
+            }
+        }
+        if (!strips_) {
+            return result;
+        }
+        Optimization small = stripped(result);
+        if (small.model != result.model) {
+            noteExtras(extrasOf(*model));
+        }
+        return small;
+    }
+
+    void noteExtras(const StrippedExtras& extras) {
+        if (!extras.dropped.empty()) {
+            notes_.push_back(fmt::format("Dropped: {}.", fmt::join(extras.dropped, ", ")));
+        }
+        if (!extras.kept.empty()) {
+            notes_.push_back(
+                fmt::format("Kept, since your firmware may read it: {}.", fmt::join(extras.kept, ", ")));
+        }
     }
 
     void writeSelfTest(const SelfTest& test) const {
@@ -173,6 +202,9 @@ private:
                 fmt::print("With --overlap it may need less.\n");
             }
         }
+        for (const std::string& note : notes_) {
+            fmt::print("{}\n", printable(note));
+        }
         if (front_) {
             printTilingNotes(*front_);
         }
@@ -193,6 +225,7 @@ private:
     bool noLoops_ = false;
     std::optional<double> mostExtraWork_;
     std::optional<TilingFront> front_;
+    std::vector<std::string> notes_;
 };
 
 const CommandEntry optimizeEntry("optimize",

@@ -23,20 +23,13 @@ public:
     explicit FileAccountant(const Model& model)
         : model_(model), file_(model.file.bytes), visited_(file_.end()) {}
 
-    FileAccount account() && {
-        for (const Graph& graph : model_.graphs) {
-            for (const Tensor& tensor : graph.tensors) {
-                claimData(tensor.data, FileUse::Constants);
-                claimData(tensor.lookupTable ? tensor.lookupTable->values : ConstData(), FileUse::Constants);
-            }
-        }
-        for (const auto& [name, content] : model_.metadata) {
-            claimData(content, FileUse::Metadata);
-        }
-        constexpr std::size_t rootAndIdentifier = 8;
-        claim(0, rootAndIdentifier, FileUse::Structure);
-        visitTable(file_.root(), file_layout::model(), FileUse::Structure);
+    Position endOfModel() && {
+        claimAll();
+        return std::ranges::max(claims_, {}, &Claim::end).end;
+    }
 
+    FileAccount account() && {
+        claimAll();
         std::ranges::sort(claims_, {}, [](const Claim& one) { return std::pair(one.begin, one.use); });
         FileAccount account{{FileUse::Padding, Bytes(file_.end())}};
         std::uint32_t counted = 0;
@@ -51,6 +44,21 @@ public:
     }
 
 private:
+    void claimAll() {
+        for (const Graph& graph : model_.graphs) {
+            for (const Tensor& tensor : graph.tensors) {
+                claimData(tensor.data, FileUse::Constants);
+                claimData(tensor.lookupTable ? tensor.lookupTable->values : ConstData(), FileUse::Constants);
+            }
+        }
+        for (const auto& [name, content] : model_.metadata) {
+            claimData(content, FileUse::Metadata);
+        }
+        constexpr std::size_t rootAndIdentifier = 8;
+        claim(0, rootAndIdentifier, FileUse::Structure);
+        visitTable(file_.root(), file_layout::model(), FileUse::Structure);
+    }
+
     void claim(Position at, std::size_t size, FileUse use) {
         const Position end = at + file_.read(at, size).size();
         claims_.push_back({static_cast<std::uint32_t>(at), use, static_cast<std::uint32_t>(end)});
@@ -124,6 +132,14 @@ private:
 FileAccount accountOf(const Model& model) {
     const std::size_t size = model.file.bytes.size();
     return size == 0 || size > largestAccountedFile ? FileAccount() : FileAccountant(model).account();
+}
+
+ConstData appendixOf(const Model& model) {
+    constexpr std::size_t mostPadding = 16;
+    const ConstData rest = model.file.bytes.subspan(FileAccountant(model).endOfModel());
+    const bool isPadding =
+        rest.size() < mostPadding && std::ranges::count(rest, std::byte{0}) == std::ssize(rest);
+    return isPadding ? ConstData() : rest;
 }
 
 }  // namespace arenascope

@@ -12,4 +12,7 @@ using FileAccount = std::map<FileUse, Bytes>;
 /// Empty for a file that is far too large for a microcontroller's flash.
 FileAccount accountOf(const Model& model);
 
+/// The bytes after the last one that a known field leads to. Empty if they are only padding.
+ConstData appendixOf(const Model& model);
+
 }  // namespace arenascope

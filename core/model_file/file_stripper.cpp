@@ -36,8 +36,17 @@ public:
                 keep(tensor.lookupTable ? tensor.lookupTable->values : ConstData());
             }
         }
-        for (const auto& [name, content] : model.metadata) {
-            keep(keptMetadata.contains(name) ? content : ConstData());
+        // The file's own list, since a name may come twice in it.
+        constexpr int buffersField = 4;
+        constexpr int metadataField = 6;
+        const std::vector<Position> buffers = file_.tables(file_.root(), buffersField);
+        for (const Position entry : file_.tables(file_.root(), metadataField)) {
+            const auto buffer = file_.scalar<std::uint32_t>(entry, 1);
+            if (keptMetadata.contains(textAt(entry, 0)) && buffer < buffers.size()) {
+                require(file_.scalar<std::uint64_t>(buffers[buffer], 1) <= 1,
+                        "its metadata '{}' lies outside the flatbuffer", textAt(entry, 0));
+                usedData_.insert(file_.elements(buffers[buffer], 0).first);
+            }
         }
     }
 

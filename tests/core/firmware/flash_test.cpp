@@ -1,7 +1,10 @@
 #include <numeric>
 
+#include "core/formats/packed_numbers.h"
+#include "core/model_file/appended_zip.h"
 #include "core/model_file/file_account.h"
 #include "core/model_file/model_builder.h"
+#include "core/model_file/model_reader.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/layer_report.h"
 #include "core/workflows/strip.h"
@@ -23,11 +26,53 @@ class FlashTest : public QObject {
             value = builder.apply(OpCode::ADD, {value, builder.floats({1, 256}, std::vector(256, 0.5F))});
         }
         builder.output(value);
-        builder.addMetadata("notes", asData(std::string(2000, 'm')));
+        builder.addMetadata("CONVERSION_METADATA", asData(std::string(2000, 'm')));
         return builder.build(ModelFormat::Tflite);
     }
 
+    /// A model with this metadata, and after it a zip archive with an empty labels.txt.
+    static ModelPtr modelWithLabels(const std::string& metadataName) {
+        ModelBuilder builder;
+        const TensorIndex input = builder.input({1, 4});
+        builder[input].name = std::string(100, 'n');
+        builder.output(builder.apply(OpCode::NEG, {input}));
+        builder.addMetadata(metadataName, asData("content"));
+        std::string file(asText(builder.build(ModelFormat::Tflite)->file.bytes));
+        const auto start = static_cast<std::uint32_t>(file.size());
+        file += "PK\x03\x04" + std::string(22, '\0');
+        appendPacked(file, std::array<std::uint16_t, 2>{10, 0});
+        file += "labels.txt";
+        file += "PK\x01\x02" + std::string(24, '\0');
+        appendPacked(file, std::array<std::uint16_t, 7>{10});
+        appendPacked(file, start);
+        file += "labels.txtPK\x05\x06";
+        appendPacked(file, std::array<std::uint16_t, 4>{0, 0, 1, 1});
+        appendPacked(file, std::array<std::uint32_t, 2>{56, start + 40});
+        appendPacked(file, std::uint16_t{0});
+        return parseModel(copyToSharedData(asData(file)), "labelled.tflite");
+    }
+
 private slots:
+    void strippingDropsTheFilesOfTheAppsMetadata() {
+        const ModelPtr model = modelWithLabels("TFLITE_METADATA");
+        QCOMPARE(extrasOf(*model).dropped,
+                 (std::vector<std::string>{"metadata TFLITE_METADATA", "appended file labels.txt"}));
+        const ModelPtr small = stripped(optimizeModel(model, {})).model;
+        QVERIFY(!small->metadata.contains("TFLITE_METADATA"));
+        QCOMPARE(asText(small->file.bytes).find("labels.txt"), std::string_view::npos);
+    }
+
+    void strippingKeepsWhatItDoesNotKnow() {
+        const ModelPtr model = modelWithLabels("front end");
+        QCOMPARE(extrasOf(*model).kept,
+                 (std::vector<std::string>{"metadata front end", "appended file labels.txt"}));
+        const ModelPtr small = stripped(optimizeModel(model, {})).model;
+        QVERIFY(small->file.bytes.size() < model->file.bytes.size());
+        QCOMPARE(asText(small->metadata.at("front end")), asText(model->metadata.at("front end")));
+        QCOMPARE(zipAtEndOf(small->file.bytes).value().storedStart,
+                 asText(small->file.bytes).find("PK\x03\x04"));
+    }
+
     void eachPartOfAFileIsCountedForWhatItIs() {
         FileAccount account = accountOf(*wastefulModel());
         QCOMPARE(account[FileUse::Constants], 2048_B);
@@ -42,7 +87,7 @@ private slots:
         FileAccount account = accountOf(*result.model);
         QCOMPARE(account[FileUse::Constants], 1024_B);
         QCOMPARE(account[FileUse::Names], 0_B);
-        QVERIFY(!result.model->metadata.contains("notes"));
+        QVERIFY(!result.model->metadata.contains("CONVERSION_METADATA"));
         QVERIFY(result.model->file.bytes.size() < 1024 + 600);
     }
 
