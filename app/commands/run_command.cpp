@@ -9,8 +9,10 @@
 #include "core/formats/plan_json.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/search/plan_model.h"
+#include "core/reports/firmware/firmware_report.h"
 #include "core/workflows/firmware/open_firmware.h"
 #include "core/workflows/firmware/run_firmware.h"
+#include "core/workflows/open_plan.h"
 
 namespace arenascope {
 namespace {
@@ -69,10 +71,23 @@ public:
         if (repeat_ && execution.faults().empty()) {
             reportTime(execution);
         }
-        return reportCheck(execution);
+        const ExitStatus status = reportCheck(execution);
+        reportBudget(model_.string(), plan->verdict, failureOf(*plan, false));
+        return status;
     }
 
 private:
+    /// A run on this computer succeeds whatever the budget, so a miss must end the command as it ends `plan`.
+    static void reportBudget(const std::string& name, const std::optional<Verdict>& verdict,
+                             const std::string& failure) {
+        if (!failure.empty()) {
+            throw RunError(fmt::format("{}: {}", name, failure));
+        }
+        if (verdict) {
+            fmt::print("budget    {}\n", printable(verdict->summary));
+        }
+    }
+
     [[nodiscard]] ExitStatus runInTurn() const {
         require(savedPlan_.empty() && !dump_ && !repeat_, "--plan, --dump and --repeat take one model");
         std::vector<Path> files{model_};
@@ -91,6 +106,12 @@ private:
         if (firmware.shared) {
             fmt::print("memory    one head of {} for all\n", exactSize(firmware.shared->head));
         }
+        const ExitStatus status = reportCheck(firmware, run);
+        reportBudget(firmwareName(firmware), firmware.verdict, failureOf(firmware, false));
+        return status;
+    }
+
+    [[nodiscard]] ExitStatus reportCheck(const Firmware& firmware, FirmwareRun& run) const {
         if (!check_) {
             if (firmware.hasErrors) {
                 fmt::print(stderr, "warning: the firmware has an error, which `arenascope plan` tells\n");

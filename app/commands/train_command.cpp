@@ -10,8 +10,10 @@
 #include "core/formats/samples.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/training_metadata.h"
+#include "core/planning/search/collision_advice.h"
 #include "core/planning/search/plan_model.h"
-#include "core/reports/trained_model.h"
+#include "core/reports/saved_model.h"
+#include "core/workflows/open_plan.h"
 #include "core/workflows/training.h"
 
 namespace arenascope {
@@ -62,7 +64,10 @@ public:
         Execution execution = setUpTraining(planOf(model), choices_, {.check = check_});
         const DataSet data = loadData(execution);
         if (!resumed_.empty()) {
-            resumeFromFile(resumed_, execution);
+            resume(execution);
+        }
+        if (!savedModel_.empty() || !checkpoint_.empty()) {
+            requireSoundWeights(execution.plan());
         }
         prepareOutputs(execution);
 
@@ -78,6 +83,9 @@ public:
             fmt::print("Checked: every kernel read only its own inputs.\n");
         }
         writeResults(*model, execution, report);
+        if (const std::string failure = failureOf(execution.plan(), false); !failure.empty()) {
+            throw RunError(fmt::format("{}: {}", modelPath_.string(), failure));
+        }
         return ExitStatus::Done;
     }
 
@@ -92,6 +100,9 @@ private:
         require(savedPlan_.empty() || options_ == PlanOptions(),
                 "--plan brings its own plan options; leave them out");
         options_.training.mode = Mode::Training;
+        if (!resumed_.empty() && !options_.training.optimizer && wasTrainedWithAdam(resumed_)) {
+            options_.training.optimizer = Optimizer::Adam;
+        }
         PlanPtr plan = savedPlan_.empty() ? planModel(model, options_) : loadPlan(savedPlan_, model);
         require(plan->schedule.training.has_value(), "{}: `train` takes a plan made with --mode training",
                 savedPlan_.string());
@@ -102,7 +113,22 @@ private:
                 fmt::print(stderr, "{}: {}\n", nameOf(finding.level), printable(finding.message));
             }
         }
+        if (plan->verdict) {
+            fmt::print("Budget: {}\n", printable(plan->verdict->summary));
+        }
         return plan;
+    }
+
+    void resume(Execution& execution) const {
+        const Schedule& schedule = execution.plan().schedule;
+        requireMomentsKept(resumed_, checkpoint_, schedule);
+        resumeFromFile(resumed_, execution);
+        if (wasTrainedWithAdam(resumed_)) {
+            fmt::print("{} holds Adam's moments, {}.\n", printable(resumed_.string()),
+                       ignoresMomentsOf(resumed_, schedule)
+                           ? "which this run's optimizer does not use or keep"
+                           : "so training goes on with Adam");
+        }
     }
 
     [[nodiscard]] DataSet loadData(const Execution& execution) const {
@@ -146,7 +172,7 @@ private:
             requireNotInput(output, resumed_);
         }
         if (!savedModel_.empty()) {
-            requireTrainedModelName(*execution.plan().schedule.model, savedModel_);
+            requireModelName(*execution.plan().schedule.model, savedModel_);
         }
     }
 
@@ -187,6 +213,10 @@ private:
         }
         if (!outputFolder_.empty()) {
             writeFile(outputFolder_ / "loss.csv", report.lossCsv());
+        }
+        if (hasMemoryFault(execution.plan())) {
+            fmt::print("The weights were not kept, since the plan has a memory error.\n");
+        } else if (!outputFolder_.empty()) {
             const Graph& graph = model.graphs[execution.plan().schedule.entry];
             for (const Execution::Trainable& trainable : execution.trainables()) {
                 const ConstData bytes = std::as_bytes(trainable.weights);

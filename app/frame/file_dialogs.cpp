@@ -5,6 +5,7 @@
 
 #include "app/document/wording.h"
 #include "core/base/writable.h"
+#include "core/reports/saved_model.h"
 
 namespace arenascope {
 
@@ -60,6 +61,9 @@ void askAndSave(MainWindow& window, const FileToSave& file) {
     }
     window.document().requireNoInput(*output);
     requireWritable(*output);
+    if (file.requireName) {
+        file.requireName(*output);
+    }
     window.showError({});
     const auto write = [&window, path = *output, file](const std::stop_token& stop) {
         const std::string content = within(path.string(), [&] { return file.content(path, stop); });
@@ -78,31 +82,43 @@ void askAndSave(MainWindow& window, const FileToSave& file) {
 
 void saveRewrittenModel(MainWindow& window) {
     const ModelPtr model = window.document().model();
-    askAndSave(window,
-               {.title = "Save the optimized model",
-                .ending = "-optimized" + modelExtension(*model),
-                .content = [model](const Path&,
-                                   const std::stop_token&) { return std::string(asText(model->file.bytes)); },
-                .written = [&window, model] { window.document().noteSaved(model); }});
+    askAndSave(window, {.title = "Save the optimized model",
+                        .ending = "-optimized" + modelExtension(*model),
+                        .content = [model](const Path& path,
+                                           const std::stop_token&) { return modelFileFor(path, model); },
+                        .written = [&window, model] { window.document().noteSaved(model); },
+                        .requireName = [model](const Path& path) { requireModelName(*model, path); }});
 }
 
-bool mayDropRewrite(MainWindow& window) {
-    if (!window.document().hasUnsavedRewrite()) {
+bool mayDrop(MainWindow& window, const UnsavedWork& work) {
+    if (!work.exists()) {
         return true;
     }
-    const auto answer = QMessageBox::question(
-        &window, "Save the optimized model?",
-        "The size on show holds only for the optimized model, which is not in any file yet.",
-        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+    const auto answer = QMessageBox::question(&window, work.question, work.explanation,
+                                              QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
+                                              QMessageBox::Save);
     if (answer == QMessageBox::Save) {
-        window.attempt([&] { saveRewrittenModel(window); });
+        window.attempt(work.save);
         window.settle();
+    } else if (answer == QMessageBox::Discard && work.discard) {
+        work.discard();
     }
-    return answer == QMessageBox::Discard || !window.document().hasUnsavedRewrite();
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && !work.exists());
+}
+
+bool mayLeaveFile(MainWindow& window) {
+    const UnsavedWork rewrite{
+        .question = "Save the optimized model?",
+        .explanation = "The size on show holds only for the optimized model, which is not in any file yet.",
+        .exists = [&window] { return window.document().hasUnsavedRewrite(); },
+        .save = [&window] { saveRewrittenModel(window); }};
+    return std::ranges::all_of(window.protectedWork(),
+                               [&](const UnsavedWork& work) { return mayDrop(window, work); }) &&
+           mayDrop(window, rewrite);
 }
 
 void openInWindow(MainWindow& window, const Path& file) {
-    if (mayDropRewrite(window)) {
+    if (mayLeaveFile(window)) {
         window.document().openOnSameDevice(file);
     }
 }

@@ -18,7 +18,8 @@ struct FileToSave {
         filters;  ///< Like "Picture (*.png)". A name without an extension gets that of the chosen one.
     /// Runs on another thread, for the name that the user gave.
     std::function<std::string(const Path&, const std::stop_token&)> content;
-    std::function<void()> written;  ///< Runs on the UI thread afterwards; may be empty.
+    std::function<void()> written;                 ///< Runs on the UI thread afterwards; may be empty.
+    std::function<void(const Path&)> requireName;  ///< Refuses an unsuitable name; may be empty.
 };
 
 /// The one way in which the window writes a file: it asks for a name, refuses an input's, writes all or
@@ -28,10 +29,13 @@ void askAndSave(MainWindow& window, const FileToSave& file);
 /// Writes the model that a remedy or a tiling has made.
 void saveRewrittenModel(MainWindow& window);
 
-/// Asks first if the model on show is a rewrite that has not been saved. False if it must stay on show.
-bool mayDropRewrite(MainWindow& window);
+/// Offers to save the work, if there is any. False if it must stay.
+bool mayDrop(MainWindow& window, const UnsavedWork& work);
 
-/// Opens the file on the device that was last used, unless the user wants to keep an unsaved rewrite.
+/// The same for all that the window protects, and for a rewrite on show that has not been saved.
+bool mayLeaveFile(MainWindow& window);
+
+/// Opens the file on the device that was last used, unless the user wants to keep unsaved work.
 void openInWindow(MainWindow& window, const Path& file);
 
 /// ".circle" or ".tflite".

@@ -225,7 +225,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    event->setAccepted(mayDropRewrite(*this));
+    event->setAccepted(mayLeaveFile(*this));
 }
 
 }  // namespace arenascope

@@ -18,6 +18,15 @@ enum class Menu : std::int8_t { File, Edit, View, Plan, Run, Learn, Help };
 /// reads offline plans, or whose logs we can read.
 enum class Needs : std::int8_t { Nothing, Plan, Model, Training, OfflinePlan, DeviceLog };
 
+/// A result that a pane holds, and that may be in no file yet.
+struct UnsavedWork {
+    QString question;  ///< "Save the trained model?"
+    QString explanation;
+    std::function<bool()> exists;
+    std::function<void()> save;
+    std::function<void()> discard;  ///< May be empty.
+};
+
 /// The frame around a Document: menus, a Workspace, and the places where progress and errors show. It is
 /// empty; Workbench fills it.
 class MainWindow : public QMainWindow {
@@ -57,6 +66,10 @@ public:
     /// Runs `act`, and shows its error if it throws one.
     void attempt(const std::function<void()>& act);
 
+    /// The user is asked about it before another file is opened, and before the file or the window is closed.
+    void protect(UnsavedWork work) { protectedWork_.push_back(std::move(work)); }
+    [[nodiscard]] const std::vector<UnsavedWork>& protectedWork() const { return protectedWork_; }
+
     void saveLayout() const;
     void restoreLayout();
 
@@ -82,6 +95,7 @@ private:
     std::map<Menu, QMenu*> menus_;
     QList<QAction*> plainKeyActions_;
     QList<QAction*> contextActions_;
+    std::vector<UnsavedWork> protectedWork_;
     StatusBar* status_;
     QWidget* banner_ = nullptr;
     QLabel* bannerText_ = nullptr;

@@ -5,6 +5,8 @@
 #include "app/document/wording.h"
 #include "app/frame/file_dialogs.h"
 #include "core/base/numbers.h"
+#include "core/planning/search/collision_advice.h"
+#include "core/reports/saved_model.h"
 #include "core/workflows/training.h"
 
 namespace arenascope {
@@ -83,12 +85,13 @@ TrainingPage::TrainingPage(MainWindow& window)
     column->addWidget(chart_, 1);
     setLayout(column);
     window.watch(job_);
+    window.protect(unsavedWork());
     connect(&job_, &Job::busyChanged, this, &TrainingPage::showState);
-    connect(&document_, &Document::planChanged, this, &TrainingPage::startOver);
+    connect(&document_, &Document::planChanged, this, &TrainingPage::followDocument);
     connect(&document_, &Document::opened, this, [this] {
         learningRate_->clear();
         setData(dataBeside(document_.path()));
-        startOver();
+        followDocument();
     });
 }
 
@@ -103,19 +106,42 @@ void TrainingPage::setData(std::vector<Path> files) {
     showState();
 }
 
-void TrainingPage::startOver() {
-    ++session_;
-    job_.abandon();
-    chart_->clear();
-    progress_->clear();
-    taken_->clear();
-    trainedFile_.reset();
+void TrainingPage::followDocument() {
+    hasUnsavedTraining() ? showProgress() : startOver();
     if (window_.has(Needs::Training) && learningRate_->text().isEmpty()) {
         window_.attempt([this] {
             learningRate_->setText(
                 QString::number(chooseHyperparameters(document_.plan()->schedule).learningRate));
         });
     }
+}
+
+bool TrainingPage::hasUnsavedTraining() const {
+    return trainedIn_ && !hasMemoryFault(*trainedIn_) && (job_.busy() || (trained_ && !isSaved_));
+}
+
+UnsavedWork TrainingPage::unsavedWork() {
+    const auto stopAndSave = [this] {
+        job_.cancel();
+        window_.settle();
+        saveModel();
+    };
+    return {.question = "Save the trained model?",
+            .explanation = "The weights that the Loss tab has trained are not in any file yet.",
+            .exists = [this] { return hasUnsavedTraining(); },
+            .save = stopAndSave,
+            .discard = [this] { startOver(); }};
+}
+
+void TrainingPage::startOver() {
+    ++session_;
+    job_.abandon();
+    chart_->clear();
+    progress_->clear();
+    taken_->clear();
+    trainedIn_.reset();
+    trained_.reset();
+    isSaved_ = false;
     showState();
 }
 
@@ -125,7 +151,7 @@ void TrainingPage::chooseData() {
     std::vector<Path> files;
     for (std::size_t index = 0; index <= inputs; ++index) {
         const QString what = index < inputs ? QString("Samples for input %1").arg(index) : "Targets";
-        const auto file = askToOpen(window_, what, "Data (*.npy *.csv)");
+        const auto file = askToOpen(window_, what, "Data (*.npy *.csv *.txt)");
         if (!file) {
             return;
         }
@@ -144,7 +170,7 @@ void TrainingPage::showState() {
     taken_->setVisible(!taken_->text().isEmpty());
     start_->setText(job_.busy() ? "Stop" : "Train");
     start_->setEnabled(!files_.empty());
-    save_->setEnabled(trainedFile_ != nullptr);
+    save_->setEnabled(trained_ != nullptr);
 }
 
 void TrainingPage::startOrStop() {
@@ -158,9 +184,12 @@ void TrainingPage::startOrStop() {
         return parseNumber<float>(trimmed(learningRate_->text().toStdString()));
     });
     require(epochs > 0 && rate > 0, "epochs and learning rate must be above 0");
-    window_.showError({});
-    startOver();
-    train(epochs, rate);
+    // The file may be reloaded while the question is open.
+    if (mayDrop(window_, unsavedWork()) && window_.has(Needs::Training)) {
+        window_.showError({});
+        startOver();
+        train(epochs, rate);
+    }
 }
 
 std::vector<TableChoices> TrainingPage::choicesForFiles() const {
@@ -175,9 +204,9 @@ std::vector<TableChoices> TrainingPage::choicesForFiles() const {
 }
 
 void TrainingPage::train(std::int64_t epochs, float learningRate) {
+    trainedIn_ = document_.plan();
     job_.start("Training", [this, epochs, learningRate, session = session_, files = files_,
-                            choices = choicesForFiles(), plan = document_.plan(),
-                            model = document_.model()](const std::stop_token& stop) {
+                            choices = choicesForFiles(), plan = trainedIn_](const std::stop_token& stop) {
         Execution execution = setUpTraining(plan, {.learningRate = learningRate});
         const DataSet data = [&] {
             std::vector<Samples> samples(files.size());
@@ -190,25 +219,24 @@ void TrainingPage::train(std::int64_t epochs, float learningRate) {
         }();
         const TrainingRun run{.steps = epochs * data.stepsPerEpoch(), .shuffle = true};
         std::vector<float> fresh;
-        std::int64_t epoch = 0;
+        TrainingProgress last;
         QElapsedTimer sinceShown;
         sinceShown.start();
         const auto report = [&](const TrainingProgress& progress) {
             constexpr int frameMilliseconds = 50;
             fresh.push_back(progress.loss);
-            epoch = progress.epoch;
+            last = progress;
             if (sinceShown.hasExpired(frameMilliseconds)) {
                 sinceShown.restart();
-                QMetaObject::invokeMethod(this, [this, session, epoch, losses = std::exchange(fresh, {})] {
-                    showLosses(session, losses, epoch);
+                QMetaObject::invokeMethod(this, [this, session, last, losses = std::exchange(fresh, {})] {
+                    showLosses(session, losses, last);
                 });
             }
         };
         trainOn(execution, data, run, report, stop);
-        return [this, session, fresh, epoch,
-                file = std::make_shared<const std::string>(trainedModelFile(*model, execution))] {
-            showLosses(session, fresh, epoch);
-            trainedFile_ = file;
+        return [this, session, fresh, last, model = trainedModel(execution)] {
+            showLosses(session, fresh, last);
+            trained_ = model;
         };
     });
 }
@@ -220,23 +248,42 @@ void TrainingPage::showTaken(std::uint64_t session, const QString& text) {
     }
 }
 
-void TrainingPage::showLosses(std::uint64_t session, const std::vector<float>& losses, std::int64_t epoch) {
+void TrainingPage::showLosses(std::uint64_t session, const std::vector<float>& losses,
+                              const TrainingProgress& last) {
     if (session == session_ && !losses.empty()) {
         chart_->append(losses);
-        const QString caution =
-            document_.plan()->hasErrors() ? " · the plan has errors, so this may be wrong" : "";
-        progress_->setText(QString("epoch %1 · step %2 · loss %3")
-                               .arg(epoch)
-                               .arg(chart_->losses().size())
-                               .arg(losses.back(), 0, 'g', 4) +
-                           caution);
+        last_ = last;
+        showProgress();
     }
 }
 
+void TrainingPage::showProgress() {
+    if (chart_->losses().empty()) {
+        return;
+    }
+    QStringList parts{QString("step %1").arg(last_.step),
+                      QString("mean loss %1 in epoch %2").arg(last_.epochLoss, 0, 'g', 4).arg(last_.epoch)};
+    if (trainedIn_ != document_.plan()) {
+        parts << "from an earlier plan";
+    }
+    if (trainedIn_->hasErrors()) {
+        parts << "its plan has errors, so this may be wrong";
+    }
+    progress_->setText(parts.join(" · "));
+}
+
 void TrainingPage::saveModel() {
-    const auto bytes = [trained = trainedFile_](const Path&, const std::stop_token&) { return *trained; };
-    askAndSave(window_,
-               {"Save the trained model", "-trained" + modelExtension(*document_.model()), {}, bytes});
+    const ModelPtr model = trained_;
+    if (!model) {  // The training that was stopped for this has failed, and has said why.
+        return;
+    }
+    requireSoundWeights(*trainedIn_);
+    askAndSave(window_, {.title = "Save the trained model",
+                         .ending = "-trained" + modelExtension(*model),
+                         .content = [model](const Path& path,
+                                            const std::stop_token&) { return modelFileFor(path, model); },
+                         .written = [this, model] { isSaved_ = isSaved_ || model == trained_; },
+                         .requireName = [model](const Path& path) { requireModelName(*model, path); }});
 }
 
 }  // namespace arenascope

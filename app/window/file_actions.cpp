@@ -72,7 +72,7 @@ void addFileActions(MainWindow& window) {
     addRecentMenu(window);
     window.addMenuAction(Menu::File, "Re&load", QKeySequence("Ctrl+R"), [&document] { document.reload(); });
     window.addMenuAction(Menu::File, "&Close", QKeySequence("Ctrl+W"), [&window] {
-        if (mayDropRewrite(window)) {
+        if (mayLeaveFile(window)) {
             window.document().close();
         }
     });

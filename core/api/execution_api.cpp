@@ -3,7 +3,7 @@
 
 #include "core/api/recording.h"
 #include "core/base/error.h"
-#include "core/reports/trained_model.h"
+#include "core/reports/saved_model.h"
 #include "core/workflows/training.h"
 
 namespace arenascope::api {
@@ -36,6 +36,12 @@ std::span<Byte> frontFor(std::span<Byte> buffer, std::size_t needed, std::string
     require(buffer.size() >= needed, "{} {} needs {} bytes, and its buffer has {}", kind, index, needed,
             buffer.size());
     return buffer.first(needed);
+}
+
+bool namesOptimizer(const PlanSettings& settings) {
+    return !settings.optimizer.empty() || std::ranges::any_of(settings.options, [](const auto& option) {
+        return option.first == "optimizer";
+    });
 }
 
 arenascope::Execution executionOf(const PlanPtr& plan, const ExecutionSettings& settings) {
@@ -157,6 +163,7 @@ struct Execution::State {
     Context context;
     std::vector<Array> outputs;
     Recording recording;
+    Path resumed;  ///< The checkpoint that was loaded last.
     bool finished = false;
     bool hasLoss = false;
     std::future<void> started;  ///< Last, so that it is waited for before anything that it uses is destroyed.
@@ -297,6 +304,7 @@ void Execution::saveModel(const std::filesystem::path& file) {
 }
 
 void Execution::saveCheckpoint(const std::filesystem::path& file) {
+    requireMomentsKept(idle().resumed, file, idle().current().stepper.plan().schedule);
     // The library is handed one batch at a time, so it counts no epochs.
     writeFile(file, checkpointFile(idle().current().stepper, 0));
 }
@@ -304,7 +312,13 @@ void Execution::saveCheckpoint(const std::filesystem::path& file) {
 void Execution::loadCheckpoint(const std::filesystem::path& file) {
     require(idle().plan.settings().training,
             "a checkpoint needs a training plan, and this one is for inference");
-    resumeFromFile(file, idle().current().stepper);
+    State& state = idle().current();
+    require(namesOptimizer(state.plan.settings()) || !ignoresMomentsOf(file, state.stepper.plan().schedule),
+            "{}: it holds Adam's moments; name adam as the plan's optimizer to go on with them, or sgd to "
+            "take only the weights",
+            file.string());
+    resumeFromFile(file, state.stepper);
+    state.resumed = std::filesystem::absolute(file);
 }
 
 void Execution::forEachTrainable(const std::function<void(std::int32_t, std::span<const float>)>& visit) {

@@ -59,11 +59,14 @@ void requireFiniteWeights(Execution& execution) {
 void trainOn(Execution& execution, const DataSet& data, const TrainingRun& run,
              const std::function<void(const TrainingProgress&)>& report, const std::stop_token& stop) {
     std::vector<std::int64_t> order;
+    double lossOfEpoch = 0;
+    double stepsOfEpoch = 0;
     for (std::int64_t done = 0; done < run.steps && !stop.stop_requested(); ++done) {
         const std::int64_t epoch = execution.stepsTrained() / data.stepsPerEpoch();
         const std::int64_t batch = execution.stepsTrained() % data.stepsPerEpoch();
         if (batch == 0 || order.empty()) {
             order = sampleOrder(data.samples(), run, epoch);
+            lossOfEpoch = stepsOfEpoch = 0;
         }
         data.feed(execution, std::span(order).subspan(batch * data.batch(), data.batch()));
         execution.train();
@@ -71,7 +74,10 @@ void trainOn(Execution& execution, const DataSet& data, const TrainingRun& run,
         if (!std::isfinite(execution.loss())) {
             failOnDivergence(execution, "the loss", execution.loss());
         }
-        report({execution.stepsTrained(), epoch + 1, execution.loss()});
+        lossOfEpoch += execution.loss();
+        ++stepsOfEpoch;
+        report({execution.stepsTrained(), epoch + 1, execution.loss(),
+                static_cast<float>(lossOfEpoch / stepsOfEpoch)});
     }
     requireFiniteWeights(execution);
 }

@@ -18,7 +18,8 @@ struct TrainingRun {
 struct TrainingProgress {
     std::int64_t step = 0;  ///< From 1, and on through resumed runs, as `epoch` is.
     std::int64_t epoch = 0;
-    float loss = 0;  ///< Before the step's update.
+    float loss = 0;       ///< Before the step's update.
+    float epochLoss = 0;  ///< The mean over the steps that this run has made in the epoch so far.
 };
 
 /// Trains on the batches that follow the execution's last one, so two runs give the same weights as one long

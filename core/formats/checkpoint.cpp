@@ -176,7 +176,27 @@ CheckpointLayout layoutWith(const Schedule& schedule, std::size_t entries) {
         entries, graph.tensors.size());
 }
 
+struct CheckpointHeader {
+    FileOffset firstMoments;
+    FileOffset secondMoments;  ///< 0 if there are no moments.
+    FileOffset footer;
+    std::uint32_t entries;
+};
+
+CheckpointHeader checkpointHeaderOf(ConstData file) {
+    const auto magic = packedNumber<std::uint16_t>(file, 0, "the magic number");
+    require(magic == checkpointMagic, "not a checkpoint: it starts with the number {}, and not {}", magic,
+            checkpointMagic);
+    const auto version = packedNumber<std::uint8_t>(file, 2, "the version");
+    require(version == checkpointVersion, "it has version {}; only {} is known", version, checkpointVersion);
+    return packedNumber<CheckpointHeader>(file, 4, "the header");
+}
+
 }  // namespace
+
+bool holdsMoments(ConstData file) {
+    return checkpointHeaderOf(file).secondMoments != 0;
+}
 
 std::string checkpointBytes(const Schedule& schedule, const Checkpoint& checkpoint) {
     const Graph& graph = schedule.model->graphs[schedule.entry];
@@ -223,18 +243,12 @@ std::string checkpointBytes(const Schedule& schedule, const Checkpoint& checkpoi
 }
 
 Checkpoint parseCheckpoint(const Schedule& schedule, ConstData file) {
-    const auto magic = packedNumber<std::uint16_t>(file, 0, "the magic number");
-    require(magic == checkpointMagic, "not a checkpoint: it starts with the number {}, and not {}", magic,
-            checkpointMagic);
-    const auto version = packedNumber<std::uint8_t>(file, 2, "the version");
-    require(version == checkpointVersion, "it has version {}; only {} is known", version, checkpointVersion);
-    const auto [firstStart, secondStart, footer, entries] =
-        packedNumber<std::array<FileOffset, 4>>(file, 4, "the header");
+    const auto [firstStart, secondStart, footer, entries] = checkpointHeaderOf(file);
     const auto [steps, epochs] = packedNumber<std::array<std::uint32_t, 2>>(file, footer, "the footer");
 
     const Graph& graph = schedule.model->graphs[schedule.entry];
     const CheckpointLayout layout = layoutWith(schedule, entries);
-    const bool hasMoments = secondStart != 0;
+    const bool hasMoments = holdsMoments(file);
     SectionData weights = parseSection(file, layout, checkpointHeaderSize, hasMoments ? firstStart : footer);
     const SectionData first =
         hasMoments ? parseSection(file, layout, firstStart, secondStart) : SectionData();

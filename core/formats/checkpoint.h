@@ -13,4 +13,7 @@ std::string checkpointBytes(const Schedule& schedule, const Checkpoint& checkpoi
 /// Execution::trainables() has. Moments that the file lacks are zero. Errors do not name the file.
 Checkpoint parseCheckpoint(const Schedule& schedule, ConstData file);
 
+/// Whether a checkpoint of either layout holds Adam's moments.
+bool holdsMoments(ConstData file);
+
 }  // namespace arenascope

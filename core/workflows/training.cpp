@@ -3,7 +3,9 @@
 #include <cmath>
 
 #include "core/formats/checkpoint.h"
+#include "core/model_file/model_reader.h"
 #include "core/model_file/training_metadata.h"
+#include "core/planning/search/collision_advice.h"
 
 namespace arenascope {
 
@@ -41,7 +43,39 @@ void resumeFromFile(const Path& file, Execution& execution) {
            [&] { resumeFrom(parseCheckpoint(execution.plan().schedule, data.bytes), execution); });
 }
 
+bool wasTrainedWithAdam(const Path& checkpoint) {
+    const SharedData data = mapFile(checkpoint);
+    return within(checkpoint.string(), [&] { return holdsMoments(data.bytes); });
+}
+
+bool ignoresMomentsOf(const Path& checkpoint, const Schedule& schedule) {
+    return schedule.training->optimizer != Optimizer::Adam && wasTrainedWithAdam(checkpoint);
+}
+
+void requireMomentsKept(const Path& resumed, const Path& output, const Schedule& schedule) {
+    std::error_code absent;
+    require(!std::filesystem::equivalent(resumed, output, absent) || !ignoresMomentsOf(resumed, schedule),
+            "{}: it holds Adam's moments, which a checkpoint of another optimizer would erase; go on with "
+            "Adam, or write the "
+            "checkpoint to another file",
+            output.string());
+}
+
+void requireSoundWeights(const Plan& plan) {
+    if (hasMemoryFault(plan)) {
+        throw RunError(
+            "the plan has a memory error, so weights that are trained in it cannot be trusted and are not "
+            "saved; change the options until the error is gone");
+    }
+}
+
+ModelPtr trainedModel(Execution& execution) {
+    const Model& model = *execution.plan().schedule.model;
+    return parseModel(copyToSharedData(asData(trainedModelFile(model, execution))), model.name);
+}
+
 std::string checkpointFile(Execution& execution, std::int64_t epochs) {
+    requireSoundWeights(execution.plan());
     return checkpointBytes(execution.plan().schedule, checkpointOf(execution, epochs));
 }
 

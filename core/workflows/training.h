@@ -22,7 +22,22 @@ Execution setUpTraining(PlanPtr plan, const TrainingChoices& choices, ExecutionO
 /// Goes on from a checkpoint file of either layout.
 void resumeFromFile(const Path& file, Execution& execution);
 
-/// The checkpoint file of the plan's runtime.
+/// Whether the checkpoint file holds Adam's moments.
+bool wasTrainedWithAdam(const Path& checkpoint);
+
+/// Whether training by this schedule leaves the checkpoint's moments behind.
+bool ignoresMomentsOf(const Path& checkpoint, const Schedule& schedule);
+
+/// Refuses an `output` that would replace the resumed checkpoint with one that lacks its moments.
+void requireMomentsKept(const Path& resumed, const Path& output, const Schedule& schedule);
+
+/// Weights that were trained in a plan with a memory fault must not be kept: this is a RunError for it.
+void requireSoundWeights(const Plan& plan);
+
+/// The model with the execution's weights, read back from its new bytes.
+ModelPtr trainedModel(Execution& execution);
+
+/// The checkpoint file of the plan's runtime. Refuses the weights of a plan with a memory fault.
 std::string checkpointFile(Execution& execution, std::int64_t epochs);
 
 }  // namespace arenascope

@@ -5,6 +5,7 @@
 
 #include "arenascope/execution.h"
 #include "core/model_file/model_builder.h"
+#include "tests/support/gated_model.h"
 #include "tests/support/test_main.h"
 #include "tests/support/training_entry.h"
 
@@ -175,6 +176,28 @@ private slots:
         first.train();
         late.train();
         QCOMPARE(outputOf(late), outputOf(first));
+    }
+
+    void losesNoMomentsOfACheckpoint() {
+        const QTemporaryDir folder;
+        const Path file = folder.filePath("checkpoint").toStdString();
+        executionOf(rows_, {.training = true, .optimizer = "adam"}).saveCheckpoint(file);
+        VERIFY_CONTAINS(errorOf([&] { executionOf(rows_, {.training = true}).loadCheckpoint(file); }),
+                        "Adam's moments");
+        api::Execution sgd = executionOf(rows_, {.training = true, .optimizer = "sgd"});
+        sgd.loadCheckpoint(file);
+        VERIFY_CONTAINS(errorOf([&] { sgd.saveCheckpoint(file); }), "would erase");
+        VERIFY_NO(errorOf([&] { sgd.saveCheckpoint(folder.filePath("other").toStdString()); }));
+    }
+
+    void savesNoWeightsOfAPlanWithAMemoryError() {
+        const QTemporaryDir folder;
+        const Path file = folder.filePath("trained.circle").toStdString();
+        api::Execution faulty(
+            api::Plan({asData(gatedModelFile()), "gated.circle"}, {.training = true, .trainLayers = 2}));
+        VERIFY_CONTAINS(errorOf<RunError>([&] { faulty.saveModel(file); }), "memory error");
+        VERIFY_CONTAINS(errorOf<RunError>([&] { faulty.saveCheckpoint(file); }), "memory error");
+        QVERIFY(!exists(file));
     }
 
     void takesTheMetadatasRateUnlessOneIsChosen() {

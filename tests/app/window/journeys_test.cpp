@@ -4,6 +4,7 @@
 #include "core/planning/analysis/explain.h"
 #include "core/planning/verdict.h"
 #include "tests/app/window/window_driver.h"
+#include "tests/support/gated_model.h"
 #include "tests/support/program.h"
 
 namespace arenascope::testing {
@@ -33,19 +34,6 @@ class JourneysTest : public QObject {
     }
 
     /// onert plans these branches in one order and runs them in another, as it does with ResNet's shortcuts.
-    static std::string gatedBranches() {
-        ModelBuilder builder;
-        const auto dense = [&](TensorIndex from, std::int32_t units) {
-            return weigh(builder, OpCode::FULLY_CONNECTED, from, {units});
-        };
-        const TensorIndex input = builder.input({1, 10});
-        const TensorIndex trunk = dense(input, 16);
-        const TensorIndex gate = dense(trunk, 12);
-        const TensorIndex gated = builder.apply(OpCode::MUL, {gate, dense(trunk, 12)}, {.present = true});
-        builder.output(dense(builder.apply(OpCode::SUB, {gated, dense(input, 12)}, {.present = true}), 3));
-        return builder.serialize();
-    }
-
 private slots:
     void findsWhyADenseBlockPeaksWhereItDoes() {
         WindowDriver user;
@@ -85,7 +73,7 @@ private slots:
 
     void findsTheCollisionInOnertsTraining() {
         WindowDriver user;
-        user.openContent("gated.circle", gatedBranches());
+        user.openContent("gated.circle", gatedModelFile());
         user.choose("Mode", "training");
         user.choose("Train", "last 2");
         QVERIFY(!user.document().scene()->collisions.empty());

@@ -28,23 +28,6 @@ class TilingPaneTest : public QObject {
         user.clickButton("Choose a tiling");
     }
 
-    static void answer(WindowDriver& user, QMessageBox::StandardButton button,
-                       const std::function<void()>& act) {
-        bool asked = false;
-        QTimer hand;
-        connect(&hand, &QTimer::timeout, [&] {
-            if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
-                asked = true;
-                box->button(button)->click();
-            }
-        });
-        hand.start(10);
-        act();
-        user.window.activateWindow();
-        user.window.settle();
-        QVERIFY(asked);
-    }
-
 private slots:
     void aPickedPointBecomesThePlan() {
         WindowDriver user;
@@ -89,9 +72,9 @@ private slots:
         WindowDriver user;
         openBottleneck(user);
         user.clickButton("Use this model");
-        answer(user, QMessageBox::Cancel, [&] { user.window.close(); });
+        user.withAnswer(QMessageBox::Cancel, [&] { user.window.close(); });
         QVERIFY(user.window.isVisible() && user.document().hasUnsavedRewrite());
-        answer(user, QMessageBox::Discard, [&] { user.drop(user.document().path()); });
+        user.withAnswer(QMessageBox::Discard, [&] { user.drop(user.document().path()); });
         QVERIFY(!user.document().rewritten());
         QCOMPARE(user.document().agreement(), Agreement::Identical);
     }

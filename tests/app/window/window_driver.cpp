@@ -142,6 +142,22 @@ void WindowDriver::withFileAnswer(const Path& file, const std::function<void()>&
     window.settle();
 }
 
+void WindowDriver::withAnswer(QMessageBox::StandardButton button, const std::function<void()>& act) {
+    bool asked = false;
+    QTimer user;
+    QObject::connect(&user, &QTimer::timeout, [&] {
+        if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+            asked = true;
+            box->button(button)->click();
+        }
+    });
+    user.start(10);
+    act();
+    window.activateWindow();
+    window.settle();
+    QVERIFY(asked);
+}
+
 QString WindowDriver::shownText() const {
     QStringList texts;
     for (const QLabel* label : window.findChildren<QLabel*>()) {
