@@ -1,6 +1,7 @@
 #include <QTemporaryDir>
 
 #include "core/formats/training_config.h"
+#include "tests/support/dense_models.h"
 #include "tests/support/program.h"
 #include "tests/support/test_main.h"
 
@@ -113,7 +114,7 @@ private slots:
 
     void aSuggestedCommandReplacesNoInput() {
         copy_file(inFolder("int8.tflite"), inFolder("smaller.tflite"));
-        copy_file(inFolder("int8.tflite"), inFolder("smaller_smaller.tflite"));
+        writeFile(inFolder("smaller_smaller.tflite"), asText(modelWithVariables(1)->file.bytes));
         VERIFY_CONTAINS(
             runShell("arenascope fit smaller.tflite --cpu cortex-m4 --budget 30k", folder_.path()).output,
             "-o smaller_smaller.tflite");
