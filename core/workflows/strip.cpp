@@ -8,6 +8,7 @@
 #include "core/model_file/file_stripper.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/options/runtime_traits.h"
+#include "core/planning/runtimes/open_sizes.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/search/plan_model.h"
 
@@ -71,6 +72,9 @@ Optimization stripped(Optimization result, const std::stop_token& stop) {
     require(traitsOf(options).readsOfflinePlan,
             "--strip knows only what TFLite Micro reads, and this model is planned for {}",
             nameOf(traitsOf(options).runtime));
+    // The stripped file would no longer show that its shapes are placeholders.
+    const std::string open = openInputsText(*full, options);
+    require(open.empty(), "{} cannot be stripped: {}", full->name, open);
     const std::string bytes = within(full->name + " cannot be stripped",
                                      [&] { return strippedBytes(*full, *result.before->schedule.model); });
     if (bytes.size() >= full->file.bytes.size()) {

@@ -4,6 +4,7 @@
 #include "core/model_file/model_reader.h"
 #include "core/planning/options/option_changes.h"
 #include "core/planning/search/plan_model.h"
+#include "core/workflows/strip.h"
 #include "tests/support/dense_models.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"
@@ -53,6 +54,11 @@ private slots:
         }
         const PlanPtr resized = planModel(model, inBudget(Runtime::Tflm, {.inputs = {{"0", {1, 9, 16}}}}));
         VERIFY_CONTAINS(QString::fromStdString(resized->verdict->summary), "once exported with these shapes");
+    }
+
+    void strippingDoesNotHideAnOpenLength() {
+        const ModelPtr model = modelWithInput({1, 1, 16}, {1, -1, 16});
+        VERIFY_CONTAINS(errorOf([&] { stripped(optimizeModel(model, {})); }), "--shape 0=1xNx16");
     }
 
     void tellsAnOpenLengthFromABatchAndFromAFixedSize() {
