@@ -152,7 +152,7 @@ private:
             front_ ? verifiedTiling(*front_, front_->chosen) : optimizeModel(model, options_);
         if (inheritsKeepInput) {
             notes_.emplace_back("The original's offline plan keeps the inputs, and so does this one.");
-            result = unlessNoGain(std::move(result), model);
+            result = unlessNoGain(std::move(result), model, options_);
             if (!result.changesModel()) {
                 front_.reset();
             }

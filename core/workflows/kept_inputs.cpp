@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/planning/kernel_overlaps.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/search/plan_model.h"
 
@@ -33,10 +34,12 @@ bool wasPlannedToKeepInputs(const ModelPtr& model, const PlanOptions& options) {
     return std::ranges::all_of(inputs, liesOnTop) && std::ranges::any_of(inputs, diesEarly);
 }
 
-Optimization unlessNoGain(Optimization result, const ModelPtr& original) {
-    if (result.changesModel() && !result.before->hasErrors() &&
-        result.before->requiredBytes <= result.after->requiredBytes) {
-        return {.before = result.before, .after = result.before, .model = original};
+Optimization unlessNoGain(Optimization result, const ModelPtr& original, const PlanOptions& options) {
+    const bool isSound =
+        !result.before->hasErrors() && (options.device.cpu || overlapHazards(*result.before).empty());
+    if (result.changesModel() && isSound && result.before->requiredBytes <= result.after->requiredBytes) {
+        return verifiedOptimization(original, options,
+                                    {.before = result.before, .after = result.before, .model = original});
     }
     return result;
 }

@@ -8,7 +8,8 @@ namespace arenascope {
 /// though the runtime could reuse their bytes. Firmware may rely on that, so a new plan must keep them too.
 bool wasPlannedToKeepInputs(const ModelPtr& model, const PlanOptions& options);
 
-/// `result`, or else the `original` that it was made from, if that is sound and needs no more.
-Optimization unlessNoGain(Optimization result, const ModelPtr& original);
+/// `result`, or else the `original` that it was made from, if that needs no more and is sound: on the
+/// options' device, or on all if they name none.
+Optimization unlessNoGain(Optimization result, const ModelPtr& original, const PlanOptions& options);
 
 }  // namespace arenascope
