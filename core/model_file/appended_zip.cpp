@@ -31,7 +31,9 @@ std::optional<AppendedZip> zipAtEndOf(ConstData bytes) {
     const FlatView file(bytes);
     const std::size_t end = asText(bytes).rfind(zip_end::signature);
     if (end == std::string_view::npos || end + zip_end::size > bytes.size() ||
-        end + zip_end::size + file.get<std::uint16_t>(end + zip_end::commentLength) != bytes.size() ||
+        asText(bytes).find_first_not_of(
+            '\0', end + zip_end::size + file.get<std::uint16_t>(end + zip_end::commentLength)) !=
+            std::string_view::npos ||
         file.get<std::uint32_t>(end + zip_end::directorySize) > end) {
         return std::nullopt;
     }

@@ -16,7 +16,7 @@ struct AppendedZip {
     std::uint32_t storedStart = 0;                 ///< What those words take `start` to be.
 };
 
-/// Nothing unless the bytes end with a whole archive.
+/// Nothing unless the bytes end with a whole archive, or with one and padding.
 std::optional<AppendedZip> zipAtEndOf(ConstData bytes);
 
 /// The bytes as they must be at this place of a file: the offsets of an archive in them move along.

@@ -135,7 +135,7 @@ FileAccount accountOf(const Model& model) {
 }
 
 ConstData appendixOf(const Model& model) {
-    constexpr std::size_t mostPadding = 16;
+    constexpr std::size_t mostPadding = 64;  // An edit fills the file up to its alignment.
     const ConstData rest = model.file.bytes.subspan(FileAccountant(model).endOfModel());
     const bool isPadding =
         rest.size() < mostPadding && std::ranges::count(rest, std::byte{0}) == std::ssize(rest);

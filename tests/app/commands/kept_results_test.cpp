@@ -122,6 +122,14 @@ private slots:
         QVERIFY(keepsItsInput(*planOnM4("o.tflite")));
     }
 
+    void aTiledFileHasNothingAppended() {
+        QCOMPARE(run("optimize int8.tflite --cpu cortex-m4 --keep-input --tile -o t.tflite").status, 0);
+        const ProgramResult result = run("optimize t.tflite --cpu cortex-m4 --strip -o s.tflite");
+        QCOMPARE(result.status, 0);
+        QVERIFY(!result.output.contains("appended"));
+        QVERIFY(keepsItsInput(*planOnM4("s.tflite")));
+    }
+
     void strippingSaysWhatItDropsAndKeeps() {
         ModelBuilder builder;
         builder.output(addDense(builder, builder.input({1, 4}), 2));
