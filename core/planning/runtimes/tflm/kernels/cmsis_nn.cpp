@@ -1,10 +1,9 @@
-// What CMSIS-NN's kernels allocate and refuse. They exist in three forms: plain C, with the DSP extension,
+// What CMSIS-NN's kernels allocate. They exist in three forms: plain C, with the DSP extension,
 // and with Helium. All are for 32-bit CPUs.
 
 #include <algorithm>
-#include <cmath>
 
-#include "core/base/text.h"
+#include "core/planning/runtimes/tflm/kernels/cmsis_nn_paths.h"
 #include "core/planning/runtimes/tflm/kernels/libraries.h"
 
 namespace arenascope::tflm::cmsis_nn {
@@ -12,31 +11,10 @@ namespace {
 
 using enum OpCode;
 
-bool hasHelium(const Preparation& kernel) {
-    return kernel.device.simd == Simd::Helium;
-}
-
 /// The general convolution copies the windows of several output pixels side by side: two as int16, or four as
 /// int8 with Helium.
 Bytes windowCopies(const Preparation& kernel, const Convolution& shape) {
     return productOf({4, roundUp(shape.window(), hasHelium(kernel) ? 16 : 4)});
-}
-
-bool isOneRow(const Convolution& shape) {
-    return shape.rows.input == 1 && shape.rows.filter == 1 && shape.columns.dilation == 1;
-}
-
-/// Helium's convolution of one row copies only the windows that reach into the padding.
-std::optional<Bytes> paddedWindowOfRow(const Convolution& shape) {
-    const ConvolutionAxis& axis = shape.columns;
-    const std::int64_t before = axis.paddingBefore();
-    const std::int64_t after = std::max<std::int64_t>(axis.overhang(), 0) - before;
-    const std::int64_t paddedWindows =
-        (roundUp(before, axis.stride) + roundUp(after, axis.stride)) / axis.stride;
-    if (!isOneRow(shape) || axis.stride * shape.inputChannels % 4 != 0 || paddedWindows > axis.output) {
-        return std::nullopt;
-    }
-    return productOf({shape.inputChannels, axis.filter + before});
 }
 
 Bytes convolutionScratch(const Preparation& kernel, const Convolution& shape) {
@@ -44,12 +22,15 @@ Bytes convolutionScratch(const Preparation& kernel, const Convolution& shape) {
         return hasHelium(kernel) ? productOf({8, roundUp(shape.window(), 8)})
                                  : productOf({4, shape.window()});
     }
-    const bool grouped = dimensionOf(kernel.in(1), 3) != shape.inputChannels;
-    if (shape.hasFilter(1) && !shape.isDilated() && !grouped) {
+    if (isPointwise(kernel, shape)) {
         return 0_B;
     }
-    const auto ofRow = hasHelium(kernel) && !grouped ? paddedWindowOfRow(shape) : std::nullopt;
-    return ofRow.value_or(windowCopies(kernel, shape));
+    const RowParts row(shape.columns);
+    if (takesRowKernel(kernel, shape) && row.fitsOutput) {
+        // It copies only the windows that reach into the padding.
+        return productOf({shape.inputChannels, shape.columns.filter + row.paddingBefore});
+    }
+    return windowCopies(kernel, shape);
 }
 
 /// Helium turns a depthwise convolution of one channel into an ordinary one, with a transposed filter.
@@ -72,8 +53,7 @@ Bytes depthwiseScratch(Preparation& kernel, const Convolution& shape) {
     if (hasHelium(kernel) && int8Weights && shape.inputChannels == 1 && shape.outputChannels > 1) {
         return oneChannelScratch(kernel, shape);
     }
-    if (shape.outputChannels != shape.inputChannels || dimensionOf(shape.input, 0) != 1 ||
-        shape.isDilated()) {
+    if (!isPlainDepthwise(shape)) {
         return 0_B;
     }
     if (hasHelium(kernel)) {
@@ -99,17 +79,12 @@ void prepareConvolution(Preparation& kernel) {
 }
 
 void requestInt8TransposeConvScratch(Preparation& kernel, const Convolution& shape) {
-    // With small strides and enough channels it runs as an ordinary convolution with the filter reversed.
-    if (shape.rows.stride <= 2 && shape.columns.stride <= 2 && shape.inputChannels > 16) {
+    if (runsReversed(shape)) {
         kernel.request(windowCopies(kernel, shape), "copies of input windows");
         kernel.request(bytesOf(kernel.in(1)), "reversed filter");
         return;
     }
-    const std::int64_t width =
-        (shape.columns.input - 1) * shape.columns.stride + std::max(shape.columns.filter, shape.rows.stride);
-    kernel.request(
-        productOf({4, shape.outputChannels, width, std::max(shape.rows.filter, shape.rows.stride)}),
-        "rows of sums");
+    kernel.request(rowsOfSums(shape, shape.rows.stride), "rows of sums");
     kernel.request(0_B, "reversed filter, not needed here");
 }
 
@@ -127,15 +102,6 @@ void prepareTransposeConv(Preparation& kernel) {
     } else {
         reference::requestTransposeConvSums(kernel);
     }
-}
-
-bool isInt8Dense(const Preparation& kernel) {
-    return hasType(kernel.in(0), ElementType::Int8) && hasType(kernel.in(1), ElementType::Int8);
-}
-
-/// Such a dense layer runs as a 1 × 1 convolution, which takes only per-channel scales.
-bool isPointwiseDense(const Preparation& kernel) {
-    return isInt8Dense(kernel) && rankOf(kernel.out()) > 2 && dimensionOf(kernel.in(1), -1) % 4 == 0;
 }
 
 void prepareDense(Preparation& kernel) {
@@ -198,84 +164,6 @@ void prepareLstm(Preparation& kernel) {
     }
 }
 
-constexpr std::string_view otherKernels = "or build with the reference kernels";
-
-void checkDense(Preparation& kernel) {
-    if (hasType(kernel.in(0), ElementType::Int16) && scalesOf(kernel.in(1)) > 1) {
-        kernel.refuse(
-            fmt::format("has int16 input and per-channel weights, which CMSIS-NN's kernel lacks; "
-                        "convert with one scale for each dense layer, {}",
-                        otherKernels));
-    }
-    if (hasType(kernel.in(0), ElementType::Int16) && hasType(kernel.in(2), ElementType::Int32)) {
-        kernel.reportFault(Outcome::WrongResults,
-                           fmt::format("has an int32 bias, which CMSIS-NN's int16 kernel reads as int64; "
-                                       "convert with int64 biases, {}",
-                                       otherKernels));
-    }
-    if (rankOf(kernel.out()) < 2 || rankOf(kernel.out()) > 4) {
-        kernel.reportFault(Outcome::FailedAssertion,
-                           "has an output with fewer than 2 or more than 4 dimensions");
-    }
-    // The kernel asserts that its request's index is at least 4, where it means the request's size.
-    if (isPointwiseDense(kernel) && scalesOf(kernel.in(1)) <= 1 && kernel.earlierRequests < 4) {
-        kernel.reportFault(
-            Outcome::FailedAssertion,
-            "runs as a 1 × 1 convolution and makes one of the model's first four scratch requests");
-    }
-}
-
-/// Whether the output's type cannot hold any value that the fused activation would cut off.
-bool rangeClampsAlike(const Tensor* output, Activation activation) {
-    if (!hasType(output, ElementType::Int8) || scalesOf(output) == 0) {
-        return false;
-    }
-    const auto scale = static_cast<double>(output->quantization.scales.front());
-    const auto zeroPoint = static_cast<double>(output->quantization.zeroPoints.front());
-    const auto covers = [&](double lowest, double highest) {
-        return zeroPoint + std::round(lowest / scale) <= INT8_MIN &&
-               zeroPoint + std::round(highest / scale) >= INT8_MAX;
-    };
-    return activation == Activation::Relu    ? covers(0, HUGE_VAL)
-           : activation == Activation::Relu6 ? covers(0, 6)
-                                             : covers(-1, 1);
-}
-
-void checkTransposeConv(Preparation& kernel) {
-    const Tensor* input = kernel.in(slots::transposeConvInput);
-    if (hasType(input, ElementType::Int16) && kernel.in(slots::transposeConvBias) == nullptr) {
-        kernel.refuse(fmt::format(
-            "has int16 input and no bias, on which CMSIS-NN's kernel crashes; give it a bias of zeros, {}",
-            otherKernels));
-    }
-    const Activation activation = kernel.options().activation;
-    if (isQuantizedType(input) && activation != Activation::None &&
-        !rangeClampsAlike(kernel.out(), activation)) {
-        kernel.reportFault(Outcome::WrongResults,
-                           fmt::format("has a fused activation, which CMSIS-NN's kernel "
-                                       "leaves out; make that an operator of its own, {}",
-                                       otherKernels));
-    }
-}
-
-void requireConstant(Preparation& kernel, std::span<const std::size_t> inputs) {
-    if (!std::ranges::all_of(inputs, [&](std::size_t slot) { return isConstantThere(kernel.in(slot)); })) {
-        kernel.refuse(
-            fmt::format("has weights that are not constant, and CMSIS-NN's kernel sums them up in advance; "
-                        "store them as uncompressed constants in the model, {}",
-                        otherKernels));
-    }
-}
-
-void checkRank(Preparation& kernel, Outcome outcome) {
-    if (std::max({rankOf(kernel.in(0)), rankOf(kernel.in(1)), rankOf(kernel.out())}) > 4) {
-        kernel.reportFault(outcome,
-                           fmt::format("has more than 4 dimensions, which CMSIS-NN's kernel cannot take; "
-                                       "reshape to 4 dimensions, {}",
-                                       otherKernels));
-    }
-}
-
 }  // namespace
 
 void prepare(Preparation& kernel) {
@@ -294,29 +182,6 @@ void prepare(Preparation& kernel) {
             kernel.describeAll();
             return reference::keepSoftmaxTables(kernel);
         default: return reference::prepare(kernel);
-    }
-}
-
-void check(Preparation& kernel) {
-    reference::check(kernel);
-    const bool int8 = hasType(kernel.in(0), ElementType::Int8);
-    switch (kernel.code()) {
-        case ADD:
-        case CONV_2D:
-        case DEPTHWISE_CONV_2D: return reference::requireZeroPointsOfZero(kernel);
-        case FULLY_CONNECTED: reference::requireZeroPointsOfZero(kernel); return checkDense(kernel);
-        case TRANSPOSE_CONV: return checkTransposeConv(kernel);
-        case BATCH_MATMUL:
-        case MAXIMUM:
-        case MINIMUM: return checkRank(kernel, Outcome::Refused);
-        case TRANSPOSE:
-        case PAD:
-        case PADV2: return int8 ? checkRank(kernel, Outcome::WrongResults) : void();
-        case SVDF: return int8 && hasHelium(kernel) ? requireConstant(kernel, {{1}}) : void();
-        case UNIDIRECTIONAL_SEQUENCE_LSTM:
-            requireConstant(kernel, slots::lstmWeights);
-            return requireConstant(kernel, slots::lstmBiases);
-        default: return;
     }
 }
 

@@ -120,4 +120,27 @@ void prepare(Preparation& kernel) {
     kernel.doubt(Knowledge::Estimated);
 }
 
+void check(Preparation& kernel) {
+    reference::check(kernel);
+    if (!hasType(kernel.in(0), ElementType::Int8) || !hasType(kernel.out(), ElementType::Int8)) {
+        return;
+    }
+    // It keeps a word for each value of the last dimension, but asks for one for each of dimension 1.
+    if (kernel.code() == OpCode::SOFTMAX &&
+        (rankOf(kernel.in(0)) < 2 ||
+         4_B * dimensionOf(kernel.in(0), -1) > alignUp(scratchOf(kernel), 16_B))) {
+        kernel.reportFault(
+            Outcome::WrongResults,
+            "has a shape for which ESP-NN's kernel writes past its scratch; reshape its input to "
+            "2 dimensions, or build with the reference kernels");
+    }
+    // A dilated one goes to the reference kernel.
+    if (kernel.code() == OpCode::CONV_2D && !Convolution(kernel).isDilated() &&
+        dimensionOf(kernel.in(1), 3) != dimensionOf(kernel.in(0), 3)) {
+        kernel.refuse(
+            "has groups, which ESP-NN's kernel lacks; split it into a convolution for each group, or "
+            "build with the reference kernels");
+    }
+}
+
 }  // namespace arenascope::tflm::esp_nn

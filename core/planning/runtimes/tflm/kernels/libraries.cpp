@@ -10,7 +10,7 @@ const KernelRules& kernelRulesOf(KernelLibrary library) {
                     "TFLite Micro's reference kernels", true},
         KernelRules{KernelLibrary::CmsisNn, cmsis_nn::prepare, cmsis_nn::check,
                     "TFLite Micro with CMSIS-NN's kernels, optimised for speed and built with GCC"},
-        KernelRules{KernelLibrary::EspNn, esp_nn::prepare, reference::check,
+        KernelRules{KernelLibrary::EspNn, esp_nn::prepare, esp_nn::check,
                     "TFLite Micro with ESP-NN's kernels, estimated on the high side from the formulas of "
                     "ESP-NN 1.2.3"},
     };

@@ -54,6 +54,7 @@ void check(Preparation& kernel);
 
 namespace esp_nn {
 void prepare(Preparation& kernel);
+void check(Preparation& kernel);
 }  // namespace esp_nn
 
 /// Operators that are registered by name. They are the same under every library.

@@ -85,6 +85,50 @@ void checkSvdfScales(Preparation& kernel) {
            "needs a bias whose scale is the state's times the time weights'");
 }
 
+/// Some kernels hold a multiplier in a form that has only a part of the range. They abort on any other, in a
+/// release build too.
+void requireMultiplier(Preparation& kernel, bool isInRange, std::string_view cause) {
+    if (!isInRange) {
+        kernel.refuse(
+            fmt::format("has {}, on which AllocateTensors aborts; quantise the model again, with "
+                        "calibration data that gives its tensors their real ranges",
+                        cause));
+    }
+}
+
+/// The operands are shifted up by this many bits before they are added.
+void checkScalesOfSum(Preparation& kernel, int shift) {
+    const double first = firstScale(kernel.in(0));
+    const double second = isOneOf(kernel.code(), {ADD, SUB}) ? firstScale(kernel.in(1)) : first;
+    requireMultiplier(kernel, std::min(first, second) > 0, "an input without a scale");
+    requireMultiplier(kernel, 2 * std::max(first, second) < std::ldexp(firstScale(kernel.out()), shift),
+                      "an output whose scale is too small beside its inputs'");
+}
+
+void checkScaleOfExponent(Preparation& kernel, double beta) {
+    constexpr int fractionBits = 26;
+    const double multiplier = std::ldexp(beta * firstScale(kernel.in(0)), fractionBits);
+    requireMultiplier(kernel, multiplier > 1, "an input whose scale is too small");
+}
+
+void checkInt8Multipliers(Preparation& kernel) {
+    const double first = firstScale(kernel.in(0));
+    const double second = firstScale(kernel.in(1));
+    // clang-format off
+    switch (kernel.code()) {
+        case ADD: case SUB: case ADD_N: case CUMSUM: return checkScalesOfSum(kernel, 20);
+        case SOFTMAX: return checkScaleOfExponent(kernel, static_cast<double>(kernel.options().beta));
+        case LOG_SOFTMAX: return checkScaleOfExponent(kernel, 1);
+        case SQUARED_DIFFERENCE:
+            return requireMultiplier(kernel, std::min(first, second) > 0, "an input without a scale");
+        case EQUAL: case NOT_EQUAL: case LESS: case LESS_EQUAL: case GREATER: case GREATER_EQUAL:
+            return requireMultiplier(kernel, std::min(first, second) > 0 && std::max(first, second) < 1,
+                                     "an input whose scale is not between 0 and 1");
+        default: return;
+    }
+    // clang-format on
+}
+
 void checkInt8(Preparation& kernel) {
     const Tensor* input = kernel.in(0);
     switch (kernel.code()) {
@@ -130,7 +174,9 @@ void checkInt16(Preparation& kernel) {
         case RELU:
         case RSQRT:
         case SQUARED_DIFFERENCE: return requireZeroPointsOfZero(kernel);
+        case ADD: return checkScalesOfSum(kernel, 15);
         case SUB:
+            checkScalesOfSum(kernel, 15);
             if (firstZeroPoint(kernel.in(0)) != 0 || firstZeroPoint(kernel.in(1)) != 0 ||
                 firstZeroPoint(kernel.out()) != 0) {
                 kernel.reportFault(Outcome::FailedAssertion,
@@ -183,6 +229,7 @@ void checkQuantization(Preparation& kernel) {
         checkInt8AndInt16(kernel, input);
         if (hasType(input, ElementType::Int8)) {
             checkInt8(kernel);
+            checkInt8Multipliers(kernel);
         } else {
             checkInt16(kernel);
         }
