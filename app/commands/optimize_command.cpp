@@ -62,26 +62,34 @@ void printChanges(const Model& original, const Optimization& result, const PlanO
                    options.runtime.keepInput ? "keeps the inputs"
                                              : "overwrites the inputs; --keep-input keeps them");
     }
+    if (result.dropsOfflinePlan) {
+        fmt::print("Dropped its offline plan for TFLite Micro, which holds only for the old order.\n");
+    }
     if (result.before->hasErrors() && !after.hasErrors()) {
         fmt::print("The original's plan had an error, which is gone: {}\n",
                    printable(result.before->findings.front().message));
     }
     if (std::ranges::any_of(after.overlaps, &BufferId::valid)) {
         fmt::print("Outputs overlap their inputs at distances that are safe on {}.\n",
-                   overlapRulesOf(options.device.resolved()).name);
+                   overlapRulesOfFile(options.device).name);
     }
 }
 
 void printWarnings(const Optimization& result, const PlanOptions& options) {
     if (const OverlapRules& kernels = overlapRulesOf(options.device.resolved());
         options.runtime.overlap && !kernels.examined) {
-        fmt::print("No overlap is known to be safe on {}, so --overlap does nothing.\n", kernels.name);
+        fmt::print("No overlap is known to be safe in the int8 layers of {}, so they get none.\n",
+                   kernels.name);
     }
     for (const std::string& warning : result.warnings) {
         fmt::print("warning: {}\n", warning);
     }
-    if (!result.warnings.empty() && !options.device.cpu) {
-        fmt::print("Name your device with --cpu or --board to get a plan that is made for it.\n");
+    const bool dependsOnKernels =
+        traitsOf(result.after->schedule.options).hasKernelLibraries &&
+        (options.runtime.overlap || options.runtime.keepInput || !result.warnings.empty());
+    if (dependsOnKernels && !options.device.cpu) {
+        fmt::print(
+            "The file is made for any device. One made for yours, with --cpu or --board, may need less.\n");
     }
 }
 

@@ -11,6 +11,7 @@
 #include "core/planning/kernel_overlaps.h"
 #include "core/planning/loop_values.h"
 #include "core/planning/npu_need.h"
+#include "core/planning/overwritten_inputs.h"
 #include "core/planning/safe_overlaps.h"
 #include "core/planning/views.h"
 
@@ -211,7 +212,7 @@ PlanPtr makePlan(Schedule schedule, Offsets offsets) {
 PlanPtr makePlanWith(Schedule schedule, const Placer& placer) {
     requireSoundBuffers(schedule);
     const Lifetimes lifetimes(schedule);
-    markSafeOverlaps(schedule, lifetimes);
+    markSafeOverlaps(schedule, lifetimes, overlapRulesOf(schedule.options.device.resolved()));
     markCopies(schedule);
     markLoopValues(schedule, lifetimes);
     Offsets offsets = placer(schedule);
@@ -233,7 +234,8 @@ PlanPtr makePlanWith(Schedule schedule, const Placer& placer) {
         plan->findings.insert(plan->findings.end(), found.begin(), found.end());
     }
     std::erase_if(plan->findings, [&](const Finding& finding) {
-        return !holdsUnder(finding, plan->schedule.options.runtime.planner);
+        return !holdsUnder(finding, plan->schedule.options.runtime.planner) ||
+               (finding.kind == FindingKind::InputOverwritten && buffersOverInputs(*plan).empty());
     });
     renewOverlapFinding(*plan);
     renewVerdict(*plan);

@@ -3,13 +3,16 @@
 #include <algorithm>
 
 #include "core/ir/ruled_out.h"
+#include "core/model_file/model_edit.h"
 #include "core/model_file/model_patch.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/kernel_overlaps.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/option_rules.h"
 #include "core/planning/runtimes/runtimes.h"
+#include "core/planning/runtimes/tflm/fault_baseline.h"
 #include "core/planning/search/collision_advice.h"
+#include "core/planning/search/kept_inputs.h"
 #include "core/planning/search/offline_plan.h"
 #include "core/planning/search/operator_order.h"
 #include "core/planning/search/plan_model.h"
@@ -77,8 +80,15 @@ ModelPtr reorderedWithoutPlan(const Model& model, const Orders& orders) {
     return copy;
 }
 
-Optimization rewrite(const Optimization& original, const Orders& orders, const PlanOptions& wanted,
-                     const std::stop_token& stop) {
+ModelPtr withoutOfflinePlan(const ModelPtr& model) {
+    ModelEdit edit(model);
+    edit.removeMetadata(offlinePlanName);
+    return edit.apply().model;
+}
+
+/// Nothing if the inputs must be kept and cannot be.
+std::optional<Optimization> rewrite(const Optimization& original, const Orders& orders,
+                                    const PlanOptions& wanted, const std::stop_token& stop) {
     const Model& model = *original.model;
     const Schedule& before = original.before->schedule;
     const PlanOptions options =
@@ -93,7 +103,15 @@ Optimization rewrite(const Optimization& original, const Orders& orders, const P
                            {.overlap = wanted.runtime.overlap, .keepInput = wanted.runtime.keepInput}, stop);
         patch.metadata[offlinePlanName] = asData(offlinePlan);
     }
-    result.model = parseModel(copyToSharedData(asData(patchedFile(model, patch))), nameOfRewrite(model.name));
+    result.dropsOfflinePlan = !result.addsOfflinePlan && model.metadata.contains(offlinePlanName);
+    const ModelPtr base = result.dropsOfflinePlan ? withoutOfflinePlan(original.model) : original.model;
+    result.model = parseModel(copyToSharedData(asData(patchedFile(*base, patch))), nameOfRewrite(model.name));
+    if (result.addsOfflinePlan && wanted.runtime.keepInput) {
+        result.model = withInputsOutOfReach(result.model, options);
+        if (!result.model) {
+            return std::nullopt;
+        }
+    }
     result.after = planWithoutAdvice(result.model, options, stop);
     for (const auto& [graph, order] : orders) {
         for (std::size_t position = 0; position < order.size(); ++position) {
@@ -103,10 +121,17 @@ Optimization rewrite(const Optimization& original, const Orders& orders, const P
     return result;
 }
 
+/// With no device named, the file may go to any.
+bool endangersADevice(const Plan& plan) {
+    const DeviceOptions& device = plan.schedule.options.device;
+    return !device.cpu && !device.kernels && !overlapHazards(plan).empty();
+}
+
 /// Lower is better. Only the whole arena counts: a smaller head gains nothing if start-up needs more anyway.
 auto badnessOf(const Optimization& optimization) {
     const Plan& plan = *optimization.after;
-    return std::pair(std::ranges::count(plan.findings, Level::Error, &Finding::level), plan.requiredBytes);
+    return std::tuple(std::ranges::count(plan.findings, Level::Error, &Finding::level),
+                      endangersADevice(plan), plan.requiredBytes);
 }
 
 /// Other kernels ask for other scratch, and a tight plan may have no gap for it where the runtime's own had.
@@ -171,9 +196,10 @@ Optimization searchOptimization(const ModelPtr& model, const PlanOptions& option
         // The order is judged by the runtime's own plan in the end, so both guesses at what it shares get a
         // try.
         for (const bool inPlace : {false, true}) {
-            const OrderRules rules{.inPlace = inPlace,
-                                   .overlap = options.runtime.overlap,
-                                   .keepInput = options.runtime.keepInput};
+            const OrderRules rules{
+                .inPlace = inPlace,
+                .overlap = options.runtime.overlap ? &overlapRulesOfFile(options.device) : nullptr,
+                .keepInput = options.runtime.keepInput};
             Orders orders = inPlace && runtime.readsOfflinePlan
                                 ? Orders()
                                 : lowerPeakOrders(before->schedule, rules, stop);
@@ -184,10 +210,15 @@ Optimization searchOptimization(const ModelPtr& model, const PlanOptions& option
     }
     Optimization best = original;
     bool acceptable = !mustKeepInput;
+    const auto faults = runtime.hasKernelLibraries
+                            ? std::optional(tflm::FaultBaseline(*before->schedule.model))
+                            : std::nullopt;
     for (const Orders& orders : candidates) {
-        Optimization candidate = rewrite(original, orders, options, stop);
-        if (!hasMemoryFault(*candidate.after) && (!acceptable || badnessOf(candidate) < badnessOf(best))) {
-            best = std::move(candidate);
+        std::optional<Optimization> candidate = rewrite(original, orders, options, stop);
+        if (candidate && !hasMemoryFault(*candidate->after) &&
+            !(faults && faults->isWorsenedBy(*candidate->after->schedule.model)) &&
+            (!acceptable || badnessOf(*candidate) < badnessOf(best))) {
+            best = std::move(*candidate);
             acceptable = true;
         }
     }

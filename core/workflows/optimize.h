@@ -10,6 +10,8 @@ struct Optimization {
     ModelPtr model;  ///< Read back from the new bytes. The original itself if nothing is gained.
     std::int64_t movedOperators = 0;
     bool addsOfflinePlan = false;
+    /// The file had one, which holds only for the old order, and which the runtime does not read.
+    bool dropsOfflinePlan = false;
     /// A custom operator may rely on its offline plan, so nothing was tried.
     bool boundToItsOffsets = false;
     Agreement agreement = Agreement::Identical;  ///< What the rewrite promises of the outputs.
@@ -23,7 +25,7 @@ struct Optimization {
 /// The same model in a smaller arena on the unmodified runtime and the options' device: its operators
 /// reordered and, where the runtime reads one, with an offline plan, which --overlap and --keep-input then
 /// apply to. It needs more than the original only to keep the inputs, or where the original's own plan has a
-/// fault. The new model is verified by running it.
+/// fault. With no device named, the result is right on every device. The new model is verified by running it.
 Optimization optimizeModel(const ModelPtr& model, const PlanOptions& options,
                            const std::stop_token& stop = {});
 

@@ -6,9 +6,12 @@
 #include "core/base/numbers.h"
 #include "core/ir/operator_rules.h"
 #include "core/ir/ruled_out.h"
+#include "core/planning/kernel_overlaps.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/option_rules.h"
 #include "core/planning/runtimes/runtimes.h"
+#include "core/planning/runtimes/tflm/fault_baseline.h"
+#include "core/planning/search/kept_inputs.h"
 #include "core/planning/search/loop_search.h"
 #include "core/planning/search/operator_order.h"
 #include "core/planning/search/plan_model.h"
@@ -149,8 +152,11 @@ std::vector<TiledModel> tiledModels(const TilingFront& front, const TileOptions&
         rules.targetArena = verdict->available;
     }
     if (plain.movedOperators > 0) {
-        rules.order = lowerPeakOrders(
-            start->schedule, {.overlap = rules.overlap, .keepInput = rules.keepInput}, stop)[mainGraph];
+        rules.order =
+            lowerPeakOrders(start->schedule,
+                            {.overlap = rules.overlap ? &overlapRulesOfFile(front.options.device) : nullptr,
+                             .keepInput = rules.keepInput},
+                            stop)[mainGraph];
     }
     std::vector<TiledModel> models = searchTilings(start->schedule, rules, progress, stop);
     // Of two with the same multiply-adds, the one that copies less comes first.
@@ -179,11 +185,18 @@ TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options,
         return front;
     }
     std::vector<TilingPoint> found;
+    const tflm::FaultBaseline faults(*plain.before->schedule.model);
     for (const TiledModel& tiled : tiledModels(front, tile, progress, stop)) {
-        auto named = std::make_shared<Model>(*tiled.model);
+        const PlanOptions loading = optionsForTiled(plain.before->schedule.options, tiled);
+        const ModelPtr kept =
+            options.runtime.keepInput ? withInputsOutOfReach(tiled.model, loading) : tiled.model;
+        if (!kept) {
+            continue;
+        }
+        auto named = std::make_shared<Model>(*kept);
         named->name = nameOfRewrite(model->name);
-        const PlanPtr plan = planWithoutAdvice(named, optionsForTiled(plain.before->schedule.options, tiled));
-        if (!plan->hasErrors() &&
+        const PlanPtr plan = planWithoutAdvice(named, loading);
+        if (!plan->hasErrors() && !faults.isWorsenedBy(*plan->schedule.model) &&
             Bytes(named->file.bytes.size()) <= front.before.flash + mostAddedFlash(front)) {
             found.push_back(pointOf(
                 front, {.before = plain.before, .after = plan, .model = named, .addsOfflinePlan = true},

@@ -3,6 +3,7 @@
 #include "core/model_file/model_patch.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/runtimes/runtimes.h"
+#include "core/planning/runtimes/tflm/fault_baseline.h"
 #include "core/planning/search/offline_plan.h"
 #include "core/planning/search/plan_model.h"
 #include "core/planning/search/tiling/loop_writer.h"
@@ -93,9 +94,11 @@ std::vector<TiledModel> searchLoops(const Schedule& schedule, const TilingRules&
     }
     const Network network(schedule);
     std::vector<TiledModel> models;
+    const tflm::FaultBaseline faults(model);
     for (const LoopSection& section : promisingLoops(network, rules.mostExtraWork)) {
         const ModelPtr looped = tiling::modelWithLoop(network, section);
-        if (stop.stop_requested() || looped->fileBytes() > model.fileBytes() + rules.mostAddedFlash) {
+        if (stop.stop_requested() || looped->fileBytes() > model.fileBytes() + rules.mostAddedFlash ||
+            faults.isWorsenedBy(*looped)) {
             continue;
         }
         const std::string plan = offlinePlanFor(planWithoutAdvice(looped, schedule.options, stop)->schedule,

@@ -1,9 +1,8 @@
 #include "core/planning/search/offline_plan.h"
 
-#include <limits>
 #include <set>
 
-#include "core/ir/ruled_out.h"
+#include "core/planning/kernel_overlaps.h"
 #include "core/planning/loop_values.h"
 #include "core/planning/placement.h"
 #include "core/planning/runtimes/tflm/offline_plan.h"
@@ -65,7 +64,7 @@ IndexedVector<BufferId, Bytes> offlineOffsets(Schedule& schedule, const OfflineR
                   [&](const Event<BufferId>& event) { return kept.contains(event.id); });
     joinScratch(schedule);
     const Lifetimes lifetimes(schedule);
-    markSafeOverlaps(schedule, lifetimes);
+    markSafeOverlaps(schedule, lifetimes, overlapRulesOfFile(schedule.options.device));
     markLoopValues(schedule, lifetimes);
     for (const BufferId input : kept) {
         schedule.buffers[input].loopValue = {};
@@ -88,9 +87,6 @@ IndexedVector<BufferId, Bytes> offlineOffsets(Schedule& schedule, const OfflineR
         offsets[input] = alignUp(top, schedule.buffers[input].alignment);
         top = offsets[input] + schedule.buffers[input].size;
     }
-    ruleOutUnless(top.value <= std::numeric_limits<std::int32_t>::max(),
-                  "{}: an offline plan cannot address an arena of {}", schedule.model->name,
-                  roundedSize(top));
     return offsets;
 }
 
@@ -98,22 +94,19 @@ IndexedVector<BufferId, Bytes> offlineOffsets(Schedule& schedule, const OfflineR
 
 std::string offlinePlanFor(Schedule schedule, const OfflineRules& rules, const std::stop_token& stop) {
     const IndexedVector<BufferId, Bytes> offsets = offlineOffsets(schedule, rules, stop);
-    constexpr std::int32_t leftToTheRuntime = -1;
-    std::vector<std::int32_t> words(tflm::offlineHeaderWords);
+    std::vector<std::int32_t> words;
     IndexedVector<GraphIndex, std::size_t> firstWord;
     for (const Graph& graph : schedule.model->graphs) {
         firstWord.push_back(words.size());
-        words.resize(words.size() + graph.tensors.size(), leftToTheRuntime);
+        words.resize(words.size() + graph.tensors.size(), tflm::leftToTheRuntime);
     }
-    words[1] = static_cast<std::int32_t>(firstWord.size());
-    words[2] = static_cast<std::int32_t>(words.size() - tflm::offlineHeaderWords);
     for (const BufferId id : schedule.buffers.indexes()) {
         if (const Buffer& buffer = schedule.buffers[id]; buffer.arena.valid() && buffer.tensor.valid()) {
             words[firstWord[buffer.graph] + static_cast<std::size_t>(buffer.tensor.value)] =
-                static_cast<std::int32_t>(offsets[id].value);
+                tflm::offlineOffset(*schedule.model, offsets[id]);
         }
     }
-    return std::string(asText(std::as_bytes(std::span(words))));
+    return tflm::encodedOfflinePlan(firstWord.size(), words);
 }
 
 }  // namespace arenascope

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "core/devices/device.h"
 #include "core/ir/model.h"
 
 namespace arenascope {
+
+struct OverlapRules;
 
 using BlockIndex = Index<struct OrderBlockTag>;
 using OperatorOrder = std::vector<OperatorIndex>;
@@ -11,9 +12,9 @@ using OperatorOrder = std::vector<OperatorIndex>;
 /// What a runtime lets tensors share, as far as the order of operators is concerned.
 struct OrderRules {
     bool inPlace = false;  ///< Views and elementwise results take an input's bytes.
-    bool overlap = false;  ///< Any kernel's output may grow into a dying input, where that is safe.
+    /// With these, any kernel's output may grow into a dying input, where they say that it is safe.
+    const OverlapRules* overlap = nullptr;
     bool keepInput = false;
-    Device device;                                ///< Its kernels say which overlaps are safe.
     IndexedVector<OperatorIndex, Bytes> scratch;  ///< May be empty.
 };
 

@@ -84,19 +84,12 @@ void reportUnknownKernels(Schedule& schedule, const ModelNeeds& needs) {
     }
 }
 
+/// The plan drops this note if nothing comes to lie on an input.
 void noteOverwrittenInputs(Schedule& schedule) {
-    const StepIndex lastStep = schedule.steps.nextIndex() - 1;
-    const auto diesEarly = [&](BufferId input) {
-        return input.valid() && schedule.buffers[input].arena.valid() &&
-               schedule.buffers[input].last < lastStep;
-    };
-    if (std::ranges::any_of(schedule.routines[schedule.passes.front()].inputs, diesEarly)) {
-        schedule.findings.push_back(
-            {.kind = FindingKind::InputOverwritten,
-             .message =
-                 "A run overwrites its inputs, because later tensors take their bytes. Fill them again "
-                 "before each Invoke."});
-    }
+    schedule.findings.push_back(
+        {.kind = FindingKind::InputOverwritten,
+         .message = "A run overwrites its inputs, because later tensors take their bytes. Fill them again "
+                    "before each Invoke."});
 }
 
 void addAssumptions(Schedule& schedule, const ModelNeeds& needs) {
@@ -118,6 +111,11 @@ void addAssumptions(Schedule& schedule, const ModelNeeds& needs) {
     if (needs.isCompressed || has("TFLM_DECODE")) {
         assumptions.emplace_back(
             "Weights are unpacked into the arena. With SetDecompressionMemory, the arena can be smaller.");
+    }
+    if (has("UNIDIRECTIONAL_SEQUENCE_LSTM") && needs.device.kernels == KernelLibrary::CmsisNn) {
+        assumptions.emplace_back(
+            "CMSIS-NN's integer LSTM starts each Invoke from an empty state; the reference kernel carries it "
+            "on.");
     }
     if (has("VAR_HANDLE")) {
         assumptions.emplace_back(

@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/ir/ruled_out.h"
 #include "core/planning/buffer_lists.h"
 #include "core/planning/runtimes/runtimes.h"
 
 namespace arenascope::tflm {
 namespace {
+
+/// Two words that TFLite Micro ignores, and the number of offsets that follow.
+constexpr std::size_t offlineHeaderWords = 3;
 
 bool shareFixedBytes(const Buffer& one, const Buffer& other) {
     return one.pinned && other.pinned && *one.pinned < *other.pinned + other.size &&
@@ -108,6 +112,19 @@ BufferId addPartOfWorkSpace(ScheduleBuilder& builder, StepIndex step, Stretch st
 }
 
 }  // namespace
+
+std::int32_t offlineOffset(const Model& model, Bytes offset) {
+    ruleOutUnless(std::in_range<std::int32_t>(offset.value),
+                  "{}: an offline plan cannot address an arena of {}", model.name, roundedSize(offset));
+    return static_cast<std::int32_t>(offset.value);
+}
+
+std::string encodedOfflinePlan(std::size_t graphs, const std::vector<std::int32_t>& offsets) {
+    std::vector<std::int32_t> words{0, static_cast<std::int32_t>(graphs),
+                                    static_cast<std::int32_t>(offsets.size())};
+    std::ranges::copy(offsets, std::back_inserter(words));
+    return std::string(asText(std::as_bytes(std::span(words))));
+}
 
 std::optional<std::vector<std::int32_t>> offlineOffsetsOf(const Model& model) {
     const auto entry = model.metadata.find(offlinePlanName);

@@ -4,8 +4,14 @@
 
 namespace arenascope::tflm {
 
-/// Two words that TFLite Micro ignores, and the number of offsets that follow.
-constexpr std::size_t offlineHeaderWords = 3;
+/// The offset of a tensor that the runtime places by itself.
+constexpr std::int32_t leftToTheRuntime = -1;
+
+/// Rules out an offset that the plan's 32 bits cannot hold.
+std::int32_t offlineOffset(const Model& model, Bytes offset);
+
+/// The content of an OfflineMemoryAllocation entry, from offsets as `offlineOffsetsOf` gives them.
+std::string encodedOfflinePlan(std::size_t graphs, const std::vector<std::int32_t>& offsets);
 
 /// One offset for each tensor of each subgraph, negative where it is left to the planner. Empty if the model
 /// has no offline plan; nothing if it has one of the wrong length, which TFLite Micro refuses.

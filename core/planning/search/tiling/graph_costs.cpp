@@ -51,6 +51,7 @@ GraphCosts::GraphCosts(const Network& network, const Schedule& schedule, bool ov
       options_{.device = schedule.options.device},
       overlap_(overlap),
       fileInRam_(fileLiesInRam(schedule.options.budget)),
+      faults_(*network.model),
       sketch_(network.model),
       writer_(network, sketch_),
       actual_(replayed(tflm::needsOf(*network.model, schedule.options))),
@@ -105,7 +106,7 @@ GraphCosts::CallCost GraphCosts::askRuntime(const Operator& op) const {
         }
     }
     const tflm::ModelNeeds needs = tflm::needsOf(alone, options_);
-    CallCost cost{.requests = needs.requests};
+    CallCost cost{.requests = needs.requests, .isFaulty = faults_.isWorsenedBy(alone)};
     for (const tflm::Allocation& allocation : tflm::allocationsOf(needs)) {
         if (allocation.area == tflm::Area::Tail &&
             (allocation.op.valid() || allocation.cause == tflm::causes::operatorRecords)) {
@@ -118,7 +119,7 @@ GraphCosts::CallCost GraphCosts::askRuntime(const Operator& op) const {
     }
     const Operands operands = operandsOf(sketch_.graph(), op);
     for (std::size_t slot = 0; slot < cost.distances.size() && overlap_; ++slot) {
-        if (const auto distance = overlapRulesOf(needs.device).distance(operands, slot)) {
+        if (const auto distance = overlapRulesOfFile(options_.device).distance(operands, slot)) {
             cost.distances[slot] = network_.aligned(distance->value);
         }
     }
@@ -198,6 +199,7 @@ GraphCost GraphCosts::complete(StripGraph& graph, std::vector<PieceOverlap>& ove
         const CallCost& ofCall = costOf(graph, call);
         const Layer& layer = network_.layers[call.layer];
         cost.tail += ofCall.tail;
+        cost.hasFaultyCall = cost.hasFaultyCall || ofCall.isFaulty;
         cost.startUp += ofCall.requests * startUpOfRequest_;
         countConstants(graph, call, cost);
         if (call.kind != Call::Compute) {

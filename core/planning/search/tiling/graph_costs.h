@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "core/planning/runtimes/tflm/fault_baseline.h"
 #include "core/planning/search/tiling/call_writer.h"
 
 namespace arenascope::tiling {
@@ -18,6 +19,7 @@ struct GraphCost {
     std::int64_t multiplyAdds = 0;
     std::int64_t copyingWork = 0;  ///< In multiply-adds.
     std::int64_t addedFlash = 0;   ///< A rough figure.
+    bool hasFaultyCall = false;    ///< Some device's kernel would get a call wrong, and not the original.
 
     [[nodiscard]] std::int64_t arenaWith(std::int64_t head) const { return tail + std::max(head, startUp); }
 };
@@ -46,6 +48,7 @@ private:
         std::int64_t tail = 0;
         std::int64_t scratch = 0;
         std::int64_t requests = 0;
+        bool isFaulty = false;
         std::array<std::int64_t, 2> distances{-1, -1};  ///< For its first inputs; -1 where none is safe.
     };
 
@@ -59,6 +62,7 @@ private:
     PlanOptions options_;
     bool overlap_;
     bool fileInRam_;
+    tflm::FaultBaseline faults_;
     ModelEdit sketch_;  ///< The operators that the runtime is asked about.
     CallWriter writer_;
     std::unordered_map<std::uint64_t, CallCost> known_;

@@ -1,8 +1,5 @@
 #include "core/planning/search/tiling/rewrite.h"
 
-#include <limits>
-
-#include "core/base/error.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/runtimes/tflm/offline_plan.h"
 
@@ -10,26 +7,20 @@ namespace arenascope::tiling {
 namespace {
 
 /// The runtime places the tensors of called graphs and all scratch by itself, in the gaps left for them.
-std::vector<std::int32_t> offlinePlanOf(const Model& original, const IndexMap& map, const Tiling& tiling,
-                                        const IndexedVector<PieceIndex, TensorIndex>& tensors) {
-    require(tiling.head <= std::numeric_limits<std::int32_t>::max(),
-            "{}: an offline plan cannot address an arena of {}", original.name,
-            roundedSize(Bytes(tiling.head)));
+std::string offlinePlanOf(const Model& original, const IndexMap& map, const Tiling& tiling,
+                          const IndexedVector<PieceIndex, TensorIndex>& tensors) {
     auto count = static_cast<std::size_t>(std::ranges::count_if(map.tensors, &TensorIndex::valid));
     for (const Graph& graph : std::span(original.graphs).subspan(1)) {
         count += graph.tensors.size();
     }
-    std::vector<std::int32_t> words{0, static_cast<std::int32_t>(original.graphs.size()),
-                                    static_cast<std::int32_t>(count)};
-    constexpr std::int32_t leftToTheRuntime = -1;
-    words.resize(tflm::offlineHeaderWords + count, leftToTheRuntime);
+    std::vector<std::int32_t> offsets(count, tflm::leftToTheRuntime);
     for (const PieceIndex piece : tensors.indexes()) {
         if (tensors[piece].valid()) {
-            words[tflm::offlineHeaderWords + map.tensors[tensors[piece]].value] =
-                static_cast<std::int32_t>(tiling.offsets[piece.value]);
+            offsets[map.tensors[tensors[piece]].value] =
+                tflm::offlineOffset(original, Bytes(tiling.offsets[piece.value]));
         }
     }
-    return words;
+    return tflm::encodedOfflinePlan(original.graphs.size(), offsets);
 }
 
 }  // namespace
@@ -58,8 +49,8 @@ std::optional<TiledModel> rewritten(Workbench& bench, const Tiling& tiling) {
             return std::nullopt;
         }
     }
-    const std::vector<std::int32_t> plan = offlinePlanOf(*network.model, map, tiling, tensors);
-    edit.setMetadata(offlinePlanName, std::as_bytes(std::span(plan)));
+    const std::string plan = offlinePlanOf(*network.model, map, tiling, tensors);
+    edit.setMetadata(offlinePlanName, asData(plan));
     result.model = edit.apply().model;
     return result;
 }

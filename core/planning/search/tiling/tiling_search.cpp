@@ -74,6 +74,9 @@ public:
         drafts_ = draftsFrom(bench_, startingRecipe(),
                              mostMultiplyAdds(rules_.mostExtraWork) - network_.multiplyAdds,
                              [&] { return goesOn() && workLeft() > 0; });
+        if (drafts_.empty()) {
+            return {};
+        }
         beginStage(workOfAnnealing(), 1);
         for (const double limit : lowerLimits) {
             if (limit < rules_.mostExtraWork) {

@@ -45,7 +45,7 @@ bool Workbench::measure(const Recipe& recipe, Range turns) {
     cost_ = costs_.complete(*graph_, overlaps_);
     clusters_.take(*graph_, overlaps_);
     work_ += workOfMeasuringPiece * std::ssize(graph_->pieces);
-    return true;
+    return !cost_.hasFaultyCall;
 }
 
 std::optional<Tiling> Workbench::pack(const Recipe& recipe, std::int64_t largestHead,
