@@ -14,7 +14,6 @@
 #include "core/reports/c_self_test.h"
 #include "core/reports/c_text.h"
 #include "core/reports/plan_sections.h"
-#include "core/workflows/kept_inputs.h"
 #include "core/workflows/open_plan.h"
 #include "core/workflows/optimize.h"
 #include "core/workflows/strip.h"
@@ -58,9 +57,9 @@ void printChanges(const Model& original, const Optimization& result, const PlanO
                    flagsOf(after.schedule.options));
     }
     if (result.addsOfflinePlan) {
-        fmt::print("Added an offline plan, which {}.\n",
-                   options.runtime.keepInput ? "keeps the inputs"
-                                             : "overwrites the inputs; --keep-input keeps them");
+        fmt::print(
+            "Added an offline plan, which {}.\n",
+            result.keepsInputs ? "keeps the inputs" : "overwrites the inputs; --keep-input keeps them");
     }
     if (result.dropsOfflinePlan) {
         fmt::print("Dropped its offline plan for TFLite Micro, which holds only for the old order.\n");
@@ -69,25 +68,24 @@ void printChanges(const Model& original, const Optimization& result, const PlanO
         fmt::print("The original's plan had an error, which is gone: {}\n",
                    printable(result.before->findings.front().message));
     }
+    if (!options.device.cpu && !overlapHazards(*result.before).empty()) {
+        fmt::print("The original's overlaps are not safe on every device, so they are gone.\n");
+    }
     if (std::ranges::any_of(after.overlaps, &BufferId::valid)) {
         fmt::print("Outputs overlap their inputs at distances that are safe on {}.\n",
-                   overlapRulesOfFile(options.device).name);
+                   overlapRulesOf(options.device.resolved()).name);
     }
 }
 
 void printWarnings(const Optimization& result, const PlanOptions& options) {
     if (const OverlapRules& kernels = overlapRulesOf(options.device.resolved());
         options.runtime.overlap && !kernels.examined) {
-        fmt::print("No overlap is known to be safe in the int8 layers of {}, so they get none.\n",
-                   kernels.name);
+        fmt::print("No overlap is known to be safe on {}, so --overlap does nothing.\n", kernels.name);
     }
     for (const std::string& warning : result.warnings) {
         fmt::print("warning: {}\n", warning);
     }
-    const bool dependsOnKernels =
-        traitsOf(result.after->schedule.options).hasKernelLibraries &&
-        (options.runtime.overlap || options.runtime.keepInput || !result.warnings.empty());
-    if (dependsOnKernels && !options.device.cpu) {
+    if (!options.device.cpu && (result.keepsInputs || !result.warnings.empty())) {
         fmt::print(
             "The file is made for any device. One made for yours, with --cpu or --board, may need less.\n");
     }
@@ -145,10 +143,6 @@ public:
 private:
     Optimization optimized(const ModelPtr& model) {
         Progress progress("Optimizing");
-        const bool inheritsKeepInput = !options_.runtime.keepInput && wasPlannedToKeepInputs(model, options_);
-        if (inheritsKeepInput) {
-            options_.runtime.keepInput = true;
-        }
         if (tiles_) {
             front_ = searchTilingFront(model, options_,
                                        {.mostExtraWork = mostExtraWork_.value_or(TileOptions().mostExtraWork),
@@ -158,12 +152,8 @@ private:
         }
         Optimization result =
             front_ ? verifiedTiling(*front_, front_->chosen) : optimizeModel(model, options_);
-        if (inheritsKeepInput) {
+        if (result.keepsInputs && !options_.runtime.keepInput) {
             notes_.emplace_back("The original's offline plan keeps the inputs, and so does this one.");
-            result = unlessNoGain(std::move(result), model, options_);
-            if (!result.changesModel()) {
-                front_.reset();
-            }
         }
         if (!strips_) {
             return result;
@@ -207,7 +197,7 @@ private:
                 fmt::print(
                     "Its offline plan was left alone: a custom operator may have the addresses built in.\n");
             } else if (!options_.runtime.overlap && traitsOf(runtime).readsOfflinePlan) {
-                fmt::print("With --overlap it may need less.\n");
+                fmt::print("With --overlap and a device, it may need less.\n");
             }
         }
         for (const std::string& note : notes_) {

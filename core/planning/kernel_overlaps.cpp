@@ -32,24 +32,7 @@ std::vector<std::string_view> usualCpusOf(const OverlapRules& kernels) {
     return cpus;
 }
 
-std::optional<Bytes> distanceOnEveryDevice(const Operands& operands, std::size_t slot) {
-    Bytes widest;
-    for (const OverlapRules& kernels : allOverlapRules()) {
-        const std::optional<Bytes> distance = kernels.distance(operands, slot);
-        if (!distance) {
-            return std::nullopt;
-        }
-        widest = std::max(widest, *distance);
-    }
-    return widest;
-}
-
 }  // namespace
-
-const OverlapRules& overlapRulesOfFile(const DeviceOptions& device) {
-    static constexpr OverlapRules everywhere{.name = "every device", .distance = distanceOnEveryDevice};
-    return device.cpu || device.kernels ? overlapRulesOf(device.resolved()) : everywhere;
-}
 
 const OverlapRules& overlapRulesOf(const Device& device) {
     return *std::ranges::find_if(allOverlapRules(),
@@ -85,9 +68,9 @@ std::optional<Finding> overlapFinding(const Plan& plan) {
     const PlanOptions& options = plan.schedule.options;
     const OverlapRules& own = overlapRulesOf(options.device.resolved());
     Finding finding{Level::Note, FindingKind::Overlap};
-    if (options.runtime.overlap && !own.examined && std::ranges::none_of(plan.overlaps, &BufferId::valid)) {
-        finding.message = fmt::format(
-            "No overlap is known to be safe in the int8 layers of {}, so --overlap does nothing.", own.name);
+    if (options.runtime.overlap && !own.examined) {
+        finding.message =
+            fmt::format("No overlap is known to be safe on {}, so --overlap does nothing.", own.name);
     } else if (options.runtime.overlap && options.runtime.planner != Planner::Optimal &&
                std::ranges::none_of(plan.overlaps, &BufferId::valid)) {
         finding.message = "This planner made no use of --overlap; --planner optimal makes the most of it.";

@@ -14,7 +14,7 @@ struct OverlapRules {
     bool (*serves)(const Device&) = nullptr;
     /// How far below input `slot` output 0 must start if the two share bytes; nothing if they never may.
     std::optional<Bytes> (*distance)(const Operands&, std::size_t slot) = nullptr;
-    /// False for a library whose order of work is not known, so that its own kernels allow no overlap.
+    /// False for a library whose order of work is not known, and which therefore allows no overlap.
     bool examined = true;
     /// For the C preprocessor: true in firmware with these kernels. Empty for those that no macro announces.
     std::string_view buildCondition;
@@ -24,10 +24,6 @@ struct OverlapRules {
 std::span<const OverlapRules> allOverlapRules();
 
 const OverlapRules& overlapRulesOf(const Device& device);
-
-/// The rules for an offline plan. Unless the user has named a device or its kernels, the file may go to any,
-/// and so keeps the distances of all.
-const OverlapRules& overlapRulesOfFile(const DeviceOptions& device);
 
 /// Kernels that cannot be trusted with a plan's overlaps.
 struct OverlapHazard {

@@ -212,7 +212,7 @@ PlanPtr makePlan(Schedule schedule, Offsets offsets) {
 PlanPtr makePlanWith(Schedule schedule, const Placer& placer) {
     requireSoundBuffers(schedule);
     const Lifetimes lifetimes(schedule);
-    markSafeOverlaps(schedule, lifetimes, overlapRulesOf(schedule.options.device.resolved()));
+    markSafeOverlaps(schedule, lifetimes);
     markCopies(schedule);
     markLoopValues(schedule, lifetimes);
     Offsets offsets = placer(schedule);

@@ -10,11 +10,11 @@ namespace {
 /// How far below an input the step's output must start; nothing if they may not share bytes.
 using DistanceRule = std::function<std::optional<Bytes>(const Operand&)>;
 
-DistanceRule distanceRuleOf(const Schedule& schedule, const Step& step, const Buffer& output,
-                            const OverlapRules& kernels) {
+DistanceRule distanceRuleOf(const Schedule& schedule, const Step& step, const Buffer& output) {
     if (const Operator* op = schedule.operatorOf(step)) {
         return [operands = operandsOf(schedule.model->graphs[step.graph], *op),
-                distance = kernels.distance](const Operand& input) { return distance(operands, input.slot); };
+                distance = overlapRulesOf(schedule.options.device.resolved()).distance](
+                   const Operand& input) { return distance(operands, input.slot); };
     }
     std::map<BufferId, std::optional<Bytes>> saved;
     for (const SafeOverlap<BufferId>& overlap : output.safeOverlaps) {
@@ -24,7 +24,7 @@ DistanceRule distanceRuleOf(const Schedule& schedule, const Step& step, const Bu
 }
 
 std::vector<SafeOverlap<BufferId>> safeOverlapsOf(const Schedule& schedule, const Lifetimes& lifetimes,
-                                                  BufferId made, const OverlapRules& kernels) {
+                                                  BufferId made) {
     const Buffer& output = schedule.buffers[made];
     const StepIndex at = lifetimes.ofRoots[made].first;
     if (lifetimes.roots[made] != made || !output.arena.valid() || !schedule.steps.has(at)) {
@@ -45,7 +45,7 @@ std::vector<SafeOverlap<BufferId>> safeOverlapsOf(const Schedule& schedule, cons
     }
 
     // The output must keep its distance from every input that lies in the same bytes.
-    const DistanceRule distanceFrom = distanceRuleOf(schedule, step, output, kernels);
+    const DistanceRule distanceFrom = distanceRuleOf(schedule, step, output);
     std::map<BufferId, std::optional<Bytes>> fromRoots;
     for (const Operand& input : dying) {
         std::optional<Bytes>& kept = fromRoots.try_emplace(lifetimes.roots[input.buffer], 0_B).first->second;
@@ -63,9 +63,9 @@ std::vector<SafeOverlap<BufferId>> safeOverlapsOf(const Schedule& schedule, cons
 
 }  // namespace
 
-void markSafeOverlaps(Schedule& schedule, const Lifetimes& lifetimes, const OverlapRules& kernels) {
+void markSafeOverlaps(Schedule& schedule, const Lifetimes& lifetimes) {
     for (const BufferId id : schedule.buffers.indexes()) {
-        schedule.buffers[id].safeOverlaps = safeOverlapsOf(schedule, lifetimes, id, kernels);
+        schedule.buffers[id].safeOverlaps = safeOverlapsOf(schedule, lifetimes, id);
     }
 }
 

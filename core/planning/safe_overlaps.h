@@ -4,11 +4,9 @@
 
 namespace arenascope {
 
-struct OverlapRules;
-
-/// Fills Buffer::safeOverlaps wherever an input dies in a step whose kernel, by the given rules, lets
+/// Fills Buffer::safeOverlaps wherever an input dies in a step whose kernel, on the schedule's device, lets
 /// the output grow into it. Only a model tells the distances, so without one those that the buffers have are
 /// kept.
-void markSafeOverlaps(Schedule& schedule, const Lifetimes& lifetimes, const OverlapRules& kernels);
+void markSafeOverlaps(Schedule& schedule, const Lifetimes& lifetimes);
 
 }  // namespace arenascope

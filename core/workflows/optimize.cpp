@@ -34,6 +34,10 @@ PlanOptions optionsOfLoading(const Model& model, PlanOptions options) {
                   "a what-if model has no weights, so it cannot be written; convert or train it first");
     ruleOutUnless(runtime.readsOfflinePlan || !options.runtime.overlap,
                   "a model cannot tell {} where its tensors go, so --overlap needs --runtime tflm", name);
+    ruleOutUnless(
+        options.device.cpu || !options.runtime.overlap,
+        "no overlap is safe with every kernel library, so --overlap needs your device: give --cpu or "
+        "--board, or --cpu host for the reference kernels");
     if (runtime.readsOfflinePlan) {
         options.runtime.overlap = options.runtime.keepInput = false;
         if (options.runtime.planner == Planner::Optimal) {
@@ -94,19 +98,20 @@ std::optional<Optimization> rewrite(const Optimization& original, const Orders& 
     const PlanOptions options =
         orders.contains(before.entry) ? renumbered(before.options, orders.at(before.entry)) : before.options;
     Optimization result{.before = original.before,
-                        .addsOfflinePlan = traitsOf(runtimeFor(model, options)).readsOfflinePlan};
+                        .addsOfflinePlan = traitsOf(runtimeFor(model, options)).readsOfflinePlan,
+                        .keepsInputs = original.keepsInputs};
     ModelPatch patch{.orders = orders};
     std::string offlinePlan;
     if (result.addsOfflinePlan) {
         offlinePlan =
             offlinePlanFor(planWithoutAdvice(reorderedWithoutPlan(model, orders), options, stop)->schedule,
-                           {.overlap = wanted.runtime.overlap, .keepInput = wanted.runtime.keepInput}, stop);
+                           {.overlap = wanted.runtime.overlap, .keepInput = original.keepsInputs}, stop);
         patch.metadata[offlinePlanName] = asData(offlinePlan);
     }
     result.dropsOfflinePlan = !result.addsOfflinePlan && model.metadata.contains(offlinePlanName);
     const ModelPtr base = result.dropsOfflinePlan ? withoutOfflinePlan(original.model) : original.model;
     result.model = parseModel(copyToSharedData(asData(patchedFile(*base, patch))), nameOfRewrite(model.name));
-    if (result.addsOfflinePlan && wanted.runtime.keepInput) {
+    if (result.keepsInputs) {
         result.model = withInputsOutOfReach(result.model, options);
         if (!result.model) {
             return std::nullopt;
@@ -123,8 +128,7 @@ std::optional<Optimization> rewrite(const Optimization& original, const Orders& 
 
 /// With no device named, the file may go to any.
 bool endangersADevice(const Plan& plan) {
-    const DeviceOptions& device = plan.schedule.options.device;
-    return !device.cpu && !device.kernels && !overlapHazards(plan).empty();
+    return !plan.schedule.options.device.cpu && !overlapHazards(plan).empty();
 }
 
 /// Lower is better. Only the whole arena counts: a smaller head gains nothing if start-up needs more anyway.
@@ -170,7 +174,7 @@ Optimization verifiedOptimization(const ModelPtr& model, const PlanOptions& opti
     if (result.changesModel()) {
         result.verification = verifyRewrite(model, result.after, result.agreement);
         // A user who keeps the inputs has asked for a larger arena.
-        if (!options.device.cpu && !options.runtime.keepInput && result.addsOfflinePlan) {
+        if (!options.device.cpu && !result.keepsInputs && result.addsOfflinePlan) {
             result.warnings = lossesOnCommonCpus(model, result, stop);
         }
     }
@@ -183,10 +187,13 @@ Optimization verifiedOptimization(const ModelPtr& model, const PlanOptions& opti
 Optimization searchOptimization(const ModelPtr& model, const PlanOptions& options,
                                 const std::stop_token& stop) {
     const PlanPtr before = planWithoutAdvice(model, optionsOfLoading(*model, options), stop);
-    const Optimization original{
-        .before = before, .after = before, .model = model, .boundToItsOffsets = dependsOnItsOffsets(*model)};
-    const RuntimeTraits& runtime = traitsOf(runtimeFor(*model, options));
-    const bool mustKeepInput = options.runtime.keepInput && runtime.readsOfflinePlan;
+    const RuntimeTraits& runtime = traitsOf(before->schedule.options);
+    const Optimization original{.before = before,
+                                .after = before,
+                                .model = model,
+                                .keepsInputs = runtime.readsOfflinePlan &&
+                                               (options.runtime.keepInput || wasPlannedToKeepInputs(*before)),
+                                .boundToItsOffsets = dependsOnItsOffsets(*model)};
 
     std::vector<Orders> candidates;
     if (!original.boundToItsOffsets) {
@@ -196,10 +203,9 @@ Optimization searchOptimization(const ModelPtr& model, const PlanOptions& option
         // The order is judged by the runtime's own plan in the end, so both guesses at what it shares get a
         // try.
         for (const bool inPlace : {false, true}) {
-            const OrderRules rules{
-                .inPlace = inPlace,
-                .overlap = options.runtime.overlap ? &overlapRulesOfFile(options.device) : nullptr,
-                .keepInput = options.runtime.keepInput};
+            const OrderRules rules{.inPlace = inPlace,
+                                   .overlap = options.runtime.overlap,
+                                   .keepInput = options.runtime.keepInput || original.keepsInputs};
             Orders orders = inPlace && runtime.readsOfflinePlan
                                 ? Orders()
                                 : lowerPeakOrders(before->schedule, rules, stop);
@@ -209,7 +215,7 @@ Optimization searchOptimization(const ModelPtr& model, const PlanOptions& option
         }
     }
     Optimization best = original;
-    bool acceptable = !mustKeepInput;
+    bool acceptable = !original.keepsInputs || withInputsOutOfReach(model, before->schedule.options) == model;
     const auto faults = runtime.hasKernelLibraries
                             ? std::optional(tflm::FaultBaseline(*before->schedule.model))
                             : std::nullopt;
@@ -222,8 +228,8 @@ Optimization searchOptimization(const ModelPtr& model, const PlanOptions& option
             acceptable = true;
         }
     }
-    ruleOutUnless(acceptable || !mustKeepInput,
-                  "{}: no safe offline plan that keeps the inputs can be written into it", model->name);
+    ruleOutUnless(acceptable, "{}: no safe offline plan that keeps the inputs can be written into it",
+                  model->name);
     return best;
 }
 

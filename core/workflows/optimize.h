@@ -10,6 +10,8 @@ struct Optimization {
     ModelPtr model;  ///< Read back from the new bytes. The original itself if nothing is gained.
     std::int64_t movedOperators = 0;
     bool addsOfflinePlan = false;
+    /// The user asked for it, or the original's offline plan kept them and firmware may rely on that.
+    bool keepsInputs = false;
     /// The file had one, which holds only for the old order, and which the runtime does not read.
     bool dropsOfflinePlan = false;
     /// A custom operator may rely on its offline plan, so nothing was tried.

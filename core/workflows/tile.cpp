@@ -6,7 +6,6 @@
 #include "core/base/numbers.h"
 #include "core/ir/operator_rules.h"
 #include "core/ir/ruled_out.h"
-#include "core/planning/kernel_overlaps.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/option_rules.h"
 #include "core/planning/runtimes/runtimes.h"
@@ -140,7 +139,7 @@ std::vector<TiledModel> tiledModels(const TilingFront& front, const TileOptions&
     TilingRules rules{.mostExtraWork = tile.mostExtraWork,
                       .mostAddedFlash = mostAddedFlash(front) - flashMargin,
                       .overlap = front.options.runtime.overlap,
-                      .keepInput = front.options.runtime.keepInput,
+                      .keepInput = plain.keepsInputs,
                       .effort = tile.effort};
     if (const BudgetOptions& budget = front.options.budget; budget.flash) {
         // If the original is too large already, the arena is still worth knowing.
@@ -152,11 +151,8 @@ std::vector<TiledModel> tiledModels(const TilingFront& front, const TileOptions&
         rules.targetArena = verdict->available;
     }
     if (plain.movedOperators > 0) {
-        rules.order =
-            lowerPeakOrders(start->schedule,
-                            {.overlap = rules.overlap ? &overlapRulesOfFile(front.options.device) : nullptr,
-                             .keepInput = rules.keepInput},
-                            stop)[mainGraph];
+        rules.order = lowerPeakOrders(
+            start->schedule, {.overlap = rules.overlap, .keepInput = rules.keepInput}, stop)[mainGraph];
     }
     std::vector<TiledModel> models = searchTilings(start->schedule, rules, progress, stop);
     // Of two with the same multiply-adds, the one that copies less comes first.
@@ -188,8 +184,7 @@ TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options,
     const tflm::FaultBaseline faults(*plain.before->schedule.model);
     for (const TiledModel& tiled : tiledModels(front, tile, progress, stop)) {
         const PlanOptions loading = optionsForTiled(plain.before->schedule.options, tiled);
-        const ModelPtr kept =
-            options.runtime.keepInput ? withInputsOutOfReach(tiled.model, loading) : tiled.model;
+        const ModelPtr kept = plain.keepsInputs ? withInputsOutOfReach(tiled.model, loading) : tiled.model;
         if (!kept) {
             continue;
         }
@@ -198,9 +193,13 @@ TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options,
         const PlanPtr plan = planWithoutAdvice(named, loading);
         if (!plan->hasErrors() && !faults.isWorsenedBy(*plan->schedule.model) &&
             Bytes(named->file.bytes.size()) <= front.before.flash + mostAddedFlash(front)) {
-            found.push_back(pointOf(
-                front, {.before = plain.before, .after = plan, .model = named, .addsOfflinePlan = true},
-                &tiled));
+            found.push_back(pointOf(front,
+                                    {.before = plain.before,
+                                     .after = plan,
+                                     .model = named,
+                                     .addsOfflinePlan = true,
+                                     .keepsInputs = plain.keepsInputs},
+                                    &tiled));
         }
     }
     std::ranges::stable_sort(found, {}, [](const TilingPoint& point) { return point.figures.multiplyAdds; });

@@ -101,7 +101,10 @@ void feedModel(std::string_view input, const Path& /*samples*/) {
         requireSavedPlanOpens(*plan, model);
     }
     if (oneIn(8)) {
-        isAccepted([&] { optimizeModel(model, {.runtime = {.name = Runtime::Tflm, .overlap = true}}); });
+        isAccepted([&] {
+            optimizeModel(
+                model, {.runtime = {.name = Runtime::Tflm, .overlap = true}, .device = {.cpu = Cpu::Host}});
+        });
     }
     if (oneIn(16)) {
         isAccepted([&] { parseModel(copyToSharedData(asData(strippedFile(*model, {}))), "stripped"); });

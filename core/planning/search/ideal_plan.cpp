@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/planning/banks.h"
-#include "core/planning/kernel_overlaps.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/placement.h"
 #include "core/planning/runtimes/ideal/ideal.h"
@@ -30,10 +29,10 @@ PlanPtr placeIdeal(const ModelPtr& model, const PlanOptions& options, const Idea
 PlanPtr planIdealInference(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
     const GraphIndex entry = entryGraph(*model, options.shapes.signature);
     const Schedule inFileOrder = scheduleIdeal(model, options);
-    OrderRules rules{
-        .inPlace = true,
-        .overlap = options.runtime.overlap ? &overlapRulesOf(options.device.resolved()) : nullptr,
-        .keepInput = options.runtime.keepInput};
+    OrderRules rules{.inPlace = true,
+                     .overlap = options.runtime.overlap,
+                     .keepInput = options.runtime.keepInput,
+                     .device = options.device.resolved()};
     const IdealChoices choices{.orders = lowerPeakOrders(inFileOrder, rules, stop)};
     PlanPtr best =
         choices.orders.empty() ? placeSchedule(inFileOrder, stop) : placeIdeal(model, options, choices, stop);

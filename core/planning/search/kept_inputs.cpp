@@ -45,7 +45,7 @@ ModelPtr withOffsetsRaised(const Model& model, Bytes from, Bytes to) {
 
 std::vector<DeviceOptions> devicesOfFile(const DeviceOptions& named) {
     std::vector<DeviceOptions> devices{named};
-    if (!named.cpu && !named.kernels) {
+    if (!named.cpu) {
         for (const Device& device : knownDevices()) {
             devices.push_back({.cpu = device.cpu});
         }
@@ -54,6 +54,16 @@ std::vector<DeviceOptions> devicesOfFile(const DeviceOptions& named) {
 }
 
 }  // namespace
+
+bool wasPlannedToKeepInputs(const Plan& plan) {
+    const Schedule& schedule = plan.schedule;
+    const auto isPinned = [&](BufferId id) { return id.valid() && schedule.buffers[id].pinned; };
+    const auto couldBeReused = [&](BufferId input) {
+        return isPinned(input) && schedule.buffers[input].last + 1 < schedule.steps.nextIndex();
+    };
+    return std::ranges::any_of(schedule.routines[schedule.passes.front()].inputs, couldBeReused) &&
+           std::ranges::none_of(buffersOverInputs(plan), isPinned);
+}
 
 ModelPtr withInputsOutOfReach(ModelPtr model, const PlanOptions& options) {
     for (const DeviceOptions& device : devicesOfFile(options.device)) {

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "core/planning/kernel_overlaps.h"
 #include "core/planning/loop_values.h"
 #include "core/planning/placement.h"
 #include "core/planning/runtimes/tflm/offline_plan.h"
@@ -64,7 +63,7 @@ IndexedVector<BufferId, Bytes> offlineOffsets(Schedule& schedule, const OfflineR
                   [&](const Event<BufferId>& event) { return kept.contains(event.id); });
     joinScratch(schedule);
     const Lifetimes lifetimes(schedule);
-    markSafeOverlaps(schedule, lifetimes, overlapRulesOfFile(schedule.options.device));
+    markSafeOverlaps(schedule, lifetimes);
     markLoopValues(schedule, lifetimes);
     for (const BufferId input : kept) {
         schedule.buffers[input].loopValue = {};

@@ -202,6 +202,7 @@ std::map<GraphIndex, OperatorOrder> lowerPeakOrders(const Schedule& schedule, Or
     }
     std::map<GraphIndex, OperatorOrder> orders;
     const bool keepInput = rules.keepInput;
+    rules.device = schedule.options.device.resolved();
     for (auto& [graph, bytes] : scratch) {
         rules.scratch = std::move(bytes);
         rules.keepInput = keepInput && graph == schedule.entry;

@@ -81,7 +81,7 @@ private:
         task.touches.erase(std::ranges::unique(task.touches).begin(), task.touches.end());
 
         if (sharing != Sharing::Never &&
-            (rules_.overlap != nullptr || (rules_.inPlace && sharing == Sharing::Elementwise))) {
+            (rules_.overlap || (rules_.inPlace && sharing == Sharing::Elementwise))) {
             task.savings = savingsOf(op, task.made);
         }
         task.after = predecessorsOf(index);
@@ -91,10 +91,10 @@ private:
     [[nodiscard]] std::vector<OrderProblem::Saving> savingsOf(const Operator& op, Bytes made) const {
         std::vector<OrderProblem::Saving> savings;
         const Operands operands = operandsOf(graph_, op);
-        const auto distanceOf = rules_.overlap != nullptr ? rules_.overlap->distance : safeDistance;
+        const auto distanceOf = rules_.overlap ? overlapRulesOf(rules_.device).distance : safeDistance;
         for (std::size_t slot = 0; slot < op.inputs.size() && made > 0_B; ++slot) {
             const BlockIndex block = blockAt(op.inputs, slot);
-            if (!block.valid() || (rules_.overlap == nullptr && problem_.blocks[block].size != made)) {
+            if (!block.valid() || (!rules_.overlap && problem_.blocks[block].size != made)) {
                 continue;
             }
             if (const auto distance = distanceOf(operands, slot)) {

@@ -1,10 +1,9 @@
 #pragma once
 
+#include "core/devices/device.h"
 #include "core/ir/model.h"
 
 namespace arenascope {
-
-struct OverlapRules;
 
 using BlockIndex = Index<struct OrderBlockTag>;
 using OperatorOrder = std::vector<OperatorIndex>;
@@ -12,9 +11,9 @@ using OperatorOrder = std::vector<OperatorIndex>;
 /// What a runtime lets tensors share, as far as the order of operators is concerned.
 struct OrderRules {
     bool inPlace = false;  ///< Views and elementwise results take an input's bytes.
-    /// With these, any kernel's output may grow into a dying input, where they say that it is safe.
-    const OverlapRules* overlap = nullptr;
+    bool overlap = false;  ///< Any kernel's output may grow into a dying input, where that is safe.
     bool keepInput = false;
+    Device device;                                ///< Its kernels say which overlaps are safe.
     IndexedVector<OperatorIndex, Bytes> scratch;  ///< May be empty.
 };
 

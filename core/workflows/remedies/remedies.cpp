@@ -35,8 +35,8 @@ void proposeRewriting(RemedyList& list, const RuntimeTraits& runtime) {
             return;  // What `optimize` refuses, such as other shapes than the file's, is no remedy.
         }
         const Proposal proposal =
-            overlap ? Proposal{"Write a plan with overlaps into the model",
-                               costOfWrittenOverlaps(list.options()), Sacrifice::Care}
+            overlap ? Proposal{"Write a plan with overlaps into the model", costOfOverlaps(list.options()),
+                               Sacrifice::Care}
                     : Proposal{optimized.addsOfflinePlan ? "Write a better plan into the model"
                                                          : "Reorder the operators",
                                sameResult};
@@ -134,10 +134,6 @@ void proposeOtherRuntimes(RemedyList& list) {
 }
 
 }  // namespace
-
-std::string costOfWrittenOverlaps(const PlanOptions& options) {
-    return options.device.cpu || options.device.kernels ? costOfOverlaps(options) : sameResult;
-}
 
 std::string costOfOverlaps(const PlanOptions& options) {
     return fmt::format("same result on {} only{}", overlapRulesOf(options.device.resolved()).name,

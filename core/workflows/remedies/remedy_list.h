@@ -73,7 +73,4 @@ void proposeNetworkChanges(RemedyList& list);
 /// The distances are those of the device's kernels, or of the reference kernels if no device is named.
 std::string costOfOverlaps(const PlanOptions& options);
 
-/// The same for overlaps in a file, which are safe everywhere if no device is named.
-std::string costOfWrittenOverlaps(const PlanOptions& options);
-
 }  // namespace arenascope

@@ -14,7 +14,7 @@ std::string costOfTiling(const TilingPoint& point, const PlanOptions& options) {
                                       ? ""
                                       : fmt::format("; register {}", fmt::join(point.addedOperators, ", "));
     return fmt::format("{}, {:.1f} % more multiply-adds{}",
-                       options.runtime.overlap ? costOfWrittenOverlaps(options) : "same result",
+                       options.runtime.overlap ? costOfOverlaps(options) : "same result",
                        100 * point.extraWork, registers);
 }
 

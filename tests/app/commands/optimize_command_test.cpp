@@ -22,7 +22,8 @@ class OptimizeCommandTest : public QObject {
 
 private slots:
     void initTestCase() {
-        const ProgramResult result = optimize(original_, {"--overlap", "-o", "small.tflite"});
+        const ProgramResult result =
+            optimize(original_, {"--overlap", "--cpu", "host", "-o", "small.tflite"});
         QCOMPARE(result.status, 0);
         VERIFY_CONTAINS(result.output, "the outputs are identical");
         VERIFY_CONTAINS(result.output, "safe on the reference kernels");
@@ -34,7 +35,7 @@ private slots:
     }
 
     void writesTheSameBytesAsAnAlignedArray() {
-        QCOMPARE(optimize(original_, {"--overlap", "-o", "2 small.cc"}).status, 0);
+        QCOMPARE(optimize(original_, {"--overlap", "--cpu", "host", "-o", "2 small.cc"}).status, 0);
         VERIFY_CONTAINS(QString::fromStdString(readFile(written("2 small.cc"))),
                         "alignas(16) const unsigned char model_2_small_data[]");
         QCOMPARE(asText(loadModel(written("2 small.cc"))->file.bytes), readFile(written("small.tflite")));

@@ -87,7 +87,8 @@ private slots:
     }
 
     void theHeaderOfARewriteDoesNotNameTheOriginal() {
-        const Optimization result = optimizeModel(sampleModel("int8.tflite"), {.runtime = {.overlap = true}});
+        const Optimization result = optimizeModel(
+            sampleModel("int8.tflite"), {.runtime = {.overlap = true}, .device = {.cpu = Cpu::Host}});
         VERIFY_CONTAINS(planHeader(*result.after).c_str(),
                         ("INT8_OPTIMIZED" + arenaSizeLine(result.after->requiredBytes)).c_str());
     }
@@ -106,7 +107,8 @@ private slots:
         Network net(1);
         net.builder.output(net.conv(net.input({1, 24, 24, 16}, ElementType::Int8), 16, 1));
         const Optimization result =
-            optimizeModel(net.builder.build(ModelFormat::Tflite), {.runtime = {.overlap = true}});
+            optimizeModel(net.builder.build(ModelFormat::Tflite),
+                          {.runtime = {.overlap = true}, .device = {.cpu = Cpu::Host}});
         const std::string array =
             cArraySource(result.model->file.bytes, "a.c", overlapHazards(*result.after));
         QCOMPARE(complaintsAbout(array, {"-fsyntax-only"}), "");

@@ -26,7 +26,8 @@ private slots:
     void writesTheSameModelAndNeverAWorseOne() {
         int gains = 0;
         for (std::uint32_t seed = 0; seed < 16; ++seed) {
-            const Optimization result = optimizeModel(tflite(seed), {.runtime = {.overlap = seed % 2 == 0}});
+            const Optimization result = optimizeModel(
+                tflite(seed), {.runtime = {.overlap = seed % 2 == 0}, .device = {.cpu = Cpu::Host}});
             const PlanPtr loaded = planModel(result.model, {});
             QVERIFY(!loaded->hasErrors());
             QCOMPARE(loaded->totalBytes, result.after->totalBytes);
@@ -54,8 +55,9 @@ private slots:
     }
 
     void gainsNothingTheSecondTime() {
-        const ModelPtr once = optimizeModel(tflite(2), {.runtime = {.overlap = true}}).model;
-        QCOMPARE(optimizeModel(once, {}).model, once);
+        const ModelPtr once =
+            optimizeModel(tflite(2), {.runtime = {.overlap = true}, .device = {.cpu = Cpu::Host}}).model;
+        QCOMPARE(optimizeModel(once, {.device = {.cpu = Cpu::Host}}).model, once);
     }
 
     void leavesRoomForScratchAndFollowsItsOperator() {
@@ -72,7 +74,8 @@ private slots:
 
     void keepsTheInputIntactIfAsked() {
         const Optimization result = optimizeModel(
-            tflite(3), {.runtime = {.keepInput = true, .overlap = true, .scratch = {{"CONV_2D", 256_B}}}});
+            tflite(3), {.runtime = {.keepInput = true, .overlap = true, .scratch = {{"CONV_2D", 256_B}}},
+                        .device = {.cpu = Cpu::Host}});
         Execution execution(result.after);
         const std::vector<std::byte> input(execution.inputTensor(0).size().count(), std::byte{0x3c});
         execution.setInput(0, input);
@@ -98,6 +101,7 @@ private slots:
         };
         VERIFY_CONTAINS(refusalOf({.runtime = {.name = Runtime::Ideal}}), "real runtime");
         VERIFY_CONTAINS(refusalOf({.runtime = {.name = Runtime::Onert, .overlap = true}}), "--runtime tflm");
+        VERIFY_CONTAINS(refusalOf({.runtime = {.overlap = true}}), "--overlap needs your device");
         VERIFY_CONTAINS(refusalOf({.shapes = {.batch = 2}}), "shapes from the file");
     }
 };

@@ -70,15 +70,6 @@ std::optional<Bytes> heliumDistance(const Operands& operands, std::size_t slot) 
                     Bytes(heliumPixelsAtOnce * made + std::max<std::int64_t>(made - read, 0) * laterPixels));
 }
 
-/// ESP-NN has kernels of its own, partly in assembly, only for these int8 operators.
-std::optional<Bytes> espNnDistance(const Operands& operands, std::size_t slot) {
-    using enum OpCode;
-    const bool isReplaced = isOneOf(operands.op->code, {ADD, MUL, CONV_2D, DEPTHWISE_CONV_2D, FULLY_CONNECTED,
-                                                        AVERAGE_POOL_2D, MAX_POOL_2D, SOFTMAX}) &&
-                            operands.input().type == ElementType::Int8;
-    return isReplaced ? std::nullopt : safeDistance(operands, slot);
-}
-
 constexpr std::array overlapRulesTable{
     OverlapRules{.name = "the reference kernels",
                  .serves = [](const Device& device) { return device.kernels == KernelLibrary::Reference; },
@@ -99,7 +90,7 @@ constexpr std::array overlapRulesTable{
                  .buildCondition = "defined(CMSIS_NN) && defined(__ARM_FEATURE_MVE)"},
     OverlapRules{.name = "ESP-NN",
                  .serves = [](const Device& device) { return device.kernels == KernelLibrary::EspNn; },
-                 .distance = espNnDistance,
+                 .distance = [](const Operands&, std::size_t) { return std::optional<Bytes>(); },
                  .examined = false,
                  .buildCondition = "defined(ESP_NN)"},
 };

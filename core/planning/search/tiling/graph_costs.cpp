@@ -119,7 +119,7 @@ GraphCosts::CallCost GraphCosts::askRuntime(const Operator& op) const {
     }
     const Operands operands = operandsOf(sketch_.graph(), op);
     for (std::size_t slot = 0; slot < cost.distances.size() && overlap_; ++slot) {
-        if (const auto distance = overlapRulesOfFile(options_.device).distance(operands, slot)) {
+        if (const auto distance = overlapRulesOf(needs.device).distance(operands, slot)) {
             cost.distances[slot] = network_.aligned(distance->value);
         }
     }
