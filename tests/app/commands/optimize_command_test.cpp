@@ -64,7 +64,7 @@ private slots:
     }
 
     void saysWhenNothingIsGained() {
-        VERIFY_CONTAINS(optimize(written("small.tflite"), {"-o", "again.tflite"}).output,
+        VERIFY_CONTAINS(optimize(written("small.tflite"), {"--cpu", "host", "-o", "again.tflite"}).output,
                         "Nothing is gained");
         QCOMPARE(readFile(written("again.tflite")), readFile(written("small.tflite")));
     }

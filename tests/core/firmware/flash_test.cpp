@@ -94,7 +94,8 @@ private slots:
     void aStrippedNetworkKeepsItsPlanAndItsOutputs() {
         for (std::uint32_t seed = 0; seed < 12; ++seed) {
             const ModelPtr model = randomNetwork(seed);
-            const Optimization full = optimizeModel(model, {.runtime = {.overlap = seed % 2 == 0}});
+            const Optimization full =
+                optimizeModel(model, {.runtime = {.overlap = seed % 2 == 0}, .device = {.cpu = Cpu::Host}});
             const Optimization small = stripped(full);
             QVERIFY(small.model->file.bytes.size() < full.model->file.bytes.size());
             QCOMPARE(planModel(small.model, {})->requiredBytes, full.after->requiredBytes);

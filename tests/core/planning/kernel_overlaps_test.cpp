@@ -68,8 +68,8 @@ private slots:
         QCOMPARE(errorKinds(*optimizeModel(forHost, on(Cpu::CortexM4)).after), "");
     }
 
-    void withoutADeviceAFileSaysWhereItGoesWrong() {
-        const Optimization written = optimizeModel(pointwiseChain(), on(std::nullopt, true));
+    void aFileForTheHostSaysWhereItGoesWrong() {
+        const Optimization written = optimizeModel(pointwiseChain(), on(Cpu::Host, true));
         const std::string warnings = fmt::to_string(fmt::join(written.warnings, "\n"));
         VERIFY_CONTAINS(warnings.c_str(), "wrong results on CMSIS-NN without Helium (cortex-m0, ");
         VERIFY_CONTAINS(warnings.c_str(), "not known to be safe on ESP-NN (esp32, esp32-s3)");
