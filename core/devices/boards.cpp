@@ -82,6 +82,12 @@ std::vector<Board> parseBoards(std::string_view text, const std::string& fileNam
         readCell("banks", [&](std::string_view cell) { board.banks = parseBanks(cell); });
         readCell("model in", [&](std::string_view cell) { board.modelIn = printable(cell); });
         readCell("description", [&](std::string_view cell) { board.description = printable(cell); });
+        // Earlier releases ignored this column, so a table with other words in it must still load.
+        readCell("sdk", [&](std::string_view cell) {
+            for (const std::string_view known : namesOf(Sdk{})) {
+                board.sdk = boardKey(known) == boardKey(cell) ? parseName<Sdk>(known, "SDK") : board.sdk;
+            }
+        });
         try {
             readCell("cpu", [&](std::string_view cell) { board.cpu = cpuNamed(cell); });
         } catch (const InputError& error) {
@@ -106,8 +112,9 @@ std::vector<Board> knownBoards(const Path& usersTable) {
                                            [](const Board& board) { return boardKey(board.name); });
         if (own == boards.end()) {
             boards.push_back(builtIn);
-        } else if (!own->cpu && own->problem.empty()) {
-            own->cpu = builtIn.cpu;
+        } else if (own->problem.empty()) {
+            own->cpu = own->cpu ? own->cpu : builtIn.cpu;
+            own->sdk = own->sdk ? own->sdk : builtIn.sdk;
         }
     }
     return boards;

@@ -27,9 +27,7 @@ Device otherMicrocontroller(Cpu cpu, Simd simd, KernelLibrary kernels) {
             .canDriveEthosU = false};
 }
 
-}  // namespace
-
-Device usualDevice(Cpu cpu) {
+Device deviceOf(Cpu cpu) {
     switch (cpu) {
         case Cpu::CortexM0:
         case Cpu::CortexM0Plus:
@@ -41,12 +39,49 @@ Device usualDevice(Cpu cpu) {
         case Cpu::CortexM33: return cortexM(cpu, Simd::Dsp);
         case Cpu::CortexM55:
         case Cpu::CortexM85: return cortexM(cpu, Simd::Helium);
-        case Cpu::Esp32: return otherMicrocontroller(cpu, Simd::None, KernelLibrary::EspNn);
+        case Cpu::Esp32:
+        case Cpu::Esp32C3: return otherMicrocontroller(cpu, Simd::None, KernelLibrary::EspNn);
         case Cpu::Esp32S3: return otherMicrocontroller(cpu, Simd::Pie, KernelLibrary::EspNn);
+        case Cpu::Esp32P4: return otherMicrocontroller(cpu, Simd::RiscvPie, KernelLibrary::EspNn);
+        case Cpu::CortexA: return {.cpu = cpu, .canDriveEthosU = false};
         case Cpu::Riscv32: return otherMicrocontroller(cpu, Simd::None, KernelLibrary::Reference);
         case Cpu::Host: break;
     }
     return {};
+}
+
+}  // namespace
+
+std::vector<KernelLibrary> kernelsOffered(Sdk sdk, Cpu cpu) {
+    using enum KernelLibrary;
+    const Device device = deviceOf(cpu);
+    const auto onlyIf = [](bool isBuilt, std::vector<KernelLibrary> libraries) {
+        return isBuilt ? std::move(libraries) : std::vector<KernelLibrary>();
+    };
+    switch (sdk) {
+        // Both bring their own copy of CMSIS-NN, and no board of theirs has Helium.
+        case Sdk::Arduino: return onlyIf(device.kernels == CmsisNn && device.simd != Simd::Helium, {CmsisNn});
+        case Sdk::Pico:
+            return onlyIf(cpu == Cpu::CortexM0 || cpu == Cpu::CortexM0Plus || cpu == Cpu::CortexM33,
+                          {CmsisNn});
+        case Sdk::Zephyr41:
+        case Sdk::Zephyr44:
+            return device.kernels == CmsisNn ? std::vector{Reference, CmsisNn}
+                                             : onlyIf(device.isMicrocontroller, {Reference});
+        case Sdk::Esp13: return onlyIf(device.kernels == EspNn && cpu != Cpu::Esp32P4, {EspNn});
+        case Sdk::Esp14: return onlyIf(device.kernels == EspNn, {EspNn});
+        case Sdk::Upstream: break;
+    }
+    return device.kernels == Reference ? std::vector{Reference} : std::vector{device.kernels, Reference};
+}
+
+Device usualDevice(Cpu cpu, Sdk sdk) {
+    Device device = deviceOf(cpu);
+    device.sdk = sdk;
+    if (const std::vector<KernelLibrary> offered = kernelsOffered(sdk, cpu); !offered.empty()) {
+        device.kernels = offered.front();
+    }
+    return device;
 }
 
 void addBank(std::vector<Bank>& banks, Bank bank) {

@@ -4,7 +4,11 @@
 
 namespace arenascope {
 
-/// One device for each build of the kernels. What is right on these is right on every device that we know.
+/// One device for each SDK and each build of its kernels. What is right on these is right on every device
+/// that we know.
 const std::vector<Device>& knownDevices();
+
+/// Every SDK with every kernel library that it offers for this CPU.
+std::vector<Device> buildsFor(Cpu cpu);
 
 }  // namespace arenascope

@@ -18,12 +18,18 @@ void fields(JsonWriter& json, const PlanOptions& options) {
             },
             option.field);
     }
+    if (options.device.sdkOfBoard != Sdk{}) {
+        json.field("sdk_of_board", options.device.sdkOfBoard);
+    }
     if (options.training.mode == Mode{}) {  // The format states the mode even at its default.
         json.field("mode", options.training.mode);
     }
 }
 
 void fields(const JsonReader& json, PlanOptions& options) {
+    if (json.has("sdk_of_board")) {
+        json.field("sdk_of_board", options.device.sdkOfBoard);
+    }
     for (const Option& option : optionTable()) {
         if (!json.has(option.jsonName())) {
             continue;

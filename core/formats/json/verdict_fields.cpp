@@ -18,6 +18,7 @@ void writeDeviceAndVerdict(JsonWriter& json, const DeviceOptions& device,
         const Device resolved = device.resolved();
         json.extra("board", device.board);
         json.field("cpu", resolved.cpu);
+        json.field("sdk", resolved.sdk);
         json.field("kernels", resolved.kernels);
         json.field("malloc", resolved.malloc);
     });

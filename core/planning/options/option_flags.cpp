@@ -20,12 +20,16 @@ PlanOptions worthTyping(PlanOptions options) {
     }
     for (const Board& board : builtInBoards()) {
         PlanOptions brief = withoutDevice(options);
-        brief.device = {board.name, std::nullopt, options.device.kernels, options.device.malloc};
+        brief.device = {board.name, std::nullopt, options.device.kernels, options.device.malloc,
+                        options.device.sdk};
         if (onBoard(brief, board) == options) {
             return brief;
         }
     }
     options.device.board.clear();
+    if (options.device.sdkOfBoard != Sdk::Upstream) {
+        options.device.sdk = options.device.sdk.value_or(options.device.sdkOfBoard);
+    }
     if (!options.budget.banks.empty()) {
         options.budget.ram.reset();
     }

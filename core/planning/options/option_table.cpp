@@ -86,7 +86,18 @@ std::vector<Option> runtimeOptions() {
              .example = "SIZE",
              .help = "The tail of the arena as measured on the device",
              .onlySomeRuntimes = true,
-             .ofOneModel = true}};
+             .ofOneModel = true},
+            {.name = "cores",
+             .field = MEMBER(runtime.cores),
+             .label = "Cores",
+             .example = "N",
+             .help = "The threads that the processor runs at once; default: 2",
+             .onlySomeRuntimes = true},
+            {.name = "map-weights",
+             .field = MEMBER(runtime.mapsWeights),
+             .label = "Map the weights from the file",
+             .help = "The weights stay in the mapped file, as with USE_MMAPED_DATA=1",
+             .onlySomeRuntimes = true}};
 }
 
 std::vector<Option> trainingOptions() {
@@ -139,24 +150,29 @@ std::vector<Option> trainingOptions() {
 }
 
 std::vector<Option> deviceOptions() {
-    return {{.name = "board",
-             .field = MEMBER(device.board),
-             .label = "Board",
-             .example = "NAME",
-             .help = "Take the CPU, the RAM and the flash from a board, such as nucleo-f746zg",
-             .stage = Stage::Verdict},
-            {.name = "cpu",
-             .field = choiceOf<Cpu>("CPU", MEMBER(device.cpu)),
-             .label = "CPU",
-             .help = "Default: host, a 64-bit desktop"},
-            {.name = "kernels",
-             .field = choiceOf<KernelLibrary>("kernel library", MEMBER(device.kernels)),
-             .label = "Kernel library",
-             .help = "Default: cmsis-nn on Cortex-M, esp-nn on ESP32, else reference"},
-            {.name = "malloc",
-             .field = choiceOf<Malloc>("malloc", MEMBER(device.malloc)),
-             .label = "Malloc",
-             .help = "Default: newlib-nano (3.3) on Cortex-M, else first-fit"}};
+    return {
+        {.name = "board",
+         .field = MEMBER(device.board),
+         .label = "Board",
+         .example = "NAME",
+         .help = "Take the CPU, the RAM and the flash from a board, such as nucleo-f746zg",
+         .stage = Stage::Verdict},
+        {.name = "cpu",
+         .field = choiceOf<Cpu>("CPU", MEMBER(device.cpu)),
+         .label = "CPU",
+         .help = "Default: host, a 64-bit desktop"},
+        {.name = "sdk",
+         .field = choiceOf<Sdk>("SDK", MEMBER(device.sdk)),
+         .label = "SDK",
+         .help = "Which packaging of TFLite Micro; default: the board's usual one, else upstream"},
+        {.name = "kernels",
+         .field = choiceOf<KernelLibrary>("kernel library", MEMBER(device.kernels)),
+         .label = "Kernel library",
+         .help = "Default: cmsis-nn on Cortex-M, esp-nn on ESP32, else reference; under Zephyr, reference"},
+        {.name = "malloc",
+         .field = choiceOf<Malloc>("malloc", MEMBER(device.malloc)),
+         .label = "Malloc",
+         .help = "Default: newlib-nano (3.3) on Cortex-M, else first-fit"}};
 }
 
 std::vector<Option> budgetOptions() {

@@ -41,6 +41,8 @@ struct RuntimeOptions {
     std::optional<Bytes> heapHeader;
     std::map<std::string, Bytes> scratch;  ///< By an operator's index or type.
     std::optional<Bytes> persistent;
+    std::optional<std::int32_t> cores;  ///< The threads that the processor runs at once.
+    bool mapsWeights = false;           ///< The constants stay in the mapped file, and off the heap.
 
     bool operator==(const RuntimeOptions&) const = default;
 };
@@ -63,10 +65,18 @@ struct DeviceOptions {
     std::optional<Cpu> cpu;  ///< Absent if the user has named no device; the sizes are then the host's.
     std::optional<KernelLibrary> kernels;
     std::optional<Malloc> malloc;
+    /// Absent if the user has named none. What we write must then suit every SDK, on a board too.
+    std::optional<Sdk> sdk;
+    Sdk sdkOfBoard = Sdk::Upstream;  ///< Stands in for an absent `sdk`. `onBoard` sets it.
+
+    /// Names all that sets the device's sizes under TFLite Micro.
+    static DeviceOptions of(const Device& device) {
+        return {.cpu = device.cpu, .kernels = device.kernels, .sdk = device.sdk};
+    }
 
     /// With the CPU's usual choices for what is absent.
     [[nodiscard]] Device resolved() const {
-        Device device = usualDevice(cpu.value_or(Cpu::Host));
+        Device device = usualDevice(cpu.value_or(Cpu::Host), sdk.value_or(sdkOfBoard));
         device.kernels = kernels.value_or(device.kernels);
         device.malloc = malloc.value_or(device.malloc);
         return device;

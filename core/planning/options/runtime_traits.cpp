@@ -16,6 +16,8 @@ bool givesSameSizes(const RuntimeTraits& runtime, Device one, const Device& othe
     one.cpu = other.cpu;
     if (!runtime.hasKernelLibraries) {
         one.simd = other.simd;
+        one.kernels = other.kernels;
+        one.sdk = other.sdk;
     }
     return !runtime.dependsOnCpu || one == other;
 }

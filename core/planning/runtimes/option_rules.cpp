@@ -39,11 +39,19 @@ void checkTraining(const PlanOptions& options, const RuntimeTraits& runtime) {
                   "{} trains only whole operators, so --trainable-ops must say `all`", name);
 }
 
-/// Each fast kernel library is written for one family of CPUs.
+/// Each fast kernel library is written for one family of CPUs, and so are most SDKs.
 void checkKernels(const Device& device) {
-    require(device.kernels == KernelLibrary::Reference || device.kernels == usualDevice(device.cpu).kernels,
+    const auto isOffered = [&](Sdk sdk) {
+        return std::ranges::count(kernelsOffered(sdk, device.cpu), device.kernels) > 0;
+    };
+    require(!kernelsOffered(device.sdk, device.cpu).empty(),
+            "--sdk {} is not built for --cpu {}; name the CPU that you use it on", nameOf(device.sdk),
+            nameOf(device.cpu));
+    require(isOffered(Sdk::Upstream),
             "--kernels {} is not built for --cpu {}; name the CPU that you use it on", nameOf(device.kernels),
             nameOf(device.cpu));
+    require(isOffered(device.sdk), "--sdk {} always has its own kernels; leave out --kernels {}",
+            nameOf(device.sdk), nameOf(device.kernels));
 }
 
 TensorIndex inputNamed(const Model& model, GraphIndex entry, const std::string& key) {

@@ -47,7 +47,7 @@ std::vector<DeviceOptions> devicesOfFile(const DeviceOptions& named) {
     std::vector<DeviceOptions> devices{named};
     if (!named.cpu) {
         for (const Device& device : knownDevices()) {
-            devices.push_back({.cpu = device.cpu});
+            devices.push_back(DeviceOptions::of(device));
         }
     }
     return devices;

@@ -66,7 +66,7 @@ private slots:
 
     void onlyARuntimesOwnFolderAsksWhichItIs() {
         const QRegularExpression question(
-            R"(([=!]= |case )(Runtime|Cpu|KernelLibrary|Malloc)::(?!Host|Reference))");
+            R"(([=!]= |case )(Runtime|Cpu|KernelLibrary|Malloc|Sdk)::(?!Host|Reference|Upstream))");
         const QRegularExpression ownFolder("^core/(devices|planning/runtimes/[a-z_]+)/");
         const QDir root(sourcePath("").c_str());
         QStringList asking;

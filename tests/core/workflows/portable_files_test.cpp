@@ -19,7 +19,7 @@ class PortableFilesTest : public QObject {
     Q_OBJECT
 
     static PlanPtr planOn(const Device& device, const ModelPtr& model) {
-        return planModel(model, {.device = {.cpu = device.cpu}});
+        return planModel(model, {.device = DeviceOptions::of(device)});
     }
 
     /// No other buffer has any of its bytes, at any time.

@@ -46,7 +46,7 @@ RuntimeTraits onertTraits() {
         .fixedAlignment = [](Mode mode) { return mode == Mode::Training ? 16_B : 1_B; },
         .ownPlanner = Planner::Wic,
         .stockPlanners = {Planner::Wic, Planner::FirstFit, Planner::Bump},
-        .options = {"executor", "layer-scope"},
+        .options = {"executor", "layer-scope", "cores", "map-weights"},
         .largestArena = Bytes(std::numeric_limits<std::uint32_t>::max()),
         .emptyClaimsDisplace = true,
         .resizes = true,

@@ -12,7 +12,7 @@ bool isGraver(std::optional<Outcome> one, std::optional<Outcome> other) {
 
 std::optional<Outcome> gravestOutcome(const Model& model, const Device& device) {
     std::optional<Outcome> gravest;
-    for (const ModelNeeds::OfGraph& graph : needsOf(model, {.device = {.cpu = device.cpu}}).graphs) {
+    for (const ModelNeeds::OfGraph& graph : needsOf(model, {.device = DeviceOptions::of(device)}).graphs) {
         for (const KernelNeeds& kernel : graph.kernels) {
             if (kernel.fault && isGraver(kernel.fault->outcome, gravest)) {
                 gravest = kernel.fault->outcome;
