@@ -4,6 +4,7 @@
 
 #include "core/planning/resource_variables.h"
 #include "core/planning/runtimes/tflm/kernels/libraries.h"
+#include "core/planning/runtimes/tflm/sdks/sdks.h"
 
 namespace arenascope::tflm {
 namespace {
@@ -18,13 +19,21 @@ struct Records {
           wide(pointer == 8_B),
           request(wide ? 16 : 12),
           lifetime(wide ? 32 : 24),
-          descriptor(wide ? 64 : (device.enumSize == 1_B ? 32 : 40)) {}
+          descriptor(wide ? 64 : (device.enumSize == 1_B ? 32 : 40)),
+          node(pointer * 8) {
+        if (!sdkRulesOf(device.sdk).hasStaticMemory) {
+            // The SDKs that leave the macro out are all built for 32-bit CPUs.
+            descriptor = 64_B;
+            node = 44_B;
+        }
+    }
 
     Bytes pointer;
     bool wide;
     Bytes request;     ///< ScratchBufferRequest.
     Bytes lifetime;    ///< AllocationInfo.
     Bytes descriptor;  ///< TfLiteTensor.
+    Bytes node;        ///< NodeAndRegistration.
 };
 
 class AllocationList {
@@ -101,7 +110,7 @@ private:
             add(Area::Tail, causes::tensorRecords, pointer_ * 3 * std::ssize(graph.tensors), pointer_);
         }
         for (const Graph& graph : model_.graphs) {
-            add(Area::Tail, causes::operatorRecords, pointer_ * 8 * std::ssize(graph.operators), pointer_);
+            add(Area::Tail, causes::operatorRecords, records_.node * std::ssize(graph.operators), pointer_);
         }
     }
 

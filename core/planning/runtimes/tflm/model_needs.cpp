@@ -6,6 +6,7 @@
 #include "core/ir/operators/result_shapes.h"
 #include "core/planning/runtimes/tflm/kernels/libraries.h"
 #include "core/planning/runtimes/tflm/offline_plan.h"
+#include "core/planning/runtimes/tflm/sdks/sdks.h"
 
 namespace arenascope::tflm {
 namespace {
@@ -80,6 +81,7 @@ IndexedVector<GraphIndex, bool> invokedGraphs(const Model& model) {
 
 void prepareKernel(Preparation& kernel, const ModelNeeds& needs) {
     const KernelRules& rules = kernelRulesOf(needs.device.kernels);
+    checkSdkHasOperator(kernel);
     if (kernel.code() == OpCode::CUSTOM) {
         custom::prepare(kernel);
     } else {
