@@ -26,6 +26,10 @@ void printTilingNotes(const TilingFront& front) {
                    fmt::format("{}{}", note, &point == &chosen ? "   written" : ""));
     }
     fmt::print("--budget picks the least work that fits.\n");
+    if (!front.options.device.sdk) {
+        fmt::print(
+            "The file suits every SDK. With --sdk, a loop is tried too where yours has the operators.\n");
+    }
 }
 
 }  // namespace arenascope

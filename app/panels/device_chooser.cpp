@@ -35,17 +35,31 @@ DeviceChooser::DeviceChooser(MainWindow& window)
         Settings().setDevice(document_.assumedDevice());
     });
     listDevices();
-    document_.assumeDevice(Settings().device());
+    assumeSavedDevice();
     // The window that shows an error is still being built here.
     QMetaObject::invokeMethod(
         this,
         [this] {
             const bool hasOwnBoards = document_.boards().front().name != builtInBoards().front().name;
             if (const Path table = Settings().boardTable(); !hasOwnBoards && std::filesystem::exists(table)) {
-                window_.attempt([&] { document_.useBoardTable(table); });
+                window_.attempt([&] {
+                    document_.useBoardTable(table);
+                    assumeSavedDevice();
+                });
             }
         },
         Qt::QueuedConnection);
+}
+
+/// The settings name the board, and its table tells which SDK is usual there.
+void DeviceChooser::assumeSavedDevice() {
+    PlanOptions options = Settings().device();
+    const auto& boards = document_.boards();
+    if (const auto board = std::ranges::find(boards, options.device.board, &Board::name);
+        board != boards.end()) {
+        options.device.sdkOfBoard = board->sdk.value_or(Sdk::Upstream);
+    }
+    document_.assumeDevice(options);
 }
 
 void DeviceChooser::listDevices() {

@@ -11,6 +11,7 @@ public:
     explicit DeviceChooser(MainWindow& window);
 
 private:
+    void assumeSavedDevice();
     void listDevices();
     void showDevice();
     void choose(const QString& item);

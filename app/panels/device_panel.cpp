@@ -17,30 +17,42 @@ Section* makeMemoryPanel(Document& document) {
     return panel;
 }
 
-CommonCpusPanel::CommonCpusPanel(MainWindow& window)
+OtherBuildsPanel::OtherBuildsPanel(MainWindow& window)
     : Section("On a microcontroller"), document_(window.document()), rows_(columnOf({}, 2)) {
     body().addLayout(rows_);
     window.watch(job_);
     connect(&document_, &Document::planChanged, this, [this] {
         job_.abandon();
         showSizes({});
-        if (const PlanPtr plan = document_.plan(); document_.model() && !plan->schedule.options.device.cpu) {
-            job_.start("Planning for common CPUs", [this, plan](const std::stop_token&) {
-                return [this, sizes = sizesOnCommonCpus(*plan)] { showSizes(sizes); };
+        if (const PlanPtr plan = document_.plan(); document_.model() && !plan->schedule.options.device.sdk) {
+            const bool hasCpu = plan->schedule.options.device.cpu.has_value();
+            setHeading(hasCpu ? "With another SDK" : "On a microcontroller");
+            job_.start("Planning for other builds", [this, plan, hasCpu](const std::stop_token&) {
+                return [this, sizes = hasCpu ? sizesOnWorseSdks(*plan) : sizesOnCommonCpus(*plan)] {
+                    showSizes(sizes);
+                };
             });
         }
     });
 }
 
-void CommonCpusPanel::showSizes(const std::vector<SizeOnCpu>& sizes) {
+void OtherBuildsPanel::choose(const Device& build) {
+    PlanOptions options = document_.options();
+    if (options.device.cpu) {
+        options.device.sdk = build.sdk;
+        options.device.kernels = build.kernels;
+    } else {
+        options.device = {.board = options.device.board, .cpu = build.cpu};
+    }
+    document_.setOptions(options);
+}
+
+void OtherBuildsPanel::showSizes(const std::vector<SizeOnBuild>& sizes) {
     clearLayout(rows_);
-    for (const SizeOnCpu& size : sizes) {
-        QPushButton* choose =
-            makeButton(qText(nameOf(size.device.cpu)), "link", [this, cpu = size.device.cpu] {
-                PlanOptions options = document_.options();
-                options.device = {.board = options.device.board, .cpu = cpu};
-                document_.setOptions(options);
-            });
+    for (const SizeOnBuild& size : sizes) {
+        const QString name =
+            document_.options().device.cpu ? qText(sdkText(size.device)) : qText(nameOf(size.device.cpu));
+        QPushButton* link = makeButton(name, "link", [this, build = size.device] { choose(build); });
         QString problem;
         if (size.firstError) {
             problem = size.firstError == FindingKind::Refused ? "refused" : "wrong results";
@@ -48,7 +60,7 @@ void CommonCpusPanel::showSizes(const std::vector<SizeOnCpu>& sizes) {
             problem = "over budget";
         }
         const QString hedge = size.hasUnknownSizes ? "≥ " : size.estimated ? "≈ " : "";
-        rows_->addWidget(holderOf(rowOf({choose, nullptr, plainLabel(problem, "badText"),
+        rows_->addWidget(holderOf(rowOf({link, nullptr, plainLabel(problem, "badText"),
                                          plainLabel(hedge + bytesText(size.requiredBytes))})));
     }
     setVisible(!sizes.empty());

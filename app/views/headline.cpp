@@ -22,7 +22,7 @@ TextStyle unitStyle(const QColor& color = {}) {
 QString meaningOfFigure(const Plan& plan) {
     const PlanOptions& options = plan.schedule.options;
     const RuntimeTraits& runtime = traitsOf(options);
-    const std::string device = deviceText(options.device);
+    const std::string device = deviceText(options);
     QString text = runtime.hasOneBlock ? "Tensor arena" : "RAM";
     if (runtime.ships && !isStock(options)) {
         text += " with these offsets";
@@ -92,7 +92,7 @@ QColor colorOf(const Theme& theme, Fit fit) {
 QString planCaption(const Plan& plan) {
     const PlanOptions& options = plan.schedule.options;
     QStringList parts{qText(plan.schedule.model ? plan.schedule.model->name : plan.schedule.origin.name)};
-    if (const std::string device = deviceText(options.device); !device.empty()) {
+    if (const std::string device = deviceText(options); !device.empty()) {
         parts << qText(device);
     }
     if (plan.verdict) {

@@ -213,7 +213,7 @@ void Workbench::addPanels() {
     workspace().addPanel(new Inspector(document()));
     workspace().addPanel(new ValuesPanel(document(), *values_));
     workspace().addPanel(makeOperatorPanel(document()));
-    workspace().addPanel(new CommonCpusPanel(*this));
+    workspace().addPanel(new OtherBuildsPanel(*this));
     workspace().addPanel(makeMemoryPanel(document()));
     workspace().addPanel(new PeakPanel(document()));
     workspace().addPanel(remedies_);

@@ -17,7 +17,7 @@ struct OverlapRules {
     /// False for a library whose order of work is not known, and which therefore allows no overlap.
     bool examined = true;
     /// For the C preprocessor: true in firmware with these kernels. Empty for those that no macro announces.
-    std::string_view buildCondition;
+    std::string buildCondition;
 };
 
 /// The table stands with the kernel libraries, in runtimes/tflm/overlap_rules.cpp.

@@ -12,10 +12,12 @@
 #include "core/planning/search/plan_model.h"
 #include "core/reports/bank_sections.h"
 #include "core/reports/c_array.h"
+#include "core/reports/c_builds.h"
 #include "core/reports/c_start_up.h"
 #include "core/reports/c_text.h"
 #include "core/reports/plan_sections.h"
 #include "core/reports/provenance.h"
+#include "core/workflows/other_builds.h"
 
 namespace arenascope {
 namespace {
@@ -80,6 +82,11 @@ std::string arenaSizeMacros(const Plan& plan, const PlanPtr& stock, const std::s
     return text;
 }
 
+BuildNeed needOfPlan(const Plan& plan) {
+    const SplitSizes split = plan.schedule.split.value_or(SplitSizes{.alignment = 1_B});
+    return {plan.requiredBytes, split.headPart(plan.totalBytes), split.tailPart, firstErrorOf(plan)};
+}
+
 std::string sizeMacros(const Plan& plan, const std::string& prefix) {
     const PlanPtr stock = stockPlanOf(plan);
     std::string split;
@@ -87,6 +94,15 @@ std::string sizeMacros(const Plan& plan, const std::string& prefix) {
         const SplitSizes& sizes = *stock->schedule.split;
         split = cSplitMacros(stock->verdict, sizes.headPart(stock->totalBytes), sizes.tailPart,
                              std::array{resourceVariablesOf(plan.schedule)}, prefix);
+    }
+    std::string builds;
+    if (stock && traitsOf(stock->schedule.options).hasKernelLibraries) {
+        const auto needOn = [&](const Device& build) {
+            return stock->schedule.model ? std::optional(needOfPlan(*planOnBuild(*stock, build)))
+                                         : std::nullopt;
+        };
+        builds = cSizesOfBuilds(stock->schedule.options.device, needOfPlan(*stock), needOn, prefix,
+                                !split.empty());
     }
     return fmt::format(R"({1}#define {0}_ARENA_ALIGNMENT {2}
 {7}
@@ -100,7 +116,7 @@ std::string sizeMacros(const Plan& plan, const std::string& prefix) {
 )",
                        prefix, arenaSizeMacros(plan, stock, prefix), arenaAlignmentOf(plan), plan.totalBytes,
                        plan.estimated, plan.hasUnknownSizes,
-                       plan.hasErrors() || (stock && stock->hasErrors()), split);
+                       plan.hasErrors() || (stock && stock->hasErrors()), split + builds);
 }
 
 std::string offsetTable(const Plan& plan, const std::string& prefix) {
@@ -182,17 +198,7 @@ std::string cKernelGuards(const Plan& plan) {
 )",
                            nameOf(*options.runtime.name));
     }
-    const Device device = options.device.resolved();
-    std::string guards = plan.schedule.model ? cOverlapGuards(overlapHazards(plan)) : "";
-    for (const OverlapRules& other : allOverlapRules()) {
-        if (!other.serves(device) && !other.buildCondition.empty()) {
-            guards += fmt::format(
-                "\n#if {}\n#warning \"These sizes are for {} ({}), not for {}. Plan again with "
-                "--cpu.\"\n#endif\n",
-                other.buildCondition, nameOf(device.cpu), overlapRulesOf(device).name, other.name);
-        }
-    }
-    return guards;
+    return plan.schedule.model ? cOverlapGuards(overlapHazards(plan)) : "";
 }
 
 std::string cOperatorMacros(const std::set<std::string>& types, const std::string& prefix) {

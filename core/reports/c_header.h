@@ -26,8 +26,8 @@ std::string cSplitMacros(const std::optional<Verdict>& verdict, Bytes headPart, 
 /// Whether the plan's size is one to set aside. That of a yardstick holds only with its own offsets.
 bool givesArenaSize(const PlanOptions& options);
 
-/// Warns or stops a build with other kernels, which ask for other scratch and may not survive the overlaps.
-/// Stops a build of TFLite Micro if the plan is for another runtime.
+/// Stops a build whose kernels may not survive the overlaps, and any build of TFLite Micro if the plan is for
+/// another runtime.
 std::string cKernelGuards(const Plan& plan);
 
 std::string cOperatorMacros(const std::set<std::string>& types, const std::string& prefix);

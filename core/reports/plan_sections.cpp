@@ -10,7 +10,7 @@
 #include "core/planning/options/runtime_traits.h"
 #include "core/reports/bank_sections.h"
 #include "core/reports/layer_report.h"
-#include "core/workflows/common_cpus.h"
+#include "core/workflows/other_builds.h"
 
 namespace arenascope {
 namespace {
@@ -64,22 +64,38 @@ std::string flashLine(const Schedule& schedule) {
                        groupedDigits(schedule.model->constantBytes().value));
 }
 
+std::vector<std::string> rowOfBuild(std::string name, const SizeOnBuild& size) {
+    std::string note;
+    if (size.firstError) {
+        note = size.firstError == FindingKind::Refused ? "refused there" : "wrong results there";
+    } else if (size.verdict && size.verdict->fit != Fit::Fits) {
+        note = size.verdict->summary;
+    }
+    const std::string_view hedge = size.hasUnknownSizes ? "at least " : size.estimated ? "about " : "";
+    return {std::move(name), fmt::format("{}{}", hedge, groupedDigits(size.requiredBytes.value)), note};
+}
+
 PageSection commonCpusSection(const Plan& plan) {
     PageSection section{"On a microcontroller", {{"CPU"}, {"Bytes", PageColumn::Right}, {"Note"}}};
-    for (const SizeOnCpu& size : sizesOnCommonCpus(plan)) {
-        std::string note;
-        if (size.firstError) {
-            note = size.firstError == FindingKind::Refused ? "refused there" : "wrong results there";
-        } else if (size.verdict && size.verdict->fit != Fit::Fits) {
-            note = size.verdict->summary;
-        }
-        const std::string_view hedge = size.hasUnknownSizes ? "at least " : size.estimated ? "about " : "";
-        section.rows.push_back({std::string(nameOf(size.device.cpu)),
-                                fmt::format("{}{}", hedge, groupedDigits(size.requiredBytes.value)), note});
+    for (const SizeOnBuild& size : sizesOnCommonCpus(plan)) {
+        section.rows.push_back(rowOfBuild(std::string(nameOf(size.device.cpu)), size));
     }
     if (!section.rows.empty()) {
         section.lines.emplace_back(
             "The other figures are a 64-bit desktop's. Choose your device with --cpu or --board");
+    }
+    return section;
+}
+
+PageSection otherSdksSection(const Plan& plan) {
+    PageSection section{"SDKs that need more or go wrong", {{"SDK"}, {"Bytes", PageColumn::Right}, {"Note"}}};
+    for (const SizeOnBuild& size : sizesOnWorseSdks(plan)) {
+        section.rows.push_back(rowOfBuild(sdkText(size.device), size));
+    }
+    if (!section.rows.empty()) {
+        section.lines.push_back(
+            fmt::format("The other figures are for {}. Name yours with --sdk and --kernels",
+                        sdkText(plan.schedule.options.device.resolved())));
     }
     return section;
 }
@@ -102,7 +118,7 @@ std::string largestOf(const Plan& plan, const Share& share) {
 
 std::string setupText(const PlanOptions& options) {
     std::vector<std::string> words;
-    if (std::string device = deviceText(options.device); !device.empty()) {
+    if (std::string device = deviceText(options); !device.empty()) {
         words.push_back(std::move(device));
     }
     if (options.runtime.name) {
@@ -175,16 +191,20 @@ std::string tiesText(const Plan& plan) {
         others.size() > mostListed ? fmt::format(" and {} more", others.size() - mostListed) : "");
 }
 
-std::string deviceText(const DeviceOptions& options) {
-    if (!options.cpu) {
-        return options.board;
+std::string deviceText(const PlanOptions& options) {
+    const DeviceOptions& named = options.device;
+    if (!named.cpu) {
+        return named.board;
     }
-    const Device device = options.resolved();
-    std::string cpu = fmt::format("{} with {} kernels", nameOf(device.cpu), nameOf(device.kernels));
-    if (options.malloc) {
-        cpu += fmt::format(" and {}", nameOf(device.malloc));
+    const Device device = named.resolved();
+    std::string text(nameOf(device.cpu));
+    if (!options.runtime.name || traitsOf(options).hasKernelLibraries) {
+        text += fmt::format(", {} SDK, {} kernels", nameOf(device.sdk), nameOf(device.kernels));
     }
-    return options.board.empty() ? cpu : fmt::format("{} ({})", options.board, cpu);
+    if (named.malloc) {
+        text += fmt::format(", {}", nameOf(device.malloc));
+    }
+    return named.board.empty() ? text : fmt::format("{} ({})", named.board, text);
 }
 
 std::string budgetText(const Verdict& verdict) {
@@ -321,8 +341,8 @@ Page planPage(const Plan& plan, std::size_t mostFindings) {
         fmt::format("{}; {}, {}", setupText(schedule.options), counted(std::ssize(schedule.steps), "step"),
                     counted(std::ssize(schedule.buffers), "buffer")),
         {requiredSection(plan), verdictSection(schedule.options.device, plan.verdict), banksSection(plan),
-         commonCpusSection(plan), peakSection(plan), flashSection(plan), assumptionsSection(plan),
-         findingsSection(plan, mostFindings)}};
+         commonCpusSection(plan), otherSdksSection(plan), peakSection(plan), flashSection(plan),
+         assumptionsSection(plan), findingsSection(plan, mostFindings)}};
 }
 
 }  // namespace arenascope

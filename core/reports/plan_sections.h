@@ -23,7 +23,7 @@ std::optional<std::string> gapsText(const Plan& plan);
 std::string tiesText(const Plan& plan);
 
 /// "nucleo-f401re (cortex-m4, cmsis-nn)", or nothing if no device is named.
-std::string deviceText(const DeviceOptions& device);
+std::string deviceText(const PlanOptions& options);
 
 /// "96.0 KiB of RAM less a reserve of 8.0 KiB, 512.0 KiB of flash".
 std::string budgetText(const Verdict& verdict);

@@ -47,7 +47,7 @@ PageSection provenanceSection(std::string_view command, const std::vector<Origin
         section.lines.emplace_back(
             "Files of one name lie in different folders; give them in the order above");
     }
-    const std::string device = deviceText(options.device);
+    const std::string device = deviceText(options);
     section.lines.push_back("Device: " + (device.empty() ? "none was named" : device));
     section.lines.push_back(optionsLine(options));
     section.lines.push_back(

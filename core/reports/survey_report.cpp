@@ -62,7 +62,7 @@ Page surveyPage(const Survey& survey) {
         section.lines.push_back(fmt::format("Not with {}: {}", nameOf(runtime), refusal));
     }
     std::string subtitle(nameOf(survey.options.training.mode));
-    if (const std::string device = deviceText(survey.options.device); !device.empty()) {
+    if (const std::string device = deviceText(survey.options); !device.empty()) {
         subtitle += " on " + device;
     }
     if (const auto& verdict = survey.rows.front().verdict) {

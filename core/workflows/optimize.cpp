@@ -217,7 +217,7 @@ Optimization searchOptimization(const ModelPtr& model, const PlanOptions& option
     Optimization best = original;
     bool acceptable = !original.keepsInputs || withInputsOutOfReach(model, before->schedule.options) == model;
     const auto faults = runtime.hasKernelLibraries
-                            ? std::optional(tflm::FaultBaseline(*before->schedule.model))
+                            ? std::optional(tflm::FaultBaseline(*before->schedule.model, options.device.sdk))
                             : std::nullopt;
     for (const Orders& orders : candidates) {
         std::optional<Optimization> candidate = rewrite(original, orders, options, stop);

@@ -157,7 +157,8 @@ std::vector<TiledModel> tiledModels(const TilingFront& front, const TileOptions&
     std::vector<TiledModel> models = searchTilings(start->schedule, rules, progress, stop);
     // Of two with the same multiply-adds, the one that copies less comes first.
     std::ranges::stable_sort(models, {}, &TiledModel::copyingWork);
-    if (tile.triesLoops) {
+    // Most SDKs lack DYNAMIC_UPDATE_SLICE. A loop for a named one that does is dropped with its faults.
+    if (tile.triesLoops && front.options.device.sdk) {
         std::ranges::move(searchLoops(start->schedule, rules, stop), std::back_inserter(models));
     }
     return models;
@@ -181,7 +182,7 @@ TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options,
         return front;
     }
     std::vector<TilingPoint> found;
-    const tflm::FaultBaseline faults(*plain.before->schedule.model);
+    const tflm::FaultBaseline faults(*plain.before->schedule.model, options.device.sdk);
     for (const TiledModel& tiled : tiledModels(front, tile, progress, stop)) {
         const PlanOptions loading = optionsForTiled(plain.before->schedule.options, tiled);
         const ModelPtr kept = plain.keepsInputs ? withInputsOutOfReach(tiled.model, loading) : tiled.model;

@@ -68,16 +68,20 @@ PlanOptions forAnotherModel(PlanOptions options) {
     return clearedWhere(std::move(options), &Option::ofOneModel);
 }
 
+DeviceOptions withSuitableSdk(DeviceOptions device) {
+    const auto offered = kernelsOffered(device.sdkOfBoard, device.cpu.value_or(Cpu::Host));
+    if (device.kernels ? std::ranges::count(offered, device.kernels) == 0 : offered.empty()) {
+        device.sdkOfBoard = Sdk::Upstream;
+    }
+    return device;
+}
+
 PlanOptions onBoard(PlanOptions options, const Board& board) {
     require(board.problem.empty() || options.device.cpu, "{}; or give --cpu", board.problem);
     options.device.board = board.name;
     options.device.cpu = options.device.cpu ? options.device.cpu : board.cpu;
-    // With another CPU or other kernels than its SDK has, the user evidently builds it some other way.
-    const auto offered =
-        kernelsOffered(board.sdk.value_or(Sdk::Upstream), options.device.cpu.value_or(Cpu::Host));
-    const bool suits =
-        options.device.kernels ? std::ranges::count(offered, options.device.kernels) > 0 : !offered.empty();
-    options.device.sdkOfBoard = suits ? board.sdk.value_or(Sdk::Upstream) : Sdk::Upstream;
+    options.device.sdkOfBoard = board.sdk.value_or(Sdk::Upstream);
+    options.device = withSuitableSdk(options.device);
     BudgetOptions& budget = options.budget;
     const bool hasOwnRam = budget.limitsRam();
     if (!hasOwnRam) {

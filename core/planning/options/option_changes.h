@@ -27,7 +27,10 @@ PlanOptions withTrained(PlanOptions options, TrainableOps trained, OperatorIndex
 /// Less what was measured on one model, for use with another.
 PlanOptions forAnotherModel(PlanOptions options);
 
-/// The board's CPU and memory, wherever the options do not give their own.
+/// Less the board's usual SDK, if that lacks the CPU or the kernels: the user then builds in some other way.
+DeviceOptions withSuitableSdk(DeviceOptions device);
+
+/// The board's CPU, SDK and memory, wherever the options do not give their own.
 PlanOptions onBoard(PlanOptions options, const Board& board);
 
 /// The same for options as a user gave them, with the board that they name, if any. The path may be empty.

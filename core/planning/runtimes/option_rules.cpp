@@ -147,6 +147,7 @@ PlanOptions completedOptions(const Model& model, PlanOptions options) {
     }
     options.runtime.planner = plannerOf(options);
     checkEachOption(options, entry);
+    options.device = withSuitableSdk(options.device);
     checkKernels(options.device.resolved());
     if (options.training.mode == Mode::Training) {
         checkTraining(options, entry);

@@ -94,7 +94,7 @@ std::vector<TiledModel> searchLoops(const Schedule& schedule, const TilingRules&
     }
     const Network network(schedule);
     std::vector<TiledModel> models;
-    const tflm::FaultBaseline faults(model);
+    const tflm::FaultBaseline faults(model, schedule.options.device.sdk);
     for (const LoopSection& section : promisingLoops(network, rules.mostExtraWork)) {
         const ModelPtr looped = tiling::modelWithLoop(network, section);
         if (stop.stop_requested() || looped->fileBytes() > model.fileBytes() + rules.mostAddedFlash ||

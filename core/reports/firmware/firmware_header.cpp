@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "core/planning/options/runtime_traits.h"
+#include "core/reports/c_builds.h"
 #include "core/reports/c_header.h"
 #include "core/reports/c_start_up.h"
 #include "core/reports/c_text.h"
 #include "core/reports/plan_sections.h"
 #include "core/reports/provenance.h"
+#include "core/workflows/other_builds.h"
 
 namespace arenascope {
 namespace {
@@ -44,6 +46,24 @@ std::string usageComment(const Firmware& firmware) {
         models);
 }
 
+BuildNeed needOfFirmware(const Firmware& firmware) {
+    const auto faulty = std::ranges::find_if(firmware.plans, &Plan::hasErrors);
+    const SharedArena shared = firmware.shared.value_or(SharedArena{});
+    return {firmware.requiredBytes, shared.headPart, shared.tailPart,
+            faulty != firmware.plans.end() ? firstErrorOf(**faulty) : ""};
+}
+
+std::optional<BuildNeed> needOfFirmwareOn(const Firmware& firmware, const Device& build) {
+    std::vector<PlanPtr> plans;
+    for (const PlanPtr& plan : firmware.plans) {
+        if (!plan->schedule.model) {
+            return std::nullopt;
+        }
+        plans.push_back(planOnBuild(*plan, build));
+    }
+    return needOfFirmware(makeFirmware(std::move(plans), {}));
+}
+
 }  // namespace
 
 std::string firmwareHeader(const Firmware& firmware, const Path& file) {
@@ -57,6 +77,13 @@ std::string firmwareHeader(const Firmware& firmware, const Path& file) {
     }
     const auto& shared = firmware.shared;
     const std::vector<std::int64_t> variables = resourceVariablesOfEach(firmware);
+    std::string sizes;
+    if (shared) {
+        sizes = cSplitMacros(firmware.verdict, shared->headPart, shared->tailPart, variables, prefix);
+        sizes += cSizesOfBuilds(
+            firmware.options.device, needOfFirmware(firmware),
+            [&](const Device& build) { return needOfFirmwareOn(firmware, build); }, prefix, !sizes.empty());
+    }
     return fmt::format(
         R"(/* The memory of a firmware with {1}, written by arenascope:
  * {2}.
@@ -75,8 +102,7 @@ std::string firmwareHeader(const Firmware& firmware, const Path& file) {
 #endif
 )",
         prefix, counted(std::ssize(firmware.plans), "model"), cLiteral(setupText(firmware.options)),
-        fmt::join(guards, ""), usageComment(firmware), firmware.requiredBytes, alignment,
-        shared ? cSplitMacros(firmware.verdict, shared->headPart, shared->tailPart, variables, prefix) : "",
+        fmt::join(guards, ""), usageComment(firmware), firmware.requiredBytes, alignment, sizes,
         firmware.estimated, firmware.hasUnknownSizes, firmware.hasErrors,
         shared ? cOperatorMacros(firmware.operators, prefix) + cVariablesMacros(variables, prefix) : "",
         cCommentLines(provenanceSection(firmware)), givesArenaSize(firmware.options) ? "ARENA" : "OWN_PLAN");

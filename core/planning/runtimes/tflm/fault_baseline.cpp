@@ -24,21 +24,22 @@ std::optional<Outcome> gravestOutcome(const Model& model, const Device& device) 
 
 }  // namespace
 
-FaultBaseline::FaultBaseline(const Model& original) {
+FaultBaseline::FaultBaseline(const Model& original, std::optional<Sdk> named) {
     for (const Device& device : knownDevices()) {
-        gravest_.push_back(gravestOutcome(original, device));
+        if (named && device.sdk != named) {
+            continue;
+        }
+        if (const auto outcome = gravestOutcome(original, device);
+            !isGraver(outcome, Outcome::FailedAssertion)) {
+            builds_.push_back({device, outcome});
+        }
     }
 }
 
 bool FaultBaseline::isWorsenedBy(const Model& rewritten) const {
-    for (std::size_t index = 0; index < gravest_.size(); ++index) {
-        // A model that is refused or computes wrongly there has nothing to lose.
-        if (!isGraver(gravest_[index], Outcome::FailedAssertion) &&
-            isGraver(gravestOutcome(rewritten, knownDevices()[index]), gravest_[index])) {
-            return true;
-        }
-    }
-    return false;
+    return std::ranges::any_of(builds_, [&](const Build& build) {
+        return isGraver(gravestOutcome(rewritten, build.device), build.outcome);
+    });
 }
 
 }  // namespace arenascope::tflm

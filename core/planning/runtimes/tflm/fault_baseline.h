@@ -8,14 +8,20 @@ namespace arenascope::tflm {
 /// uses others, so a rewrite must also fare no worse with any of those. Models have the shapes of one pass.
 class FaultBaseline {
 public:
-    explicit FaultBaseline(const Model& original);
+    /// If the user has named an SDK, only its builds count.
+    FaultBaseline(const Model& original, std::optional<Sdk> named);
 
     /// `rewritten` may also be a part of the rewrite, down to one operator.
     [[nodiscard]] bool isWorsenedBy(const Model& rewritten) const;
 
 private:
-    /// For each of `knownDevices`, the gravest outcome; nothing where the original is right.
-    std::vector<std::optional<Outcome>> gravest_;
+    struct Build {
+        Device device;
+        std::optional<Outcome> outcome;  ///< Nothing, or a failed assertion.
+    };
+
+    /// Those on which the original computes the right results. On the others there is nothing to lose.
+    std::vector<Build> builds_;
 };
 
 }  // namespace arenascope::tflm

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/devices/build_marks.h"
 #include "core/ir/array.h"
 #include "core/ir/operator_rules.h"
 #include "core/ir/operators/window_geometry.h"
@@ -70,35 +71,37 @@ std::optional<Bytes> heliumDistance(const Operands& operands, std::size_t slot) 
                     Bytes(heliumPixelsAtOnce * made + std::max<std::int64_t>(made - read, 0) * laterPixels));
 }
 
-constexpr std::array overlapRulesTable{
-    OverlapRules{.name = "the reference kernels",
-                 .serves = [](const Device& device) { return device.kernels == KernelLibrary::Reference; },
-                 .distance = safeDistance},
-    OverlapRules{.name = "CMSIS-NN without Helium",
-                 .serves =
-                     [](const Device& device) {
-                         return device.kernels == KernelLibrary::CmsisNn && device.simd != Simd::Helium;
-                     },
-                 .distance = cmsisNnDistance,
-                 .buildCondition = "defined(CMSIS_NN) && !defined(__ARM_FEATURE_MVE)"},
-    OverlapRules{.name = "CMSIS-NN with Helium",
-                 .serves =
-                     [](const Device& device) {
-                         return device.kernels == KernelLibrary::CmsisNn && device.simd == Simd::Helium;
-                     },
-                 .distance = heliumDistance,
-                 .buildCondition = "defined(CMSIS_NN) && defined(__ARM_FEATURE_MVE)"},
-    OverlapRules{.name = "ESP-NN",
-                 .serves = [](const Device& device) { return device.kernels == KernelLibrary::EspNn; },
-                 .distance = [](const Operands&, std::size_t) { return std::optional<Bytes>(); },
-                 .examined = false,
-                 .buildCondition = "defined(ESP_NN)"},
-};
-
 }  // namespace
 
 std::span<const OverlapRules> allOverlapRules() {
-    return overlapRulesTable;
+    static const std::array table{
+        OverlapRules{
+            .name = "the reference kernels",
+            .serves = [](const Device& device) { return device.kernels == KernelLibrary::Reference; },
+            .distance = safeDistance},
+        OverlapRules{.name = "CMSIS-NN without Helium",
+                     .serves =
+                         [](const Device& device) {
+                             return device.kernels == KernelLibrary::CmsisNn && device.simd != Simd::Helium;
+                         },
+                     .distance = cmsisNnDistance,
+                     .buildCondition = fmt::format("{} && !defined(__ARM_FEATURE_MVE)",
+                                                   conditionOf(KernelLibrary::CmsisNn))},
+        OverlapRules{.name = "CMSIS-NN with Helium",
+                     .serves =
+                         [](const Device& device) {
+                             return device.kernels == KernelLibrary::CmsisNn && device.simd == Simd::Helium;
+                         },
+                     .distance = heliumDistance,
+                     .buildCondition = fmt::format("{} && defined(__ARM_FEATURE_MVE)",
+                                                   conditionOf(KernelLibrary::CmsisNn))},
+        OverlapRules{.name = "ESP-NN",
+                     .serves = [](const Device& device) { return device.kernels == KernelLibrary::EspNn; },
+                     .distance = [](const Operands&, std::size_t) { return std::optional<Bytes>(); },
+                     .examined = false,
+                     .buildCondition = std::string(conditionOf(KernelLibrary::EspNn))},
+    };
+    return table;
 }
 
 }  // namespace arenascope

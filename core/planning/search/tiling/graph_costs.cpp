@@ -51,7 +51,7 @@ GraphCosts::GraphCosts(const Network& network, const Schedule& schedule, bool ov
       options_{.device = schedule.options.device},
       overlap_(overlap),
       fileInRam_(fileLiesInRam(schedule.options.budget)),
-      faults_(*network.model),
+      faults_(*network.model, schedule.options.device.sdk),
       sketch_(network.model),
       writer_(network, sketch_),
       actual_(replayed(tflm::needsOf(*network.model, schedule.options))),

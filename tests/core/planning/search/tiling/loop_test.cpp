@@ -92,7 +92,12 @@ private slots:
 
     void aLoopIsChosenWhereItWinsAndItsWorkIsCounted() {
         const ModelPtr model = tallResidual();
-        const TilingFront front = searchTilingFront(model, onM4(), {.effort = 0.05});
+        const auto frontFor = [&](std::optional<Sdk> sdk, double mostExtraWork = 0.25) {
+            PlanOptions options = onM4();
+            options.device.sdk = sdk;
+            return searchTilingFront(model, options, {.mostExtraWork = mostExtraWork, .effort = 0.05});
+        };
+        const TilingFront front = frontFor(Sdk::Upstream);
         const TilingPoint& point = front.points[front.chosen];
         QVERIFY(point.isLoop && point.extraWork > 0 && point.extraWork <= 0.25);
         const PlanPtr plan = verifiedTiling(front, front.chosen).after;
@@ -111,9 +116,10 @@ private slots:
         }
         QCOMPARE(point.figures.multiplyAdds, multiplyAdds);
         QCOMPARE(errorKinds(*parsePlan(planJson(*plan))), "");
-        QVERIFY(std::ranges::none_of(
-            searchTilingFront(model, onM4(), {.mostExtraWork = 0, .effort = 0.05}).points,
-            &TilingPoint::isLoop));
+        for (const TilingFront& other :
+             {frontFor(Sdk::Upstream, 0), frontFor(Sdk::Arduino), frontFor(std::nullopt)}) {
+            QVERIFY(std::ranges::none_of(other.points, &TilingPoint::isLoop));
+        }
     }
 
     void aLoopValueMustCoincideExactly() {
