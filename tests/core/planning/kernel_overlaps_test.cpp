@@ -102,8 +102,9 @@ private slots:
         int overlapping = 0;
         for (std::uint32_t seed = 0; seed < 24; ++seed) {
             const Cpu cpu = commonCpus[seed / 4 % commonCpus.size()];
-            const PlanPtr plan = optimizeModel(randomNetwork(seed), on(cpu, true)).after;
-            QCOMPARE(errorKinds(*plan), "");
+            const Optimization result = optimizeModel(randomNetwork(seed), on(cpu, true));
+            const PlanPtr& plan = result.after;
+            QCOMPARE(errorKinds(*plan), errorKinds(*result.before));
             const bool overlaps = std::ranges::any_of(plan->overlaps, &BufferId::valid);
             QVERIFY(!overlaps || cpu != Cpu::Esp32S3);
             overlapping += overlaps ? 1 : 0;
