@@ -82,11 +82,17 @@ void refuseOperators(Schedule& schedule, const std::function<Refusal(const Opera
 }
 
 void refuseTensors(Schedule& schedule, const std::function<Refusal(const Tensor&)>& refusalOf) {
+    refuseTensorsAt(schedule, [&](GraphIndex graph, TensorIndex tensor) {
+        return refusalOf(schedule.model->graphs[graph].tensors[tensor]);
+    });
+}
+
+void refuseTensorsAt(Schedule& schedule, const std::function<Refusal(GraphIndex, TensorIndex)>& refusalOf) {
     const Model& model = *schedule.model;
     RefusalTally tally;
     for (const GraphIndex graph : model.graphs.indexes()) {
         for (const TensorIndex tensor : model.graphs[graph].tensors.indexes()) {
-            if (const Refusal refusal = refusalOf(model.graphs[graph].tensors[tensor])) {
+            if (const Refusal refusal = refusalOf(graph, tensor)) {
                 tally.add(*refusal, [&] {
                     return fmt::format("tensor {}{} {}", tensor,
                                        graph == mainGraph ? "" : fmt::format(" of subgraph {}", graph),

@@ -23,6 +23,7 @@ std::vector<std::string> refusalsOfOperators(
 /// One refusal for each such sentence, about operators or about tensors.
 void refuseOperators(Schedule& schedule, const std::function<Refusal(const Operands&)>& refusalOf);
 void refuseTensors(Schedule& schedule, const std::function<Refusal(const Tensor&)>& refusalOf);
+void refuseTensorsAt(Schedule& schedule, const std::function<Refusal(GraphIndex, TensorIndex)>& refusalOf);
 
 /// The same for the backward of some operators of the entry graph, with what to train instead.
 void refuseBackward(Schedule& schedule, const std::vector<OperatorIndex>& operators,

@@ -2,6 +2,7 @@
 
 #include "core/ir/operator_rules.h"
 #include "core/ir/ruled_out.h"
+#include "core/planning/options/option_changes.h"
 #include "core/planning/runtimes/option_rules.h"
 #include "core/planning/search/plan_model.h"
 
@@ -13,12 +14,18 @@ struct OtherRuntimes {
     std::vector<std::string_view> refusing;  ///< They have the options, but do not take the model.
 };
 
+/// The runtime refuses the model, or computes something else.
+bool isRuntimeFault(const Finding& finding) {
+    return finding.level == Level::Error &&
+           (finding.kind == FindingKind::Refused || finding.kind == FindingKind::WrongArithmetic);
+}
+
 bool takesModel(const Schedule& schedule) {
     // A yardstick plans any operator, but training must also run it.
     const auto isUnknown = [&](const Step& step) {
         return step.runsForward() && ruleFor(*schedule.operatorOf(step)) == nullptr;
     };
-    return std::ranges::count(schedule.findings, FindingKind::Refused, &Finding::kind) == 0 &&
+    return std::ranges::none_of(schedule.findings, isRuntimeFault) &&
            !(schedule.training && std::ranges::any_of(schedule.steps, isUnknown));
 }
 
@@ -46,6 +53,42 @@ OtherRuntimes tryOtherRuntimes(const Model& model, PlanOptions options) {
     return others;
 }
 
+/// Only where we model a runtime's kernel libraries do we know that it takes every type and option.
+std::string adviceForInference(const Model& model, const PlanOptions& options) {
+    for (const RuntimeTraits& other : allRuntimes()) {
+        if (!other.hasKernelLibraries) {
+            continue;
+        }
+        Model exported = model;
+        exported.format = other.formats.front();
+        exported.isInPackage = false;
+        try {
+            const Schedule schedule = plainSchedule(exported, onRuntime(options, other.runtime));
+            if (std::ranges::count(schedule.findings, Level::Error, &Finding::level) > 0) {
+                continue;
+            }
+        } catch (const InputError&) {
+            continue;
+        }
+        return exported.format == model.format
+                   ? fmt::format(" Try --runtime {}.", nameOf(other.runtime))
+                   : fmt::format(" As a {} file, the model would run under --runtime {}.",
+                                 exported.format == ModelFormat::Tflite ? "tflite" : "circle",
+                                 nameOf(other.runtime));
+    }
+    return "";
+}
+
+std::string runtimeAdviceFor(const Model& model, const PlanOptions& options, const RuntimeTraits& own) {
+    const bool isOutOfPlace = own.needsOperatingSystem && options.device.resolved().isMicrocontroller;
+    if (isOutOfPlace || options.training.mode == Mode::Training) {
+        const std::vector<std::string_view> willing = tryOtherRuntimes(model, options).willing;
+        return willing.empty() ? "" : fmt::format(" Try --runtime {}.", fmt::join(willing, " or "));
+    }
+    // What runs under an operating system can be swapped for a smaller runtime, but not the other way round.
+    return own.needsOperatingSystem ? adviceForInference(model, options) : "";
+}
+
 }  // namespace
 
 void requireRuntimeTakes(const Model& model, const PlanOptions& options) {
@@ -67,21 +110,18 @@ void requireRuntimeTakes(const Model& model, const PlanOptions& options) {
 }
 
 PlanPtr withRuntimeAdvice(const Model& model, const PlanOptions& options, const PlanPtr& plan) {
-    const bool isOutOfPlace =
-        traitsOf(plan->schedule.options).needsOperatingSystem && options.device.resolved().isMicrocontroller;
-    const auto refusal = std::ranges::find(plan->findings, FindingKind::Refused, &Finding::kind);
-    if (refusal == plan->findings.end() || !(isOutOfPlace || options.training.mode == Mode::Training)) {
-        return plan;
-    }
-    const std::vector<std::string_view> willing = tryOtherRuntimes(model, options).willing;
-    if (willing.empty()) {
+    const auto refusal = std::ranges::find_if(plan->findings, isRuntimeFault);
+    const std::string advice = refusal == plan->findings.end()
+                                   ? ""
+                                   : runtimeAdviceFor(model, options, traitsOf(plan->schedule.options));
+    if (advice.empty()) {
         return plan;
     }
     auto advised = std::make_shared<Plan>(*plan);
     for (std::vector<Finding>* findings : {&advised->findings, &advised->schedule.findings}) {
         if (const auto same = std::ranges::find(*findings, refusal->message, &Finding::message);
             same != findings->end()) {
-            same->message += fmt::format(" Try --runtime {}.", fmt::join(willing, " or "));
+            same->message += advice;
         }
     }
     return advised;

@@ -1,7 +1,7 @@
-#include "core/ir/unnamed_tensor.h"
+#include "core/ir/stored_tensors.h"
 #include "core/model_file/training_metadata.h"
+#include "core/planning/runtimes/onert/kernel_checks.h"
 #include "core/planning/runtimes/onert/onert.h"
-#include "core/planning/runtimes/refusals.h"
 
 namespace arenascope::onert {
 namespace {
@@ -9,55 +9,85 @@ namespace {
 using enum OpCode;
 
 // clang-format off
-constexpr std::array loadableCodes{
-    ABS, ADD, ADD_N, ARG_MAX, ARG_MIN, ATTENTION, AVERAGE_POOL_2D, BATCH_MATMUL, BATCH_TO_SPACE_ND,
-    BCQ_FULLY_CONNECTED, BCQ_GATHER, BROADCAST_TO, CALL, CAST, CONCATENATION, CONV_2D, COS, CUSTOM,
-    DEPTHWISE_CONV_2D, DEPTH_TO_SPACE, DEQUANTIZE, DIV, DYNAMIC_UPDATE_SLICE, ELU, EMBEDDING_LOOKUP, EQUAL,
-    EXP, EXPAND_DIMS, FILL, FLOOR, FLOOR_DIV, FLOOR_MOD, FULLY_CONNECTED, GATHER, GELU, GREATER,
-    GREATER_EQUAL, HASHTABLE_LOOKUP, IF, INSTANCE_NORM, L2_NORMALIZATION, LEAKY_RELU, LESS, LESS_EQUAL, LOG,
-    LOGICAL_AND, LOGICAL_NOT, LOGICAL_OR, LOGISTIC, LOG_SOFTMAX, MAXIMUM, MAX_POOL_2D, MEAN, MINIMUM, MUL,
-    NEG, NOT_EQUAL, ONE_HOT, PACK, PAD, PADV2, POW, PRELU, QUANTIZE, RANGE, RANK, REDUCE_ALL, REDUCE_ANY,
-    REDUCE_MAX, REDUCE_PROD, RELU, RELU6, RELU_N1_TO_1, RESHAPE, RESIZE_BILINEAR, RESIZE_NEAREST_NEIGHBOR,
-    REVERSE_V2, RMS_NORM, ROPE, ROUND, RSQRT, RUN_MODEL, SELECT, SELECT_V2, SHAPE, SIN, SLICE, SOFTMAX,
-    SPACE_TO_BATCH_ND, SPACE_TO_DEPTH, SPLIT, SPLIT_V, SQRT, SQUARE, SQUARED_DIFFERENCE, SQUEEZE,
-    STRIDED_SLICE, SUB, SUM, TANH, TILE, TOPK_V2, TRANSPOSE, TRANSPOSE_CONV, UNIDIRECTIONAL_SEQUENCE_LSTM,
-    UNPACK, WHILE, ZEROS_LIKE};
+/// The loader reads their options without looking whether the file has any.
+constexpr std::array codesThatNeedOptions{
+    ADD, AVERAGE_POOL_2D, BATCH_MATMUL, CONCATENATION, CONV_2D, DEPTHWISE_CONV_2D, DEPTH_TO_SPACE, DIV,
+    FULLY_CONNECTED, GATHER, GELU, LEAKY_RELU, MAX_POOL_2D, MEAN, MUL, ONE_HOT, PACK, REDUCE_ANY, REDUCE_MAX,
+    REDUCE_PROD, RESIZE_BILINEAR, SOFTMAX, SPACE_TO_DEPTH, SPLIT, SPLIT_V, SQUEEZE, STRIDED_SLICE, SUB, SUM,
+    UNPACK};
 
 constexpr std::array trainableCodes{
     ADD, AVERAGE_POOL_2D, CONV_2D, DEPTHWISE_CONV_2D, DIV, FULLY_CONNECTED, MAX_POOL_2D, MEAN, MUL, PAD, RELU,
     RELU6, RESHAPE, SOFTMAX, SUB};
 // clang-format on
 
-Refusal refusalOfOperator(const Operands& operands) {
-    const OpCode code = operands.op->code;
-    if (!isOneOf(code, loadableCodes)) {
-        return "is unknown to its loader";
+Refusal refusalOfStoredOperator(const Model& model, GraphIndex graph, const Operator& op) {
+    if (!op.options.present && !model.imagined && isOneOf(op.code, codesThatNeedOptions)) {
+        return "has no table of options, which crashes its loader; export it with one, even an empty one";
     }
-    if (code == CUSTOM) {
-        return "is a custom operator, which crashes it unless a kernel is registered for it";
-    }
-    if (code == TRANSPOSE_CONV && operands.inputs.size() > 3) {
-        return "has a bias as its fourth input, and the loader takes only three";
-    }
-    if (code == DEQUANTIZE && inputHasType(operands, 0, ElementType::Float16)) {
-        return "reads float16; export the model in float32 or int8";
-    }
-    if (code == SOFTMAX && inputHasType(operands, 0, ElementType::Int16)) {
-        return "reads int16; export the model in float32 or int8";
-    }
-    if (code == CONV_2D && isHybrid(operands) &&
-        std::ssize(operands.input(1).quantization.scales) != operands.input(1).shape.front()) {
-        return "has hybrid weights without a scale for each channel";
+    // The loader prefers the signature to the shape, so it takes such a tensor for a scalar.
+    const auto seemsScalar = [&](TensorIndex input) {
+        return input.valid() && model.graphs[graph].tensors[input].rank() > 0 &&
+               storedFieldsOf(model, graph, input).hasEmptySignature;
+    };
+    if (isOneOf(op.code, {CONV_2D, DEPTHWISE_CONV_2D, FULLY_CONNECTED}) &&
+        std::ranges::any_of(op.inputs, seemsScalar)) {
+        return "has an input with an empty shape signature, which its loader takes for a scalar; export the "
+               "model without shape signatures";
     }
     return std::nullopt;
 }
 
-Refusal refusalOfTensor(const Tensor& tensor) {
+std::optional<KernelFault> faultOfOperator(const Model& model, GraphIndex graph, OperatorIndex index) {
+    const Operator& op = model.graphs[graph].operators[index];
+    const Operands operands = operandsOf(model.graphs[graph], op);
+    Refusal refusal = refusalOfKernelTypes(operands);
+    refusal = refusal ? refusal : refusalOfStoredOperator(model, graph, op);
+    refusal = refusal ? refusal : refusalOfKernelForm(operands);
+    if (refusal) {
+        return KernelFault{Outcome::Refused, *refusal};
+    }
+    const Refusal wrong = wrongResultOf(operands);
+    return wrong ? std::optional(KernelFault{Outcome::WrongResults, *wrong}) : std::nullopt;
+}
+
+void warnOfDoubtfulResults(Schedule& schedule) {
+    const auto doubtOf = [&](GraphIndex index, OperatorIndex op) {
+        const Graph& graph = schedule.model->graphs[index];
+        return doubtfulResultOf(operandsOf(graph, graph.operators[op]));
+    };
+    for (const std::string& sentence : refusalsOfOperators(*schedule.model, doubtOf)) {
+        schedule.findings.push_back(
+            {Level::Warning, FindingKind::WrongArithmetic,
+             fmt::format("By its source, onert would compute wrong results: {}.", sentence)});
+    }
+}
+
+Refusal refusalOfTensor(const Tensor& tensor, const StoredFields& stored) {
     using enum ElementType;
-    constexpr std::array unknownTypes{String, Complex64, Float64, Complex128,
-                                      UInt64, Resource,  Variant, UInt16};
-    if (std::ranges::count(unknownTypes, tensor.type) > 0) {
-        return fmt::format("has the type {}, which its loader lacks", typeName(tensor.type));
+    constexpr std::array knownTypes{Float32, Float16, Int8, UInt8,  Int16, Int32,
+                                    UInt32,  Int64,   Bool, ggmlQ4, ggmlQ8};
+    if (std::ranges::count(knownTypes, tensor.type) == 0) {
+        return fmt::format("has the type {}, which its loader lacks; change the type in the model",
+                           typeName(tensor.type));
+    }
+    if (!stored.hasName) {
+        return "has no name, which crashes its loader; export the model with its tensors' names";
+    }
+    if (tensor.type == Int16 && !stored.hasQuantizationTable) {
+        return "is int16 without a quantisation, which crashes its loader; use int32 for plain numbers";
+    }
+    if (tensor.storedAfterFlatbuffer) {
+        return "has its data outside the flatbuffer, where it does not look, so it crashes; export the model "
+               "with its weights inside";
+    }
+    if (tensor.hasDataVector && !tensor.isConstant() && tensor.elements() > 0) {
+        return "has an empty `data` field, so it counts as a constant and the run crashes; export the model "
+               "without that field";
+    }
+    if (tensor.quantization.present() &&
+        tensor.quantization.scales.size() != tensor.quantization.zeroPoints.size()) {
+        return "does not have one zero point for each scale; export it with as many of both";
     }
     return std::nullopt;
 }
@@ -112,12 +142,13 @@ bool asksForSparseLoss(const Model& model) {
 }  // namespace
 
 void addRefusals(Schedule& schedule) {
-    refuseOperators(schedule, refusalOfOperator);
-    refuseTensors(schedule, refusalOfTensor);
-    if (const auto unnamed = firstUnnamedTensor(*schedule.model)) {
-        refuse(schedule, fmt::format("tensor {} of subgraph {} has no name, which crashes its loader",
-                                     unnamed->second, unnamed->first));
-    }
+    const Model& model = *schedule.model;
+    reportKernelFaults(schedule, "onert",
+                       [&](GraphIndex graph, OperatorIndex op) { return faultOfOperator(model, graph, op); });
+    warnOfDoubtfulResults(schedule);
+    refuseTensorsAt(schedule, [&](GraphIndex graph, TensorIndex tensor) {
+        return refusalOfTensor(model.graphs[graph].tensors[tensor], storedFieldsOf(model, graph, tensor));
+    });
     if (asksForSparseLoss(*schedule.model)) {
         refuse(schedule,
                "its CIRCLE_TRAINING metadata asks for sparse cross-entropy, which fails the load even "

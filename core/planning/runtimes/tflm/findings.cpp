@@ -9,35 +9,6 @@
 namespace arenascope::tflm {
 namespace {
 
-Finding findingFor(Outcome outcome, const std::string& sentence) {
-    switch (outcome) {
-        case Outcome::WrongResults:
-            return {
-                Level::Error, FindingKind::WrongArithmetic,
-                fmt::format("TFLite Micro would compute wrong results, and report nothing: {}.", sentence)};
-        case Outcome::FailedAssertion:
-            return {
-                Level::Warning, FindingKind::FailedAssertion,
-                fmt::format("With assertions on, TFLite Micro aborts, because {}. Build it with NDEBUG, as "
-                            "its release build does, and it runs the model.",
-                            sentence)};
-        case Outcome::Refused: break;
-    }
-    return refusalBy(Runtime::Tflm, sentence);
-}
-
-void reportKernelFaults(Schedule& schedule, const ModelNeeds& needs) {
-    for (const Outcome outcome : {Outcome::Refused, Outcome::WrongResults, Outcome::FailedAssertion}) {
-        const auto refusalOf = [&](GraphIndex graph, OperatorIndex op) {
-            const std::optional<KernelFault>& fault = needs.graphs[graph].kernels[op].fault;
-            return fault && fault->outcome == outcome ? Refusal(fault->text) : std::nullopt;
-        };
-        for (const std::string& sentence : refusalsOfOperators(*needs.model, refusalOf)) {
-            schedule.findings.push_back(findingFor(outcome, sentence));
-        }
-    }
-}
-
 /// TFLite Micro works out the size of every tensor, even of one that nothing uses.
 bool hasSizeThere(ElementType type) {
     using enum ElementType;
@@ -138,7 +109,9 @@ void addFindings(Schedule& schedule, const ModelNeeds& needs) {
                            "export that signature alone",
                            schedule.options.shapes.signature, schedule.entry));
     }
-    reportKernelFaults(schedule, needs);
+    reportKernelFaults(schedule, "TFLite Micro", [&](GraphIndex graph, OperatorIndex op) {
+        return needs.graphs[graph].kernels[op].fault;
+    });
     refuseOperators(schedule, refusalOfIntermediates);
     refuseTensors(schedule, refusalOfTensor);
     reportBuffers(schedule, Level::Error, FindingKind::OverlookedConstants,

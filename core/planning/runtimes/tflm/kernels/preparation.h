@@ -2,17 +2,10 @@
 
 #include "core/devices/device.h"
 #include "core/ir/operands.h"
+#include "core/planning/runtimes/kernel_faults.h"
 #include "core/planning/runtimes/schedule_builder.h"
 
 namespace arenascope::tflm {
-
-/// What becomes of a model that a kernel is not made for, the gravest first.
-enum class Outcome : std::int8_t { Refused, WrongResults, FailedAssertion };
-
-struct KernelFault {
-    Outcome outcome = Outcome::Refused;
-    std::string text;  ///< The end of a sentence about the operator: the cause, then the cure.
-};
 
 /// How well we know what a kernel allocates, the best first.
 enum class Knowledge : std::int8_t { Exact, Estimated, Unknown };

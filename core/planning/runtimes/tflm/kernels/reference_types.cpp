@@ -8,7 +8,6 @@ namespace arenascope::tflm::reference {
 namespace {
 
 using enum OpCode;
-using TypeList = std::vector<ElementType>;
 
 constexpr ElementType f32 = ElementType::Float32;
 constexpr ElementType i4 = ElementType::Int4;
@@ -98,16 +97,6 @@ bool checksTypesInPrepare(OpCode code) {
     return isOneOf(code, codes);
 }
 
-/// "float32, int8 or int16".
-std::string typeListText(const TypeList& types) {
-    std::string text;
-    for (std::size_t index = 0; index < types.size(); ++index) {
-        text += index == 0 ? "" : index + 1 == types.size() ? " or " : ", ";
-        text += typeName(types[index]);
-    }
-    return text;
-}
-
 std::string cureFor(ElementType given, const TypeList& taken) {
     const auto takes = [&](ElementType type) { return std::ranges::count(taken, type) > 0; };
     if (given == ElementType::Float16) {
@@ -127,9 +116,8 @@ std::string cureFor(ElementType given, const TypeList& taken) {
 
 void refuseOtherTypes(Preparation& kernel, const Tensor* tensor, std::string_view verb,
                       const TypeList& taken) {
-    if (tensor != nullptr && std::ranges::count(taken, tensor->type) == 0) {
-        kernel.refuse(fmt::format("{} {}, but its kernel takes only {} there; {}", verb,
-                                  typeName(tensor->type), typeListText(taken), cureFor(tensor->type, taken)));
+    if (Refusal refusal = refusalOfType(tensor, verb, taken, cureFor)) {
+        kernel.refuse(std::move(*refusal));
     }
 }
 
