@@ -26,6 +26,17 @@ private slots:
         VERIFY_CONTAINS(errorOf([&] { boardNamed(boards, "toaster"); }), "nucleo-f401re");
     }
 
+    void givesEachBuiltInBoardACpuAndItsLargestBankAsRam() {
+        for (const Board& board : builtInBoards()) {
+            QVERIFY2(board.cpu && board.problem.empty(), board.name.c_str());
+            QVERIFY2(board.banks.empty() ||
+                         std::ranges::max(board.banks, {}, &Bank::capacity).capacity == board.ram,
+                     board.name.c_str());
+            QVERIFY2(board.flash.has_value() == usualDevice(*board.cpu).isMicrocontroller,
+                     board.name.c_str());
+        }
+    }
+
     void letsTheUsersTableAddAndReplace() {
         const QTemporaryDir folder;
         const Path table = folder.filePath("boards.csv").toStdString();
