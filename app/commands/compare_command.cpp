@@ -86,7 +86,8 @@ private:
         const auto bytesOf = [](const std::optional<GrowthLimit>& limit, const SizeChange& change) {
             return limit ? std::optional(limit->of(change.before)) : std::nullopt;
         };
-        const GrowthLimits limits{bytesOf(ramLimit_, comparison.required), bytesOf(flashLimit_, flash)};
+        const GrowthLimits limits{bytesOf(ramLimit_, comparison.required), bytesOf(flashLimit_, flash),
+                                  flash.name};
         publish(comparisonPage(comparison, limits), comparisonJson(comparison, limits));
         return verdict && verdict->fit != Fit::Fits ? verdict->summary : growthFailure(comparison, limits);
     }

@@ -32,8 +32,7 @@ Page verdictPage(const Plan& plan) {
             runtime.readsOfflinePlan ? ", until `arenascope optimize` writes the plan into the model" : ""));
     }
     notes.heading = "Notes";
-    return {
-        plan.schedule.model->name, setupText(options), {verdictSection(options.device, plan.verdict), notes}};
+    return {plan.schedule.model->name, setupText(options), {verdictSection(options, plan.verdict), notes}};
 }
 
 class FitCommand : public Command {

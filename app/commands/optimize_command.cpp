@@ -133,9 +133,8 @@ public:
 
         const Plan& after = *result.after;
         if (after.verdict) {
-            fmt::print(
-                "{}",
-                pageAsText({.sections = {verdictSection(after.schedule.options.device, after.verdict)}}));
+            fmt::print("{}",
+                       pageAsText({.sections = {verdictSection(after.schedule.options, after.verdict)}}));
         }
         return failureOf(after, false).empty() ? ExitStatus::Done : ExitStatus::CheckFailed;
     }

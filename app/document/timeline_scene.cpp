@@ -85,10 +85,9 @@ void TimelineScene::stackLanes() {
     isOneStack = count == 1 && dynamicRowCount_ == 0;
     // The buffers keep a quarter of the height in one stack, and most of it in several lanes.
     const auto unplanned = static_cast<double>((plan->requiredBytes - plan->totalBytes).value);
-    const double bandsHeight = unplanned == 0 ? 0
-                               : isOneStack   ? std::min(unplanned, 3 * total)
-                                              : std::clamp(unplanned, 0.08 * total, 0.6 * total);
-    bandScale = unplanned == 0 ? 1 : bandsHeight / unplanned;
+    bandScale = BandScale(*plan, isOneStack ? std::min(unplanned, 3 * total)
+                                            : std::clamp(unplanned, 0.08 * total, 0.6 * total));
+    const double bandsHeight = bandScale.heightOf(plan->requiredBytes - plan->totalBytes);
     const double captionRoom =
         (total + dynamicHeight + bandsHeight) * std::min(0.06 + 0.011 * static_cast<double>(count), 0.15);
     double base = 0;
@@ -103,12 +102,13 @@ void TimelineScene::stackLanes() {
         lanes.push_back({{}, {base, base + dynamicHeight}});
         base = lanes.back().address.end + captionRoom;
     }
-    double top = isOneStack ? lanes.front().address.end : base;
-    for (UnplannedPart& part : unplannedParts(*plan)) {
-        const Interval address{top, top + static_cast<double>(part.bytes.value) * bandScale};
+    const double floor = isOneStack ? lanes.front().address.end : base;
+    for (Bytes below; UnplannedPart & part : unplannedParts(*plan)) {
+        const Interval address{floor + bandScale.heightOf(below),
+                               floor + bandScale.heightOf(below + part.bytes)};
+        below += part.bytes;
         bands.push_back({std::move(part), address});
-        top = address.end;
-        base = top + captionRoom;
+        base = address.end + captionRoom;
     }
     bounds.address = {0, std::max(base, 1.0)};
 }
@@ -121,8 +121,7 @@ void TimelineScene::placeBudget() {
         return;
     }
     const Bytes inLane = std::min(verdict->available, plan->totalBytes);
-    budgetAddress = lanes.front().addressOf(inLane) +
-                    static_cast<double>((verdict->available - inLane).value) * bandScale;
+    budgetAddress = lanes.front().addressOf(inLane) + bandScale.heightOf(verdict->available - inLane);
     constexpr double roomForLabel = 1.08;
     bounds.address.end = std::max(bounds.address.end, *budgetAddress * roomForLabel);
 }

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "app/document/block_tree.h"
-#include "core/planning/analysis/parts.h"
+#include "core/planning/analysis/band_scale.h"
 #include "core/planning/plan.h"
 
 namespace arenascope {
@@ -68,8 +68,7 @@ struct TimelineScene {
     std::vector<Band> bands;  ///< From the bottom up.
     /// One lane with the bands right on top of it, so that an address is a count of required bytes.
     bool isOneStack = false;
-    double bandScale =
-        1;  ///< Below 1 where the bands would squeeze the buffers, above where they would vanish.
+    BandScale bandScale;
     bool hasTiles = false;
     Region bounds;
     BlockTree blocks;

@@ -4,6 +4,7 @@
 
 #include "app/document/wording.h"
 #include "app/widgets/widgets.h"
+#include "core/planning/demand.h"
 
 namespace arenascope {
 namespace {
@@ -19,7 +20,8 @@ QString factsOf(const Document& document) {
                                                                                            : "")};
     if (const ModelPtr& model = document.model()) {
         facts << qText(counted(std::ssize(model->graphs[plan->schedule.entry].operators), "operator"))
-              << sizeText(plan->schedule.model->fileBytes()) + " of flash";
+              << sizeText(plan->schedule.model->fileBytes()) +
+                     (hasFlash(plan->schedule.options) ? " of flash" : " file");
     }
     facts << qText(counted(std::ssize(plan->schedule.buffers), "buffer"));
     if (document.placedByHand()) {

@@ -17,7 +17,8 @@ QString tilingFigures(const TilingFront& front, const TilingPoint& point) {
     std::vector<std::string> lines{
         point.isTiled ? fmt::format("{:.1f} % more multiply-adds", 100 * point.extraWork) : "Not tiled",
         fmt::format("Arena: {} → {}", roundedSize(before.arena), roundedSize(after.arena)),
-        fmt::format("Flash: {} → {}", roundedSize(before.flash), roundedSize(after.flash)),
+        fmt::format("{}: {} → {}", storageTitle(front.options), roundedSize(before.flash),
+                    roundedSize(after.flash)),
         fmt::format("Operators: {} → {}", groupedDigits(before.operators), groupedDigits(after.operators)),
         fmt::format("Copied in a run: {} → {}", roundedSize(before.copied), roundedSize(after.copied))};
     if (!point.addedOperators.empty()) {
@@ -99,7 +100,7 @@ bool TilingPane::showsOnePoint() const {
 }
 
 std::optional<Verdict> TilingPane::verdictOn(const Plan& plan) const {
-    return judge(demandOf(plan), document_.options().budget);
+    return judge(demandOf(plan), judgedBudget(document_.options()));
 }
 
 void TilingPane::followDocument() {

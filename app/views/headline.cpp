@@ -46,8 +46,16 @@ QString partsOfFigure(const Plan& plan) {
     }
     QStringList parts{qText(plan.arenas.size() == 1 ? arenaTitle(plan, ArenaIndex(0)) : "arenas") + " " +
                       sizeText(plan.totalBytes)};
-    for (auto part = unplanned.rbegin(); part != unplanned.rend(); ++part) {
-        parts << partText(*part);
+    if (constexpr std::size_t mostNamed = 3; unplanned.size() > mostNamed) {
+        const UnplannedPart& largest = *std::ranges::max_element(unplanned, {}, &UnplannedPart::bytes);
+        parts << partText(largest)
+              << partText({.name = fmt::format("{} smaller parts", unplanned.size() - 1),
+                           .bytes = plan.requiredBytes - plan.totalBytes - largest.bytes,
+                           .exact = !plan.estimated});
+    } else {
+        for (auto part = unplanned.rbegin(); part != unplanned.rend(); ++part) {
+            parts << partText(*part);
+        }
     }
     return sizeText(plan.requiredBytes) + " = " + parts.join(" + ");
 }

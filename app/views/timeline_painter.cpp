@@ -15,7 +15,7 @@ public:
 
     void paintAddressAxis(Lane lane) const {
         if (scene_.isOneStack && !scene_.bands.empty()) {
-            if (const double top = scene_.bands.back().address.end; scene_.bandScale == 1) {
+            if (const double top = scene_.bands.back().address.end; scene_.bandScale.isToScale()) {
                 lane.address.end = top;
             } else if (scale_.viewport().address.covers({top, top})) {
                 paintAxisText(scale_.yOf(top), sizeText(plan_.requiredBytes));
@@ -138,7 +138,7 @@ private:
         for (const Band& band : scene_.bands) {
             parts << partText(band.part) + bankText(plan_, band.part.name);
         }
-        return parts.join("  +  ") + (scene_.bandScale == 1 ? "" : " (not to scale)");
+        return parts.join("  +  ") + (scene_.bandScale.isToScale() ? "" : " (not to scale)");
     }
 
     [[nodiscard]] double yInView(double address) const {

@@ -97,6 +97,24 @@ Demand demandOf(const Plan& plan) {
     return demand;
 }
 
+bool hasFlash(const PlanOptions& options) {
+    // The desktop stands in for a device that has not been named.
+    const Device device = options.device.resolved();
+    return !traitsOf(options).needsOperatingSystem && (device.isMicrocontroller || device.cpu == Cpu::Host);
+}
+
+std::string_view storageTitle(const PlanOptions& options) {
+    return hasFlash(options) ? "Flash" : "File";
+}
+
+BudgetOptions judgedBudget(const PlanOptions& options) {
+    BudgetOptions budget = options.budget;
+    if (!hasFlash(options)) {
+        budget.flash.reset();
+    }
+    return budget;
+}
+
 Bytes flashBytesOf(const Schedule& schedule) {
     // A plan saved by an earlier release knows only its model's constants.
     return schedule.model ? schedule.model->fileBytes()

@@ -179,7 +179,7 @@ Firmware judgedFirmware(Firmware firmware) {
     } else {
         firmware.requiredBytes = firmware.bestOrder.requiredBytes = firmware.separateBytes;
     }
-    firmware.verdict = judge(demandOfFirmware(firmware), firmware.options.budget);
+    firmware.verdict = judge(demandOfFirmware(firmware), judgedBudget(firmware.options));
     return firmware;
 }
 

@@ -245,7 +245,7 @@ PlanPtr makePlanWith(Schedule schedule, const Placer& placer) {
 void renewVerdict(Plan& plan) {
     renewNpuFinding(plan);
     std::ranges::stable_sort(plan.findings, {}, &Finding::level);
-    plan.verdict = judge(demandOf(plan), plan.schedule.options.budget);
+    plan.verdict = judge(demandOf(plan), judgedBudget(plan.schedule.options));
 }
 
 }  // namespace arenascope

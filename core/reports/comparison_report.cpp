@@ -26,7 +26,8 @@ PageSection totalsSection(const Comparison& comparison, const GrowthLimits& limi
         section.lines.emplace_back(estimatesNote);
     }
     if (const SizeChange flash = flashChange(comparison); flash.growth() != 0_B) {
-        section.lines.push_back("Flash: " + growthText(flash));
+        section.lines.push_back(
+            fmt::format("{}: {}", storageTitle(comparison.after->schedule.options), growthText(flash)));
     }
     if (const auto& verdict = comparison.after->verdict) {
         section.lines.push_back(fmt::format("Budget of {}: {}", budgetText(*verdict), verdict->summary));
@@ -134,7 +135,8 @@ std::string growthFailure(const Comparison& comparison, const GrowthLimits& limi
 }
 
 SizeChange flashChange(const Comparison& comparison) {
-    return {"flash", flashBytesOf(comparison.before->schedule), flashBytesOf(comparison.after->schedule)};
+    return {hasFlash(comparison.after->schedule.options) ? "flash" : "file size",
+            flashBytesOf(comparison.before->schedule), flashBytesOf(comparison.after->schedule)};
 }
 
 Page comparisonPage(const Comparison& comparison, const GrowthLimits& limits) {

@@ -9,7 +9,8 @@ std::string GrowthLimits::failureOf(const Growth& growth) const {
         return fmt::format("it grew by {} more than allowed", exactSize(growth.ram - *ram));
     }
     if (flash && growth.flash > *flash) {
-        return fmt::format("its flash grew by {} more than allowed", exactSize(growth.flash - *flash));
+        return fmt::format("its {} grew by {} more than allowed", flashName,
+                           exactSize(growth.flash - *flash));
     }
     if (ram && growth.hasNewErrors) {
         return "the plan has errors, and the base had none";
@@ -19,7 +20,7 @@ std::string GrowthLimits::failureOf(const Growth& growth) const {
 
 std::string GrowthLimits::outcomeText(const std::string& failure) const {
     return fmt::format("Growth of at most {}{}{}: {}", ram ? exactSize(*ram) : "",
-                       ram && flash ? ", and " : "", flash ? exactSize(*flash) + " in flash" : "",
+                       ram && flash ? ", and " : "", flash ? exactSize(*flash) + " in " + flashName : "",
                        failure.empty() ? "passed" : "failed, " + failure);
 }
 

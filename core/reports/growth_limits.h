@@ -20,6 +20,7 @@ struct Growth {
 struct GrowthLimits {
     std::optional<Bytes> ram;
     std::optional<Bytes> flash;
+    std::string flashName = "flash";  ///< A device with Linux has none, and the limit is on the file's size.
 
     [[nodiscard]] bool any() const { return ram || flash; }
 

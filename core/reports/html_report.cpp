@@ -4,9 +4,9 @@
 
 #include "core/base/embedded.h"
 #include "core/formats/json/json_writer.h"
+#include "core/planning/analysis/band_scale.h"
 #include "core/planning/analysis/explain.h"
 #include "core/planning/analysis/labels.h"
-#include "core/planning/analysis/parts.h"
 #include "core/planning/verdict.h"
 #include "core/reports/plan_sections.h"
 #include "core/reports/provenance.h"
@@ -53,11 +53,25 @@ std::string pageData(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
     const std::string data = JsonWriter::document([&](JsonWriter& json) {
         json.field("peak", plan.peakStep);
-        if (const auto& verdict = plan.verdict; verdict && verdict->ram && verdict->banks.size() <= 1) {
+        const BandScale scale(plan, static_cast<double>((plan.requiredBytes - plan.totalBytes).value));
+        const auto drawnAt = [&](Bytes address) {
+            const Bytes inArenas = std::min(address, plan.totalBytes);
+            return static_cast<double>(inArenas.value) + scale.heightOf(address - inArenas);
+        };
+        json.field("toScale", scale.isToScale());
+        if (const auto& verdict = plan.verdict; verdict && verdict->ram && verdict->banks.size() <= 1 &&
+                                                verdict->available > 0_B &&
+                                                verdict->available < plan.requiredBytes * 2) {
             json.field("room", verdict->available);
+            json.field("roomAt", drawnAt(verdict->available));
         }
         const std::vector<UnplannedPart> parts = unplannedParts(plan);
-        json.records("parts", parts, [&](const UnplannedPart& part) { writePagePart(json, part); });
+        Bytes reached = plan.totalBytes;
+        json.records("parts", parts, [&](const UnplannedPart& part) {
+            writePagePart(json, part);
+            json.field("base", drawnAt(reached));
+            json.field("top", drawnAt(reached += part.bytes));
+        });
         json.records("arenas", plan.arenas.indexes(), [&](ArenaIndex arena) {
             json.field("name", arenaTitle(plan, arena));
             json.field("bytes", plan.arenas[arena].bytes);

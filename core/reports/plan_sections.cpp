@@ -7,6 +7,7 @@
 #include "core/planning/analysis/explain.h"
 #include "core/planning/analysis/labels.h"
 #include "core/planning/analysis/parts.h"
+#include "core/planning/demand.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/reports/bank_sections.h"
 #include "core/reports/layer_report.h"
@@ -55,11 +56,12 @@ std::string boundLine(const Plan& plan) {
     return gaps ? fmt::format("{}; {}", bound, *gaps) : bound;
 }
 
-std::string flashLine(const Schedule& schedule) {
+std::string storageLine(const Schedule& schedule) {
+    const std::string_view title = storageTitle(schedule.options);
     if (!schedule.model) {
-        return fmt::format("Flash: {} of constants", exactSize(schedule.origin.constantBytes));
+        return fmt::format("{}: {} of constants", title, exactSize(schedule.origin.constantBytes));
     }
-    return fmt::format("Flash: {}{} for the model, of which {} are constants",
+    return fmt::format("{}: {}{} for the model, of which {} are constants", title,
                        schedule.model->imagined ? "about " : "", exactSize(schedule.model->fileBytes()),
                        groupedDigits(schedule.model->constantBytes().value));
 }
@@ -146,9 +148,13 @@ std::string setupText(const PlanOptions& options) {
     if (options.training.microBatch) {
         words.push_back(fmt::format("micro-batch {}", *options.training.microBatch));
     }
+    if (options.runtime.cores) {
+        words.push_back(counted(*options.runtime.cores, "core"));
+    }
     for (const auto& [chosen, word] :
          {std::pair{options.runtime.executor == Executor::Dataflow, "dataflow executor"},
           std::pair{options.runtime.keepInput, "inputs kept"}, std::pair{options.runtime.overlap, "overlap"},
+          std::pair{options.runtime.mapsWeights, "weights mapped"},
           std::pair{options.training.recompute, "recompute"}}) {
         if (chosen) {
             words.emplace_back(word);
@@ -219,7 +225,8 @@ std::string budgetText(const Verdict& verdict) {
     return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-PageSection verdictSection(const DeviceOptions& device, const std::optional<Verdict>& verdict) {
+PageSection verdictSection(const PlanOptions& options, const std::optional<Verdict>& verdict) {
+    const DeviceOptions& device = options.device;
     if (!verdict) {
         return {};
     }
@@ -256,13 +263,15 @@ PageSection verdictSection(const DeviceOptions& device, const std::optional<Verd
             "The board names no CPU, so these are a desktop's sizes: add a cpu column to its table, or give "
             "--cpu");
     }
-    if (!verdict->flash) {
+    if (!verdict->flash && hasFlash(options)) {
         section.lines.emplace_back("The board's flash varies, so it was not checked: give it with --flash");
     }
     if (verdict->ram && verdict->ram->reserve == 0_B) {
-        section.lines.emplace_back(
-            "All of the board's RAM is counted: --reserve and --flash-reserve take off what the rest of the "
-            "firmware needs");
+        section.lines.emplace_back(hasFlash(options) ? "All of the board's RAM is counted: --reserve and "
+                                                       "--flash-reserve take off what the rest of the "
+                                                       "firmware needs"
+                                                     : "All of the board's RAM is counted: --reserve takes "
+                                                       "off what Linux and the other programs need");
     }
     return section;
 }
@@ -293,7 +302,10 @@ PageSection requiredSection(const Plan& plan) {
             "Sizes that are not known before the run come on top; the findings name them");
     }
     if (schedule.model || !schedule.origin.sha256.empty()) {
-        section.lines.push_back(flashLine(schedule));
+        section.lines.push_back(storageLine(schedule));
+    }
+    if (schedule.options.budget.flash && !hasFlash(schedule.options)) {
+        section.lines.emplace_back("Under Linux the model is an ordinary file, so --flash is not checked");
     }
     return section;
 }
@@ -340,7 +352,7 @@ Page planPage(const Plan& plan, std::size_t mostFindings) {
         originName(schedule),
         fmt::format("{}; {}, {}", setupText(schedule.options), counted(std::ssize(schedule.steps), "step"),
                     counted(std::ssize(schedule.buffers), "buffer")),
-        {requiredSection(plan), verdictSection(schedule.options.device, plan.verdict), banksSection(plan),
+        {requiredSection(plan), verdictSection(schedule.options, plan.verdict), banksSection(plan),
          commonCpusSection(plan), otherSdksSection(plan), peakSection(plan), flashSection(plan),
          assumptionsSection(plan), findingsSection(plan, mostFindings)}};
 }

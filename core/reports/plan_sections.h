@@ -29,7 +29,7 @@ std::string deviceText(const PlanOptions& options);
 std::string budgetText(const Verdict& verdict);
 
 /// The verdict under the board's name, with each memory's size, reserve and use. Empty without a verdict.
-PageSection verdictSection(const DeviceOptions& device, const std::optional<Verdict>& verdict);
+PageSection verdictSection(const PlanOptions& options, const std::optional<Verdict>& verdict);
 
 /// The required bytes, their parts, the lower bound and the flash.
 PageSection requiredSection(const Plan& plan);

@@ -6,6 +6,7 @@
 #include "core/base/numbers.h"
 #include "core/ir/operator_rules.h"
 #include "core/ir/ruled_out.h"
+#include "core/planning/demand.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/option_rules.h"
 #include "core/planning/runtimes/runtimes.h"
@@ -141,7 +142,7 @@ std::vector<TiledModel> tiledModels(const TilingFront& front, const TileOptions&
                       .overlap = front.options.runtime.overlap,
                       .keepInput = plain.keepsInputs,
                       .effort = tile.effort};
-    if (const BudgetOptions& budget = front.options.budget; budget.flash) {
+    if (const BudgetOptions budget = judgedBudget(front.options); budget.flash) {
         // If the original is too large already, the arena is still worth knowing.
         const Bytes room = *budget.flash - budget.flashReserve - front.before.flash;
         rules.mostAddedFlash =

@@ -50,10 +50,12 @@ class Timeline {
     this.plan = plan;
     this.total = 0;
     this.bases = plan.arenas.map(arena => (this.total += arena.bytes) - arena.bytes);
-    this.parts = plan.parts.map(part => ({...part, base: (this.total += part.bytes) - part.bytes}));
+    this.scaleEnd = plan.toScale ? Infinity : this.total;
+    this.parts = plan.parts;
+    this.total = this.parts.at(-1)?.top ?? this.total;
     this.placed = plan.buffers.filter(buffer => buffer.arena !== null && buffer.last >= 0);
     this.faulty = new Set(plan.findings.flatMap(({error, buffers}) => error ? buffers : []).map(id => plan.buffers[id]));
-    this.room = plan.room > 0 && plan.room < 2 * this.total ? plan.room : 0;
+    this.room = plan.roomAt ?? 0;
     this.time = new Axis(plan.steps.length);
     this.address = new Axis(Math.max(this.total, this.room) * 1.03);
     this.selected = null;
@@ -78,7 +80,7 @@ class Timeline {
   }
   partAt(x, y) {
     const [across, up] = this.sharesAt(x, y), address = this.address.valueAt(up);
-    return across < 0 || up > 1 ? undefined : this.parts.find(({base, bytes}) => base <= address && address < base + bytes);
+    return across < 0 || up > 1 ? undefined : this.parts.find(({base, top}) => base <= address && address < top);
   }
 
   zoom(factor, [across, up] = [0.5, 0.5], timeOnly = false) {
@@ -149,10 +151,15 @@ class Timeline {
   drawAxes() {
     const {left, top, width, height} = this.area;
     const power = unitPower(this.address.span), unit = {bytes: 1024 ** power, name: unitNames[power]};
-    for (const address of this.address.ticks(8)) {
+    for (const address of this.address.ticks(8).filter(address => address <= this.scaleEnd)) {
       this.label(`${+(address / unit.bytes).toFixed(3)} ${unit.name}`, left - 8, this.y(address), this.ink("quiet"), "right");
       this.pen.fillStyle = this.ink("line");
       this.pen.fillRect(left, this.y(address), width, 1);
+    }
+    const middleOfBands = (this.y(this.total) + this.y(this.scaleEnd)) / 2;
+    if (middleOfBands > top && middleOfBands < top + height) {
+      this.label("not to", left - 8, middleOfBands - 7, this.ink("quiet"), "right");
+      this.label("scale", left - 8, middleOfBands + 7, this.ink("quiet"), "right");
     }
     for (const step of this.time.ticks(width / 20).filter(step => step < this.plan.steps.length)) {
       if (this.x(step + 0.5) <= left + width) this.drawStepName(step, top + height + 8);
@@ -212,10 +219,10 @@ class Timeline {
       this.label(text, Math.max(x, left) + 3, y + height / 2, solid ? inkOn(colour) : this.ink("ink"));
     }
   }
-  drawPart({name, bytes, exact, base, causes}) {
-    const {left, width} = this.area, top = this.y(base + bytes), height = this.y(base) - top;
+  drawPart({name, bytes, exact, base, top: end, causes}) {
+    const {left, width} = this.area, top = this.y(end), height = this.y(base) - top;
     this.pen.fillStyle = `${roleColours.scratch}55`;
-    this.pen.fillRect(left, top, width, Math.max(height, 1));
+    this.pen.fillRect(left, top, width, Math.max(height - 1, 1));
     if (height < 13) return;
     const largest = causes.length ? `, of which ${roundedSize(causes[0].bytes)}: ${causes[0].text}` : "";
     const middle = (Math.max(top, this.area.top) + Math.min(top + height, this.area.top + this.area.height)) / 2;
@@ -241,6 +248,6 @@ class Timeline {
       const named = this.plan.arenas.length + this.parts.length > 1 && this.y(0) - this.y(bytes) > 14;
       if (bytes > 0) level(this.bases[index] + bytes, named && name, "quiet");
     }
-    if (this.room) level(this.room, `budget ${roundedSize(this.room)}`, "bad");
+    if (this.room) level(this.room, `budget ${roundedSize(this.plan.room)}`, "bad");
   }
 }

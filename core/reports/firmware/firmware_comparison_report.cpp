@@ -2,6 +2,7 @@
 
 #include "core/formats/json/json_writer.h"
 #include "core/formats/json/plan_fields.h"
+#include "core/planning/demand.h"
 #include "core/reports/firmware/firmware_report.h"
 #include "core/reports/plan_sections.h"
 
@@ -22,8 +23,9 @@ Page comparisonPage(const FirmwareComparison& comparison, const GrowthLimits& li
     };
     const bool estimated = comparison.before.estimated || comparison.after.estimated;
     PageSection totals = changesSection(growthText(comparison.required, estimated), "Part", comparison.parts);
-    totals.lines = {sideLine("Base", comparison.before), sideLine("Now", comparison.after),
-                    "Flash: " + growthText(comparison.flash)};
+    totals.lines = {
+        sideLine("Base", comparison.before), sideLine("Now", comparison.after),
+        fmt::format("{}: {}", storageTitle(comparison.after.options), growthText(comparison.flash))};
     if (estimated) {
         totals.lines.emplace_back(estimatesNote);
     }

@@ -49,7 +49,7 @@ PageSection modelsSection(const Firmware& firmware) {
          {"Alone", PageColumn::Right},
          {shared ? "Head" : "Arenas", PageColumn::Right},
          {shared ? "Adds to the tail" : "Outside", PageColumn::Right},
-         {"Flash", PageColumn::Right},
+         {std::string(storageTitle(firmware.options)), PageColumn::Right},
          {"Note"}}};
     for (std::size_t model = 0; model < firmware.plans.size(); ++model) {
         const Plan& plan = *firmware.plans[model];
@@ -65,7 +65,8 @@ PageSection modelsSection(const Firmware& firmware) {
         section.lines.push_back(fmt::format("Under {} each model has memory of its own, so the sizes add up",
                                             nameOf(traitsOf(firmware.options).runtime)));
     }
-    section.lines.push_back(fmt::format("Flash: {} for the models", exactSize(firmware.flashBytes)));
+    section.lines.push_back(
+        fmt::format("{}: {} for the models", storageTitle(firmware.options), exactSize(firmware.flashBytes)));
     if (traitsOf(firmware.options).dependsOnCpu && !firmware.options.device.cpu) {
         section.lines.emplace_back(
             "These are a 64-bit desktop's sizes. Choose your device with --cpu or --board");
@@ -195,7 +196,7 @@ Page firmwarePage(const Firmware& firmware) {
     }
     return {firmwareName(firmware),
             setupText(firmware.options),
-            {modelsSection(firmware), verdictSection(firmware.options.device, firmware.verdict),
+            {modelsSection(firmware), verdictSection(firmware.options, firmware.verdict),
              shared ? splitArenaSection(firmware.verdict, shared->headPart, shared->tailPart,
                                         resourceVariablesOfEach(firmware))
                     : PageSection(),
@@ -207,7 +208,7 @@ Page firmwareFitPage(const FirmwareFit& fit, const std::vector<Path>& files) {
     const Firmware& given = fit.given;
     return {firmwareName(given),
             setupText(given.options),
-            {modelsSection(given), verdictSection(given.options.device, given.verdict),
+            {modelsSection(given), verdictSection(given.options, given.verdict),
              firmwareFindingsSection(given), fitStepsSection(fit, files)}};
 }
 

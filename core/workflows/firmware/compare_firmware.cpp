@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/planning/demand.h"
 #include "core/workflows/compare.h"
 #include "core/workflows/firmware/open_firmware.h"
 
@@ -17,6 +18,7 @@ void addSize(std::vector<SizeChange>& changes, const std::string& name, Bytes Si
 
 void addSide(FirmwareComparison& comparison, const Firmware& firmware, Bytes SizeChange::*side) {
     comparison.required.*side = firmware.requiredBytes;
+    comparison.flash.name = hasFlash(firmware.options) ? "flash" : "file size";
     comparison.flash.*side = firmware.flashBytes;
     if (const auto& shared = firmware.shared) {
         addSize(comparison.parts, "head", side, shared->head);
@@ -34,7 +36,7 @@ void addSide(FirmwareComparison& comparison, const Firmware& firmware, Bytes Siz
 }  // namespace
 
 FirmwareComparison compareFirmwares(Firmware before, Firmware after) {
-    FirmwareComparison comparison{.required = {"RAM"}, .flash = {"flash"}};
+    FirmwareComparison comparison{.required = {"RAM"}};
     addSide(comparison, before, &SizeChange::before);
     addSide(comparison, after, &SizeChange::after);
     comparison.before = std::move(before);

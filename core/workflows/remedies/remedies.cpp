@@ -64,6 +64,11 @@ void proposeSettings(RemedyList& list, const RuntimeTraits& runtime) {
     }
     propose({"Use the linear executor", "same result, one operator at a time"},
             [](PlanOptions& options) { options.runtime.executor = Executor::Linear; });
+    if (hasOption(runtime.runtime, optionNamed("map-weights"))) {
+        propose({"Map the weights from the file",
+                 "same result; set USE_MMAPED_DATA=1, and a run may wait for the storage", Sacrifice::Care},
+                [](PlanOptions& options) { options.runtime.mapsWeights = true; });
+    }
     propose({"Let a run overwrite its inputs", "same result; fill the inputs again before each run",
              Sacrifice::Care},
             [](PlanOptions& options) { options.runtime.keepInput = false; });

@@ -5,6 +5,7 @@
 
 #include "core/planning/analysis/explain.h"
 #include "core/planning/analysis/labels.h"
+#include "core/planning/analysis/parts.h"
 #include "core/planning/banks.h"
 #include "core/planning/options/option_flags.h"
 #include "core/planning/options/runtime_traits.h"
@@ -46,7 +47,13 @@ Floor floorOf(const PlanPtr& plan, const std::string& title) {
             fmt::format(" Step {}, {}, holds {} at once: {}.", floor.step, schedule.stepLabel(floor.step),
                         roundedSize(plan->live[floor.step]), fmt::join(largest, ", "));
     }
-    if (plan->requiredBytes > plan->totalBytes) {
+    if (const auto parts = unplannedParts(*plan);
+        !parts.empty() && traitsOf(schedule.options).needsOperatingSystem) {
+        const UnplannedPart& largest = *std::ranges::max_element(parts, {}, &UnplannedPart::bytes);
+        floor.explanation += fmt::format(" The rest of the heap takes {}, and its largest part is {} ({}).",
+                                         roundedSize(plan->requiredBytes - plan->totalBytes), largest.name,
+                                         roundedSize(largest.bytes));
+    } else if (!parts.empty()) {
         floor.explanation += fmt::format(" The runtime needs another {} for itself.",
                                          roundedSize(plan->requiredBytes - plan->totalBytes));
     }

@@ -48,7 +48,7 @@ void TrainedWeights::add(TensorIndex index, Weight weight) {
     WeightUpdate& buffers = weight.buffers;
     buffers.weight = builder_.addTensor(schedule.entry, index);
     builder_[buffers.weight].storage = Storage::Carried;
-    builder_[buffers.weight].rule = "Training changes it, so it cannot stay in flash.";
+    builder_[buffers.weight].rule = "Training changes it, so it cannot stay in the model's file.";
     const auto addPart = [&](char prefix, Role role, Storage storage, const char* rule) {
         return builder_.addBuffer({.key = fmt::format("{}{}", prefix, index),
                                    .name = tensor.name,

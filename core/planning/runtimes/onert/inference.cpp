@@ -7,6 +7,7 @@
 #include "core/planning/buffer_lists.h"
 #include "core/planning/runtimes/onert/lowered_graph.h"
 #include "core/planning/runtimes/onert/onert.h"
+#include "core/planning/runtimes/onert/process_heap.h"
 #include "core/planning/runtimes/onert/use_counting.h"
 #include "core/planning/runtimes/refusals.h"
 
@@ -51,8 +52,8 @@ public:
         countRunTimeBlocks();
         reportVariables();
         schedule_.assumptions.emplace_back(
-            "onert's cpu backend, with the input shapes set before compiling. The work space of its kernels "
-            "and its own records are not counted.");
+            "onert's cpu backend, with the input shapes set before compiling.");
+        countInferenceHeap(schedule_);
     }
 
 private:

@@ -6,9 +6,7 @@ namespace arenascope::onert {
 namespace {
 
 /// A depthwise backward keeps a block for each thread of the processor, and one more.
-constexpr std::int32_t assumedThreads = 2;
-
-void addDepthwiseBlocks(const Operands& operands, std::vector<KernelBlock>& blocks) {
+void addDepthwiseBlocks(const Operands& operands, std::int32_t threads, std::vector<KernelBlock>& blocks) {
     const Shape& weights = operands.input(1).shape;
     const Shape& output = operands.output().shape;
     if (weights.size() != 4 || output.size() != 4) {
@@ -19,14 +17,14 @@ void addDepthwiseBlocks(const Operands& operands, std::vector<KernelBlock>& bloc
     const auto sizeFor = [&](std::int32_t copies, std::int32_t height, std::int32_t width) {
         return sizeOf(ElementType::Float32, {copies, height, width, vectors, 4});
     };
-    blocks.push_back({"a row of channels for each thread", sizeFor(assumedThreads + 1, 1, 1)});
+    blocks.push_back({"a row of channels for each thread", sizeFor(threads + 1, 1, 1)});
     blocks.push_back({"a weight gradient for each sample", sizeFor(output[0], weights[1], weights[2])});
-    blocks.push_back({"a window for each thread", sizeFor(assumedThreads + 1, weights[1], weights[2])});
+    blocks.push_back({"a window for each thread", sizeFor(threads + 1, weights[1], weights[2])});
 }
 
 }  // namespace
 
-std::vector<KernelBlock> backwardBlocksOf(const Operands& operands) {
+std::vector<KernelBlock> backwardBlocksOf(const Operands& operands, std::int32_t threads) {
     std::vector<KernelBlock> blocks;
     switch (operands.op->code) {
         case OpCode::CONV_2D:
@@ -42,7 +40,7 @@ std::vector<KernelBlock> backwardBlocksOf(const Operands& operands) {
         case OpCode::MAX_POOL_2D:
             blocks = {{"argmax", sizeOf(ElementType::Int32, operands.output().shape), true}};
             break;
-        case OpCode::DEPTHWISE_CONV_2D: addDepthwiseBlocks(operands, blocks); break;
+        case OpCode::DEPTHWISE_CONV_2D: addDepthwiseBlocks(operands, threads, blocks); break;
         default: break;
     }
     if (operands.options().activation != Activation::None) {
@@ -51,7 +49,7 @@ std::vector<KernelBlock> backwardBlocksOf(const Operands& operands) {
     return blocks;
 }
 
-void countKernelScratch(Schedule& schedule, std::string label, Bytes size, bool exact) {
+void countKernelScratch(Schedule& schedule, OutsidePart::Entry block, bool exact) {
     constexpr const char* name = "kernel-scratch";
     if (std::ranges::count(schedule.outside, name, &OutsidePart::name) == 0) {
         schedule.outside.push_back({.name = name,
@@ -59,13 +57,9 @@ void countKernelScratch(Schedule& schedule, std::string label, Bytes size, bool 
                                            "and keep them while the model is loaded."});
     }
     OutsidePart& part = *std::ranges::find(schedule.outside, name, &OutsidePart::name);
-    if (part.exact && !exact) {
-        part.exact = false;
-        part.why +=
-            fmt::format(" Those of DEPTHWISE_CONV_2D are for a processor with {} threads.", assumedThreads);
-    }
-    part.bytes += size;
-    part.entries.push_back({std::move(label), size});
+    part.exact = part.exact && exact;
+    part.bytes += block.bytes;
+    part.entries.push_back(std::move(block));
 }
 
 }  // namespace arenascope::onert

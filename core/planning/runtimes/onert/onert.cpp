@@ -62,7 +62,8 @@ Schedule scheduleOnert(const ModelPtr& model, const PlanOptions& options) {
     for (const GraphIndex graph : model->graphs.indexes()) {
         for (const OperatorIndex op : model->graphs[graph].operators.indexes()) {
             if (const auto size = builder.userScratch(graph, op)) {
-                onert::countKernelScratch(schedule, operatorLabel(*model, graph, op) + ": --scratch", *size);
+                onert::countKernelScratch(schedule,
+                                          {operatorLabel(*model, graph, op) + ": --scratch", *size});
             }
         }
     }

@@ -24,9 +24,9 @@ struct KernelBlock {
     bool isArgmax = false;  ///< Forward writes it for backward; the others serve the backward alone.
 };
 
-std::vector<KernelBlock> backwardBlocksOf(const Operands& operands);
+std::vector<KernelBlock> backwardBlocksOf(const Operands& operands, std::int32_t threads);
 
 /// Adds to the part `kernel-scratch`, which lies outside the arenas.
-void countKernelScratch(Schedule& schedule, std::string label, Bytes size, bool exact = true);
+void countKernelScratch(Schedule& schedule, OutsidePart::Entry block, bool exact = true);
 
 }  // namespace arenascope::onert

@@ -1,6 +1,7 @@
 // onert trains in six arenas that never share bytes, and a seventh that mirrors the weights for Adam.
 
 #include "core/model_file/training_metadata.h"
+#include "core/planning/runtimes/onert/process_heap.h"
 #include "core/planning/runtimes/onert/training_layout.h"
 #include "core/planning/runtimes/training_steps.h"
 
@@ -66,6 +67,7 @@ void addTraining(ScheduleBuilder& builder) {
     addTrainingBackward(layout);
     layout.closeArenas();
     schedule.outside.push_back(callersCopies(layout));
+    countTrainingHeap(schedule, layout.training);
     addTrainingRefusals(schedule, layout.training);
     addTrainingFindings(schedule, layout.training);
     reportIgnoredMetadata(schedule);

@@ -147,7 +147,7 @@ private:
             ++number;
         }
         if (!planned && total > 0_B) {
-            countKernelScratch(layout_.schedule, training_.label({backward_.op}), total,
+            countKernelScratch(layout_.schedule, {training_.label({backward_.op}), total},
                                op_.code != OpCode::DEPTHWISE_CONV_2D);
         }
     }

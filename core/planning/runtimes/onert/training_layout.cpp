@@ -1,6 +1,7 @@
 #include "core/planning/runtimes/onert/training_layout.h"
 
 #include "core/planning/options/option_changes.h"
+#include "core/planning/runtimes/onert/process_heap.h"
 #include "core/planning/runtimes/runtimes.h"
 
 namespace arenascope::onert {
@@ -33,7 +34,8 @@ BufferId TrainingLayout::put(BufferId id, CountedArena& arena) {
 }
 
 std::vector<KernelBlock> TrainingLayout::blocksOf(OperatorIndex op) const {
-    return backwardBlocksOf(operandsOf(training.graph, training.graph.operators[op]));
+    return backwardBlocksOf(operandsOf(training.graph, training.graph.operators[op]),
+                            threadsOf(schedule.options));
 }
 
 BufferId TrainingLayout::addKernelBlock(OperatorIndex op, std::size_t number, const KernelBlock& block) {

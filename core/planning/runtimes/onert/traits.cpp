@@ -1,3 +1,4 @@
+#include <array>
 #include <limits>
 
 #include "core/ir/ruled_out.h"
@@ -29,6 +30,12 @@ void takePackageConfig(const Model& model, PlanOptions& options) {
         options.runtime.planner = planner->second == "WIC"    ? Planner::Wic
                                   : planner->second == "Bump" ? Planner::Bump
                                                               : Planner::FirstFit;
+    }
+    if (const auto maps = config.find("USE_MMAPED_DATA"); maps != config.end()) {
+        // onert takes any other value for yes, even "false" in small letters.
+        constexpr std::array<std::string_view, 6> noes{"", "0", "OFF", "FALSE", "N", "NO"};
+        options.runtime.mapsWeights =
+            options.runtime.mapsWeights || std::ranges::count(noes, maps->second) == 0;
     }
 }
 
