@@ -60,6 +60,14 @@ public:
         return std::move(list_);
     }
 
+    /// The descriptors that one kernel takes while it runs.
+    std::vector<Allocation> buildInvoke(const KernelNeeds& kernel) && {
+        for (const Tensor* tensor : kernel.describedInInvoke) {
+            addDescriptor(Area::Temporary, *tensor);
+        }
+        return std::move(list_);
+    }
+
 private:
     void add(Area area, std::string_view cause, Bytes bytes, Bytes alignment) {
         list_.push_back({stage_, area, cause, bytes, alignment, graph_, op_});
@@ -83,7 +91,8 @@ private:
         if (const std::int64_t handles = resourceVariablesOf(model_); handles > 0) {
             constexpr std::string_view cause = "table of resource variables";
             add(Area::Tail, cause, pointer_ + 8_B, arenaAlignment);
-            add(Area::Tail, cause, pointer_ * 5 * handles, arenaAlignment);
+            add(Area::Tail, cause, pointer_ * sdkRulesOf(needs_.device.sdk).wordsOfResourceVariable * handles,
+                arenaAlignment);
         }
     }
 
@@ -115,8 +124,10 @@ private:
     }
 
     void addOptions() {
+        const OpCode code = model_.graphs[graph_].operators[op_].code;
+        const auto& changed = sdkRulesOf(needs_.device.sdk).optionLayouts;
         const OptionsLayout layout =
-            optionsLayoutOf(model_.graphs[graph_].operators[op_].code, needs_.device);
+            changed.contains(code) ? changed.at(code) : optionsLayoutOf(code, needs_.device);
         if (layout.bytes > 0_B) {
             add(Area::Tail, "options", layout.bytes, layout.alignment);
         }
@@ -203,6 +214,18 @@ std::vector<Allocation> allocatorObjects(const Device& device, AllocatorKind kin
 
 std::vector<Allocation> allocationsOf(const ModelNeeds& needs, Bytes head) {
     return AllocationList(needs).build(head);
+}
+
+Bytes descriptorsInInvoke(const ModelNeeds& needs) {
+    Bytes most;
+    for (const ModelNeeds::OfGraph& graph : needs.graphs) {
+        for (const KernelNeeds& kernel : graph.kernels) {
+            Replay replay;
+            replay.apply(AllocationList(needs).buildInvoke(kernel));
+            most = std::max(most, replay.need());
+        }
+    }
+    return most;
 }
 
 void Replay::apply(const Allocation& allocation) {

@@ -54,6 +54,9 @@ std::vector<Allocation> allocatorObjects(const Device& device, AllocatorKind kin
 /// What one model adds to them. `head` is the size of its head, where that is known already.
 std::vector<Allocation> allocationsOf(const ModelNeeds& needs, Bytes head = 0_B);
 
+/// What must stay free between the head and the tail while the model runs. Few kernels need any.
+Bytes descriptorsInInvoke(const ModelNeeds& needs);
+
 /// The bytes that the planner needs for each buffer.
 constexpr Bytes plannerRecord{40};
 

@@ -5,6 +5,7 @@
 #include "core/planning/buffer_lists.h"
 #include "core/planning/runtimes/refusals.h"
 #include "core/planning/runtimes/tflm/kernels/libraries.h"
+#include "core/planning/runtimes/tflm/sdks/sdks.h"
 
 namespace arenascope::tflm {
 namespace {
@@ -66,8 +67,9 @@ void noteOverwrittenInputs(Schedule& schedule) {
 void addAssumptions(Schedule& schedule, const ModelNeeds& needs) {
     std::vector<std::string>& assumptions = schedule.assumptions;
     assumptions.push_back(
-        fmt::format("{}, on a {}-bit CPU{}. The arena starts on a multiple of 16 bytes.",
-                    kernelRulesOf(needs.device.kernels).assumption, needs.device.pointerSize.value * 8,
+        fmt::format("{}, with {}, on a {}-bit CPU{}. The arena starts on a multiple of 16 bytes.",
+                    sdkRulesOf(needs.device.sdk).build, kernelRulesOf(needs.device.kernels).assumption,
+                    needs.device.pointerSize.value * 8,
                     schedule.options.runtime.scratch.empty() ? "" : ", with what --scratch adds"));
     if (needs.hasOfflinePlan) {
         assumptions.emplace_back("The model has an offline plan, whose offsets are kept.");
@@ -83,7 +85,8 @@ void addAssumptions(Schedule& schedule, const ModelNeeds& needs) {
         assumptions.emplace_back(
             "Weights are unpacked into the arena. With SetDecompressionMemory, the arena can be smaller.");
     }
-    if (has("UNIDIRECTIONAL_SEQUENCE_LSTM") && needs.device.kernels == KernelLibrary::CmsisNn) {
+    if (has("UNIDIRECTIONAL_SEQUENCE_LSTM") &&
+        libraryOf(OpCode::UNIDIRECTIONAL_SEQUENCE_LSTM, needs.device) == KernelLibrary::CmsisNn) {
         assumptions.emplace_back(
             "CMSIS-NN's integer LSTM starts each Invoke from an empty state; the reference kernel carries it "
             "on.");
@@ -126,6 +129,9 @@ void addFindings(Schedule& schedule, const ModelNeeds& needs) {
     reportUnknownKernels(schedule, needs);
     noteOverwrittenInputs(schedule);
     addAssumptions(schedule, needs);
+    if (const SdkRules& sdk = sdkRulesOf(needs.device.sdk); sdk.addFindings != nullptr) {
+        sdk.addFindings(schedule, needs);
+    }
 }
 
 std::optional<Finding> refusalOfShapes(const Model& file, const Schedule& schedule) {

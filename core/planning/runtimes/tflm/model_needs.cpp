@@ -25,11 +25,13 @@ void addTensorHomes(ModelNeeds& needs) {
     const auto offline = offlineOffsetsOf(*needs.model);
     needs.hasUnfitOfflinePlan = !offline;
     needs.hasOfflinePlan = offline && !offline->empty();
+    const bool isEarly = sdkRulesOf(needs.device.sdk).hasEarlyOfflinePlans;
     for (const Graph& graph : needs.model->graphs) {
         auto& tensors = needs.graphs.emplace_back().tensors;
         for (const Tensor& tensor : graph.tensors) {
+            const auto position = isEarly ? tensors.size() : static_cast<std::size_t>(needs.tensors);
             const std::int32_t offset =
-                needs.hasOfflinePlan ? (*offline)[static_cast<std::size_t>(needs.tensors)] : -1;
+                needs.hasOfflinePlan && !(isEarly && tensor.variable) ? (*offline)[position] : -1;
             tensors.add(
                 {homeOf(tensor, offset >= 0), offset >= 0 ? std::optional(Bytes(offset)) : std::nullopt});
             needs.isCompressed = needs.isCompressed || tensor.lookupTable;
@@ -80,16 +82,9 @@ IndexedVector<GraphIndex, bool> invokedGraphs(const Model& model) {
 }
 
 void prepareKernel(Preparation& kernel, const ModelNeeds& needs) {
-    const KernelRules& rules = kernelRulesOf(needs.device.kernels);
-    checkSdkHasOperator(kernel);
-    if (kernel.code() == OpCode::CUSTOM) {
-        custom::prepare(kernel);
-    } else {
-        rules.prepare(kernel);
-        rules.check(kernel);
-    }
+    prepareInSdk(kernel);
     if (needs.isCompressed) {
-        prepareUnpacking(kernel, rules);
+        prepareUnpacking(kernel, kernelRulesOf(needs.device.kernels));
     }
     // TFLite Micro fills in a request's record only when it walks to the operator from subgraph 0.
     if (!kernel.isInvoked && !kernel.needs.scratch.empty()) {

@@ -45,14 +45,16 @@ SharedArena shareArena(std::span<const PlanPtr> plans) {
     }
     SharedArena arena;
     std::size_t largestHead = 0;
+    Bytes inInvoke;
     for (std::size_t index = 0; index < plans.size(); ++index) {
         const Plan& plan = *plans[index];
         require(plan.schedule.options.device.resolved() == device,
                 "models that share an arena must be planned for the same device");
         const Bytes needBefore = whole.need();
         if (canReplay(plan)) {
-            const auto allocations =
-                allocationsOf(needsOf(*plan.schedule.model, plan.schedule.options), plan.totalBytes);
+            const ModelNeeds needs = needsOf(*plan.schedule.model, plan.schedule.options);
+            const auto allocations = allocationsOf(needs, plan.totalBytes);
+            inInvoke = std::max(inInvoke, descriptorsInInvoke(needs));
             whole.apply(allocations);
             split.apply(allocations);
         } else {
@@ -68,20 +70,24 @@ SharedArena shareArena(std::span<const PlanPtr> plans) {
     if (whole.need() == whole.head() + whole.tail()) {
         arena.decidingModel = largestHead;
     }
-    arena.requiredBytes = alignUp(whole.need(), arenaAlignment);
+    arena.requiredBytes =
+        alignUp(std::max(whole.need(), whole.head() + inInvoke + whole.tail()), arenaAlignment);
     arena.head = whole.head();
-    arena.headPart = alignUp(split.needWithoutTail(), arenaAlignment);
+    arena.headPart = alignUp(std::max(split.needWithoutTail(), split.head() + inInvoke), arenaAlignment);
     arena.tailPart = alignUp(split.tail(), arenaAlignment);
     return arena;
 }
 
-SplitSizes splitSizesOf(const ModelNeeds& needs, std::optional<Bytes> measuredTail) {
+std::optional<SplitSizes> splitSizesOf(const ModelNeeds& needs, std::optional<Bytes> measuredTail) {
+    if (descriptorsInInvoke(needs) > 0_B) {
+        return std::nullopt;  // The head's buffer would have to be larger than the head.
+    }
     Replay split;
     split.apply(allocatorObjects(needs.device, AllocatorKind::Split));
     split.apply(allocationsOf(needs));
     // A split allocator's objects are up to 16 bytes larger.
     const Bytes tail = measuredTail ? *measuredTail + arenaAlignment : split.tail();
-    return {split.needWithoutTail(), alignUp(tail, arenaAlignment), arenaAlignment};
+    return SplitSizes{split.needWithoutTail(), alignUp(tail, arenaAlignment), arenaAlignment};
 }
 
 }  // namespace arenascope::tflm

@@ -11,6 +11,6 @@ namespace arenascope::tflm {
 SharedArena shareArena(std::span<const PlanPtr> plans);
 
 /// One model's two buffers, for a head of any size. A measured tail is that of an arena in one piece.
-SplitSizes splitSizesOf(const ModelNeeds& needs, std::optional<Bytes> measuredTail);
+std::optional<SplitSizes> splitSizesOf(const ModelNeeds& needs, std::optional<Bytes> measuredTail);
 
 }  // namespace arenascope::tflm

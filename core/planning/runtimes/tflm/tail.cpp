@@ -69,17 +69,28 @@ std::vector<OutsidePart> partsBesideHead(const ModelNeeds& needs, std::optional<
         tail.entries = std::move(entries).sorted();
         tail.why = "What the runtime keeps at the end of the arena for as long as the model is loaded.";
     }
-    return {std::move(tail),
-            {.name = "start-up",
-             .bytes = replay.need() - replay.tail(),
-             .exact = needs.exact,
-             .why = "AllocateTensors keeps temporary records where the head will be, and they need this much "
-                    "more than the head.",
-             .borrowsArenas = true},
-            {.name = "padding",
-             .why = "It rounds the arena up to a multiple of 16 bytes, because the tail is aligned from the "
-                    "arena's end.",
-             .roundsTotalTo = arenaAlignment}};
+    const Bytes inInvoke = descriptorsInInvoke(needs);
+    std::vector<OutsidePart> parts{
+        std::move(tail),
+        {.name = "start-up",
+         .bytes = std::max(replay.need() - replay.tail() - inInvoke, 0_B),
+         .exact = needs.exact,
+         .why = "AllocateTensors keeps temporary records where the head will be, and they need this much "
+                "more than the head.",
+         .borrowsArenas = true},
+        {.name = "padding",
+         .why = "It rounds the arena up to a multiple of 16 bytes, because the tail is aligned from the "
+                "arena's end.",
+         .roundsTotalTo = arenaAlignment}};
+    if (inInvoke > 0_B) {
+        parts.insert(
+            parts.begin() + 1,
+            {.name = "descriptors",
+             .bytes = inInvoke,
+             .why = "In this SDK, some kernels keep temporary records above the head while they run. "
+                    "Without room for them, AllocateTensors succeeds and Invoke fails."});
+    }
+    return parts;
 }
 
 }  // namespace arenascope::tflm

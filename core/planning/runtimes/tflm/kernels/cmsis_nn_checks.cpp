@@ -15,7 +15,7 @@ void checkDense(Preparation& kernel) {
         kernel.refuse(
             fmt::format("has int16 input and per-channel weights, which CMSIS-NN's kernel lacks; "
                         "convert with one scale for each dense layer, {}",
-                        otherKernels));
+                        otherKernels(kernel)));
     }
     if (hasType(kernel.in(0), ElementType::Int16) && hasType(kernel.in(2), ElementType::Int32)) {
         reportWrongResults(kernel, "has an int32 bias, which CMSIS-NN's int16 kernel reads as int64",
@@ -38,7 +38,7 @@ void requireConstant(Preparation& kernel, std::span<const std::size_t> inputs) {
         kernel.refuse(
             fmt::format("has weights that are not constant, and CMSIS-NN's kernel sums them up in advance; "
                         "store them as uncompressed constants in the model, {}",
-                        otherKernels));
+                        otherKernels(kernel)));
     }
 }
 
@@ -47,7 +47,7 @@ void checkRank(Preparation& kernel, Outcome outcome) {
         kernel.reportFault(outcome,
                            fmt::format("has more than 4 dimensions, which CMSIS-NN's kernel cannot take; "
                                        "reshape to 4 dimensions, {}",
-                                       otherKernels));
+                                       otherKernels(kernel)));
     }
 }
 
@@ -108,7 +108,7 @@ void checkSoftmax(Preparation& kernel) {
 }  // namespace
 
 void reportWrongResults(Preparation& kernel, std::string_view cause, std::string_view cure) {
-    kernel.reportFault(Outcome::WrongResults, fmt::format("{}; {}, {}", cause, cure, otherKernels));
+    kernel.reportFault(Outcome::WrongResults, fmt::format("{}; {}, {}", cause, cure, otherKernels(kernel)));
 }
 
 void check(Preparation& kernel) {

@@ -27,21 +27,11 @@ void checkRowKernel(Preparation& kernel, const Convolution& shape) {
         kernel.refuse(
             fmt::format("is a convolution of one row whose windows do not fit it, on which Helium's kernel "
                         "fails in Invoke; {}, {}",
-                        cure, otherKernels));
+                        cure, otherKernels(kernel)));
     } else if (hasInt4Weights ? overhang > 0 && shape.inputChannels % 2 != 0
                               : overhang < 0 || (row.fitsOutput && !copiesRightEdge(shape.columns, row))) {
         reportWrongResults(kernel,
                            "is a strided convolution of one row, whose end Helium's kernel gets wrong", cure);
-    }
-}
-
-void checkLength(Preparation& kernel, const Convolution& shape, std::int64_t longest) {
-    if (std::max(shape.rows.input, shape.columns.input) > longest) {
-        reportWrongResults(
-            kernel,
-            fmt::format("has more than {} rows or columns, which CMSIS-NN's kernel counts in 16 bits",
-                        groupedDigits(longest)),
-            "split its input");
     }
 }
 
@@ -101,6 +91,22 @@ void checkRingOfSums(Preparation& kernel, const Convolution& shape) {
 
 }  // namespace
 
+void checkLength(Preparation& kernel, const Convolution& shape, std::int64_t longest) {
+    if (std::max(shape.rows.input, shape.columns.input) > longest) {
+        reportWrongResults(
+            kernel,
+            fmt::format("has more than {} rows or columns, which CMSIS-NN's kernel counts in 16 bits",
+                        groupedDigits(longest)),
+            "split its input");
+    }
+}
+
+bool hasClampingActivation(const Preparation& kernel) {
+    const Activation activation = kernel.options().activation;
+    return isQuantizedType(kernel.out()) && activation != Activation::None &&
+           !rangeClampsAlike(kernel.out(), activation);
+}
+
 void checkConvolution(Preparation& kernel) {
     const Convolution shape(kernel);
     if (!isQuantizedType(shape.input)) {
@@ -150,11 +156,9 @@ void checkTransposeConv(Preparation& kernel) {
     if (hasType(input, ElementType::Int16) && kernel.in(slots::transposeConvBias) == nullptr) {
         kernel.refuse(fmt::format(
             "has int16 input and no bias, on which CMSIS-NN's kernel crashes; give it a bias of zeros, {}",
-            otherKernels));
+            otherKernels(kernel)));
     }
-    const Activation activation = kernel.options().activation;
-    if (isQuantizedType(input) && activation != Activation::None &&
-        !rangeClampsAlike(kernel.out(), activation)) {
+    if (hasClampingActivation(kernel)) {
         reportWrongResults(kernel, "has a fused activation, which CMSIS-NN's kernel leaves out",
                            "make that an operator of its own");
     }

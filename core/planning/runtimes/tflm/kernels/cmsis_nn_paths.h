@@ -8,8 +8,6 @@
 // scratch and its faults.
 namespace arenascope::tflm::cmsis_nn {
 
-constexpr std::string_view otherKernels = "or build with the reference kernels";
-
 inline bool hasHelium(const Preparation& kernel) {
     return kernel.device.simd == Simd::Helium;
 }
@@ -83,6 +81,11 @@ inline bool isPointwiseDense(const Preparation& kernel) {
 
 /// Reports wrong results, with the reference kernels as the second cure.
 void reportWrongResults(Preparation& kernel, std::string_view cause, std::string_view cure);
+
+void checkLength(Preparation& kernel, const Convolution& shape, std::int64_t longest);
+
+/// The output is quantised, and can hold values that the fused activation would cut off.
+bool hasClampingActivation(const Preparation& kernel);
 
 // The parts of `check` that have a file of their own.
 void checkConvolution(Preparation& kernel);

@@ -6,13 +6,11 @@ namespace arenascope::tflm {
 
 const KernelRules& kernelRulesOf(KernelLibrary library) {
     static constexpr std::array table{
-        KernelRules{KernelLibrary::Reference, reference::prepare, reference::check,
-                    "TFLite Micro's reference kernels", true},
+        KernelRules{KernelLibrary::Reference, reference::prepare, reference::check, "the reference kernels",
+                    true},
         KernelRules{KernelLibrary::CmsisNn, cmsis_nn::prepare, cmsis_nn::check,
-                    "TFLite Micro with CMSIS-NN's kernels, optimised for speed and built with GCC"},
-        KernelRules{KernelLibrary::EspNn, esp_nn::prepare, esp_nn::check,
-                    "TFLite Micro with ESP-NN's kernels, estimated on the high side from the formulas of "
-                    "ESP-NN 1.2.3"},
+                    "CMSIS-NN's kernels, optimised for speed and built with GCC"},
+        KernelRules{KernelLibrary::EspNn, esp_nn::prepare, esp_nn::check, "ESP-NN's kernels"},
     };
     return *std::ranges::find(table, library, &KernelRules::library);
 }

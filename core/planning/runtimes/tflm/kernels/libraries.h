@@ -11,7 +11,7 @@ struct KernelRules {
     KernelLibrary library;
     void (*prepare)(Preparation&);
     void (*check)(Preparation&);
-    const char* assumption;       ///< The build that the sizes hold for.
+    const char* assumption;       ///< The kernels that the sizes hold for.
     bool unpacksWeights = false;  ///< Its layers read weights that COMPRESSION_METADATA packs.
 };
 
@@ -31,6 +31,10 @@ namespace reference {
 void prepare(Preparation& kernel);
 void check(Preparation& kernel);
 
+/// The dimensions that fit into TFLite Micro's RuntimeShape, which nearly every kernel uses.
+constexpr std::int64_t shapeCapacity = 6;
+std::int64_t highestRankOf(OpCode code);
+
 // The parts of `check` that have a file of their own.
 void checkTypes(Preparation& kernel);
 void checkQuantization(Preparation& kernel);
@@ -41,6 +45,7 @@ void keepDenseTables(Preparation& kernel, const Tensor* weights);
 void keepSoftmaxTables(Preparation& kernel);
 void keepTransposedInputs(Preparation& kernel);
 void keepOutputShape(Preparation& kernel);
+void requestUnpackedWeights(Preparation& kernel);
 void requestTransposeConvSums(Preparation& kernel);
 void requestSvdfScratch(Preparation& kernel);
 void prepareLstmBuffers(Preparation& kernel, int gateBuffers);

@@ -1,5 +1,7 @@
 #include "core/planning/runtimes/tflm/kernels/preparation.h"
 
+#include <algorithm>
+
 #include "core/base/error.h"
 #include "core/base/limits.h"
 
@@ -37,6 +39,11 @@ void Preparation::describeAll() {
     }
 }
 
+void Preparation::describeInInvoke(std::initializer_list<const Tensor*> tensors) {
+    std::ranges::copy_if(tensors, std::back_inserter(needs.describedInInvoke),
+                         [&](const Tensor* tensor) { return isInvoked && tensor != nullptr; });
+}
+
 void Preparation::request(Bytes bytes, const char* purpose) {
     needs.scratch.push_back({purpose, bytes});
 }
@@ -54,6 +61,13 @@ void Preparation::reportFault(Outcome outcome, std::string text) {
     if (!needs.fault || outcome < needs.fault->outcome) {
         needs.fault = {outcome, std::move(text)};
     }
+}
+
+std::string_view otherKernels(const Preparation& kernel) {
+    return std::ranges::count(kernelsOffered(kernel.device.sdk, kernel.device.cpu),
+                              KernelLibrary::Reference) > 0
+               ? "or build with the reference kernels"
+               : "or build upstream TFLite Micro with its reference kernels";
 }
 
 bool hasType(const Tensor* tensor, ElementType type) {

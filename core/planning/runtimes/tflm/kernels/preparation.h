@@ -21,6 +21,7 @@ struct KernelNeeds {
     std::vector<Claim> initial;   ///< By the kernel's Init, in order.
     std::vector<Claim> prepared;  ///< By its Prepare, in order.
     std::vector<ScratchRequest> scratch;
+    std::vector<const Tensor*> describedInInvoke;  ///< These temporary descriptors lie above the head.
     Knowledge knowledge = Knowledge::Exact;
     std::optional<KernelFault> fault;
 };
@@ -50,6 +51,7 @@ public:
     /// Takes a temporary descriptor for each tensor that is not null.
     void describe(std::initializer_list<const Tensor*> tensors);
     void describeAll();
+    void describeInInvoke(std::initializer_list<const Tensor*> tensors);
 
     void request(Bytes bytes, const char* purpose);
     void requestIfAny(Bytes bytes, const char* purpose);
@@ -66,6 +68,9 @@ public:
     bool isInvoked = true;  ///< False in a subgraph that nothing calls, which is prepared all the same.
     KernelNeeds needs;
 };
+
+/// The last cure for the fault of a fast kernel, from "or" on. Not every SDK offers the reference kernels.
+std::string_view otherKernels(const Preparation& kernel);
 
 // These take null for an absent operand.
 

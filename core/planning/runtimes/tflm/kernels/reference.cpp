@@ -39,12 +39,6 @@ Bytes kernelDataOf(const Preparation& kernel) {
     // clang-format on
 }
 
-void requestUnpackedWeights(Preparation& kernel) {
-    if (hasType(kernel.in(1), ElementType::Int4)) {
-        kernel.request(bytesOf(kernel.in(1)), "unpacked weights");
-    }
-}
-
 void prepareConvolution(Preparation& kernel) {
     kernel.describe({kernel.out(), kernel.in(0), kernel.in(1)});
     keepChannelTables(kernel, dimensionOf(kernel.out(), 3));
@@ -194,6 +188,12 @@ void keepTransposedInputs(Preparation& kernel) {
 
 void keepOutputShape(Preparation& kernel) {
     kernel.keep(intArrayOf(rankOf(kernel.out())), "kernel data");
+}
+
+void requestUnpackedWeights(Preparation& kernel) {
+    if (hasType(kernel.in(1), ElementType::Int4)) {
+        kernel.request(bytesOf(kernel.in(1)), "unpacked weights");
+    }
 }
 
 void requestTransposeConvSums(Preparation& kernel) {

@@ -9,23 +9,6 @@ namespace {
 
 using enum OpCode;
 
-/// The dimensions that fit into TFLite Micro's RuntimeShape, which nearly every kernel uses.
-constexpr std::int64_t shapeCapacity = 6;
-
-std::int64_t highestRankOf(OpCode code) {
-    // clang-format off
-    switch (code) {
-        case L2_NORMALIZATION: case STRIDED_SLICE: case BATCH_TO_SPACE_ND: case SPACE_TO_BATCH_ND: return 4;
-        case BATCH_MATMUL: case BROADCAST_TO: case PAD: case PADV2: case SLICE: case TRANSPOSE: return 5;
-        case ASSIGN_VARIABLE: case IF: case READ_VARIABLE: case RESHAPE: case SHAPE: case SQUEEZE: case WHILE:
-        case PACK: case UNPACK: case SPLIT: case SPLIT_V: case ABS: case COS: case LOG: case LOGICAL_NOT:
-        case RSQRT: case SIN: case SQRT: case SQUARE: case GATHER: case GATHER_ND: case MEAN: case SUM:
-        case REDUCE_ALL: case REDUCE_MAX: case REDUCE_MIN: case MIRROR_PAD: return 8;
-        default: return shapeCapacity;
-    }
-    // clang-format on
-}
-
 void checkRanks(Preparation& kernel) {
     const OpCode code = kernel.code();
     const std::int64_t rank = std::max(rankOf(kernel.in(0)), rankOf(kernel.out()));
@@ -168,6 +151,20 @@ void checkIgnored(Preparation& kernel) {
 }
 
 }  // namespace
+
+std::int64_t highestRankOf(OpCode code) {
+    // clang-format off
+    switch (code) {
+        case L2_NORMALIZATION: case STRIDED_SLICE: case BATCH_TO_SPACE_ND: case SPACE_TO_BATCH_ND: return 4;
+        case BATCH_MATMUL: case BROADCAST_TO: case PAD: case PADV2: case SLICE: case TRANSPOSE: return 5;
+        case ASSIGN_VARIABLE: case IF: case READ_VARIABLE: case RESHAPE: case SHAPE: case SQUEEZE: case WHILE:
+        case PACK: case UNPACK: case SPLIT: case SPLIT_V: case ABS: case COS: case LOG: case LOGICAL_NOT:
+        case RSQRT: case SIN: case SQRT: case SQUARE: case GATHER: case GATHER_ND: case MEAN: case SUM:
+        case REDUCE_ALL: case REDUCE_MAX: case REDUCE_MIN: case MIRROR_PAD: return 8;
+        default: return shapeCapacity;
+    }
+    // clang-format on
+}
 
 void check(Preparation& kernel) {
     checkTypes(kernel);

@@ -3,49 +3,41 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/planning/runtimes/tflm/sdks/releases.h"
 
 namespace arenascope::tflm {
 namespace {
 
 using enum OpCode;
 
-const std::vector<SdkRules>& sdkTable() {
-    static const std::vector<OpCode> addedIn2025{DYNAMIC_UPDATE_SLICE, REDUCE_ALL, REDUCE_MIN, REVERSE_V2};
-    static const std::vector<SdkRules> table{
-        {.sdk = Sdk::Upstream, .title = "TFLite Micro"},
-        {.sdk = Sdk::Arduino,
-         .title = "Arduino's library",
-         .hasStaticMemory = false,
-         .missingOperators = {BATCH_MATMUL, DYNAMIC_UPDATE_SLICE, EMBEDDING_LOOKUP, REDUCE_ALL, REDUCE_MIN,
-                              REVERSE_V2},
-         .missingCustomOperators = {"TFLM_DECODE", "Signal", "ethos-u"}},
-        {.sdk = Sdk::Pico,
-         .title = "pico-tflmicro",
-         .missingOperators = addedIn2025,
-         .missingCustomOperators = {"TFLM_DECODE", "ethos-u"}},
-        {.sdk = Sdk::Zephyr41,
-         .title = "Zephyr 4.1's module",
-         .hasStaticMemory = false,
-         .missingOperators = addedIn2025,
-         .missingCustomOperators = {"TFLM_DECODE"}},
-        {.sdk = Sdk::Zephyr44, .title = "Zephyr 4.4's module", .hasStaticMemory = false},
-        {.sdk = Sdk::Esp13,
-         .title = "esp-tflite-micro 1.3.3",
-         .missingOperators = addedIn2025,
-         .missingCustomOperators = {"TFLM_DECODE"}},
-        {.sdk = Sdk::Esp14, .title = "esp-tflite-micro 1.4.0"},
+bool lacksKernel(const SdkRules& rules, const Preparation& kernel) {
+    const auto beginsName = [&](std::string_view start) {
+        return kernel.operands.op->customName.starts_with(start);
     };
-    return table;
+    return kernel.code() == CUSTOM ? std::ranges::any_of(rules.missingCustomOperators, beginsName)
+                                   : lacksOperator(rules.sdk, kernel.code());
 }
 
-bool lacksKernel(const SdkRules& rules, const Operator& op) {
-    const auto beginsName = [&](std::string_view start) { return op.customName.starts_with(start); };
-    return op.code == CUSTOM ? std::ranges::any_of(rules.missingCustomOperators, beginsName)
-                             : lacksOperator(rules.sdk, op.code);
+bool lacksType(const SdkRules& rules, const Preparation& kernel) {
+    return kernel.in(0) != nullptr &&
+           std::ranges::count(rules.missingTypes, std::pair(kernel.code(), kernel.in(0)->type)) > 0;
 }
 
-std::string_view replacementOf(const Operator& op) {
-    switch (op.code) {
+/// Those that are built for the device's CPU.
+std::string sdksThatRun(const Preparation& kernel) {
+    std::string names;
+    for (const std::string_view name : namesOf(Sdk{})) {
+        const SdkRules& other = sdkRulesOf(parseName<Sdk>(name, "SDK"));
+        if (!lacksKernel(other, kernel) && !lacksType(other, kernel) &&
+            !kernelsOffered(other.sdk, kernel.device.cpu).empty()) {
+            names += fmt::format("{}{}", names.empty() ? "" : ", ", name);
+        }
+    }
+    return names;
+}
+
+std::string_view replacementOf(OpCode code) {
+    switch (code) {
         case DYNAMIC_UPDATE_SLICE: return "tile the original model again for this SDK, or use CONCATENATION";
         case BATCH_MATMUL: return "use FULLY_CONNECTED, with the converter's unfold_batchmatmul";
         case EMBEDDING_LOOKUP: return "use GATHER";
@@ -55,30 +47,73 @@ std::string_view replacementOf(const Operator& op) {
     }
 }
 
-}  // namespace
-
-const SdkRules& sdkRulesOf(Sdk sdk) {
-    return *std::ranges::find(sdkTable(), sdk, &SdkRules::sdk);
+void refuseWhatIsMissing(Preparation& kernel, const SdkRules& rules) {
+    if (lacksKernel(rules, kernel)) {
+        kernel.refuse(fmt::format("has no kernel in {}; {}, or build with an SDK that has it ({})",
+                                  rules.title, replacementOf(kernel.code()), sdksThatRun(kernel)));
+    } else if (kernel.isInvoked && lacksType(rules, kernel)) {
+        kernel.refuse(
+            fmt::format("reads {}, which its kernel in {} lacks; use another type there, or build with an "
+                        "SDK that has it ({})",
+                        typeName(kernel.in(0)->type), rules.title, sdksThatRun(kernel)));
+    }
 }
+
+void prepareBuiltin(Preparation& kernel, const SdkRules& rules) {
+    const bool isUnpacked = rules.leavesInt4ToReference && hasType(kernel.in(1), ElementType::Int4);
+    const KernelRules& library =
+        kernelRulesOf(isUnpacked ? KernelLibrary::Reference : libraryOf(kernel.code(), kernel.device));
+    if (rules.prepare != nullptr) {
+        rules.prepare(kernel, library);
+    } else {
+        library.prepare(kernel);
+    }
+    if (const auto data = rules.kernelData.find(kernel.code()); data != rules.kernelData.end()) {
+        kernel.needs.initial.front().bytes = data->second;
+    }
+    library.check(kernel);
+    for (const auto check : rules.checks) {
+        check(kernel);
+    }
+}
+
+std::string sentenceAbout(const Preparation& kernel, std::string_view cause, std::string_view fault,
+                          std::string_view cure) {
+    return fmt::format("{}, which {} {}; {}", cause, sdkRulesOf(kernel.device.sdk).title, fault, cure);
+}
+
+}  // namespace
 
 bool lacksOperator(Sdk sdk, OpCode code) {
     return std::ranges::count(sdkRulesOf(sdk).missingOperators, code) > 0;
 }
 
-void checkSdkHasOperator(Preparation& kernel) {
-    const Operator& op = *kernel.operands.op;
+KernelLibrary libraryOf(OpCode code, const Device& device) {
+    return std::ranges::count(sdkRulesOf(device.sdk).leftToReference, code) > 0 ? KernelLibrary::Reference
+                                                                                : device.kernels;
+}
+
+void prepareInSdk(Preparation& kernel) {
     const SdkRules& rules = sdkRulesOf(kernel.device.sdk);
-    if (!lacksKernel(rules, op)) {
-        return;
+    refuseWhatIsMissing(kernel, rules);
+    if (kernel.code() == CUSTOM) {
+        custom::prepare(kernel);
+    } else {
+        prepareBuiltin(kernel, rules);
     }
-    std::string others;
-    for (const SdkRules& other : sdkTable()) {
-        if (!lacksKernel(other, op) && !kernelsOffered(other.sdk, kernel.device.cpu).empty()) {
-            others += fmt::format("{}{}", others.empty() ? "" : ", ", nameOf(other.sdk));
-        }
+    if (!rules.hasAssertions && kernel.needs.fault &&
+        kernel.needs.fault->outcome == Outcome::FailedAssertion) {
+        kernel.needs.fault.reset();
     }
-    kernel.refuse(fmt::format("has no kernel in {}; {}, or build with an SDK that has it ({})", rules.title,
-                              replacementOf(op), others));
+}
+
+void reportSdkFault(Preparation& kernel, std::string_view cause, std::string_view fault,
+                    std::string_view cure) {
+    kernel.reportFault(Outcome::WrongResults, sentenceAbout(kernel, cause, fault, cure));
+}
+
+void refuseInSdk(Preparation& kernel, std::string_view cause, std::string_view fault, std::string_view cure) {
+    kernel.refuse(sentenceAbout(kernel, cause, fault, cure));
 }
 
 }  // namespace arenascope::tflm

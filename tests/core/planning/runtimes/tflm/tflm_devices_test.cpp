@@ -104,7 +104,7 @@ private slots:
         const PlanPtr esp32S3 = planOn(sample("int8.tflite"), {.cpu = Cpu::Esp32S3});
         QVERIFY(!plain->estimated && esp32->estimated && esp32S3->estimated);
         QVERIFY(plain->requiredBytes < esp32->requiredBytes);
-        QVERIFY(esp32->totalBytes < esp32S3->totalBytes);
+        QVERIFY(plain->totalBytes < esp32S3->totalBytes);
     }
 
     void leavesTheSizeOpenUntilAnUnknownOperatorHasItsScratch() {
