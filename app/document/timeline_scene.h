@@ -44,6 +44,9 @@ struct TimelineScene {
     [[nodiscard]] const Lane* laneOf(BufferId buffer) const;
     [[nodiscard]] const Lane* laneAt(double address) const;
 
+    /// Too many to name in one line, or to itemise without pushing the arenas aside.
+    [[nodiscard]] bool hasManyBands() const { return bands.size() > 3; }
+
     /// Null where there is none.
     [[nodiscard]] const Band* bandAt(double address) const;
 

@@ -114,6 +114,9 @@ void Inspector::explainPlan(const Plan& plan) {
         const UnplannedPart& part = band.part;
         lines_->addWidget(
             amountRow(qText(part.name), (part.exact ? "" : "≈ ") + sizeText(part.bytes), partLines(part)));
+        if (document_.scene()->hasManyBands()) {
+            continue;  // The row's tip has the causes.
+        }
         for (const auto& [text, bytes] : part.largestCauses(mostCauses)) {
             QWidget* row = amountRow(qText(text), sizeText(bytes), partLines(part), "small");
             row->layout()->setContentsMargins(12, 0, 0, 0);

@@ -135,8 +135,14 @@ private:
 
     [[nodiscard]] QString bandsCaption() const {
         QStringList parts;
-        for (const Band& band : scene_.bands) {
-            parts << partText(band.part) + bankText(plan_, band.part.name);
+        if (scene_.hasManyBands()) {
+            parts << partText({.name = fmt::format("{} other parts", scene_.bands.size()),
+                               .bytes = plan_.requiredBytes - plan_.totalBytes,
+                               .exact = !plan_.estimated});
+        } else {
+            for (const Band& band : scene_.bands) {
+                parts << partText(band.part) + bankText(plan_, band.part.name);
+            }
         }
         return parts.join("  +  ") + (scene_.bandScale.isToScale() ? "" : " (not to scale)");
     }

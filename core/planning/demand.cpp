@@ -38,6 +38,10 @@ std::string doubtAbout(const Plan& plan) {
     if (std::ranges::count(plan.findings, FindingKind::OtherDevice, &Finding::kind) > 0) {
         return "the plan was made for another device";
     }
+    if (runtime.needsOperatingSystem &&
+        std::ranges::count(plan.outside, "records", &OutsidePart::name) == 0) {
+        return "this saved plan counts only a part of the heap; plan its model again";
+    }
     if (runtime.ships && options.device.resolved().isMicrocontroller && !isStock(options)) {
         return fmt::format("{} on the device would not use these offsets", nameOf(runtime.runtime));
     }

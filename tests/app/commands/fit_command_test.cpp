@@ -28,7 +28,8 @@ private slots:
         QCOMPARE(runProgram({"fit", model(), "--board", "nucleo-f767zi", "--reserve", "511k"}).status, 1);
 
         const QTemporaryDir folder;
-        writeFile(folder.filePath("ours.csv").toStdString(), "name,ram,flash\ntiny,1 MiB,1 KiB\n");
+        writeFile(folder.filePath("ours.csv").toStdString(),
+                  "name,cpu,ram,flash\ntiny,cortex-m4,1 MiB,1 KiB\n");
         const ProgramResult result =
             runProgram({"fit", model(), "--board", "tiny", "--boards", "ours.csv"}, folder.path());
         QCOMPARE(result.status, 1);

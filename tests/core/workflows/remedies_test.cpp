@@ -80,7 +80,7 @@ private slots:
         QVERIFY(remedies.floor);
         const Floor floor = remedies.floor.value_or(Floor{});
         // What only the yardstick reaches sets no floor for a real runtime.
-        QCOMPARE(floor.plan, remedies.plan);
+        QCOMPARE(floor.plan->schedule.options.runtime.name, Runtime::OnertMicro);
         QVERIFY(std::ranges::none_of(remedies.ranked, &Remedy::fits));
         QVERIFY(remedies.inTheory.at(0).requiredBytes < floor.plan->requiredBytes);
         const Buffer& largest = floor.plan->schedule.buffers[floor.buffers.at(0)];

@@ -151,8 +151,8 @@ void addWorkSpace(Schedule& schedule, const LargestNeed& largest) {
 
 void addHeapAssumptions(Schedule& schedule) {
     schedule.assumptions.push_back(fmt::format(
-        "The size is the peak of onert's whole heap, as an estimate that errs upwards, for an x86-64 "
-        "processor with {}{}. Other processors have other work spaces. Code, stacks and malloc's own "
+        "The size is the peak of onert's whole heap, as an estimate that errs upwards, for {}{}. "
+        "It rests on runs on x86-64; other processors have other work spaces. Code, stacks and malloc's own "
         "overhead come on top.",
         counted(threadsOf(schedule.options), "core"),
         schedule.options.runtime.cores ? "" : " (give yours with --cores)"));
@@ -166,7 +166,8 @@ void addHeapAssumptions(Schedule& schedule) {
 }  // namespace
 
 std::int32_t threadsOf(const PlanOptions& options) {
-    constexpr std::int32_t usualThreads = 2;
+    // Small Linux boards mostly have four cores, and to assume too few would make the heap too small.
+    const std::int32_t usualThreads = options.device.resolved().cpu == Cpu::Host ? 2 : 4;
     constexpr std::int32_t mostThreads = 1024;
     const std::int32_t threads = options.runtime.cores.value_or(usualThreads);
     require(threads <= mostThreads, "--cores: {} is too large; the most is {}", threads, mostThreads);

@@ -84,9 +84,8 @@ void addTrainingFindings(Schedule& schedule, const TrainingGraph& training) {
     const char* withLayerScope =
         "onert's train backend, but with the kernels' scratch planned in an arena as layer-scope tensors. "
         "The real kernels take it from the heap instead.";
-    schedule.assumptions.emplace_back(schedule.options.training.layerScope
-                                          ? withLayerScope
-                                          : "onert's train backend. Its own records are not counted.");
+    schedule.assumptions.emplace_back(schedule.options.training.layerScope ? withLayerScope
+                                                                           : "onert's train backend.");
 }
 
 }  // namespace arenascope::onert

@@ -108,6 +108,8 @@ private slots:
         const PlanPtr two = planOf(model);
         const PlanPtr eight = planOf(model, {.runtime = {.cores = 8}});
         QCOMPARE(outsideSize(*eight, "threads"), outsideSize(*two, "threads") * 4);
+        QCOMPARE(outsideSize(*planOf(model, {.device = {.cpu = Cpu::CortexA}}), "threads"),
+                 outsideSize(*eight, "threads") / 2);
         QCOMPARE(eight->totalBytes, one->totalBytes);
         VERIFY_CONTAINS(errorOf([&] { planOf(model, {.runtime = {.cores = 2'000'000'000}}); }), "--cores");
     }
@@ -169,6 +171,14 @@ private slots:
             VERIFY_CONTAINS(report, "flash is not checked");
             QVERIFY(!report.contains("Flash"));
         }
+    }
+
+    void promisesNoFitForASavedPlanWithoutTheHeap() {
+        Plan saved = *planOf(perceptron(), {.budget = {.ram = 1'000'000_B}});
+        QCOMPARE(saved.verdict->fit, Fit::Fits);
+        saved.outside.resize(1);
+        renewVerdict(saved);
+        QCOMPARE(saved.verdict->fit, Fit::Unknown);
     }
 
     void leavesMostOfThePictureToTheArenas() {
