@@ -30,16 +30,20 @@ ReportText::ReportText(const Plan& plan, const Remedies& remedies, double width)
 }
 
 void ReportText::addSection(const PageSection& section) {
-    constexpr std::size_t mostRows = 12;
+    constexpr std::size_t mostRows = 14;
     const std::size_t column = bottoms_[1] < bottoms_[0] ? 1 : 0;
     addParagraph(column, section.heading, true);
-    for (std::vector<std::string> cells :
-         std::span(section.rows).first(std::min(section.rows.size(), mostRows))) {
+    auto rows = section.rows;
+    if (rows.size() > mostRows) {
+        // A row without a name only itemises the one above it, so these go first.
+        std::erase_if(rows, [](const auto& cells) { return cells.front().empty(); });
+    }
+    for (std::vector<std::string> cells : std::span(rows).first(std::min(rows.size(), mostRows))) {
         std::erase(cells, "");
         addParagraph(column, fmt::to_string(fmt::join(cells, " · ")), false);
     }
-    if (section.rows.size() > mostRows) {
-        addParagraph(column, fmt::format("and {} more", section.rows.size() - mostRows), false);
+    if (rows.size() > mostRows) {
+        addParagraph(column, fmt::format("and {} more", rows.size() - mostRows), false);
     }
     for (const std::string& line : section.lines) {
         addParagraph(column, line, false);
