@@ -11,8 +11,12 @@ bool isGraver(std::optional<Outcome> one, std::optional<Outcome> other) {
 }
 
 std::optional<Outcome> gravestOutcome(const Model& model, const Device& device) {
+    const ModelNeeds needs = needsOf(model, {.device = DeviceOptions::of(device)});
     std::optional<Outcome> gravest;
-    for (const ModelNeeds::OfGraph& graph : needsOf(model, {.device = DeviceOptions::of(device)}).graphs) {
+    if (needs.misreadsOfflinePlan) {
+        gravest = Outcome::WrongResults;
+    }
+    for (const ModelNeeds::OfGraph& graph : needs.graphs) {
         for (const KernelNeeds& kernel : graph.kernels) {
             if (kernel.fault && isGraver(kernel.fault->outcome, gravest)) {
                 gravest = kernel.fault->outcome;

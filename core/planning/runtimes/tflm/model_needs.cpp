@@ -28,10 +28,15 @@ void addTensorHomes(ModelNeeds& needs) {
     const bool isEarly = sdkRulesOf(needs.device.sdk).hasEarlyOfflinePlans;
     for (const Graph& graph : needs.model->graphs) {
         auto& tensors = needs.graphs.emplace_back().tensors;
+        IndexedVector<TensorIndex, bool> isMisread;
         for (const Tensor& tensor : graph.tensors) {
-            const auto position = isEarly ? tensors.size() : static_cast<std::size_t>(needs.tensors);
-            const std::int32_t offset =
-                needs.hasOfflinePlan && !(isEarly && tensor.variable) ? (*offline)[position] : -1;
+            const auto offsetAt = [&](std::size_t position) {
+                return needs.hasOfflinePlan ? (*offline)[position] : leftToTheRuntime;
+            };
+            const std::int32_t planned = offsetAt(static_cast<std::size_t>(needs.tensors));
+            const std::int32_t early = tensor.variable ? leftToTheRuntime : offsetAt(tensors.size());
+            const std::int32_t offset = isEarly ? early : planned;
+            isMisread.push_back(offset != planned);
             tensors.add(
                 {homeOf(tensor, offset >= 0), offset >= 0 ? std::optional(Bytes(offset)) : std::nullopt});
             needs.isCompressed = needs.isCompressed || tensor.lookupTable;
@@ -41,6 +46,10 @@ void addTensorHomes(ModelNeeds& needs) {
             if (op.code == OpCode::VAR_HANDLE && !op.outputs.empty() && op.outputs.front().valid()) {
                 tensors[op.outputs.front()].home = Home::Nowhere;
             }
+        }
+        for (const TensorIndex tensor : tensors.indexes()) {
+            needs.misreadsOfflinePlan =
+                needs.misreadsOfflinePlan || (tensors[tensor].home == Home::Head && isMisread[tensor]);
         }
         needs.headBuffers += std::ranges::count(tensors, Home::Head, &ModelNeeds::OfTensor::home);
     }

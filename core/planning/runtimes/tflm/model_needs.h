@@ -29,6 +29,7 @@ struct ModelNeeds {
     IndexedVector<GraphIndex, OfGraph> graphs;
     bool hasOfflinePlan = false;
     bool hasUnfitOfflinePlan = false;  ///< Its length is wrong, so it is left out.
+    bool misreadsOfflinePlan = false;  ///< The SDK gives some buffer another offset than the plan does.
     bool isCompressed = false;         ///< COMPRESSION_METADATA packs some of its constants.
     std::int64_t tensors = 0;
     std::int64_t requests = 0;

@@ -197,7 +197,7 @@ void check(Preparation& kernel) {
 }
 
 void addFindings(Schedule& schedule, const ModelNeeds& needs) {
-    if (needs.hasOfflinePlan && needs.graphs.size() > 1) {
+    if (needs.misreadsOfflinePlan) {
         schedule.assumptions.emplace_back(
             "Arduino's library reads the offline plan from its start again for each subgraph, so tensor N of "
             "every subgraph gets the same offset.");

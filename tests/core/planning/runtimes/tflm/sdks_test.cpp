@@ -1,4 +1,5 @@
 #include "core/planning/options/runtime_traits.h"
+#include "core/planning/runtimes/tflm/fault_baseline.h"
 #include "core/planning/runtimes/tflm/model_needs.h"
 #include "core/planning/search/plan_model.h"
 #include "core/planning/shared_arena.h"
@@ -23,7 +24,9 @@ class SdksTest : public QObject {
     static DeviceOptions zephyr(Sdk sdk, KernelLibrary kernels = KernelLibrary::CmsisNn) {
         return {.cpu = Cpu::CortexM33, .kernels = kernels, .sdk = sdk};
     }
-    static DeviceOptions esp(std::optional<Sdk> sdk, Cpu cpu = Cpu::Esp32S3) { return {.cpu = cpu, .sdk = sdk}; }
+    static DeviceOptions esp(std::optional<Sdk> sdk, Cpu cpu = Cpu::Esp32S3) {
+        return {.cpu = cpu, .sdk = sdk};
+    }
 
     static PlanPtr planOn(const DeviceOptions& device, const ModelBuilder& model) {
         return planModel(model.build(ModelFormat::Tflite), {.device = device});
@@ -42,7 +45,8 @@ class SdksTest : public QObject {
     /// On upstream, Zephyr 4.4, Zephyr 4.1, the Pico and Arduino: from the newest to the oldest.
     static QString outcomes(const ModelBuilder& model) {
         QStringList each;
-        for (const auto& device : {upstream(), zephyr(Sdk::Zephyr44), zephyr(Sdk::Zephyr41), pico(), arduino()}) {
+        for (const auto& device :
+             {upstream(), zephyr(Sdk::Zephyr44), zephyr(Sdk::Zephyr41), pico(), arduino()}) {
             each << outcomeOn(device, model);
         }
         return each.join(' ');
@@ -77,8 +81,8 @@ class SdksTest : public QObject {
         return std::move(net.builder);
     }
 
-    static ModelBuilder conv(std::int32_t side, std::int32_t channels, std::int32_t filter, std::int32_t outputs,
-                             std::int32_t stride = 1) {
+    static ModelBuilder conv(std::int32_t side, std::int32_t channels, std::int32_t filter,
+                             std::int32_t outputs, std::int32_t stride = 1) {
         return layer(CONV_2D, {1, side, side, channels}, {outputs, filter, filter, channels}, stride);
     }
 
@@ -95,7 +99,8 @@ class SdksTest : public QObject {
         inputs.reserve(shapes.size() + 1);
         for (const Shape& shape : shapes) {
             const bool isQuantized = type == Int8 || type == Int16;
-            inputs.push_back(model.input(shape, type, isQuantized ? Quantization{{0.5F}, {0}} : Quantization{}));
+            inputs.push_back(
+                model.input(shape, type, isQuantized ? Quantization{{0.5F}, {0}} : Quantization{}));
         }
         if (const auto count = static_cast<std::int32_t>(constant.size()); count > 0) {
             inputs.push_back(model.integers(code == PAD ? Shape{count / 2, 2} : Shape{count}, constant));
@@ -143,7 +148,10 @@ class SdksTest : public QObject {
         const TensorIndex condition = model.input({}, Bool);
         const TensorIndex value = model.input({1000});
         const TensorIndex result = model.tensor({1000});
-        model.add({IF, {condition, value}, {result}, {.present = true, .firstChild = branch, .secondChild = branch}});
+        model.add({IF,
+                   {condition, value},
+                   {result},
+                   {.present = true, .firstChild = branch, .secondChild = branch}});
         model.output(result);
         return model;
     }
@@ -189,23 +197,30 @@ private slots:
     }
 
     void olderKernelsHaveTheirOwnFaults() {
-        const OperatorOptions window{.strideHeight = 2, .strideWidth = 2, .filterHeight = 2, .filterWidth = 2};
-        QCOMPARE(outcomes(single(MAX_POOL_2D, Int8, {{2, 4, 4, 3}}, {}, window)), "right wrong wrong wrong wrong");
+        const OperatorOptions window{
+            .strideHeight = 2, .strideWidth = 2, .filterHeight = 2, .filterWidth = 2};
+        QCOMPARE(outcomes(single(MAX_POOL_2D, Int8, {{2, 4, 4, 3}}, {}, window)),
+                 "right wrong wrong wrong wrong");
         QCOMPARE(outcomes(single(MAXIMUM, Int8, {{2, 4}, {4}})), "right wrong wrong right right");
         QCOMPARE(outcomes(single(PAD, Int8, {{2, 4}}, {1, 1, 0, 0})), "right wrong right right right");
         QCOMPARE(outcomes(single(TRANSPOSE, Int8, {{3, 4}}, {0, 1})), "wrong wrong right right right");
-        QCOMPARE(outcomes(single(BATCH_MATMUL, Float32, {{2, 2, 3}, {1, 3, 2}})), "right wrong wrong wrong stops");
-        QCOMPARE(outcomes(layer(DEPTHWISE_CONV_2D, {2, 4, 4, 2}, {1, 3, 3, 2})), "right asserts asserts right right");
+        QCOMPARE(outcomes(single(BATCH_MATMUL, Float32, {{2, 2, 3}, {1, 3, 2}})),
+                 "right wrong wrong wrong stops");
+        QCOMPARE(outcomes(layer(DEPTHWISE_CONV_2D, {2, 4, 4, 2}, {1, 3, 3, 2})),
+                 "right asserts asserts right right");
         QCOMPARE(outcomes(layer(CONV_2D, {1, 4, 4, 4}, {4, 1, 1, 2})), "right wrong wrong wrong wrong");
         QCOMPARE(outcomes(transposed(Activation::None)), "wrong wrong wrong wrong right");
-        QCOMPARE(outcomeOn(zephyr(Sdk::Zephyr44, KernelLibrary::Reference), transposed(Activation::Relu)), "right");
-        QCOMPARE(outcomeOn(zephyr(Sdk::Zephyr41, KernelLibrary::Reference), transposed(Activation::Relu)), "wrong");
+        QCOMPARE(outcomeOn(zephyr(Sdk::Zephyr44, KernelLibrary::Reference), transposed(Activation::Relu)),
+                 "right");
+        QCOMPARE(outcomeOn(zephyr(Sdk::Zephyr41, KernelLibrary::Reference), transposed(Activation::Relu)),
+                 "wrong");
     }
 
     void perChannelDenseLayersGoWrong() {
         const ModelBuilder model = dense(Int8, {0.5F, 0.25F});
         QCOMPARE(outcomes(model), "right right right right wrong");
-        VERIFY_CONTAINS(findingsText(*planOn(arduino(), model), FindingKind::WrongArithmetic), "Arduino's library");
+        VERIFY_CONTAINS(findingsText(*planOn(arduino(), model), FindingKind::WrongArithmetic),
+                        "Arduino's library");
         QCOMPARE(outcomeOn(arduino(), dense(Int8, {0.5F, 0.5F})), "right");
         QCOMPARE(outcomeOn(esp(Sdk::Esp13), model), "wrong");
         QCOMPARE(outcomeOn(esp(Sdk::Esp14), model), "right");
@@ -246,12 +261,18 @@ private slots:
                           std::as_bytes(std::span<const int>({0, 1, 5, 0, 16, 4016, 8016, 12016})));
         QCOMPARE(errorsText(*planOn(pico(), model)), "");
         QVERIFY(!findingsText(*planOn(arduino(), model), FindingKind::Collision).isEmpty());
+
+        const ModelPtr original = branching().build(ModelFormat::Tflite);
+        const ModelPtr planned = model.build(ModelFormat::Tflite);
+        QVERIFY(tflm::FaultBaseline(*original, std::nullopt).isWorsenedBy(*planned));
+        QVERIFY(!tflm::FaultBaseline(*original, Sdk::Pico).isWorsenedBy(*planned));
     }
 
     void espNnAsksForWhatItsSizeFunctionsReturn() {
         const auto onEach = [](const ModelBuilder& model) {
             return scratchOn(esp(Sdk::Esp13), model) + " " + scratchOn(esp(Sdk::Esp14), model) + " " +
-                   scratchOn(esp(Sdk::Esp14, Cpu::Esp32P4), model) + scratchOn(esp(Sdk::Esp14, Cpu::Esp32C3), model);
+                   scratchOn(esp(Sdk::Esp14, Cpu::Esp32P4), model) +
+                   scratchOn(esp(Sdk::Esp14, Cpu::Esp32C3), model);
         };
         QCOMPARE(onEach(conv(8, 8, 1, 16)), "288 320 384");
         QCOMPARE(onEach(conv(8, 20, 1, 16)), "2336 2368 2336");
