@@ -126,7 +126,9 @@ private slots:
         const Operator op{OpCode::DEPTHWISE_CONV_2D};
         const Tensor picture{.shape = {1 << 30, 1, 1, 4}};
         const Tensor filter{.shape = {1, 1 << 16, 1 << 16, 4}};
-        QVERIFY(!errorOf([&] { onert::backwardBlocksOf({&op, {&picture, &filter}, {&picture}}); }).isEmpty());
+        QVERIFY(!errorOf([&] {
+                     onert::backwardBlocksOf({&op, {&picture, &filter}, {&picture}}, 2);
+                 }).isEmpty());
     }
 };
 
