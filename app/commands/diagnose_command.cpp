@@ -18,7 +18,7 @@ public:
     explicit DiagnoseCommand(Flags& flags) {
         flags.input("MODEL", model_, "The model that the firmware runs", Flags::Required);
         flags.inputs("MORE", files_, "Further models in the same arena, in the order of allocation");
-        flags.input("--log", log_, "What the device printed", Flags::Required);
+        flags.input("--log", log_, "What the device or onert printed, or onert's trace", Flags::Required);
         flags.outputs("-o,--output", outputs_,
                       "Write the diagnosis as .json, .html, .md or .txt; may be repeated");
         declarePlanFlags(flags, options_);

@@ -217,7 +217,9 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
     const Path file = event->mimeData()->urls().front().toLocalFile().toStdString();
     event->acceptProposedAction();
-    if (document_.model() && (extensionOf(file) == ".log" || extensionOf(file) == ".txt")) {
+    const bool isLog = extensionOf(file) == ".log" || extensionOf(file) == ".txt" ||
+                       file.filename().string().ends_with(".chrome.json");
+    if (document_.model() && isLog) {
         emit logDropped(file);
     } else {
         openInWindow(*this, file);

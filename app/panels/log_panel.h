@@ -25,16 +25,23 @@ signals:
     void profileChanged();
 
 private:
+    /// What a new log still has to do to the window.
+    enum class Arrival : std::int8_t { TakesSettings, GoesToParting, Settled };
+
     void setLog(std::shared_ptr<const std::string> text);
     void refresh();
     void showDiagnosis(const Diagnosis& diagnosis);
-    void offerDevice(const Diagnosis::Suggestion& device);
+    void offerDevice(const Device& device, Bytes required);
+    void offerActions(const Diagnosis& diagnosis);
+    void takeSettings(const PlanOptions& logged);
+    void goTo(const LogComparison::Place& place);
 
     MainWindow& window_;
     Document& document_;
     QVBoxLayout* lines_;
     std::vector<Path> otherModels_;
     std::shared_ptr<const std::string> log_;
+    Arrival arrival_ = Arrival::Settled;
     Profile profile_;
     Job job_;
 };

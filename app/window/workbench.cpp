@@ -231,7 +231,7 @@ void Workbench::addLogPanel() {
         Menu::Edit, "Paste a Device's &Log", QKeySequence::Paste, [log] { log->pasteLog(); },
         Needs::DeviceLog);
     const auto open = [this, log] {
-        if (const auto file = askToOpen(*this, "Open a device's log", "Logs (*.log *.txt)")) {
+        if (const auto file = askToOpen(*this, "Open a device's log", "Logs (*.log *.txt *.chrome.json)")) {
             log->openLog(*file);
         }
     };

@@ -3,7 +3,8 @@
 #include <map>
 
 #include "core/base/names.h"
-#include "core/ir/operator.h"
+#include "core/planning/buffer.h"
+#include "core/planning/planning_log.h"
 
 namespace arenascope {
 
@@ -39,6 +40,7 @@ struct DeviceLog {
         std::optional<Shortage> shortage;
         std::string operatorType;  ///< The one that is missing, or that failed; may be empty.
         OperatorIndex op;          ///< The log does not say in which subgraph.
+        bool isInARun = false;     ///< The log tells that the model had been prepared.
     };
 
     struct PlannedBuffer {
@@ -53,6 +55,7 @@ struct DeviceLog {
         std::int64_t ticks = 0;
     };
 
+    std::optional<Runtime> runtime;  ///< Set by a line that only this runtime prints.
     Failure failure;
     std::optional<Bytes> recordedHead;
     std::optional<Bytes> recordedTail;
@@ -61,6 +64,7 @@ struct DeviceLog {
     bool listsAllBuffers = false;
     std::vector<Timing> events;       ///< In the order in which they began.
     std::vector<Timing> ticksOfTags;  ///< The profiler's own sums.
+    PlanningLog planning;
 
     [[nodiscard]] bool hasMeasurements() const {
         return recordedHead || recordedTail || !recordedParts.empty() || !buffers.empty();
@@ -73,10 +77,19 @@ struct LogComparison {
         Bytes least;
         Bytes most;
     };
+    /// Where a difference lies in the log and in the first plan. Any part may be missing.
+    struct Place {
+        std::int64_t line = 0;
+        StepIndex step;
+        BufferId buffer;
+        std::vector<BufferId> related;
+    };
     std::optional<Range> arenaGiven;         ///< Worked out from the allocation that failed.
     std::optional<std::size_t> failedModel;  ///< Its place among the plans, if the log tells.
     std::string failedAllocation;          ///< "the head", "options of operator 3 (ADD)"; empty if not known.
     std::vector<std::string> differences;  ///< Where the log contradicts the plan, a sentence each.
+    std::optional<Place> parting;          ///< That of the first difference, if the log tells its order.
+    std::vector<std::string> notes;        ///< What was compared, and what follows from the differences.
 };
 
 }  // namespace arenascope

@@ -4,16 +4,16 @@
 #include <set>
 
 #include "core/base/error.h"
+#include "core/devices/known_devices.h"
 #include "core/formats/log_reader.h"
 #include "core/ir/op_names.h"
 #include "core/ir/ruled_out.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/workflows/firmware/open_firmware.h"
+#include "core/workflows/log_settings.h"
 
 namespace arenascope {
 namespace {
-
-using Timings = std::vector<DeviceLog::Timing>;
 
 bool hasOperator(const Model& model, const std::string& type, OperatorIndex index = {}) {
     const auto isOfType = [&](const Operator& op) {
@@ -54,7 +54,7 @@ std::vector<std::string> differencesInOperators(const Firmware& firmware, const 
         differences.emplace_back("The device refused the model, and the plan expects it to run");
     }
     std::set<std::string> tags;
-    for (const Timings* timings : {&log.events, &log.ticksOfTags}) {
+    for (const auto* timings : {&log.events, &log.ticksOfTags}) {
         for (const DeviceLog::Timing& timing : *timings) {
             // Any other tag is the firmware's own.
             if (tags.insert(timing.tag).second && opCodeNamed(timing.tag) != OpCode::CUSTOM &&
@@ -76,141 +76,152 @@ LogComparison compareWithPlans(const Firmware& firmware, const DeviceLog& log) {
     return comparison;
 }
 
-/// One device of each kind that gives other sizes than the rest.
-std::vector<DeviceOptions> devicesToSuggest() {
-    std::vector<DeviceOptions> devices;
-    devices.reserve(commonCpus.size());
-    for (const Cpu cpu : commonCpus) {
-        devices.push_back({.cpu = cpu});
+/// Nothing if the log contradicts the plans for this device.
+std::optional<Diagnosis::Suggestion> asSuggestion(const Device& device, const std::vector<ModelPtr>& models,
+                                                  PlanOptions options, const DeviceLog& log,
+                                                  const std::stop_token& stop) {
+    options.device = DeviceOptions::of(device);
+    try {
+        const Firmware firmware = planFirmware(models, options, stop);
+        const LogComparison comparison = compareWithPlans(firmware, log);
+        if (comparison.differences.empty()) {
+            return Diagnosis::Suggestion{device, firmware.requiredBytes, comparison.arenaGiven};
+        }
+        return std::nullopt;
+    } catch (const RuledOut&) {
+        return std::nullopt;
     }
-    devices.insert(devices.end(), {{.cpu = Cpu::CortexM4, .kernels = KernelLibrary::Reference},
-                                   {.cpu = Cpu::Esp32},
-                                   {.cpu = Cpu::Riscv32},
-                                   {.cpu = Cpu::Host}});
-    return devices;
 }
 
-std::vector<Diagnosis::Suggestion> devicesThatAgree(const std::vector<ModelPtr>& models, PlanOptions options,
-                                                    const DeviceLog& log, const std::stop_token& stop) {
+/// The builds for the CPU that the user has named. Failing those, one of each size for each other kind of
+/// CPU.
+std::vector<Diagnosis::Suggestion> devicesThatAgree(const std::vector<ModelPtr>& models,
+                                                    const PlanOptions& options, const DeviceLog& log,
+                                                    const std::stop_token& stop) {
+    const Cpu own = options.device.resolved().cpu;
+    std::vector<Cpu> cpus(commonCpus.begin(), commonCpus.end());
+    cpus.insert(cpus.end(), {Cpu::Esp32, Cpu::Esp32P4, Cpu::Riscv32, Cpu::Host});
+    std::erase(cpus, own);
+    cpus.insert(cpus.begin(), own);
     std::vector<Diagnosis::Suggestion> suggestions;
-    for (const DeviceOptions& candidate : devicesToSuggest()) {
-        options.device = candidate;
-        try {
-            if (const Firmware firmware = planFirmware(models, options, stop);
-                compareWithPlans(firmware, log).differences.empty()) {
-                suggestions.push_back({*candidate.cpu, candidate.resolved().kernels, firmware.requiredBytes});
+    for (const Cpu cpu : cpus) {
+        std::set<Bytes> sizes;
+        for (const Device& build : buildsFor(cpu)) {
+            if (const auto found = asSuggestion(build, models, options, log, stop);
+                found && (sizes.insert(found->requiredBytes).second || cpu == own)) {
+                suggestions.push_back(*found);
             }
-        } catch (const RuledOut&) {
-            continue;
+        }
+        if (options.device.cpu == cpu && !suggestions.empty()) {
+            break;
         }
     }
     return suggestions;
 }
 
-/// The steps that a profiler sees in one run. The first run also has those of a subgraph that runs once.
-std::vector<StepIndex> profiledSteps(const Schedule& schedule, bool firstRun) {
-    std::vector<StepIndex> steps;
-    for (const StepIndex index : schedule.steps.indexes()) {
-        const Step& step = schedule.steps[index];
-        if (step.op.valid() && (firstRun || step.graph == schedule.entry)) {
-            steps.push_back(index);
+/// A failure tells how much was missing, not how large the arena was. So a build that needs more prints the
+/// same line for a larger arena, which may be the very size that the plan gives.
+void weighLargerBuilds(Diagnosis& diagnosis, const std::vector<ModelPtr>& models, const PlanOptions& options,
+                       const std::stop_token& stop) {
+    const Bytes planned = diagnosis.firmware.requiredBytes;
+    for (const Device& build : buildsFor(options.device.resolved().cpu)) {
+        if (options.device.sdk.value_or(build.sdk) != build.sdk ||
+            options.device.kernels.value_or(build.kernels) != build.kernels) {
+            continue;
+        }
+        if (const auto found = asSuggestion(build, models, options, diagnosis.log, stop);
+            found && found->requiredBytes > planned &&
+            (found->arenaGiven || !diagnosis.comparison.arenaGiven)) {
+            diagnosis.suggestions.push_back(*found);
         }
     }
-    return steps;
-}
-
-/// An event names only its operator's type. So ticks are taken from whole runs, or from the beginning of one
-/// that the log's end cuts short.
-IndexedVector<StepIndex, std::optional<std::int64_t>> ticksOfSteps(const Schedule& schedule,
-                                                                   const Timings& events) {
-    const std::array runs{profiledSteps(schedule, true), profiledSteps(schedule, false)};
-    IndexedVector<StepIndex, std::int64_t> sums(schedule.steps.size());
-    IndexedVector<StepIndex, std::int64_t> counts(schedule.steps.size());
-    std::size_t endOfLastRun = 0;
-    for (std::size_t start = 0; start < events.size(); start = std::max(start + 1, endOfLastRun)) {
-        for (const std::vector<StepIndex>& run : runs) {
-            const std::size_t length = std::min(run.size(), events.size() - start);
-            const auto isEventOf = [&](StepIndex step, const DeviceLog::Timing& event) {
-                return schedule.steps[step].type == event.tag;
-            };
-            if ((length == run.size() || start == endOfLastRun) &&
-                std::ranges::equal(std::span(run).first(length), std::span(events).subspan(start, length),
-                                   isEventOf)) {
-                for (std::size_t place = 0; place < length; ++place) {
-                    sums[run[place]] += events[start + place].ticks;
-                    ++counts[run[place]];
-                }
-                endOfLastRun = start + length;
-                break;
-            }
-        }
-    }
-    IndexedVector<StepIndex, std::optional<std::int64_t>> means(endOfLastRun > 0 ? sums.size() : 0);
-    for (const StepIndex step : means.indexes()) {
-        means[step] = counts[step] > 0 ? std::optional(sums[step] / counts[step]) : std::nullopt;
-    }
-    return means;
-}
-
-/// Whether the events of a later model could be taken for a run of the first.
-bool laterModelLooksLikeFirst(const Firmware& firmware) {
-    const auto typesOf = [](const Schedule& schedule) {
-        std::vector<std::string> types;
-        for (const StepIndex step : profiledSteps(schedule, false)) {
-            types.push_back(schedule.steps[step].type);
-        }
-        return types;
+    const auto mayHaveHadPlanned = [&](const Diagnosis::Suggestion& build) {
+        return !build.arenaGiven || build.arenaGiven->most >= planned;
     };
-    const std::vector<std::string> first = typesOf(firmware.plans.front()->schedule);
-    return std::any_of(firmware.plans.begin() + 1, firmware.plans.end(), [&](const PlanPtr& plan) {
-        const std::vector<std::string> later = typesOf(plan->schedule);
-        return std::ranges::mismatch(later, first).in1 == later.end() ||
-               !std::ranges::search(later, first).empty();
-    });
-}
-
-Profile profileOf(const Firmware& firmware, const DeviceLog& log) {
-    std::set<std::string> types;
-    for (const PlanPtr& plan : firmware.plans) {
-        for (const Step& step : plan->schedule.steps) {
-            types.insert(step.type);
+    std::ranges::stable_partition(diagnosis.suggestions, mayHaveHadPlanned);
+    for (const Diagnosis::Suggestion& build : diagnosis.suggestions) {
+        if (mayHaveHadPlanned(build)) {
+            diagnosis.advisedBytes = std::max(diagnosis.advisedBytes.value_or(planned), build.requiredBytes);
         }
     }
-    const auto ofOperators = [&](Timings timings) {
-        std::erase_if(timings, [&](const DeviceLog::Timing& each) { return !types.contains(each.tag); });
-        return timings;
-    };
-    const Timings events = ofOperators(log.events);
-    std::map<std::string, std::int64_t> sums;
-    for (const DeviceLog::Timing& timing : events.empty() ? ofOperators(log.ticksOfTags) : events) {
-        sums[timing.tag] += timing.ticks;
+}
+
+void requireReadable(const PlanOptions& options, std::size_t models) {
+    std::vector<std::string_view> readable;
+    for (const RuntimeTraits& runtime : allRuntimes()) {
+        if (runtime.compareLog != nullptr) {
+            readable.push_back(nameOf(runtime.runtime));
+        }
     }
-    Profile profile;
-    if (!laterModelLooksLikeFirst(firmware)) {
-        profile.ticksByStep = ticksOfSteps(firmware.plans.front()->schedule, events);
+    const RuntimeTraits& runtime = traitsOf(options);
+    require(runtime.compareLog != nullptr, "the logs of {} cannot be read, only those of {}",
+            nameOf(runtime.runtime), fmt::join(readable, " and "));
+    require(models == 1 || runtime.shareArena != nullptr,
+            "{} gives each model arenas of its own, so its log is compared with one model at a time",
+            nameOf(runtime.runtime));
+}
+
+/// The log may be of another model, whose settings this one cannot take. That is a difference, not an error.
+void planAndCompare(Diagnosis& diagnosis, const std::vector<ModelPtr>& models, const PlanOptions& given,
+                    const PlanOptions& filled, const std::stop_token& stop) {
+    std::string obstacle;
+    try {
+        diagnosis.firmware = planFirmware(models, filled, stop);
+    } catch (const InputError& error) {
+        if (filled == given) {
+            throw;
+        }
+        obstacle = fmt::format("The model cannot be planned with the log's settings: {}", error.what());
+        diagnosis.firmware = planFirmware(models, given, stop);
     }
-    for (const auto& [type, ticks] : sums) {
-        profile.ticksByType.push_back({type, ticks});
+    diagnosis.comparison = compareWithPlans(diagnosis.firmware, diagnosis.log);
+    if (!obstacle.empty()) {
+        diagnosis.comparison.differences.push_back(std::move(obstacle));
     }
-    std::ranges::stable_sort(profile.ticksByType, std::greater{}, &Profile::OfType::ticks);
-    return profile;
+}
+
+/// Only the options that a log can tell, in one form for equal plans.
+PlanOptions loggableOptions(const PlanOptions& all) {
+    PlanOptions options{.shapes = all.shapes, .training = all.training};
+    options.runtime = {
+        .name = all.runtime.name, .planner = all.runtime.planner, .executor = all.runtime.executor};
+    options.training.trainLayers = all.training.trainLayers.value_or(0);
+    return options;
 }
 
 }  // namespace
 
 Diagnosis diagnose(const std::vector<ModelPtr>& models, PlanOptions options, std::string_view logText,
-                   const std::stop_token& stop) {
-    const RuntimeTraits& withLogs = *std::ranges::find_if(
-        allRuntimes(), [](const RuntimeTraits& each) { return each.compareLog != nullptr; });
-    options.runtime.name = options.runtime.name.value_or(withLogs.runtime);
-    require(traitsOf(options).compareLog != nullptr, "the logs of {} cannot be read, only those of {}",
-            nameOf(*options.runtime.name), nameOf(withLogs.runtime));
-    Diagnosis diagnosis{.firmware = planFirmware(models, options, stop), .log = parseDeviceLog(logText)};
-    diagnosis.comparison = compareWithPlans(diagnosis.firmware, diagnosis.log);
-    if (!diagnosis.comparison.differences.empty()) {
-        diagnosis.suggestions = devicesThatAgree(models, options, diagnosis.log, stop);
+                   const std::stop_token& stop, AbsentOptions absent) {
+    Diagnosis diagnosis{.log = parseDeviceLog(logText)};
+    const DeviceLog& log = diagnosis.log;
+    // A firmware's log may have no line of its runtime's at all.
+    options.runtime.name = options.runtime.name.value_or(log.runtime.value_or(Runtime::Tflm));
+    require(log.runtime.value_or(*options.runtime.name) == options.runtime.name,
+            "this is a log of {0}, not of {1}; use --runtime {0}", nameOf(log.runtime.value_or(Runtime{})),
+            nameOf(*options.runtime.name));
+    requireReadable(options, models.size());
+    const Model& model = *models.front();
+    planAndCompare(diagnosis, models, options,
+                   absent == AbsentOptions::FromLog ? filledFromLog(model, options, log) : options, stop);
+    const Firmware& firmware = diagnosis.firmware;
+    const bool agrees = diagnosis.comparison.differences.empty();
+    const Planner planner = plannerOf(firmware.options);
+    if ((!agrees || log.planning.planner.value_or(planner) != planner) &&
+        loggableOptions(withLogSettings(model, firmware.options, log)) != loggableOptions(firmware.options)) {
+        diagnosis.loggedOptions = withLogSettings(model, options, log);
     }
-    diagnosis.profile = profileOf(diagnosis.firmware, diagnosis.log);
+    const FailureCause cause = log.failure.cause;
+    if (agrees && (cause == FailureCause::ArenaTooSmall || !firmware.hasErrors)) {
+        diagnosis.advisedBytes = firmware.requiredBytes;
+    }
+    if (traitsOf(options).hasKernelLibraries && !agrees) {
+        diagnosis.suggestions = devicesThatAgree(models, options, log, stop);
+    } else if (traitsOf(options).hasKernelLibraries && diagnosis.advisedBytes &&
+               (cause == FailureCause::ArenaTooSmall || cause == FailureCause::Unknown)) {
+        weighLargerBuilds(diagnosis, models, options, stop);
+    }
+    diagnosis.profile = profileOf(firmware, log);
     return diagnosis;
 }
 

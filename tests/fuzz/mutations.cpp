@@ -89,7 +89,7 @@ void changeToken(std::string& text, std::minstd_rand& random) {
 }  // namespace
 
 void mutateFor(std::string_view reader, std::string& input, std::minstd_rand& random) {
-    const bool isText = reader == "plan" || reader == "csv" || reader == "npy";
+    const bool isText = reader == "plan" || reader == "csv" || reader == "npy" || reader == "log";
     (isText ? changeToken : changeWord)(input, random);
 }
 

@@ -7,6 +7,7 @@
 #include "core/formats/buffer_csv.h"
 #include "core/formats/checkpoint.h"
 #include "core/formats/firmware_json.h"
+#include "core/formats/log_reader.h"
 #include "core/formats/npy.h"
 #include "core/formats/plan_json.h"
 #include "core/formats/samples.h"
@@ -193,9 +194,12 @@ void feedCheckpoint(std::string_view input, const Path& samples) {
     checkpointBytes(plan->schedule, parseCheckpoint(plan->schedule, asData(input)));
 }
 
+/// onert's logs are held against a model that it can train.
 void feedLog(std::string_view input, const Path& samples) {
     static const ModelPtr model = loadModel(samples / "int8.tflite");
-    const Diagnosis diagnosis = diagnose({model}, {.device = {.cpu = Cpu::CortexM4}}, input);
+    const Diagnosis diagnosis = parseDeviceLog(input).runtime
+                                    ? diagnose({fuzzedSample(samples)}, {}, input)
+                                    : diagnose({model}, {.device = {.cpu = Cpu::CortexM4}}, input);
     pageAsText(diagnosisPage(diagnosis));
     diagnosisJson(diagnosis);
 }

@@ -128,8 +128,34 @@ private slots:
                 .arg(head - 96));
         VERIFY_CONTAINS(user.shownText(), "The arena is too small");
         VERIFY_CONTAINS(user.shownText(), "Give the arena " + qText(exactSize(user.plan().requiredBytes)));
+        VERIFY_CONTAINS(user.shownText(), "Other builds print the same");
+        user.clickButton("cortex-m4, zephyr-4.4, cmsis-nn →");
+        QCOMPARE(user.plan().schedule.options.device.sdk, std::optional(Sdk::Zephyr44));
+        VERIFY_CONTAINS(user.shownText(), "Give the arena " + qText(exactSize(user.plan().requiredBytes)));
         user.clickButton("Put away");
         QVERIFY(!user.shownText().contains("too small"));
+    }
+
+    void anOnertLogBringsItsSettingsAndLeadsToWhereItParts() {
+        WindowDriver user("chain.circle");
+        const Plan before = user.plan();
+        const auto& events = before.schedule.arenas.front().events;
+        const Buffer& first = before.schedule.buffers[events.at(0).id];
+        const Buffer& second = before.schedule.buffers[events.at(1).id];
+        pasteLog(user, QString::fromStdString(fmt::format(
+                           "[   BP_PLANNER   ] CLAIM( %{}): 0, {}\n[   BP_PLANNER   ] CLAIM( %{}): {}, {}\n",
+                           first.tensor, first.size, second.tensor, first.size + 16_B, second.size)));
+        const Selection& selection = user.selection();
+        QTRY_COMPARE(selection.buffer(), events.at(1).id);
+        QCOMPARE(selection.step(), second.first);
+        QCOMPARE(user.plan().schedule.options.runtime.planner, std::optional(Planner::Bump));
+        VERIFY_CONTAINS(user.shownText(), "Line 2: In activations, " + qText(second.key) + " lies at offset");
+
+        user.document().placeWith(Planner::Wic);
+        QTRY_VERIFY(user.shownText().contains("other settings than the plan"));
+        QCOMPARE(user.plan().schedule.options.runtime.planner, std::optional(Planner::Wic));
+        user.clickButton("Use the log's settings →");
+        QCOMPARE(user.plan().schedule.options.runtime.planner, std::optional(Planner::Bump));
     }
 
     void laysTicksAlongTheTimeline() {

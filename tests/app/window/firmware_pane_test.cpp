@@ -48,7 +48,9 @@ private slots:
 
     void aLogIsHeldAgainstAllModels() {
         const Bytes together = openFirmware(models(), onM4()).firmware.requiredBytes;
-        WindowDriver user("chain.circle", onM4());
+        PlanOptions oneBuild = onM4();
+        oneBuild.device = DeviceOptions::of(oneBuild.device.resolved());
+        WindowDriver user("chain.circle", oneBuild);
         writeFile(user.scratchFile("serial.log"), "AllocateTensors() failed\n");
         user.drop(user.scratchFile("serial.log"));
         VERIFY_CONTAINS(user.shownText(), "The model needs an arena of");

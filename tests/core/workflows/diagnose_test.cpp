@@ -105,6 +105,53 @@ private slots:
         }
     }
 
+    /// Without TF_LITE_STATIC_MEMORY an operator's record has 44 bytes, not 32, and this model has 12.
+    void suggestsTheSdkThatExplainsARecording() {
+        const Diagnosis diagnosis = diagnosisOf("'NodeAndRegistration struct' used 528 bytes with\n");
+        QCOMPARE(diagnosis.comparison.differences.size(), 1U);
+        QVERIFY(!diagnosis.advisedBytes);
+        std::set<Sdk> sdks;
+        for (const Diagnosis::Suggestion& build : diagnosis.suggestions) {
+            sdks.insert(build.device.sdk);
+        }
+        QCOMPARE(sdks, (std::set{Sdk::Arduino, Sdk::Zephyr41, Sdk::Zephyr44}));
+        VERIFY_CONTAINS(textOf(diagnosis), "--cpu cortex-m4 --sdk zephyr-4.4 --kernels cmsis-nn");
+    }
+
+    void neverAdvisesTheSizeThatHasFailed() {
+        std::vector<std::int32_t> widths(25, 1);
+        widths[1] = 4096;
+        const std::vector models{denseChain(widths)};
+        const PlanOptions unnamed{.device = {.cpu = Cpu::CortexM4}};
+        const PlanOptions zephyr{
+            .device = {.cpu = Cpu::CortexM4, .kernels = KernelLibrary::CmsisNn, .sdk = Sdk::Zephyr44}};
+        const Firmware upstream = diagnose(models, unnamed, "").firmware;
+        const Bytes planned = upstream.requiredBytes;
+        const Bytes head = upstream.plans.front()->totalBytes;
+        const auto logOf = [&](Bytes missing) {
+            return fmt::format("Failed to resize buffer. Requested: {}, available {}, missing: {}", head,
+                               head - missing, missing);
+        };
+        // What Zephyr's build prints when it is given upstream's size.
+        const Diagnosis nearly = diagnose(models, zephyr, logOf(16_B));
+        const Bytes missing = nearly.comparison.arenaGiven.value().least + 16_B - planned;
+        QVERIFY(missing > 0_B);
+        const std::string log = logOf(missing);
+        const Bytes needed = nearly.firmware.requiredBytes;
+
+        const Diagnosis diagnosis = diagnose(models, unnamed, log);
+        QVERIFY(diagnosis.comparison.differences.empty());
+        QVERIFY(diagnosis.advisedBytes >= needed);
+        QVERIFY(!textOf(diagnosis).contains(QString::fromStdString("Give the arena " + exactSize(planned))));
+        VERIFY_CONTAINS(textOf(diagnosis), "prints just this when it has this plan's size");
+        QVERIFY(diagnose(models, unnamed, "AllocateTensors() failed\n").advisedBytes >= needed);
+
+        const Diagnosis named = diagnose(models, zephyr, log);
+        QCOMPARE(named.comparison.arenaGiven.value().least, planned);
+        QCOMPARE(named.advisedBytes, std::optional(needed));
+        QVERIFY(named.suggestions.empty());
+    }
+
     void namesABufferThatLiesElsewhere() {
         const auto differencesIn = [](const std::string& second) {
             const std::string log = "0 (id=0): size=16, offset=0, first_used=0 last_used=1\n" + second;
@@ -180,7 +227,8 @@ private slots:
     void findsTheModelThatASharedArenaHadNoRoomFor() {
         const ModelPtr model = loadModel(sourcePath("sample_models/int8.tflite"));
         const ModelPtr other = loadModel(sourcePath("sample_models/chain.circle"));
-        const PlanOptions options{.device = {.cpu = Cpu::CortexM4}};
+        const PlanOptions options{
+            .device = {.cpu = Cpu::CortexM4, .kernels = KernelLibrary::CmsisNn, .sdk = Sdk::Upstream}};
         const std::string log = "Failed to resize buffer. Requested: 32768, available 31856, missing: 912";
         const Diagnosis diagnosis = diagnose({other, model}, options, log);
         QVERIFY(diagnosis.comparison.differences.empty());
@@ -195,8 +243,8 @@ private slots:
     void saysSoIfALogHasNothingToRead() {
         VERIFY_CONTAINS(textOf(diagnosisOf("hello\n")), "No line of it is one of TFLite Micro's");
         VERIFY_CONTAINS(
-            errorOf([] { diagnose({denseResidual()}, {.runtime = {.name = Runtime::Onert}}, ""); }),
-            "only those of tflm");
+            errorOf([] { diagnose({denseResidual()}, {.runtime = {.name = Runtime::Ideal}}, ""); }),
+            "only those of onert and tflm");
     }
 };
 

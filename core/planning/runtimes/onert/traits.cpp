@@ -3,6 +3,7 @@
 
 #include "core/ir/ruled_out.h"
 #include "core/planning/options/runtime_traits.h"
+#include "core/planning/runtimes/onert/log_comparison.h"
 #include "core/planning/runtimes/onert/lowered_graph.h"
 #include "core/planning/runtimes/runtimes.h"
 
@@ -46,6 +47,7 @@ RuntimeTraits onertTraits() {
         .runtime = Runtime::Onert,
         .schedule = scheduleOnert,
         .refusalOfFile = onertRefusalOfFile,
+        .compareLog = onert::compareLog,
         .takeFileSettings = takePackageConfig,
         .needsOperatingSystem = true,
         .formats = {ModelFormat::Circle, ModelFormat::Tflite},
