@@ -11,6 +11,7 @@
 #include "core/planning/search/bank_plan.h"
 #include "core/planning/search/collision_advice.h"
 #include "core/planning/search/plan_model.h"
+#include "core/workflows/other_builds.h"
 
 namespace arenascope {
 namespace {
@@ -27,6 +28,7 @@ PlanOptions overlaidOnOwn(const Path& path, PlanOptions own, const PlanOptions& 
     if (!given.device.board.empty()) {
         own.budget = withoutDevice(own).budget;
         own.device.cpu = given.device.cpu ? given.device.cpu : own.device.cpu;
+        own.device.sdkOfBoard = given.device.sdkOfBoard;
     } else if (given.budget.limitsRam()) {
         own.budget.ram.reset();
         own.budget.banks.clear();
@@ -51,16 +53,19 @@ PlanPtr judgedAgain(const Plan& given, const PlanOptions& options) {
     own.budget = options.budget;
     const bool isOtherDevice =
         !givesSameSizes(traitsOf(own), own.device.resolved(), options.device.resolved());
+    const auto nameOfBuild = [&](const DeviceOptions& named) {
+        const Device device = named.resolved();
+        return own.device.cpu == options.device.cpu ? sdkText(device) : std::string(nameOf(device.cpu));
+    };
     for (std::vector<Finding>* findings : {&plan->schedule.findings, &plan->findings}) {
         if (isOtherDevice || !isSameBoard) {
             std::erase_if(*findings, [](const Finding& old) { return old.kind == FindingKind::OtherDevice; });
         }
         if (isOtherDevice) {
-            findings->push_back(
-                {Level::Warning, FindingKind::OtherDevice,
-                 fmt::format("These sizes are those of {}, not of {}. Plan the model itself "
-                             "for that device.",
-                             nameOf(own.device.resolved().cpu), nameOf(options.device.resolved().cpu))});
+            findings->push_back({Level::Warning, FindingKind::OtherDevice,
+                                 fmt::format("These sizes are those of {}, not of {}. Plan the model itself "
+                                             "for that device.",
+                                             nameOfBuild(own.device), nameOfBuild(options.device))});
         }
     }
     renewVerdict(*plan);

@@ -10,7 +10,6 @@
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/option_rules.h"
 #include "core/planning/runtimes/runtimes.h"
-#include "core/planning/runtimes/tflm/fault_baseline.h"
 #include "core/planning/search/kept_inputs.h"
 #include "core/planning/search/loop_search.h"
 #include "core/planning/search/operator_order.h"
@@ -183,7 +182,6 @@ TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options,
         return front;
     }
     std::vector<TilingPoint> found;
-    const tflm::FaultBaseline faults(*plain.before->schedule.model, options.device.sdk);
     for (const TiledModel& tiled : tiledModels(front, tile, progress, stop)) {
         const PlanOptions loading = optionsForTiled(plain.before->schedule.options, tiled);
         const ModelPtr kept = plain.keepsInputs ? withInputsOutOfReach(tiled.model, loading) : tiled.model;
@@ -193,7 +191,7 @@ TilingFront searchTilingFront(const ModelPtr& model, const PlanOptions& options,
         auto named = std::make_shared<Model>(*kept);
         named->name = nameOfRewrite(model->name);
         const PlanPtr plan = planWithoutAdvice(named, loading);
-        if (!plan->hasErrors() && !faults.isWorsenedBy(*plan->schedule.model) &&
+        if (!plan->hasErrors() &&
             Bytes(named->file.bytes.size()) <= front.before.flash + mostAddedFlash(front)) {
             found.push_back(pointOf(front,
                                     {.before = plain.before,

@@ -91,7 +91,8 @@ std::vector<Option> runtimeOptions() {
              .field = MEMBER(runtime.cores),
              .label = "Cores",
              .example = "N",
-             .help = "The threads that the processor runs at once; default: 2, or 4 on cortex-a",
+             .help = "The threads that the processor runs at once; default: 4 on a cortex-a, else 2, or 4 on "
+                     "cortex-a",
              .onlySomeRuntimes = true},
             {.name = "map-weights",
              .field = MEMBER(runtime.mapsWeights),

@@ -97,15 +97,16 @@ std::vector<TiledModel> searchLoops(const Schedule& schedule, const TilingRules&
     const tflm::FaultBaseline faults(model, schedule.options.device.sdk);
     for (const LoopSection& section : promisingLoops(network, rules.mostExtraWork)) {
         const ModelPtr looped = tiling::modelWithLoop(network, section);
-        if (stop.stop_requested() || looped->fileBytes() > model.fileBytes() + rules.mostAddedFlash ||
-            faults.isWorsenedBy(*looped)) {
+        if (stop.stop_requested() || looped->fileBytes() > model.fileBytes() + rules.mostAddedFlash) {
             continue;
         }
         const std::string plan = offlinePlanFor(planWithoutAdvice(looped, schedule.options, stop)->schedule,
                                                 {rules.overlap, rules.keepInput}, stop);
         const std::string file = patchedFile(*looped, {.metadata = {{offlinePlanName, asData(plan)}}});
-        models.push_back(
-            {.model = parseModel(copyToSharedData(asData(file)), model.name), .rounds = section.rounds});
+        if (ModelPtr planned = parseModel(copyToSharedData(asData(file)), model.name);
+            !faults.isWorsenedBy(*planned)) {
+            models.push_back({.model = std::move(planned), .rounds = section.rounds});
+        }
     }
     return models;
 }

@@ -72,7 +72,7 @@ private slots:
         const Optimization written = optimizeModel(pointwiseChain(), on(Cpu::Host, true));
         const std::string warnings = fmt::to_string(fmt::join(written.warnings, "\n"));
         VERIFY_CONTAINS(warnings.c_str(), "wrong results on CMSIS-NN without Helium (cortex-m0, ");
-        VERIFY_CONTAINS(warnings.c_str(), "not known to be safe on ESP-NN (esp32, esp32-s3)");
+        VERIFY_CONTAINS(warnings.c_str(), "not known to be safe on ESP-NN (esp32, esp32-s3, ");
         QVERIFY(warnings.find("m85") == std::string::npos);
 
         const Finding opened = overlapFinding(*planModel(written.model, {})).value();

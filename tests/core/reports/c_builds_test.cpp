@@ -9,7 +9,9 @@
 #include "core/reports/firmware/firmware_report.h"
 #include "core/reports/summary.h"
 #include "core/workflows/firmware/open_firmware.h"
+#include "core/workflows/open_plan.h"
 #include "core/workflows/optimize.h"
+#include "tests/support/dense_models.h"
 #include "tests/support/runs.h"
 #include "tests/support/sample_plans.h"
 #include "tests/support/test_main.h"
@@ -102,6 +104,17 @@ private slots:
             VERIFY_CONTAINS(valueIn(guards, flags), "With its overlaps");
         }
         QCOMPARE(valueIn(guards, zephyr, "passed"), "passed");
+    }
+
+    void aSavedPlanDoesNotFitABoardWithAnotherSdk() {
+        const PlanPtr saved = parsePlan(planJson(*planFor({.cpu = Cpu::CortexM4})));
+        const auto judgedOn = [&](const char* board) {
+            return judgedAgain(*saved, onNamedBoard({.device = {.board = board}}, {}));
+        };
+        QCOMPARE(judgedOn("nucleo-f401re")->verdict->fit, Fit::Fits);
+        QCOMPARE(judgedOn("arduino-nano-33-ble")->verdict->fit, Fit::Unknown);
+        VERIFY_CONTAINS(findingsText(*judgedOn("arduino-nano-33-ble"), FindingKind::OtherDevice),
+                        "of upstream, not of arduino");
     }
 
     void aBoardBringsItsUsualSdk() {

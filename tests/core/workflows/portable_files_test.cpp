@@ -10,6 +10,7 @@
 #include "sample_models/maker/network.h"
 #include "tests/support/random_graph.h"
 #include "tests/support/random_network.h"
+#include "tests/support/runs.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {
@@ -88,6 +89,18 @@ private slots:
             QVERIFY(keepsItsInput(*point.optimization.after));
             for (const Device& device : knownDevices()) {
                 QVERIFY(!planOn(device, point.optimization.model)->hasErrors());
+            }
+        }
+    }
+
+    void tiledFilesRunUnderEverySdkThatRanTheOriginal() {
+        const ModelPtr original = sampleModel("int8.tflite");
+        const TilingFront front = searchTilingFront(original, {}, {.effort = 0.05});
+        QCOMPARE_GE(front.points.size(), 2U);
+        for (const Device& device : knownDevices()) {
+            for (const TilingPoint& point : front.points) {
+                QVERIFY(planOn(device, original)->hasErrors() ||
+                        !planOn(device, point.optimization.model)->hasErrors());
             }
         }
     }

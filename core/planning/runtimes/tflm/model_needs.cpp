@@ -133,6 +133,11 @@ ModelNeeds needsOf(const Model& model, const PlanOptions& options) {
         }
     }
     needs.headBuffers += needs.requests;
+    // A graph without outputs is only a sketch of some operators, and has no tail of its own.
+    if (const auto checkTail = sdkRulesOf(needs.device.sdk).checkTail;
+        checkTail != nullptr && !model.graphs[mainGraph].outputs.empty()) {
+        checkTail(needs);
+    }
     return needs;
 }
 

@@ -43,6 +43,8 @@ public:
     /// From then on the figures are those of the whole model. `untiled` is the graph of the plain recipe.
     void calibrate(StripGraph& untiled);
 
+    [[nodiscard]] const tflm::FaultBaseline& faults() const { return faults_; }
+
 private:
     struct CallCost {
         std::int64_t tail = 0;

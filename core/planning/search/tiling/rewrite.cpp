@@ -49,10 +49,18 @@ std::optional<TiledModel> rewritten(Workbench& bench, const Tiling& tiling) {
             return std::nullopt;
         }
     }
-    const std::string plan = offlinePlanOf(*network.model, map, tiling, tensors);
-    edit.setMetadata(offlinePlanName, asData(plan));
-    result.model = edit.apply().model;
-    return result;
+    // One SDK's fault depends on the alignment within the tail, which the record of an empty tensor shifts.
+    constexpr int alignments = 4;
+    for (int attempt = 0; attempt < alignments; ++attempt) {
+        const std::string plan = offlinePlanOf(*network.model, edit.indexMap(), tiling, tensors);
+        edit.setMetadata(offlinePlanName, asData(plan));
+        result.model = edit.apply().model;
+        if (!bench.faults().isWorsenedBy(*result.model)) {
+            return result;
+        }
+        edit.addTensor({.name = "spacer", .type = ElementType::Int8, .shape = {0}});
+    }
+    return std::nullopt;
 }
 
 }  // namespace arenascope::tiling

@@ -31,6 +31,7 @@ public:
 
     /// These are about the recipe that was measured last.
     [[nodiscard]] const StripGraph& graph() const { return *graph_; }
+    [[nodiscard]] const tflm::FaultBaseline& faults() const { return costs_.faults(); }
     [[nodiscard]] const GraphCost& cost() const { return cost_; }
     [[nodiscard]] const Clusters& clusters() const { return clusters_; }
     [[nodiscard]] std::int64_t leastHead() const { return clusters_.peak + clusters_.keptBytes; }

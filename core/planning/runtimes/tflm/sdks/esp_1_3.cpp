@@ -48,8 +48,7 @@ bool survivesOverwriting(const Operator& op) {
                                   op.options.activation == Activation::None);
 }
 
-void reportOverwrittenOptions(Schedule& schedule, const ModelNeeds& needs, const Allocation& writer,
-                              const Allocation& options) {
+void reportOverwrittenOptions(ModelNeeds& needs, const Allocation& writer, const Allocation& options) {
     const Graph& graph = needs.model->graphs[writer.graph];
     const Operator& victim = operatorOf(needs, options);
     if (!hasType(Preparation(operandsOf(graph, graph.operators[writer.op]), needs.device, 0).in(0),
@@ -61,9 +60,8 @@ void reportOverwrittenOptions(Schedule& schedule, const ModelNeeds& needs, const
         victim.code == OpCode::SOFTMAX ? Outcome::Refused : Outcome::WrongResults,
         fmt::format("writes past its kernel data in esp-tflite-micro 1.3.3, into the options of {}; {}",
                     operatorLabel(*needs.model, options.graph, options.op), upgrade)};
-    reportKernelFaults(schedule, "TFLite Micro", [&](GraphIndex index, OperatorIndex op) {
-        return index == writer.graph && op == writer.op ? std::optional(fault) : std::nullopt;
-    });
+    std::optional<KernelFault>& own = needs.graphs[writer.graph].kernels[writer.op].fault;
+    own = own && own->outcome <= fault.outcome ? own : fault;
 }
 
 }  // namespace
@@ -86,7 +84,7 @@ void check(Preparation& kernel) {
 
 /// CONV_2D writes 4 bytes more than it allocates. They fall into padding, except perhaps for the first kernel
 /// data in the tail, which lies right below the last options.
-void addFindings(Schedule& schedule, const ModelNeeds& needs) {
+void checkTail(ModelNeeds& needs) {
     Replay replay;
     replay.apply(allocatorObjects(needs.device, AllocatorKind::Plain));
     std::optional<Allocation> options;
@@ -98,7 +96,7 @@ void addFindings(Schedule& schedule, const ModelNeeds& needs) {
         } else if (allocation.stage == Stage::Init) {
             const Bytes padding = replay.tail() - before - allocation.bytes;
             if (options && operatorOf(needs, allocation).code == OpCode::CONV_2D && padding < 4_B) {
-                reportOverwrittenOptions(schedule, needs, allocation, *options);
+                reportOverwrittenOptions(needs, allocation, *options);
             }
             return;
         }

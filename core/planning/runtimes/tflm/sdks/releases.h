@@ -35,7 +35,7 @@ void addFindings(Schedule& schedule, const ModelNeeds& needs);
 namespace esp_1_3 {
 void prepare(Preparation& kernel, const KernelRules& library);
 void check(Preparation& kernel);
-void addFindings(Schedule& schedule, const ModelNeeds& needs);
+void checkTail(ModelNeeds& needs);
 }  // namespace esp_1_3
 
 /// Whichever ESP-NN a new project gets. With other kernels, these change nothing.

@@ -83,7 +83,7 @@ SdkRules esp13Rules() {
         56_B;  // It leaves out the index of the scratch request, and writes it anyway.
     rules.prepare = esp_1_3::prepare;
     rules.checks.push_back(esp_1_3::check);
-    rules.addFindings = esp_1_3::addFindings;
+    rules.checkTail = esp_1_3::checkTail;
     return rules;
 }
 

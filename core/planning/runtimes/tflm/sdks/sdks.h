@@ -36,7 +36,8 @@ struct SdkRules {
 
     /// Prepares an operator in place of the kernel library, to which it hands those that it has not changed.
     void (*prepare)(Preparation&, const KernelRules& library) = nullptr;
-    std::vector<void (*)(Preparation&)> checks;                   ///< They follow the library's.
+    std::vector<void (*)(Preparation&)> checks;  ///< They follow the library's.
+    void (*checkTail)(ModelNeeds&) = nullptr;    ///< For faults that depend on where allocations fall.
     void (*addFindings)(Schedule&, const ModelNeeds&) = nullptr;  ///< About the model as a whole.
 };
 

@@ -36,6 +36,26 @@ private slots:
         }
     }
 
+    void theSampleModelsNeedWhatTheRealSdksNeed() {
+        // On a Cortex-M4: Arduino's library, Zephyr 4.4's module, and that module with CMSIS-NN.
+        const std::map<std::string, Arenas> measured{
+            {"branching.circle", {84208, 85056, 84256}}, {"chain.circle", {26960, 27232, 27008}},
+            {"int8.tflite", {36848, 36832, 36880}},      {"residual.circle", {26528, 27104, 26560}},
+            {"shapes.circle", {7072, 7184, 7088}},
+        };
+        for (const auto& [name, arenas] : measured) {
+            const auto under = [model = sampleModel(name)](Sdk sdk, KernelLibrary kernels) {
+                const DeviceOptions device{.cpu = Cpu::CortexM4, .kernels = kernels, .sdk = sdk};
+                return planModel(model, {.runtime = {.name = Runtime::Tflm}, .device = device})
+                    ->requiredBytes.value;
+            };
+            using enum KernelLibrary;
+            QCOMPARE(textOf({under(Sdk::Arduino, CmsisNn), under(Sdk::Zephyr44, Reference),
+                             under(Sdk::Zephyr44, CmsisNn)}),
+                     textOf(arenas));
+        }
+    }
+
     void randomNetworksNeedWhatTheRealRuntimeNeeds() {
         const std::map<std::uint32_t, Arenas> measuredBySeed{
             {0, {7456, 6592, 10640}},    {1, {11264, 14544, 14592}},  {2, {8784, 7280, 11440}},

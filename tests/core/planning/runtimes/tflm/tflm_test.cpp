@@ -102,10 +102,10 @@ private slots:
                         "fits if there is an Ethos-U NPU");
         QCOMPARE(planOn(Cpu::Esp32S3)->verdict->fit, Fit::Unsafe);
 
-        const PlanOptions onBoard = onNamedBoard({.device = {.board = "nrf52840-dk"}}, {});
+        const PlanOptions onBoard = onNamedBoard({.device = {.board = "nucleo-f401re"}}, {});
         const PlanPtr plan = planOf(model, onBoard);
         QCOMPARE(plan->verdict->fit, Fit::Unsafe);
-        VERIFY_CONTAINS(errorsText(*plan), "nrf52840-dk has none");
+        VERIFY_CONTAINS(errorsText(*plan), "nucleo-f401re has none");
         QCOMPARE(judgedAgain(*planOn(Cpu::CortexM4), onBoard)->verdict->fit, Fit::Unsafe);
         QCOMPARE(judgedAgain(*plan, planOn(Cpu::CortexM4)->schedule.options)->verdict->fit, Fit::Fits);
     }
