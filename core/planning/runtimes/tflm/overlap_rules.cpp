@@ -30,7 +30,7 @@ bool isGroupedConvolution(const Operands& operands) {
 }
 
 /// With int8 input, a 1 x 1 filter and no stride, a convolution is run as one matrix product.
-bool isMatrixProduct(const Operands& operands) {
+bool isOneProduct(const Operands& operands) {
     const WindowGeometry window = windowGeometry(operands);
     return operands.input().type == ElementType::Int8 && window.rows.filter == 1 &&
            window.columns.filter == 1 && window.rows.stride == 1 && window.columns.stride == 1;
@@ -40,7 +40,7 @@ std::optional<Bytes> cmsisNnDistance(const Operands& operands, std::size_t slot)
     const std::optional<Bytes> inOrder = safeDistance(operands, slot);
     // The matrix product writes two channels of every pixel, and then reads the input again from its start.
     if (!inOrder || isGroupedConvolution(operands) ||
-        (isIntegerLayer(operands, OpCode::CONV_2D) && isMatrixProduct(operands))) {
+        (isIntegerLayer(operands, OpCode::CONV_2D) && isOneProduct(operands))) {
         return std::nullopt;
     }
     return inOrder;
@@ -62,7 +62,7 @@ std::optional<Bytes> heliumDistance(const Operands& operands, std::size_t slot) 
         return std::nullopt;
     }
     // A depthwise convolution of one input channel is run as an ordinary one.
-    if ((depthwise && read > 1) || !isMatrixProduct(operands)) {
+    if ((depthwise && read > 1) || !isOneProduct(operands)) {
         return inOrder;
     }
     const std::int64_t laterPixels =

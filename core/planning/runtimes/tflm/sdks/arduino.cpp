@@ -12,7 +12,7 @@ using enum OpCode;
 
 constexpr std::size_t lstmIntermediates = 5;
 
-bool isMatrixProduct(const Convolution& shape) {
+bool runsAsProduct(const Convolution& shape) {
     return shape.hasFilter(1) && shape.rows.stride == 1 && shape.columns.stride == 1 && !shape.isDilated();
 }
 
@@ -24,7 +24,7 @@ Bytes windowCopiesOf(const Preparation& kernel, const Convolution& shape) {
         return int8 && hasDsp && cmsis_nn::isPlainDepthwise(shape) ? productOf({2, shape.window()}) : 0_B;
     }
     const bool copies =
-        int8 ? !isMatrixProduct(shape) : hasDsp && shape.window() < int16WindowLimit && !shape.isDilated();
+        int8 ? !runsAsProduct(shape) : hasDsp && shape.window() < int16WindowLimit && !shape.isDilated();
     return copies ? productOf({4, shape.window()}) : 0_B;
 }
 
@@ -100,7 +100,7 @@ void amendReferenceKernel(Preparation& kernel) {
     }
 }
 
-void checkConvolution(Preparation& kernel) {
+void checkEarlyConvolution(Preparation& kernel) {
     const Convolution shape(kernel);
     if (kernel.in(2) == nullptr) {
         refuseInSdk(kernel, "has no bias", "fails on in AllocateTensors", "give it a bias of zeros");
@@ -114,7 +114,7 @@ void checkConvolution(Preparation& kernel) {
     } else if (hasType(kernel.in(2), ElementType::Int32) && hasType(shape.input, ElementType::Int16)) {
         reportSdkFault(kernel, "has int16 input and an int32 bias", "reads as int64",
                        "convert with int64 biases");
-    } else if (hasType(shape.input, ElementType::Int8) && !isMatrixProduct(shape)) {
+    } else if (hasType(shape.input, ElementType::Int8) && !runsAsProduct(shape)) {
         cmsis_nn::checkLength(kernel, shape, UINT16_MAX);
     }
 }
@@ -139,7 +139,7 @@ void checkOperator(Preparation& kernel) {
     };
     switch (kernel.code()) {
         case CONV_2D:
-        case DEPTHWISE_CONV_2D: return checkConvolution(kernel);
+        case DEPTHWISE_CONV_2D: return checkEarlyConvolution(kernel);
         case FULLY_CONNECTED: return checkDenseScales(kernel);
         case TRANSPOSE_CONV:
             return refuseIf(
