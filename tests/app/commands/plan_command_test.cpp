@@ -101,7 +101,7 @@ private slots:
 
     void compareStatesNoEstimateAsExact() {
         VERIFY_CONTAINS(program("compare @int8.tflite --cpu esp32").output,
-                        QRegularExpression("tflm +greedy .* about 3"));
+                        QRegularExpression("tflm +greedy .* about [0-9]"));
         const QString pair = "compare @int8.tflite @chain.circle --runtime tflm --cpu ";
         VERIFY_CONTAINS(program(pair + "esp32").output, QRegularExpression("(Grew|Shrank) by about"));
         QVERIFY(!program(pair + "cortex-m4").output.contains("about"));

@@ -49,11 +49,11 @@ private slots:
 
     void eachRemedyHasTheSizeThatItsOptionsGive() {
         const ModelPtr model = randomGraph(2, 16, ModelFormat::Tflite);
-        for (PlanOptions options :
-             {PlanOptions{}, PlanOptions{.shapes = {.batch = 4},
-                             .runtime = {.name = Runtime::Ideal},
-                             .training = {.mode = Mode::Training, .optimizer = Optimizer::Adam}}}) {
-            options.budget.ram = planModel(model, options)->requiredBytes * 3 / 4;
+        for (PlanOptions options : {PlanOptions{.device = {.cpu = Cpu::CortexM4}},
+                                    PlanOptions{.shapes = {.batch = 4},
+                                    .runtime = {.name = Runtime::Ideal},
+                                    .training = {.mode = Mode::Training, .optimizer = Optimizer::Adam}}}) {
+            options.budget.ram = planModel(model, options)->requiredBytes * 5 / 6;
             const Remedies remedies = findRemedies(model, options);
             QVERIFY(remedies.ranked.size() >= 2 && remedies.ranked.front().fits && !remedies.floor);
             QVERIFY(std::ranges::is_partitioned(remedies.ranked, &Remedy::fits));
