@@ -22,7 +22,7 @@ bool isOpenInput(const Graph& graph, const Tensor& input, const PlanOptions& opt
     const bool sizeIsFinal = !traitsOf(options).resizes || (options.whatIf.resolution && input.rank() == 4);
     const std::size_t rank = std::min(input.signature.size(), input.shape.size());
     for (std::size_t axis = firstAxisAfterBatch(graph, input, options); axis < rank; ++axis) {
-        if (input.signature[axis] == openDimension && !(sizeIsFinal && input.shape[axis] > 1)) {
+        if (input.signature[axis] == openDimension && (!sizeIsFinal || input.shape[axis] <= 1)) {
             return true;
         }
     }

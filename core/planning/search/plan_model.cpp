@@ -106,7 +106,7 @@ PlanPtr tryPlan(const ModelPtr& model, PlanOptions options, const std::stop_toke
     }
 }
 
-PlanPtr planModel(const ModelPtr& model, PlanOptions options, const std::stop_token& stop) {
+PlanPtr planModel(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
     requireRuntimeTakes(*model, options);
     const PlanPtr plan = withRuntimeAdvice(*model, options, planWithoutAdvice(model, options, stop));
     return withCollisionAdvice(model, plan, stop);

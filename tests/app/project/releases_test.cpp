@@ -7,6 +7,7 @@
 #include "core/devices/boards.h"
 #include "core/execution/execution.h"
 #include "core/formats/checkpoint.h"
+#include "core/formats/firmware_json.h"
 #include "core/formats/plan_json.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/search/plan_model.h"
@@ -32,6 +33,10 @@ class ReleasesTest : public QObject {
 
     static ModelPtr modelBeside(const Path& file) { return loadModel(file.parent_path() / "model.circle"); }
 
+    static bool isWording(const std::string& place) {
+        return place.ends_with("/why") || place.ends_with("/message") || place.ends_with("/made_by");
+    }
+
 private slots:
     void plansOpenWholeAndRun_data() { addReleasedFiles("*.json"); }
     void plansOpenWholeAndRun() {
@@ -48,13 +53,24 @@ private slots:
         const nlohmann::json saved = fieldsOf(readFile(file));
         const nlohmann::json again = fieldsOf(planJson(*plan));
         for (const auto& [place, value] : saved.items()) {
-            const bool isJudgedAfresh = place.ends_with("/why") || place.ends_with("/level") ||
-                                        place.ends_with("/message") || place.ends_with("/optimal");
+            const bool isJudgedAfresh =
+                isWording(place) || place.ends_with("/level") || place.ends_with("/optimal");
             QVERIFY2(again.contains(place) && (isJudgedAfresh || again[place] == value), place.c_str());
         }
         Execution execution(plan, {.check = true});
         execution.run();
         QCOMPARE(execution.faults().empty(), !plan->hasErrors());
+    }
+
+    void firmwaresOpenWhole_data() { addReleasedFiles("*.firmware"); }
+    void firmwaresOpenWhole() {
+        QFETCH(const Path, file);
+        const nlohmann::json saved = nlohmann::json::parse(readFile(file)).flatten();
+        const nlohmann::json again =
+            nlohmann::json::parse(firmwareJson(parseFirmware(readFile(file)))).flatten();
+        for (const auto& [place, value] : saved.items()) {
+            QVERIFY2(again.contains(place) && (isWording(place) || again[place] == value), place.c_str());
+        }
     }
 
     void checkpointsOpenWhole_data() { addReleasedFiles("*.checkpoint"); }

@@ -1,20 +1,13 @@
 // The operators and element types that onert has kernels for.
 
 #include "core/planning/runtimes/onert/kernel_checks.h"
+#include "core/planning/runtimes/short_types.h"
 
 namespace arenascope::onert {
 namespace {
 
 using enum OpCode;
-
-constexpr ElementType f32 = ElementType::Float32;
-constexpr ElementType i8 = ElementType::Int8;
-constexpr ElementType u8 = ElementType::UInt8;
-constexpr ElementType i16 = ElementType::Int16;
-constexpr ElementType i32 = ElementType::Int32;
-constexpr ElementType u32 = ElementType::UInt32;
-constexpr ElementType i64 = ElementType::Int64;
-constexpr ElementType boolean = ElementType::Bool;
+using namespace short_types;
 
 /// The loader knows these, but no backend for a CPU does.
 constexpr std::array codesWithoutKernel{BCQ_FULLY_CONNECTED, BCQ_GATHER,     EMBEDDING_LOOKUP,

@@ -115,7 +115,7 @@ private:
     /// Empty if the graph has had both.
     [[nodiscard]] std::string nameInPlan(const PlanningLog::Arena& logged) const {
         const std::string suffix = logged.graph == schedule_.entry ? "" : fmt::format("@{}", logged.graph);
-        const std::string builtin = "builtin" + suffix;
+        std::string builtin = "builtin" + suffix;
         const std::string kernels = "activations" + suffix;
         if (compared_.contains(builtin) || compared_.contains(kernels)) {
             return !compared_.contains(builtin) ? builtin : !compared_.contains(kernels) ? kernels : "";

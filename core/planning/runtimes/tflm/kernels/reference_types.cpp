@@ -2,22 +2,14 @@
 // the same ones.
 
 #include "core/base/text.h"
+#include "core/planning/runtimes/short_types.h"
 #include "core/planning/runtimes/tflm/kernels/libraries.h"
 
 namespace arenascope::tflm::reference {
 namespace {
 
 using enum OpCode;
-
-constexpr ElementType f32 = ElementType::Float32;
-constexpr ElementType i4 = ElementType::Int4;
-constexpr ElementType i8 = ElementType::Int8;
-constexpr ElementType u8 = ElementType::UInt8;
-constexpr ElementType i16 = ElementType::Int16;
-constexpr ElementType i32 = ElementType::Int32;
-constexpr ElementType u32 = ElementType::UInt32;
-constexpr ElementType i64 = ElementType::Int64;
-constexpr ElementType boolean = ElementType::Bool;
+using namespace short_types;
 
 struct TypeRow {
     std::vector<OpCode> codes;
