@@ -1,15 +1,33 @@
 #include "app/frame/file_dialogs.h"
 
 #include <QFileDialog>
+#include <QInputDialog>
 #include <QMessageBox>
 
 #include "app/document/wording.h"
 #include "core/base/writable.h"
+#include "core/model_file/model_source.h"
 #include "core/reports/saved_model.h"
 
 namespace arenascope {
 
 namespace {
+
+/// The file itself, unless it is C source with several models. Nothing if the user cancels.
+std::optional<Path> askWhichModel(MainWindow& window, const Path& file) {
+    const std::vector<ArrayChoice> choices = modelChoicesIn(file);
+    if (choices.empty()) {
+        return file;
+    }
+    QStringList labels;
+    for (const ArrayChoice& choice : choices) {
+        labels << qText(choice.label);
+    }
+    bool isChosen = false;
+    const QString label = QInputDialog::getItem(&window, "Open", "This file holds several models. Which one?",
+                                                labels, 0, false, &isChosen);
+    return isChosen ? std::optional(choices[labels.indexOf(label)].path) : std::nullopt;
+}
 
 std::optional<Path> askForOutput(MainWindow& window, const FileToSave& file) {
     const Path open = window.document().path();
@@ -118,9 +136,11 @@ bool mayLeaveFile(MainWindow& window) {
 }
 
 void openInWindow(MainWindow& window, const Path& file) {
-    if (mayLeaveFile(window)) {
-        window.document().openOnSameDevice(file);
-    }
+    window.attempt([&] {
+        if (const std::optional<Path> chosen = askWhichModel(window, file); chosen && mayLeaveFile(window)) {
+            window.document().openOnSameDevice(*chosen);
+        }
+    });
 }
 
 std::string modelExtension(const Model& model) {

@@ -40,23 +40,33 @@ std::string wholeBytes(SourceArray array) {
     return std::move(array.bytes);
 }
 
-/// "models.cc:wake (18,712 bytes) or models.cc:2 (9,000 bytes)". A number stands for a name that is not
-/// unique.
-std::string arrayChoices(const std::vector<SourceArray>& models, const Path& file) {
-    constexpr std::size_t mostListed = 12;
-    std::vector<std::string> choices;
-    for (std::size_t index = 0; index < std::min(models.size(), mostListed); ++index) {
-        const std::string& name = models[index].name;
-        const bool isUnique = !name.empty() && std::ranges::count(models, name, &SourceArray::name) == 1;
-        choices.push_back(fmt::format(
-            "{}:{} ({}{})", file.filename().string(), isUnique ? name : std::to_string(index + 1),
-            isUnique || name.empty() ? "" : name + ", ", counted(std::ssize(models[index].bytes), "byte")));
+/// A number stands for a name that is not unique.
+std::vector<ArrayChoice> choicesOf(std::span<const SourceArray> models, const Path& file) {
+    std::map<std::string, int> uses;
+    for (const SourceArray& model : models) {
+        ++uses[model.name];
     }
-    return fmt::format("{}{}", fmt::join(choices, " or "), models.size() > mostListed ? ", and so on" : "");
+    std::vector<ArrayChoice> choices;
+    for (const SourceArray& model : models) {
+        const bool isUnique = !model.name.empty() && uses[model.name] == 1;
+        const Path path =
+            fmt::format("{}:{}", file.string(), isUnique ? model.name : std::to_string(choices.size() + 1));
+        choices.push_back({path, fmt::format("{} ({}{})", path.filename().string(),
+                                             isUnique || model.name.empty() ? "" : model.name + ", ",
+                                             counted(std::ssize(model.bytes), "byte"))});
+    }
+    return choices;
 }
 
-std::string modelInSource(std::string_view source, const ArrayInFile& wanted) {
-    std::vector<SourceArray> models = findSourceArrays(source);
+std::string arrayChoices(const std::vector<SourceArray>& models, const Path& file) {
+    constexpr std::size_t mostListed = 12;
+    std::vector<std::string> labels;
+    std::ranges::transform(choicesOf(models, file), std::back_inserter(labels), &ArrayChoice::label);
+    labels.resize(std::min(labels.size(), mostListed));
+    return fmt::format("{}{}", fmt::join(labels, " or "), models.size() > mostListed ? ", and so on" : "");
+}
+
+std::string chosenModel(std::vector<SourceArray> models, const ArrayInFile& wanted) {
     require(!models.empty() && models.front().startsLikeModel(),
             "it holds no array of bytes that is a model. A compiled export, as the EON Compiler, TVM or "
             "X-CUBE-AI writes it, has only code and weights: export the .tflite file instead. If this file "
@@ -88,6 +98,12 @@ std::string utf8OfUtf16(std::string text) {
     require(unread == 0, "it is marked as UTF-16, but is something else from byte {}", text.size() - unread);
     converted.resize(converted.size() - room);
     return converted;
+}
+
+std::vector<SourceArray> arraysInFile(const SharedData& file) {
+    const std::string_view text = asText(file.bytes);
+    const bool isUtf16 = text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
+    return isUtf16 ? findSourceArrays(utf8OfUtf16(std::string(text))) : findSourceArrays(text);
 }
 
 }  // namespace
@@ -151,12 +167,19 @@ SharedData flatbufferIn(const Path& path) {
     if (!mayHoldCArray(wanted.file)) {
         return mapped;
     }
-    return within(wanted.file.string(), [&] {
-        const std::string_view text = asText(mapped.bytes);
-        const bool isUtf16 = text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
-        return copyToSharedData(asData(isUtf16 ? modelInSource(utf8OfUtf16(std::string(text)), wanted)
-                                               : modelInSource(text, wanted)));
-    });
+    return within(wanted.file.string(),
+                  [&] { return copyToSharedData(asData(chosenModel(arraysInFile(mapped), wanted))); });
+}
+
+std::vector<ArrayChoice> modelChoicesIn(const Path& path) {
+    if (!mayHoldCArray(path)) {
+        return {};
+    }
+    const SharedData mapped = mapFile(path);
+    const std::vector<SourceArray> models = within(path.string(), [&] { return arraysInFile(mapped); });
+    const bool differ =
+        std::ranges::adjacent_find(models, std::not_equal_to{}, &SourceArray::bytes) != models.end();
+    return differ ? choicesOf(models, path) : std::vector<ArrayChoice>();
 }
 
 ModelFormat formatOf(ConstData file) {

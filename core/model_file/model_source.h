@@ -18,6 +18,14 @@ Path fileBehind(const Path& path);
 /// which: "models.cc:wake" by the array's name, or "models.cc:2" by its place among them.
 SharedData flatbufferIn(const Path& path);
 
+struct ArrayChoice {
+    Path path;          ///< What to open.
+    std::string label;  ///< "models.cc:wake (18,712 bytes)".
+};
+
+/// For C or C++ source with several different models, each of them. Empty for any other input.
+std::vector<ArrayChoice> modelChoicesIn(const Path& path);
+
 /// The bytes of the one array that `findSourceArrays` finds. Fails if it is broken.
 std::string parseCArray(std::string_view source);
 

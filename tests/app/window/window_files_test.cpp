@@ -1,3 +1,5 @@
+#include <QInputDialog>
+#include <QTimer>
 #include <QtWidgets>
 #include <csignal>
 #include <sys/resource.h>
@@ -5,8 +7,10 @@
 #include "app/frame/file_dialogs.h"
 #include "core/formats/plan_json.h"
 #include "core/planning/placement.h"
+#include "core/reports/c_array.h"
 #include "tests/app/window/window_driver.h"
 #include "tests/support/program.h"
+#include "tests/support/runs.h"
 
 namespace arenascope::testing {
 
@@ -32,6 +36,26 @@ class WindowFilesTest : public QObject {
     }
 
 private slots:
+    void asksWhichModelOfACFileToOpen() {
+        WindowDriver user;
+        const Path file = user.scratchFile("models.cc");
+        writeFile(file, cArraySource(sampleModel("int8.tflite")->file.bytes, "first.cc") +
+                            cArraySource(sampleModel("chain.circle")->file.bytes, "second.cc"));
+        QStringList offered;
+        QTimer answer;
+        connect(&answer, &QTimer::timeout, [&] {
+            if (auto* dialog = qobject_cast<QInputDialog*>(QApplication::activeModalWidget())) {
+                offered = dialog->comboBoxItems();
+                dialog->setTextValue(offered.last());
+                dialog->accept();
+            }
+        });
+        answer.start(0);
+        user.drop(file);
+        QCOMPARE(offered.size(), 2);
+        QCOMPARE(user.document().model()->fileBytes(), sampleModel("chain.circle")->fileBytes());
+    }
+
     void reloadsAFileThatChanges() {
         WindowDriver user;
         user.openContent("мой 模型.circle", sampleBytes("chain.circle"),
