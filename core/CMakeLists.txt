@@ -21,7 +21,7 @@ set_source_files_properties(kernels/products/product.cpp kernels/products/byte_r
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(arenascope_planners OBJECT)
-arenascope_sources(arenascope_planners GLOB planning/planners/*.cpp planning/search/tiling/*.cpp)
+arenascope_sources(arenascope_planners GLOB planning/planners/*.cpp rewrite/tile/*.cpp)
 # Unoptimised, the searches would take most of the sanitized tests' time.
 target_compile_options(arenascope_planners PRIVATE ${ARENASCOPE_HOT_FLAGS} $<$<CONFIG:Sanitize>:-O1>)
 
@@ -30,7 +30,7 @@ add_library(arenascope_core STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 add_library(arenascope::core ALIAS arenascope_core)
 file(GLOB planning CONFIGURE_DEPENDS planning/*.cpp)
 arenascope_sources(arenascope_core GLOB base/*.cpp tables/*.cpp ir/*.cpp model_file/*.cpp devices/*.cpp
-                   planning/options/*.cpp planning/runtimes/*.cpp planning/analysis/*.cpp
+                   planning/options/*.cpp planning/runtimes/*.cpp planning/analysis/*.cpp planning/checking/*.cpp planning/budget/*.cpp planning/firmware/*.cpp rewrite/place/*.cpp rewrite/strip/*.cpp rewrite/verify.cpp
                    execution/*.cpp formats/*.cpp workflows/*.cpp reports/*.cpp api/*.cpp)
 file(GLOB searches CONFIGURE_DEPENDS planning/search/*.cpp)
 target_sources(arenascope_core PRIVATE ${planning} ${searches})

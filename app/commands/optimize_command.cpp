@@ -5,18 +5,18 @@
 #include "app/commands/progress.h"
 #include "app/commands/tiling_output.h"
 #include "core/model_file/model_reader.h"
-#include "core/planning/kernel_overlaps.h"
+#include "core/planning/budget/verdict.h"
+#include "core/planning/checking/kernel_overlaps.h"
 #include "core/planning/options/option_flags.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/ideal/work.h"
-#include "core/planning/verdict.h"
 #include "core/reports/c_array.h"
 #include "core/reports/c_self_test.h"
 #include "core/reports/c_text.h"
 #include "core/reports/plan_sections.h"
+#include "core/rewrite/strip/strip.h"
 #include "core/workflows/open_plan.h"
 #include "core/workflows/optimize.h"
-#include "core/workflows/strip.h"
 
 namespace arenascope {
 namespace {

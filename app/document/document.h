@@ -5,8 +5,8 @@
 #include "app/document/runner.h"
 #include "app/document/timeline_scene.h"
 #include "core/devices/boards.h"
+#include "core/rewrite/verify.h"
 #include "core/workflows/own_planner.h"
-#include "core/workflows/verify.h"
 
 namespace arenascope {
 

@@ -2,7 +2,7 @@
 
 #include "app/document/wording.h"
 #include "core/ir/tile_names.h"
-#include "core/planning/verdict.h"
+#include "core/planning/budget/verdict.h"
 
 namespace arenascope {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "app/document/wording.h"
 #include "app/widgets/widgets.h"
-#include "core/planning/demand.h"
+#include "core/planning/budget/demand.h"
 
 namespace arenascope {
 namespace {

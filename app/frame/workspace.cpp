@@ -3,7 +3,7 @@
 #include <QtWidgets>
 
 #include "app/document/wording.h"
-#include "app/views/plan_view.h"
+#include "app/views/timeline/plan_view.h"
 #include "app/widgets/widgets.h"
 
 namespace arenascope {

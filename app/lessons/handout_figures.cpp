@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "app/document/wording.h"
-#include "app/views/timeline_painter.h"
+#include "app/views/timeline/timeline_painter.h"
 #include "core/formats/origin.h"
 #include "core/reports/plan_sections.h"
 

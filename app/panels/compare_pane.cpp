@@ -4,7 +4,7 @@
 
 #include "app/document/wording.h"
 #include "app/frame/file_dialogs.h"
-#include "app/views/differences_table.h"
+#include "app/views/tables/differences_table.h"
 #include "core/reports/plan_sections.h"
 
 namespace arenascope {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/frame/lazy_pane.h"
-#include "app/views/timeline_view.h"
+#include "app/views/timeline/timeline_view.h"
 #include "app/widgets/table_view.h"
 #include "app/widgets/widgets.h"
 #include "core/planning/analysis/comparison.h"

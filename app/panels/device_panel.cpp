@@ -1,7 +1,7 @@
 #include "app/panels/device_panel.h"
 
 #include "app/document/wording.h"
-#include "app/views/memory_bars.h"
+#include "app/views/charts/memory_bars.h"
 
 namespace arenascope {
 

@@ -1,7 +1,7 @@
 #include "app/panels/document_tables.h"
 
 #include "app/document/wording.h"
-#include "app/views/plan_tables.h"
+#include "app/views/tables/plan_tables.h"
 #include "core/planning/options/option_changes.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/runtimes.h"

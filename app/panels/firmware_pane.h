@@ -2,7 +2,7 @@
 
 #include "app/frame/main_window.h"
 #include "app/widgets/widgets.h"
-#include "core/planning/firmware.h"
+#include "core/planning/firmware/firmware.h"
 #include "core/reports/page.h"
 
 class QTextBrowser;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/frame/lazy_pane.h"
-#include "app/views/graph_layout.h"
-#include "app/views/graph_view.h"
+#include "app/views/graph/graph_layout.h"
+#include "app/views/graph/graph_view.h"
 
 class QCheckBox;
 

@@ -1,6 +1,6 @@
 #include "app/panels/peak_panel.h"
 
-#include "app/views/share_bars.h"
+#include "app/views/charts/share_bars.h"
 #include "app/widgets/text.h"
 #include "core/reports/plan_sections.h"
 

@@ -1,8 +1,8 @@
 #include "app/panels/remedies_panel.h"
 
 #include "app/document/wording.h"
+#include "core/planning/budget/verdict.h"
 #include "core/planning/options/runtime_traits.h"
-#include "core/planning/verdict.h"
 
 namespace arenascope {
 

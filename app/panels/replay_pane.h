@@ -3,7 +3,7 @@
 #include <QTimer>
 
 #include "app/frame/lazy_pane.h"
-#include "app/views/timeline_view.h"
+#include "app/views/timeline/timeline_view.h"
 #include "core/planning/analysis/replay.h"
 
 class QPushButton;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/frame/main_window.h"
-#include "app/views/trade_off_chart.h"
+#include "app/views/charts/trade_off_chart.h"
 #include "app/widgets/widgets.h"
 #include "core/workflows/tile.h"
 

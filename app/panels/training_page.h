@@ -3,7 +3,7 @@
 #include <QLineEdit>
 
 #include "app/frame/main_window.h"
-#include "app/views/loss_chart.h"
+#include "app/views/charts/loss_chart.h"
 #include "app/widgets/widgets.h"
 #include "core/execution/trainer.h"
 #include "core/formats/samples.h"

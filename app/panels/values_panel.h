@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/document/document.h"
-#include "app/views/value_view.h"
+#include "app/views/values/value_view.h"
 #include "app/widgets/table_view.h"
 #include "app/widgets/widgets.h"
 

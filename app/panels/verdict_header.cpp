@@ -4,7 +4,7 @@
 #include "app/views/headline.h"
 #include "app/widgets/canvas.h"
 #include "app/widgets/widgets.h"
-#include "core/planning/verdict.h"
+#include "core/planning/budget/verdict.h"
 #include "core/reports/plan_sections.h"
 
 namespace arenascope {

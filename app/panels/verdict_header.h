@@ -3,7 +3,7 @@
 #include <QWidget>
 
 #include "app/document/document.h"
-#include "core/planning/firmware.h"
+#include "core/planning/firmware/firmware.h"
 
 namespace arenascope {
 

@@ -7,11 +7,11 @@
 #include "app/document/wording.h"
 #include "app/reports/headless_fonts.h"
 #include "app/reports/report_text.h"
+#include "app/views/charts/memory_bars.h"
 #include "app/views/headline.h"
-#include "app/views/legend.h"
-#include "app/views/memory_bars.h"
-#include "app/views/timeline_painter.h"
-#include "core/planning/verdict.h"
+#include "app/views/timeline/legend.h"
+#include "app/views/timeline/timeline_painter.h"
+#include "core/planning/budget/verdict.h"
 
 namespace arenascope {
 namespace {

@@ -3,8 +3,8 @@
 #include "app/document/picture_input.h"
 #include "app/document/wording.h"
 #include "app/frame/file_dialogs.h"
-#include "app/views/memory_map.h"
-#include "app/views/plan_view.h"
+#include "app/views/timeline/memory_map.h"
+#include "app/views/timeline/plan_view.h"
 #include "app/window/actions.h"
 
 namespace arenascope {

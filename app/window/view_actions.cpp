@@ -1,7 +1,7 @@
 #include <QtWidgets>
 
 #include "app/document/settings.h"
-#include "app/views/plan_view.h"
+#include "app/views/timeline/plan_view.h"
 #include "app/window/actions.h"
 
 namespace arenascope {

@@ -5,7 +5,7 @@
 #include "app/document/data_folder.h"
 #include "app/document/settings.h"
 #include "app/document/wording.h"
-#include "app/views/block_painter.h"
+#include "app/views/timeline/block_painter.h"
 #include "app/widgets/canvas.h"
 #include "app/widgets/widgets.h"
 #include "app/window/actions.h"

@@ -5,7 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/ir/compression.h"
-#include "core/planning/loop_values.h"
+#include "core/planning/checking/loop_values.h"
 
 namespace arenascope {
 

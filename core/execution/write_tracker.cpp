@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/planning/lifetimes.h"
-#include "core/planning/loop_values.h"
-#include "core/planning/views.h"
+#include "core/planning/checking/lifetimes.h"
+#include "core/planning/checking/loop_values.h"
+#include "core/planning/checking/views.h"
 
 namespace arenascope {
 

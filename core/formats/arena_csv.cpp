@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/base/limits.h"
-#include "core/planning/lifetimes.h"
+#include "core/planning/checking/lifetimes.h"
 #include "core/planning/placement.h"
 #include "core/tables/csv_table.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/planning/device_log.h"
+#include "core/planning/runtimes/device_log.h"
 
 namespace arenascope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/formats/log_line.h"
-#include "core/planning/device_log.h"
+#include "core/planning/runtimes/device_log.h"
 
 namespace arenascope {
 

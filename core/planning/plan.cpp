@@ -5,15 +5,15 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
-#include "core/planning/cautions.h"
-#include "core/planning/checker.h"
-#include "core/planning/demand.h"
-#include "core/planning/kernel_overlaps.h"
-#include "core/planning/loop_values.h"
-#include "core/planning/npu_need.h"
-#include "core/planning/overwritten_inputs.h"
-#include "core/planning/safe_overlaps.h"
-#include "core/planning/views.h"
+#include "core/planning/budget/demand.h"
+#include "core/planning/budget/npu_need.h"
+#include "core/planning/checking/cautions.h"
+#include "core/planning/checking/checker.h"
+#include "core/planning/checking/kernel_overlaps.h"
+#include "core/planning/checking/loop_values.h"
+#include "core/planning/checking/overwritten_inputs.h"
+#include "core/planning/checking/safe_overlaps.h"
+#include "core/planning/checking/views.h"
 
 namespace arenascope {
 namespace {

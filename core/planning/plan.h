@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/planning/budget/verdict.h"
 #include "core/planning/schedule.h"
-#include "core/planning/verdict.h"
 
 namespace arenascope {
 

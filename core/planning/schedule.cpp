@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
-#include "core/planning/lifetimes.h"
+#include "core/planning/checking/lifetimes.h"
 
 namespace arenascope {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/planning/demand.h"
+#include "core/planning/budget/demand.h"
+#include "core/planning/budget/traffic.h"
 #include "core/planning/resource_variables.h"
-#include "core/planning/traffic.h"
 #include "core/reports/c_start_up.h"
 #include "core/reports/c_text.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/planning/kernel_overlaps.h"
+#include "core/planning/checking/kernel_overlaps.h"
 
 namespace arenascope {
 

@@ -6,7 +6,7 @@
 
 #include "core/formats/origin.h"
 #include "core/ir/op_names.h"
-#include "core/planning/firmware.h"
+#include "core/planning/firmware/firmware.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/resource_variables.h"
 #include "core/planning/search/plan_model.h"

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/planning/firmware.h"
+#include "core/planning/firmware/firmware.h"
 
 // The lines of C++ with which a firmware starts TFLite Micro, for all the reports that show them.
 

@@ -7,7 +7,7 @@
 #include "core/planning/analysis/band_scale.h"
 #include "core/planning/analysis/explain.h"
 #include "core/planning/analysis/labels.h"
-#include "core/planning/verdict.h"
+#include "core/planning/budget/verdict.h"
 #include "core/reports/plan_sections.h"
 #include "core/reports/provenance.h"
 #include "core/reports/remedies_section.h"

@@ -7,7 +7,7 @@
 #include "core/planning/analysis/explain.h"
 #include "core/planning/analysis/labels.h"
 #include "core/planning/analysis/parts.h"
-#include "core/planning/demand.h"
+#include "core/planning/budget/demand.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/reports/bank_sections.h"
 #include "core/reports/layer_report.h"

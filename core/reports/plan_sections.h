@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/planning/verdict.h"
+#include "core/planning/budget/verdict.h"
 #include "core/reports/page.h"
 
 namespace arenascope {

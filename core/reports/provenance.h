@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/planning/firmware.h"
+#include "core/planning/firmware/firmware.h"
 #include "core/reports/page.h"
 
 // What a report was made from, so that it can be trusted and made again after it has been passed on.

@@ -6,16 +6,16 @@
 #include "core/model_file/model_edit.h"
 #include "core/model_file/model_patch.h"
 #include "core/model_file/model_reader.h"
-#include "core/planning/kernel_overlaps.h"
+#include "core/planning/checking/kernel_overlaps.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/option_rules.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/runtimes/tflm/fault_baseline.h"
 #include "core/planning/search/collision_advice.h"
-#include "core/planning/search/kept_inputs.h"
-#include "core/planning/search/offline_plan.h"
 #include "core/planning/search/operator_order.h"
 #include "core/planning/search/plan_model.h"
+#include "core/rewrite/place/kept_inputs.h"
+#include "core/rewrite/place/offline_placement.h"
 
 namespace arenascope {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "core/execution/execution.h"
 #include "core/planning/resource_variables.h"
-#include "core/workflows/verify.h"
+#include "core/rewrite/verify.h"
 
 namespace arenascope {
 namespace {

@@ -6,16 +6,16 @@
 #include "core/base/numbers.h"
 #include "core/ir/operator_rules.h"
 #include "core/ir/ruled_out.h"
-#include "core/planning/demand.h"
+#include "core/planning/budget/demand.h"
+#include "core/planning/budget/verdict.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/option_rules.h"
 #include "core/planning/runtimes/runtimes.h"
-#include "core/planning/search/kept_inputs.h"
-#include "core/planning/search/loop_search.h"
 #include "core/planning/search/operator_order.h"
 #include "core/planning/search/plan_model.h"
-#include "core/planning/search/tiling/graph_costs.h"
-#include "core/planning/verdict.h"
+#include "core/rewrite/place/kept_inputs.h"
+#include "core/rewrite/tile/graph_costs.h"
+#include "core/rewrite/tile/loops/loop_search.h"
 
 namespace arenascope {
 namespace {

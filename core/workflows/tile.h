@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/planning/search/tiling/tiling_search.h"
+#include "core/rewrite/tile/tiling_search.h"
 #include "core/workflows/optimize.h"
 
 namespace arenascope {

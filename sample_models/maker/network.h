@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "core/model_file/model_builder.h"
+#include "sample_models/maker/model_builder.h"
 
 namespace arenascope {
 

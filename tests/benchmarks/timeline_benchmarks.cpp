@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 #include <random>
 
-#include "app/views/timeline_view.h"
+#include "app/views/timeline/timeline_view.h"
 #include "core/planning/plan.h"
 
 namespace arenascope::testing {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model_file/model_builder.h"
+#include "sample_models/maker/model_builder.h"
 
 namespace arenascope::testing {
 

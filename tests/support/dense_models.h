@@ -2,8 +2,8 @@
 
 #include <QString>
 
-#include "core/model_file/model_builder.h"
 #include "core/planning/plan.h"
+#include "sample_models/maker/model_builder.h"
 
 /// Tiny hand-built models, and ways to look into their plans.
 namespace arenascope::testing {

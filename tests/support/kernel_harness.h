@@ -3,7 +3,7 @@
 #include <random>
 
 #include "core/kernels/kernel.h"
-#include "core/model_file/model_builder.h"
+#include "sample_models/maker/model_builder.h"
 
 namespace arenascope::testing {
 

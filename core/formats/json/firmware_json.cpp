@@ -5,7 +5,7 @@
 #include "core/formats/json/plan_fields.h"
 #include "core/formats/json/plan_record.h"
 #include "core/formats/json/verdict_fields.h"
-#include "core/planning/demand.h"
+#include "core/planning/budget/demand.h"
 #include "core/planning/options/runtime_traits.h"
 
 namespace arenascope {

@@ -8,8 +8,8 @@
 #include "core/formats/origin.h"
 #include "core/formats/plan_json.h"
 #include "core/planning/analysis/explain.h"
-#include "core/planning/demand.h"
-#include "core/planning/traffic.h"
+#include "core/planning/budget/demand.h"
+#include "core/planning/budget/traffic.h"
 
 namespace arenascope {
 namespace {

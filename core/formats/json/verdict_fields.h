@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/formats/json/json_writer.h"
-#include "core/planning/verdict.h"
+#include "core/planning/budget/verdict.h"
 
 namespace arenascope {
 

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "core/planning/buffer_lists.h"
-#include "core/planning/lifetimes.h"
-#include "core/planning/views.h"
+#include "core/planning/checking/lifetimes.h"
+#include "core/planning/checking/views.h"
 
 namespace arenascope {
 namespace {

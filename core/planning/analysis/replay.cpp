@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <fmt/format.h>
 
-#include "core/planning/lifetimes.h"
+#include "core/planning/checking/lifetimes.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/placement.h"
 

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "core/planning/bank_packing.h"
-#include "core/planning/banks.h"
-#include "core/planning/demand.h"
-#include "core/planning/lifetimes.h"
+#include "core/planning/budget/banks.h"
+#include "core/planning/budget/demand.h"
+#include "core/planning/budget/traffic.h"
+#include "core/planning/checking/lifetimes.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/placement.h"
-#include "core/planning/traffic.h"
+#include "core/planning/planners/bank_packing.h"
 
 namespace arenascope {
 namespace {

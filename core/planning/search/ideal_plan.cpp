@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/planning/banks.h"
+#include "core/planning/budget/banks.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/placement.h"
 #include "core/planning/runtimes/ideal/ideal.h"

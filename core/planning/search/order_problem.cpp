@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/ir/operator_rules.h"
-#include "core/planning/kernel_overlaps.h"
+#include "core/planning/checking/kernel_overlaps.h"
 
 namespace arenascope {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/ir/training_graph.h"
-#include "core/planning/banks.h"
-#include "core/planning/demand.h"
+#include "core/planning/budget/banks.h"
+#include "core/planning/budget/demand.h"
 #include "core/planning/runtimes/ideal/trained_weights.h"
 #include "core/planning/search/plan_model.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/formats/json/json_writer.h"
 #include "core/formats/json/plan_fields.h"
-#include "core/planning/demand.h"
+#include "core/planning/budget/demand.h"
 #include "core/reports/firmware/firmware_report.h"
 #include "core/reports/plan_sections.h"
 

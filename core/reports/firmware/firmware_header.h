@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/planning/firmware.h"
+#include "core/planning/firmware/firmware.h"
 
 namespace arenascope {
 

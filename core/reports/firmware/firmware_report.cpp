@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/formats/firmware_json.h"
-#include "core/planning/demand.h"
+#include "core/planning/budget/demand.h"
 #include "core/planning/options/option_flags.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/reports/bank_sections.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/planning/demand.h"
+#include "core/planning/budget/demand.h"
 #include "core/workflows/compare.h"
 #include "core/workflows/firmware/open_firmware.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/planning/analysis/comparison.h"
-#include "core/planning/firmware.h"
+#include "core/planning/firmware/firmware.h"
 
 namespace arenascope {
 

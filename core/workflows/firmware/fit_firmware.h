@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/planning/firmware.h"
+#include "core/planning/firmware/firmware.h"
 #include "core/workflows/remedies/remedies.h"
 
 namespace arenascope {

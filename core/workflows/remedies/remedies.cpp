@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/ir/ruled_out.h"
-#include "core/planning/kernel_overlaps.h"
+#include "core/planning/checking/kernel_overlaps.h"
 #include "core/planning/options/option_changes.h"
 #include "core/planning/options/option_flags.h"
 #include "core/planning/options/runtime_traits.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/workflows/verify.h"
+#include "core/rewrite/verify.h"
 
 namespace arenascope {
 

@@ -6,7 +6,7 @@
 #include "core/planning/analysis/explain.h"
 #include "core/planning/analysis/labels.h"
 #include "core/planning/analysis/parts.h"
-#include "core/planning/banks.h"
+#include "core/planning/budget/banks.h"
 #include "core/planning/options/option_flags.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/search/plan_model.h"

@@ -2,7 +2,7 @@
 
 #include <QTemporaryDir>
 
-#include "core/model_file/model_builder.h"
+#include "sample_models/maker/model_builder.h"
 #include "tests/support/oversized_models.h"
 #include "tests/support/program.h"
 #include "tests/support/test_main.h"

@@ -4,7 +4,7 @@
 #include "app/document/settings.h"
 #include "app/lessons/handout.h"
 #include "app/lessons/lesson_panel.h"
-#include "app/views/timeline_view.h"
+#include "app/views/timeline/timeline_view.h"
 #include "tests/app/window/window_driver.h"
 #include "tests/support/program.h"
 

@@ -1,13 +1,13 @@
-#include "app/views/timeline_painter.h"
+#include "app/views/timeline/timeline_painter.h"
 
-#include "app/views/gestures.h"
-#include "app/views/memory_ranges.h"
 #include "app/views/role_colors.h"
+#include "app/views/timeline/gestures.h"
+#include "app/views/timeline/memory_ranges.h"
 #include "core/formats/buffer_csv.h"
-#include "core/model_file/model_builder.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 #include "core/workflows/open_plan.h"
+#include "sample_models/maker/model_builder.h"
 #include "tests/support/program.h"
 #include "tests/support/test_main.h"
 

@@ -1,4 +1,4 @@
-#include "app/views/value_grid.h"
+#include "app/views/values/value_grid.h"
 
 #include "tests/support/test_main.h"
 

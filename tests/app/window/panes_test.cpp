@@ -1,6 +1,6 @@
 #include "app/panels/compare_pane.h"
 #include "app/panels/graph_pane.h"
-#include "app/views/graph_painter.h"
+#include "app/views/graph/graph_painter.h"
 #include "core/planning/search/plan_model.h"
 #include "sample_models/maker/network.h"
 #include "tests/app/window/window_driver.h"

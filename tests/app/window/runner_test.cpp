@@ -1,6 +1,6 @@
-#include "app/views/value_view.h"
+#include "app/views/values/value_view.h"
 #include "core/formats/npy.h"
-#include "core/model_file/model_builder.h"
+#include "sample_models/maker/model_builder.h"
 #include "tests/app/window/window_driver.h"
 
 namespace arenascope::testing {

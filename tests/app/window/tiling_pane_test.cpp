@@ -1,7 +1,7 @@
+#include "app/views/charts/trade_off_chart.h"
 #include "app/views/role_colors.h"
-#include "app/views/trade_off_chart.h"
 #include "core/ir/tile_names.h"
-#include "core/model_file/model_builder.h"
+#include "sample_models/maker/model_builder.h"
 #include "tests/app/window/window_driver.h"
 
 namespace arenascope::testing {

@@ -1,6 +1,6 @@
 #include <numeric>
 
-#include "app/views/loss_chart.h"
+#include "app/views/charts/loss_chart.h"
 #include "core/formats/npy.h"
 #include "core/model_file/model_reader.h"
 #include "tests/app/window/window_driver.h"

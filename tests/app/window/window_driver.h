@@ -3,7 +3,7 @@
 #include <QTemporaryDir>
 #include <QtWidgets>
 
-#include "app/views/timeline_view.h"
+#include "app/views/timeline/timeline_view.h"
 #include "app/widgets/table_view.h"
 #include "app/window/workbench.h"
 #include "tests/support/test_main.h"

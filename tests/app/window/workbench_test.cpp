@@ -1,7 +1,7 @@
 #include <QAbstractItemModelTester>
 
 #include "app/document/settings.h"
-#include "app/views/memory_map.h"
+#include "app/views/timeline/memory_map.h"
 #include "tests/app/window/window_driver.h"
 
 namespace arenascope::testing {

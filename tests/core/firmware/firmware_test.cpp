@@ -1,13 +1,13 @@
 #include <QTemporaryDir>
 
 #include "core/formats/firmware_json.h"
-#include "core/model_file/model_builder.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/firmware/firmware_comparison_report.h"
 #include "core/reports/firmware/firmware_report.h"
 #include "core/workflows/firmware/open_firmware.h"
 #include "core/workflows/firmware/run_firmware.h"
+#include "sample_models/maker/model_builder.h"
 #include "tests/support/program.h"
 #include "tests/support/random_network.h"
 #include "tests/support/runs.h"

@@ -1,8 +1,8 @@
 #include "core/model_file/model_edit.h"
 
 #include "core/model_file/file_extension.h"
-#include "core/model_file/model_builder.h"
 #include "core/model_file/model_reader.h"
+#include "sample_models/maker/model_builder.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {

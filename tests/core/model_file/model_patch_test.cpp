@@ -1,9 +1,9 @@
 #include "core/model_file/model_patch.h"
 
 #include "core/model_file/flat_bytes.h"
-#include "core/model_file/model_builder.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/training_metadata.h"
+#include "sample_models/maker/model_builder.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {

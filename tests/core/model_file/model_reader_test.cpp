@@ -4,8 +4,8 @@
 
 #include "core/base/limits.h"
 #include "core/model_file/flat_bytes.h"
-#include "core/model_file/model_builder.h"
 #include "core/model_file/model_source.h"
+#include "sample_models/maker/model_builder.h"
 #include "sample_models/maker/samples.h"
 #include "tests/support/program.h"
 #include "tests/support/test_main.h"

@@ -1,4 +1,4 @@
-#include "core/planning/verdict.h"
+#include "core/planning/budget/verdict.h"
 
 #include "tests/support/sample_plans.h"
 #include "tests/support/test_main.h"

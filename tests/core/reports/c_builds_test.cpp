@@ -1,7 +1,6 @@
 #include <QProcess>
 
 #include "core/formats/plan_json.h"
-#include "core/model_file/model_builder.h"
 #include "core/planning/options/option_changes.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/c_array.h"
@@ -11,6 +10,7 @@
 #include "core/workflows/firmware/open_firmware.h"
 #include "core/workflows/open_plan.h"
 #include "core/workflows/optimize.h"
+#include "sample_models/maker/model_builder.h"
 #include "tests/support/dense_models.h"
 #include "tests/support/runs.h"
 #include "tests/support/sample_plans.h"

@@ -1,6 +1,6 @@
 #include "core/workflows/remedies/remedies.h"
 
-#include "core/planning/demand.h"
+#include "core/planning/budget/demand.h"
 #include "core/planning/search/plan_model.h"
 #include "core/planning/search/trainable_search.h"
 #include "sample_models/maker/network.h"

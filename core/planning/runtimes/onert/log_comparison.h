@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/planning/device_log.h"
 #include "core/planning/plan.h"
+#include "core/planning/runtimes/device_log.h"
 
 namespace arenascope::onert {
 

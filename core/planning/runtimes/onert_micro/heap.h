@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/planning/lifetimes.h"
+#include "core/planning/checking/lifetimes.h"
 #include "core/planning/runtimes/schedule_builder.h"
 
 namespace arenascope::onert_micro {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/planning/buffer_lists.h"
-#include "core/planning/lifetimes.h"
+#include "core/planning/checking/lifetimes.h"
 
 namespace arenascope::onert_micro {
 namespace {

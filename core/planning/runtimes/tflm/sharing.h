@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/planning/plan.h"
+#include "core/planning/runtimes/shared_arena.h"
 #include "core/planning/runtimes/tflm/model_needs.h"
-#include "core/planning/shared_arena.h"
 
 namespace arenascope::tflm {
 

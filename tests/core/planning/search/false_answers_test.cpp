@@ -4,7 +4,7 @@
 #include "core/model_file/model_reader.h"
 #include "core/planning/options/option_changes.h"
 #include "core/planning/search/plan_model.h"
-#include "core/workflows/strip.h"
+#include "core/rewrite/strip/strip.h"
 #include "tests/support/dense_models.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"

@@ -1,9 +1,9 @@
 #include <random>
 
 #include "core/formats/plan_json.h"
+#include "core/planning/budget/verdict.h"
 #include "core/planning/runtimes/onert_micro/simulated_malloc.h"
 #include "core/planning/search/plan_model.h"
-#include "core/planning/verdict.h"
 #include "tests/support/dense_models.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"

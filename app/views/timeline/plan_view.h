@@ -1,0 +1,77 @@
+#pragma once
+
+#include "app/document/selection.h"
+#include "app/views/timeline/time_axis.h"
+#include "app/widgets/canvas.h"
+
+namespace arenascope {
+
+/// A view with steps on its horizontal axis. It zooms, pans, hovers and selects; a subclass lays out and
+/// paints.
+class PlanView : public Canvas {
+    Q_OBJECT
+
+public:
+    PlanView(const QString& accessibleName, Selection& selection);
+
+    /// Keeps the viewport if the user has zoomed in and the new plan has as many steps.
+    virtual void setScene(ScenePtr scene);
+    [[nodiscard]] const ScenePtr& scene() const { return scene_; }
+
+    [[nodiscard]] Region viewport() const { return constrained(zoomed_.value_or(bounds())); }
+    void setViewport(const Region& viewport);
+    void fit();
+    void zoom(double timeFactor, double addressFactor, QPointF anchor);
+
+    /// Changes what is drawn over the plan. Selection, hover and step come from the Selection.
+    void editOverlay(const std::function<void(TimelineOverlay&)>& edit);
+
+    /// Only for a view with a scene.
+    [[nodiscard]] PlotScale scale() const { return {viewport(), layout().plot}; }
+
+    /// The step under the pointer; invalid if that is elsewhere.
+    [[nodiscard]] StepIndex pointedStep() const;
+
+signals:
+    void viewportChanged();
+
+protected:
+    [[nodiscard]] virtual TimeAxisLayout layout() const = 0;
+    [[nodiscard]] virtual Region bounds() const = 0;
+    [[nodiscard]] virtual Region constrained(const Region& viewport) const;
+    [[nodiscard]] virtual std::optional<Region> regionOf(BufferId buffer) const = 0;
+    [[nodiscard]] virtual BufferId bufferAt(QPointF point) const = 0;
+
+    /// The next buffer upwards (1) or downwards (-1) from the selected one.
+    [[nodiscard]] virtual BufferId neighbour(int direction) const = 0;
+
+    [[nodiscard]] Selection& selection() const { return selection_; }
+    [[nodiscard]] TimelineOverlay overlay() const;
+    [[nodiscard]] QStringList tipAt(QPointF point) const override;
+    void pan(QPointF points);
+
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    void reveal();
+    void followStep();
+    void scrubTo(QPointF point);
+
+    enum class Drag : std::int8_t { None, Undecided, Pan, Scrub };
+
+    Selection& selection_;
+    ScenePtr scene_;
+    TimelineOverlay overlay_;
+    std::optional<Region> zoomed_;  ///< Nothing while the view fits the whole plan.
+    Drag drag_ = Drag::None;
+    QPointF dragged_;
+    std::optional<QPointF> pointer_;
+};
+
+}  // namespace arenascope
