@@ -7,7 +7,7 @@ option(ARENASCOPE_GUI "Build the window and the drawn reports, which need Qt" ${
 option(ARENASCOPE_TESTS "Build the tests and benchmarks, which need Qt" OFF)
 option(ARENASCOPE_NATIVE "Use this processor's instructions; turn it off for a package" ${PROJECT_IS_TOP_LEVEL})
 option(ARENASCOPE_FUZZ "Build the fuzzer, which needs Clang" OFF)
-option(ARENASCOPE_SMALL_TEST_UNITS "Compile each folder of tests apart: slower from cold, quicker after an edit" OFF)
+option(ARENASCOPE_PRECOMPILE "Precompile Qt's headers: quicker after an edit, but clang-tidy cannot read them" OFF)
 set(ARENASCOPE_HOT_FLAGS -O2 CACHE STRING "Flags for kernels and planners, whatever the build type")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

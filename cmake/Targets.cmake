@@ -1,29 +1,64 @@
-set(ARENASCOPE_COMMON_HEADERS <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory> <numeric>
-    <optional> <set> <span> <stop_token> <string> <vector> <fmt/format.h>)
-
-# Gives `target` the sources that match the patterns, the project's warnings and a precompiled header.
-# In a unity build each folder is one translation unit, and so is each tree of tests.
+# Gives `target` the sources that match the patterns, and the project's warnings. Each folder is one
+# translation unit, and so is each tree of tests.
 function(arenascope_sources target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "GLOB;PRECOMPILE")
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_GLOB})
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "GLOB;FLAT_GLOB;PRECOMPILE")
+    set(sources "")
+    if(arg_GLOB)
+        file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_GLOB})
+    endif()
+    if(arg_FLAT_GLOB)
+        file(GLOB flat CONFIGURE_DEPENDS ${arg_FLAT_GLOB})
+        list(APPEND sources ${flat})
+    endif()
     target_sources(${target} PRIVATE ${sources})
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     set_property(TARGET ${target} APPEND PROPERTY AUTOGEN_TARGET_DEPENDS ${sources})  # Or moc misses new files.
     foreach(source IN LISTS sources)
         cmake_path(GET source PARENT_PATH folder)
         cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
-        if(NOT ARENASCOPE_SMALL_TEST_UNITS)
-            string(REGEX REPLACE "^(tests/[a-z]+)/.*" "\\1" folder ${folder})
-        endif()
+        string(REGEX REPLACE "^(tests/[a-z]+|app/views)/.*" "\\1" folder ${folder})
         string(MAKE_C_IDENTIFIER ${folder} group)
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endforeach()
-    if(NOT CMAKE_UNITY_BUILD)
-        target_precompile_headers(${target} PRIVATE ${ARENASCOPE_COMMON_HEADERS} ${arg_PRECOMPILE})
+    if(ARENASCOPE_PRECOMPILE AND arg_PRECOMPILE)
+        target_precompile_headers(${target} PRIVATE ${arg_PRECOMPILE})
     endif()
 endfunction()
+
+# A layer of core, which may use only the layers that it lies ABOVE, and theirs. With the tests, the linker
+# proves that: each layer is also linked into a program with just those.
+function(arenascope_layer name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;FILES_OF;ABOVE;LIBRARIES")
+    set(layer arenascope_${name})
+    add_library(${layer} OBJECT)
+    list(TRANSFORM arg_FOLDERS APPEND /*.cpp)
+    list(TRANSFORM arg_FILES_OF APPEND /*.cpp)
+    arenascope_sources(${layer} GLOB ${arg_FOLDERS} FLAT_GLOB ${arg_FILES_OF})
+    target_include_directories(${layer} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+    target_link_libraries(${layer} PRIVATE fmt::fmt ${arg_LIBRARIES})
+    target_sources(arenascope_core PRIVATE $<TARGET_OBJECTS:${layer}>)
+
+    set(reach ${layer})
+    foreach(lower IN LISTS arg_ABOVE)
+        get_target_property(below arenascope_${lower} ARENASCOPE_REACH)
+        list(APPEND reach ${below})
+    endforeach()
+    list(REMOVE_DUPLICATES reach)
+    set_target_properties(${layer} PROPERTIES ARENASCOPE_REACH "${reach}")
+    if(ARENASCOPE_TESTS)
+        add_executable(link_${name} EXCLUDE_FROM_ALL)
+        target_link_libraries(link_${name} PRIVATE empty_main ${reach})
+        set_target_properties(link_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/layers)
+        add_dependencies(layers link_${name})
+    endif()
+endfunction()
+
+if(ARENASCOPE_TESTS)
+    add_custom_target(layers)
+    add_library(empty_main OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/empty_main.cpp)
+endif()
 
 # Writes the source file that defines embeddedText(), with every file of resources/embedded in it.
 function(arenascope_embed output)

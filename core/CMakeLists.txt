@@ -1,3 +1,4 @@
+find_package(Boost 1.81 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(FlatBuffers REQUIRED)
 find_package(fmt REQUIRED)
@@ -7,9 +8,32 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(Threads REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
-add_library(arenascope_kernels OBJECT)
-arenascope_sources(arenascope_kernels GLOB kernels/*.cpp)
-target_link_libraries(arenascope_kernels PRIVATE Eigen3::Eigen hwy::hwy)
+# All layers together, which is what is installed.
+add_library(arenascope_core STATIC)
+add_library(arenascope::core ALIAS arenascope_core)
+target_compile_features(arenascope_core PUBLIC cxx_std_20)
+target_include_directories(arenascope_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(arenascope_core PRIVATE fmt::fmt hwy::hwy OpenSSL::Crypto Threads::Threads ${CSV_LIBRARY})
+
+arenascope_layer(base FOLDERS base LIBRARIES Boost::headers Threads::Threads)
+arenascope_layer(tables FOLDERS tables ABOVE base LIBRARIES ${CSV_LIBRARY})
+arenascope_layer(ir FOLDERS ir ABOVE base LIBRARIES Eigen3::Eigen)
+arenascope_layer(model_file FOLDERS model_file ABOVE ir)
+arenascope_layer(devices FOLDERS devices ABOVE tables)
+arenascope_layer(kernels FOLDERS kernels ABOVE ir LIBRARIES Eigen3::Eigen hwy::hwy)
+arenascope_layer(planners FOLDERS planning/planners ABOVE base)
+arenascope_layer(options FOLDERS planning/options ABOVE ir devices)
+arenascope_layer(plans FILES_OF planning FOLDERS planning/checking planning/budget ABOVE options planners)
+arenascope_layer(analysis FOLDERS planning/analysis ABOVE plans)
+arenascope_layer(runtimes FOLDERS planning/runtimes ABOVE plans model_file)
+arenascope_layer(search FOLDERS planning/search planning/firmware ABOVE runtimes)
+arenascope_layer(execution FOLDERS execution ABOVE plans kernels model_file)
+arenascope_layer(formats FOLDERS formats ABOVE search analysis LIBRARIES nlohmann_json::nlohmann_json OpenSSL::Crypto)
+arenascope_layer(rewrite FOLDERS rewrite ABOVE search analysis execution)
+arenascope_layer(workflows FOLDERS workflows ABOVE rewrite formats)
+arenascope_layer(reports FOLDERS reports ABOVE workflows LIBRARIES nlohmann_json::nlohmann_json)
+arenascope_layer(api FOLDERS api ABOVE reports)
+
 target_compile_options(arenascope_kernels PRIVATE ${ARENASCOPE_HOT_FLAGS} -ftree-vectorize -fno-math-errno
                        $<$<BOOL:${ARENASCOPE_NATIVE}>:-march=native>)
 # Tiles are sized for AVX2, and GCC 12 warns about its own AVX-512 headers.
@@ -19,40 +43,21 @@ endif()
 # These include themselves once for each instruction set.
 set_source_files_properties(kernels/products/product.cpp kernels/products/byte_requantizer.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-
-add_library(arenascope_planners OBJECT)
-arenascope_sources(arenascope_planners GLOB planning/planners/*.cpp rewrite/tile/*.cpp)
-# Unoptimised, the searches would take most of the sanitized tests' time.
-target_compile_options(arenascope_planners PRIVATE ${ARENASCOPE_HOT_FLAGS} $<$<CONFIG:Sanitize>:-O1>)
+# Unoptimised, the searches would take most of the tests' time.
+foreach(layer arenascope_planners arenascope_rewrite)
+    target_compile_options(${layer} PRIVATE ${ARENASCOPE_HOT_FLAGS} $<$<CONFIG:Sanitize>:-O1>)
+endforeach()
 
 arenascope_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
-add_library(arenascope_core STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
-add_library(arenascope::core ALIAS arenascope_core)
-file(GLOB planning CONFIGURE_DEPENDS planning/*.cpp)
-arenascope_sources(arenascope_core GLOB base/*.cpp tables/*.cpp ir/*.cpp model_file/*.cpp devices/*.cpp
-                   planning/options/*.cpp planning/runtimes/*.cpp planning/analysis/*.cpp planning/checking/*.cpp planning/budget/*.cpp planning/firmware/*.cpp rewrite/place/*.cpp rewrite/strip/*.cpp rewrite/verify.cpp
-                   execution/*.cpp formats/*.cpp workflows/*.cpp reports/*.cpp api/*.cpp)
-file(GLOB searches CONFIGURE_DEPENDS planning/search/*.cpp)
-target_sources(arenascope_core PRIVATE ${planning} ${searches})
-set_source_files_properties(${searches} PROPERTIES UNITY_GROUP core_planning_search)
-set_source_files_properties(${planning} PROPERTIES UNITY_GROUP core_planning)
+target_sources(arenascope_base PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS ARENASCOPE_VERSION="${PROJECT_VERSION}"
+                            SKIP_UNITY_BUILD_INCLUSION ON)
 # This keeps FlexBuffers to its headers, so that programs that use our library need not link libflatbuffers.
 set_source_files_properties(ir/custom_options.cpp PROPERTIES COMPILE_DEFINITIONS FLATBUFFERS_LOCALE_INDEPENDENT=0
-                            SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
-set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS ARENASCOPE_VERSION="${PROJECT_VERSION}"
-                            SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
-set(schema ${PROJECT_SOURCE_DIR}/resources/schema/model.fbs)
-add_custom_command(OUTPUT generated/model_generated.h DEPENDS ${schema}
-                   COMMAND flatbuffers::flatc --cpp --cpp-std c++17 -o generated ${schema})
-target_sources(arenascope_core PRIVATE generated/model_generated.h)
-target_include_directories(arenascope_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_compile_features(arenascope_core PUBLIC cxx_std_20)
-target_include_directories(arenascope_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(arenascope_core PRIVATE fmt::fmt hwy::hwy OpenSSL::Crypto Threads::Threads ${CSV_LIBRARY}
-                      $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:Eigen3::Eigen>)
+                            SKIP_UNITY_BUILD_INCLUSION ON)
 
-foreach(part arenascope_kernels arenascope_planners)
-    target_include_directories(${part} PRIVATE ${PROJECT_SOURCE_DIR}/include)
-    target_link_libraries(${part} PRIVATE fmt::fmt)
-    target_sources(arenascope_core PRIVATE $<TARGET_OBJECTS:${part}>)
-endforeach()
+set(schema ${PROJECT_SOURCE_DIR}/resources/schema/model.fbs)
+add_custom_command(OUTPUT generated/model_generated.h generated/model_bfbs_generated.h DEPENDS ${schema}
+                   COMMAND flatbuffers::flatc --cpp --cpp-std c++17 --bfbs-gen-embed -o generated ${schema})
+target_sources(arenascope_model_file PRIVATE generated/model_generated.h)
+target_include_directories(arenascope_model_file SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

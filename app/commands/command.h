@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdio>
+#include <fmt/format.h>
 #include <memory>
 
 #include "app/commands/flags.h"
@@ -32,6 +34,12 @@ struct CommandEntry {
 template <typename Concrete>
 std::unique_ptr<Command> makeCommand(Flags& flags) {
     return std::make_unique<Concrete>(flags);
+}
+
+/// Prints to standard error. A note that is lost is no reason to lose the work, so it never fails.
+template <typename... Args>
+void printAside(fmt::format_string<Args...> text, Args&&... args) {
+    std::fputs(fmt::format(text, std::forward<Args>(args)...).c_str(), stderr);
 }
 
 }  // namespace arenascope

@@ -2,8 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "app/commands/process_guards.h"
 #include "core/base/error.h"
+#include "core/base/system/process.h"
 #include "core/base/version.h"
 
 namespace arenascope {
@@ -41,7 +41,7 @@ ExitStatus parseAndRun(int argc, const char* const* argv) {
 
 ExitStatus report(std::string_view message, ExitStatus status) {
     std::fflush(stdout);
-    fmt::print(stderr, "arenascope: {}\n", printable(message));
+    printAside("arenascope: {}\n", printable(message));
     return status;
 }
 
@@ -58,7 +58,7 @@ std::vector<CommandEntry>& CommandEntry::all() {
 }
 
 ExitStatus runCommandLine(int argc, const char* const* argv) {
-    installProcessGuards();
+    prepareProcess();
     try {
         return parseAndRun(argc, argv);
     } catch (const RunError& error) {

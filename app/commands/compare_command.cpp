@@ -54,7 +54,7 @@ private:
     // These give the reason why a check failed, if one did.
 
     [[nodiscard]] std::string survey() const {
-        require(!isFirmware({input_}), "{}: a firmware needs a BASE to compare with", input_.string());
+        require(!isSavedFirmware(input_), "{}: a firmware needs a BASE to compare with", input_.string());
         const Survey survey =
             withProgress("Planning", [&] { return surveyFile(input_, options_, command_); });
         publish(surveyPage(survey), surveyJson(survey));
@@ -65,31 +65,21 @@ private:
         std::vector<Path> files{input_};
         files.insert(files.end(), others_.begin(), others_.end() - 1);
         const Path& base = others_.back();
-        if (isFirmware(files) || isFirmware({base})) {
-            require(!command_, "--planner-command takes one model");
-            const FirmwareComparison comparison =
-                withProgress("Planning", [&] { return compareFirmwareFiles(files, base, options_); });
-            return conclude(comparison, comparison.flash, comparison.after.verdict);
-        }
-        const Comparison comparison =
-            withProgress("Planning", [&] { return compareFiles(input_, base, options_, command_); });
+        const FirmwareComparison comparison =
+            withProgress("Planning", [&] { return compareFiles(files, base, options_, command_); });
         // A plan of an earlier release knows only its model's constants, which are less than its file.
-        const Schedule& before = comparison.before->schedule;
+        const Schedule& before = comparison.before.plans.front()->schedule;
         require(!flashLimit_ || before.model || before.origin.fileBytes > 0_B,
                 "{}: it does not tell the size of a model's file; plan the base again", base.string());
-        return conclude(comparison, flashChange(comparison), comparison.after->verdict);
-    }
-
-    /// For a comparison of plans or of firmwares.
-    [[nodiscard]] std::string conclude(const auto& comparison, const SizeChange& flash,
-                                       const std::optional<Verdict>& verdict) const {
+        const SizeChange& flash = comparison.flash;
         const auto bytesOf = [](const std::optional<GrowthLimit>& limit, const SizeChange& change) {
             return limit ? std::optional(limit->of(change.before)) : std::nullopt;
         };
         const GrowthLimits limits{bytesOf(ramLimit_, comparison.required), bytesOf(flashLimit_, flash),
                                   flash.name};
         publish(comparisonPage(comparison, limits), comparisonJson(comparison, limits));
-        return verdict && verdict->fit != Fit::Fits ? verdict->summary : growthFailure(comparison, limits);
+        const std::string failure = failureOf(comparison.after.verdict);
+        return failure.empty() ? growthFailure(comparison, limits) : failure;
     }
 
     void publish(const Page& page, const std::string& json) const {

@@ -31,7 +31,7 @@ public:
         }
         files_.insert(files_.begin(), model_);
         const std::vector<ModelPtr> models = loadModels(files_);
-        const SharedData log = mapFile(log_);
+        const SharedData log = loadFile(log_, FileAccess::Map);
         const Diagnosis diagnosis = diagnose(models, options_, asText(log.bytes));
         Page page = diagnosisPage(diagnosis);
         const std::string text = pageAsText(page);

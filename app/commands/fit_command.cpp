@@ -10,30 +10,12 @@
 #include "core/planning/search/plan_model.h"
 #include "core/reports/firmware/firmware_report.h"
 #include "core/reports/plan_sections.h"
+#include "core/reports/remedies_section.h"
 #include "core/workflows/firmware/open_firmware.h"
 #include "core/workflows/remedies/training_config_plan.h"
 
 namespace arenascope {
 namespace {
-
-/// The verdict, and what the user must know to trust it.
-Page verdictPage(const Plan& plan) {
-    const PlanOptions& options = plan.schedule.options;
-    PageSection notes = assumptionsSection(plan);
-    for (const Finding& finding : plan.findings) {
-        if (finding.level == Level::Error || finding.kind == FindingKind::Overlap ||
-            finding.kind == FindingKind::Resized || finding.kind == FindingKind::WhatIf) {
-            notes.lines.push_back(fmt::format("{}: {}", nameOf(finding.level), finding.message));
-        }
-    }
-    if (const RuntimeTraits& runtime = traitsOf(options); runtime.ships && !isStock(options)) {
-        notes.lines.push_back(fmt::format(
-            "The stock runtime does not plan like this{}.",
-            runtime.readsOfflinePlan ? ", until `arenascope optimize` writes the plan into the model" : ""));
-    }
-    notes.heading = "Notes";
-    return {plan.schedule.model->name, setupText(options), {verdictSection(options, plan.verdict), notes}};
-}
 
 class FitCommand : public Command {
 public:
@@ -47,49 +29,40 @@ public:
     ExitStatus run() override {
         require(options_.budget.limitsRam(), "fit needs --budget SIZE, --bank NAME=SIZE or --board NAME");
         files_.insert(files_.begin(), input_);
-        if (files_.size() > 1) {
-            return fitTogether();
-        }
-        const ModelPtr model = loadModel(input_);
+        const std::vector<ModelPtr> models = loadModels(files_);
         if (!config_.empty()) {
-            requireTrainingConfig(*model, options_);
+            require(models.size() == 1, "a config file for training is written for one model");
+            requireTrainingConfig(*models.front(), options_);
         }
         const Remedies remedies =
-            withProgress("Trying ways to fit", [&] { return findRemedies(model, options_); });
-        fmt::print("{}", pageAsText(verdictPage(*remedies.plan)));
+            withProgress("Trying ways to fit", [&] { return findRemedies(models, options_); });
+        fmt::print("{}", pageAsText(verdictPage(*remedies.given)));
         printRemedies(remedies);
         if (!config_.empty()) {
-            writeConfig(model, remedies);
+            writeConfig(models.front(), remedies);
         }
-        return fitsBudget(*remedies.plan) ? ExitStatus::Done : ExitStatus::CheckFailed;
+        return remedies.given->fits() ? ExitStatus::Done : ExitStatus::CheckFailed;
     }
 
 private:
-    [[nodiscard]] ExitStatus fitTogether() const {
-        require(config_.empty(), "a config file for training is written for one model");
-        const FirmwareFit fit =
-            withProgress("Trying ways to fit", [&] { return fitFirmware(loadModels(files_), options_); });
-        fmt::print("{}", pageAsText(firmwareFitPage(fit, files_)));
-        return failureOf(fit.given, false).empty() ? ExitStatus::Done : ExitStatus::CheckFailed;
-    }
-
     void printRemedy(std::size_t number, const Remedy& remedy) const {
         fmt::print("{:>3}. {}: {}{}\n     {}; {}\n     {}\n", number, remedy.title,
                    exactSize(remedy.requiredBytes),
-                   remedy.undecided   ? ", undecided"
-                   : remedy.estimated ? ", estimate"
-                                      : "",
+                   remedy.undecided                       ? ", undecided"
+                   : remedy.certainty != Certainty::Exact ? ", estimate"
+                                                          : "",
                    remedy.cost, remedy.stockRuntime ? "works on the stock runtime" : "not on a stock runtime",
-                   commandOf(remedy, input_));
+                   fmt::join(commandsOf(remedy, files_), "\n     "));
     }
 
     void printRemedies(const Remedies& remedies) const {
         for (std::size_t rank = 0; rank < remedies.ranked.size(); ++rank) {
             const Remedy& remedy = remedies.ranked[rank];
             if (rank == 0 || remedy.fits != remedies.ranked[rank - 1].fits) {
-                fmt::print("\n{}\n", remedy.fits        ? "Ways to fit, the least costly first"
-                                     : remedy.undecided ? "Smaller, but not sure to fit"
-                                                        : "Smaller, but no fit");
+                fmt::print("\n{}\n",
+                           remedy.fits ? fmt::format("{}, the least costly first", remediesHeading(remedies))
+                           : remedy.undecided ? "Smaller, but not sure to fit"
+                                              : "Smaller, but no fit");
             }
             printRemedy(rank + 1, remedy);
         }

@@ -37,15 +37,6 @@ bool isArenaCsv(const Path& file) {
     return lowerCase(file.string()).ends_with(arenaCsvSuffix);
 }
 
-std::string reportContent(const Plan& plan, const Path& file, const LazyRemedies& remedies) {
-#if ARENASCOPE_GUI
-    if (isDrawnReport(file)) {
-        return drawnReport(plan, extensionOf(file), remedies.get());
-    }
-#endif
-    return textReport(plan, file, remedies);
-}
-
 class PlanCommand : public Command {
 public:
     explicit PlanCommand(Flags& flags) {
@@ -69,56 +60,50 @@ public:
                     "{}: no report has this extension; choose from {}", output.string(), reportSuffixes());
         }
         files_.insert(files_.begin(), input_);
-        isFirmware(files_) ? planTogether() : planAlone();
+        require(!command_ || offsets_.empty(), "give either --offsets or --planner-command, not both");
+        require(arena_.empty() || !offsets_.empty() || std::ranges::any_of(outputs_, isArenaCsv),
+                "--arena goes with --offsets, or with a {} report", arenaCsvSuffix);
+        OpenedFirmware opened = withProgress("Planning", [&] { return openFirmware(files_, options_); });
+        Firmware& firmware = opened.firmware;
+        const bool bringsOffsets = command_ || !offsets_.empty();
+        require(firmware.sole() || (!bringsOffsets && arena_.empty()),
+                "--offsets, --arena and --planner-command take one model");
+        if (bringsOffsets) {
+            firmware = firmwareOf(command_ ? withPlanner(*firmware.sole(), *command_)
+                                           : withOffsetsFrom(*firmware.sole(), offsets_, arena_));
+        }
+        const LazyRemedies remedies = remediesToReport(opened.models, firmware);
+        for (const Path& output : outputs_) {
+            const Progress progress("Making " + printable(output.filename().string()));
+            writeFile(output, reportOf(firmware, output, remedies));
+        }
+        fmt::print("{}", summaryOf(firmware));
+        // Whoever brings offsets wants them checked.
+        if (const std::string failure = failureOf(firmware, strict_ || (bringsOffsets && firmware.hasErrors));
+            !failure.empty()) {
+            const bool couldFit =
+                !opened.models.empty() && firmware.verdict && firmware.verdict->fit == Fit::Over;
+            throw RunError(fmt::format("{}: {}{}", files_.size() == 1 ? input_.string() : firmware.name(),
+                                       failure,
+                                       couldFit ? "; `arenascope fit` lists ways to need less" : ""));
+        }
         return ExitStatus::Done;
     }
 
 private:
-    void planAlone() const {
-        require(!command_ || offsets_.empty(), "give either --offsets or --planner-command, not both");
-        require(arena_.empty() || !offsets_.empty() || std::ranges::any_of(outputs_, isArenaCsv),
-                "--arena goes with --offsets, or with a {} report", arenaCsvSuffix);
-        OpenedPlan opened = withProgress("Planning", [&] { return openPlan(input_, options_); });
-        if (command_) {
-            opened.plan = withPlanner(*opened.plan, *command_);
-        } else if (!offsets_.empty()) {
-            opened.plan = withOffsetsFrom(*opened.plan, offsets_, arena_);
+    [[nodiscard]] std::string reportOf(const Firmware& firmware, const Path& file,
+                                       const LazyRemedies& remedies) const {
+        const PlanPtr plan = firmware.sole();
+        if (!plan) {
+            return firmwareReport(firmware, file);
         }
-        const Schedule& schedule = opened.plan->schedule;
-        const LazyRemedies remedies = remediesToReport(opened.model, schedule.options);
-        for (const Path& output : outputs_) {
-            const Progress progress("Making " + printable(output.filename().string()));
-            writeFile(output, isArenaCsv(output) ? arenaCsv(schedule, plannedArenaNamed(schedule, arena_))
-                                                 : reportContent(*opened.plan, output, remedies));
+#if ARENASCOPE_GUI
+        if (isDrawnReport(file)) {
+            return drawnReport(*plan, extensionOf(file), remedies.get());
         }
-        fmt::print("{}", planSummary(*opened.plan));
-        // Whoever brings offsets wants them checked.
-        const bool isStrict = strict_ || ((command_ || !offsets_.empty()) && opened.plan->hasErrors());
-        failIf(input_.string(), failureOf(*opened.plan, isStrict),
-               opened.model ? opened.plan->verdict : std::nullopt);
-    }
-
-    void planTogether() const {
-        require(!command_ && offsets_.empty() && arena_.empty(),
-                "--offsets, --arena and --planner-command take one model");
-        const auto [firmware, models] =
-            withProgress("Planning", [&] { return openFirmware(files_, options_); });
-        for (const Path& output : outputs_) {
-            writeFile(output, firmwareReport(firmware, output));
-        }
-        fmt::print("{}", pageAsText(firmwarePage(firmware)));
-        failIf(firmwareName(firmware), failureOf(firmware, strict_),
-               models.empty() ? std::nullopt : firmware.verdict);
-    }
-
-    /// `ofModels` is the verdict, if `fit` could take the same files.
-    static void failIf(const std::string& name, const std::string& failure,
-                       const std::optional<Verdict>& ofModels) {
-        if (!failure.empty()) {
-            throw RunError(fmt::format(
-                "{}: {}{}", name, failure,
-                ofModels && ofModels->lacksRam() ? "; `arenascope fit` lists ways to need less" : ""));
-        }
+#endif
+        return isArenaCsv(file) ? arenaCsv(plan->schedule, plannedArenaNamed(plan->schedule, arena_))
+                                : textReport(*plan, file, remedies);
     }
 
     Path input_;

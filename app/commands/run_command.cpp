@@ -54,100 +54,83 @@ public:
         require(!dump_ || !outputFolder_.empty(), "--dump needs --output-dir");
         require(savedPlan_.empty() || options_ == PlanOptions(),
                 "--plan brings its own plan options; leave them out");
-        if (!moreModels_.empty()) {
-            return runInTurn();
+        require(moreModels_.empty() || savedPlan_.empty(), "--plan takes one model");
+        moreModels_.insert(moreModels_.begin(), model_);
+        const std::vector<ModelPtr> models = loadModels(moreModels_);
+        const Firmware firmware = savedPlan_.empty() ? planFirmware(models, options_)
+                                                     : firmwareOf(loadPlan(savedPlan_, models.front()));
+        FirmwareRun run(firmware, {.check = check_, .maxRounds = maxRounds_.value_or(limits::loopRounds)});
+        setInputs(firmware, run);
+        const auto dumpResult = [&](const Execution& execution, BufferId result) {
+            dump(execution, result, filePrefix(firmware, &execution - &run.executionOf(0)));
+        };
+        dump_ ? run.runRound(dumpResult) : run.runRound();
+        reportOutputs(firmware, run);
+        if (repeat_ && run.faults().empty()) {
+            reportTime(run);
         }
-        const ModelPtr model = loadModel(model_);
-        const PlanPtr plan = savedPlan_.empty() ? planModel(model, options_) : loadPlan(savedPlan_, model);
-        require(!plan->schedule.training, "`run` takes an inference plan; use `train` for training");
-        Execution execution(plan, {.check = check_, .maxRounds = maxRounds_.value_or(limits::loopRounds)});
-        setInputs(execution);
-        execution.runToEnd([&](BufferId result) {
-            if (dump_) {
-                dump(execution, result);
-            }
-        });
-        reportOutputs(execution);
-        if (repeat_ && execution.faults().empty()) {
-            reportTime(execution);
+        const ExitStatus status = reportCheck(firmware, run);
+        // A run on this computer succeeds whatever the budget, so a miss must end the command as it ends
+        // `plan`.
+        if (const std::string failure = failureOf(firmware.verdict); !failure.empty()) {
+            throw RunError(
+                fmt::format("{}: {}", firmware.sole() ? model_.string() : firmware.name(), failure));
         }
-        const ExitStatus status = reportCheck(execution);
-        reportBudget(model_.string(), plan->verdict, failureOf(*plan, false));
+        if (firmware.verdict) {
+            fmt::print("budget    {}\n", printable(firmware.verdict->summary));
+        }
         return status;
     }
 
 private:
-    /// A run on this computer succeeds whatever the budget, so a miss must end the command as it ends `plan`.
-    static void reportBudget(const std::string& name, const std::optional<Verdict>& verdict,
-                             const std::string& failure) {
-        if (!failure.empty()) {
-            throw RunError(fmt::format("{}: {}", name, failure));
-        }
-        if (verdict) {
-            fmt::print("budget    {}\n", printable(verdict->summary));
-        }
-    }
-
-    [[nodiscard]] ExitStatus runInTurn() const {
-        require(savedPlan_.empty() && !dump_ && !repeat_, "--plan, --dump and --repeat take one model");
-        std::vector<Path> files{model_};
-        files.insert(files.end(), moreModels_.begin(), moreModels_.end());
-        const Firmware firmware = planFirmware(loadModels(files), options_);
-        FirmwareRun run(firmware, {.check = check_, .maxRounds = maxRounds_.value_or(limits::loopRounds)});
-        setInputs(run, files.size());
-        run.runRound();
-        for (std::size_t model = 0; model < files.size(); ++model) {
-            fmt::print("model {}   {}\n", model, printable(firmware.nameOf(model)));
-            for (std::size_t index = 0; index < run.outputsOf(model).size(); ++index) {
-                reportOutput(run.executionOf(model), index, run.outputsOf(model)[index],
-                             fmt::format("model{}_", model));
-            }
-        }
-        if (firmware.shared) {
-            fmt::print("memory    one head of {} for all\n", exactSize(firmware.shared->head));
-        }
-        const ExitStatus status = reportCheck(firmware, run);
-        reportBudget(firmwareName(firmware), firmware.verdict, failureOf(firmware, false));
-        return status;
+    static std::string filePrefix(const Firmware& firmware, std::size_t model) {
+        return firmware.sole() ? "" : fmt::format("model{}_", model);
     }
 
     [[nodiscard]] ExitStatus reportCheck(const Firmware& firmware, FirmwareRun& run) const {
-        if (!check_) {
-            if (firmware.hasErrors) {
-                fmt::print(stderr, "warning: the firmware has an error, which `arenascope plan` tells\n");
-            }
-            return ExitStatus::Done;
+        const PlanPtr sole = firmware.sole();
+        if (!check_ && firmware.hasErrors) {
+            printAside("warning: {}\n",
+                       sole ? "the plan has an error: " + printable(sole->findings.front().message)
+                            : "the firmware has an error, which `arenascope plan` tells");
         }
-        run.runRound();
+        if (check_ && !sole) {
+            run.runRound();
+        }
         for (const std::string& fault : run.faults()) {
-            fmt::print(stderr, "check failed: {}\n", printable(fault));
+            printAside("check failed: {}\n", printable(fault));
         }
-        if (!run.faults().empty()) {
-            return ExitStatus::CheckFailed;
+        if (check_ && run.faults().empty()) {
+            fmt::print("check     {}every step read the bytes that it should{}\n",
+                       sole ? "" : "in two rounds, ",
+                       sole ? "" : ", and each model gave what it gives alone");
         }
-        fmt::print(
-            "check     in two rounds, every step read the bytes that it should, and each model gave what it "
-            "gives alone\n");
-        return ExitStatus::Done;
+        return run.faults().empty() ? ExitStatus::Done : ExitStatus::CheckFailed;
     }
 
     /// The files go to the first model's inputs, then to the second's, and so on.
-    void setInputs(FirmwareRun& run, std::size_t models) const {
+    void setInputs(const Firmware& firmware, FirmwareRun& run) const {
         std::vector<std::pair<std::size_t, std::size_t>> slots;
-        for (std::size_t model = 0; model < models; ++model) {
+        for (std::size_t model = 0; model < firmware.plans.size(); ++model) {
             for (std::size_t index = 0; index < entryOf(run.executionOf(model)).inputs.size(); ++index) {
                 slots.emplace_back(model, index);
             }
         }
-        require(inputs_.empty() || inputs_.size() == slots.size(),
-                "the models have {}, but --input is given {}", counted(std::ssize(slots), "input"),
-                counted(std::ssize(inputs_), "time"));
-        for (std::size_t file = 0; file < inputs_.size(); ++file) {
+        require(inputs_.empty() || inputs_.size() == slots.size(), "{} {}, but --input is given {}",
+                firmware.sole() ? model_.string() + ": it has" : "the models have",
+                counted(std::ssize(slots), "input"), counted(std::ssize(inputs_), "time"));
+        for (std::size_t file = 0; file < slots.size(); ++file) {
             const auto [model, index] = slots[file];
-            const TensorInput input = load(inputs_[file], run.executionOf(model).inputTensor(index));
-            run.setInput(model, index, input.data);
-            fmt::print("input {} of model {}  {}{}{}\n", index, model, inputs_[file].string(),
-                       input.conversion.empty() ? "" : ", ", input.conversion);
+            const Tensor tensor = run.executionOf(model).inputTensor(index);
+            std::string source = "seeded random data";
+            if (!inputs_.empty()) {
+                const TensorInput input = load(inputs_[file], tensor);
+                run.setInput(model, index, input.data);
+                source = inputs_[file].string() + (input.conversion.empty() ? "" : ", ") + input.conversion;
+            }
+            fmt::print("input {}{}   {}  {}\n", index,
+                       firmware.sole() ? "" : fmt::format(" of model {}", model), tensor.description(),
+                       source);
         }
     }
 
@@ -166,43 +149,26 @@ private:
 #endif
     }
 
-    void setInputs(Execution& execution) const {
-        const std::size_t count = entryOf(execution).inputs.size();
-        require(inputs_.empty() || inputs_.size() == count, "{}: it has {}, but --input is given {}",
-                model_.string(), counted(static_cast<std::int64_t>(count), "input"),
-                counted(std::ssize(inputs_), "time"));
-        for (std::size_t index = 0; index < count; ++index) {
-            const Tensor tensor = execution.inputTensor(index);
-            std::string source = "seeded random data";
-            if (!inputs_.empty()) {
-                const TensorInput input = load(inputs_[index], tensor);
-                execution.setInput(index, input.data);
-                source = inputs_[index].string() + (input.conversion.empty() ? "" : ", ") + input.conversion;
-            }
-            fmt::print("input {}   {}  {}\n", index, tensor.description(), source);
-        }
-    }
-
     void save(const std::string& name, const Array& array) const {
         makeOutputFolder(outputFolder_);
         files_.requireUsableOutputs({outputFolder_ / name});
         writeFile(outputFolder_ / name, npyOf(array));
     }
 
-    void dump(const Execution& execution, BufferId result) const {
+    void dump(const Execution& execution, BufferId result, std::string_view prefix) const {
         const Schedule& schedule = execution.plan().schedule;
         const Buffer& buffer = schedule.buffers[result];
         const auto [tensor, data] = execution.valueOf(result);
         if (!storedValues(tensor.type, data).empty()) {
             const std::string graph =
                 buffer.graph == schedule.entry ? "" : fmt::format("subgraph{}_", buffer.graph);
-            save(fmt::format("{}tensor{}.npy", graph, buffer.tensor),
+            save(fmt::format("{}{}tensor{}.npy", prefix, graph, buffer.tensor),
                  {tensor.type, tensor.shape, {data.begin(), data.end()}});
         }
     }
 
     void reportOutput(const Execution& execution, std::size_t index, const Array& output,
-                      std::string_view filePrefix) const {
+                      std::string_view prefix) const {
         const Graph& graph = entryOf(execution);
         Tensor tensor = graph.tensors[graph.outputs[index]];
         tensor.shape = output.shape;
@@ -210,37 +176,33 @@ private:
                    tensor.quantization.present() ? "as real values: " : "",
                    valuesInBrief(realValues(tensor, output.data)));
         if (!outputFolder_.empty()) {
-            save(fmt::format("{}output{}.npy", filePrefix, index), output);
+            save(fmt::format("{}output{}.npy", prefix, index), output);
         }
     }
 
-    void reportOutputs(const Execution& execution) const {
-        for (std::size_t index = 0; index < entryOf(execution).outputs.size(); ++index) {
-            reportOutput(execution, index, execution.output(index), "");
+    void reportOutputs(const Firmware& firmware, const FirmwareRun& run) const {
+        for (std::size_t model = 0; model < firmware.plans.size(); ++model) {
+            if (!firmware.sole()) {
+                fmt::print("model {}   {}\n", model, printable(firmware.nameOf(model)));
+            }
+            for (std::size_t index = 0; index < run.outputsOf(model).size(); ++index) {
+                reportOutput(run.executionOf(model), index, run.outputsOf(model)[index],
+                             filePrefix(firmware, model));
+            }
         }
-        fmt::print("memory    {} in the plan's arenas; {} of host scratch outside them\n",
-                   exactSize(execution.plan().totalBytes), roundedSize(execution.hostScratch()));
+        if (const PlanPtr sole = firmware.sole()) {
+            fmt::print("memory    {} in the plan's arenas; {} of host scratch outside them\n",
+                       exactSize(sole->totalBytes), roundedSize(run.executionOf(0).hostScratch()));
+        } else if (firmware.shared) {
+            fmt::print("memory    one head of {} for all\n", exactSize(firmware.shared->head));
+        }
     }
 
-    [[nodiscard]] ExitStatus reportCheck(const Execution& execution) const {
-        if (!check_ && execution.plan().hasErrors()) {
-            fmt::print(stderr, "warning: the plan has an error: {}\n",
-                       printable(execution.plan().findings.front().message));
-        }
-        for (const ReadFault& fault : execution.faults()) {
-            fmt::print(stderr, "check failed: {}\n", printable(fault.message));
-        }
-        if (check_ && execution.faults().empty()) {
-            fmt::print("check     every step read the bytes that it should\n");
-        }
-        return execution.faults().empty() ? ExitStatus::Done : ExitStatus::CheckFailed;
-    }
-
-    void reportTime(Execution& execution) const {
+    void reportTime(FirmwareRun& run) const {
         std::vector<std::chrono::duration<double, std::milli>> times;
-        for (std::int32_t round = 0; round < *repeat_ && execution.faults().empty(); ++round) {
+        for (std::int32_t round = 0; round < *repeat_ && run.faults().empty(); ++round) {
             const auto started = std::chrono::steady_clock::now();
-            execution.run();
+            run.runRound();
             times.emplace_back(std::chrono::steady_clock::now() - started);
         }
         std::ranges::sort(times);

@@ -4,7 +4,7 @@
 #include "app/commands/plan_flags.h"
 #include "app/commands/training_report.h"
 #include "core/base/numbers.h"
-#include "core/base/stop_signals.h"
+#include "core/base/system/stop_signals.h"
 #include "core/formats/npy.h"
 #include "core/formats/plan_json.h"
 #include "core/formats/samples.h"
@@ -77,13 +77,13 @@ public:
         const TrainingReport report = trainAndCheckpoint(execution, data, run);
         fmt::print("{}", report.summary());
         fmt::print("A step with a batch of {} needs {}{} under {}.\n", data.batch(),
-                   execution.plan().estimated ? "about " : "", exactSize(execution.plan().requiredBytes),
+                   hedgeOf(execution.plan().certainty()), exactSize(execution.plan().requiredBytes),
                    nameOf(*execution.plan().schedule.options.runtime.name));
         if (check_) {
             fmt::print("Checked: every kernel read only its own inputs.\n");
         }
         writeResults(*model, execution, report);
-        if (const std::string failure = failureOf(execution.plan(), false); !failure.empty()) {
+        if (const std::string failure = failureOf(execution.plan().verdict); !failure.empty()) {
             throw RunError(fmt::format("{}: {}", modelPath_.string(), failure));
         }
         return ExitStatus::Done;
@@ -108,9 +108,9 @@ private:
                 savedPlan_.string());
         for (const Finding& finding : plan->findings) {
             if (finding.level == Level::Error) {
-                fmt::print(stderr, "The plan has an error: {}\n", printable(finding.message));
+                printAside("The plan has an error: {}\n", printable(finding.message));
             } else if (finding.kind == FindingKind::TrainingMetadata) {
-                fmt::print(stderr, "{}: {}\n", nameOf(finding.level), printable(finding.message));
+                printAside("{}: {}\n", nameOf(finding.level), printable(finding.message));
             }
         }
         if (plan->verdict) {

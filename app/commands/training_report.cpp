@@ -18,7 +18,7 @@ void TrainingReport::add(const TrainingProgress& progress) {
     losses_.push_back(progress.loss);
     const Clock::time_point now = Clock::now();
     if (shown_ == 0 || std::ssize(losses_) == steps_ || now - lastShown_ >= std::chrono::seconds(1)) {
-        fmt::print(stderr, "step {} of {}, epoch {}: loss {:.6g}\n", groupedDigits(progress.step),
+        printAside("step {} of {}, epoch {}: loss {:.6g}\n", groupedDigits(progress.step),
                    groupedDigits(firstStep_ + steps_ - 1), groupedDigits(progress.epoch),
                    meanLoss(std::span(losses_).subspan(shown_)));
         shown_ = losses_.size();

@@ -70,13 +70,12 @@ public:
             if (showWindow(request_)) {
                 return ExitStatus::Done;
             }
-            fmt::print(stderr, "arenascope: the display does not answer, so there is no window\n");
+            printAside("arenascope: the display does not answer, so there is no window\n");
         }
         require(request_.lesson.empty(),
                 "a lesson needs a display; `arenascope lessons --output-dir DIR` writes handouts");
         if (request_.file.empty()) {
-            fmt::print(stderr,
-                       "There is no display, so here is the plan of a sample. --help lists the commands.\n");
+            printAside("There is no display, so here is the plan of a sample. --help lists the commands.\n");
             request_.file = dataFolder() / "samples/residual.circle";
         }
 #endif
@@ -89,11 +88,10 @@ private:
     [[nodiscard]] std::string summary() const {
         std::vector<Path> files = request_.furtherModels;
         files.insert(files.begin(), request_.file);
-        if (isFirmware(files)) {
-            return pageAsText(firmwarePage(openFirmware(files, request_.options).firmware));
-        }
-        const PlanPtr plan = openPlan(request_.file, request_.options).plan;
-        return planSummary(request_.planner ? *withPlanner(*plan, *request_.planner) : *plan);
+        const Firmware firmware = openFirmware(files, request_.options).firmware;
+        return request_.planner && firmware.sole()
+                   ? planSummary(*withPlanner(*firmware.sole(), *request_.planner))
+                   : summaryOf(firmware);
     }
 
     void readSize(const std::string& text) {

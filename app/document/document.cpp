@@ -43,7 +43,7 @@ PlanPtr Document::read(State& state, const Path& path, const PlanOptions& option
                        const std::stop_token& stop) {
     const Path file = path.has_filename() ? path : path.parent_path();  // A package may end in a slash.
     state = {.path = std::filesystem::absolute(file), .options = options};
-    if (isFirmware({file})) {
+    if (arenascope::isSavedFirmware(file)) {
         const Firmware firmware = openFirmware({file}, options).firmware;
         state.options = firmware.options;
         state.isSavedFirmware = true;
@@ -55,8 +55,7 @@ PlanPtr Document::read(State& state, const Path& path, const PlanOptions& option
         return plan;
     }
     state.model = loadModel(file);
-    // A mapped file that is cut short while it is open would take the program down.
-    detachFromFile(state.model->file);
+
     state.original = state.model;
     return planModel(state.model, options, stop);
 }
@@ -141,16 +140,19 @@ void Document::placeWith(const PlannerCommand& command) {
     });
 }
 
-void Document::useModel(const ModelPtr& model, const PlanOptions& options, Agreement agreement) {
-    change("Planning", History::Add, [model, options, agreement](State& state, const std::stop_token& stop) {
-        PlanPtr plan = planModel(model, options, stop);
-        verifyRewrite(state.original, plan, agreement);
+void Document::useRewrite(const Rewrite& rewrite, const ModelPtr& of) {
+    PlanOptions options = rewrite.model == of ? asked_ : rewrite.plan->schedule.options;
+    options.budget = asked_.budget;
+    change("Verifying", History::Add, [rewrite, of, options](State& state, const std::stop_token& stop) {
+        const bool isOnUnverified = of != state.original && !state.verification.ran;
         state = {.path = state.path,
-                 .model = model,
+                 .model = rewrite.model,
                  .options = options,
                  .original = state.original,
-                 .agreement = agreement};
-        return plan;
+                 .verification = isOnUnverified && rewrite.verification.get().ran
+                                     ? state.verification
+                                     : rewrite.verification.get()};
+        return planModel(rewrite.model, options, stop);
     });
 }
 

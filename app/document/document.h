@@ -5,7 +5,7 @@
 #include "app/document/runner.h"
 #include "app/document/timeline_scene.h"
 #include "core/devices/boards.h"
-#include "core/rewrite/verify.h"
+#include "core/rewrite/rewrite.h"
 #include "core/workflows/own_planner.h"
 
 namespace arenascope {
@@ -77,12 +77,10 @@ public:
     /// Lets a program of the user's own place the buffers.
     void placeWith(const PlannerCommand& command);
 
-    /// How closely the outputs of the model on show agree with those of the file's own.
-    [[nodiscard]] Agreement agreement() const { return state_.agreement; }
-
-    /// Shows `model` in the place of the file's own, if their outputs agree.
-    void useModel(const ModelPtr& model, const PlanOptions& options, Agreement agreement);
-
+    /// Shows a rewrite of the model on show, or of the file's own, if it passes its verification.
+    void useRewrite(const Rewrite& rewrite, const ModelPtr& of);
+    /// Of the rewrite on show, or of an earlier one under it that could not be run.
+    [[nodiscard]] const Verification& verification() const { return state_.verification; }
     /// A plan that was saved for the open model, and can then be run.
     void openSavedPlan(const Path& path);
 
@@ -118,7 +116,7 @@ private:
         ScenePtr scene;
         bool placedByHand = false;
         ModelPtr original;
-        Agreement agreement = Agreement::Identical;
+        Verification verification;
         bool isSavedFirmware = false;
     };
     enum class History : std::int8_t { Add, Clear };

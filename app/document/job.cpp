@@ -1,6 +1,7 @@
 #include "app/document/job.h"
 
 #include "app/document/wording.h"
+#include "core/base/error.h"
 
 namespace arenascope {
 
@@ -20,7 +21,7 @@ void Job::start(const QString& label, Work work) {
         try {
             handOver = work(stop);
         } catch (const std::exception& error) {
-            handOver = [this, message = qText(error.what())] { emit failed(message); };
+            handOver = [this, message = adviceText(sentenceOf(error))] { emit failed(message); };
         }
         QMetaObject::invokeMethod(
             this, [this, number, handOver] { finish(number, handOver); }, Qt::QueuedConnection);

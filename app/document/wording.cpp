@@ -1,6 +1,5 @@
 #include "app/document/wording.h"
 
-#include <QRegularExpression>
 #include <QStringList>
 
 #include "core/planning/analysis/labels.h"
@@ -8,21 +7,26 @@
 
 namespace arenascope {
 
-QString adviceText(const QString& sentence) {
-    QString text = QString(sentence).replace("--cpu or --board", "“Device”");
-    for (const Option& option : optionTable()) {
-        const auto* choice = std::get_if<OptionChoice>(&option.field);
-        const QString flag = qText(option.flag());
-        if (!text.contains(flag)) {
-            continue;
-        }
-        const QString label = option.name == "cpu" || option.name == "board" ? "Device" : qText(option.label);
-        const QString value =
-            choice != nullptr ? qText(fmt::to_string(fmt::join(choice->names, "|"))) : R"(\d+|\w+=\w+)";
-        text.replace(QRegularExpression(flag + " (" + value + R"()(?![\w-]))"), "“" + label + ": \\1”");
-        text.replace(QRegularExpression(flag + R"((?![\w-]))"), "“" + label + "”");
+QString controlText(const OptionMention& mention) {
+    const auto option = std::ranges::find(optionTable(), mention.name, &Option::name);
+    if (option == optionTable().end()) {
+        return {};
     }
-    return text;
+    const QString label = mention.name == "cpu" || mention.name == "board" ? "Device" : qText(option->label);
+    return mention.value.empty() ? label : label + ": " + qText(mention.value);
+}
+
+QString adviceText(const Sentence& sentence) {
+    // One flag may be the start of another, as --flash is of --flash-reserve.
+    std::vector<OptionMention> mentions = sentence.mentions;
+    std::ranges::sort(mentions, std::greater{}, &OptionMention::asFlag);
+    QString text = qText(sentence);
+    for (const OptionMention& mention : mentions) {
+        if (const QString control = controlText(mention); !control.isEmpty()) {
+            text.replace(qText(mention.asFlag()), "“" + control + "”");
+        }
+    }
+    return text.replace("“Device” or “Device”", "“Device”");
 }
 
 QString bankText(const Plan& plan, const std::string& part) {
@@ -64,13 +68,13 @@ QString bytesText(Bytes size) {
 }
 
 QString partText(const UnplannedPart& part) {
-    return qText(part.name) + (part.exact ? " " : " ≈ ") + sizeText(part.bytes);
+    return qText(part.name) + " " + hedgeSignOf(part.certainty()) + sizeText(part.bytes);
 }
 
 QStringList partLines(const UnplannedPart& part) {
     constexpr std::size_t mostCauses = 8;
-    QStringList lines{qText(part.name) + (part.exact ? ": " : ": about ") + bytesText(part.bytes),
-                      qText(part.why)};
+    QStringList lines{qText(part.name) + ": " + qText(hedgeOf(part.certainty())) + bytesText(part.bytes),
+                      adviceText(part.why)};
     for (const auto& [text, bytes] : part.largestCauses(mostCauses)) {
         lines << sizeText(bytes) + ": " + qText(text);
     }

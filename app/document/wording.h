@@ -11,7 +11,10 @@ namespace arenascope {
 QString shortTypeText(const Step& step);
 
 /// A sentence from core, with the names of the window's controls in the place of flags.
-QString adviceText(const QString& sentence);
+QString adviceText(const Sentence& sentence);
+
+/// "Planner: wic", as the control for a plan option reads. Empty if the window has none.
+QString controlText(const OptionMention& mention);
 
 /// " in dtcm" for "head" or another part that the verdict puts into one of several banks; otherwise empty.
 QString bankText(const Plan& plan, const std::string& part);

@@ -7,7 +7,9 @@
 #include "app/frame/file_dialogs.h"
 #include "app/frame/status_bar.h"
 #include "app/widgets/widgets.h"
+#include "core/base/error.h"
 #include "core/planning/options/runtime_traits.h"
+#include "core/planning/runtimes/runtime_rules.h"
 
 namespace arenascope {
 
@@ -71,7 +73,7 @@ bool MainWindow::has(Needs needs) const {
         case Needs::OfflinePlan:
             return document_.model() && traitsOf(document_.plan()->schedule.options).readsOfflinePlan;
         case Needs::DeviceLog:
-            return document_.model() && traitsOf(document_.plan()->schedule.options).compareLog != nullptr;
+            return document_.model() && rulesOf(document_.plan()->schedule.options).compareLog != nullptr;
         default: return true;
     }
 }
@@ -171,7 +173,7 @@ void MainWindow::settle(int milliseconds) {
 
 void MainWindow::showError(const QString& message) {
     error_ = message;
-    bannerText_->setText(adviceText(message));
+    bannerText_->setText(message);
     banner_->setVisible(!message.isEmpty());
 }
 
@@ -187,7 +189,7 @@ void MainWindow::attempt(const std::function<void()>& act) {
     try {
         act();
     } catch (const std::exception& error) {
-        showError(qText(error.what()));
+        showError(adviceText(sentenceOf(error)));
     }
 }
 

@@ -14,10 +14,12 @@ QString factsOf(const Document& document) {
     if (!plan) {
         return {};
     }
-    QStringList facts{qText(document.path().filename().string()) + (document.hasUnsavedRewrite()
-                                                                        ? " (optimized, not saved)"
-                                                                    : document.rewritten() ? " (optimized)"
-                                                                                           : "")};
+    QStringList facts{qText(document.path().filename().string())};
+    if (document.rewritten()) {
+        facts.front() += QString(" (optimized%1%2)")
+                             .arg(document.verification().ran ? "" : ", not run",
+                                  document.hasUnsavedRewrite() ? ", not saved" : "");
+    }
     if (const ModelPtr& model = document.model()) {
         facts << qText(counted(std::ssize(model->graphs[plan->schedule.entry].operators), "operator"))
               << sizeText(plan->schedule.model->fileBytes()) +

@@ -11,8 +11,8 @@ namespace arenascope {
 namespace {
 
 QString sideCaption(const char* side, const Plan& plan) {
-    return qText(fmt::format("{}: {}{} · {}", side, hedgeOf(plan), roundedSize(plan.requiredBytes),
-                             setupText(plan.schedule.options)));
+    return qText(fmt::format("{}: {}{} · {}", side, hedgeOf(plan.certainty()),
+                             roundedSize(plan.requiredBytes), setupText(plan.schedule.options)));
 }
 
 BufferId partnerOf(const IndexedVector<BufferId, BufferId>& partners, BufferId buffer) {
@@ -149,7 +149,8 @@ void ComparePane::showComparison(std::shared_ptr<const Comparison> comparison, c
     baseView_->setScene(baseScene);
     baseCaption_->setText(sideCaption("Base", *comparison_->before));
     const Bytes growth = comparison_->required.growth();
-    const QString hedge = comparison_->before->estimated || comparison_->after->estimated ? "about " : "";
+    const QString hedge =
+        qText(hedgeOf(certaintyOf(comparison_->before->estimated || comparison_->after->estimated)));
     growth_->setText(growth == 0_B ? QString("Both need %1the same").arg(hedge)
                                    : QString("The open plan needs %1%2 %3")
                                          .arg(hedge, sizeText(Bytes(std::abs(growth.value))),

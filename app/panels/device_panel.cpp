@@ -59,7 +59,7 @@ void OtherBuildsPanel::showSizes(const std::vector<SizeOnBuild>& sizes) {
         } else if (size.verdict && size.verdict->fit == Fit::Over) {
             problem = "over budget";
         }
-        const QString hedge = size.hasUnknownSizes ? "≥ " : size.estimated ? "≈ " : "";
+        const QString hedge = hedgeSignOf(size.certainty);
         rows_->addWidget(holderOf(rowOf({link, nullptr, plainLabel(problem, "badText"),
                                          plainLabel(hedge + bytesText(size.requiredBytes))})));
     }

@@ -6,6 +6,7 @@
 #include "app/frame/file_dialogs.h"
 #include "core/planning/options/option_changes.h"
 #include "core/reports/firmware/firmware_report.h"
+#include "core/reports/remedies_section.h"
 #include "core/workflows/firmware/open_firmware.h"
 
 namespace arenascope {
@@ -91,7 +92,8 @@ void FirmwarePane::refresh() {
 void FirmwarePane::showFirmware(FirmwarePtr firmware) {
     firmware_ = std::move(firmware);
     export_->setEnabled(firmware_ != nullptr);
-    fit_->setVisible(firmware_ && document_.model() && firmware_->verdict && firmware_->verdict->lacksRam());
+    fit_->setVisible(firmware_ && document_.model() && firmware_->verdict &&
+                     firmware_->verdict->fit == Fit::Over);
     if (firmware_) {
         showPage(firmwarePage(*firmware_));
     }
@@ -113,8 +115,9 @@ void FirmwarePane::searchForFit() {
     job_.start("Searching for a way to fit",
                [this, files, others = others_, model = document_.model(),
                 options = document_.options()](const std::stop_token& stop) -> Job::Finish {
-                   Page page = firmwareFitPage(fitFirmware(modelsAfter(model, others), options, stop), files);
-                   std::ranges::rotate(page.sections, page.sections.end() - 1);  // What to do comes first.
+                   const Remedies remedies = findRemedies(modelsAfter(model, others), options, stop);
+                   Page page = verdictPage(*remedies.given);
+                   page.sections.insert(page.sections.begin(), remediesSection(remedies, files));
                    return [this, page] { showPage(page); };
                });
 }

@@ -112,8 +112,8 @@ void Inspector::explainPlan(const Plan& plan) {
     }
     for (const Band& band : document_.scene()->bands) {
         const UnplannedPart& part = band.part;
-        lines_->addWidget(
-            amountRow(qText(part.name), (part.exact ? "" : "≈ ") + sizeText(part.bytes), partLines(part)));
+        lines_->addWidget(amountRow(qText(part.name), hedgeSignOf(part.certainty()) + sizeText(part.bytes),
+                                    partLines(part)));
         if (document_.scene()->hasManyBands()) {
             continue;  // The row's tip has the causes.
         }
@@ -129,8 +129,8 @@ void Inspector::explainPlan(const Plan& plan) {
     if (!plan.schedule.assumptions.empty()) {
         addHeading("Assumptions");
     }
-    for (const std::string& assumption : plan.schedule.assumptions) {
-        addText(adviceText(qText(assumption)), "small");
+    for (const Sentence& assumption : plan.schedule.assumptions) {
+        addText(adviceText(assumption), "small");
     }
 }
 
@@ -186,7 +186,7 @@ void Inspector::explainBuffer(const Plan& plan, BufferId buffer) {
         }
     }
     addHeading("Why it is here");
-    addText(adviceText(qText(whyAlive(plan, buffer))));
+    addText(adviceText(whyAlive(plan, buffer)));
     if (explained.arena.valid()) {
         explainPlace(plan, buffer);
     }

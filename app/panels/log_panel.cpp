@@ -36,7 +36,7 @@ LogPanel::LogPanel(MainWindow& window, const FirmwarePane& firmware)
 }
 
 void LogPanel::openLog(const Path& file) {
-    const SharedData log = mapFile(file);
+    const SharedData log = loadFile(file, FileAccess::Map);
     require(Bytes(log.bytes.size()) <= largestLog, "{}: a log may have at most {}", file.string(),
             roundedSize(largestLog));
     document_.noteInput(file);
@@ -128,8 +128,8 @@ void LogPanel::showDiagnosis(const Diagnosis& diagnosis) {
             lines_->addWidget(
                 paragraph(qText(section.heading), failed && lines_->isEmpty() ? "bad" : "strong"));
         }
-        for (const std::string& line : section.lines) {
-            lines_->addWidget(paragraph(adviceText(qText(line)), "facts"));
+        for (const PageLine& line : section.lines) {
+            lines_->addWidget(paragraph(adviceText(line), "facts"));
         }
     }
     if (!diagnosis.suggestions.empty()) {

@@ -54,7 +54,7 @@ public:
         connect(&document_, &Document::opened, this, &QDialog::accept);
         connect(&document_, &Document::failed, this, [this](const QString& message) {
             showOptions();
-            problem_->setText(adviceText(message));
+            problem_->setText(message);
         });
         showOptions();
     }

@@ -14,7 +14,7 @@ PeakPanel::PeakPanel(Document& document) {
     QPushButton* go = makeButton("Go there", "link", [&document] {
         const PlanPtr plan = document.plan();
         std::vector<BufferId> alive;
-        for (const Share& share : whatFills(*plan, plan->peakStep)) {
+        for (const PeakShare& share : whatFills(*plan, plan->peakStep)) {
             alive.insert(alive.end(), share.buffers.begin(), share.buffers.end());
         }
         std::ranges::stable_sort(alive, std::greater{},
@@ -25,7 +25,7 @@ PeakPanel::PeakPanel(Document& document) {
     addToHeading(go);
     connect(&document, &Document::planChanged, this, [this, bars, ties, &document] {
         const PlanPtr plan = document.plan();
-        std::vector<Share> shares;
+        std::vector<PeakShare> shares;
         if (plan && plan->live.has(plan->peakStep)) {
             setHeading(QString("What fills the peak (step %1)").arg(plan->peakStep.value));
             shares = whatFills(*plan, plan->peakStep);

@@ -2,14 +2,19 @@
 
 #include "app/document/wording.h"
 #include "core/planning/budget/verdict.h"
+#include "core/planning/options/option_changes.h"
 #include "core/planning/options/runtime_traits.h"
+#include "core/reports/remedies_section.h"
+#include "core/rewrite/choice.h"
 
 namespace arenascope {
 
 RemediesPanel::RemediesPanel(MainWindow& window)
     : document_(window.document()),
+      cures_(columnOf({}, 4)),
       cards_(columnOf({}, 7)),
       tilings_(makeButton("Choose a tiling from a chart →", "link", [this] { emit tilingsAsked(); })) {
+    body().addLayout(cures_);
     body().addLayout(cards_);
     body().addWidget(tilings_, 0, Qt::AlignLeft);
     window.watch(job_);
@@ -17,7 +22,25 @@ RemediesPanel::RemediesPanel(MainWindow& window)
     connect(&job_, &Job::failed, this, [this] { clearLayout(cards_); });
 }
 
+void RemediesPanel::offerCures() {
+    clearLayout(cures_);
+    QSet<QString> offered;
+    for (const Finding& finding : document_.model() ? document_.plan()->findings : std::vector<Finding>()) {
+        for (const OptionMention& cure : finding.message.mentions) {
+            if (const QString control = controlText(cure); cure.isCure && !offered.contains(control)) {
+                offered << control;
+                QPushButton* button = makeButton(
+                    QString("Mend the %1 with “%2”").arg(qText(nameOf(finding.level)), control), "link",
+                    [this, cure] { document_.setOptions(withCure(document_.options(), cure)); });
+                button->setToolTip(escapedLines({adviceText(finding.message)}));
+                cures_->addWidget(button, 0, Qt::AlignLeft);
+            }
+        }
+    }
+}
+
 void RemediesPanel::offerSearch() {
+    offerCures();
     job_.abandon();
     searched_ = false;
     clearLayout(cards_);
@@ -43,12 +66,13 @@ void RemediesPanel::search() {
                       Qt::AlignLeft);
     // A plan that fits needs no remedy, so what could still be saved is found without the budget.
     PlanOptions options = document_.options();
-    if (const auto& verdict = document_.plan()->verdict; verdict && verdict->fit == Fit::Fits) {
+    if (const auto& verdict = document_.plan()->verdict;
+        verdict && verdict->fit == Fit::Fits && banksInUse(*verdict).first == 0) {
         options.budget = {};
     }
     job_.start("Searching for ways to need less",
                [this, options, model = document_.model()](const std::stop_token& stop) {
-                   return [this, remedies = findRemedies(model, options, stop)] { showRemedies(remedies); };
+                   return [this, remedies = findRemedies({model}, options, stop)] { showRemedies(remedies); };
                });
 }
 
@@ -73,13 +97,12 @@ void RemediesPanel::showRemedies(const Remedies& remedies) {
 
 QWidget* RemediesPanel::cardOf(const Remedy& remedy) {
     QPushButton* apply = makeButton("Apply", "link", [this, remedy] {
-        PlanOptions options = remedy.options;
-        options.budget = document_.options().budget;
-        if (remedy.rewritten) {
-            // A rewrite of a tiled model inherits its rounding.
-            document_.useModel(remedy.rewritten, options, std::max(remedy.agreement, document_.agreement()));
-        } else {
+        if (remedy.rewrites.empty()) {
+            PlanOptions options = remedy.options;
+            options.budget = document_.options().budget;
             document_.setOptions(options);
+        } else {
+            document_.useRewrite(remedy.rewrites.front().rewrite, document_.model());
         }
     });
     apply->setAccessibleName("Apply: " + qText(remedy.title));
@@ -92,19 +115,19 @@ QWidget* RemediesPanel::cardOf(const Remedy& remedy) {
     grid->setVerticalSpacing(2);
     grid->setColumnStretch(0, 1);
     grid->addWidget(paragraph(qText(remedy.title), "strong"), 0, 0);
-    QLabel* size = plainLabel((remedy.estimated ? "≈ " : "") + sizeText(remedy.requiredBytes),
+    QLabel* size = plainLabel(hedgeSignOf(remedy.certainty) + sizeText(remedy.requiredBytes),
                               enough ? "good" : "warning");
     size->setContentsMargins(0, 0, 4, 0);
     grid->addWidget(size, 0, 1, Qt::AlignRight | Qt::AlignTop);
     grid->addWidget(
-        paragraph(adviceText(qText(remedy.cost)) + (remedy.stockRuntime ? "" : " · not on the stock runtime"),
+        paragraph(adviceText(remedy.cost) + (remedy.stockRuntime ? "" : " · not on the stock runtime"),
                   "small"),
         1, 0);
     grid->addWidget(apply, 1, 1, Qt::AlignRight | Qt::AlignBottom);
     auto* card = new QFrame;
     card->setLayout(grid);
-    card->setToolTip(
-        escapedLines({qText(exactSize(remedy.requiredBytes)), qText(commandOf(remedy, document_.path()))}));
+    card->setToolTip(escapedLines(
+        {qText(exactSize(remedy.requiredBytes)), qText(commandsOf(remedy, {document_.path()}).front())}));
     setLook(card, "card");
     return card;
 }

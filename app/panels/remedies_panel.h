@@ -21,10 +21,12 @@ signals:
 
 private:
     void offerSearch();
+    void offerCures();
     void showRemedies(const Remedies& remedies);
     QWidget* cardOf(const Remedy& remedy);
 
     Document& document_;
+    QVBoxLayout* cures_;
     QVBoxLayout* cards_;
     bool searched_ = false;
     QPushButton* tilings_;

@@ -5,25 +5,27 @@
 
 #include "app/document/wording.h"
 #include "core/planning/budget/demand.h"
+#include "core/rewrite/choice.h"
 
 namespace arenascope {
 namespace {
 
 constexpr int wholeProgress = 100;
 
-QString tilingFigures(const TilingFront& front, const TilingPoint& point) {
-    const ModelFigures& before = front.before;
-    const ModelFigures& after = point.figures;
+QString tilingFigures(const Rewrites& front, const Rewrite& point) {
+    const RewriteCosts& before = front.original.costs;
+    const RewriteCosts& after = point.costs;
     std::vector<std::string> lines{
-        point.isTiled ? fmt::format("{:.1f} % more multiply-adds", 100 * point.extraWork) : "Not tiled",
+        point.tiled != Tiled::No ? fmt::format("{:.1f} % more multiply-adds", 100 * point.costs.extraWork)
+                                 : "Not tiled",
         fmt::format("Arena: {} → {}", roundedSize(before.arena), roundedSize(after.arena)),
-        fmt::format("{}: {} → {}", storageTitle(front.options), roundedSize(before.flash),
-                    roundedSize(after.flash)),
+        fmt::format("{}: {} → {}", storageTitle(front.original.plan->schedule.options),
+                    roundedSize(before.flash), roundedSize(after.flash)),
         fmt::format("Operators: {} → {}", groupedDigits(before.operators), groupedDigits(after.operators)),
         fmt::format("Copied in a run: {} → {}", roundedSize(before.copied), roundedSize(after.copied))};
-    if (!point.addedOperators.empty()) {
+    if (!point.costs.addedOperators.empty()) {
         lines.push_back(
-            fmt::format("The firmware must also register {}.", fmt::join(point.addedOperators, ", ")));
+            fmt::format("The firmware must also register {}.", fmt::join(point.costs.addedOperators, ", ")));
     }
     return QString::fromStdString(fmt::to_string(fmt::join(lines, "\n")));
 }
@@ -45,7 +47,7 @@ TilingPane::TilingPane(MainWindow& window)
     for (const int percent : {5, 10, 25, 50, 100}) {
         mostWork_->addItem(QString("%1 %").arg(percent), percent);
     }
-    mostWork_->setCurrentIndex(mostWork_->findData(qRound(100 * TileOptions().mostExtraWork)));
+    mostWork_->setCurrentIndex(mostWork_->findData(qRound(100 * Passes().mostExtraWork)));
     layOut();
     window.watchProgress(job_);
     connect(&job_, &Job::failed, status_, &QLabel::setText);
@@ -86,30 +88,23 @@ void TilingPane::layOut() {
     setFocusProxy(chart_);
 }
 
-PlanOptions TilingPane::optionsToSearch() const {
-    PlanOptions options = document_.options();
-    options.budget = {};
-    return options;
-}
-
 bool TilingPane::showsOnePoint() const {
     return front_ && document_.rewritten() && document_.options().device == searchedOptions_.device &&
-           std::ranges::any_of(front_->points, [&](const TilingPoint& point) {
-               return point.optimization.model == document_.model();
-           });
-}
-
-std::optional<Verdict> TilingPane::verdictOn(const Plan& plan) const {
-    return judge(demandOf(plan), judgedBudget(document_.options()));
+           std::ranges::count(front_->choices, document_.model(), &Rewrite::model) > 0;
 }
 
 void TilingPane::followDocument() {
+    const bool isOtherBudget =
+        std::exchange(searchedOptions_.budget, document_.options().budget) != document_.options().budget;
     if (searchedModel_ != document_.originalModel() ||
-        (optionsToSearch() != searchedOptions_ && !showsOnePoint())) {
+        (document_.options() != searchedOptions_ && !showsOnePoint()) || (isOtherBudget && !front_)) {
         forget();
     }
     if (front_) {
         showFront();
+    }
+    if (front_ && isOtherBudget && !showsOnePoint()) {
+        isVisible() ? startSearch() : forget();
     } else if (isVisible() && !searchedModel_) {
         search();
     }
@@ -135,19 +130,24 @@ void TilingPane::forget() {
 void TilingPane::search() {
     forget();
     searchedModel_ = document_.originalModel();
-    if (!searchedModel_) {
-        return;
+    searchedOptions_ = document_.options();
+    if (searchedModel_) {
+        startSearch();
     }
-    searchedOptions_ = optionsToSearch();
+}
+
+void TilingPane::startSearch() {
     PlanOptions options = searchedOptions_;
     options.runtime.planner.reset();  // A tiled model brings its own offsets.
     options.runtime.overlap = overlap_->isChecked();
-    const TileOptions limits{.mostExtraWork = mostWork_->currentData().toInt() / 100.0};
+    RewriteGoal goal =
+        goalOf(options, {.tile = true, .mostExtraWork = mostWork_->currentData().toInt() / 100.0});
+    goal.wantsAllChoices = true;
     status_->setText("Searching for ways to compute the largest layers in strips…");
     progress_->setValue(0);
     job_.start(
         "Searching for tilings",
-        [this, options, limits, model = searchedModel_,
+        [this, options, goal, model = searchedModel_,
          bar = progress_](const std::stop_token& stop) -> Job::Finish {
             const auto report = [bar, stop](double share) {
                 QMetaObject::invokeMethod(bar, [bar, stop, share] {
@@ -155,32 +155,26 @@ void TilingPane::search() {
                 });
             };
             const auto front =
-                std::make_shared<const TilingFront>(searchTilingFront(model, options, limits, report, stop));
+                std::make_shared<const Rewrites>(RewriteSearch(model, options, report, stop).find(goal));
             return [this, front, stopped = stop.stop_requested()] {
                 front_ = front;
                 status_->setText(
-                    !front->refusal.empty()     ? "The model cannot be tiled. " + qText(front->refusal)
-                    : stopped                   ? "The search was stopped, so there may be better choices."
-                    : front->points.size() == 1 ? "No tiling that was tried makes the arena smaller."
-                                                : "Each point is a model with the same results, for the "
-                                                  "unmodified runtime. Pick one.");
+                    !front->whyNotTiled.empty()  ? "The model cannot be tiled. " + qText(front->whyNotTiled)
+                    : stopped                    ? "The search was stopped, so there may be better choices."
+                    : front->choices.size() == 1 ? "No tiling that was tried makes the arena smaller."
+                                                 : "Each point is a model with the same results, for the "
+                                                   "unmodified runtime. Pick one.");
                 showFront();
-                const auto fits = [this](const TilingPoint& point) {
-                    const auto verdict = verdictOn(*point.optimization.after);
-                    return verdict && verdict->fit == Fit::Fits;
-                };
-                const auto& points = front->points;
-                chart_->pick(static_cast<std::size_t>(std::find_if(points.begin(), points.end() - 1, fits) -
-                                                      points.begin()));
+                chart_->pick(front->chosen);
             };
         });
 }
 
 void TilingPane::showFront() {
-    TradeOffChart::Content content{.original = front_->before.arena};
-    for (const TilingPoint& point : front_->points) {
-        const auto verdict = verdictOn(*point.optimization.after);
-        content.points.push_back({point.extraWork, point.figures.arena,
+    TradeOffChart::Content content{.original = front_->original.costs.arena};
+    for (const Rewrite& point : front_->choices) {
+        const auto verdict = verdictUnder(*point.plan, document_.options().budget);
+        content.points.push_back({point.costs.extraWork, point.costs.arena,
                                   !verdict                    ? &Theme::accent
                                   : verdict->fit == Fit::Fits ? &Theme::good
                                                               : &Theme::muted});
@@ -193,25 +187,22 @@ void TilingPane::showFront() {
 }
 
 void TilingPane::showPicked() {
-    const TilingPoint& point = front_->points[chart_->picked()];
-    const Plan& plan = *point.optimization.after;
-    const auto verdict = verdictOn(plan);
-    size_->setText((plan.estimated ? "≈ " : "") + bytesText(point.figures.arena));
+    const Rewrite& point = front_->choices[chart_->picked()];
+    const Plan& plan = *point.plan;
+    const auto verdict = verdictUnder(plan, document_.options().budget);
+    size_->setText(hedgeSignOf(plan.certainty()) + bytesText(point.costs.arena));
     verdict_->setText(verdict ? qText(verdict->summary) : QString());
     verdict_->setVisible(verdict.has_value());
     setLook(verdict_, verdict && verdict->fit == Fit::Fits ? "good" : "bad");
     figures_->setText(tilingFigures(*front_, point));
-    const bool isOnShow = point.optimization.model == document_.model();
+    const bool isOnShow = point.model == document_.model();
     apply_->setText(isOnShow ? "This model is on show" : "Use this model");
     apply_->setEnabled(!isOnShow);
     apply_->show();
 }
 
 void TilingPane::applyPicked() {
-    const Optimization& picked = front_->points[chart_->picked()].optimization;
-    PlanOptions options = picked.changesModel() ? picked.after->schedule.options : searchedOptions_;
-    options.budget = document_.options().budget;
-    document_.useModel(picked.model, options, picked.agreement);
+    document_.useRewrite(front_->choices[chart_->picked()], front_->original.model);
 }
 
 }  // namespace arenascope

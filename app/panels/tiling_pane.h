@@ -3,7 +3,7 @@
 #include "app/frame/main_window.h"
 #include "app/views/charts/trade_off_chart.h"
 #include "app/widgets/widgets.h"
-#include "core/workflows/tile.h"
+#include "core/rewrite/rewrite_search.h"
 
 class QCheckBox;
 class QProgressBar;
@@ -11,7 +11,8 @@ class QProgressBar;
 namespace arenascope {
 
 /// Searches for tilings of the open file, and lets the user pick one by its arena and its extra work. The
-/// choices stay while one of them is on show, and when the budget changes.
+/// choices stay while one of them is on show. After a change of the budget they stay until the search has
+/// looked for a better one.
 class TilingPane : public QWidget {
 public:
     explicit TilingPane(MainWindow& window);
@@ -24,20 +25,17 @@ private:
     void followDocument();
     void forget();
     void search();
+    void startSearch();
     void showFront();
     void showPicked();
     void applyPicked();
 
-    /// The options without the budget, since the whole front is wanted and not just the first point that
-    /// fits.
-    [[nodiscard]] PlanOptions optionsToSearch() const;
     [[nodiscard]] bool showsOnePoint() const;
-    [[nodiscard]] std::optional<Verdict> verdictOn(const Plan& plan) const;
 
     Document& document_;
     ModelPtr searchedModel_;  ///< Null until a search has started.
     PlanOptions searchedOptions_;
-    std::shared_ptr<const TilingFront> front_;
+    std::shared_ptr<const Rewrites> front_;
     Chooser* mostWork_;
     QCheckBox* overlap_;
     QLabel* status_;

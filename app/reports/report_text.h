@@ -15,15 +15,17 @@ public:
     [[nodiscard]] int height() const { return static_cast<int>(std::max(bottoms_[0], bottoms_[1])); }
     void paint(QPainter& painter, const Theme& theme, QPointF corner) const;
 
+    enum class Look : std::int8_t { Plain, Heading, Error };
+
 private:
     struct Paragraph {
         QRectF box;
         QString text;
-        bool isHeading = false;
+        Look look = Look::Plain;
     };
 
     void addSection(const PageSection& section);
-    void addParagraph(std::size_t column, const std::string& text, bool isHeading);
+    void addParagraph(std::size_t column, const std::string& text, Look look);
 
     double width_;
     std::array<double, 2> bottoms_{};

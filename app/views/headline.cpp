@@ -63,10 +63,7 @@ QString partsOfFigure(const Plan& plan) {
 }  // namespace
 
 Headline::Headline(const Plan& plan)
-    : figure((plan.hasUnknownSizes ? "≥ "
-              : plan.estimated     ? "≈ "
-                                   : "") +
-             qText(groupedDigits(plan.requiredBytes.value))),
+    : figure(hedgeSignOf(plan.certainty()) + qText(groupedDigits(plan.requiredBytes.value))),
       meaning(meaningOfFigure(plan)),
       parts(partsOfFigure(plan)),
       faulty(plan.hasErrors()) {

@@ -26,7 +26,8 @@ QStringList reportFilters() {
 void exportReport(MainWindow& window) {
     const auto report = [plan = window.document().plan(), model = window.document().model()](
                             const Path& path, const std::stop_token& stop) {
-        const LazyRemedies remedies = remediesToReport(model, plan->schedule.options, stop);
+        const LazyRemedies remedies =
+            remediesToReport(model ? std::vector{model} : std::vector<ModelPtr>(), firmwareOf(plan), stop);
         return isTextReport(path) ? textReport(*plan, path, remedies)
                                   : drawnReport(*plan, extensionOf(path), remedies.get());
     };
@@ -93,7 +94,10 @@ void addFileActions(MainWindow& window) {
     QObject::connect(&document, &Document::planChanged, saveModel, [saveModel, &window] {
         saveModel->setEnabled(window.document().rewritten());
         if (window.document().hasUnsavedRewrite()) {
-            window.showMessage("File > Save Optimized Model writes the model that has this plan.");
+            const Verification& verification = window.document().verification();
+            window.showMessage(qText(fmt::format("{} {}{}File > Save Optimized Model writes it.",
+                                                 verification.text, fmt::join(verification.warnings, " "),
+                                                 verification.warnings.empty() ? "" : " ")));
         }
     });
     window.menu(Menu::File)->addSeparator();

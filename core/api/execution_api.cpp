@@ -49,13 +49,7 @@ arenascope::Execution executionOf(const PlanPtr& plan, const ExecutionSettings& 
     if (!plan->schedule.training) {
         return arenascope::Execution(plan, options);
     }
-    const auto chosen = [&](float ExecutionSettings::*setting) {
-        return settings.*setting == ExecutionSettings().*setting ? std::nullopt
-                                                                 : std::optional(settings.*setting);
-    };
-    return setUpTraining(plan,
-                         {chosen(&ExecutionSettings::learningRate), chosen(&ExecutionSettings::beta1),
-                          settings.beta2, chosen(&ExecutionSettings::epsilon)},
+    return setUpTraining(plan, {settings.learningRate, settings.beta1, settings.beta2, settings.epsilon},
                          options);
 }
 
@@ -93,6 +87,13 @@ struct Execution::State {
                     "a new input shape would lose the trained weights; call resetState first");
             PlanSettings planSettings = plan.settings();
             planSettings.inputShapes = context.inputShapes;
+            // An option would win over the shape that has just been set.
+            std::erase_if(planSettings.options, [&](const auto& option) {
+                return option.first == "shape" &&
+                       std::ranges::any_of(context.inputShapes, [&](const auto& set) {
+                           return option.second.starts_with(fmt::format("{}=", set.first));
+                       });
+            });
             Plan reshaped(plan.model(), std::move(planSettings));
             arenascope::Execution next = executionOf(reshaped.plan_, settings);
             requireShapesTaken(next);
@@ -107,7 +108,7 @@ struct Execution::State {
     /// For the whole batch, which a training plan may take in several passes.
     [[nodiscard]] Tensor outputTensor(std::size_t index) const {
         Tensor tensor = graph().tensors[graph().outputs[index]];
-        if (plan.settings().training && !tensor.shape.empty()) {
+        if (plan.plan_->schedule.training && !tensor.shape.empty()) {
             const std::int64_t ofOnePass = graph().tensors[graph().outputs.front()].elements();
             tensor.shape.front() *= static_cast<std::int32_t>(stepper.targetTensor().elements() /
                                                               std::max<std::int64_t>(ofOnePass, 1));
@@ -155,7 +156,9 @@ struct Execution::State {
         hasLoss = withTarget;
     }
 
-    void infer() { run(RunKind::Evaluation, plan.settings().training && context.target.data() != nullptr); }
+    void infer() {
+        run(RunKind::Evaluation, plan.plan_->schedule.training && context.target.data() != nullptr);
+    }
 
     Plan plan;
     ExecutionSettings settings;
@@ -203,7 +206,7 @@ TensorInfo Execution::outputInfo(std::size_t index) {
     requireIndex("output", index, outputCount());
     const State& state = idle().current();
     Tensor tensor = state.outputTensor(index);
-    if (index < state.outputs.size() && !state.plan.settings().training) {
+    if (index < state.outputs.size() && !state.plan.plan_->schedule.training) {
         tensor.shape = state.outputs[index].shape;
     }
     return infoOf(tensor);
@@ -266,7 +269,8 @@ void Execution::resetState() {
 }
 
 void Execution::setTarget(std::span<const std::byte> buffer) {
-    require(idle().plan.settings().training, "a target needs a training plan, and this one is for inference");
+    require(idle().plan.plan_->schedule.training.has_value(),
+            "a target needs a training plan, and this one is for inference");
     idle().context.target = buffer;
 }
 
@@ -310,7 +314,7 @@ void Execution::saveCheckpoint(const std::filesystem::path& file) {
 }
 
 void Execution::loadCheckpoint(const std::filesystem::path& file) {
-    require(idle().plan.settings().training,
+    require(idle().plan.plan_->schedule.training.has_value(),
             "a checkpoint needs a training plan, and this one is for inference");
     State& state = idle().current();
     require(namesOptimizer(state.plan.settings()) || !ignoresMomentsOf(file, state.stepper.plan().schedule),

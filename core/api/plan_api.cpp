@@ -24,6 +24,7 @@ std::vector<std::pair<std::string, std::string>> flagValuesOf(const PlanSettings
                                                             {"optimizer", settings.optimizer},
                                                             {"recompute", toggle(settings.recompute)},
                                                             {"micro-batch", count(settings.microBatch)}};
+
     std::erase_if(values, [](const auto& entry) { return entry.second.empty(); });
     std::ranges::copy(settings.options, std::back_inserter(values));
     return values;
@@ -31,12 +32,12 @@ std::vector<std::pair<std::string, std::string>> flagValuesOf(const PlanSettings
 
 PlanOptions planOptionsOf(const PlanSettings& settings) {
     PlanOptions options;
+    for (const auto& [index, shape] : settings.inputShapes) {
+        options.shapes.inputs[std::to_string(index)] = shape;
+    }
     for (const auto& entry : flagValuesOf(settings)) {
         const Option& option = optionNamed(entry.first);
         within(option.flag(), [&] { option.set(options, entry.second); });
-    }
-    for (const auto& [index, shape] : settings.inputShapes) {
-        options.shapes.inputs[std::to_string(index)] = shape;
     }
     return onNamedBoard(options, settings.boardTable);
 }

@@ -19,13 +19,14 @@ struct SharedData {
 
 SharedData copyToSharedData(ConstData bytes);
 
-/// A copy of the file's bytes. A very large file is mapped instead, and its pages are read when they are
-/// touched: call `detachFromFile` before work that depends on all of them.
-SharedData mapFile(const Path& path);
+enum class FileAccess : std::int8_t {
+    Read,
+    /// A very large file is mapped, so that only the pages which are touched take memory. It must not be cut
+    /// short while it is in use, so this is for bytes that are needed briefly.
+    Map,
+};
 
-/// From now on, the bytes stay as they are, at their address, whatever happens to the file. Fails if the file
-/// has been changed since it was opened.
-void detachFromFile(const SharedData& data);
+SharedData loadFile(const Path& path, FileAccess access = FileAccess::Read);
 
 std::string readFile(const Path& path);
 

@@ -24,6 +24,13 @@ std::string counted(std::int64_t count, std::string_view noun) {
     return fmt::format("{} {}{}", groupedDigits(count), noun, count == 1 ? "" : "s");
 }
 
+std::string fractionText(double fraction) {
+    // Rounding to whole numbers would show 0.4 % as 0 % and 99.6 % as 100 %.
+    const bool nearAnEnd = (fraction > 0 && fraction < 0.01) || (fraction > 0.99 && fraction < 1);
+    return nearAnEnd ? fmt::format("{:.1f} %", std::clamp(100 * fraction, 0.1, 99.9))
+                     : fmt::format("{:.0f} %", 100 * fraction);
+}
+
 std::string printable(std::string_view text) {
     std::string safe(text);
     std::ranges::replace_if(

@@ -15,6 +15,9 @@ std::string_view trimmed(std::string_view text);
 /// "1 buffer", "1,200 buffers".
 std::string counted(std::int64_t count, std::string_view noun);
 
+/// "12 %", "0.4 %".
+std::string fractionText(double fraction);
+
 /// A name from a file with its control characters replaced, so that it cannot steer a terminal.
 std::string printable(std::string_view text);
 

@@ -132,7 +132,8 @@ const Board& boardNamed(const std::vector<Board>& boards, std::string_view name)
         }
         choices.push_back(board.name);
     }
-    fail("unknown board '{}'; add it with --boards FILE, or choose from {}", name, fmt::join(choices, ", "));
+    fail("unknown board '{}'; add it with {} FILE, or choose from {}", name, mention("boards"),
+         fmt::join(choices, ", "));
 }
 
 }  // namespace arenascope

@@ -111,9 +111,9 @@ void CallStack::leave(const Frame& frame) {
         }
         // All loops of a run share the limit, or nested ones could still run for days.
         if (++rounds_ > state_.options.maxRounds) {
-            throw RunError(fmt::format("{} is still looping after {}; raise --max-rounds if it should",
-                                       operatorLabel(state_.model, caller.graph, caller.op),
-                                       counted(state_.options.maxRounds, "round")));
+            throw RunError(sentence("{} is still looping after {}; raise {} if it should",
+                                    operatorLabel(state_.model, caller.graph, caller.op),
+                                    counted(state_.options.maxRounds, "round"), mention("max-rounds")));
         }
         return call(frame.caller, whileBody);
     }

@@ -82,7 +82,7 @@ std::vector<std::byte> targetSamples(const Array& array, const Shape& wanted, Lo
     require(classNumbers && loss == Loss::CrossEntropy,
             "its shape is {}, so a target is {}, but the model's output is {} for each sample{}",
             shapeText(array.shape), shapeText(sampleShapeOf(array)), shapeText(wanted),
-            classNumbers ? "; for class numbers use --loss cross-entropy" : "");
+            classNumbers ? sentence("; for class numbers use {}", mention("loss", "cross-entropy")) : "");
     return oneHotSamples(array, wanted.back());
 }
 

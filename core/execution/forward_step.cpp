@@ -147,7 +147,7 @@ void ForwardStep::prepare() {
 void ForwardStep::run() {
     const bool viewInPlace = rule_->sharing == Sharing::View && inputs_[0].buffer.valid() &&
                              outputs_[0].buffer.valid() &&
-                             state_.schedule.buffers[outputs_[0].buffer].aliasOf.valid() &&
+                             state_.schedule.buffers[outputs_[0].buffer].aliasOf().valid() &&
                              state_.read(inputs_[0]).data() == state_.read(outputs_[0]).data();
     if (viewInPlace) {
         if (state_.tracker) {

@@ -5,7 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/ir/compression.h"
-#include "core/planning/checking/loop_values.h"
+#include "core/planning/checking/sharing.h"
 
 namespace arenascope {
 
@@ -16,7 +16,7 @@ RunState::RunState(const Plan& plan, const ExecutionOptions& options)
       memory(plan, options.memoryLimit, options.lentArena),
       model(*schedule.model) {
     require(!model.imagined, "a what-if model has no weights, so it cannot run");
-    detachFromFile(model.file);
+
     for (const BufferId id : memory.carried()) {
         const Buffer& buffer = schedule.buffers[id];
         if (buffer.tensor.valid() && (memory.isTrained(id) || buffer.role == Role::State)) {

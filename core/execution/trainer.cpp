@@ -6,7 +6,8 @@
 #include <numeric>
 #include <random>
 
-#include "core/model_file/model_patch.h"
+#include "core/base/sentence.h"
+#include "core/model_file/model_edit.h"
 
 namespace arenascope {
 namespace {
@@ -35,9 +36,10 @@ void requireNoReadFaults(const Execution& execution) {
 }
 
 [[noreturn]] void failOnDivergence(const Execution& execution, std::string_view what, float value) {
-    const std::string_view advice =
+    const Sentence advice =
         execution.plan().hasErrors()
-            ? "the plan has an error, and --check shows whether it overwrites live bytes"
+            ? sentence("the plan has an error, and {} shows whether it overwrites live bytes",
+                       mention("check"))
             : "try a smaller learning rate, or scale the data to about 1";
     throw RunError(fmt::format("{} turned {} in training step {}; {}", what,
                                std::isnan(value) ? "NaN" : "infinite", execution.stepsTrained(), advice));
@@ -113,13 +115,14 @@ void resumeFrom(const Checkpoint& checkpoint, Execution& execution) {
     execution.setStepsTrained(checkpoint.steps);
 }
 
-std::string trainedModelFile(const Model& original, Execution& execution) {
-    ModelPatch patch;
+ModelPtr trainedModel(Execution& execution) {
+    const Schedule& schedule = execution.plan().schedule;
+    ModelEdit edit(schedule.model);
+    edit.select(schedule.entry);
     for (const Execution::Trainable& trainable : execution.trainables()) {
-        patch.constants[{execution.plan().schedule.entry, trainable.tensor}] =
-            std::as_bytes(trainable.weights);
+        edit[trainable.tensor].data = std::as_bytes(trainable.weights);
     }
-    return patchedFile(original, patch);
+    return edit.apply();
 }
 
 }  // namespace arenascope

@@ -33,7 +33,7 @@ Checkpoint checkpointOf(Execution& execution, std::int64_t epochs);
 /// The checkpoint must have been read for this execution's schedule.
 void resumeFrom(const Checkpoint& checkpoint, Execution& execution);
 
-/// The bytes of `original`'s file with the execution's weights in it.
-std::string trainedModelFile(const Model& original, Execution& execution);
+/// The plan's model with the execution's weights in its file.
+ModelPtr trainedModel(Execution& execution);
 
 }  // namespace arenascope

@@ -3,22 +3,21 @@
 #include <algorithm>
 
 #include "core/planning/checking/lifetimes.h"
-#include "core/planning/checking/loop_values.h"
-#include "core/planning/checking/views.h"
+#include "core/planning/checking/sharing.h"
 
 namespace arenascope {
 
 WriteTracker::WriteTracker(const Plan& plan)
     : plan_(plan), roots_(rootsOf(plan.schedule)), arenas_(plan.arenas.size()), expected_(roots_.size()) {
     for (const BufferId id : roots_.indexes()) {
-        isView_.push_back(!viewedBuffers(plan, id).empty());
+        isView_.push_back(!liesOn(plan, id, Share::View).empty());
     }
 }
 
 std::pair<Bytes, Bytes> WriteTracker::extentOf(BufferId id) const {
     const Buffer& buffer = plan_.schedule.buffers[id];
     // Nothing writes the padding at the end of a view.
-    const Bytes size = isView_[id] ? buffer.copies.back().to + buffer.copies.back().size : buffer.size;
+    const Bytes size = isView_[id] ? std::ranges::max(buffer.shares, {}, &Share::end).end : buffer.size;
     return {plan_.offsets[id], plan_.offsets[id] + (buffer.arena.valid() ? size : 0_B)};
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/base/limits.h"
+#include "core/base/sentence.h"
 #include "core/planning/checking/lifetimes.h"
 #include "core/planning/placement.h"
 #include "core/tables/csv_table.h"
@@ -29,10 +30,10 @@ ArenaIndex plannedArenaNamed(const Schedule& schedule, std::string_view name) {
             return arena;
         }
     }
-    fail("{}; name one of these with --arena: {}",
+    fail("{}; name one of these with {}: {}",
          name.empty() ? "the plan has several arenas"
                       : fmt::format("the plan has no arena '{}' to fill", name),
-         fmt::join(names, ", "));
+         mention("arena"), fmt::join(names, ", "));
 }
 
 std::string arenaCsv(const Schedule& schedule, ArenaIndex arena) {

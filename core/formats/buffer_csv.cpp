@@ -137,7 +137,7 @@ Problem BufferCsv::problem() const {
     enum Order : std::int8_t { Ends, Starts, EndsAtOnce };
     std::vector<std::tuple<std::int64_t, Order, ItemIndex>> changes;
     changes.reserve(2 * entries_.size());
-    Problem problem;
+    Problem problem{.stays = stays_};
     problem.items.reserve(entries_.size());
     for (const Entry& entry : entries_) {
         const ItemIndex index = problem.items.add(entry.item);
@@ -191,7 +191,7 @@ std::optional<std::string> BufferCsv::findCollisionOfStays(const OffsetOf& offse
     };
     std::vector<Held> all;
     for (const ItemIndex item : stays_.indexes()) {
-        for (const planners::Stay& stay : stays_[item]) {
+        for (const Stay& stay : stays_[item]) {
             if (const std::optional<Bytes> offset = offsetOf(item)) {
                 all.push_back({stay.lower, stay.upper, *offset + stay.first, *offset + stay.past, item});
             }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/planning/planners/gaps.h"
+#include "core/planning/problem.h"
 #include "core/planning/schedule.h"
 #include "core/tables/csv_table.h"
 
@@ -17,8 +17,7 @@ public:
     /// An item for each row. One that is never alive takes no bytes. Pins that collide are an error.
     [[nodiscard]] Problem problem() const;
 
-    /// When each buffer holds which of its bytes; empty if no buffer has gaps. `problem()` ignores the gaps.
-    [[nodiscard]] const planners::Stays& stays() const { return stays_; }
+    [[nodiscard]] const std::string& fileName() const { return fileName_; }
 
     /// Whether the list gives each buffer's last time alive, and not the first time after that.
     [[nodiscard]] bool endsIncluded() const { return !table_.findColumn("upper"); }
@@ -51,7 +50,7 @@ private:
     std::string fileName_;
     CsvTable table_;
     IndexedVector<ItemIndex, Entry> entries_;
-    planners::Stays stays_;
+    IndexedVector<ItemIndex, std::vector<Stay>> stays_;  ///< Empty if no buffer has gaps.
 };
 
 /// For the window and the reports. It has no model and one arena, and its planner is `optimal`.

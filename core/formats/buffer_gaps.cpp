@@ -15,13 +15,13 @@ std::pair<std::int64_t, std::int64_t> numberPair(std::string_view text, char sep
             parseNumber<std::int64_t>(text.substr(middle + 1))};
 }
 
-planners::Stay parseGap(std::string_view text, const planners::Stay& lifetime, bool endsIncluded) {
+Stay parseGap(std::string_view text, const Stay& lifetime, bool endsIncluded) {
     const std::size_t at = text.find('@');
     const auto [lower, end] = numberPair(text.substr(0, at), '-');
     const int past = endsIncluded ? 1 : 0;
     require(lifetime.lower <= lower && end < INT64_MAX && lower <= end + past && end + past <= lifetime.upper,
             "it must run forwards, and lie within the buffer's life");
-    planners::Stay gap{lower, end + past};
+    Stay gap{lower, end + past};
     if (at != std::string_view::npos) {
         const auto [first, last] = numberPair(text.substr(at + 1), ':');
         require(0 <= first && first <= last && Bytes(last) <= lifetime.past,
@@ -34,27 +34,25 @@ planners::Stay parseGap(std::string_view text, const planners::Stay& lifetime, b
 
 }  // namespace
 
-std::vector<planners::Stay> staysBetweenGaps(const planners::Stay& lifetime, std::string_view gaps,
-                                             bool endsIncluded) {
-    std::vector<planners::Stay> listed;
+std::vector<Stay> staysBetweenGaps(const Stay& lifetime, std::string_view gaps, bool endsIncluded) {
+    std::vector<Stay> listed;
     for (gaps = trimmed(gaps); !gaps.empty(); gaps = trimmed(gaps)) {
         const std::string_view word = gaps.substr(0, gaps.find_first_of(" \t"));
         listed.push_back(within([&] { return fmt::format("the gap '{}'", word); },
                                 [&] { return parseGap(word, lifetime, endsIncluded); }));
         gaps.remove_prefix(word.size());
     }
-    std::ranges::sort(listed, {}, [](const planners::Stay& gap) { return std::pair(gap.lower, gap.upper); });
-    std::vector<planners::Stay> stays;
+    std::ranges::sort(listed, {}, [](const Stay& gap) { return std::pair(gap.lower, gap.upper); });
+    std::vector<Stay> stays;
     std::int64_t time = lifetime.lower;
-    for (const planners::Stay& gap : listed) {
+    for (const Stay& gap : listed) {
         require(gap.lower >= time, "two of its gaps overlap at time {}", gap.lower);
         stays.insert(stays.end(), {{time, gap.lower, lifetime.first, lifetime.past}, gap});
         time = gap.upper;
     }
     stays.push_back({time, lifetime.upper, lifetime.first, lifetime.past, listed.empty()});
-    std::erase_if(stays, [](const planners::Stay& stay) {
-        return stay.lower == stay.upper || stay.first == stay.past;
-    });
+    std::erase_if(stays,
+                  [](const Stay& stay) { return stay.lower == stay.upper || stay.first == stay.past; });
     return stays;
 }
 

@@ -14,6 +14,7 @@
 #include "core/formats/packed_numbers.h"
 #include "core/ir/training_graph.h"
 #include "core/planning/options/runtime_traits.h"
+#include "core/planning/runtimes/runtime_rules.h"
 
 namespace arenascope {
 namespace {
@@ -31,8 +32,8 @@ struct CheckpointLayout {
 };
 
 CheckpointLayout layoutOf(const Graph& graph, const RuntimeTraits& runtime) {
-    if (runtime.checkpointTensors != nullptr) {
-        return {runtime.checkpointTensors(graph)};
+    if (rulesOf(runtime.runtime).checkpointTensors != nullptr) {
+        return {rulesOf(runtime.runtime).checkpointTensors(graph)};
     }
     CheckpointLayout layout{.sparse = true};
     for (const TensorIndex tensor : graph.tensors.indexes()) {

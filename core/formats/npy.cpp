@@ -98,7 +98,7 @@ Array parseNpy(std::string_view content) {
 }
 
 Array loadNpy(const Path& path) {
-    const SharedData file = mapFile(path);
+    const SharedData file = loadFile(path, FileAccess::Map);
     return within(path.string(), [&] { return parseNpy(asText(file.bytes)); });
 }
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 #include <openssl/evp.h>
-#include <sys/mman.h>
 
+#include "core/base/system/mapping.h"
 #include "core/model_file/model_source.h"
 
 namespace arenascope {
@@ -28,7 +28,7 @@ Origin originOf(const Schedule& schedule) {
 Origin originOfFile(const Path& path) {
     // A package may be given as "package/" or ".".
     const Path name = is_directory(path) ? canonical(path).filename() : path.filename();
-    return {name.string(), sha256Of(mapFile(fileBehind(path)).bytes)};
+    return {name.string(), sha256Of(loadFile(fileBehind(path), FileAccess::Map).bytes)};
 }
 
 std::string sha256Of(ConstData bytes) {
@@ -39,7 +39,7 @@ std::string sha256Of(ConstData bytes) {
         const ConstData chunk = bytes.subspan(start, std::min(chunkSize, bytes.size() - start));
         done = EVP_DigestUpdate(context.get(), chunk.data(), chunk.size()) == 1;
         if (chunk.size() == chunkSize) {  // The weights of a huge model must not pile up in memory.
-            madvise(const_cast<std::byte*>(chunk.data()), chunk.size(), MADV_PAGEOUT);
+            releasePages(chunk);
         }
     }
     std::array<unsigned char, 32> digest{};

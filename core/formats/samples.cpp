@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/numbers.h"
+#include "core/base/sentence.h"
 #include "core/formats/npy.h"
 #include "core/tables/csv_table.h"
 
@@ -50,17 +51,18 @@ std::string settleHeader(CsvTable& table, const std::string& fileName, std::opti
         return {};
     }
     require(!table.text(0, 0).empty() || table.rows() < 2 || table.text(1, 0).empty(),
-            "{}: the field is empty; if this line is a header, give --header", table.placeOf(0, 0));
+            "{}: the field is empty; if this line is a header, give {}", table.placeOf(0, 0),
+            mention("header"));
     if (!firstRowCountsFrom(table, 0)) {
         return {};
     }
     // Class numbers often start with 0, and one-hot targets with 0,1.
-    require(
-        table.columns() == 1 || holdsOnlyBits(table),
-        "{}: line {} counts from 0, so it may be a sample or the header that pandas writes; give --header to "
-        "skip it, or --no-header to train on it",
-        fileName, table.lineOf(0));
-    return fmt::format("; line {} is a sample (give --header if it is pandas' header)", table.lineOf(0));
+    require(table.columns() == 1 || holdsOnlyBits(table),
+            "{}: line {} counts from 0, so it may be a sample or the header that pandas writes; give {} to "
+            "skip it, or {} to train on it",
+            fileName, table.lineOf(0), mention("header"), mention("no-header"));
+    return sentence("; line {} is a sample (give {} if it is pandas' header)", table.lineOf(0),
+                    mention("header"));
 }
 
 /// pandas and R save their row numbers as a first column that the header gives no name.
@@ -94,9 +96,10 @@ bool holdsNumbers(const CsvTable& table, std::size_t column) {
     }
     if (2 * withUnit.size() > filled) {
         fail(
-            "{}: '{}' is a number with a unit; list the columns to take with --columns or --target-columns. "
-            "If this one is among them, its unit is dropped",
-            table.placeOf(withUnit.front(), column), table.text(withUnit.front(), column));
+            "{}: '{}' is a number with a unit; list the columns to take with {} or {}. If this one is among "
+            "them, its unit is dropped",
+            table.placeOf(withUnit.front(), column), table.text(withUnit.front(), column), mention("columns"),
+            mention("target-columns"));
     }
     return false;
 }

@@ -9,8 +9,8 @@ namespace arenascope {
 TensorInput fitToTensor(Array array, const Tensor& tensor) {
     const bool flat = array.shape.size() == 1 && array.shape[0] == tensor.elements();
     require(flat || withoutOnes(array.shape) == withoutOnes(tensor.shape),
-            "it has the shape {}, but the input is {}; --batch and --shape change what the model takes",
-            shapeText(array.shape), tensor.description());
+            "it has the shape {}, but the input is {}; {} and {} change what the model takes",
+            shapeText(array.shape), tensor.description(), mention("batch"), mention("shape"));
     if (array.type == tensor.type) {
         return {std::move(array.data), {}};
     }
@@ -34,7 +34,7 @@ TensorInput fitToTensor(Array array, const Tensor& tensor) {
 
 TensorInput loadTensorInput(const Path& path, const Tensor& tensor) {
     if (const std::string extension = extensionOf(path); extension == ".bin" || extension == ".raw") {
-        const SharedData file = mapFile(path);
+        const SharedData file = loadFile(path, FileAccess::Map);
         require(file.bytes.size() == tensor.size().count(),
                 "{}: it has {} bytes, but the input is {} and needs {}", path.string(), file.bytes.size(),
                 tensor.description(), tensor.size());

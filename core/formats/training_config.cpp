@@ -19,7 +19,7 @@ constexpr std::size_t configHeaderSize = 8;
 TrainableOps parseTrainableOps(const std::string& text) {
     std::error_code notAFile;
     if (std::filesystem::is_regular_file(text, notAFile)) {
-        const SharedData file = mapFile(text);
+        const SharedData file = loadFile(text, FileAccess::Map);
         return within(text, [&] { return parseTrainingConfig(file.bytes); });
     }
     return within(fmt::format("'{}' is neither a file nor a list such as 3:bias,5:all", text), [&] {

@@ -79,6 +79,8 @@ struct OperatorOptions {
     GraphIndex secondChild;
     std::string container;  ///< With `sharedName`, names the variable of a VAR_HANDLE.
     std::string sharedName;
+
+    bool operator==(const OperatorOptions&) const = default;
 };
 
 struct Operator {

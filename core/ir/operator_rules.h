@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/range.h"
 #include "core/ir/operands.h"
 
 namespace arenascope {
@@ -19,7 +20,48 @@ struct BackwardNeeds {
     bool output = false;
 };
 
-/// What planning knows of an operator.
+/// Which rows of an image's input make which rows of the output. Row r of the output reads the input's rows
+/// from (r * stride - top) / factor to (r * stride - top + span - 1) / factor, as far as they exist.
+struct RowReach {
+    enum Kind : std::int8_t {
+        RowWise,    ///< The same row of each input that has rows.
+        Windowed,   ///< A convolution or a pool.
+        Padding,    ///< It adds rows and columns of zeroes.
+        Enlarging,  ///< A resize or a transposed convolution.
+    };
+
+    Kind kind = RowWise;
+    std::int32_t stride = 1;
+    std::int32_t span = 1;
+    std::int32_t top = 0;
+    std::int32_t factor = 1;
+
+    /// They may lie outside the image.
+    [[nodiscard]] constexpr Range rowsRead(Range made) const {
+        const Range reach{made.begin * stride - top, (made.end - 1) * stride - top + span};
+        return factor == 1 ? reach
+                           : Range{(reach.begin - (reach.begin < 0 ? factor - 1 : 0)) / factor,
+                                   (reach.end - 1) / factor + 1};
+    }
+};
+
+/// What an operator does to the last dimension.
+enum class ChannelRule : std::int8_t {
+    Fixes,     ///< We know of no way to give it other channels.
+    Ignores,   ///< It reads only the shape.
+    Chooses,   ///< It takes any number of channels, and its weights decide how many it makes.
+    Follows,   ///< The output's channels follow from the inputs'.
+    Separate,  ///< The same, and each follows from the same channel of the one input alone.
+};
+
+/// For an operator whose input 1 holds its weights.
+struct WeightRoles {
+    std::size_t input = 0;
+    std::size_t bias = 2;
+    std::int32_t channelAxis = 0;  ///< Of the weights: it runs over the output's channels.
+};
+
+/// All that is known of an operator.
 struct OperatorRule {
     /// Checks ranks, sizes and options, then gives each output's shape. Values of `shapeInputs` come from
     /// Tensor::data or Tensor::foldedValues. It looks at the outputs' own shapes only where the format leaves
@@ -40,6 +82,17 @@ struct OperatorRule {
 
     /// Null where it is negligible.
     std::int64_t (*multiplyAdds)(const Operands&) = nullptr;
+
+    /// For an output of four dimensions. Null, or nothing, if its rows cannot be computed one by one.
+    std::optional<RowReach> (*rowReach)(const Operands&) = nullptr;
+
+    /// Null for ChannelRule::Fixes.
+    ChannelRule (*channels)(const Operands&) = nullptr;
+
+    std::optional<WeightRoles> weights;
+
+    /// A kernel may stop at some input values, such as a divisor of zero.
+    bool failsOnSomeValues = false;
 };
 
 /// Null for an operator that we know nothing of; it still plans, with the file's shapes.
@@ -47,6 +100,8 @@ const OperatorRule* ruleFor(OpCode code);
 
 /// The same, but it also knows some custom operators by their names.
 const OperatorRule* ruleFor(const Operator& op);
+
+ChannelRule channelRuleOf(const Operands& operands);
 
 /// How far below input `slot` output 0 must start if the two share bytes; nothing if they never may.
 std::optional<Bytes> safeDistance(const Operands& operands, std::size_t slot);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/sentence.h"
 #include "core/ir/backward_choice.h"
 #include "core/ir/backward_needs.h"
 
@@ -151,13 +152,14 @@ std::string TrainingGraph::label(TrainingNode node) const {
     return node.backward ? "the backward of " + name : name;
 }
 
-std::optional<std::string> TrainingGraph::refusal() const {
+std::optional<Sentence> TrainingGraph::refusal() const {
     if (trained.empty()) {
-        return "none of the chosen operators has constant weights that the loss depends on; choose a "
-               "CONV_2D, "
-               "DEPTHWISE_CONV_2D, FULLY_CONNECTED or GRU with --train-layers or --trainable-ops";
+        return sentence(
+            "none of the chosen operators has constant weights that the loss depends on; choose a CONV_2D, "
+            "DEPTHWISE_CONV_2D, FULLY_CONNECTED or GRU with {} or {}",
+            mention("train-layers"), mention("trainable-ops"));
     }
-    std::optional<std::string> message;
+    std::optional<Sentence> message;
     OperatorIndex latest;
     for (const BackwardOperator& step : backward) {
         const auto cause = step.op == lossOperator ? std::nullopt : refusalOfBackward(graph, step);
@@ -171,7 +173,7 @@ std::optional<std::string> TrainingGraph::refusal() const {
     }
     Graph withoutLoss{.operators = graph.operators};
     withoutLoss.operators.pop_back();
-    return fmt::format("{}; {}", *message, adviceToSkip(withoutLoss, latest));
+    return sentence("{}; {}", *message, adviceToSkip(withoutLoss, latest));
 }
 
 void requireTrainingOutput(const Model& model, GraphIndex entry) {
@@ -204,10 +206,10 @@ TrainableOps listedOperators(const Model& model, GraphIndex entry, std::int32_t 
                              const TrainableOps& chosen) {
     const auto& operators = model.graphs[entry].operators;
     for (const auto& [op, part] : chosen) {
-        require(operators.has(op), "{}: --trainable-ops names operator {}, but the model has only {}",
-                model.name, op, counted(std::ssize(operators), "operator"));
+        require(operators.has(op), "{}: {} names operator {}, but the model has only {}", model.name,
+                mention("trainable-ops"), op, counted(std::ssize(operators), "operator"));
     }
-    require(layers >= 0, "--train-layers cannot be {}; 0 trains all operators", layers);
+    require(layers >= 0, "{} cannot be {}; 0 trains all operators", mention("train-layers"), layers);
     if (!chosen.empty()) {
         return chosen;
     }
@@ -227,12 +229,12 @@ std::string trainableOpsText(const TrainableOps& operators) {
     return text;
 }
 
-std::string adviceToSkip(const Graph& graph, OperatorIndex op) {
+Sentence adviceToSkip(const Graph& graph, OperatorIndex op) {
     const std::span later = std::span(graph.operators).subspan(static_cast<std::size_t>(op.value) + 1);
     if (std::ranges::none_of(later, hasTrainableWeights, &Operator::code)) {
         return "no weights come after it, so export the model without it, in float32";
     }
-    return fmt::format("train only what comes after it, with --train-layers {}", later.size());
+    return sentence("train only what comes after it, with {}", cureBy("train-layers", later.size()));
 }
 
 }  // namespace arenascope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/sentence.h"
 #include "core/ir/model.h"
 #include "core/ir/training_settings.h"
 
@@ -60,7 +61,7 @@ struct TrainingGraph {
     [[nodiscard]] std::string label(TrainingNode node) const;
 
     /// Why our kernels cannot run this backward pass, with the operator and what to try instead.
-    [[nodiscard]] std::optional<std::string> refusal() const;
+    [[nodiscard]] std::optional<Sentence> refusal() const;
 };
 
 void requireTrainingOutput(const Model& model, GraphIndex entry);
@@ -83,6 +84,6 @@ TrainableOps listedOperators(const Model& model, GraphIndex entry, std::int32_t 
 std::string trainableOpsText(const TrainableOps& operators);
 
 /// What to try if the backward pass cannot go through `op`: "train only the last 3 operators (...)".
-std::string adviceToSkip(const Graph& graph, OperatorIndex op);
+Sentence adviceToSkip(const Graph& graph, OperatorIndex op);
 
 }  // namespace arenascope

@@ -1,7 +1,5 @@
 #include "core/model_file/appended_zip.h"
 
-#include "core/model_file/flat_bytes.h"
-
 namespace arenascope {
 namespace {
 
@@ -61,14 +59,14 @@ std::optional<AppendedZip> zipAtEndOf(ConstData bytes) {
 }
 
 std::string appendixAt(std::size_t place, ConstData appendix) {
-    FlatBytes moved(appendix);
+    std::string moved(asText(appendix));
     if (const std::optional<AppendedZip> zip = zipAtEndOf(appendix)) {
         for (const FlatView::Position word : zip->offsetFields) {
-            const std::size_t inArchive = moved.get<std::uint32_t>(word) - zip->storedStart;
-            moved.set(word, static_cast<std::uint32_t>(place + zip->start + inArchive));
+            const std::size_t inArchive = FlatView(appendix).get<std::uint32_t>(word) - zip->storedStart;
+            storeAt(moved, word, static_cast<std::uint32_t>(place + zip->start + inArchive));
         }
     }
-    return moved.text();
+    return moved;
 }
 
 }  // namespace arenascope

@@ -56,7 +56,7 @@ private:
         }
         constexpr std::size_t rootAndIdentifier = 8;
         claim(0, rootAndIdentifier, FileUse::Structure);
-        visitTable(file_.root(), file_layout::model(), FileUse::Structure);
+        visitTable(file_.root(), tableLayout("Model"), FileUse::Structure);
     }
 
     void claim(Position at, std::size_t size, FileUse use) {
@@ -84,7 +84,7 @@ private:
         claim(table, std::min<std::size_t>(file_.get<std::uint16_t>(vtable + 2), file_.end() - table), use);
         for (int number = 0; number < std::ssize(layout.fields); ++number) {
             try {
-                visitField(table, layout.fields[number], number, use);
+                visitField(table, layout, number, use);
             } catch (const InputError&) {
                 // No reader checks a field that it does not use. What a damaged one leads to stays unclaimed.
                 continue;
@@ -92,18 +92,15 @@ private:
         }
     }
 
-    void visitField(Position table, const FieldLayout& field, int number, FileUse useOfTable) {
+    void visitField(Position table, const TableLayout& layout, int number, FileUse useOfTable) {
+        const FieldLayout& field = layout.fields[number];
         const std::optional<Position> at = file_.field(table, number);
-        if (!at || field.kind == FieldLayout::Scalar || field.kind == FieldLayout::Unknown) {
+        if (!at || field.kind == FieldLayout::Scalar) {
             return;
         }
         const FileUse use = field.use.value_or(useOfTable);
-        if (field.kind == FieldLayout::Table || field.kind == FieldLayout::Options) {
-            visitTable(
-                file_.follow(*at),
-                field.table != nullptr ? *field.table : file_layout::optionsLayout(file_, table, number),
-                use);
-            return;
+        if (field.kind == FieldLayout::Table) {
+            return visitTable(file_.follow(*at), layout.layoutBehind(file_, table, number), use);
         }
         const FlatView::Elements list = file_.elements(table, number);
         const std::size_t size = list.count * field.width + (field.kind == FieldLayout::Text ? 1 : 0);

@@ -1,121 +1,92 @@
 #include "core/model_file/file_layout.h"
 
+#include <flatbuffers/reflection.h>
 #include <map>
+#include <model_bfbs_generated.h>
+
+#include "core/base/numbers.h"
 
 namespace arenascope {
 
-FieldLayout TableLayout::field(int number) const {
-    if (number < std::ssize(fields)) {
-        return fields[number];
-    }
-    return {mayHaveMore ? FieldLayout::Scalar : FieldLayout::Unknown, 0};
-}
-
-namespace file_layout {
 namespace {
 
-constexpr FieldLayout byteField{FieldLayout::Scalar, 1};
-constexpr FieldLayout wordField{FieldLayout::Scalar, 4};
-constexpr FieldLayout longField{FieldLayout::Scalar, 8};
-constexpr FieldLayout byteList{FieldLayout::Vector, 1};
-constexpr FieldLayout wordList{FieldLayout::Vector, 4};
-constexpr FieldLayout longList{FieldLayout::Vector, 8};
-constexpr FieldLayout textField{FieldLayout::Text, 1};
-constexpr FieldLayout nameField{FieldLayout::Text, 1, nullptr, FileUse::Names, true};
-constexpr FieldLayout unknownField{FieldLayout::Unknown};
-
-constexpr FieldLayout unread(FieldLayout field) {
-    field.isUnread = true;
-    return field;
+std::optional<std::string_view> attributeOf(const auto& definition, const char* name) {
+    const auto* found =
+        definition.attributes() != nullptr ? definition.attributes()->LookupByKey(name) : nullptr;
+    return found != nullptr ? std::optional(found->value()->string_view()) : std::nullopt;
 }
 
-FieldLayout listOf(const TableLayout& table, std::optional<FileUse> use = {}) {
-    return {FieldLayout::Tables, 4, &table, use};
-}
+struct SchemaLayouts {
+    SchemaLayouts() {
+        const reflection::Schema& schema = *reflection::GetSchema(schema::ModelBinarySchema::data());
+        tables.resize(schema.objects()->size());
+        for (std::size_t index = 0; const reflection::Object* object : *schema.objects()) {
+            TableLayout& table = tables[index++];
+            table.name = object->name()->string_view();
+            table.name.remove_prefix(table.name.rfind('.') + 1);
+            table.fields.resize(object->fields()->size());
+            for (const reflection::Field* field : *object->fields()) {
+                table.fields.at(field->id()) = layoutOf(*field);
+            }
+            if (const auto kind = attributeOf(*object, "options_kind")) {
+                options[parseNumber<int>(*kind)] = &table;
+            }
+        }
+    }
 
-const TableLayout& graphLayout() {
-    // Shape, type, buffer, name, quantisation, variable, sparsity, shape signature, has rank, variants.
-    static const TableLayout tensor{"tensor",
-                                    {wordList,
-                                     byteField,
-                                     wordField,
-                                     nameField,
-                                     {FieldLayout::Table, 4, &quantization(), FileUse::Quantization},
-                                     byteField,
-                                     unknownField,
-                                     unread(wordList),
-                                     unread(byteField),
-                                     unknownField}};
-    // Code, inputs, outputs, options with their kind, custom options with their format, mutating inputs,
-    // intermediates, options after the flatbuffer (two fields), StableHLO's options (two), debug index.
-    static const TableLayout op{"operator",
-                                {wordField,
-                                 wordList,
-                                 wordList,
-                                 byteField,
-                                 {FieldLayout::Options},
-                                 byteList,
-                                 byteField,
-                                 unread(byteList),
-                                 wordList,
-                                 unknownField,
-                                 unknownField,
-                                 byteField,
-                                 unknownField,
-                                 unread(wordField)}};
-    // Tensors, inputs, outputs, operators, name, debug index.
-    static const TableLayout graph{
-        "subgraph", {listOf(tensor), wordList, wordList, listOf(op), nameField, unread(wordField)}};
-    return graph;
+    [[nodiscard]] FieldLayout layoutOf(const reflection::Field& field) const {
+        const reflection::Type& type = *field.type();
+        const bool isList = type.base_type() == reflection::Vector;
+        const reflection::BaseType element = isList ? type.element() : type.base_type();
+        FieldLayout layout{.kind = isList ? FieldLayout::Vector : FieldLayout::Scalar,
+                           .width = attributeOf(field, "any_width") ? 0 : flatbuffers::GetTypeSize(element),
+                           .isUnread = attributeOf(field, "unread").has_value(),
+                           .isFar = attributeOf(field, "far").has_value()};
+        if (element == reflection::String) {
+            layout.kind = FieldLayout::Text;
+            layout.width = 1;
+        } else if (element == reflection::Obj) {
+            layout.kind = isList ? FieldLayout::Tables : FieldLayout::Table;
+            layout.table = &tables.at(type.index());
+        }
+        if (const auto use = attributeOf(field, "use")) {
+            layout.use = parseName<FileUse>(*use, "use");
+        }
+        return layout;
+    }
+
+    std::vector<TableLayout> tables;
+    std::map<int, const TableLayout*> options;
+};
+
+const SchemaLayouts& schemaLayouts() {
+    static const SchemaLayouts layouts;
+    return layouts;
 }
 
 }  // namespace
 
-const TableLayout& quantization() {
-    // Minima, maxima, scales, zero points, details with their kind, axis.
-    static const TableLayout layout{
-        "quantisation",
-        {unread(wordList), unread(wordList), wordList, longList, byteField, unknownField, wordField}};
-    return layout;
+FieldLayout TableLayout::field(FieldNumber number) const {
+    if (number.value < std::ssize(fields)) {
+        return fields[number.value];
+    }
+    return {name == "Options" ? FieldLayout::Scalar : FieldLayout::Unknown};
 }
 
-const TableLayout& buffer() {
-    // The data, then the offset and the size of data that lies after the flatbuffer.
-    static const TableLayout layout{
-        "buffer", {{FieldLayout::Vector, 1, nullptr, FileUse::Unused}, longField, longField}};
-    return layout;
+const TableLayout& TableLayout::layoutBehind(const FlatView& file, FlatView::Position table,
+                                             FieldNumber number) const {
+    const TableLayout& declared = *fields.at(number.value).table;
+    return declared.name == "Options" ? optionsLayout(file.scalar<std::uint8_t>(table, number.value - 1))
+                                      : declared;
 }
 
-const TableLayout& metadata() {
-    static const TableLayout layout{"metadata", {textField, wordField}};
-    return layout;
+const TableLayout& tableLayout(std::string_view name) {
+    return *std::ranges::find(schemaLayouts().tables, name, &TableLayout::name);
 }
 
-const TableLayout& model() {
-    static const TableLayout code{"operator code", {byteField, textField, wordField, wordField}};
-    static const TableLayout namedTensor{"signature", {textField, wordField}};
-    static const TableLayout signature{
-        "signature", {listOf(namedTensor), listOf(namedTensor), textField, textField, wordField}};
-    // Version, codes, subgraphs, description, buffers, an old list of metadata, metadata, signatures.
-    static const TableLayout layout{
-        "model",
-        {wordField, listOf(code), listOf(graphLayout()), nameField, listOf(buffer()), unread(wordList),
-         listOf(metadata(), FileUse::Metadata), unread(listOf(signature, FileUse::Names))}};
-    return layout;
+const TableLayout& optionsLayout(std::uint8_t kind) {
+    const auto found = schemaLayouts().options.find(kind);
+    return found != schemaLayouts().options.end() ? *found->second : tableLayout("Options");
 }
 
-const TableLayout& optionsLayout(const FlatView& file, FlatView::Position table, int number) {
-    // By their place in the union BuiltinOptions. All other options hold only scalars.
-    static const std::map<std::uint8_t, TableLayout> withLists{
-        {3, {"CONCAT_EMBEDDINGS options", {wordField, wordList, wordList}}},
-        {17, {"RESHAPE options", {wordList}}},
-        {30, {"SQUEEZE options", {wordList}}},
-        {111, {"VAR_HANDLE options", {textField, textField}}},
-        {115, {"BUCKETIZE options", {wordList}}}};
-    static const TableLayout scalars{"options", {}, true};
-    const auto found = withLists.find(file.scalar<std::uint8_t>(table, number - 1));
-    return found != withLists.end() ? found->second : scalars;
-}
-
-}  // namespace file_layout
 }  // namespace arenascope

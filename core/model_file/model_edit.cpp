@@ -3,26 +3,44 @@
 #include <algorithm>
 
 #include "core/base/error.h"
-#include "core/model_file/edit_writer.h"
+#include "core/ir/ruled_out.h"
 #include "core/model_file/model_reader.h"
+#include "core/model_file/offline_plan.h"
+#include "core/model_file/training_metadata.h"
 
 namespace arenascope {
 namespace {
 
-void renumber(TensorIndex& tensor, const IndexMap& map) {
-    if (tensor.valid()) {
-        require(map.tensors.has(tensor) && map.tensors[tensor].valid(), "tensor {} is removed but still used",
-                tensor);
-        tensor = map.tensors[tensor];
+using TensorMap = IndexedVector<TensorIndex, TensorIndex>;
+
+void renumber(std::initializer_list<std::vector<TensorIndex>*> lists, const TensorMap& map) {
+    for (std::vector<TensorIndex>* list : lists) {
+        for (TensorIndex& tensor : *list) {
+            require(!tensor.valid() || map[tensor].valid(), "tensor {} is removed but still used", tensor);
+            tensor = tensor.valid() ? map[tensor] : tensor;
+        }
     }
 }
 
-void renumber(std::initializer_list<std::vector<TensorIndex>*> lists, const IndexMap& map) {
-    for (std::vector<TensorIndex>* list : lists) {
-        for (TensorIndex& tensor : *list) {
-            renumber(tensor, map);
+/// The tensors past the new end of the list move into the places of the removed ones.
+TensorMap tensorsWithout(std::size_t count, const std::set<TensorIndex>& removed) {
+    TensorMap map(count);
+    auto freePlace = removed.begin();
+    for (const TensorIndex tensor : map.indexes()) {
+        if (!removed.contains(tensor)) {
+            map[tensor] = tensor < TensorIndex(count - removed.size()) ? tensor : *freePlace++;
         }
     }
+    return map;
+}
+
+IndexedVector<OperatorIndex, OperatorIndex> placesIn(const std::vector<OperatorIndex>& order,
+                                                     std::size_t count) {
+    IndexedVector<OperatorIndex, OperatorIndex> places(count);
+    for (std::size_t position = 0; position < order.size(); ++position) {
+        places[order[position]] = OperatorIndex(position);
+    }
+    return places;
 }
 
 /// The list without what was removed, and with everything else at its new index.
@@ -37,6 +55,24 @@ IndexedVector<I, T> rearranged(const IndexedVector<I, T>& list, const IndexedVec
     return result;
 }
 
+void renumberSignatures(Model& result, const Model& draft, GraphIndex from, GraphIndex to,
+                        const TensorMap& map) {
+    for (std::size_t index = 0; index < draft.signatures.size(); ++index) {
+        if (draft.signatures[index].graph != from) {
+            continue;
+        }
+        Signature& signature = result.signatures[index];
+        signature.graph = to;
+        for (auto* named : {&signature.inputs, &signature.outputs}) {
+            for (auto& [name, tensor] : *named) {
+                // In some published models a signature is stale, and names a tensor that is no input or
+                // output. If that one is gone, the entry gets another as meaningless.
+                tensor = std::max(map[tensor], TensorIndex(0));
+            }
+        }
+    }
+}
+
 }  // namespace
 
 ModelEdit::ModelEdit(ModelPtr original) : original_(std::move(original)), draft_(*original_) {
@@ -44,27 +80,27 @@ ModelEdit::ModelEdit(ModelPtr original) : original_(std::move(original)), draft_
         GraphState& state = states_.emplace_back();
         state.sources.graph = states_.nextIndex() - 1;
         for (const TensorIndex tensor : graph.tensors.indexes()) {
-            state.sources.tensors.add(tensor);
+            state.sources.tensors.add({state.sources.graph, tensor});
         }
         for (const OperatorIndex op : graph.operators.indexes()) {
-            state.sources.operators.add(op);
+            state.sources.operators.add({state.sources.graph, op});
             state.order.push_back(op);
         }
         state.sources.versions.resize(graph.operators.size());
     }
 }
 
-GraphIndex ModelEdit::addGraph(GraphIndex lender) {
-    states_.emplace_back().sources.graph = lender;
+GraphIndex ModelEdit::addGraph() {
+    states_.emplace_back();
     return current_ = draft_.graphs.add({});
 }
 
-TensorIndex ModelEdit::borrowTensor(Tensor tensor, TensorIndex like) {
+TensorIndex ModelEdit::borrowTensor(Tensor tensor, Source<TensorIndex> like) {
     states_[current_].sources.tensors.add(like);
     return draft_.graphs[current_].tensors.add(std::move(tensor));
 }
 
-OperatorIndex ModelEdit::borrowOperator(Operator op, OperatorIndex like) {
+OperatorIndex ModelEdit::borrowOperator(Operator op, Source<OperatorIndex> like) {
     const OperatorIndex added = addOperator(std::move(op));
     states_[current_].sources.operators[added] = like;
     return added;
@@ -76,7 +112,8 @@ void ModelEdit::setInterface(std::vector<TensorIndex> inputs, std::vector<Tensor
 }
 
 TensorIndex ModelEdit::addTensor(Tensor tensor, TensorIndex like) {
-    return borrowTensor(std::move(tensor), like.valid() ? states_[current_].sources.tensors[like] : like);
+    return borrowTensor(std::move(tensor),
+                        like.valid() ? states_[current_].sources.tensors[like] : Source<TensorIndex>());
 }
 
 TensorIndex ModelEdit::addIntegers(const Shape& shape, const std::vector<std::int32_t>& values) {
@@ -106,14 +143,6 @@ OperatorIndex ModelEdit::copyOperator(OperatorIndex op) {
     return copy;
 }
 
-void ModelEdit::removeOperator(OperatorIndex op) {
-    std::erase(states_[current_].order, op);
-}
-
-void ModelEdit::removeTensor(TensorIndex tensor) {
-    states_[current_].removedTensors.insert(tensor);
-}
-
 void ModelEdit::removeUnusedTensors() {
     std::set<TensorIndex> used(graph().inputs.begin(), graph().inputs.end());
     used.insert(graph().outputs.begin(), graph().outputs.end());
@@ -125,14 +154,8 @@ void ModelEdit::removeUnusedTensors() {
     }
     for (const TensorIndex tensor : graph().tensors.indexes()) {
         if (!used.contains(tensor)) {
-            removeTensor(tensor);
+            states_[current_].removedTensors.insert(tensor);
         }
-    }
-}
-
-void ModelEdit::rewireReaders(TensorIndex from, TensorIndex to) {
-    for (Operator& op : draft_.graphs[current_].operators) {
-        std::ranges::replace(op.inputs, from, to);
     }
 }
 
@@ -159,56 +182,89 @@ void ModelEdit::setOrder(std::vector<OperatorIndex> order) {
     states_[current_].order = std::move(order);
 }
 
-IndexMap ModelEdit::indexMap(GraphIndex graph) const {
-    const GraphState& state = states_[graph];
-    IndexMap map;
-    map.operators.resize(state.sources.operators.size());
-    for (std::size_t position = 0; position < state.order.size(); ++position) {
-        map.operators[state.order[position]] = OperatorIndex(position);
-    }
-    // The tensors past the new end of the list move into the places of the removed ones.
-    const TensorIndex end(state.sources.tensors.size() - state.removedTensors.size());
-    auto freePlace = state.removedTensors.begin();
-    for (const TensorIndex tensor : state.sources.tensors.indexes()) {
-        if (state.removedTensors.contains(tensor)) {
-            map.tensors.add({});
-        } else {
-            map.tensors.add(tensor < end ? tensor : *freePlace++);
-        }
-    }
-    return map;
+void ModelEdit::setOffset(TensorIndex tensor, Bytes offset) {
+    ruleOutUnless(std::in_range<std::int32_t>(offset.value),
+                  "{}: an offline plan cannot address an arena of {}", original_->name, roundedSize(offset));
+    states_[current_].offsets[tensor] = static_cast<std::int32_t>(offset.value);
 }
 
-EditedModel ModelEdit::apply() const {
-    Model result = draft_;
-    IndexedVector<GraphIndex, IndexMap> maps;
-    IndexedVector<GraphIndex, GraphSources> sources;
-    const std::string file = within(original_->name, [&] {
-        for (const GraphIndex index : result.graphs.indexes()) {
-            const IndexMap& map = maps.emplace_back(indexMap(index));
-            Graph& graph = result.graphs[index];
-            graph.tensors = rearranged(graph.tensors, map.tensors);
-            graph.operators = rearranged(graph.operators, map.operators);
-            renumber({&graph.inputs, &graph.outputs}, map);
-            for (Operator& op : graph.operators) {
-                renumber({&op.inputs, &op.outputs, &op.intermediates}, map);
-            }
-            const GraphSources& old = states_[index].sources;
-            sources.add({old.graph, rearranged(old.tensors, map.tensors),
-                         rearranged(old.operators, map.operators), rearranged(old.versions, map.operators)});
+bool ModelEdit::changesLifetimes() const {
+    const auto isAlike = [](const Operator& one, const Operator& other) {
+        return one.inputs == other.inputs && one.outputs == other.outputs;
+    };
+    for (const GraphIndex index : states_.indexes()) {
+        const GraphState& state = states_[index];
+        const Graph& graph = draft_.graphs[index];
+        if (!original_->graphs.has(index) || state.isRemoved || !state.removedTensors.empty()) {
+            return true;
         }
-        for (Signature& signature : result.signatures) {
-            for (auto* named : {&signature.inputs, &signature.outputs}) {
-                for (auto& [name, tensor] : *named) {
-                    // In some published models a signature is stale, and names a tensor that is no input or
-                    // output. If that one is gone, the entry gets another as meaningless.
-                    tensor = std::max(maps[signature.graph].tensors[tensor], TensorIndex(0));
+        const Graph& was = original_->graphs[index];
+        const auto inOrder = [&](OperatorIndex op) -> const Operator& { return graph.operators[op]; };
+        if (!std::ranges::equal(state.order, was.operators, isAlike, inOrder) || graph.inputs != was.inputs ||
+            graph.outputs != was.outputs ||
+            !std::ranges::equal(graph.tensors, was.tensors, {}, &Tensor::size, &Tensor::size)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+ModelPtr ModelEdit::apply(OriginalBytes treatment) const {
+    Model result = draft_;
+    result.graphs.clear();
+    IndexedVector<GraphIndex, GraphIndex> graphMap;
+    for (GraphIndex next(0); const GraphState& state : states_) {
+        graphMap.add(state.isRemoved ? GraphIndex() : std::exchange(next, next + 1));
+    }
+    IndexedVector<GraphIndex, GraphSources> sources;
+    std::vector<std::int32_t> offsets;
+    std::string training;
+    const std::string file = within(original_->name, [&] {
+        for (const GraphIndex index : states_.indexes()) {
+            const GraphState& state = states_[index];
+            if (state.isRemoved) {
+                continue;
+            }
+            const TensorMap tensors = tensorsWithout(state.sources.tensors.size(), state.removedTensors);
+            const auto operators = placesIn(state.order, state.sources.operators.size());
+            const Graph& draft = draft_.graphs[index];
+            Graph& graph = result.graphs.emplace_back(Graph{draft.name, rearranged(draft.tensors, tensors),
+                                                            rearranged(draft.operators, operators),
+                                                            draft.inputs, draft.outputs});
+            renumber({&graph.inputs, &graph.outputs}, tensors);
+            for (Operator& op : graph.operators) {
+                renumber({&op.inputs, &op.outputs, &op.intermediates}, tensors);
+                for (GraphIndex* child : {&op.options.firstChild, &op.options.secondChild}) {
+                    *child = graphMap.has(*child) ? graphMap[*child] : *child;
                 }
             }
+            sources.add({state.sources.graph, rearranged(state.sources.tensors, tensors),
+                         rearranged(state.sources.operators, operators),
+                         rearranged(state.sources.versions, operators)});
+            renumberSignatures(result, draft_, index, graphMap[index], tensors);
+            const std::size_t first = offsets.size();
+            offsets.resize(first + graph.tensors.size(), leftToTheRuntime);
+            for (const auto& [tensor, offset] : state.offsets) {
+                if (tensors[tensor].valid()) {
+                    offsets[first + static_cast<std::size_t>(tensors[tensor].value)] = offset;
+                }
+            }
+            if (const auto entry = result.metadata.find(trainingEntryName);
+                index == mainGraph && entry != result.metadata.end() && !entry->second.empty() &&
+                changesLifetimes()) {
+                training = withRenumberedOperators(entry->second, operators);
+                entry->second = asData(training);
+            }
         }
-        return editedFile(*original_, result, sources);
+        const std::string plan = encodedOfflinePlan(result.graphs.size(), offsets);
+        if (std::ranges::any_of(states_, [](const GraphState& state) { return !state.offsets.empty(); })) {
+            result.metadata[offlinePlanName] = asData(plan);
+        } else if (changesLifetimes()) {
+            result.metadata.erase(offlinePlanName);
+        }
+        return modelFile(result, *original_, std::move(sources), treatment);
     });
-    return {parseModel(copyToSharedData(asData(file)), original_->name), std::move(maps)};
+    return parseModel(copyToSharedData(asData(file)), draft_.name);
 }
 
 }  // namespace arenascope

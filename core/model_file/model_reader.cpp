@@ -180,11 +180,12 @@ private:
         const schema::OperatorCode& entry = *codes.Get(stored.code_index());
         const bool shortCodeRules = entry.short_code() < 0 || entry.code() == 0;
         const auto code = static_cast<OpCode>(shortCodeRules ? entry.short_code() : entry.code());
-        const auto [kind, table] =
-            hasStablehloOptions(code) ? std::pair(stored.stablehlo_options_kind(), stored.stablehlo_options())
-                                      : std::pair(stored.options_kind(), stored.options());
+        const bool isStablehlo = hasStablehloOptions(code);
+        const std::uint8_t kind = isStablehlo ? stored.stablehlo_options_kind() : stored.options_kind();
+        const void* table =
+            isStablehlo ? static_cast<const void*>(stored.stablehlo_options()) : stored.options();
         OperatorOptions options =
-            readOptions(code, kind, reinterpret_cast<const flatbuffers::Table*>(table), verifier_);
+            readOptions(code, kind, static_cast<const flatbuffers::Table*>(table), verifier_);
         countCopied(options.container.size() + options.sharedName.size());
         const auto& custom = orEmpty(stored.custom_options());
         return {code,
@@ -243,12 +244,12 @@ ModelPtr parseModel(SharedData file, const std::string& name) {
     return model;
 }
 
-ModelPtr loadModel(const Path& path) {
+ModelPtr loadModel(const Path& path, FileAccess access) {
     if (!std::filesystem::is_directory(path)) {
-        return parseModel(flatbufferIn(path), path.filename().string());
+        return parseModel(flatbufferIn(path, access), path.filename().string());
     }
     const Path file = modelInPackage(path);
-    auto model = std::make_shared<Model>(*parseModel(flatbufferIn(file), file.filename().string()));
+    auto model = std::make_shared<Model>(*parseModel(flatbufferIn(file, access), file.filename().string()));
     model->isInPackage = true;
     model->packageConfig = configOfPackage(path);
     return model;

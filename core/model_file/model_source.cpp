@@ -1,11 +1,11 @@
 #include "core/model_file/model_source.h"
 
-#include <iconv.h>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
 
 #include "core/base/error.h"
+#include "core/base/system/unicode.h"
 #include "core/base/text.h"
 #include "core/model_file/c_source.h"
 
@@ -87,19 +87,6 @@ std::string chosenModel(std::vector<SourceArray> models, const ArrayInFile& want
 }
 
 /// Windows PowerShell's `>` writes UTF-16, and marks the file as such.
-std::string utf8OfUtf16(std::string text) {
-    const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"), iconv_close);
-    std::string converted(text.size() * 2, '\0');
-    char* from = text.data();
-    char* to = converted.data();
-    std::size_t unread = text.size();
-    std::size_t room = converted.size();
-    iconv(converter.get(), &from, &unread, &to, &room);
-    require(unread == 0, "it is marked as UTF-16, but is something else from byte {}", text.size() - unread);
-    converted.resize(converted.size() - room);
-    return converted;
-}
-
 std::vector<SourceArray> arraysInFile(const SharedData& file) {
     const std::string_view text = asText(file.bytes);
     const bool isUtf16 = text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
@@ -161,9 +148,9 @@ std::string parseCArray(std::string_view source) {
     return wholeBytes(std::move(arrays.front()));
 }
 
-SharedData flatbufferIn(const Path& path) {
+SharedData flatbufferIn(const Path& path, FileAccess access) {
     const ArrayInFile wanted = arrayInFile(path);
-    SharedData mapped = mapFile(wanted.file);
+    SharedData mapped = loadFile(wanted.file, access);
     if (!mayHoldCArray(wanted.file)) {
         return mapped;
     }
@@ -175,7 +162,7 @@ std::vector<ArrayChoice> modelChoicesIn(const Path& path) {
     if (!mayHoldCArray(path)) {
         return {};
     }
-    const SharedData mapped = mapFile(path);
+    const SharedData mapped = loadFile(path, FileAccess::Map);
     const std::vector<SourceArray> models = within(path.string(), [&] { return arraysInFile(mapped); });
     const bool differ =
         std::ranges::adjacent_find(models, std::not_equal_to{}, &SourceArray::bytes) != models.end();

@@ -16,7 +16,7 @@ Path fileBehind(const Path& path);
 
 /// The file's bytes, or for C or C++ source those of the model in it. If there are several, the path must say
 /// which: "models.cc:wake" by the array's name, or "models.cc:2" by its place among them.
-SharedData flatbufferIn(const Path& path);
+SharedData flatbufferIn(const Path& path, FileAccess access);
 
 struct ArrayChoice {
     Path path;          ///< What to open.

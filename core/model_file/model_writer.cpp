@@ -1,161 +1,329 @@
 #include "core/model_file/model_writer.h"
 
 #include <model_generated.h>
-#include <utility>
 
+#include "core/base/error.h"
 #include "core/ir/compression.h"
+#include "core/model_file/buffer_list.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/option_fields.h"
 
 namespace arenascope {
+
 namespace {
 
-using flatbuffers::Offset;
+class ModelWriter {
+    using Link = TableWriter::Link;
+    using Fields = TableWriter::Fields;
+    using Position = TableWriter::Position;
+    using OldTable = std::optional<Position>;
 
-class NewModelWriter {
 public:
-    std::string write(const Model& model, ModelFormat format) {
-        format_ = format;
-        buffers_.push_back(schema::CreateBuffer(builder_));  // Buffer 0 stands for "no data".
-        const auto graphs = tables(model.graphs, [&](const Graph& graph) { return write(graph); });
-        std::map<std::string, ConstData> entries = model.metadata;
-        const std::string compression = compressionMetadata(model);
-        if (!compression.empty()) {
-            entries[std::string(compressionMetadataName)] = asData(compression);
+    ModelWriter(const Model& model, const Model& original, OriginalBytes treatment)
+        : model_(model),
+          original_(original),
+          file_(original.file.bytes, treatment),
+          old_(file_.original()),
+          root_(original.file.bytes.empty() ? OldTable() : old_.root()),
+          buffers_(file_, model, original, treatment) {
+        for (const Position graph : oldTables(root_, schema::Model::VT_GRAPHS)) {
+            oldGraphs_.add({graph, oldTables(graph, schema::Graph::VT_TENSORS),
+                            oldTables(graph, schema::Graph::VT_OPERATORS)});
         }
-        const auto metadata = tables(entries, [&](const auto& entry) {
-            return schema::CreateMetadataDirect(builder_, entry.first.c_str(), bufferFor(entry.second));
-        });
-        const auto signatures =
-            tables(model.signatures, [&](const Signature& entry) { return write(entry); });
-        const auto codes = builder_.CreateVector(codes_);
-        const auto buffers = builder_.CreateVector(buffers_);
-        const auto description = builder_.CreateString("made by arenascope");
-        const bool circle = format == ModelFormat::Circle;
-        builder_.Finish(schema::CreateModel(builder_, circle ? 0 : 3, codes, graphs, description, buffers,
-                                            metadata, signatures),
-                        circle ? "CIR0" : "TFL3");
-        return {reinterpret_cast<const char*>(builder_.GetBufferPointer()), builder_.GetSize()};
+        for (const Position code : oldTables(root_, schema::Model::VT_CODES)) {
+            codes_.push_back(file_.table(tableLayout("OperatorCode"), code, {}));
+        }
+    }
+
+    std::string write(IndexedVector<GraphIndex, GraphSources> sources) && {
+        using Root = schema::Model;
+        sources.resize(model_.graphs.size());
+        std::vector<Link> graphs;
+        for (const GraphIndex index : model_.graphs.indexes()) {
+            graphs.push_back(writeGraph(model_.graphs[index], sources[index]));
+        }
+        const bool isCircle = model_.format == ModelFormat::Circle;
+        Fields root;
+        if (!root_) {
+            root = {{Root::VT_VERSION, isCircle ? 0 : 3},
+                    {Root::VT_DESCRIPTION, file_.text("made by arenascope")}};
+        }
+        file_.setList(root, root_, Root::VT_GRAPHS, graphs);
+        file_.setList(root, root_, Root::VT_METADATA, writeMetadata(sources));
+        file_.setList(root, root_, Root::VT_SIGNATURES, writeSignatures());
+        file_.setList(root, root_, Root::VT_CODES, codes_);
+        file_.setList(root, root_, Root::VT_BUFFERS, buffers_.tables());
+        const Link table = file_.table(tableLayout("Model"), root_, root);
+        return std::move(file_).finish(table, isCircle ? "CIR0" : "TFL3");
     }
 
 private:
-    template <typename Range, typename Write,
-              typename Table = std::invoke_result_t<Write, const typename Range::value_type&>>
-    Offset<flatbuffers::Vector<Table>> tables(const Range& range, const Write& writeOne) {
-        std::vector<Table> written;
-        written.reserve(range.size());
-        for (const auto& element : range) {
-            written.push_back(writeOne(element));
-        }
-        return builder_.CreateVector(written);
+    struct OldGraph {
+        Position table;
+        std::vector<Position> tensors;
+        std::vector<Position> operators;
+    };
+
+    [[nodiscard]] std::vector<Position> oldTables(OldTable table, FieldNumber field) const {
+        return table ? old_.tables(*table, field) : std::vector<Position>();
     }
 
-    Offset<flatbuffers::Vector<std::int32_t>> indexes(const std::vector<TensorIndex>& tensors) {
-        return tables(tensors, [](TensorIndex index) { return index.value; });
+    Link indexes(const std::vector<TensorIndex>& tensors) {
+        std::vector<std::int32_t> values(tensors.size());
+        std::ranges::transform(tensors, values.begin(), &TensorIndex::value);
+        return file_.integers(values);
     }
 
-    std::uint32_t bufferFor(ConstData data) {
-        if (data.empty()) {
-            return 0;
+    std::uint32_t codeFor(const Operator& op, std::int32_t version) {
+        using Code = schema::OperatorCode;
+        const auto [known, isNew] = codeOf_.emplace(std::pair(op.typeName(), version), codes_.size());
+        if (isNew) {
+            const auto code = static_cast<std::int32_t>(op.code);
+            constexpr std::int32_t largestShortCode = 127;
+            codes_.push_back(file_.table(
+                tableLayout("OperatorCode"), {},
+                {{Code::VT_SHORT_CODE, static_cast<std::int8_t>(std::min(code, largestShortCode))},
+                 {Code::VT_CUSTOM_NAME, op.customName.empty() ? Link() : file_.text(op.customName)},
+                 {Code::VT_VERSION, version},
+                 {Code::VT_CODE, code}}));
         }
-        const auto [entry, added] = bufferIndexes_.emplace(data.data(), buffers_.size());
-        if (added) {
-            builder_.ForceVectorAlignment(data.size(), 1, 16);
-            const auto bytes = builder_.CreateVector(viewAs<std::uint8_t>(data).data(), data.size());
-            buffers_.push_back(schema::CreateBuffer(builder_, bytes));
-        }
-        return entry->second;
+        return known->second;
     }
 
-    /// Empty if no tensor has a lookup table.
-    std::string compressionMetadata(const Model& model) {
+    Link writeQuantization(const Quantization& quantization) {
+        using Stored = schema::Quantization;
+        const auto& [scales, zeroPoints, axis] = quantization;
+        Link& known = quantizations_[{scales, zeroPoints, axis}];
+        if (known.IsNull() && quantization.present()) {
+            known = file_.table(
+                tableLayout("Quantization"), {},
+                {{Stored::VT_SCALES, file_.vector(std::as_bytes(std::span(scales)), sizeof(float))},
+                 {Stored::VT_ZERO_POINTS,
+                  file_.vector(std::as_bytes(std::span(zeroPoints)), sizeof(std::int64_t))},
+                 {Stored::VT_AXIS, axis}});
+        }
+        return known;
+    }
+
+    Link writeTensor(const Tensor& tensor, Source<TensorIndex> source) {
+        using Stored = schema::Tensor;
+        static const Tensor blank;
+        static const TableLayout& layout = tableLayout("Tensor");
+        const bool isNew = !source.graph.valid();
+        const Tensor& was = isNew ? blank : original_.graphs[source.graph].tensors[source.index];
+        Fields changes;
+        if (isNew || tensor.shape != was.shape) {
+            changes[Stored::VT_SHAPE] = file_.integers(tensor.shape);
+        }
+        if (tensor.type != was.type) {
+            const bool isRenumbered =
+                tensor.type == ElementType::UInt4 && model_.format == ModelFormat::Tflite;
+            changes[Stored::VT_TYPE] = isRenumbered ? tfliteUInt4 : static_cast<std::int8_t>(tensor.type);
+        }
+        if (tensor.data.data() != was.data.data()) {
+            if (const std::uint32_t buffer = buffers_.indexOf(tensor.data, was.fileBuffer);
+                buffer != was.fileBuffer) {
+                changes[Stored::VT_BUFFER] = buffer;
+            }
+        }
+        if (isNew || tensor.name != was.name) {
+            changes[Stored::VT_NAME] = file_.text(tensor.name);
+        }
+        if (tensor.quantization != was.quantization) {
+            changes[Stored::VT_QUANTIZATION] = writeQuantization(tensor.quantization);
+        }
+        if (tensor.variable != was.variable) {
+            changes[Stored::VT_VARIABLE] = tensor.variable;
+        }
+        if (tensor.signature != was.signature) {
+            changes[Stored::VT_SIGNATURE] =
+                tensor.signature.empty() ? Link() : file_.integers(tensor.signature);
+        }
+        return file_.table(
+            layout, isNew ? OldTable() : oldGraphs_[source.graph].tensors.at(source.index.value), changes);
+    }
+
+    /// The options that we know are written anew, and the others are taken from the old table.
+    void setOptions(Fields& changes, const Operator& op, OldTable table) {
+        using Stored = schema::Operator;
+        const FieldNumber field =
+            hasStablehloOptions(op.code) ? Stored::VT_STABLEHLO_OPTIONS : Stored::VT_OPTIONS;
+        if (auto [kind, fields] = optionFieldsOf(op, file_); kind != 0) {
+            const TableLayout& layout =
+                hasStablehloOptions(op.code) ? tableLayout("Opaque") : optionsLayout(kind);
+            changes[field.value - 1] = kind;
+            changes[field] =
+                file_.table(layout, table ? old_.target(*table, field) : table, std::move(fields));
+        }
+    }
+
+    Link writeOperator(const Operator& op, Source<OperatorIndex> source, std::int32_t version) {
+        using Stored = schema::Operator;
+        static const Operator blank;
+        static const TableLayout& layout = tableLayout("Operator");
+        const bool isNew = !source.graph.valid();
+        const Operator& was = isNew ? blank : original_.graphs[source.graph].operators[source.index];
+        const OldTable table = isNew ? OldTable() : oldGraphs_[source.graph].operators.at(source.index.value);
+        require(isNew || op.typeName() == was.typeName(),
+                "an edit cannot turn a {} into a {}; it must add a new operator", was.typeName(),
+                op.typeName());
+        Fields changes;
+        if (isNew) {
+            changes[Stored::VT_CODE_INDEX] = codeFor(op, version);
+            changes[Stored::VT_CUSTOM_OPTIONS] =
+                op.customOptions.empty() ? Link() : file_.vector(op.customOptions, 1);
+        }
+        if (isNew || op.inputs != was.inputs) {
+            changes[Stored::VT_INPUTS] = indexes(op.inputs);
+        }
+        if (isNew || op.outputs != was.outputs) {
+            changes[Stored::VT_OUTPUTS] = indexes(op.outputs);
+        }
+        if (op.intermediates != was.intermediates) {
+            changes[Stored::VT_INTERMEDIATES] = indexes(op.intermediates);
+        }
+        if (isNew || op.options != was.options) {
+            setOptions(changes, op, was.options.present ? table : std::nullopt);
+        }
+        return file_.table(layout, table, changes);
+    }
+
+    Link writeGraph(const Graph& graph, GraphSources& sources) {
+        using Stored = schema::Graph;
+        sources.tensors.resize(graph.tensors.size());
+        sources.operators.resize(graph.operators.size());
+        sources.versions.resize(graph.operators.size(), 1);
+        std::vector<Link> tensors;
+        for (const TensorIndex index : graph.tensors.indexes()) {
+            tensors.push_back(writeTensor(graph.tensors[index], sources.tensors[index]));
+        }
+        std::vector<Link> operators;
+        for (const OperatorIndex index : graph.operators.indexes()) {
+            operators.push_back(
+                writeOperator(graph.operators[index], sources.operators[index], sources.versions[index]));
+        }
+        const OldTable table = sources.graph.valid() ? oldGraphs_[sources.graph].table : OldTable();
+        Fields changes;
+        file_.setList(changes, table, Stored::VT_TENSORS, tensors);
+        file_.setList(changes, table, Stored::VT_OPERATORS, operators);
+        if (!table || graph.inputs != original_.graphs[sources.graph].inputs) {
+            changes[Stored::VT_INPUTS] = indexes(graph.inputs);
+        }
+        if (!table || graph.outputs != original_.graphs[sources.graph].outputs) {
+            changes[Stored::VT_OUTPUTS] = indexes(graph.outputs);
+        }
+        if (!table) {
+            changes[Stored::VT_NAME] = file_.text(graph.name);
+        }
+        return file_.table(tableLayout("Graph"), table, changes);
+    }
+
+    /// The entry names tensors by their indexes. Empty if the original's still holds, or none is needed.
+    std::string renewedCompression(const IndexedVector<GraphIndex, GraphSources>& sources) {
         flatbuffers::FlatBufferBuilder inner;
-        std::vector<Offset<schema::CompressedGraph>> graphs;
-        bool any = false;
-        for (const Graph& graph : model.graphs) {
-            std::vector<Offset<schema::CompressedTensor>> tensors;
-            for (const TensorIndex index : graph.tensors.indexes()) {
-                if (const auto& table = graph.tensors[index].lookupTable) {
+        std::vector<flatbuffers::Offset<schema::CompressedGraph>> graphs;
+        bool hasChanged = false;
+        for (const GraphIndex graph : model_.graphs.indexes()) {
+            std::vector<flatbuffers::Offset<schema::CompressedTensor>> tensors;
+            for (const TensorIndex index : model_.graphs[graph].tensors.indexes()) {
+                if (const auto& table = model_.graphs[graph].tensors[index].lookupTable) {
                     tensors.push_back(
-                        schema::CreateCompressedTensor(inner, index.value, bufferFor(table->values),
+                        schema::CreateCompressedTensor(inner, index.value, buffers_.indexOf(table->values),
                                                        static_cast<std::uint8_t>(table->indexBits)));
-                    any = true;
+                    const Source<TensorIndex> source = sources[graph].tensors[index];
+                    hasChanged = hasChanged || source.graph != graph || source.index != index;
                 }
             }
             graphs.push_back(schema::CreateCompressedGraphDirect(inner, &tensors));
         }
         inner.Finish(schema::CreateCompressionDirect(inner, 1, &graphs));
-        return {reinterpret_cast<const char*>(inner.GetBufferPointer()), any ? inner.GetSize() : 0};
+        return {inner.GetBufferPointer(), inner.GetBufferPointer() + (hasChanged ? inner.GetSize() : 0)};
     }
 
-    std::uint32_t codeFor(const Operator& op) {
-        const auto [entry, added] = codeIndexes_.emplace(op.typeName(), codes_.size());
-        if (added) {
-            const auto code = static_cast<std::int32_t>(op.code);
-            const auto shortCode = static_cast<std::int8_t>(std::min(code, 127));
-            const char* customName = op.customName.empty() ? nullptr : op.customName.c_str();
-            codes_.push_back(schema::CreateOperatorCodeDirect(builder_, shortCode, customName, 1, code));
+    std::vector<Link> writeMetadata(const IndexedVector<GraphIndex, GraphSources>& sources) {
+        using Stored = schema::Metadata;
+        std::map<std::string, ConstData> wanted = model_.metadata;
+        if (compression_ = renewedCompression(sources); !compression_.empty()) {
+            wanted[std::string(compressionMetadataName)] = asData(compression_);
         }
-        return entry->second;
+        // A name may come twice in the file, and then the last counts.
+        std::vector<Link> entries;
+        for (const Position entry : oldTables(root_, schema::Model::VT_METADATA)) {
+            const std::string name(old_.textAt(entry, Stored::VT_NAME));
+            if (const auto now = wanted.find(name); now != wanted.end()) {
+                const auto former = old_.scalar<std::uint32_t>(entry, Stored::VT_BUFFER);
+                const bool isSame = now->second.data() == original_.metadata.at(name).data();
+                const std::uint32_t buffer = isSame ? former : buffers_.indexOf(now->second, former);
+                entries.push_back(
+                    file_.table(tableLayout("Metadata"), entry,
+                                buffer == former ? Fields() : Fields{{Stored::VT_BUFFER, buffer}}));
+            }
+        }
+        for (const auto& [name, content] : wanted) {
+            if (!original_.metadata.contains(name)) {
+                entries.push_back(file_.table(
+                    tableLayout("Metadata"), {},
+                    {{Stored::VT_NAME, file_.text(name)}, {Stored::VT_BUFFER, buffers_.indexOf(content)}}));
+            }
+        }
+        return entries;
     }
 
-    Offset<schema::Tensor> write(const Tensor& tensor) {
-        const auto& [scales, zeroPoints, axis] = tensor.quantization;
-        const auto quantization =
-            scales.empty() ? Offset<schema::Quantization>()
-                           : schema::CreateQuantizationDirect(builder_, &scales, &zeroPoints, 0, axis);
-        const bool renumbered = tensor.type == ElementType::UInt4 && format_ == ModelFormat::Tflite;
-        return schema::CreateTensorDirect(
-            builder_, &tensor.shape, renumbered ? tfliteUInt4 : static_cast<std::int8_t>(tensor.type),
-            bufferFor(tensor.data), tensor.name.c_str(), quantization, tensor.variable, 0,
-            tensor.signature.empty() ? nullptr : &tensor.signature);
+    /// Runtimes list a signature's tensors in the file's order, so that order stays.
+    void setNamedTensors(Fields& changes, OldTable signature, FieldNumber field,
+                         const std::map<std::string, TensorIndex>& named) {
+        using Stored = schema::NamedTensor;
+        const TableLayout& layout = tableLayout("NamedTensor");
+        std::vector<Link> entries;
+        for (const Position entry : oldTables(signature, field)) {
+            const std::int32_t tensor = named.at(std::string(old_.textAt(entry, Stored::VT_NAME))).value;
+            const bool isSame = tensor == old_.scalar<std::int32_t>(entry, Stored::VT_TENSOR);
+            entries.push_back(
+                file_.table(layout, entry, isSame ? Fields() : Fields{{Stored::VT_TENSOR, tensor}}));
+        }
+        for (const auto& [name, tensor] : signature ? std::map<std::string, TensorIndex>() : named) {
+            entries.push_back(file_.table(
+                layout, {}, {{Stored::VT_NAME, file_.text(name)}, {Stored::VT_TENSOR, tensor.value}}));
+        }
+        file_.setList(changes, signature, field, entries);
     }
 
-    Offset<schema::Operator> write(const Operator& op) {
-        const std::uint32_t code = codeFor(op);
-        const auto inputs = indexes(op.inputs);
-        const auto outputs = indexes(op.outputs);
-        WrittenOptions options = writeOptions(op, builder_);
-        const WrittenOptions stablehlo =
-            hasStablehloOptions(op.code) ? std::exchange(options, {}) : WrittenOptions();
-        const auto custom = viewAs<std::uint8_t>(op.customOptions);
-        const auto customOptions = custom.empty() ? 0 : builder_.CreateVector(custom.data(), custom.size());
-        return schema::CreateOperator(builder_, code, inputs, outputs, options.kind, options.table,
-                                      customOptions, op.intermediates.empty() ? 0 : indexes(op.intermediates),
-                                      stablehlo.kind, stablehlo.table);
+    std::vector<Link> writeSignatures() {
+        using Stored = schema::Signature;
+        const std::vector<Position> tables = oldTables(root_, schema::Model::VT_SIGNATURES);
+        std::vector<Link> signatures;
+        for (const Signature& signature : model_.signatures) {
+            const OldTable table = signatures.size() < tables.size() ? tables[signatures.size()] : OldTable();
+            Fields changes;
+            setNamedTensors(changes, table, Stored::VT_INPUTS, signature.inputs);
+            setNamedTensors(changes, table, Stored::VT_OUTPUTS, signature.outputs);
+            if (!table || signature.graph != original_.signatures[signatures.size()].graph) {
+                changes[Stored::VT_NAME] = file_.text(signature.name);
+                changes[Stored::VT_GRAPH] = signature.graph.value;
+            }
+            signatures.push_back(file_.table(tableLayout("Signature"), table, changes));
+        }
+        return signatures;
     }
 
-    Offset<schema::Graph> write(const Graph& graph) {
-        const auto tensors = tables(graph.tensors, [&](const Tensor& tensor) { return write(tensor); });
-        const auto inputs = indexes(graph.inputs);
-        const auto outputs = indexes(graph.outputs);
-        const auto operators = tables(graph.operators, [&](const Operator& op) { return write(op); });
-        return schema::CreateGraph(builder_, tensors, inputs, outputs, operators,
-                                   builder_.CreateString(graph.name));
-    }
-
-    Offset<schema::Signature> write(const Signature& signature) {
-        const auto named = [&](const auto& entry) {
-            return schema::CreateNamedTensorDirect(builder_, entry.first.c_str(), entry.second.value);
-        };
-        const auto inputs = tables(signature.inputs, named);
-        const auto outputs = tables(signature.outputs, named);
-        return schema::CreateSignature(builder_, inputs, outputs, builder_.CreateString(signature.name),
-                                       signature.graph.value);
-    }
-
-    ModelFormat format_ = ModelFormat::Circle;
-    flatbuffers::FlatBufferBuilder builder_;
-    std::vector<Offset<schema::Buffer>> buffers_;
-    std::vector<Offset<schema::OperatorCode>> codes_;
-    std::map<const std::byte*, std::uint32_t> bufferIndexes_;
-    std::map<std::string, std::uint32_t> codeIndexes_;
+    const Model& model_;
+    const Model& original_;
+    TableWriter file_;
+    const FlatView& old_;
+    OldTable root_;
+    BufferList buffers_;
+    IndexedVector<GraphIndex, OldGraph> oldGraphs_;
+    std::vector<Link> codes_;
+    std::string compression_;
+    std::map<std::pair<std::string, std::int32_t>, std::uint32_t> codeOf_;
+    std::map<std::tuple<std::vector<float>, std::vector<std::int64_t>, std::int32_t>, Link> quantizations_;
 };
 
 }  // namespace
 
-std::string writeNewModel(const Model& model, ModelFormat format) {
-    return NewModelWriter().write(model, format);
+std::string modelFile(const Model& model, const Model& original,
+                      IndexedVector<GraphIndex, GraphSources> sources, OriginalBytes treatment) {
+    return ModelWriter(model, original, treatment).write(std::move(sources));
 }
 
 }  // namespace arenascope

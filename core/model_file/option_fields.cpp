@@ -149,38 +149,25 @@ OperatorOptions readOptions(OpCode code, std::uint8_t kind, const flatbuffers::T
     return options;
 }
 
-WrittenOptions writeOptions(const Operator& op, flatbuffers::FlatBufferBuilder& builder,
-                            const MoreOptions& addMore) {
+std::pair<std::uint8_t, TableWriter::Fields> optionFieldsOf(const Operator& op, TableWriter& file) {
     const OptionLayout* layout = optionLayoutOf(op.code);
     if (layout == nullptr) {
         return {};
     }
-    // Vectors and strings must be written before the table that points to them.
-    std::map<flatbuffers::voffset_t, flatbuffers::Offset<void>> pointers;
+    TableWriter::Fields fields;
     for (const OptionField& field : layout->fields) {
-        if (const auto* dims = std::get_if<Shape O::*>(&field.member)) {
-            pointers[field.offset()] = builder.CreateVector(op.options.**dims).Union();
-        } else if (const auto* text = std::get_if<std::string O::*>(&field.member)) {
-            pointers[field.offset()] = builder.CreateString(op.options.**text).Union();
-        }
-    }
-    const flatbuffers::uoffset_t start = builder.StartTable();
-    std::vector<int> written;
-    for (const OptionField& field : layout->fields) {
-        written.push_back(field.position);
-        const auto add = [&]<typename Member>(Member O::*member) {
-            if constexpr (IndirectOption<Member>) {
-                builder.AddOffset(field.offset(), pointers[field.offset()]);
+        const auto valueOf = [&]<typename Member>(Member O::*member) -> TableWriter::Value {
+            if constexpr (std::is_same_v<Member, Shape>) {
+                return file.integers(op.options.*member);
+            } else if constexpr (std::is_same_v<Member, std::string>) {
+                return file.text(op.options.*member);
             } else {
-                builder.AddElement(field.offset(), asStored(op.options.*member));
+                return asStored(op.options.*member);
             }
         };
-        std::visit(add, field.member);
+        fields[int{field.position}] = std::visit(valueOf, field.member);
     }
-    if (addMore) {
-        addMore(written);
-    }
-    return {layout->kind, builder.EndTable(start)};
+    return {layout->kind, fields};
 }
 
 }  // namespace arenascope

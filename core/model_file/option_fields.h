@@ -1,10 +1,10 @@
 #pragma once
 
 #include <flatbuffers/flatbuffers.h>
-#include <functional>
 #include <variant>
 
 #include "core/ir/operator.h"
+#include "core/model_file/table_writer.h"
 
 namespace arenascope {
 
@@ -24,15 +24,7 @@ bool hasStablehloOptions(OpCode code);
 OperatorOptions readOptions(OpCode code, std::uint8_t kind, const flatbuffers::Table* table,
                             const flatbuffers::Verifier& verifier);
 
-struct WrittenOptions {
-    std::uint8_t kind = 0;
-    flatbuffers::uoffset_t table = 0;
-};
-
-/// Adds further fields to an options table before it ends. It is told the numbers of those that are written.
-using MoreOptions = std::function<void(const std::vector<int>& written)>;
-
-WrittenOptions writeOptions(const Operator& op, flatbuffers::FlatBufferBuilder& builder,
-                            const MoreOptions& addMore = {});
+/// The kind and the fields of the operator's options table. The kind is 0 if it has none.
+std::pair<std::uint8_t, TableWriter::Fields> optionFieldsOf(const Operator& op, TableWriter& file);
 
 }  // namespace arenascope

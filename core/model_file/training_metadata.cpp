@@ -3,10 +3,11 @@
 #include <cmath>
 #include <flatbuffers/flatbuffers.h>
 
+#include "core/model_file/flat_view.h"
+
 namespace arenascope {
 namespace {
 
-constexpr const char* trainingEntryName = "CIRCLE_TRAINING";
 constexpr const char* trainingIdentifier = "CTR0";
 
 namespace training_slot {
@@ -121,6 +122,24 @@ TrainingMetadata parseTrainingEntry(ConstData entry, const Graph& graph) {
 }
 
 }  // namespace
+
+std::string withRenumberedOperators(ConstData entry,
+                                    const IndexedVector<OperatorIndex, OperatorIndex>& newIndexes) {
+    const FlatView old(entry);
+    const FlatView::Elements list = old.elements(old.root(), training_slot::trainableOps);
+    std::string renumbered(asText(entry));
+    std::size_t kept = 0;
+    for (std::size_t index = 0; index < list.count; ++index) {
+        const OperatorIndex op(old.get<std::int32_t>(list.first + 4 * index));
+        if (const OperatorIndex now = newIndexes.has(op) ? newIndexes[op] : op; now.valid()) {
+            storeAt(renumbered, list.first + 4 * kept++, now.value);
+        }
+    }
+    if (kept < list.count) {
+        storeAt(renumbered, list.first - 4, static_cast<std::uint32_t>(kept));
+    }
+    return renumbered;
+}
 
 std::optional<TrainingMetadata> readTrainingMetadata(const Model& model) {
     const auto entry = model.metadata.find(trainingEntryName);

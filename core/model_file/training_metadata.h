@@ -5,6 +5,8 @@
 
 namespace arenascope {
 
+constexpr const char* trainingEntryName = "CIRCLE_TRAINING";
+
 /// The settings that a model's CIRCLE_TRAINING entry suggests. What it leaves at zero is absent here, or has
 /// the usual default.
 struct TrainingMetadata {
@@ -26,5 +28,9 @@ struct TrainingMetadata {
 
 /// Nothing if the model has no such entry. A damaged one is an InputError that names the model.
 std::optional<TrainingMetadata> readTrainingMetadata(const Model& model);
+
+/// The entry with its trained operators at their new indexes, less those that are gone.
+std::string withRenumberedOperators(ConstData entry,
+                                    const IndexedVector<OperatorIndex, OperatorIndex>& newIndexes);
 
 }  // namespace arenascope

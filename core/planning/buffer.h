@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+
+#include "core/base/sentence.h"
 #include "core/ir/operator.h"
 #include "core/planning/problem.h"
 
@@ -40,13 +43,30 @@ constexpr auto namesOf(Storage /*tag*/) {
     return Names{"transient", "carried", "caller", "constant", "dynamic", "missing"};
 }
 
-/// A step fills `size` bytes of its output, from byte `to` on, with those of `source` from byte `from` on.
-/// Where the two lie at the same address nothing moves, and one buffer is a view of the other.
-struct CopiedPart {
-    BufferId source;  ///< Invalid for bytes that can be no view, such as a constant's.
-    Bytes from;
-    Bytes to;
-    Bytes size;
+/// Leave for a buffer to lie on another that is alive with it. It holds if `other` starts `distance` above
+/// the buffer, and for an overlap also if it starts further above.
+///
+///     offset   0        16       32       48
+///     input             [rows 0 to 3......]     An overlap at a distance of 16: each output row is written
+///     output   [rows 0 to 3......]              below the input rows that are still needed.
+///     slice                      [rows 2, 3]    A view at a distance of -16: copying moves no byte.
+struct Share {
+    enum Kind : std::int8_t {
+        Alias,      ///< The runtime gives it the other's address, so it has no events of its own.
+        Overlap,    ///< The other is an input that dies in the step which makes it.
+        View,       ///< Its step copies the bytes from `begin` up to `end` from the other.
+        LoopValue,  ///< The other is the output of a WHILE, whose loop value it holds.
+    };
+
+    Kind kind = Alias;
+    BufferId other;  ///< Invalid for copied bytes that can be no view, such as a constant's.
+    Bytes distance;
+    Bytes begin;
+    Bytes end;
+
+    [[nodiscard]] bool holdsAt(Bytes actual) const {
+        return other.valid() && (kind == Overlap ? actual >= distance : actual == distance);
+    }
 };
 
 struct Buffer {
@@ -61,16 +81,28 @@ struct Buffer {
     StepIndex last;
     GraphIndex graph{0};
     TensorIndex tensor;  ///< Whose value, gradient or moment it holds; invalid for scratch, target and loss.
-    BufferId aliasOf;    ///< It starts at that buffer's address, and has no events of its own.
-    std::optional<Bytes> pinned;
-    std::vector<SafeOverlap<BufferId>> safeOverlaps;
-    /// A sentence on the runtime's rule for this lifetime, where the steps alone do not explain it.
-    std::string rule;
-    /// For the output of a slice or a concatenation that copies whole blocks: all its bytes, in order.
-    std::vector<CopiedPart> copies;
-    /// The output of a WHILE whose loop value this buffer holds, if the two may safely be the same bytes.
-    BufferId loopValue;
 
+    std::optional<Bytes> pinned;
+    std::vector<Share> shares;  ///< If it has views, they cover all its bytes in order.
+    /// A sentence on the runtime's rule for this lifetime, where the steps alone do not explain it.
+    Sentence rule;
+
+    /// The other buffer of its first share of that kind; invalid if it has none.
+    [[nodiscard]] BufferId sharesWith(Share::Kind kind) const {
+        const auto found = std::ranges::find(shares, kind, &Share::kind);
+        return found != shares.end() ? found->other : BufferId();
+    }
+    [[nodiscard]] BufferId aliasOf() const { return sharesWith(Share::Alias); }
+    void dropShares(Share::Kind kind) {
+        std::erase_if(shares, [&](const Share& share) { return share.kind == kind; });
+    }
+    /// An invalid `source` leaves it bytes of its own.
+    void setAlias(BufferId source) {
+        dropShares(Share::Alias);
+        if (source.valid()) {
+            shares.push_back({Share::Alias, source});
+        }
+    }
     [[nodiscard]] bool aliveAt(StepIndex step) const { return first <= step && step <= last; }
 };
 

@@ -24,10 +24,11 @@ Bytes sizeOfAll(const Schedule& schedule, const std::vector<BufferId>& buffers) 
 }
 
 void reportBuffers(Schedule& schedule, Level level, FindingKind kind, std::vector<BufferId> buffers,
-                   std::string_view message) {
+                   const Sentence& message) {
     if (!buffers.empty()) {
-        std::string text = fmt::format(fmt::runtime(message), fmt::arg("keys", keysText(schedule, buffers)),
-                                       fmt::arg("size", exactSize(sizeOfAll(schedule, buffers))));
+        Sentence text = fmt::format(fmt::runtime(message), fmt::arg("keys", keysText(schedule, buffers)),
+                                    fmt::arg("size", exactSize(sizeOfAll(schedule, buffers))));
+        text.note(message);
         schedule.findings.push_back({level, kind, std::move(text), std::move(buffers)});
     }
 }

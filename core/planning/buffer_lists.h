@@ -23,6 +23,6 @@ Bytes sizeOfAll(const Schedule& schedule, const std::vector<BufferId>& buffers);
 
 /// Adds a finding that names the buffers, if there are any. In `message`, {keys} and {size} stand for theirs.
 void reportBuffers(Schedule& schedule, Level level, FindingKind kind, std::vector<BufferId> buffers,
-                   std::string_view message);
+                   const Sentence& message);
 
 }  // namespace arenascope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/sentence.h"
 #include "core/planning/buffer.h"
 
 namespace arenascope {
@@ -26,7 +27,7 @@ constexpr auto namesOf(FindingKind /*tag*/) {
 struct Finding {
     Level level = Level::Note;
     FindingKind kind = FindingKind::Refused;
-    std::string message;
+    Sentence message;
     std::vector<BufferId> buffers;
     StepIndex step;  ///< Invalid if it is about no one step.
 };

@@ -58,11 +58,13 @@ ArenaProblem problemOf(const Schedule& schedule, ArenaIndex index) {
     for (const BufferId id : result.buffers) {
         const Buffer& buffer = schedule.buffers[id];
         Item item{buffer.size, buffer.alignment, buffer.pinned, {}};
-        if (arena.plansOverlaps) {
-            for (const SafeOverlap<BufferId>& safe : buffer.safeOverlaps) {
-                if (const ItemIndex input = itemOf(schedule.rootOf(safe.input)); input.valid()) {
-                    item.overlaps.push_back({input, safe.distance});
-                }
+        for (const Share& share : buffer.shares) {
+            const ItemIndex other = share.other.valid() ? itemOf(schedule.rootOf(share.other)) : ItemIndex();
+            if (other.valid() && share.kind == Share::Overlap && arena.plansOverlaps) {
+                item.overlaps.push_back({other, share.distance});
+            } else if (other.valid() && share.kind == Share::LoopValue && share.other != id &&
+                       arena.tiesLoopValues) {
+                result.problem.ties.push_back({itemOf(id), other, 0_B});
             }
         }
         result.problem.items.add(std::move(item));
@@ -98,7 +100,7 @@ PlanPtr withOffsets(const Plan& plan, IndexedVector<BufferId, Bytes> offsets) {
     IndexedVector<ArenaIndex, Bytes> tops(schedule.arenas.size());
     for (const BufferId id : schedule.buffers.indexes()) {
         Buffer& buffer = schedule.buffers[id];
-        if (buffer.arena.valid() && !buffer.aliasOf.valid()) {
+        if (buffer.arena.valid() && !buffer.aliasOf().valid()) {
             tops[buffer.arena] = std::max(tops[buffer.arena], offsets[id] + buffer.size);
             buffer.pinned = buffer.pinned ? std::optional(offsets[id]) : std::nullopt;
         }

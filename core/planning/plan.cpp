@@ -9,11 +9,10 @@
 #include "core/planning/budget/npu_need.h"
 #include "core/planning/checking/cautions.h"
 #include "core/planning/checking/checker.h"
+#include "core/planning/checking/covered_bytes.h"
 #include "core/planning/checking/kernel_overlaps.h"
-#include "core/planning/checking/loop_values.h"
 #include "core/planning/checking/overwritten_inputs.h"
-#include "core/planning/checking/safe_overlaps.h"
-#include "core/planning/checking/views.h"
+#include "core/planning/checking/sharing.h"
 
 namespace arenascope {
 namespace {
@@ -108,8 +107,9 @@ void boundArena(Plan& plan, ArenaIndex arena, const std::vector<BufferId>& mayOv
                 return std::clamp(output.size - distance, 0_B, buffers[input].size);
             };
             Bytes most;
-            for (const SafeOverlap<BufferId>& safe : output.safeOverlaps) {
-                most = std::max(most, sharedAt(safe.input, safe.distance));
+            for (const Share& share : output.shares) {
+                most = std::max(most,
+                                share.kind == Share::Overlap ? sharedAt(share.other, share.distance) : 0_B);
             }
             least[output.first] -= most;
             if (const BufferId input = plan.overlaps[id]; input.valid()) {
@@ -131,7 +131,8 @@ void boundArenas(Plan& plan) {
     IndexedVector<ArenaIndex, std::vector<BufferId>> mayOverlap(plan.arenas.size());
     for (const BufferId id : plan.schedule.buffers.indexes()) {
         const Buffer& buffer = plan.schedule.buffers[id];
-        if (buffer.arena.valid() && !buffer.safeOverlaps.empty() && plan.schedule.steps.has(buffer.first)) {
+        if (buffer.arena.valid() && buffer.sharesWith(Share::Overlap).valid() &&
+            plan.schedule.steps.has(buffer.first)) {
             mayOverlap[buffer.arena].push_back(id);
         }
     }
@@ -212,9 +213,7 @@ PlanPtr makePlan(Schedule schedule, Offsets offsets) {
 PlanPtr makePlanWith(Schedule schedule, const Placer& placer) {
     requireSoundBuffers(schedule);
     const Lifetimes lifetimes(schedule);
-    markSafeOverlaps(schedule, lifetimes);
-    markCopies(schedule);
-    markLoopValues(schedule, lifetimes);
+    markShares(schedule, lifetimes);
     Offsets offsets = placer(schedule);
     auto plan = std::make_shared<Plan>(Plan{.schedule = std::move(schedule)});
     takeOffsets(*plan, lifetimes, std::move(offsets.ofBuffers));

@@ -33,6 +33,7 @@ struct Plan {
 
     std::optional<Verdict> verdict;  ///< Absent without a budget.
 
+    [[nodiscard]] Certainty certainty() const { return certaintyOf(estimated, hasUnknownSizes); }
     [[nodiscard]] bool hasErrors() const;
 };
 

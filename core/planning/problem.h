@@ -16,17 +16,32 @@ using ItemIndex = Index<struct ItemTag>;
 
 /// An output may share bytes with `input`, which dies in the step that makes the output, if it starts at
 /// least `distance` below it.
-template <typename Id>
 struct SafeOverlap {
-    Id input;
+    ItemIndex input;
     Bytes distance;
+};
+
+/// `item` lies `distance` above the start of `host`. Ties form trees, and a tree moves as one.
+struct Tie {
+    ItemIndex item;
+    ItemIndex host;
+    Bytes distance;
+};
+
+/// A stretch of time, without `upper`, in which an item holds its bytes from `first` up to `past`.
+struct Stay {
+    std::int64_t lower = 0;
+    std::int64_t upper = 0;
+    Bytes first;
+    Bytes past;
+    bool whole = false;  ///< It is the item's whole lifetime.
 };
 
 struct Item {
     Bytes size;
     Bytes alignment{1};
     std::optional<Bytes> pinned;
-    std::vector<SafeOverlap<ItemIndex>> overlaps;
+    std::vector<SafeOverlap> overlaps;
 };
 
 template <typename Id>
@@ -41,6 +56,11 @@ struct Event {
 struct Problem {
     IndexedVector<ItemIndex, Item> items;
     std::vector<Event<ItemIndex>> events;
+    /// Only `optimal` makes use of these two; the other planners give each item all its bytes to itself.
+    std::vector<Tie> ties;
+    /// Empty, or for each item when it needs which of its bytes: in the order of time, and without overlap.
+    IndexedVector<ItemIndex, std::vector<Stay>> stays;
+
     Bytes blockHeader;                ///< What the `heap` planner keeps in front of each block.
     std::optional<Bytes> capacity;    ///< A search may stop as soon as it fits this.
     std::optional<double> timeLimit;  ///< Seconds. Without it a search is bounded by work, and repeatable.

@@ -18,8 +18,8 @@ bool Step::runsForward() const {
 }
 
 BufferId Schedule::rootOf(BufferId buffer) const {
-    while (buffers[buffer].aliasOf.valid()) {
-        buffer = buffers[buffer].aliasOf;
+    while (buffers[buffer].aliasOf().valid()) {
+        buffer = buffers[buffer].aliasOf();
     }
     return buffer;
 }
@@ -51,7 +51,7 @@ std::vector<Event<BufferId>> eventsFromLifetimes(const Schedule& schedule, Arena
     const auto lifetimes = lifetimesOfRoots(schedule, rootsOf(schedule));
     std::vector<Event<BufferId>> events;
     for (const BufferId id : schedule.buffers.indexes()) {
-        if (schedule.buffers[id].arena == arena && !schedule.buffers[id].aliasOf.valid()) {
+        if (schedule.buffers[id].arena == arena && !schedule.buffers[id].aliasOf().valid()) {
             events.push_back({Event<BufferId>::Claim, id});
             events.push_back({Event<BufferId>::Release, id});
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/certainty.h"
 #include "core/ir/model.h"
 #include "core/planning/finding.h"
 #include "core/planning/options/plan_options.h"
@@ -12,7 +13,8 @@ struct Arena {
     /// In the order that the runtime plans them. The planner's items are the claimed buffers, by rising id.
     std::vector<Event<BufferId>> events;
     Bytes blockHeader;
-    bool plansOverlaps = false;  ///< The planner may use Buffer::safeOverlaps.
+    bool plansOverlaps = false;   ///< The planner may use the buffers' overlaps.
+    bool tiesLoopValues = false;  ///< The planner gives all that hold one loop value the same bytes.
     /// For an arena without events that repeats another: its buffers lie where their models lie, plus `copy`
     /// times that arena's size, and it is `copies` times as large.
     struct Mirror {
@@ -56,7 +58,7 @@ struct OutsidePart {
     std::string name;
     Bytes bytes;
     bool exact = true;
-    std::string why;
+    Sentence why;
     std::vector<Entry> entries;
     /// The part borrows the arenas' space, so only what it needs beyond their total counts.
     bool borrowsArenas = false;
@@ -106,9 +108,9 @@ struct Schedule {
 
     std::optional<TrainingFormulas> training;
     std::vector<OutsidePart> outside;
-    std::optional<SplitSizes> split;       ///< Absent if the runtime has no block that it can split.
-    std::vector<Finding> findings;         ///< Those that only the runtime's rules can tell.
-    std::vector<std::string> assumptions;  ///< Sentences on what the sizes rest on, such as the kernels used.
+    std::optional<SplitSizes> split;    ///< Absent if the runtime has no block that it can split.
+    std::vector<Finding> findings;      ///< Those that only the runtime's rules can tell.
+    std::vector<Sentence> assumptions;  ///< Sentences on what the sizes rest on, such as the kernels used.
     std::map<Phase, SlotLists> lists;
 
     /// The buffer that owns the bytes, at the end of a chain of aliases.

@@ -13,8 +13,8 @@ namespace {
 
 std::string sideLine(std::string_view side, const Plan& plan) {
     return fmt::format("{}: {}, {}; requires {}{}{}", side, originName(plan.schedule),
-                       setupText(plan.schedule.options), hedgeOf(plan), exactSize(plan.requiredBytes),
-                       plan.hasErrors() ? ", and has errors" : "");
+                       setupText(plan.schedule.options), hedgeOf(plan.certainty()),
+                       exactSize(plan.requiredBytes), plan.hasErrors() ? ", and has errors" : "");
 }
 
 PageSection totalsSection(const Comparison& comparison, const GrowthLimits& limits) {
@@ -118,7 +118,7 @@ std::string signedBytes(Bytes growth) {
 }
 
 std::string growthText(const SizeChange& change, bool estimated) {
-    const std::string_view hedge = estimated ? "about " : "";
+    const std::string_view hedge = hedgeOf(certaintyOf(estimated));
     if (change.growth() == 0_B) {
         return fmt::format("The same size, {}{}", hedge, exactSize(change.after));
     }

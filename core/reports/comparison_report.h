@@ -13,7 +13,7 @@ std::string signedBytes(Bytes growth);
 std::string growthText(const SizeChange& change, bool estimated = false);
 
 /// Stands under the sizes of two sides of which one is an estimate.
-constexpr std::string_view estimatesNote = "The sizes rest on estimates, and so do their differences";
+constexpr const char* estimatesNote = "The sizes rest on estimates, and so do their differences";
 
 /// A table of sizes in the base and now. `subject` heads the column of their names.
 PageSection changesSection(std::string heading, const std::string& subject,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/base/sentence.h"
 #include "core/planning/options/option_flags.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/reports/c_header.h"
@@ -23,7 +24,7 @@ bool doubtsPlannedSize(const Diagnosis& diagnosis) {
     return diagnosis.advisedBytes > diagnosis.firmware.requiredBytes;
 }
 
-void addOtherBuildAdvice(std::vector<std::string>& advice, const Diagnosis& diagnosis) {
+void addOtherBuildAdvice(std::vector<PageLine>& advice, const Diagnosis& diagnosis) {
     const Bytes planned = diagnosis.firmware.requiredBytes;
     const auto hadPlanned = [&](const Diagnosis::Suggestion& build) {
         return build.arenaGiven && build.arenaGiven->least <= planned && planned <= build.arenaGiven->most;
@@ -35,14 +36,13 @@ void addOtherBuildAdvice(std::vector<std::string>& advice, const Diagnosis& diag
             deviceFlagsOf(build->device, diagnosis), exactSize(build->requiredBytes)));
     }
     advice.push_back(
-        fmt::format("Give the arena {}, and declare it with alignas(16). This plan's size may be the one "
-                    "that has failed, "
-                    "since other builds print the same and need more. Name yours with --sdk and --kernels to "
-                    "get its own size",
-                    exactSize(diagnosis.advisedBytes.value_or(planned))));
+        sentence("Give the arena {}, and declare it with alignas(16). This plan's size may be the one that "
+                 "has failed, since other builds print the same and need more. Name yours with {} and {} to "
+                 "get its own size",
+                 exactSize(diagnosis.advisedBytes.value_or(planned)), mention("sdk"), mention("kernels")));
 }
 
-void addArenaAdvice(std::vector<std::string>& advice, const Diagnosis& diagnosis) {
+void addArenaAdvice(std::vector<PageLine>& advice, const Diagnosis& diagnosis) {
     const LogComparison& comparison = diagnosis.comparison;
     const bool isAlone = diagnosis.firmware.plans.size() == 1;
     if (!comparison.differences.empty()) {
@@ -66,9 +66,8 @@ void addArenaAdvice(std::vector<std::string>& advice, const Diagnosis& diagnosis
     if (!doubtsPlannedSize(diagnosis) && !diagnosis.suggestions.empty()) {
         const Bytes most =
             std::ranges::max(diagnosis.suggestions, {}, &Diagnosis::Suggestion::requiredBytes).requiredBytes;
-        advice.push_back(
-            fmt::format("Other builds print the same and need up to {}. Name yours with --sdk and --kernels",
-                        exactSize(most)));
+        advice.push_back(sentence("Other builds print the same and need up to {}. Name yours with {} and {}",
+                                  exactSize(most), mention("sdk"), mention("kernels")));
     }
     if (isAlone) {
         advice.emplace_back(
@@ -82,7 +81,7 @@ void addArenaAdvice(std::vector<std::string>& advice, const Diagnosis& diagnosis
     }
 }
 
-void addResolverAdvice(std::vector<std::string>& advice, const Firmware& firmware, std::string_view reason) {
+void addResolverAdvice(std::vector<PageLine>& advice, const Firmware& firmware, std::string_view reason) {
     std::set<std::string> calls;
     for (const std::string& type : firmware.operators) {
         const std::string method = resolverMethod(type);
@@ -93,7 +92,7 @@ void addResolverAdvice(std::vector<std::string>& advice, const Firmware& firmwar
                                  fmt::join(calls, ", ")));
 }
 
-void addVariablesAdvice(std::vector<std::string>& advice, const Firmware& firmware) {
+void addVariablesAdvice(std::vector<PageLine>& advice, const Firmware& firmware) {
     if (const std::vector<std::int64_t> variables = resourceVariablesOfEach(firmware);
         std::ranges::max(variables) > 0) {
         advice.push_back(
@@ -103,7 +102,7 @@ void addVariablesAdvice(std::vector<std::string>& advice, const Firmware& firmwa
     }
 }
 
-void addErrorsOfPlans(std::vector<std::string>& advice, const Firmware& firmware) {
+void addErrorsOfPlans(std::vector<PageLine>& advice, const Firmware& firmware) {
     for (const PlanPtr& plan : firmware.plans) {
         for (const Finding& finding : plan->findings) {
             if (finding.level == Level::Error || finding.kind == FindingKind::FailedAssertion) {
@@ -114,8 +113,8 @@ void addErrorsOfPlans(std::vector<std::string>& advice, const Firmware& firmware
     }
 }
 
-std::vector<std::string> adviceOnProcess(const Diagnosis& diagnosis) {
-    std::vector<std::string> advice;
+std::vector<PageLine> adviceOnProcess(const Diagnosis& diagnosis) {
+    std::vector<PageLine> advice;
     if (diagnosis.log.failure.isInARun) {
         advice.emplace_back(
             "The model was loaded and prepared, since most kernels check their types only when they first "
@@ -181,14 +180,14 @@ std::string failureHeading(const Diagnosis& diagnosis) {
                                        : "The log shows no failure";
 }
 
-std::vector<std::string> adviceOf(const Diagnosis& diagnosis) {
+std::vector<PageLine> adviceOf(const Diagnosis& diagnosis) {
     if (!userGivesArena(diagnosis)) {
         return adviceOnProcess(diagnosis);
     }
     const Firmware& firmware = diagnosis.firmware;
     const bool isAlone = firmware.plans.size() == 1;
     const DeviceLog& log = diagnosis.log;
-    std::vector<std::string> advice;
+    std::vector<PageLine> advice;
     if (const auto& failed = diagnosis.comparison.failedModel; failed && !isAlone) {
         advice.push_back(fmt::format("It happened in model {}, {}", *failed + 1, firmware.nameOf(*failed)));
     }
@@ -218,7 +217,8 @@ std::vector<std::string> adviceOf(const Diagnosis& diagnosis) {
     }
     if (!firmware.options.device.cpu) {
         advice.emplace_back(
-            "No device is named, so the plan is for a 64-bit desktop. Name yours with --cpu or --board");
+            sentence("No device is named, so the plan is for a 64-bit desktop. Name yours with {} or {}",
+                     mention("cpu"), mention("board")));
     }
     return advice;
 }

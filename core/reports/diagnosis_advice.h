@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/reports/page.h"
 #include "core/workflows/diagnose.h"
 
 // The sentences of a diagnosis: what went wrong, and what to change.
@@ -15,6 +16,6 @@ std::string givenArenaText(const LogComparison::Range& given);
 std::string failureHeading(const Diagnosis& diagnosis);
 
 /// What happened and what to change, a sentence each.
-std::vector<std::string> adviceOf(const Diagnosis& diagnosis);
+std::vector<PageLine> adviceOf(const Diagnosis& diagnosis);
 
 }  // namespace arenascope

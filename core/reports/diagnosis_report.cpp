@@ -119,7 +119,7 @@ Page diagnosisPage(const Diagnosis& diagnosis) {
         verdict.lines.insert(verdict.lines.begin(),
                              fmt::format("Line {} of the log: {}", failure.line, failure.text));
     }
-    Page page{firmwareName(diagnosis.firmware),
+    Page page{diagnosis.firmware.name(),
               setupText(diagnosis.firmware.options),
               {verdict, differencesSection(diagnosis), suggestionsSection(diagnosis)}};
     std::ranges::move(profileSections(diagnosis), std::back_inserter(page.sections));
@@ -132,7 +132,7 @@ std::string diagnosisJson(const Diagnosis& diagnosis) {
     return JsonWriter::document([&](JsonWriter& json) {
         json.field("format", "arenascope-diagnosis");
         json.field("version", 1);
-        json.field("model", firmwareName(firmware));
+        json.field("model", firmware.name());
         json.field("cpu", firmware.options.device.resolved().cpu);
         json.field("kernels", firmware.options.device.resolved().kernels);
         json.field("sdk", firmware.options.device.resolved().sdk);

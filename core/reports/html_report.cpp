@@ -123,7 +123,8 @@ std::string planHtml(const Plan& plan, const Remedies& remedies) {
         sections += sectionAsHtml(section);
     }
     return fmt::format(fmt::runtime(embeddedText("report.html")), fmt::arg("title", htmlEscaped(page.title)),
-                       fmt::arg("subtitle", htmlEscaped(page.subtitle)), fmt::arg("hedge", hedgeOf(plan)),
+                       fmt::arg("subtitle", htmlEscaped(page.subtitle)),
+                       fmt::arg("hedge", hedgeOf(plan.certainty())),
                        fmt::arg("required", groupedDigits(plan.requiredBytes.value) + " bytes"),
                        fmt::arg("badge", badgeHtml(plan)), fmt::arg("sections", sections),
                        fmt::arg("provenance", sectionAsHtml(provenanceSection(plan))),

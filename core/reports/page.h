@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "core/base/sentence.h"
+
 namespace arenascope {
 
 // What a report says, apart from how it is typeset. All of it is plain text: each renderer escapes it.
@@ -13,12 +15,19 @@ struct PageColumn {
     Alignment alignment = Left;
 };
 
+struct PageLine : Sentence {
+    using Sentence::Sentence;
+    PageLine(Sentence text, bool isError = false) : Sentence(std::move(text)), isError(isError) {}
+
+    bool isError = false;
+};
+
 struct PageSection {
     std::string heading;
     std::vector<PageColumn> columns;
     std::vector<std::vector<std::string>> rows;
-    std::vector<std::string> lines;  ///< A list, after the table.
-    std::string_view anchor;         ///< By which a web page's script finds it; a literal.
+    std::vector<PageLine> lines;  ///< A list, after the table.
+    std::string_view anchor;      ///< By which a web page's script finds it; a literal.
 
     [[nodiscard]] bool empty() const { return rows.empty() && lines.empty(); }
 };

@@ -17,7 +17,7 @@ std::string planCsv(const Plan& plan) {
             "{},{},{},{},{},{},{},{},{},{},{},{}\n", id, text(buffer.key), text(buffer.name),
             nameOf(buffer.role), buffer.graph, placed ? text(plan.schedule.arenas[buffer.arena].name) : "",
             numberIf(placed, plan.offsets[id]), numberIf(buffer.storage != Storage::Dynamic, buffer.size),
-            buffer.first, buffer.last, numberIf(buffer.aliasOf.valid(), buffer.aliasOf),
+            buffer.first, buffer.last, numberIf(buffer.aliasOf().valid(), buffer.aliasOf()),
             text(whyAlive(plan, id)));
     }
     return csv;

@@ -62,7 +62,8 @@ std::string storageLine(const Schedule& schedule) {
         return fmt::format("{}: {} of constants", title, exactSize(schedule.origin.constantBytes));
     }
     return fmt::format("{}: {}{} for the model, of which {} are constants", title,
-                       schedule.model->imagined ? "about " : "", exactSize(schedule.model->fileBytes()),
+                       hedgeOf(certaintyOf(schedule.model->imagined.has_value())),
+                       exactSize(schedule.model->fileBytes()),
                        groupedDigits(schedule.model->constantBytes().value));
 }
 
@@ -73,7 +74,7 @@ std::vector<std::string> rowOfBuild(std::string name, const SizeOnBuild& size) {
     } else if (size.verdict && size.verdict->fit != Fit::Fits) {
         note = size.verdict->summary;
     }
-    const std::string_view hedge = size.hasUnknownSizes ? "at least " : size.estimated ? "about " : "";
+    const std::string_view hedge = hedgeOf(size.certainty);
     return {std::move(name), fmt::format("{}{}", hedge, groupedDigits(size.requiredBytes.value)), note};
 }
 
@@ -102,7 +103,7 @@ PageSection otherSdksSection(const Plan& plan) {
     return section;
 }
 
-std::string largestOf(const Plan& plan, const Share& share) {
+std::string largestOf(const Plan& plan, const PeakShare& share) {
     constexpr std::size_t mostNamed = 3;
     std::vector<std::string> names;
     for (const BufferId id : std::span(share.buffers).first(std::min(mostNamed, share.buffers.size()))) {
@@ -161,13 +162,6 @@ std::string setupText(const PlanOptions& options) {
         }
     }
     return fmt::format("{}", fmt::join(words, ", "));
-}
-
-std::string_view hedgeOf(const Plan& plan) {
-    if (plan.hasUnknownSizes) {
-        return "at least ";
-    }
-    return plan.estimated ? "about " : "";
 }
 
 std::string percentText(Bytes part, Bytes whole) {
@@ -278,9 +272,10 @@ PageSection verdictSection(const PlanOptions& options, const std::optional<Verdi
 
 PageSection requiredSection(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
-    PageSection section{fmt::format("Requires {}{} of RAM{}", hedgeOf(plan), exactSize(plan.requiredBytes),
-                                    plan.hasErrors() ? ", but the plan has errors" : ""),
-                        {{"Part"}, {"Bytes", PageColumn::Right}, {"Note"}}};
+    PageSection section{
+        fmt::format("Requires {}{} of RAM{}", hedgeOf(plan.certainty()), exactSize(plan.requiredBytes),
+                    plan.hasErrors() ? ", but the plan has errors" : ""),
+        {{"Part"}, {"Bytes", PageColumn::Right}, {"Note"}}};
     const auto beyondBounds = buffersBeyondBounds(plan);
     for (const ArenaIndex arena : plan.arenas.indexes()) {
         if (const ArenaUsage& usage = plan.arenas[arena]; usage.bytes > 0_B) {
@@ -318,7 +313,7 @@ PageSection peakSection(const Plan& plan) {
         fmt::format("Peak at step {} ({}), with {} alive", plan.peakStep,
                     plan.schedule.stepLabel(plan.peakStep), roundedSize(plan.live[plan.peakStep])),
         {{"Filled by"}, {"Bytes", PageColumn::Right}, {"Largest buffers"}}};
-    for (const Share& share : whatFills(plan, plan.peakStep)) {
+    for (const PeakShare& share : whatFills(plan, plan.peakStep)) {
         section.rows.push_back({share.label, groupedDigits(share.bytes.value), largestOf(plan, share)});
     }
     if (std::string ties = tiesText(plan); !ties.empty()) {
@@ -328,13 +323,20 @@ PageSection peakSection(const Plan& plan) {
 }
 
 PageSection assumptionsSection(const Plan& plan) {
-    return {.heading = "Assumptions", .lines = plan.schedule.assumptions};
+    return {.heading = "Assumptions",
+            .lines = {plan.schedule.assumptions.begin(), plan.schedule.assumptions.end()}};
+}
+
+PageLine findingLine(const Finding& finding, const std::string& subject) {
+    return {
+        sentence("{}: {}{}{}", nameOf(finding.level), subject, subject.empty() ? "" : ": ", finding.message),
+        finding.level == Level::Error};
 }
 
 PageSection findingsSection(const Plan& plan, std::size_t mostShown) {
     PageSection section{.heading = "Findings", .anchor = "findings"};
     for (const Finding& finding : std::span(plan.findings).first(std::min(mostShown, plan.findings.size()))) {
-        section.lines.push_back(fmt::format("{}: {}", nameOf(finding.level), finding.message));
+        section.lines.push_back(findingLine(finding));
     }
     if (plan.findings.size() > mostShown) {
         section.lines.push_back(

@@ -10,9 +10,6 @@ namespace arenascope {
 /// "tflm runtime, greedy planner, inference".
 std::string setupText(const PlanOptions& options);
 
-/// "about " or "at least " where the required bytes are not exact, else nothing.
-std::string_view hedgeOf(const Plan& plan);
-
 /// "12.5 %".
 std::string percentText(Bytes part, Bytes whole);
 
@@ -35,6 +32,8 @@ PageSection verdictSection(const PlanOptions& options, const std::optional<Verdi
 PageSection requiredSection(const Plan& plan);
 PageSection peakSection(const Plan& plan);
 PageSection assumptionsSection(const Plan& plan);
+/// "error: ...". `subject` names the model, where there are several.
+PageLine findingLine(const Finding& finding, const std::string& subject = {});
 PageSection findingsSection(const Plan& plan, std::size_t mostShown);
 
 /// All of these under the model's name.

@@ -1,5 +1,6 @@
 #include "core/reports/saved_model.h"
 
+#include "core/model_file/offline_plan.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/c_array.h"

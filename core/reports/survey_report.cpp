@@ -55,7 +55,8 @@ Page surveyPage(const Survey& survey) {
         section.rows.push_back({std::string(row.runtime ? nameOf(*row.runtime) : "none"),
                                 std::string(plannerNameOf(row)), groupedDigits(row.totalBytes.value),
                                 groupedDigits(row.lowerBound.value),
-                                (row.estimated ? "about " : "") + groupedDigits(row.requiredBytes.value),
+                                std::string(hedgeOf(certaintyOf(row.estimated, row.hasUnknownSizes))) +
+                                    groupedDigits(row.requiredBytes.value),
                                 surveyNotes(row, smallest)});
     }
     for (const auto& [runtime, refusal] : survey.refusals) {

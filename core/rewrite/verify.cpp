@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 
 #include "core/execution/execution.h"
 #include "core/planning/search/plan_model.h"
@@ -12,10 +13,28 @@ namespace {
 /// Sums that are taken in another order differ in about the last two of a float's seven digits.
 constexpr double floatRounding = 1e-5;
 
-/// The outputs on seeded random inputs, run after run.
-std::vector<Array> checkedOutputs(const PlanPtr& plan, int runs) {
+const Tensor& endOf(const Schedule& schedule, std::vector<TensorIndex> Graph::*ends, std::size_t index) {
+    const Graph& graph = schedule.model->graphs[schedule.entry];
+    return graph.tensors[(graph.*ends).at(index)];
+}
+
+/// The outputs on seeded random inputs, run after run. Where `other`, the schedule that is compared with, has
+/// another type at an end, both get the same real values and give floats.
+std::vector<Array> checkedOutputs(const PlanPtr& plan, const Schedule& other, int runs) {
     const Schedule& schedule = plan->schedule;
     Execution execution(plan, {.check = true});
+    std::mt19937 random(1);
+    for (std::size_t index = 0; index < schedule.model->graphs[schedule.entry].inputs.size(); ++index) {
+        const Tensor& own = endOf(schedule, &Graph::inputs, index);
+        if (const Tensor& theirs = endOf(other, &Graph::inputs, index); own.type != theirs.type) {
+            const Tensor& quantized = isFloating(own.type) ? theirs : own;
+            std::vector<std::byte> stored(quantized.size().count());
+            std::ranges::generate(stored, [&] { return static_cast<std::byte>(random()); });
+            execution.setInput(index, isFloating(own.type)
+                                          ? arrayOf(own.type, own.shape, realValues(quantized, stored)).data
+                                          : stored);
+        }
+    }
     std::vector<Array> outputs;
     for (int run = 0; run < runs; ++run) {
         execution.run();
@@ -23,7 +42,11 @@ std::vector<Array> checkedOutputs(const PlanPtr& plan, int runs) {
             throw RunError(execution.faults().front().message);
         }
         for (std::size_t index = 0; index < schedule.model->graphs[schedule.entry].outputs.size(); ++index) {
-            outputs.push_back(execution.output(index));
+            Array& output = outputs.emplace_back(execution.output(index));
+            if (const Tensor& own = endOf(schedule, &Graph::outputs, index);
+                own.type != endOf(other, &Graph::outputs, index).type) {
+                output = arrayOf(ElementType::Float32, output.shape, realValues(own, output.data));
+            }
         }
     }
     return outputs;
@@ -47,14 +70,16 @@ PlanPtr trustedPlanOf(const ModelPtr& model, const PlanOptions& options) {
 Verification verifyRewrite(const ModelPtr& original, const PlanPtr& rewritten, Agreement agreement) {
     // State that a plan damages shows only in the next run.
     const int runs = std::ranges::count(rewritten->schedule.buffers, Role::State, &Buffer::role) > 0 ? 2 : 1;
+    PlanPtr trusted;
     std::vector<Array> expected;
     try {
-        expected = checkedOutputs(trustedPlanOf(original, rewritten->schedule.options), runs);
+        trusted = trustedPlanOf(original, rewritten->schedule.options);
+        expected = checkedOutputs(trusted, rewritten->schedule, runs);
     } catch (const std::runtime_error& error) {
         return {.text = fmt::format("The new plan passed the checker, but the model was not run: {}",
                                     printable(error.what()))};
     }
-    const std::vector<Array> outputs = checkedOutputs(rewritten, runs);
+    const std::vector<Array> outputs = checkedOutputs(rewritten, trusted->schedule, runs);
     const bool identical = outputs == expected;
     if (!identical &&
         (agreement == Agreement::Identical || !std::ranges::equal(expected, outputs, agreeToRounding))) {

@@ -9,11 +9,14 @@ enum class Agreement : std::int8_t { Identical, FloatsToRounding };
 
 struct Verification {
     bool ran = false;  ///< False if the original cannot be run here, so that only the checker has spoken.
-    std::string text;  ///< A sentence for the user.
+    std::string text;  ///< A sentence for the user. Empty if the model is unchanged.
+    /// Sentences on the devices where the new model goes wrong, or needs more than the original.
+    std::vector<std::string> warnings;
 };
 
 /// Runs a rewritten model inside its plan, under the check of every read, and compares its outputs on seeded
-/// inputs with the original's. Throws RunError if they differ, or if a live byte is overwritten.
+/// inputs with the original's. Where it takes or gives quantised values in the place of floats, those are
+/// converted. Throws RunError if they differ, or if a live byte is overwritten.
 Verification verifyRewrite(const ModelPtr& original, const PlanPtr& rewritten,
                            Agreement agreement = Agreement::Identical);
 

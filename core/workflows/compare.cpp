@@ -1,19 +1,43 @@
 #include "core/workflows/compare.h"
 
 #include "core/base/numbers.h"
+#include "core/base/sentence.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/options/option_changes.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
+#include "core/workflows/firmware/open_firmware.h"
 
 namespace arenascope {
 namespace {
 
-/// A saved plan keeps its own options, and is only held against the budget.
-PlanPtr planOfFile(const Path& file, const PlanOptions& options, const std::stop_token& stop = {}) {
-    return openPlan(file, sourceKindOf(file) == SourceKind::SavedPlan ? limitsOf(options) : options, stop)
-        .plan;
+/// Only the board and the budget.
+PlanOptions limitsOf(const PlanOptions& options) {
+    PlanOptions limits = optionsOfStage(options, Stage::Verdict);
+    limits.device.cpu = options.device.board.empty() ? std::nullopt : options.device.cpu;
+    return limits;
+}
+
+PlanOptions optionsLike(const PlanOptions& base, const PlanOptions& given) {
+    // A board's CPU is no choice of the user's own, so it does not stop the lending.
+    PlanOptions chosen = given;
+    chosen.device.cpu = given.device.board.empty() ? given.device.cpu : std::nullopt;
+    if (chosen != optionsOfStage(given, Stage::Verdict)) {
+        return given;
+    }
+    PlanOptions lent = forAnotherModel(base);
+    lent.device = given.device.cpu && given.device.cpu != lent.device.cpu ? given.device : lent.device;
+    return lent;
+}
+
+/// A saved file keeps its own options, and is only held against the budget.
+Firmware firmwareOfFiles(const std::vector<Path>& files, const PlanOptions& options,
+                         const std::stop_token& stop = {}) {
+    return openFirmware(files,
+                        sourceKindOf(files.front()) == SourceKind::SavedPlan ? limitsOf(options) : options,
+                        stop)
+        .firmware;
 }
 
 }  // namespace
@@ -50,43 +74,30 @@ PlanPtr planOfBase(const CompareBase& base, const OpenedPlan& opened, const Plan
     if (const auto* file = std::get_if<Path>(&base)) {
         PlanOptions alike = forAnotherModel(options);
         alike.runtime.name = opened.plan->schedule.options.runtime.name;
-        return planOfFile(*file, sourceKindOf(*file) == SourceKind::Model ? alike : PlanOptions{}, stop);
+        return openPlan(*file, sourceKindOf(*file) == SourceKind::Model ? alike : PlanOptions{}, stop).plan;
     }
     return std::get<PlanPtr>(base);
 }
 
-PlanOptions limitsOf(const PlanOptions& options) {
-    PlanOptions limits = optionsOfStage(options, Stage::Verdict);
-    limits.device.cpu = options.device.board.empty() ? std::nullopt : options.device.cpu;
-    return limits;
-}
-
-PlanOptions optionsLike(const PlanOptions& base, const PlanOptions& given) {
-    // A board's CPU is no choice of the user's own, so it does not stop the lending.
-    PlanOptions chosen = given;
-    chosen.device.cpu = given.device.board.empty() ? given.device.cpu : std::nullopt;
-    if (chosen != optionsOfStage(given, Stage::Verdict)) {
-        return given;
-    }
-    PlanOptions lent = forAnotherModel(base);
-    lent.device = given.device.cpu && given.device.cpu != lent.device.cpu ? given.device : lent.device;
-    return lent;
-}
-
-Comparison compareFiles(const Path& file, const Path& base, const PlanOptions& options,
-                        const std::optional<PlannerCommand>& command) {
-    const bool fileIsModel = sourceKindOf(file) == SourceKind::Model;
-    const PlanPtr before = planOfFile(base, fileIsModel ? forAnotherModel(options) : options);
-    const bool borrows = fileIsModel && sourceKindOf(base) == SourceKind::SavedPlan;
-    const PlanPtr after =
-        planOfFile(file, borrows ? optionsLike(before->schedule.options, options) : options);
-    return comparePlans(before, command ? withPlanner(*after, *command) : after);
+FirmwareComparison compareFiles(const std::vector<Path>& files, const Path& base, const PlanOptions& options,
+                                const std::optional<PlannerCommand>& command) {
+    const bool areModels = sourceKindOf(files.front()) == SourceKind::Model;
+    Firmware before = firmwareOfFiles({base}, areModels ? forAnotherModel(options) : options);
+    require(files.size() == 1 || !before.sole(),
+            "{}: the base of several models is a saved firmware, which `arenascope plan MODEL... -o "
+            "base.json` writes",
+            base.string());
+    const bool borrows = areModels && sourceKindOf(base) == SourceKind::SavedPlan;
+    Firmware after = firmwareOfFiles(files, borrows ? optionsLike(before.options, options) : options);
+    require(!command || (before.sole() && after.sole()), "{} takes one model", mention("planner-command"));
+    return compareFirmwares(std::move(before),
+                            command ? firmwareOf(withPlanner(*after.sole(), *command)) : std::move(after));
 }
 
 Survey surveyFile(const Path& file, const PlanOptions& options,
                   const std::optional<PlannerCommand>& command) {
     return sourceKindOf(file) == SourceKind::Model
-               ? surveyModel(loadModel(file), options, command)
+               ? surveyModel(loadModel(file, FileAccess::Map), options, command)
                : surveySchedule(openPlan(file, options).plan->schedule, command);
 }
 

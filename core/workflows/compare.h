@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "core/planning/analysis/comparison.h"
+#include "core/workflows/firmware/compare_firmware.h"
 #include "core/workflows/open_plan.h"
 #include "core/workflows/survey.h"
 
@@ -18,15 +19,11 @@ std::vector<CompareBase> usualBases(const Plan& plan);
 PlanPtr planOfBase(const CompareBase& base, const OpenedPlan& opened, const PlanOptions& options,
                    const std::stop_token& stop = {});
 
-/// Only the board and the budget, which are all that a saved file is held against.
-PlanOptions limitsOf(const PlanOptions& options);
-
-/// Like is compared with like: a saved base lends its options to a model that is given only a budget.
-PlanOptions optionsLike(const PlanOptions& base, const PlanOptions& given);
-
-/// A command places the buffers of `file`, but not those of `base`.
-Comparison compareFiles(const Path& file, const Path& base, const PlanOptions& options,
-                        const std::optional<PlannerCommand>& command = {});
+/// `files` are models, or one saved plan, firmware or list of buffers; `base` is one of any of these. Like is
+/// compared with like: a saved base lends its options to models that are given only a budget. A command
+/// places the buffers of the one file, but not those of `base`.
+FirmwareComparison compareFiles(const std::vector<Path>& files, const Path& base, const PlanOptions& options,
+                                const std::optional<PlannerCommand>& command = {});
 
 /// A model under every runtime and planner; a saved plan or a list of buffers under every planner.
 Survey surveyFile(const Path& file, const PlanOptions& options,

@@ -9,6 +9,7 @@
 #include "core/ir/op_names.h"
 #include "core/ir/ruled_out.h"
 #include "core/planning/options/runtime_traits.h"
+#include "core/planning/runtimes/runtime_rules.h"
 #include "core/workflows/firmware/open_firmware.h"
 #include "core/workflows/log_settings.h"
 
@@ -67,7 +68,7 @@ std::vector<std::string> differencesInOperators(const Firmware& firmware, const 
 }
 
 LogComparison compareWithPlans(const Firmware& firmware, const DeviceLog& log) {
-    LogComparison comparison = traitsOf(firmware.options).compareLog(firmware.plans, log);
+    LogComparison comparison = rulesOf(firmware.options).compareLog(firmware.plans, log);
     std::ranges::move(differencesInOperators(firmware, log), std::back_inserter(comparison.differences));
     if (const auto named = modelsWith(firmware, log.failure.operatorType, log.failure.op);
         !comparison.failedModel && named.size() == 1) {
@@ -149,14 +150,14 @@ void weighLargerBuilds(Diagnosis& diagnosis, const std::vector<ModelPtr>& models
 void requireReadable(const PlanOptions& options, std::size_t models) {
     std::vector<std::string_view> readable;
     for (const RuntimeTraits& runtime : allRuntimes()) {
-        if (runtime.compareLog != nullptr) {
+        if (rulesOf(runtime.runtime).compareLog != nullptr) {
             readable.push_back(nameOf(runtime.runtime));
         }
     }
     const RuntimeTraits& runtime = traitsOf(options);
-    require(runtime.compareLog != nullptr, "the logs of {} cannot be read, only those of {}",
+    require(rulesOf(runtime.runtime).compareLog != nullptr, "the logs of {} cannot be read, only those of {}",
             nameOf(runtime.runtime), fmt::join(readable, " and "));
-    require(models == 1 || runtime.shareArena != nullptr,
+    require(models == 1 || rulesOf(runtime.runtime).shareArena != nullptr,
             "{} gives each model arenas of its own, so its log is compared with one model at a time",
             nameOf(runtime.runtime));
 }
@@ -198,8 +199,8 @@ Diagnosis diagnose(const std::vector<ModelPtr>& models, PlanOptions options, std
     // A firmware's log may have no line of its runtime's at all.
     options.runtime.name = options.runtime.name.value_or(log.runtime.value_or(Runtime::Tflm));
     require(log.runtime.value_or(*options.runtime.name) == options.runtime.name,
-            "this is a log of {0}, not of {1}; use --runtime {0}", nameOf(log.runtime.value_or(Runtime{})),
-            nameOf(*options.runtime.name));
+            "this is a log of {0}, not of {2}; use {1}", nameOf(log.runtime.value_or(Runtime{})),
+            cureBy("runtime", nameOf(log.runtime.value_or(Runtime{}))), nameOf(*options.runtime.name));
     requireReadable(options, models.size());
     const Model& model = *models.front();
     planAndCompare(diagnosis, models, options,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/sentence.h"
 #include "core/formats/buffer_csv.h"
 #include "core/formats/plan_json.h"
 #include "core/model_file/model_reader.h"
@@ -37,10 +38,10 @@ PlanOptions overlaidOnOwn(const Path& path, PlanOptions own, const PlanOptions& 
         if (option.isSet(given) && option.stage != Stage::Schedule) {
             option.copy(given, own);
         }
-        require(!option.isSet(given) || option.values(given) == option.values(own),
-                "{}: it holds no model, so {} cannot apply; only --planner, --board and the budget options "
-                "can be changed",
-                path.string(), option.flag());
+        require(
+            !option.isSet(given) || option.values(given) == option.values(own),
+            "{}: it holds no model, so {} cannot apply; only {}, {} and the budget options can be changed",
+            path.string(), option.mention(), mention("planner"), mention("board"));
     }
     return own;
 }
@@ -93,7 +94,7 @@ OpenedPlan openPlan(const Path& path, const PlanOptions& options, const std::sto
         schedule.options = overlaidOnOwn(path, schedule.options, options);
         return {spreadOverBanks(placeSchedule(std::move(schedule), stop), stop)};
     }
-    const ModelPtr model = loadModel(path);
+    const ModelPtr model = loadModel(path, FileAccess::Map);
     return {planModel(model, options, stop), model};
 }
 
@@ -124,16 +125,6 @@ PlanPtr withBufferAt(const Plan& plan, BufferId root, Bytes offset) {
         pinned = offset;
     }
     return makePlan(std::move(schedule), std::move(offsets));
-}
-
-std::string failureOf(const Plan& plan, bool strict) {
-    if (plan.verdict && plan.verdict->fit != Fit::Fits) {
-        return plan.verdict->summary;
-    }
-    if (strict && plan.hasErrors()) {
-        return "the plan has an error finding";
-    }
-    return strict && plan.hasUnknownSizes ? "some sizes are not known before the run" : "";
 }
 
 }  // namespace arenascope

@@ -33,7 +33,4 @@ PlanPtr withOptions(const OpenedPlan& opened, const PlanOptions& before, const P
 /// One buffer at another offset, with all the others where they were. No planner is credited with the result.
 PlanPtr withBufferAt(const Plan& plan, BufferId root, Bytes offset);
 
-/// Why a check of the plan fails; empty if it passes. Without a budget only a strict check can fail.
-std::string failureOf(const Plan& plan, bool strict);
-
 }  // namespace arenascope

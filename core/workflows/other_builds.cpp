@@ -4,6 +4,7 @@
 #include "core/planning/options/option_changes.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/placement.h"
+#include "core/planning/runtimes/runtime_rules.h"
 
 namespace arenascope {
 namespace {
@@ -16,12 +17,8 @@ bool isWorthPlanningAgain(const Schedule& schedule) {
 
 SizeOnBuild sizeOn(const Plan& plan, const Device& device) {
     const PlanPtr there = planOnBuild(plan, device);
-    return {device,
-            there->requiredBytes,
-            there->estimated,
-            there->hasUnknownSizes,
-            there->hasErrors() ? std::optional(there->findings.front().kind) : std::nullopt,
-            there->verdict};
+    return {device, there->requiredBytes, there->certainty(),
+            there->hasErrors() ? std::optional(there->findings.front().kind) : std::nullopt, there->verdict};
 }
 
 }  // namespace
@@ -30,7 +27,7 @@ PlanPtr planOnBuild(const Plan& plan, const Device& device) {
     PlanOptions options = plan.schedule.options;
     options.runtime.persistent.reset();  // A measurement is of one build.
     options.device = DeviceOptions::of(device);
-    return placeSchedule(traitsOf(options).schedule(plan.schedule.model, options));
+    return placeSchedule(rulesOf(options).schedule(plan.schedule.model, options));
 }
 
 std::vector<SizeOnBuild> sizesOnCommonCpus(const Plan& plan) {

@@ -7,8 +7,7 @@ namespace arenascope {
 struct SizeOnBuild {
     Device device;
     Bytes requiredBytes;
-    bool estimated = false;
-    bool hasUnknownSizes = false;
+    Certainty certainty = Certainty::Exact;
     std::optional<FindingKind> firstError;
     std::optional<Verdict> verdict;
 };

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/base/sentence.h"
 #include "core/formats/checkpoint.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/training_metadata.h"
@@ -22,11 +23,12 @@ Hyperparameters chooseHyperparameters(const Schedule& schedule, const TrainingCh
         .beta2 = choices.beta2 ? choices.beta2 : metadata.beta2,
         .epsilon = choices.epsilon.value_or(metadata.epsilon.value_or(usual.epsilon))};
     require(chosen.learningRate >= 0 && std::isfinite(chosen.learningRate),
-            "--learning-rate is {}; it must be a number that is not negative", chosen.learningRate);
-    require(chosen.epsilon > 0 && std::isfinite(chosen.epsilon),
-            "--epsilon is {}; it must be a number above 0", chosen.epsilon);
+            "{} is {}; it must be a number that is not negative", mention("learning-rate"),
+            chosen.learningRate);
+    require(chosen.epsilon > 0 && std::isfinite(chosen.epsilon), "{} is {}; it must be a number above 0",
+            mention("epsilon"), chosen.epsilon);
     for (const auto& [name, beta] :
-         {std::pair{"--beta1", chosen.beta1}, {"--beta2", chosen.beta2.value_or(0)}}) {
+         {std::pair{mention("beta1"), chosen.beta1}, {mention("beta2"), chosen.beta2.value_or(0)}}) {
         require(beta >= 0 && beta < 1, "{} is {}; it must be at least 0 and below 1", name, beta);
     }
     return chosen;
@@ -38,13 +40,13 @@ Execution setUpTraining(PlanPtr plan, const TrainingChoices& choices, ExecutionO
 }
 
 void resumeFromFile(const Path& file, Execution& execution) {
-    const SharedData data = mapFile(file);
+    const SharedData data = loadFile(file, FileAccess::Map);
     within(file.string(),
            [&] { resumeFrom(parseCheckpoint(execution.plan().schedule, data.bytes), execution); });
 }
 
 bool wasTrainedWithAdam(const Path& checkpoint) {
-    const SharedData data = mapFile(checkpoint);
+    const SharedData data = loadFile(checkpoint, FileAccess::Map);
     return within(checkpoint.string(), [&] { return holdsMoments(data.bytes); });
 }
 
@@ -67,11 +69,6 @@ void requireSoundWeights(const Plan& plan) {
             "the plan has a memory error, so weights that are trained in it cannot be trusted and are not "
             "saved; change the options until the error is gone");
     }
-}
-
-ModelPtr trainedModel(Execution& execution) {
-    const Model& model = *execution.plan().schedule.model;
-    return parseModel(copyToSharedData(asData(trainedModelFile(model, execution))), model.name);
 }
 
 std::string checkpointFile(Execution& execution, std::int64_t epochs) {

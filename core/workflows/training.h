@@ -34,9 +34,6 @@ void requireMomentsKept(const Path& resumed, const Path& output, const Schedule&
 /// Weights that were trained in a plan with a memory fault must not be kept: this is a RunError for it.
 void requireSoundWeights(const Plan& plan);
 
-/// The model with the execution's weights, read back from its new bytes.
-ModelPtr trainedModel(Execution& execution);
-
 /// The checkpoint file of the plan's runtime. Refuses the weights of a plan with a memory fault.
 std::string checkpointFile(Execution& execution, std::int64_t epochs);
 

@@ -2,28 +2,22 @@
 
 #include <chrono>
 #include <functional>
-#include <limits>
 #include <optional>
 
 #include "arenascope/plan.h"
 
 namespace arenascope::api {
 
-/// The number next to `usual`. A setting that still has this value has not been chosen, so the model's
-/// training metadata decides, and without that `usual` does.
-constexpr float unchosen(float usual) {
-    return usual * (1 + std::numeric_limits<float>::epsilon());
-}
-
 /// Fixed for the lifetime of an Execution. With a training plan, a value with which training cannot work
 /// throws.
 struct ExecutionSettings {
     bool check = false;  ///< A run in which a kernel reads overwritten bytes throws a RunError.
     std::int64_t maxRounds = 100'000;
-    float learningRate = unchosen(0.001F);
-    float beta1 = unchosen(0.9F);
-    std::optional<float> beta2{};  ///< Absent: the metadata's, or the runtime's own.
-    float epsilon = unchosen(1e-7F);
+    /// If one of these is absent, the model's training metadata decides, and without that the usual value.
+    std::optional<float> learningRate{};  ///< Usually 0.001.
+    std::optional<float> beta1{};         ///< Usually 0.9.
+    std::optional<float> beta2{};         ///< Usually the runtime's own.
+    std::optional<float> epsilon{};       ///< Usually 1e-7.
 };
 
 /// What the next runs record.

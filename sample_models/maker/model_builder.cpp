@@ -67,7 +67,9 @@ TensorIndex ModelBuilder::apply(OpCode code, std::vector<TensorIndex> inputs, Op
 }
 
 std::string ModelBuilder::serialize(ModelFormat format) const {
-    return writeNewModel(draft_, format);
+    Model model = draft_;
+    model.format = format;
+    return modelFile(model, {}, {});
 }
 
 ModelPtr ModelBuilder::build(ModelFormat format) const {

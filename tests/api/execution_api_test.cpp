@@ -44,6 +44,16 @@ class ExecutionApiTest : public QObject {
     const Floats rows_{1, 2, 3, 4, 5, 6};
 
 private slots:
+    void optionsWinOverTheFields() {
+        const Floats input(6, 1);
+        api::Execution execution =
+            executionOf(input, {.inputShapes = {{0, {2, 2}}},
+                                .training = true,
+                                .options = {{"shape", "0=3x2"}, {"mode", "inference"}}});
+        QCOMPARE(execution.inputInfo(0).shape, (std::vector<std::int32_t>{3, 2}));
+        VERIFY_CONTAINS(errorOf([&] { execution.setTarget({}); }), "for inference");
+    }
+
     void describesTheModel() {
         api::Execution execution = executionOf(rows_);
         QCOMPARE(execution.primarySubgraph().operators.at(0).type, "FULLY_CONNECTED");

@@ -12,7 +12,6 @@
 #include "core/formats/plan_json.h"
 #include "core/formats/samples.h"
 #include "core/formats/training_config.h"
-#include "core/model_file/file_stripper.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/model_source.h"
 #include "core/planning/placement.h"
@@ -20,8 +19,7 @@
 #include "core/reports/diagnosis_report.h"
 #include "core/reports/firmware/firmware_report.h"
 #include "core/reports/summary.h"
-#include "core/workflows/optimize.h"
-#include "core/workflows/tile.h"
+#include "core/rewrite/rewrite_search.h"
 #include "tests/support/custom_models.h"
 
 namespace arenascope::testing {
@@ -103,16 +101,17 @@ void feedModel(std::string_view input, const Path& /*samples*/) {
     }
     if (oneIn(8)) {
         isAccepted([&] {
-            optimizeModel(
-                model, {.runtime = {.name = Runtime::Tflm, .overlap = true}, .device = {.cpu = Cpu::Host}});
+            findRewrites(model,
+                         {.runtime = {.name = Runtime::Tflm, .overlap = true}, .device = {.cpu = Cpu::Host}},
+                         {.simplify = true, .strip = oneIn(2)})
+                .best()
+                .verification.get();
         });
     }
-    if (oneIn(16)) {
-        isAccepted([&] { parseModel(copyToSharedData(asData(strippedFile(*model, {}))), "stripped"); });
-    }
     if (oneIn(64) && plan->schedule.steps.size() < 16) {
-        isAccepted(
-            [&] { searchTilingFront(model, {.runtime = {.name = Runtime::Tflm}}, {.effort = 0.002}); });
+        isAccepted([&] {
+            findRewrites(model, {.runtime = {.name = Runtime::Tflm}}, {.tile = true, .effort = 0.002});
+        });
     }
     reportAndRun(plan);
 }
@@ -161,9 +160,8 @@ void feedCsv(std::string_view input, const Path& /*samples*/) {
     const BufferCsv buffers(input, "input");
     Problem problem = buffers.problem();
     problem.timeLimit = 0;
-    const Placement placement = buffers.stays().empty()
-                                    ? place(Planner::Greedy, problem)
-                                    : planners::placeWithGaps(problem, buffers.stays(), {});
+    const Placement placement =
+        problem.stays.empty() ? place(Planner::Greedy, problem) : place(Planner::Optimal, problem, {}, {});
     if (const auto collision =
             buffers.findCollision(problem, [&](ItemIndex index) { return placement.offsets[index]; })) {
         throw std::logic_error(*collision);

@@ -31,7 +31,7 @@ bool liesSafelyBelow(const Problem& problem, const PackedOffsets& offsets, ItemI
     const Bytes distance = offsets[upper] - offsets[lower];
     const Item& item = problem.items[lower];
     return item.size == 0_B || distance >= item.size ||
-           std::ranges::any_of(item.overlaps, [&](const SafeOverlap<ItemIndex>& overlap) {
+           std::ranges::any_of(item.overlaps, [&](const SafeOverlap& overlap) {
                return overlap.input == upper && distance >= overlap.distance;
            });
 }

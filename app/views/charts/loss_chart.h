@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "app/widgets/canvas.h"
 
 namespace arenascope {

@@ -23,12 +23,12 @@ ShareBars::ShareBars(Selection& selection) : Canvas("What fills the peak"), sele
     }
 }
 
-void ShareBars::setShares(PlanPtr plan, std::vector<Share> shares) {
+void ShareBars::setShares(PlanPtr plan, std::vector<PeakShare> shares) {
     plan_ = std::move(plan);
     shares_ = std::move(shares);
     total_ = 0_B;
     QStringList spoken;
-    for (const Share& share : shares_) {
+    for (const PeakShare& share : shares_) {
         total_ += share.bytes;
         spoken << qText(share.label) + ": " + sizeText(share.bytes);
     }
@@ -58,7 +58,7 @@ std::vector<ShareBars::Piece> ShareBars::piecesOf(std::size_t share) const {
 
 void ShareBars::paint(QPainter& painter, const Theme& theme) {
     for (std::size_t index = 0; index < shares_.size(); ++index) {
-        const Share& share = shares_[index];
+        const PeakShare& share = shares_[index];
         const QRectF line(0, static_cast<double>(index) * shareHeight, area().width(), shareBarTop - 3);
         drawText(painter, line.adjusted(0, 0, -72, 0), qText(share.label), {theme.text, 13});
         drawText(painter, line, sizeText(share.bytes), {theme.text, 13, QFont::Normal, Qt::AlignRight});
@@ -74,7 +74,7 @@ void ShareBars::paint(QPainter& painter, const Theme& theme) {
     }
 }
 
-const Share* ShareBars::shareAt(QPointF point) const {
+const PeakShare* ShareBars::shareAt(QPointF point) const {
     const double index = point.y() / shareHeight;
     return index >= 0 && index < static_cast<double>(shares_.size())
                ? &shares_[static_cast<std::size_t>(index)]
@@ -82,7 +82,7 @@ const Share* ShareBars::shareAt(QPointF point) const {
 }
 
 BufferId ShareBars::bufferAt(QPointF point) const {
-    const Share* share = shareAt(point);
+    const PeakShare* share = shareAt(point);
     if (share == nullptr) {
         return {};
     }
@@ -106,7 +106,7 @@ void ShareBars::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void ShareBars::mousePressEvent(QMouseEvent* event) {
-    if (const Share* share = shareAt(pointOf(event))) {
+    if (const PeakShare* share = shareAt(pointOf(event))) {
         selection_.goTo(bufferAt(pointOf(event)), share->buffers);
     }
 }

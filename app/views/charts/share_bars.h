@@ -11,7 +11,7 @@ class ShareBars : public Canvas {
 public:
     explicit ShareBars(Selection& selection);
 
-    void setShares(PlanPtr plan, std::vector<Share> shares);
+    void setShares(PlanPtr plan, std::vector<PeakShare> shares);
 
 protected:
     void paint(QPainter& painter, const Theme& theme) override;
@@ -27,12 +27,12 @@ private:
     };
 
     [[nodiscard]] std::vector<Piece> piecesOf(std::size_t share) const;
-    [[nodiscard]] const Share* shareAt(QPointF point) const;
+    [[nodiscard]] const PeakShare* shareAt(QPointF point) const;
     [[nodiscard]] BufferId bufferAt(QPointF point) const;
 
     Selection& selection_;
     PlanPtr plan_;
-    std::vector<Share> shares_;
+    std::vector<PeakShare> shares_;
     Bytes total_;
 };
 

@@ -114,8 +114,7 @@ TableContent findingTable(const PlanPtr& plan) {
                          .text = [=](int item) { return qText(nameOf(finding(item).level)); },
                          .swatch = color},
                         {"Kind", 150, [=](int item) { return qText(nameOf(finding(item).kind)); }},
-                        {"What it means", 200,
-                         [=](int item) { return adviceText(qText(finding(item).message)); }}},
+                        {"What it means", 200, [=](int item) { return adviceText(finding(item).message); }}},
             .whenEmpty = "There is nothing to report about this plan."};
 }
 

@@ -6,7 +6,7 @@
 #include "app/views/role_colors.h"
 #include "app/views/timeline/block_labels.h"
 #include "app/views/timeline/block_raster.h"
-#include "core/planning/checking/views.h"
+#include "core/planning/checking/sharing.h"
 
 namespace arenascope {
 namespace {
@@ -75,7 +75,8 @@ void paintPlaced(QPainter& painter, const Theme& theme, const PlotScale& scale, 
     }
     // A view lies on the buffers whose bytes it takes over, and would vanish in them without an outline.
     if (const QRectF shape = shapeOf(scale, block.region);
-        shape.width() >= 6 && shape.height() >= 6 && !viewedBuffers(*scene.plan, block.buffer).empty()) {
+        shape.width() >= 6 && shape.height() >= 6 &&
+        !liesOn(*scene.plan, block.buffer, Share::View).empty()) {
         strokeRounded(painter, shape.adjusted(0.5, 0.5, -0.5, -0.5), QPen(theme.text, 1, Qt::DotLine), 2.5);
     }
     if (plain.region.time.begin != block.region.time.begin) {

@@ -7,6 +7,7 @@
 #include "core/formats/json/verdict_fields.h"
 #include "core/planning/budget/demand.h"
 #include "core/planning/options/runtime_traits.h"
+#include "core/planning/runtimes/runtime_rules.h"
 
 namespace arenascope {
 
@@ -87,7 +88,7 @@ void readFirmwareFields(const JsonReader& json, Firmware& firmware) {
         });
         require(!firmware.plans.empty(), "the list is empty");
     });
-    if (traitsOf(firmware.options).shareArena != nullptr) {
+    if (rulesOf(firmware.options).shareArena != nullptr) {
         readSharedArena(json, firmware);
     }
     json.member("best_order", [&](const JsonReader& best) {

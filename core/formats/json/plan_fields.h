@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/formats/json/saved_shares.h"
 #include "core/planning/schedule.h"
 
 // The JSON fields of a schedule's parts. Each list serves JsonWriter and JsonReader alike, so what is saved
@@ -58,13 +59,13 @@ void fields(Json& json, Fields<Json, Step> step) {
 }
 
 template <typename Json>
-void fields(Json& json, Fields<Json, SafeOverlap<BufferId>> overlap) {
+void fields(Json& json, Fields<Json, SavedShares::Overlap> overlap) {
     json.field("input", overlap.input);
     json.field("distance", overlap.distance);
 }
 
 template <typename Json>
-void fields(Json& json, Fields<Json, CopiedPart> part) {
+void fields(Json& json, Fields<Json, SavedShares::Copy> part) {
     json.field("source", part.source);
     json.field("from", part.from);
     json.field("to", part.to);
@@ -84,11 +85,15 @@ void fields(Json& json, Fields<Json, Buffer> buffer) {
     json.extra("tensor", buffer.tensor);
     json.extra("storage", buffer.storage);
     json.extra("alignment", buffer.alignment, 1_B);
-    json.extra("alias_of", buffer.aliasOf);
+    SavedShares shares(buffer.shares);
+    json.extra("alias_of", shares.aliasOf);
     json.extra("pinned", buffer.pinned);
-    json.extra("safe_overlaps", buffer.safeOverlaps);
-    json.extra("copies", buffer.copies);
-    json.extra("loop_value", buffer.loopValue);
+    json.extra("safe_overlaps", shares.overlaps);
+    json.extra("copies", shares.copies);
+    json.extra("loop_value", shares.loopValue);
+    if constexpr (!std::is_const_v<std::remove_reference_t<decltype(buffer)>>) {
+        buffer.shares = shares.joined();
+    }
     json.extra("rule", buffer.rule);
 }
 

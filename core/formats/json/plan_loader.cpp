@@ -129,7 +129,7 @@ PlanPtr parsePlan(std::string_view json, const ModelPtr& model) {
 }
 
 PlanPtr loadPlan(const Path& path, const ModelPtr& model) {
-    const SharedData file = mapFile(path);
+    const SharedData file = loadFile(path, FileAccess::Map);
     return within(path.string(), [&] { return parsePlan(asText(file.bytes), model); });
 }
 

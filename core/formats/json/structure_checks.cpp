@@ -39,30 +39,24 @@ void checkSavedBuffer(const Schedule& schedule, const Buffer& buffer) {
     require(
         !buffer.arena.valid() || buffer.storage == Storage::Transient || buffer.storage == Storage::Carried,
         "with the storage \"{}\" it can lie in no arena", nameOf(buffer.storage));
-    if (buffer.aliasOf.valid()) {
-        requireBuffer(schedule, buffer.aliasOf);
-        require(schedule.buffers[buffer.aliasOf].arena == buffer.arena,
-                "it is an alias of buffer {}, which lies in another arena", buffer.aliasOf);
-    }
-    for (const SafeOverlap<BufferId>& overlap : buffer.safeOverlaps) {
-        requireBuffer(schedule, overlap.input);
-    }
-    if (buffer.loopValue.valid()) {
-        requireBuffer(schedule, buffer.loopValue);
-        const Buffer& value = schedule.buffers[buffer.loopValue];
-        require(value.arena == buffer.arena && value.size == buffer.size,
-                "its loop value, buffer {}, has another size or arena", buffer.loopValue);
-    }
     Bytes copied;
-    for (const CopiedPart& part : buffer.copies) {
-        require(part.to == copied && part.size <= buffer.size - copied,
-                "its copies must follow each other from byte 0, and end inside it");
-        copied += part.size;
-        if (part.source.valid()) {
-            requireBuffer(schedule, part.source);
-            require(part.from <= schedule.buffers[part.source].size - part.size,
-                    "it copies bytes that buffer {} lacks", part.source);
+    for (const auto& [kind, id, distance, begin, end] : buffer.shares) {
+        if (kind == Share::View) {
+            require(begin == copied && end <= buffer.size,
+                    "its copies must follow each other from byte 0, and end inside it");
+            copied = end;
         }
+        if (kind == Share::View && !id.valid()) {
+            continue;
+        }
+        requireBuffer(schedule, id);
+        const Buffer& other = schedule.buffers[id];
+        require(kind != Share::Alias || other.arena == buffer.arena,
+                "it is an alias of buffer {}, which lies in another arena", id);
+        require(kind != Share::LoopValue || (other.arena == buffer.arena && other.size == buffer.size),
+                "its loop value, buffer {}, has another size or arena", id);
+        require(kind != Share::View || end - distance <= other.size, "it copies bytes that buffer {} lacks",
+                id);
     }
 }
 
@@ -70,7 +64,7 @@ void checkAliasChains(const Schedule& schedule) {
     IndexedVector<BufferId, BufferId> reachedFrom(schedule.buffers.size());
     for (const BufferId start : schedule.buffers.indexes()) {
         BufferId at = start;
-        for (; at.valid() && !reachedFrom[at].valid(); at = schedule.buffers[at].aliasOf) {
+        for (; at.valid() && !reachedFrom[at].valid(); at = schedule.buffers[at].aliasOf()) {
             reachedFrom[at] = start;
         }
         require(!at.valid() || reachedFrom[at] != start, "buffer {} is an alias of itself", at);
@@ -129,7 +123,7 @@ void checkArenas(const Schedule& schedule) {
         }
         for (const auto& [kind, id] : arena.events) {
             requireBuffer(schedule, id);
-            require(schedule.buffers[id].arena == index && !schedule.buffers[id].aliasOf.valid(),
+            require(schedule.buffers[id].arena == index && !schedule.buffers[id].aliasOf().valid(),
                     "it has an event for buffer {}, which has no block of its own in it", id);
             require(eventsSeen[id]++ == (kind == Event<BufferId>::Claim ? 0 : 1),
                     "buffer {} must be claimed once, and then released at most once", id);

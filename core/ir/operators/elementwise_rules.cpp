@@ -110,7 +110,16 @@ OperatorRule elementwise(decltype(OperatorRule::checkTypes) check,
     return {.outputShapes = shapeOfBroadcast,
             .checkTypes = check,
             .sharing = Sharing::Elementwise,
-            .backwardNeeds = needs};
+            .backwardNeeds = needs,
+            .rowReach = rowByRow,
+            .channels = [](const Operands& operands) {
+                return operands.inputs.size() == 1 ? ChannelRule::Separate : ChannelRule::Follows;
+            }};
+}
+
+OperatorRule partial(OperatorRule rule) {
+    rule.failsOnSomeValues = true;
+    return rule;
 }
 
 }  // namespace
@@ -121,12 +130,13 @@ RuleRows elementwiseRules() {
         {{RELU, RELU6, RELU_N1_TO_1, RELU_0_TO_1}, elementwise(checkUnary, needsOutput)},
         {{LOGISTIC, TANH}, elementwise(checkRealFunction, needsOutput)},
         {{ABS, CEIL, FLOOR, NEG, ROUND, SIGN, SQUARE}, elementwise(checkUnary)},
-        {{COS, ELU, EXP, GELU, HARD_SWISH, LEAKY_RELU, LOG, RSQRT, SIN, SQRT},
-         elementwise(checkRealFunction)},
+        {{COS, ELU, EXP, GELU, HARD_SWISH, LEAKY_RELU, SIN}, elementwise(checkRealFunction)},
+        {{LOG, RSQRT, SQRT}, partial(elementwise(checkRealFunction))},
         {{ADD, SUB}, elementwise(checkArithmetic, needsOutputIfActivated)},
         {{MUL}, elementwise(checkArithmetic, needsOtherFactor)},
-        {{DIV}, elementwise(checkArithmetic, needsOfDivision)},
-        {{ATAN2, BITWISE_XOR, FLOOR_DIV, FLOOR_MOD, MAXIMUM, MINIMUM, POW, RIGHT_SHIFT, SQUARED_DIFFERENCE},
+        {{DIV}, partial(elementwise(checkArithmetic, needsOfDivision))},
+        {{FLOOR_DIV, FLOOR_MOD, POW}, partial(elementwise(checkArithmetic))},
+        {{ATAN2, BITWISE_XOR, MAXIMUM, MINIMUM, RIGHT_SHIFT, SQUARED_DIFFERENCE},
          elementwise(checkArithmetic)},
         {{PRELU}, elementwise(checkPrelu)},
         {{EQUAL, GREATER, GREATER_EQUAL, LESS, LESS_EQUAL, NOT_EQUAL}, elementwise(checkComparison)},

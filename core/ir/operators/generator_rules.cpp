@@ -76,7 +76,10 @@ std::vector<Shape> shapeOfWhere(const Operands& operands) {
 RuleRows generatorRules() {
     using enum OpCode;
     return {
-        {{RANK, SHAPE}, {shapeOfShape, checkIndexResult}},
+        {{RANK, SHAPE},
+         {.outputShapes = shapeOfShape,
+          .checkTypes = checkIndexResult,
+          .channels = always<ChannelRule::Ignores>}},
         {{FILL}, {shapeOfFill, checkFill, slotMask({0})}},
         {{ZEROS_LIKE}, {shapeOfInput, checkValuesAndParameters<0>}},
         {{RANGE}, {shapeOfRange, checkRange, slotMask({0, 1, 2})}},

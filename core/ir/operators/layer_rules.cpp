@@ -6,14 +6,9 @@
 namespace arenascope {
 namespace {
 
-/// The weights are input 1 of every weighted operator; TRANSPOSE_CONV has its other inputs further back.
-struct WeightedSlots {
-    explicit WeightedSlots(const Operands& operands)
-        : input(operands.op->code == OpCode::TRANSPOSE_CONV ? 2 : 0), bias(input == 0 ? 2 : 3) {}
-
-    std::size_t input;
-    std::size_t bias;
-};
+WeightRoles rolesOf(const Operands& operands) {
+    return ruleFor(operands.op->code)->weights.value_or(WeightRoles());
+}
 
 void checkWeightedTypes(const Tensor& input, const Tensor& weights, const Tensor* bias,
                         const Tensor& output) {
@@ -41,7 +36,7 @@ void checkWeightedTypes(const Tensor& input, const Tensor& weights, const Tensor
 }
 
 void checkWeighted(const Operands& operands) {
-    const WeightedSlots slots(operands);
+    const WeightRoles slots = rolesOf(operands);
     // Shuffled weights come with a second output, which is scratch.
     const bool hasScratch = operands.options().weightsFormat != 0 && operands.outputs.size() == 2;
     requireCounts(operands, slots.bias, slots.bias + 1, hasScratch ? 2 : 1);
@@ -52,7 +47,7 @@ void checkWeighted(const Operands& operands) {
 }
 
 void requireOnePerChannel(const Operands& operands, std::int64_t channels) {
-    const std::size_t bias = WeightedSlots(operands).bias;
+    const std::size_t bias = rolesOf(operands).bias;
     if (operands.hasInput(bias)) {
         requireElements(operands.input(bias), "the bias", channels);
     }
@@ -183,24 +178,65 @@ std::int64_t matrixMultiplyAdds(const Operands& operands) {
                          matrixSize(operands.input(), operands.options().transposeLeft)[1]);
 }
 
+std::optional<RowReach> reachOfWindow(const Operands& operands) {
+    const WindowAxis rows = windowGeometry(operands).rows;
+    return RowReach{RowReach::Windowed, static_cast<std::int32_t>(rows.stride),
+                    static_cast<std::int32_t>(rows.span()), static_cast<std::int32_t>(rows.padding)};
+}
+
+std::optional<RowReach> reachOfTransposedConvolution(const Operands& operands) {
+    const std::int32_t factor = operands.options().strideHeight;
+    const std::int32_t beyond = operands.input(1).shape[1] - factor;
+    if (std::int64_t{factor} * operands.input(2).shape[1] != operands.output().shape[1] || beyond < 0 ||
+        (beyond > 0 && operands.options().padding != Padding::Same)) {
+        return std::nullopt;
+    }
+    return RowReach{
+        .kind = RowReach::Enlarging, .span = beyond + 1, .top = beyond - beyond / 2, .factor = factor};
+}
+
+ChannelRule channelsOfConvolution(const Operands& operands) {
+    return operands.input(1).shape.back() == operands.input().shape.back() ? ChannelRule::Chooses
+                                                                           : ChannelRule::Fixes;
+}
+
+/// On one channel, a depthwise convolution is an ordinary one.
+ChannelRule channelsOfDepthwise(const Operands& operands) {
+    const std::int32_t read = operands.input().shape.back();
+    return read == 1                                ? ChannelRule::Chooses
+           : read == operands.output().shape.back() ? ChannelRule::Separate
+                                                    : ChannelRule::Follows;
+}
+
 }  // namespace
 
 RuleRows layerRules() {
     using enum OpCode;
+    using enum ChannelRule;
+    constexpr Sharing never = Sharing::Never;
+    constexpr Sharing window = Sharing::RowWindow;
     return {
-        {{CONV_2D, DEPTHWISE_CONV_2D},
-         {shapeOfConvolution, checkWeighted, 0, Sharing::RowWindow, needsOtherFactor, weightedMultiplyAdds}},
+        {{CONV_2D},
+         {shapeOfConvolution, checkWeighted, 0, window, needsOtherFactor, weightedMultiplyAdds, reachOfWindow,
+          channelsOfConvolution, WeightRoles()}},
+        {{DEPTHWISE_CONV_2D},
+         {shapeOfConvolution, checkWeighted, 0, window, needsOtherFactor, weightedMultiplyAdds, reachOfWindow,
+          channelsOfDepthwise, WeightRoles{.channelAxis = 3}}},
         {{TRANSPOSE_CONV},
-         {shapeOfTransposedConvolution, checkWeighted, slotMask({0}), Sharing::Never, nullptr,
-          weightedMultiplyAdds}},
+         {shapeOfTransposedConvolution, checkWeighted, slotMask({0}), never, nullptr, weightedMultiplyAdds,
+          reachOfTransposedConvolution, always<Chooses>, WeightRoles{.input = 2, .bias = 3}}},
         {{FULLY_CONNECTED},
-         {shapeOfFullyConnected, checkWeighted, 0, Sharing::Never, needsOtherFactor, weightedMultiplyAdds}},
-        {{BATCH_MATMUL},
-         {shapeOfMatrixProduct, checkMatrixProduct, 0, Sharing::Never, nullptr, matrixMultiplyAdds}},
-        {{AVERAGE_POOL_2D}, {shapeOfPool, checkPool, 0, Sharing::RowWindow, needsOutputIfActivated}},
-        {{MAX_POOL_2D}, {shapeOfPool, checkPool, 0, Sharing::RowWindow, needsOfMaxPool}},
-        {{L2_POOL_2D}, {shapeOfPool, checkPool}},
-        {{SOFTMAX}, {shapeOfSoftmax, checkSoftmax, 0, Sharing::Never, needsOutput}},
+         {shapeOfFullyConnected, checkWeighted, 0, never, needsOtherFactor, weightedMultiplyAdds, nullptr,
+          always<Chooses>, WeightRoles()}},
+        {{BATCH_MATMUL}, {shapeOfMatrixProduct, checkMatrixProduct, 0, never, nullptr, matrixMultiplyAdds}},
+        {{AVERAGE_POOL_2D},
+         {shapeOfPool, checkPool, 0, window, needsOutputIfActivated, nullptr, reachOfWindow,
+          always<Separate>}},
+        {{MAX_POOL_2D},
+         {shapeOfPool, checkPool, 0, window, needsOfMaxPool, nullptr, reachOfWindow, always<Separate>}},
+        {{L2_POOL_2D}, {.outputShapes = shapeOfPool, .checkTypes = checkPool, .channels = always<Separate>}},
+        {{SOFTMAX},
+         {shapeOfSoftmax, checkSoftmax, 0, never, needsOutput, nullptr, rowByRow, always<Follows>}},
         {{LOG_SOFTMAX}, {shapeOfSoftmax, checkSoftmax}},
     };
 }

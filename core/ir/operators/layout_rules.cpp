@@ -98,10 +98,37 @@ std::vector<Shape> shapeOfBroadcastTo(const Operands& operands) {
     return {shape};
 }
 
+std::optional<RowReach> reachOfConcatenation(const Operands& operands) {
+    return normalAxis(operands.options().axis, 4) >= 2 ? rowByRow(operands) : std::nullopt;
+}
+
+bool padsChannels(const Operands& operands) {
+    return operands.input().shape.empty() || operands.input().shape.back() != operands.output().shape.back();
+}
+
+std::optional<RowReach> reachOfPad(const Operands& operands) {
+    const Tensor& from = operands.input();
+    const Tensor& to = operands.output();
+    if (!operands.input(1).isConstant() || from.shape[0] != to.shape[0] ||
+        from.quantization != to.quantization) {
+        return std::nullopt;
+    }
+    if (!padsChannels(operands) && operands.inputs.size() == 2 && operands.op->code == OpCode::PAD) {
+        return RowReach{.kind = RowReach::Padding,
+                        .top = static_cast<std::int32_t>(assemblyOf(operands).parts.front()[1].start)};
+    }
+    return from.shape[1] == to.shape[1] ? rowByRow(operands) : std::nullopt;
+}
+
+ChannelRule channelsOfPad(const Operands& operands) {
+    return padsChannels(operands) ? ChannelRule::Follows : ChannelRule::Separate;
+}
+
 }  // namespace
 
 RuleRows layoutRules() {
     using enum OpCode;
+    constexpr auto follows = always<ChannelRule::Follows>;
     constexpr std::uint32_t second = slotMask({1});
     constexpr Sharing never = Sharing::Never;
     constexpr Sharing ordered = Sharing::OrderedCopy;
@@ -113,11 +140,21 @@ RuleRows layoutRules() {
         {{SPLIT}, {shapesOfSelections, checkSplit<2>, slotMask({0})}},
         {{SPLIT_V}, {shapesOfSelections, checkSplit<3>, slotMask({1, 2})}},
         {{UNPACK}, {shapesOfSelections, checkSplit<1>}},
-        {{CONCATENATION, PACK}, {shapeOfAssembly, checkJoin, 0, never, needsNothing}},
-        {{PAD, PADV2}, {shapeOfPad, checkPad, second, ordered, needsNothing}},
-        {{MIRROR_PAD}, {shapeOfMirrorPad, checkValuesAndParameters<1>, second}},
-        {{TRANSPOSE}, {shapeOfTranspose, checkValuesAndParameters<1>, second, never, needsNothing}},
-        {{TILE}, {shapeOfTile, checkValuesAndParameters<1>, second, never, needsNothing}},
+        {{CONCATENATION},
+         {shapeOfAssembly, checkJoin, 0, never, needsNothing, nullptr, reachOfConcatenation, follows}},
+        {{PACK}, {shapeOfAssembly, checkJoin, 0, never, needsNothing}},
+        {{PAD, PADV2},
+         {shapeOfPad, checkPad, second, ordered, needsNothing, nullptr, reachOfPad, channelsOfPad}},
+        {{MIRROR_PAD},
+         {.outputShapes = shapeOfMirrorPad,
+          .checkTypes = checkValuesAndParameters<1>,
+          .shapeInputs = second,
+          .channels = follows}},
+        {{TRANSPOSE},
+         {shapeOfTranspose, checkValuesAndParameters<1>, second, never, needsNothing, nullptr, nullptr,
+          follows}},
+        {{TILE},
+         {shapeOfTile, checkValuesAndParameters<1>, second, never, needsNothing, nullptr, nullptr, follows}},
         {{BROADCAST_TO}, {shapeOfBroadcastTo, checkValuesAndParameters<1>, second, never, needsNothing}},
     };
 }

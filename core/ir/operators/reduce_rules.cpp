@@ -89,8 +89,14 @@ RuleRows reduceRules() {
     using enum OpCode;
     constexpr std::uint32_t axes = slotMask({1});
     return {
-        {{MEAN, SUM}, {shapeOfReduction, checkReduction, axes, Sharing::Never, needsNothing}},
-        {{REDUCE_MAX, REDUCE_MIN, REDUCE_PROD}, {shapeOfReduction, checkReduction, axes}},
+        {{MEAN, SUM},
+         {shapeOfReduction, checkReduction, axes, Sharing::Never, needsNothing, nullptr, nullptr,
+          always<ChannelRule::Follows>}},
+        {{REDUCE_MAX, REDUCE_MIN, REDUCE_PROD},
+         {.outputShapes = shapeOfReduction,
+          .checkTypes = checkReduction,
+          .shapeInputs = axes,
+          .channels = always<ChannelRule::Follows>}},
         {{REDUCE_ALL, REDUCE_ANY}, {shapeOfReduction, checkLogicalReduction, axes}},
         {{ARG_MAX, ARG_MIN}, {shapeOfExtremePosition, checkExtremePosition, axes}},
         {{CUMSUM}, {shapeOfRunningSum, checkReduction, axes}},

@@ -19,6 +19,15 @@ const OperatorRule* ruleFor(OpCode code) {
     return found == table.end() ? nullptr : &found->second;
 }
 
+ChannelRule channelRuleOf(const Operands& operands) {
+    const OperatorRule* rule = ruleFor(*operands.op);
+    return rule != nullptr && rule->channels != nullptr ? rule->channels(operands) : ChannelRule::Fixes;
+}
+
+std::optional<RowReach> rowByRow(const Operands& /*operands*/) {
+    return RowReach();
+}
+
 std::vector<Shape> shapeOfInput(const Operands& operands) {
     return {operands.input().shape};
 }

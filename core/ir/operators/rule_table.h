@@ -33,6 +33,12 @@ BackwardNeeds needsOutputIfActivated(const Operands& operands, const std::vector
 /// For a product of inputs 0 and 1: the gradient of each reads the other.
 BackwardNeeds needsOtherFactor(const Operands& operands, const std::vector<bool>& wanted);
 
+std::optional<RowReach> rowByRow(const Operands& operands);
+template <ChannelRule Rule>
+ChannelRule always(const Operands& /*operands*/) {
+    return Rule;
+}
+
 /// A value for OperatorRule::shapeInputs.
 constexpr std::uint32_t slotMask(std::initializer_list<int> slots) {
     std::uint32_t mask = 0;

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "core/ir/operators/operand_checks.h"
 #include "core/ir/operators/rule_table.h"
 #include "core/ir/operators/shape_math.h"
@@ -55,6 +57,21 @@ std::vector<Shape> shapeOfResize(const Operands& operands) {
     return {{input[0], toDimension(size[0]), toDimension(size[1]), input[3]}};
 }
 
+/// Only with a power of two are the positions that a resize samples free of rounding.
+std::optional<RowReach> reachOfResize(const Operands& operands) {
+    const std::int32_t factor = operands.output().shape[1] / operands.input().shape[1];
+    if (factor * operands.input().shape[1] != operands.output().shape[1] || operands.options().alignCorners ||
+        !std::has_single_bit(static_cast<std::uint32_t>(factor))) {
+        return std::nullopt;
+    }
+    RowReach reach{.kind = RowReach::Enlarging, .factor = factor};
+    if (operands.op->code == OpCode::RESIZE_BILINEAR) {
+        reach.top = operands.options().halfPixelCenters ? factor / 2 : 0;
+        reach.span = operands.options().halfPixelCenters ? 2 * reach.top + 1 : factor;
+    }
+    return reach;
+}
+
 }  // namespace
 
 RuleRows spatialRules() {
@@ -63,9 +80,16 @@ RuleRows spatialRules() {
         {{DEPTH_TO_SPACE, SPACE_TO_DEPTH},
          {shapeOfDepthExchange, checkValuesAndParameters<0>, 0, Sharing::Never, needsNothing}},
         {{BATCH_TO_SPACE_ND, SPACE_TO_BATCH_ND},
-         {shapeOfBatchExchange, checkValuesAndParameters<2>, slotMask({1, 2})}},
+         {.outputShapes = shapeOfBatchExchange,
+          .checkTypes = checkValuesAndParameters<2>,
+          .shapeInputs = slotMask({1, 2}),
+          .channels = always<ChannelRule::Follows>}},
         {{RESIZE_BILINEAR, RESIZE_NEAREST_NEIGHBOR},
-         {shapeOfResize, checkValuesAndParameters<1>, slotMask({1})}},
+         {.outputShapes = shapeOfResize,
+          .checkTypes = checkValuesAndParameters<1>,
+          .shapeInputs = slotMask({1}),
+          .rowReach = reachOfResize,
+          .channels = always<ChannelRule::Follows>}},
     };
 }
 

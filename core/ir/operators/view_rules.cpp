@@ -77,10 +77,15 @@ Shape requestedShape(const Operands& operands) {
 RuleRows viewRules() {
     using enum OpCode;
     return {
-        {{RESHAPE}, {shapeOfReshape, checkReshape, slotMask({1}), Sharing::View, needsNothing}},
-        {{SQUEEZE}, {shapeOfSqueeze, checkValuesAndParameters<0>, 0, Sharing::View, needsNothing}},
+        {{RESHAPE},
+         {shapeOfReshape, checkReshape, slotMask({1}), Sharing::View, needsNothing, nullptr, nullptr,
+          always<ChannelRule::Follows>}},
+        {{SQUEEZE},
+         {shapeOfSqueeze, checkValuesAndParameters<0>, 0, Sharing::View, needsNothing, nullptr, nullptr,
+          always<ChannelRule::Follows>}},
         {{EXPAND_DIMS},
-         {shapeOfExpandDims, checkValuesAndParameters<1>, slotMask({1}), Sharing::View, needsNothing}},
+         {shapeOfExpandDims, checkValuesAndParameters<1>, slotMask({1}), Sharing::View, needsNothing, nullptr,
+          nullptr, always<ChannelRule::Follows>}},
     };
 }
 

@@ -31,7 +31,7 @@ WindowAxis slideWindow(std::int32_t input, std::int32_t filter, std::int32_t str
     const std::int64_t starts = padding == Padding::Same ? input : input - axis.span() + 1;
     require(starts > 0 || input == 0, "a window of {} does not fit into an input of {}", axis.span(), input);
     axis.output = (std::max<std::int64_t>(starts, 0) + stride - 1) / stride;
-    axis.padding = std::max<std::int64_t>((axis.output - 1) * stride + axis.span() - input, 0) / 2;
+    axis.padding = axis.paddingBefore();
     return axis;
 }
 

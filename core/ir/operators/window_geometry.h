@@ -24,6 +24,14 @@ struct WindowAxis {
     /// The input positions that one window spans.
     [[nodiscard]] constexpr std::int64_t span() const { return (filter - 1) * dilation + 1; }
 
+    /// How far the last window reaches beyond an unpadded input; negative if it ends before the input does.
+    [[nodiscard]] constexpr std::int64_t overhang() const { return (output - 1) * stride + span() - input; }
+
+    /// The padding that puts half of the overhang before the input, as SAME does.
+    [[nodiscard]] constexpr std::int64_t paddingBefore() const {
+        return std::max<std::int64_t>(overhang(), 0) / 2;
+    }
+
     /// The input position under tap 0 for an output position; negative in the padding.
     [[nodiscard]] constexpr std::int64_t start(std::int64_t position) const {
         return position * stride - padding;

@@ -10,54 +10,8 @@
 namespace arenascope::what_if {
 namespace {
 
-enum class ChannelRule : std::int8_t {
-    Chooses,  ///< It takes any number of channels, and its weights decide how many it makes.
-    Follows,  ///< Its output's channels follow from its inputs'.
-    Ignores,  ///< It reads only the shape.
-    Fixes,    ///< We cannot adapt it, so its inputs must stay as they are.
-};
-
 std::int32_t channelsOf(const Tensor& tensor) {
     return tensor.shape.empty() ? 1 : tensor.shape.back();
-}
-
-ChannelRule channelRuleOf(const Operands& operands) {
-    using enum OpCode;
-    switch (operands.op->code) {
-        case CONV_2D:
-            return channelsOf(operands.input(1)) == channelsOf(operands.input()) ? ChannelRule::Chooses
-                                                                                 : ChannelRule::Fixes;
-        // On one channel, a depthwise convolution is an ordinary one.
-        case DEPTHWISE_CONV_2D:
-            return channelsOf(operands.input()) == 1 ? ChannelRule::Chooses : ChannelRule::Follows;
-        case TRANSPOSE_CONV:
-        case FULLY_CONNECTED: return ChannelRule::Chooses;
-        case SHAPE: return ChannelRule::Ignores;
-        case AVERAGE_POOL_2D:
-        case MAX_POOL_2D:
-        case L2_POOL_2D:
-        case CONCATENATION:
-        case PAD:
-        case PADV2:
-        case MIRROR_PAD:
-        case MEAN:
-        case SUM:
-        case REDUCE_MAX:
-        case RESIZE_BILINEAR:
-        case RESIZE_NEAREST_NEIGHBOR:
-        case SOFTMAX:
-        case PRELU:
-        case QUANTIZE:
-        case DEQUANTIZE:
-        case TRANSPOSE:
-        case SPACE_TO_BATCH_ND:
-        case BATCH_TO_SPACE_ND: return ChannelRule::Follows;
-        default: break;
-    }
-    const OperatorRule* rule = ruleFor(*operands.op);
-    return rule != nullptr && (rule->sharing == Sharing::Elementwise || rule->sharing == Sharing::View)
-               ? ChannelRule::Follows
-               : ChannelRule::Fixes;
 }
 
 /// Sets of tensors that must have the same number of channels.
@@ -95,14 +49,15 @@ private:
     /// `decides` marks the tensors whose channels must stay. Readers are visited before writers.
     void visit(const Graph& graph, const Operator& op, IndexedVector<TensorIndex, bool>& decides) {
         const ChannelRule rule = channelRuleOf(operandsOf(graph, op));
+        const bool follows = rule == ChannelRule::Follows || rule == ChannelRule::Separate;
         for (const TensorIndex input : op.inputs) {
             if (!input.valid() || graph.tensors[input].isConstant()) {
                 continue;
             }
-            if (rule == ChannelRule::Fixes || (rule == ChannelRule::Follows && decides[op.outputs.front()])) {
+            if (rule == ChannelRule::Fixes || (follows && decides[op.outputs.front()])) {
                 decides[input] = true;
             }
-            if (rule == ChannelRule::Follows &&
+            if (follows &&
                 channelsOf(graph.tensors[input]) == channelsOf(graph.tensors[op.outputs.front()])) {
                 parents_[groupOf(input)] = groupOf(op.outputs.front());
             }

@@ -20,7 +20,8 @@ std::int32_t scaledSize(std::int64_t size, double factor) {
 }
 
 /// A reshape went from `from` to `to`; this is where it goes from `now`. Dimensions that it left alone at
-/// either end stay left alone, and the first of the others that is not 1 takes up the difference.
+/// either end stay left alone. The others fall into groups that it has merged or split, and in each group the
+/// first that is not 1 takes up the difference.
 Shape reshapedLike(const Shape& from, const Shape& to, const Shape& now) {
     Shape shape = to;
     const std::size_t shorter = std::min(from.size(), to.size());
@@ -32,12 +33,27 @@ Shape reshapedLike(const Shape& from, const Shape& to, const Shape& now) {
     for (; first + last + 1 < shorter && from.rbegin()[last] == to.rbegin()[last]; ++last) {
         shape.rbegin()[last] = now.rbegin()[last];
     }
-    if (!shape.empty()) {
-        const auto between = std::span(shape).subspan(first, shape.size() - first - last);
+    const auto count = [](const Shape& dimensions, std::size_t begin, std::size_t end) {
+        return elementCount(subShape(dimensions, begin, end));
+    };
+    for (std::size_t read = first, made = first; made + last < to.size();) {
+        std::size_t readEnd = read;
+        std::size_t madeEnd = made + 1;
+        while (madeEnd + last < to.size() &&
+               (count(to, made, madeEnd) != count(from, read, readEnd) || count(to, made, madeEnd) == 1)) {
+            ++(count(from, read, readEnd) < count(to, made, madeEnd) ? readEnd : madeEnd);
+        }
+        if (count(to, madeEnd, to.size() - last) == 1) {
+            readEnd = from.size() - last;
+            madeEnd = to.size() - last;
+        }
         std::int32_t& free =
-            *std::find_if(between.begin(), between.end() - 1, [](std::int32_t size) { return size != 1; });
+            *std::find_if(&shape[made], &shape[madeEnd - 1], [](std::int32_t size) { return size != 1; });
         free = 1;
-        free = toDimension(elementCount(now) / std::max<std::int64_t>(elementCount(shape), 1));
+        free =
+            toDimension(count(now, read, readEnd) / std::max<std::int64_t>(count(shape, made, madeEnd), 1));
+        read = readEnd;
+        made = madeEnd;
     }
     return shape;
 }
@@ -117,7 +133,7 @@ private:
             case RESIZE_BILINEAR:
             case RESIZE_NEAREST_NEIGHBOR: return adaptResize(op, was);
             default:
-                if (op.code == PRELU || (rule != nullptr && rule->sharing == Sharing::Elementwise)) {
+                if (rule != nullptr && rule->sharing == Sharing::Elementwise) {
                     adaptBroadcast(op, was);
                 }
         }

@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/ir/array.h"
+#include "core/ir/float_ends.h"
 #include "core/ir/operator_rules.h"
 #include "core/ir/what_if/constants.h"
 
@@ -84,18 +85,18 @@ bool hasInt8Form(const Operator& op) {
            !isOneOf(op.code, {CUSTOM, CAST, SVDF, UNIDIRECTIONAL_SEQUENCE_LSTM, LSTM});
 }
 
-void quantizeLayer(Graph& graph, Operator& op, Constants& constants) {
+void quantizeLayer(Graph& graph, Operator& op, const WeightRoles& roles, Constants& constants) {
     const Tensor& weights = graph.tensors[op.inputs[1]];
     if (!weights.isConstant()) {
         return;
     }
-    const std::int32_t axis = op.code == OpCode::DEPTHWISE_CONV_2D ? 3 : 0;
+    const std::int32_t axis = roles.channelAxis;
     const auto channels = static_cast<std::size_t>(weights.shape.at(static_cast<std::size_t>(axis)));
     const auto perChannel = [&](float scale, std::int32_t along) {
         return Quantization{std::vector(channels, scale), std::vector<std::int64_t>(channels), along};
     };
     constants.retype(op, 1, ElementType::Int8, perChannel(weightScale, axis));
-    const std::size_t bias = op.code == OpCode::TRANSPOSE_CONV ? 3 : 2;
+    const std::size_t bias = roles.bias;
     if (bias < op.inputs.size() && op.inputs[bias].valid()) {
         require(graph.tensors[op.inputs[bias]].isConstant(), "its bias is computed");
         constants.retype(op, bias, ElementType::Int32, perChannel(activationScale * weightScale, 0));
@@ -106,21 +107,10 @@ void quantizeLayer(Graph& graph, Operator& op, Constants& constants) {
 
 bool dropFloatEnds(Model& model, GraphIndex entry) {
     Graph& graph = model.graphs[entry];
-    const Dataflow flow(graph);
     std::map<TensorIndex, TensorIndex> dropped;
-    for (const Operator& op : graph.operators) {
-        if (op.code != OpCode::QUANTIZE && op.code != OpCode::DEQUANTIZE) {
-            continue;
-        }
-        const bool isAtInput = op.code == OpCode::QUANTIZE;
-        const TensorIndex end = isAtInput ? op.inputs.front() : op.outputs.front();
-        const TensorIndex inner = isAtInput ? op.outputs.front() : op.inputs.front();
-        if (isFloating(graph.tensors[end].type) && !isFloating(graph.tensors[inner].type) &&
-            !graph.tensors[inner].isConstant() && flow.readers[end].size() == (isAtInput ? 1 : 0) &&
-            std::ranges::count(isAtInput ? graph.inputs : graph.outputs, end) > 0) {
-            graph.tensors[inner].name = graph.tensors[end].name;
-            dropped[end] = inner;
-        }
+    for (const auto& [op, end, inner] : floatEndsOf(graph)) {
+        graph.tensors[inner].name = graph.tensors[end].name;
+        dropped[end] = inner;
     }
     removeConversions(model, entry, dropped);
     return !dropped.empty();
@@ -144,9 +134,8 @@ bool quantizeToInt8(Model& model, GraphIndex entry) {
         }
         require(hasInt8Form(op), "we do not know how the converter would quantise {}", op.typeName());
         op.code = op.code == OpCode::DEQUANTIZE ? OpCode::QUANTIZE : op.code;
-        if (op.code == OpCode::CONV_2D || op.code == OpCode::DEPTHWISE_CONV_2D ||
-            op.code == OpCode::TRANSPOSE_CONV || op.code == OpCode::FULLY_CONNECTED) {
-            quantizeLayer(graph, op, constants);
+        if (const auto& roles = ruleFor(op)->weights) {
+            quantizeLayer(graph, op, *roles, constants);
         }
         makers[op.outputs.front()] = op.code;
     }

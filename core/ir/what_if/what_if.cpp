@@ -51,8 +51,8 @@ Model changedNetwork(const Model& model, GraphIndex entry, const WhatIfOptions& 
     try {
         applyChanges(changed, entry, changes);
     } catch (const InputError& error) {
-        throw RuledOut(
-            fmt::format("{}: it cannot be changed to {}: {}", model.name, whatIfText(changes), error.what()));
+        throw RuledOut(sentence("{}: it cannot be changed to {}: {}", model.name, whatIfText(changes),
+                                sentenceOf(error)));
     }
     changed.imagined->fileBytes = model.fileBytes() + changed.constantBytes() - model.constantBytes() +
                                   quantizationBytes(changed.graphs[entry]) -

@@ -59,7 +59,7 @@ NamedSizes partSizes(const Plan& plan) {
 NamedSizes causeSizes(const Plan& plan) {
     NamedSizes sizes;
     Bytes idle = plan.totalBytes;
-    for (const Share& share : whatFills(plan, plan.peakStep)) {
+    for (const PeakShare& share : whatFills(plan, plan.peakStep)) {
         sizes.emplace_back(share.label, share.bytes);
         idle -= share.bytes;
     }
@@ -90,7 +90,7 @@ std::vector<SizeChange> sizeChanges(const NamedSizes& before, const NamedSizes& 
 
 IndexedVector<BufferId, Bytes> bytesAtPeak(const Plan& plan) {
     IndexedVector<BufferId, Bytes> held(plan.schedule.buffers.size());
-    for (const Share& share : whatFills(plan, plan.peakStep)) {
+    for (const PeakShare& share : whatFills(plan, plan.peakStep)) {
         for (const BufferId id : share.buffers) {
             held[id] = plan.schedule.buffers[id].size;
         }

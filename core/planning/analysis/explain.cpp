@@ -4,8 +4,9 @@
 #include <set>
 
 #include "core/planning/buffer_lists.h"
+#include "core/planning/checking/covered_bytes.h"
 #include "core/planning/checking/lifetimes.h"
-#include "core/planning/checking/views.h"
+#include "core/planning/checking/sharing.h"
 
 namespace arenascope {
 namespace {
@@ -36,9 +37,10 @@ std::string startOfLifetime(const Plan& plan, BufferId id) {
         return "It keeps its value from one run to the next.";
     }
     if (!uses.empty() && !isReadIn(plan, id, uses.front())) {
-        const std::string host =
-            buffer.aliasOf.valid() ? ", in the bytes of " + plan.schedule.buffers[buffer.aliasOf].key : "";
-        const std::vector<BufferId> viewed = viewedBuffers(plan, id);
+        const std::string host = buffer.aliasOf().valid()
+                                     ? ", in the bytes of " + plan.schedule.buffers[buffer.aliasOf()].key
+                                     : "";
+        const std::vector<BufferId> viewed = liesOn(plan, id, Share::View);
         const std::string view = viewed.empty()
                                      ? ""
                                      : fmt::format(" It is a view: the bytes of {} stay where they are.",
@@ -108,9 +110,10 @@ std::string purposeOf(const Plan& plan, BufferId id, StepIndex step) {
 
 }  // namespace
 
-std::string whyAlive(const Plan& plan, BufferId buffer) {
-    const std::string& rule = plan.schedule.buffers[buffer].rule;
-    return startOfLifetime(plan, buffer) + endOfLifetime(plan, buffer) + (rule.empty() ? "" : " " + rule);
+Sentence whyAlive(const Plan& plan, BufferId buffer) {
+    const Sentence& rule = plan.schedule.buffers[buffer].rule;
+    return sentence("{}{}{}{}", startOfLifetime(plan, buffer), endOfLifetime(plan, buffer),
+                    rule.empty() ? "" : " ", rule);
 }
 
 std::string heldFor(const Plan& plan, BufferId id) {
@@ -133,7 +136,7 @@ std::string heldFor(const Plan& plan, BufferId id) {
     return serves ? plan.schedule.stepLabel(uses.back()) : "nobody";
 }
 
-std::vector<Share> whatFills(const Plan& plan, StepIndex step) {
+std::vector<PeakShare> whatFills(const Plan& plan, StepIndex step) {
     const auto& buffers = plan.schedule.buffers;
     const auto roots = rootsOf(plan.schedule);
     // Of the buffers in one root's bytes, the one that lives longest says what they are for.
@@ -145,10 +148,10 @@ std::vector<Share> whatFills(const Plan& plan, StepIndex step) {
         }
     }
     const std::map<BufferId, Bytes> ownBytes = bytesCountedOnce(plan, step);
-    std::map<std::string, Share> byLabel;
+    std::map<std::string, PeakShare> byLabel;
     for (const auto& [root, id] : holders) {
         const std::string label = purposeOf(plan, id, step);
-        Share& share = byLabel.emplace(label, Share{label, buffers[id].role}).first->second;
+        PeakShare& share = byLabel.emplace(label, PeakShare{label, buffers[id].role}).first->second;
         share.buffers.push_back(id);
         if (const auto own = ownBytes.find(id); own != ownBytes.end()) {
             share.bytes += own->second;
@@ -160,13 +163,13 @@ std::vector<Share> whatFills(const Plan& plan, StepIndex step) {
                 std::min(plan.offsets[id] + buffers[id].size - plan.offsets[input], buffers[input].size);
         }
     }
-    std::vector<Share> shares;
+    std::vector<PeakShare> shares;
     for (auto& [label, share] : byLabel) {
         std::ranges::stable_sort(share.buffers, std::greater{},
                                  [&](BufferId id) { return buffers[id].size; });
         shares.push_back(std::move(share));
     }
-    std::ranges::stable_sort(shares, std::greater{}, &Share::bytes);
+    std::ranges::stable_sort(shares, std::greater{}, &PeakShare::bytes);
     return shares;
 }
 

@@ -5,13 +5,13 @@
 namespace arenascope {
 
 /// What starts the buffer's life, what ends it, and what it rests on.
-std::string whyAlive(const Plan& plan, BufferId buffer);
+Sentence whyAlive(const Plan& plan, BufferId buffer);
 
 /// Its last user in a few words: "the backward of CONV_2D", "the caller", "nobody".
 std::string heldFor(const Plan& plan, BufferId buffer);
 
 /// The bytes alive in one step, grouped by what they are for.
-struct Share {
+struct PeakShare {
     std::string label;  ///< "activations kept for backward".
     Role role = Role::Activation;
     Bytes bytes;
@@ -19,7 +19,7 @@ struct Share {
 };
 
 /// Largest first. Aliases of one root count once.
-std::vector<Share> whatFills(const Plan& plan, StepIndex step);
+std::vector<PeakShare> whatFills(const Plan& plan, StepIndex step);
 
 struct WhyHere {
     std::vector<RejectedGap<BufferId>> rejected;  ///< From the bottom up.

@@ -16,8 +16,10 @@ struct UnplannedPart {
     std::string name;  ///< "tail", "start-up", "kernel-scratch".
     Bytes bytes;
     bool exact = true;
-    std::string why;
+    Sentence why;
     std::vector<Cause> causes;  ///< Largest first. Empty if the part is not itemised.
+
+    [[nodiscard]] Certainty certainty() const { return certaintyOf(!exact); }
 
     /// At most `most` causes that add up to all of them: the last stands for the rest.
     [[nodiscard]] std::vector<Cause> largestCauses(std::size_t most) const;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/sentence.h"
+
 namespace arenascope {
 namespace {
 
@@ -112,7 +114,7 @@ std::optional<std::string> bankOfModel(const BudgetOptions& budget) {
     if (std::ranges::count(banks, budget.modelIn, &MemoryUse::name) > 0) {
         return budget.modelIn;
     }
-    require(budget.modelIn == modelInRam, "--model-in: '{}' is not {}, {} or the name of a bank",
+    require(budget.modelIn == modelInRam, "{}: '{}' is not {}, {} or the name of a bank", mention("model-in"),
             budget.modelIn, modelInFlash, modelInRam);
     return mainBank(banks)->name;
 }

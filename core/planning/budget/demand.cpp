@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/sentence.h"
 #include "core/planning/budget/banks.h"
 #include "core/planning/budget/npu_need.h"
 #include "core/planning/options/option_changes.h"
@@ -30,7 +31,7 @@ std::string doubtAbout(const Plan& plan) {
     const PlanOptions& options = plan.schedule.options;
     const RuntimeTraits& runtime = traitsOf(options);
     if (std::ranges::count(plan.findings, FindingKind::OpenShape, &Finding::kind) > 0) {
-        return "the size of an input is open; give it with --shape";
+        return sentence("the size of an input is open; give it with {}", mention("shape"));
     }
     if (plan.hasUnknownSizes) {
         return "some sizes are not known";

@@ -36,6 +36,11 @@ struct Verdict {
 /// Nothing if the budget limits neither RAM nor flash.
 std::optional<Verdict> judge(const Demand& demand, const BudgetOptions& budget);
 
+/// The summary of a verdict other than "fits"; empty for that, and without a budget.
+inline std::string failureOf(const std::optional<Verdict>& verdict) {
+    return verdict && verdict->fit != Fit::Fits ? verdict->summary : "";
+}
+
 /// "head in dtcm, tail in sram".
 std::string placesText(const std::vector<MemoryUse>& banks);
 

@@ -40,7 +40,7 @@ std::vector<Finding> findCautions(const Plan& plan, const Lifetimes& lifetimes) 
                             dynamic});
     }
     const auto misaligned = buffersWhere(plan.schedule, [&](BufferId id, const Buffer& buffer) {
-        return buffer.arena.valid() && !buffer.aliasOf.valid() &&
+        return buffer.arena.valid() && !buffer.aliasOf().valid() &&
                plan.offsets[id].value % buffer.alignment.value != 0;
     });
     if (!misaligned.empty()) {

@@ -4,8 +4,7 @@
 #include <bit>
 #include <numeric>
 
-#include "core/planning/checking/loop_values.h"
-#include "core/planning/checking/views.h"
+#include "core/planning/checking/sharing.h"
 
 namespace arenascope {
 namespace {
@@ -70,8 +69,7 @@ std::vector<std::size_t> positionsBy(const std::vector<Extent>& extents, StepInd
 
 class CollisionSweep {
 public:
-    CollisionSweep(Plan& plan, const Lifetimes& lifetimes, std::size_t detailed)
-        : plan_(plan), lifetimes_(lifetimes), detailed_(detailed) {}
+    CollisionSweep(Plan& plan, std::size_t detailed) : plan_(plan), detailed_(detailed) {}
 
     void sweep(std::vector<Extent> extents) {
         std::ranges::sort(extents);
@@ -103,15 +101,12 @@ public:
     std::vector<Collision> collisions;
 
 private:
-    bool acceptOverlap(const Extent& output, const Extent& other) {
-        for (const SafeOverlap<BufferId>& safe : plan_.schedule.buffers[output.buffer].safeOverlaps) {
-            if (lifetimes_.roots[safe.input] == other.root &&
-                plan_.offsets[other.buffer] - plan_.offsets[output.buffer] >= safe.distance) {
-                plan_.overlaps[output.buffer] = safe.input;
-                return true;
-            }
+    bool isJoined(BufferId buffer, BufferId other) {
+        const Share* share = shareJoining(plan_, buffer, other);
+        if (share != nullptr && share->kind == Share::Overlap) {
+            plan_.overlaps[buffer] = share->other;
         }
-        return false;
+        return share != nullptr;
     }
 
     /// A graph's input and a view of it may both begin in step 0, and then either may count as the earlier.
@@ -124,8 +119,8 @@ private:
 
     /// False once there is no need to look further at `later`.
     bool judge(const Extent& earlier, const Extent& later) {
-        if (viewSpares(earlier, later) || shareLoopValue(plan_, earlier.buffer, later.buffer) ||
-            acceptOverlap(later, earlier) || acceptOverlap(earlier, later)) {
+        if (viewSpares(earlier, later) || isJoined(later.buffer, earlier.buffer) ||
+            isJoined(earlier.buffer, later.buffer)) {
             return true;
         }
         collisions.push_back({earlier.buffer, later.buffer, std::max(later.first, StepIndex(0)),
@@ -134,7 +129,7 @@ private:
     }
 
     Plan& plan_;
-    const Lifetimes& lifetimes_;
+
     std::size_t detailed_;
 };
 
@@ -151,7 +146,7 @@ std::vector<Collision> findCollisions(Plan& plan, const Lifetimes& lifetimes, st
         }
     }
     plan.overlaps.assign(plan.schedule.buffers.size(), BufferId());
-    CollisionSweep sweep(plan, lifetimes, detailed);
+    CollisionSweep sweep(plan, detailed);
     for (std::vector<Extent>& extents : byArena) {
         sweep.sweep(std::move(extents));
     }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/sentence.h"
+
 namespace arenascope {
 namespace {
 
@@ -69,11 +71,12 @@ std::optional<Finding> overlapFinding(const Plan& plan) {
     const OverlapRules& own = overlapRulesOf(options.device.resolved());
     Finding finding{Level::Note, FindingKind::Overlap};
     if (options.runtime.overlap && !own.examined) {
-        finding.message =
-            fmt::format("No overlap is known to be safe on {}, so --overlap does nothing.", own.name);
+        finding.message = sentence("No overlap is known to be safe on {}, so {} does nothing.", own.name,
+                                   mention("overlap"));
     } else if (options.runtime.overlap && options.runtime.planner != Planner::Optimal &&
                std::ranges::none_of(plan.overlaps, &BufferId::valid)) {
-        finding.message = "This planner made no use of --overlap; --planner optimal makes the most of it.";
+        finding.message = sentence("This planner made no use of {}; {} makes the most of it.",
+                                   mention("overlap"), cureBy("planner", "optimal"));
     } else if (std::ranges::any_of(plan.overlaps, &BufferId::valid) && !plan.hasErrors()) {
         finding.message = fmt::format(
             "Outputs overwrite the parts of their inputs that are no longer needed, at distances "
@@ -84,7 +87,9 @@ std::optional<Finding> overlapFinding(const Plan& plan) {
             // A user who has named no device may well be about to flash the file to one of these.
             finding.level = options.device.cpu ? Level::Note : Level::Warning;
         }
-        finding.message += finding.level == Level::Warning ? " Name your device with --cpu or --board." : "";
+        finding.message += finding.level == Level::Warning ? sentence(" Name your device with {} or {}.",
+                                                                      mention("cpu"), mention("board"))
+                                                           : "";
     }
     return finding.message.empty() ? std::nullopt : std::optional(finding);
 }

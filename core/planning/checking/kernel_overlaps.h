@@ -14,13 +14,15 @@ struct OverlapRules {
     bool (*serves)(const Device&) = nullptr;
     /// How far below input `slot` output 0 must start if the two share bytes; nothing if they never may.
     std::optional<Bytes> (*distance)(const Operands&, std::size_t slot) = nullptr;
-    /// False for a library whose order of work is not known, and which therefore allows no overlap.
+    /// False for a library whose order of work is not known, so that its own kernels allow no overlap.
     bool examined = true;
     /// For the C preprocessor: true in firmware with these kernels. Empty for those that no macro announces.
     std::string buildCondition;
 };
 
-/// The table stands with the kernel libraries, in runtimes/tflm/overlap_rules.cpp.
+/// A QUANTIZE from uint8 to int8. No kernel library replaces it, so it may work in place on every device.
+bool convertsBytes(const Operands& operands);
+
 std::span<const OverlapRules> allOverlapRules();
 
 const OverlapRules& overlapRulesOf(const Device& device);

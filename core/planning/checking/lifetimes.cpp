@@ -41,8 +41,9 @@ IndexedVector<BufferId, BufferId> rootsOf(const Schedule& schedule) {
     std::vector<BufferId> chain;
     for (const BufferId start : schedule.buffers.indexes()) {
         BufferId at = start;
-        for (chain = {at}; !roots[at].valid() && schedule.buffers[at].aliasOf.valid(); chain.push_back(at)) {
-            at = schedule.buffers[at].aliasOf;
+        for (chain = {at}; !roots[at].valid() && schedule.buffers[at].aliasOf().valid();
+             chain.push_back(at)) {
+            at = schedule.buffers[at].aliasOf();
         }
         const BufferId root = roots[at].valid() ? roots[at] : at;
         for (const BufferId link : chain) {

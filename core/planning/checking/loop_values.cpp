@@ -25,6 +25,9 @@ public:
             return;
         }
         join(value, value);
+        if (schedule_.buffers[value].sharesWith(Share::LoopValue) != value) {
+            return;
+        }
         join(condition_.inputs.at(position), value);
         join(parameter, value);
         if (const BufferId first = loop_.bufferAt(Port::Input, slot);
@@ -44,9 +47,10 @@ private:
         }
         Buffer& buffer = schedule_.buffers[id];
         const Buffer& whole = schedule_.buffers[value];
-        if (!buffer.loopValue.valid() && buffer.arena.valid() && buffer.arena == whole.arena &&
-            buffer.size == whole.size && buffer.storage == Storage::Transient && lifetimes_.roots[id] == id) {
-            buffer.loopValue = value;
+        if (!buffer.sharesWith(Share::LoopValue).valid() && buffer.arena.valid() &&
+            buffer.arena == whole.arena && buffer.size == whole.size &&
+            buffer.storage == Storage::Transient && lifetimes_.roots[id] == id) {
+            buffer.shares.push_back({Share::LoopValue, value});
         }
     }
 
@@ -78,7 +82,7 @@ void markLoopValues(Schedule& schedule, const Lifetimes& lifetimes) {
         return;
     }
     for (Buffer& buffer : schedule.buffers) {
-        buffer.loopValue = {};
+        buffer.dropShares(Share::LoopValue);
     }
     std::map<GraphIndex, int> calls;
     for (const Routine& routine : schedule.routines) {
@@ -99,17 +103,6 @@ void markLoopValues(Schedule& schedule, const Lifetimes& lifetimes) {
             }
         }
     }
-}
-
-bool shareLoopValue(const Plan& plan, BufferId one, BufferId other) {
-    const auto& buffers = plan.schedule.buffers;
-    return one.valid() && other.valid() && buffers[one].loopValue.valid() &&
-           buffers[one].loopValue == buffers[other].loopValue && plan.offsets[one] == plan.offsets[other];
-}
-
-bool liesOnItsLoopValue(const Plan& plan, BufferId buffer) {
-    const BufferId value = plan.schedule.buffers[buffer].loopValue;
-    return value != buffer && shareLoopValue(plan, buffer, value);
 }
 
 }  // namespace arenascope

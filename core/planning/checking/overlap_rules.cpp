@@ -73,6 +73,11 @@ std::optional<Bytes> heliumDistance(const Operands& operands, std::size_t slot) 
 
 }  // namespace
 
+bool convertsBytes(const Operands& operands) {
+    return operands.op->code == OpCode::QUANTIZE && operands.input().type == ElementType::UInt8 &&
+           operands.output().type == ElementType::Int8;
+}
+
 std::span<const OverlapRules> allOverlapRules() {
     static const std::array table{
         OverlapRules{
@@ -97,7 +102,10 @@ std::span<const OverlapRules> allOverlapRules() {
                                                    conditionOf(KernelLibrary::CmsisNn))},
         OverlapRules{.name = "ESP-NN",
                      .serves = [](const Device& device) { return device.kernels == KernelLibrary::EspNn; },
-                     .distance = [](const Operands&, std::size_t) { return std::optional<Bytes>(); },
+                     .distance =
+                         [](const Operands& operands, std::size_t slot) {
+                             return convertsBytes(operands) ? safeDistance(operands, slot) : std::nullopt;
+                         },
                      .examined = false,
                      .buildCondition = std::string(conditionOf(KernelLibrary::EspNn))},
     };

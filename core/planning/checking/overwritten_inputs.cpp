@@ -4,7 +4,7 @@
 
 #include "core/ir/op_names.h"
 #include "core/ir/operator_rules.h"
-#include "core/planning/checking/views.h"
+#include "core/planning/checking/sharing.h"
 
 namespace arenascope {
 namespace {

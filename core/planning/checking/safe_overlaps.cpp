@@ -17,14 +17,15 @@ DistanceRule distanceRuleOf(const Schedule& schedule, const Step& step, const Bu
                    const Operand& input) { return distance(operands, input.slot); };
     }
     std::map<BufferId, std::optional<Bytes>> saved;
-    for (const SafeOverlap<BufferId>& overlap : output.safeOverlaps) {
-        saved[overlap.input] = overlap.distance;
+    for (const Share& share : output.shares) {
+        if (share.kind == Share::Overlap) {
+            saved[share.other] = share.distance;
+        }
     }
     return [saved = std::move(saved)](const Operand& input) mutable { return saved[input.buffer]; };
 }
 
-std::vector<SafeOverlap<BufferId>> safeOverlapsOf(const Schedule& schedule, const Lifetimes& lifetimes,
-                                                  BufferId made) {
+std::vector<Share> safeOverlapsOf(const Schedule& schedule, const Lifetimes& lifetimes, BufferId made) {
     const Buffer& output = schedule.buffers[made];
     const StepIndex at = lifetimes.ofRoots[made].first;
     if (lifetimes.roots[made] != made || !output.arena.valid() || !schedule.steps.has(at)) {
@@ -52,10 +53,10 @@ std::vector<SafeOverlap<BufferId>> safeOverlapsOf(const Schedule& schedule, cons
         const std::optional<Bytes> needed = distanceFrom(input);
         kept = kept && needed ? std::max(kept, needed) : std::nullopt;
     }
-    std::vector<SafeOverlap<BufferId>> overlaps;
+    std::vector<Share> overlaps;
     for (const Operand& input : dying) {
         if (const std::optional<Bytes> distance = fromRoots[lifetimes.roots[input.buffer]]) {
-            overlaps.push_back({input.buffer, *distance});
+            overlaps.push_back({Share::Overlap, input.buffer, *distance});
         }
     }
     return overlaps;
@@ -65,7 +66,9 @@ std::vector<SafeOverlap<BufferId>> safeOverlapsOf(const Schedule& schedule, cons
 
 void markSafeOverlaps(Schedule& schedule, const Lifetimes& lifetimes) {
     for (const BufferId id : schedule.buffers.indexes()) {
-        schedule.buffers[id].safeOverlaps = safeOverlapsOf(schedule, lifetimes, id);
+        const std::vector<Share> overlaps = safeOverlapsOf(schedule, lifetimes, id);
+        schedule.buffers[id].dropShares(Share::Overlap);
+        std::ranges::copy(overlaps, std::back_inserter(schedule.buffers[id].shares));
     }
 }
 

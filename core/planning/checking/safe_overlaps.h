@@ -4,7 +4,7 @@
 
 namespace arenascope {
 
-/// Fills Buffer::safeOverlaps wherever an input dies in a step whose kernel, on the schedule's device, lets
+/// Marks an overlap wherever an input dies in a step whose kernel, on the schedule's device, lets
 /// the output grow into it. Only a model tells the distances, so without one those that the buffers have are
 /// kept.
 void markSafeOverlaps(Schedule& schedule, const Lifetimes& lifetimes);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/ir/operators/selection.h"
-#include "core/planning/checking/loop_values.h"
 
 namespace arenascope {
 namespace {
@@ -48,8 +47,10 @@ void markSelectedParts(Schedule& schedule, const Step& step, const Operands& ope
             continue;
         }
         if (const auto start = startOfBlock(whole.shape, parts.at(operand.slot).axes)) {
-            schedule.buffers[operand.buffer].copies = {
-                {source, sizeOf(whole.type, {}) * *start, 0_B, operands.output(operand.slot).size()}};
+            schedule.buffers[operand.buffer].dropShares(Share::View);
+            schedule.buffers[operand.buffer].shares.push_back({Share::View, source,
+                                                               sizeOf(whole.type, {}) * -*start, 0_B,
+                                                               operands.output(operand.slot).size()});
         }
     }
 }
@@ -63,20 +64,22 @@ void markJoinedParts(Schedule& schedule, const Step& step, const Operands& opera
         return;
     }
     const Assembly assembly = assemblyOf(operands);
-    std::vector<CopiedPart> parts;
+    std::vector<Share> parts;
     for (std::size_t slot = 0; slot < operands.inputs.size(); ++slot) {
         const auto start = startOfBlock(assembly.shape, assembly.parts[slot]);
         if (!start) {
             return;
         }
-        parts.push_back({{}, 0_B, sizeOf(whole.type, {}) * *start, operands.input(slot).size()});
+        const Bytes begin = sizeOf(whole.type, {}) * *start;
+        parts.push_back({Share::View, {}, begin, begin, begin + operands.input(slot).size()});
     }
     for (const Operand& operand : step.operands) {
         if (operand.port == Port::Input) {
-            parts.at(operand.slot).source = operand.buffer;
+            parts.at(operand.slot).other = operand.buffer;
         }
     }
-    schedule.buffers[made].copies = std::move(parts);
+    schedule.buffers[made].dropShares(Share::View);
+    std::ranges::copy(parts, std::back_inserter(schedule.buffers[made].shares));
 }
 
 void markCopiesOfStep(Schedule& schedule, const Step& step) {
@@ -105,158 +108,36 @@ void dropUnfoundedCopies(Schedule& schedule) {
     IndexedVector<BufferId, StepIndex> readIn(schedule.buffers.size());
     for (const BufferId id : schedule.buffers.indexes()) {
         Buffer& buffer = schedule.buffers[id];
-        if (buffer.copies.empty() || writes[id] != 1 || !buffer.arena.valid() || buffer.aliasOf.valid()) {
-            buffer.copies.clear();
+        if (buffer.shares.empty() || writes[id] != 1 || !buffer.arena.valid() || buffer.aliasOf().valid()) {
+            buffer.dropShares(Share::View);
             continue;
         }
         for (const Operand& operand : schedule.steps[writer[id]].operands) {
             readIn[operand.buffer] = operand.port == Port::Input ? writer[id] : readIn[operand.buffer];
         }
-        for (CopiedPart& part : buffer.copies) {
-            if (part.source.valid() && (writes[part.source] > 1 || readIn[part.source] != writer[id] ||
-                                        schedule.buffers[part.source].arena != buffer.arena ||
-                                        schedule.buffers[part.source].storage != Storage::Transient)) {
-                part.source = {};
+        for (Share& part : buffer.shares) {
+            if (part.kind == Share::View && part.other.valid() &&
+                (writes[part.other] > 1 || readIn[part.other] != writer[id] ||
+                 schedule.buffers[part.other].arena != buffer.arena ||
+                 schedule.buffers[part.other].storage != Storage::Transient)) {
+                part.other = {};
             }
         }
     }
 }
 
-/// The length of a changing union of ranges whose edges are all known beforehand.
-class Coverage {
-public:
-    explicit Coverage(std::vector<Bytes> edges) : edges_(std::move(edges)), nodes_(4 * edges_.size()) {
-        std::ranges::sort(edges_);
-    }
-
-    void add(ByteRange range, int count) { add(range, count, 1, 0, edges_.size() - 1); }
-    [[nodiscard]] Bytes covered() const { return nodes_[1].covered; }
-
-private:
-    void add(ByteRange range, int count, std::size_t node, std::size_t low, std::size_t high) {
-        if (range.end <= edges_[low] || edges_[high] <= range.begin) {
-            return;
-        }
-        if (range.begin <= edges_[low] && edges_[high] <= range.end) {
-            nodes_[node].ranges += count;
-        } else {
-            add(range, count, 2 * node, low, (low + high) / 2);
-            add(range, count, 2 * node + 1, (low + high) / 2, high);
-        }
-        const Bytes below = high - low > 1 ? nodes_[2 * node].covered + nodes_[2 * node + 1].covered : 0_B;
-        nodes_[node].covered = nodes_[node].ranges > 0 ? edges_[high] - edges_[low] : below;
-    }
-
-    struct Node {
-        int ranges = 0;  ///< Those that cover this node wholly, but not its parent.
-        Bytes covered;
-    };
-    std::vector<Bytes> edges_;
-    std::vector<Node> nodes_;
-};
-
-bool sharesBytes(const Plan& plan, BufferId buffer) {
-    return !viewedBuffers(plan, buffer).empty() || liesOnItsLoopValue(plan, buffer);
-}
-
 }  // namespace
 
-void markCopies(Schedule& schedule) {
+void markViews(Schedule& schedule) {
     if (schedule.model) {
         for (Buffer& buffer : schedule.buffers) {
-            buffer.copies.clear();
+            buffer.dropShares(Share::View);
         }
         for (const Step& step : schedule.steps) {
             markCopiesOfStep(schedule, step);
         }
     }
     dropUnfoundedCopies(schedule);
-}
-
-bool liesInPlace(const Plan& plan, BufferId buffer, const CopiedPart& part) {
-    return part.source.valid() && part.size > 0_B &&
-           plan.offsets[part.source] + part.from == plan.offsets[buffer] + part.to;
-}
-
-std::vector<BufferId> viewedBuffers(const Plan& plan, BufferId buffer) {
-    std::vector<BufferId> viewed;
-    for (const CopiedPart& part : plan.schedule.buffers[buffer].copies) {
-        if (liesInPlace(plan, buffer, part)) {
-            viewed.push_back(part.source);
-        }
-    }
-    return viewed;
-}
-
-std::vector<ByteRange> changedRanges(const Plan& plan, BufferId buffer) {
-    const Bytes offset = plan.offsets[buffer];
-    const Buffer& made = plan.schedule.buffers[buffer];
-    if (viewedBuffers(plan, buffer).empty()) {
-        return {{offset, offset + made.size}};
-    }
-    std::vector<ByteRange> ranges;
-    for (const CopiedPart& part : made.copies) {
-        if (part.size > 0_B && !liesInPlace(plan, buffer, part)) {
-            ranges.push_back({offset + part.to, offset + part.to + part.size});
-        }
-    }
-    return ranges;
-}
-
-std::optional<IndexedVector<StepIndex, Bytes>> coveredBytes(const Plan& plan, ArenaIndex arena) {
-    const auto& buffers = plan.schedule.buffers;
-    std::vector<BufferId> members;
-    for (const BufferId id : buffers.indexes()) {
-        if (buffers[id].arena == arena && buffers[id].last.valid() && buffers[id].size > 0_B) {
-            members.push_back(id);
-        }
-    }
-    if (std::ranges::none_of(members, [&](BufferId id) { return sharesBytes(plan, id); })) {
-        return std::nullopt;
-    }
-    std::vector<Bytes> edges;
-    std::vector<std::tuple<StepIndex, int, BufferId>> changes;
-    for (const BufferId id : members) {
-        edges.insert(edges.end(), {plan.offsets[id], plan.offsets[id] + buffers[id].size});
-        changes.emplace_back(buffers[id].first, 1, id);
-        changes.emplace_back(buffers[id].last + 1, -1, id);
-    }
-    std::ranges::sort(changes);
-    Coverage coverage(std::move(edges));
-    IndexedVector<StepIndex, Bytes> covered;
-    auto change = changes.begin();
-    for (const StepIndex step : plan.schedule.steps.indexes()) {
-        for (; change != changes.end() && std::get<StepIndex>(*change) <= step; ++change) {
-            const auto& [when, count, id] = *change;
-            coverage.add({plan.offsets[id], plan.offsets[id] + buffers[id].size}, count);
-        }
-        covered.add(coverage.covered());
-    }
-    return covered;
-}
-
-std::map<BufferId, Bytes> bytesCountedOnce(const Plan& plan, StepIndex step) {
-    const auto& buffers = plan.schedule.buffers;
-    std::map<ArenaIndex, Bytes> tops;
-    std::vector<BufferId> alive;
-    for (const BufferId id : buffers.indexes()) {
-        if (sharesBytes(plan, id)) {
-            tops[buffers[id].arena] = 0_B;
-        }
-        if (buffers[id].aliveAt(step)) {
-            alive.push_back(id);
-        }
-    }
-    std::ranges::stable_sort(alive, {}, [&](BufferId id) { return plan.offsets[id]; });
-    std::map<BufferId, Bytes> counted;
-    for (const BufferId id : alive) {
-        if (const auto top = tops.find(buffers[id].arena); top != tops.end()) {
-            const Bytes from = std::max(top->second, plan.offsets[id]);
-            top->second = std::max(from, plan.offsets[id] + buffers[id].size);
-            counted[id] = top->second - from;
-        }
-    }
-    return counted;
 }
 
 }  // namespace arenascope

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/sentence.h"
 #include "core/planning/budget/demand.h"
 #include "core/planning/options/runtime_traits.h"
+#include "core/planning/runtimes/runtime_rules.h"
 
 namespace arenascope {
 namespace {
@@ -30,7 +32,7 @@ ModelOrder bestOrderOf(const Firmware& firmware) {
         std::vector<PlanPtr> plans(order.size());
         std::ranges::transform(order, plans.begin(),
                                [&](std::size_t model) { return firmware.plans[model]; });
-        if (const Bytes bytes = traitsOf(firmware.options).shareArena(plans).requiredBytes;
+        if (const Bytes bytes = rulesOf(firmware.options).shareArena(plans).requiredBytes;
             bytes < best.requiredBytes) {
             best = {order, bytes};
         }
@@ -128,6 +130,14 @@ const std::string& Firmware::nameOf(std::size_t model) const {
     return schedule.model ? schedule.model->name : schedule.origin.name;
 }
 
+std::string Firmware::name() const {
+    std::string name;
+    for (std::size_t model = 0; model < plans.size(); ++model) {
+        name += (model == 0 ? "" : " + ") + nameOf(model);
+    }
+    return name;
+}
+
 const Buffer& Firmware::bufferOf(const Overwrite& overwrite) const {
     return plans[overwrite.model]->schedule.buffers[overwrite.buffer];
 }
@@ -148,19 +158,21 @@ Firmware makeFirmware(std::vector<PlanPtr> plans, const BudgetOptions& budget) {
         const Schedule& schedule = firmware.plans[model]->schedule;
         const Runtime own = traitsOf(schedule.options).runtime;
         require(own == runtime.runtime,
-                "{} is planned for {} and {} for {}, but a firmware has one runtime; name it with --runtime",
-                firmware.nameOf(0), nameOf(runtime.runtime), firmware.nameOf(model), nameOf(own));
+                "{} is planned for {} and {} for {}, but a firmware has one runtime; name it with {}",
+                firmware.nameOf(0), nameOf(runtime.runtime), firmware.nameOf(model), nameOf(own),
+                mention("runtime"));
         firmware.operators.merge(operatorTypesOf(schedule));
     }
-    if (runtime.shareArena != nullptr) {
-        firmware.shared = runtime.shareArena(firmware.plans);
+    if (rulesOf(runtime.runtime).shareArena != nullptr && firmware.plans.front()->schedule.model) {
+        firmware.shared = rulesOf(runtime.runtime).shareArena(firmware.plans);
     }
     firmware.bestOrder = bestOrderOf(firmware);
     return judgedFirmware(std::move(firmware));
 }
 
 Firmware judgedFirmware(Firmware firmware) {
-    firmware.overwrites = firmware.shared ? overwritesIn(firmware.plans) : std::vector<Overwrite>();
+    firmware.overwrites =
+        firmware.shared && !firmware.sole() ? overwritesIn(firmware.plans) : std::vector<Overwrite>();
     firmware.hasErrors = std::ranges::any_of(firmware.overwrites, [&](const Overwrite& overwrite) {
         return firmware.bufferOf(overwrite).storage == Storage::Carried;
     });
@@ -179,7 +191,10 @@ Firmware judgedFirmware(Firmware firmware) {
     } else {
         firmware.requiredBytes = firmware.bestOrder.requiredBytes = firmware.separateBytes;
     }
-    firmware.verdict = judge(demandOfFirmware(firmware), judgedBudget(firmware.options));
+    const PlanPtr sole = firmware.sole();
+    firmware.requiredBytes = sole ? sole->requiredBytes : firmware.requiredBytes;
+    firmware.verdict =
+        judge(sole ? demandOf(*sole) : demandOfFirmware(firmware), judgedBudget(firmware.options));
     return firmware;
 }
 

@@ -23,9 +23,10 @@ struct ModelOrder {
     Bytes requiredBytes;
 };
 
-/// Several models on one device, which run one at a time. It lies above their plans and does not change them.
+/// One model or several on one device, which run one at a time. It lies above their plans and does not change
+/// them.
 struct Firmware {
-    std::vector<PlanPtr> plans;  ///< In the order of allocation. They have no budget, and so no verdict.
+    std::vector<PlanPtr> plans;  ///< In the order of allocation. Of several, none has a budget or a verdict.
     PlanOptions options;         ///< Those of the first plan, with the budget.
     std::optional<SharedArena> shared;  ///< Absent if the runtime gives each model memory of its own.
     ModelOrder bestOrder;               ///< The given one, unless another needs less.
@@ -41,6 +42,12 @@ struct Firmware {
     bool hasErrors = false;  ///< A plan has an error finding, or one model overwrites another's state.
     std::optional<Verdict> verdict;
 
+    /// The plan of a firmware of one, whose sizes and verdict are the firmware's; otherwise null.
+    [[nodiscard]] PlanPtr sole() const { return plans.size() == 1 ? plans.front() : nullptr; }
+    /// "kws.tflite + vww.tflite".
+    [[nodiscard]] std::string name() const;
+    [[nodiscard]] Certainty certainty() const { return certaintyOf(estimated, hasUnknownSizes); }
+    [[nodiscard]] bool fits() const { return verdict && verdict->fit == Fit::Fits; }
     [[nodiscard]] const std::string& nameOf(std::size_t model) const;
     [[nodiscard]] const Buffer& bufferOf(const Overwrite& overwrite) const;
 
@@ -52,6 +59,10 @@ using FirmwarePtr = std::shared_ptr<const Firmware>;
 
 /// The plans must be for one runtime and one device.
 Firmware makeFirmware(std::vector<PlanPtr> plans, const BudgetOptions& budget);
+
+inline Firmware firmwareOf(const PlanPtr& plan) {
+    return makeFirmware({plan}, plan->schedule.options.budget);
+}
 
 /// Adds up a firmware whose fields down to `operators` are filled in, and holds it against its budget.
 Firmware judgedFirmware(Firmware firmware);

@@ -32,10 +32,6 @@ decltype(auto) visitField(const OptionField& field, const auto& onChoice, const 
 
 }  // namespace
 
-std::string Option::flag() const {
-    return fmt::format("--{}", name);
-}
-
 std::string Option::jsonName() const {
     std::string key(savedAs.empty() ? name : savedAs);
     std::ranges::replace(key, '-', '_');

@@ -3,6 +3,7 @@
 #include <functional>
 #include <variant>
 
+#include "core/base/sentence.h"
 #include "core/planning/options/plan_options.h"
 
 namespace arenascope {
@@ -49,7 +50,8 @@ struct Option {
     bool onlyTraining = false;
     bool ofOneModel = false;  ///< It is a measurement of one model, and says nothing about another.
 
-    [[nodiscard]] std::string flag() const;
+    [[nodiscard]] std::string flag() const { return mention().asFlag(); }
+    [[nodiscard]] OptionMention mention() const { return {name}; }
     [[nodiscard]] std::string jsonName() const;
     [[nodiscard]] bool isSwitch() const { return std::holds_alternative<OptionMember<bool>>(field); }
     [[nodiscard]] bool isRepeated() const;  ///< Each value adds an entry.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/sentence.h"
 #include "core/planning/options/runtime_traits.h"
 
 namespace arenascope {
@@ -23,8 +24,8 @@ bool hasOption(Runtime runtime, const Option& option) {
 }
 
 std::optional<Bytes> fixedAlignmentOf(const PlanOptions& options) {
-    const auto alignmentIn = traitsOf(options).fixedAlignment;
-    return alignmentIn != nullptr ? std::optional(alignmentIn(options.training.mode)) : std::nullopt;
+    const std::map<Mode, Bytes>& fixed = traitsOf(options).fixedAlignment;
+    return fixed.empty() ? std::nullopt : std::optional(fixed.at(options.training.mode));
 }
 
 PlanOptions onRuntime(PlanOptions options, Runtime runtime) {
@@ -64,6 +65,16 @@ PlanOptions withTrained(PlanOptions options, TrainableOps trained, OperatorIndex
     return options;
 }
 
+PlanOptions withCure(PlanOptions options, const OptionMention& cure) {
+    const PlanOptions before = options;
+    optionNamed(cure.name).set(options, cure.value);
+    if (options.training.trainLayers != before.training.trainLayers) {
+        options.training.trainableOps.clear();
+    }
+    const std::optional<Runtime> runtime = options.runtime.name;
+    return runtime && runtime != before.runtime.name ? onRuntime(std::move(options), *runtime) : options;
+}
+
 PlanOptions forAnotherModel(PlanOptions options) {
     return clearedWhere(std::move(options), &Option::ofOneModel);
 }
@@ -77,7 +88,7 @@ DeviceOptions withSuitableSdk(DeviceOptions device) {
 }
 
 PlanOptions onBoard(PlanOptions options, const Board& board) {
-    require(board.problem.empty() || options.device.cpu, "{}; or give --cpu", board.problem);
+    require(board.problem.empty() || options.device.cpu, "{}; or give {}", board.problem, mention("cpu"));
     options.device.board = board.name;
     options.device.cpu = options.device.cpu ? options.device.cpu : board.cpu;
     options.device.sdkOfBoard = board.sdk.value_or(Sdk::Upstream);
@@ -96,7 +107,8 @@ PlanOptions onBoard(PlanOptions options, const Board& board) {
 }
 
 PlanOptions onNamedBoard(const PlanOptions& options, const Path& usersTable) {
-    require(!options.budget.ram || options.budget.banks.empty(), "give either --budget or --bank, not both");
+    require(!options.budget.ram || options.budget.banks.empty(), "give either {} or {}, not both",
+            mention("budget"), mention("bank"));
     return options.device.board.empty()
                ? options
                : onBoard(options, boardNamed(knownBoards(usersTable), options.device.board));

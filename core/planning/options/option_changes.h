@@ -24,6 +24,9 @@ PlanOptions withMode(PlanOptions options, Runtime current, Mode mode);
 PlanOptions withTrained(PlanOptions options, TrainableOps trained, OperatorIndex op,
                         std::optional<TrainedPart> part);
 
+/// With the setting that a finding names as its cure.
+PlanOptions withCure(PlanOptions options, const OptionMention& cure);
+
 /// Less what was measured on one model, for use with another.
 PlanOptions forAnotherModel(PlanOptions options);
 

@@ -22,8 +22,14 @@ PlanOptions worthTyping(PlanOptions options) {
         PlanOptions brief = withoutDevice(options);
         brief.device = {board.name, std::nullopt, options.device.kernels, options.device.malloc,
                         options.device.sdk};
-        if (onBoard(brief, board) == options) {
-            return brief;
+        // Some of the memory may be the user's own.
+        for (const auto& [ram, flash] :
+             {std::pair{false, false}, {true, false}, {false, true}, {true, true}}) {
+            brief.budget.ram = ram ? options.budget.ram : std::nullopt;
+            brief.budget.flash = flash ? options.budget.flash : std::nullopt;
+            if (onBoard(brief, board) == options) {
+                return brief;
+            }
         }
     }
     options.device.board.clear();

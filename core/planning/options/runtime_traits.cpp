@@ -1,8 +1,63 @@
 #include "core/planning/options/runtime_traits.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace arenascope {
+
+const std::vector<RuntimeTraits>& allRuntimes() {
+    using enum ModelFormat;
+    constexpr Bytes largestUnsigned(std::numeric_limits<std::uint32_t>::max());
+    constexpr Bytes largestSigned(std::numeric_limits<std::int32_t>::max());
+    static const std::vector<RuntimeTraits> table{
+        {.runtime = Runtime::Onert,
+         .needsOperatingSystem = true,
+         .formats = {Circle, Tflite},
+         .loadsPackages = true,
+         .fixedAlignment = {{Mode::Inference, 1_B}, {Mode::Training, 16_B}},
+         .ownPlanner = Planner::Wic,
+         .stockPlanners = {Planner::Wic, Planner::FirstFit, Planner::Bump},
+         .options = {"executor", "layer-scope", "cores", "map-weights"},
+         .largestArena = largestUnsigned,
+         .emptyClaimsDisplace = true,
+         .resizes = true,
+         .trains = true,
+         .backwardRules = BackwardRules::ByOperatorType},
+        {.runtime = Runtime::OnertMicro,
+         .dependsOnCpu = true,
+         .formats = {Circle},
+         .ownPlanner = Planner::Heap,
+         .stockPlanners = {Planner::Heap},
+         .options = {"keep-input"},
+         .largestArena = largestUnsigned,
+         .trains = true,
+         .trainsParts = true,
+         .samplesOneByOne = true,
+         .readsTrainingConfig = true,
+         .backwardRules = BackwardRules::WholeRange},
+        {.runtime = Runtime::Tflm,
+         .dependsOnCpu = true,
+         .hasKernelLibraries = true,
+         .formats = {Tflite},
+         .fixedAlignment = {{Mode::Inference, 16_B}, {Mode::Training, 16_B}},
+         .ownPlanner = Planner::Greedy,
+         .stockPlanners = {Planner::Greedy},
+         .options = {"persistent"},
+         .largestArena = largestSigned,
+         .readsOfflinePlan = true,
+         .ignoresNames = true,
+         .hasOneBlock = true},
+        {.runtime = Runtime::Ideal,
+         .ships = false,
+         .searchesSchedule = true,
+         .formats = {Circle, Tflite},
+         .options = {"keep-input", "recompute", "micro-batch"},
+         .resizes = true,
+         .placesBuffersInBanks = true,
+         .trains = true,
+         .trainsParts = true}};
+    return table;
+}
 
 const RuntimeTraits& traitsOf(Runtime runtime) {
     return *std::ranges::find(allRuntimes(), runtime, &RuntimeTraits::runtime);

@@ -115,11 +115,10 @@ private:
             inPart[item] = part.items.add(problem_.items[item]);
         }
         for (Item& item : part.items) {
-            for (SafeOverlap<ItemIndex>& overlap : item.overlaps) {
+            for (SafeOverlap& overlap : item.overlaps) {
                 overlap.input = inPart[overlap.input];
             }
-            std::erase_if(item.overlaps,
-                          [](const SafeOverlap<ItemIndex>& overlap) { return !overlap.input.valid(); });
+            std::erase_if(item.overlaps, [](const SafeOverlap& overlap) { return !overlap.input.valid(); });
         }
         for (const auto& [kind, item] : problem_.events) {
             if (inPart[item].valid()) {

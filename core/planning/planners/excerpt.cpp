@@ -63,7 +63,7 @@ Excerpt::Excerpt(const Problem& whole, const Timeline& timeline, const ItemOffse
         const bool free = shape == Shape::Band ? stretch.holds(lifetime)
                                                : std::ranges::binary_search(funnel.items, original);
         Item item{given.size, given.alignment, free ? given.pinned : offsets[original], {}};
-        for (const SafeOverlap<ItemIndex>& overlap : given.overlaps) {
+        for (const SafeOverlap& overlap : given.overlaps) {
             if (timeline.lifetimes[overlap.input].meets(stretch)) {
                 const ItemIndex input(std::ranges::lower_bound(originals_, overlap.input) -
                                       originals_.begin());

@@ -7,7 +7,7 @@ namespace arenascope::planners {
 
 Bytes clearance(const Problem& problem, ItemIndex lower, ItemIndex upper) {
     Bytes distance = problem.items[lower].size;
-    for (const SafeOverlap<ItemIndex>& overlap : problem.items[lower].overlaps) {
+    for (const SafeOverlap& overlap : problem.items[lower].overlaps) {
         if (overlap.input == upper) {
             distance = std::min(distance, overlap.distance);
         }
@@ -30,7 +30,7 @@ bool hasPins(const Problem& problem) {
 IndexedVector<ItemIndex, bool> takesPartInOverlap(const Problem& problem) {
     IndexedVector<ItemIndex, bool> takesPart(problem.items.size());
     for (const ItemIndex index : problem.items.indexes()) {
-        for (const SafeOverlap<ItemIndex>& overlap : problem.items[index].overlaps) {
+        for (const SafeOverlap& overlap : problem.items[index].overlaps) {
             takesPart[index] = true;
             takesPart[overlap.input] = true;
         }

@@ -25,7 +25,7 @@ Load::Share shareOf(const Problem& problem, const Timeline& timeline, ItemIndex 
         alignUp(problem.items[index].size, grain), 0_B, {lifetime.last + 1, lifetime.first - 1}};
     Bytes inputs;
     Bytes keptClear = share.padded;
-    for (const SafeOverlap<ItemIndex>& overlap : problem.items[index].overlaps) {
+    for (const SafeOverlap& overlap : problem.items[index].overlaps) {
         const Lifetime other = timeline.lifetimes[overlap.input];
         if (lifetime.meets(other)) {
             inputs += alignUp(problem.items[overlap.input].size, grain);

@@ -45,7 +45,7 @@ void Occupancy::cutOffEdges() {
         }
     };
     for (const ItemIndex index : problem_.items.indexes()) {
-        for (const SafeOverlap<ItemIndex>& overlap : problem_.items[index].overlaps) {
+        for (const SafeOverlap& overlap : problem_.items[index].overlaps) {
             if (rules_.useOverlaps && timeline_.lifetimes[index].meets(timeline_.lifetimes[overlap.input])) {
                 cutOff(index, timeline_.lifetimes[overlap.input]);
                 cutOff(overlap.input, timeline_.lifetimes[index]);

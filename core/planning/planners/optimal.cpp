@@ -7,6 +7,7 @@
 #include "core/planning/planners/excerpt.h"
 #include "core/planning/planners/interruptible.h"
 #include "core/planning/planners/priorities.h"
+#include "core/planning/planners/shared_placement.h"
 #include "core/planning/planners/skyline.h"
 
 namespace arenascope::planners {
@@ -299,6 +300,9 @@ private:
 
 Placement placeOptimal(const Problem& problem, const Observer& observer, const std::stop_token& stop,
                        Patience patience, const OnImprovement& onImprovement) {
+    if (!problem.ties.empty() || !problem.stays.empty()) {
+        return placeSharing(problem, stop);
+    }
     const bool thorough = patience == Patience::Thorough && !problem.capacity;
     const bool skyline = std::ranges::none_of(
         problem.items, [](const Item& item) { return item.pinned || !item.overlaps.empty(); });

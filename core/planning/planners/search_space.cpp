@@ -57,7 +57,7 @@ void SearchSpace::addBlocks(const Timeline& timeline) {
         }
         Block block{index,       timeline.lifetimes[index], item.size, item.alignment,
                     item.pinned, load_.shares[index],       item.size};
-        for (const SafeOverlap<ItemIndex>& overlap : item.overlaps) {
+        for (const SafeOverlap& overlap : item.overlaps) {
             block.leastClearance = std::min(block.leastClearance, overlap.distance);
         }
         block.plain = !item.pinned && !overlapping[index];

@@ -1,5 +1,6 @@
 #include "core/planning/runtimes/open_sizes.h"
 
+#include "core/base/sentence.h"
 #include "core/base/text.h"
 #include "core/planning/runtimes/option_rules.h"
 
@@ -29,48 +30,48 @@ bool isOpenInput(const Graph& graph, const Tensor& input, const PlanOptions& opt
     return false;
 }
 
-std::string shapeFlagFor(std::size_t position, const Tensor& input) {
+Sentence shapeFlagFor(std::size_t position, const Tensor& input) {
     std::vector<std::string> sizes;
     for (std::size_t axis = 0; axis < input.signature.size(); ++axis) {
         const bool isBatch = axis == 0 && input.rank() > 1;
         sizes.push_back(
             input.signature[axis] == openDimension && !isBatch ? "N" : std::to_string(input.shape[axis]));
     }
-    return fmt::format("--shape {}={}", position, fmt::join(sizes, "x"));
+    return sentence("{}", mention("shape", fmt::format("{}={}", position, fmt::join(sizes, "x"))));
 }
 
 }  // namespace
 
-std::string openInputsText(const Model& model, const PlanOptions& options) {
+Sentence openInputsText(const Model& model, const PlanOptions& options) {
     const GraphIndex entry = entryGraph(model, options.shapes.signature);
     const Graph& graph = model.graphs[entry];
     const std::map<TensorIndex, Shape> given = givenShapes(model, entry, options);
     std::vector<std::string> inputs;
-    std::vector<std::string> flags;
+    Sentence flags;
     for (std::size_t position = 0; position < graph.inputs.size(); ++position) {
         const Tensor& input = graph.tensors[graph.inputs[position]];
         if (!given.contains(graph.inputs[position]) && isOpenInput(graph, input, options)) {
             inputs.push_back(fmt::format("input {} has the shape {}", position, shapeText(input.signature)));
-            flags.push_back(shapeFlagFor(position, input));
+            flags += sentence("{}{}", flags.empty() ? "" : " ", shapeFlagFor(position, input));
         }
     }
     return inputs.empty() ? ""
-                          : fmt::format(
+                          : sentence(
                                 "{}, where -1 is left open; give the largest size that you will use "
                                 "with {}",
-                                fmt::join(inputs, " and "), fmt::join(flags, " "));
+                                fmt::join(inputs, " and "), flags);
 }
 
 void reportOpenSizes(Schedule& schedule) {
-    if (const std::string open = openInputsText(*schedule.model, schedule.options); !open.empty()) {
+    if (const Sentence open = openInputsText(*schedule.model, schedule.options); !open.empty()) {
         const RuntimeTraits& runtime = traitsOf(schedule.options);
         schedule.findings.push_back(
             {Level::Warning, FindingKind::OpenShape,
-             fmt::format("These sizes hold only for the file's placeholder: {}.{}", open,
-                         runtime.resizes ? ""
-                                         : fmt::format(" Then export the model with that shape, because {} "
-                                                       "would run the placeholder.",
-                                                       nameOf(runtime.runtime)))});
+             sentence("These sizes hold only for the file's placeholder: {}.{}", open,
+                      runtime.resizes ? ""
+                                      : fmt::format(" Then export the model with that shape, because {} "
+                                                    "would run the placeholder.",
+                                                    nameOf(runtime.runtime)))});
     }
     const auto hidesTensors = [&](const Step& step) {
         const Operator* op = step.runsForward() ? schedule.operatorOf(step) : nullptr;

@@ -6,6 +6,7 @@
 #include "core/model_file/training_metadata.h"
 #include "core/planning/options/option_changes.h"
 #include "core/planning/options/runtime_traits.h"
+#include "core/planning/runtimes/runtime_rules.h"
 
 namespace arenascope {
 namespace {
@@ -15,28 +16,29 @@ void checkEachOption(const PlanOptions& options, const RuntimeTraits& runtime) {
         if (!option.isSet(options)) {
             continue;
         }
-        within(option.flag(), [&] { option.requireInRange(options); });
+        within(option.mention(), [&] { option.requireInRange(options); });
         ruleOutUnless(!option.onlyTraining || options.training.mode == Mode::Training,
-                      "{} is for training; add --mode training", option.flag());
+                      "{} is for training; add {}", option.mention(), mention("mode", "training"));
         const bool goesIntoModel = option.name == "keep-input" && runtime.readsOfflinePlan;
         ruleOutUnless(
-            hasOption(runtime.runtime, option), "{} has no {}{}", nameOf(runtime.runtime), option.flag(),
+            hasOption(runtime.runtime, option), "{} has no {}{}", nameOf(runtime.runtime), option.mention(),
             goesIntoModel ? ", but `arenascope optimize --keep-input` writes it into the model" : "");
     }
     if (const std::optional<Bytes> own = fixedAlignmentOf(options)) {
         ruleOutUnless(options.runtime.alignment.value_or(*own) >= *own,
-                      "{} aligns every buffer to {} bytes, so --alignment cannot be less",
-                      nameOf(runtime.runtime), *own);
+                      "{} aligns every buffer to {} bytes, so {} cannot be less", nameOf(runtime.runtime),
+                      *own, mention("alignment"));
     }
 }
 
 void checkTraining(const PlanOptions& options, const RuntimeTraits& runtime) {
     const std::string_view name = nameOf(runtime.runtime);
     ruleOutUnless(runtime.trains, "{} cannot train", name);
-    ruleOutUnless(options.runtime.executor == Executor::Linear, "training needs --executor linear");
+    ruleOutUnless(options.runtime.executor == Executor::Linear, "training needs {}",
+                  mention("executor", "linear"));
     const auto isWhole = [](const auto& trainable) { return trainable.second == TrainedPart::All; };
     ruleOutUnless(runtime.trainsParts || std::ranges::all_of(options.training.trainableOps, isWhole),
-                  "{} trains only whole operators, so --trainable-ops must say `all`", name);
+                  "{} trains only whole operators, so {} must say `all`", name, mention("trainable-ops"));
 }
 
 /// Each fast kernel library is written for one family of CPUs, and so are most SDKs.
@@ -45,13 +47,12 @@ void checkKernels(const Device& device) {
         return std::ranges::count(kernelsOffered(sdk, device.cpu), device.kernels) > 0;
     };
     require(!kernelsOffered(device.sdk, device.cpu).empty(),
-            "--sdk {} is not built for --cpu {}; name the CPU that you use it on", nameOf(device.sdk),
-            nameOf(device.cpu));
-    require(isOffered(Sdk::Upstream),
-            "--kernels {} is not built for --cpu {}; name the CPU that you use it on", nameOf(device.kernels),
-            nameOf(device.cpu));
-    require(isOffered(device.sdk), "--sdk {} always has its own kernels; leave out --kernels {}",
-            nameOf(device.sdk), nameOf(device.kernels));
+            "{} is not built for {}; name the CPU that you use it on", mention("sdk", nameOf(device.sdk)),
+            mention("cpu", nameOf(device.cpu)));
+    require(isOffered(Sdk::Upstream), "{} is not built for {}; name the CPU that you use it on",
+            mention("kernels", nameOf(device.kernels)), mention("cpu", nameOf(device.cpu)));
+    require(isOffered(device.sdk), "{} always has its own kernels; leave out {}",
+            mention("sdk", nameOf(device.sdk)), mention("kernels", nameOf(device.kernels)));
 }
 
 TensorIndex inputNamed(const Model& model, GraphIndex entry, const std::string& key) {
@@ -70,7 +71,7 @@ TensorIndex inputNamed(const Model& model, GraphIndex entry, const std::string& 
             return input->second;
         }
     }
-    fail("{}: --shape names '{}', which is no input; its inputs are: {}", model.name, key,
+    fail("{}: {} names '{}', which is no input; its inputs are: {}", model.name, mention("shape"), key,
          choices.empty() ? "none" : choices);
 }
 
@@ -105,9 +106,8 @@ void fillTrainingDefaults(const Model& model, const RuntimeTraits& entry, PlanOp
     options.shapes.batch = batch;
     if (options.training.microBatch) {
         options.training.microBatch = std::min(*options.training.microBatch, batch);
-        ruleOutUnless(batch % *options.training.microBatch == 0,
-                      "--micro-batch {} does not divide the batch of {}", *options.training.microBatch,
-                      batch);
+        ruleOutUnless(batch % *options.training.microBatch == 0, "{} does not divide the batch of {}",
+                      mention("micro-batch", *options.training.microBatch), batch);
     }
 }
 
@@ -117,7 +117,7 @@ std::map<TensorIndex, Shape> givenShapes(const Model& model, GraphIndex entry, c
     std::map<TensorIndex, Shape> shapes;
     for (const auto& [key, shape] : options.shapes.inputs) {
         require(shapes.emplace(inputNamed(model, entry, key), shape).second,
-                "{}: --shape gives input '{}' a shape twice", model.name, key);
+                "{}: {} gives input '{}' a shape twice", model.name, mention("shape"), key);
     }
     return shapes;
 }
@@ -142,8 +142,8 @@ Runtime runtimeFor(const Model& model, const PlanOptions& options) {
 PlanOptions completedOptions(const Model& model, PlanOptions options) {
     const RuntimeTraits& entry = traitsOf(runtimeFor(model, options));
     options.runtime.name = entry.runtime;
-    if (entry.takeFileSettings != nullptr) {
-        entry.takeFileSettings(model, options);
+    if (rulesOf(options).takeFileSettings != nullptr) {
+        rulesOf(options).takeFileSettings(model, options);
     }
     options.runtime.planner = plannerOf(options);
     checkEachOption(options, entry);

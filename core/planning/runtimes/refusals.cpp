@@ -26,9 +26,9 @@ public:
         return all;
     }
 
-    void report(Schedule& schedule, const std::string& advice = {}) const {
-        for (const std::string& sentence : sentences()) {
-            refuse(schedule, sentence + advice);
+    void report(Schedule& schedule, const Sentence& advice = {}) const {
+        for (const std::string& cause : sentences()) {
+            refuse(schedule, sentence("{}{}", cause, advice));
         }
     }
 
@@ -49,12 +49,12 @@ void tallyOperator(RefusalTally& tally, const Model& model, GraphIndex graph, Op
 
 }  // namespace
 
-Finding refusalBy(Runtime runtime, std::string_view cause) {
+Finding refusalBy(Runtime runtime, const Sentence& cause) {
     return {Level::Error, FindingKind::Refused,
-            fmt::format("The real {} would refuse this model: {}.", nameOf(runtime), cause)};
+            sentence("The real {} would refuse this model: {}.", nameOf(runtime), cause)};
 }
 
-void refuse(Schedule& schedule, std::string_view cause) {
+void refuse(Schedule& schedule, const Sentence& cause) {
     schedule.findings.push_back(refusalBy(*schedule.options.runtime.name, cause));
 }
 
@@ -116,8 +116,8 @@ void refuseBackward(Schedule& schedule, const std::vector<OperatorIndex>& operat
         }
     }
     if (latest.valid()) {
-        tally.report(schedule, fmt::format(". The last one in the way is operator {}: {}", latest,
-                                           adviceToSkip(graph, latest)));
+        tally.report(schedule, sentence(". The last one in the way is operator {}: {}", latest,
+                                        adviceToSkip(graph, latest)));
     }
 }
 

@@ -11,10 +11,10 @@ namespace arenascope {
 using Refusal = std::optional<std::string>;
 
 /// The error that the real runtime would refuse the model. It names no buffer.
-Finding refusalBy(Runtime runtime, std::string_view cause);
+Finding refusalBy(Runtime runtime, const Sentence& cause);
 
 /// Adds it.
-void refuse(Schedule& schedule, std::string_view cause);
+void refuse(Schedule& schedule, const Sentence& cause);
 
 /// One sentence for each kind of refusal, which names the first operator and counts the others.
 std::vector<std::string> refusalsOfOperators(

@@ -5,9 +5,6 @@
 
 namespace arenascope {
 
-/// The metadata entry in which TFLite Micro finds fixed offsets.
-constexpr const char* offlinePlanName = "OfflineMemoryAllocation";
-
 // Each runtime turns a model into a schedule. The model's shapes are those of one pass already, and the
 // options have their defaults filled in.
 

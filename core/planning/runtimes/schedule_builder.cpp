@@ -88,8 +88,8 @@ void ScheduleBuilder::keepAlive(BufferId id, StepIndex step) {
 
 StepIndex ScheduleBuilder::addStep(Step step) {
     if (std::ssize(schedule_.steps) >= limits::steps) {
-        throw RuledOut(fmt::format("{}: a run has more steps than the limit of {}", schedule_.model->name,
-                                   groupedDigits(limits::steps)));
+        throw RuledOut(sentence("{}: a run has more steps than the limit of {}", schedule_.model->name,
+                                groupedDigits(limits::steps)));
     }
     for (const Operand& operand : step.operands) {
         keepAlive(operand.buffer, schedule_.steps.nextIndex());
@@ -146,7 +146,7 @@ std::optional<Bytes> ScheduleBuilder::userScratch(GraphIndex graph, OperatorInde
 void ScheduleBuilder::countOutside(Storage storage, std::string name, std::string why) {
     OutsidePart part{.name = std::move(name), .why = std::move(why)};
     for (const Buffer& buffer : schedule_.buffers) {
-        if (buffer.storage == storage && !buffer.arena.valid() && !buffer.aliasOf.valid()) {
+        if (buffer.storage == storage && !buffer.arena.valid() && !buffer.aliasOf().valid()) {
             part.entries.push_back({labelOf(buffer), buffer.size});
             part.bytes += buffer.size;
         }

@@ -25,10 +25,10 @@ UserScratch::UserScratch(const Model& model, const PlanOptions& options)
     for (const auto& [key, size] : options.runtime.scratch) {
         const std::string word = lowerCase(trimmed(key));
         require(known.contains(word),
-                "{}: --scratch {} matches no operator; give an index below {} or a type that the model has",
-                model.name, key, operators.size());
-        require(size <= limits::bufferSize, "--scratch {} asks for {}, more than the limit of {}", key,
-                exactSize(size), exactSize(limits::bufferSize));
+                "{}: {} matches no operator; give an index below {} or a type that the model has", model.name,
+                mention("scratch", key), operators.size());
+        require(size <= limits::bufferSize, "{} asks for {}, more than the limit of {}",
+                mention("scratch", key), exactSize(size), exactSize(limits::bufferSize));
         byKey_[word] = size;
     }
 }

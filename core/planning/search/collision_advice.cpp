@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fmt/format.h>
 
+#include "core/base/sentence.h"
 #include "core/planning/checking/kernel_overlaps.h"
 #include "core/planning/options/option_changes.h"
 #include "core/planning/options/runtime_traits.h"
@@ -24,15 +25,15 @@ bool isMemoryFault(const Finding& finding) {
 }
 
 struct Setting {
-    std::string flags;
+    OptionMention change;
     PlanOptions options;
 };
 
 /// A setting with the size of its plan; nothing if that has errors too.
-using Cure = std::optional<std::string>;
+using Cure = std::optional<Sentence>;
 
-Cure cureBy(std::string_view flags, const PlanPtr& plan) {
-    return plan && !plan->hasErrors() ? Cure(fmt::format("{} ({})", flags, roundedSize(plan->requiredBytes)))
+Cure cureOf(const OptionMention& change, const PlanPtr& plan) {
+    return plan && !plan->hasErrors() ? Cure(sentence("{} ({})", change, roundedSize(plan->requiredBytes)))
                                       : std::nullopt;
 }
 
@@ -47,8 +48,7 @@ Cure otherPlanner(const Schedule& schedule, const RuntimeTraits& runtime, const 
         }
         Schedule again = schedule;
         again.options.runtime.planner = planner;
-        if (Cure cure =
-                cureBy(fmt::format("--planner {}", nameOf(planner)), placeSchedule(std::move(again), stop))) {
+        if (Cure cure = cureOf(cureBy("planner", nameOf(planner)), placeSchedule(std::move(again), stop))) {
             return cure;
         }
     }
@@ -75,7 +75,7 @@ std::vector<Setting> otherDepths(const Schedule& schedule, std::int32_t directio
     const std::int32_t all = schedule.model->graphs[schedule.entry].operators.nextIndex().value;
     const std::int32_t layers = layersTrained(options, all);
     const auto add = [&](std::int32_t depth) {
-        settings.push_back({fmt::format("--train-layers {}", depth), options});
+        settings.push_back({cureBy("train-layers", depth), options});
         settings.back().options.training.trainLayers = depth;
         settings.back().options.training.trainableOps.clear();
     };
@@ -91,8 +91,8 @@ std::vector<Setting> otherDepths(const Schedule& schedule, std::int32_t directio
 }
 
 Cure firstCure(const ModelPtr& model, const std::vector<Setting>& settings, const std::stop_token& stop) {
-    for (const auto& [flags, options] : settings) {
-        if (Cure cure = cureBy(flags, stop.stop_requested() ? nullptr : tryPlan(model, options, stop))) {
+    for (const auto& [change, options] : settings) {
+        if (Cure cure = cureOf(change, stop.stop_requested() ? nullptr : tryPlan(model, options, stop))) {
             return cure;
         }
     }
@@ -112,12 +112,13 @@ Cure adviceFor(const ModelPtr& model, const Schedule& schedule, const std::stop_
         depth = firstCure(model, otherDepths(schedule, -1), stop);
     }
     if (planner && depth) {
-        return fmt::format("{} or {}", *planner, *depth);
+        return sentence("{} or {}", *planner, *depth);
     }
     if (planner || depth || !runtime.ships) {
         return planner ? planner : depth;
     }
-    return firstCure(model, {{"--runtime ideal", onRuntime(schedule.options, Runtime::Ideal)}}, stop);
+    return firstCure(model, {{cureBy("runtime", "ideal"), onRuntime(schedule.options, Runtime::Ideal)}},
+                     stop);
 }
 
 }  // namespace
@@ -134,9 +135,8 @@ PlanPtr withCollisionAdvice(const ModelPtr& model, const PlanPtr& plan, const st
     auto advised = std::make_shared<Plan>(*plan);
     for (Finding& finding : advised->findings) {
         if (isMemoryFault(finding)) {
-            finding.message +=
-                fmt::format("{}{} Avoid it with {}.", finding.message.ends_with('.') ? "" : ".",
-                            blameOnKernels(*plan, finding), *advice);
+            finding.message += sentence("{}{} Avoid it with {}.", finding.message.ends_with('.') ? "" : ".",
+                                        blameOnKernels(*plan, finding), *advice);
         }
     }
     return advised;

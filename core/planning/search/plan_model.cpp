@@ -9,6 +9,7 @@
 #include "core/planning/runtimes/open_sizes.h"
 #include "core/planning/runtimes/option_rules.h"
 #include "core/planning/runtimes/refusals.h"
+#include "core/planning/runtimes/runtime_rules.h"
 #include "core/planning/search/bank_plan.h"
 #include "core/planning/search/collision_advice.h"
 #include "core/planning/search/ideal_plan.h"
@@ -24,15 +25,17 @@ ModelPtr shapedModel(const Model& model, const PlanOptions& options,
     try {
         return std::make_shared<const Model>(inferShapes(model, entry, shapes));
     } catch (const InputError& error) {
-        if (const std::string open = openInputsText(model, options); !open.empty()) {
-            throw RuledOut(fmt::format("{}; {}", error.what(), open));
+        if (const Sentence open = openInputsText(model, options); !open.empty()) {
+            throw RuledOut(sentence("{}; {}", sentenceOf(error), open));
         }
         if (shapes.empty()) {
             throw;
         }
-        throw RuledOut(fmt::format(
-            "{}{}", error.what(),
-            options.shapes.inputs.empty() ? "" : "; for an image of another size, try --resolution"));
+        throw RuledOut(
+            sentence("{}{}", sentenceOf(error),
+                     options.shapes.inputs.empty()
+                         ? ""
+                         : sentence("; for an image of another size, try {}", mention("resolution"))));
     }
 }
 
@@ -49,7 +52,7 @@ ModelPtr imaginedModel(const Model& model, const PlanOptions& options) {
     try {
         inferShapes(*changed, entry, {});
     } catch (const InputError& error) {
-        throw RuledOut(fmt::format("with {}: {}", whatIfText(options.whatIf), error.what()));
+        throw RuledOut(sentence("with {}: {}", whatIfText(options.whatIf), sentenceOf(error)));
     }
     return changed;
 }
@@ -57,8 +60,8 @@ ModelPtr imaginedModel(const Model& model, const PlanOptions& options) {
 /// What a runtime's rules cannot tell from the shaped model.
 void addFindingsOfLoading(Schedule& schedule, const Model& loaded, bool isResized) {
     const RuntimeTraits& runtime = traitsOf(schedule.options);
-    if (runtime.refusalOfFile != nullptr) {
-        if (auto refusal = runtime.refusalOfFile(loaded, schedule)) {
+    if (rulesOf(runtime.runtime).refusalOfFile != nullptr) {
+        if (auto refusal = rulesOf(runtime.runtime).refusalOfFile(loaded, schedule)) {
             schedule.findings.push_back(std::move(*refusal));
         }
     }
@@ -93,7 +96,7 @@ Schedule plainSchedule(const Model& model, PlanOptions options) {
         return plainSchedule(*imaginedModel(model, options), options);
     }
     const std::map<TensorIndex, Shape> shapes = changedInputShapes(model, options);
-    Schedule schedule = traitsOf(options).schedule(shapedModel(model, options, shapes), options);
+    Schedule schedule = rulesOf(options).schedule(shapedModel(model, options, shapes), options);
     addFindingsOfLoading(schedule, model, !shapes.empty());
     return schedule;
 }

@@ -9,6 +9,15 @@
 namespace arenascope {
 namespace {
 
+/// The first is the one that a button takes.
+Sentence eitherRuntime(const std::vector<std::string_view>& names) {
+    Sentence text = sentence("{}", cureBy("runtime", names.front()));
+    for (const std::string_view name : std::span(names).subspan(1)) {
+        text += fmt::format(" or {}", name);
+    }
+    return text;
+}
+
 struct OtherRuntimes {
     std::vector<std::string_view> willing;
     std::vector<std::string_view> refusing;  ///< They have the options, but do not take the model.
@@ -54,7 +63,7 @@ OtherRuntimes tryOtherRuntimes(const Model& model, PlanOptions options) {
 }
 
 /// Only where we model a runtime's kernel libraries do we know that it takes every type and option.
-std::string adviceForInference(const Model& model, const PlanOptions& options) {
+Sentence adviceForInference(const Model& model, const PlanOptions& options) {
     for (const RuntimeTraits& other : allRuntimes()) {
         if (!other.hasKernelLibraries) {
             continue;
@@ -71,19 +80,19 @@ std::string adviceForInference(const Model& model, const PlanOptions& options) {
             continue;
         }
         return exported.format == model.format
-                   ? fmt::format(" Try --runtime {}.", nameOf(other.runtime))
-                   : fmt::format(" As a {} file, the model would run under --runtime {}.",
-                                 exported.format == ModelFormat::Tflite ? "tflite" : "circle",
-                                 nameOf(other.runtime));
+                   ? sentence(" Try {}.", cureBy("runtime", nameOf(other.runtime)))
+                   : sentence(" As a {} file, the model would run under {}.",
+                              exported.format == ModelFormat::Tflite ? "tflite" : "circle",
+                              mention("runtime", nameOf(other.runtime)));
     }
     return "";
 }
 
-std::string runtimeAdviceFor(const Model& model, const PlanOptions& options, const RuntimeTraits& own) {
+Sentence runtimeAdviceFor(const Model& model, const PlanOptions& options, const RuntimeTraits& own) {
     const bool isOutOfPlace = own.needsOperatingSystem && options.device.resolved().isMicrocontroller;
     if (isOutOfPlace || options.training.mode == Mode::Training) {
         const std::vector<std::string_view> willing = tryOtherRuntimes(model, options).willing;
-        return willing.empty() ? "" : fmt::format(" Try --runtime {}.", fmt::join(willing, " or "));
+        return willing.empty() ? "" : sentence(" Try {}.", eitherRuntime(willing));
     }
     // What runs under an operating system can be swapped for a smaller runtime, but not the other way round.
     return own.needsOperatingSystem ? adviceForInference(model, options) : "";
@@ -97,13 +106,13 @@ void requireRuntimeTakes(const Model& model, const PlanOptions& options) {
     } catch (const RuledOut& error) {
         const auto [willing, refusing] = tryOtherRuntimes(model, options);
         if (!willing.empty()) {
-            throw RuledOut(fmt::format("{}; use --runtime {}", error.what(), fmt::join(willing, " or ")));
+            throw RuledOut(sentence("{}; use {}", sentenceOf(error), eitherRuntime(willing)));
         }
         if (!refusing.empty()) {
             throw RuledOut(
-                fmt::format("{}; the runtimes that have these options ({}) refuse this model, and "
-                            "each says why if you name it",
-                            error.what(), fmt::join(refusing, ", ")));
+                sentence("{}; the runtimes that have these options ({}) refuse this model, and "
+                         "each says why if you name it",
+                         sentenceOf(error), fmt::join(refusing, ", ")));
         }
         throw;
     }
@@ -111,9 +120,9 @@ void requireRuntimeTakes(const Model& model, const PlanOptions& options) {
 
 PlanPtr withRuntimeAdvice(const Model& model, const PlanOptions& options, const PlanPtr& plan) {
     const auto refusal = std::ranges::find_if(plan->findings, isRuntimeFault);
-    const std::string advice = refusal == plan->findings.end()
-                                   ? ""
-                                   : runtimeAdviceFor(model, options, traitsOf(plan->schedule.options));
+    const Sentence advice = refusal == plan->findings.end()
+                                ? ""
+                                : runtimeAdviceFor(model, options, traitsOf(plan->schedule.options));
     if (advice.empty()) {
         return plan;
     }

@@ -16,10 +16,12 @@ std::string growthFailure(const FirmwareComparison& comparison, const GrowthLimi
 }
 
 Page comparisonPage(const FirmwareComparison& comparison, const GrowthLimits& limits) {
+    if (comparison.ofPlans) {
+        return comparisonPage(*comparison.ofPlans, limits);
+    }
     const auto sideLine = [](std::string_view side, const Firmware& firmware) {
-        return fmt::format("{}: {}, {}; requires {}{}", side, firmwareName(firmware),
-                           setupText(firmware.options), requiredText(firmware),
-                           firmware.hasErrors ? ", and has errors" : "");
+        return fmt::format("{}: {}, {}; requires {}{}", side, firmware.name(), setupText(firmware.options),
+                           requiredText(firmware), firmware.hasErrors ? ", and has errors" : "");
     };
     const bool estimated = comparison.before.estimated || comparison.after.estimated;
     PageSection totals = changesSection(growthText(comparison.required, estimated), "Part", comparison.parts);
@@ -35,15 +37,18 @@ Page comparisonPage(const FirmwareComparison& comparison, const GrowthLimits& li
     if (limits.any()) {
         totals.lines.push_back(limits.outcomeText(growthFailure(comparison, limits)));
     }
-    return {firmwareName(comparison.after),
-            "compared with its base, " + firmwareName(comparison.before),
+    return {comparison.after.name(),
+            "compared with its base, " + comparison.before.name(),
             {totals, changesSection("What each model needs alone", "Model", comparison.models)}};
 }
 
 std::string comparisonJson(const FirmwareComparison& comparison, const GrowthLimits& limits) {
+    if (comparison.ofPlans) {
+        return comparisonJson(*comparison.ofPlans, limits);
+    }
     return JsonWriter::document([&](JsonWriter& json) {
         const auto writeSide = [&](const Firmware& firmware) {
-            json.field("name", firmwareName(firmware));
+            json.field("name", firmware.name());
             json.field("options", firmware.options);
             json.field("required_bytes", firmware.requiredBytes);
             json.field("flash_bytes", firmware.flashBytes);

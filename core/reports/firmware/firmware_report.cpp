@@ -12,6 +12,7 @@
 #include "core/reports/html_page.h"
 #include "core/reports/plan_sections.h"
 #include "core/reports/provenance.h"
+#include "core/reports/summary.h"
 
 namespace arenascope {
 namespace {
@@ -22,8 +23,8 @@ std::string modelNames(const Firmware& firmware, const std::vector<std::size_t>&
     return fmt::to_string(fmt::join(names, ", "));
 }
 
-std::vector<std::string> sharingLines(const Firmware& firmware, const SharedArena& shared) {
-    std::vector<std::string> lines{fmt::format(
+std::vector<PageLine> sharingLines(const Firmware& firmware, const SharedArena& shared) {
+    std::vector<PageLine> lines{fmt::format(
         "The models share one head of {} bytes. Their tails come to {}, and start-up and padding to {}",
         groupedDigits(shared.head.value), groupedDigits(shared.tail.value),
         groupedDigits((shared.requiredBytes - shared.head - shared.tail).value))};
@@ -114,8 +115,7 @@ PageSection firmwareFindingsSection(const Firmware& firmware) {
         const std::vector<Finding>& findings = firmware.plans[model]->findings;
         for (const Finding& finding : std::span(findings).first(std::min(mostOfAModel, findings.size()))) {
             if (finding.level != Level::Note || finding.kind == FindingKind::Resized) {
-                section.lines.push_back(fmt::format("{}: {}: {}", nameOf(finding.level),
-                                                    firmware.nameOf(model), finding.message));
+                section.lines.push_back(findingLine(finding, firmware.nameOf(model)));
             }
         }
     }
@@ -125,7 +125,7 @@ PageSection firmwareFindingsSection(const Firmware& firmware) {
 PageSection firmwareAssumptionsSection(const Firmware& firmware) {
     PageSection section{"Assumptions"};
     for (const PlanPtr& plan : firmware.plans) {
-        for (const std::string& assumption : plan->schedule.assumptions) {
+        for (const Sentence& assumption : plan->schedule.assumptions) {
             if (std::ranges::count(section.lines, assumption) == 0) {
                 section.lines.push_back(assumption);
             }
@@ -134,58 +134,28 @@ PageSection firmwareAssumptionsSection(const Firmware& firmware) {
     return section;
 }
 
-PageSection fitStepsSection(const FirmwareFit& fit, std::vector<Path> files) {
-    const Verdict& verdict = *fit.result.verdict;
-    PageSection section{verdict.fit == Fit::Fits ? "A way to fit" : "Nothing fits"};
-    const std::vector<Path> originals = files;
-    std::vector<Path> taken = files;
-    for (const auto& [model, remedy] : fit.rewrites) {
-        files[model] = smallerFileOf(originals[model], remedy.rewritten->format, taken);
-        taken.push_back(files[model]);
-        section.lines.push_back(
-            fmt::format("{}: {} ({})", fit.given.nameOf(model), remedy.title, remedy.cost));
-        section.lines.push_back(fmt::format("arenascope optimize {} {} -o {}", shellPath(originals[model]),
-                                            remedy.flags, shellPath(files[model])));
+PageSection notesSection(const Plan& plan) {
+    const PlanOptions& options = plan.schedule.options;
+    PageSection notes = assumptionsSection(plan);
+    for (const Finding& finding : plan.findings) {
+        if (finding.level == Level::Error || finding.kind == FindingKind::Overlap ||
+            finding.kind == FindingKind::Resized || finding.kind == FindingKind::WhatIf) {
+            notes.lines.push_back(findingLine(finding));
+        }
     }
-    if (!std::ranges::is_sorted(fit.order)) {
-        section.lines.push_back("Allocate the models in the order " + modelNames(fit.given, fit.order));
+    if (const RuntimeTraits& runtime = traitsOf(options); runtime.ships && !isStock(options)) {
+        notes.lines.push_back(fmt::format(
+            "The stock runtime does not plan like this{}.",
+            runtime.readsOfflinePlan ? ", until `arenascope optimize` writes the plan into the model" : ""));
     }
-    if (!section.lines.empty()) {
-        std::vector<std::string> words(files.size());
-        std::ranges::transform(fit.order, words.begin(),
-                               [&](std::size_t model) { return shellPath(files[model]); });
-        section.lines.push_back(
-            fmt::format("The firmware then requires {}: {}", requiredText(fit.result), verdict.summary));
-        section.lines.push_back(
-            fmt::format("arenascope plan {} {}", fmt::join(words, " "), flagsOf(fit.given.options)));
-    }
-    if (verdict.lacksRam()) {
-        section.lines.push_back(
-            fmt::format("{} sets the size, and no rewrite was found that makes it small enough",
-                        fit.given.nameOf(fit.order[fit.result.decidingModel()])));
-    }
-    if (verdict.lacksFlash()) {
-        section.lines.emplace_back(
-            "The models are too large for the flash: `arenascope optimize --strip` drops what is never read");
-    }
-    return section;
+    notes.heading = "Notes";
+    return notes;
 }
 
 }  // namespace
 
 std::string requiredText(const Firmware& firmware) {
-    const std::string_view hedge = firmware.hasUnknownSizes ? "at least "
-                                   : firmware.estimated     ? "about "
-                                                            : "";
-    return fmt::format("{}{}", hedge, exactSize(firmware.requiredBytes));
-}
-
-std::string firmwareName(const Firmware& firmware) {
-    std::string name;
-    for (std::size_t model = 0; model < firmware.plans.size(); ++model) {
-        name += (model == 0 ? "" : " + ") + firmware.nameOf(model);
-    }
-    return name;
+    return fmt::format("{}{}", hedgeOf(firmware.certainty()), exactSize(firmware.requiredBytes));
 }
 
 Page firmwarePage(const Firmware& firmware) {
@@ -194,7 +164,7 @@ Page firmwarePage(const Firmware& firmware) {
     if (!firmware.operators.empty()) {
         operators.lines.push_back(fmt::to_string(fmt::join(firmware.operators, ", ")));
     }
-    return {firmwareName(firmware),
+    return {firmware.name(),
             setupText(firmware.options),
             {modelsSection(firmware), verdictSection(firmware.options, firmware.verdict),
              shared ? splitArenaSection(firmware.verdict, shared->headPart, shared->tailPart,
@@ -204,12 +174,17 @@ Page firmwarePage(const Firmware& firmware) {
              firmwareFindingsSection(firmware)}};
 }
 
-Page firmwareFitPage(const FirmwareFit& fit, const std::vector<Path>& files) {
-    const Firmware& given = fit.given;
-    return {firmwareName(given),
-            setupText(given.options),
-            {modelsSection(given), verdictSection(given.options, given.verdict),
-             firmwareFindingsSection(given), fitStepsSection(fit, files)}};
+std::string summaryOf(const Firmware& firmware) {
+    return firmware.sole() ? planSummary(*firmware.sole()) : pageAsText(firmwarePage(firmware));
+}
+
+Page verdictPage(const Firmware& firmware) {
+    const PlanPtr sole = firmware.sole();
+    return {
+        firmware.name(),
+        setupText(firmware.options),
+        {sole ? PageSection() : modelsSection(firmware), verdictSection(firmware.options, firmware.verdict),
+         sole ? notesSection(*sole) : firmwareFindingsSection(firmware)}};
 }
 
 std::vector<TextReportFormat> firmwareReportFormats() {

@@ -1,13 +1,10 @@
 #pragma once
 
+#include "core/planning/firmware/firmware.h"
 #include "core/reports/page.h"
 #include "core/reports/text_report.h"
-#include "core/workflows/firmware/fit_firmware.h"
 
 namespace arenascope {
-
-/// "kws.tflite + vww.tflite".
-std::string firmwareName(const Firmware& firmware);
 
 /// "about 1,024 bytes (1.0 KiB)".
 std::string requiredText(const Firmware& firmware);
@@ -16,8 +13,11 @@ std::string requiredText(const Firmware& firmware);
 /// another, and the operators.
 Page firmwarePage(const Firmware& firmware);
 
-/// The verdict, and the commands that make it fit. `files` are those of the models, in their given order.
-Page firmwareFitPage(const FirmwareFit& fit, const std::vector<Path>& files);
+/// A screenful for a person, on one model or on several.
+std::string summaryOf(const Firmware& firmware);
+
+/// The verdict, and what the user must know to trust it.
+Page verdictPage(const Firmware& firmware);
 
 std::vector<TextReportFormat> firmwareReportFormats();
 

@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "core/devices/known_devices.h"
-#include "core/model_file/model_patch.h"
-#include "core/model_file/model_reader.h"
+#include "core/model_file/model_edit.h"
+#include "core/model_file/offline_plan.h"
 #include "core/planning/buffer_lists.h"
 #include "core/planning/checking/overwritten_inputs.h"
 #include "core/planning/runtimes/runtimes.h"
-#include "core/planning/runtimes/tflm/offline_plan.h"
 #include "core/planning/search/plan_model.h"
 
 namespace arenascope {
@@ -33,14 +32,19 @@ Bytes floorOfInputs(const Plan& plan) {
     return floor;
 }
 
-ModelPtr withOffsetsRaised(const Model& model, Bytes from, Bytes to) {
-    std::vector<std::int32_t> offsets = tflm::offlineOffsetsOf(model).value_or(std::vector<std::int32_t>());
-    for (std::int32_t& offset : offsets) {
-        offset = Bytes(offset) >= from ? tflm::offlineOffset(model, Bytes(offset) - from + to) : offset;
+ModelPtr withOffsetsRaised(const ModelPtr& model, Bytes from, Bytes to) {
+    const std::vector<std::int32_t> offsets = offlineOffsetsOf(*model).value_or(std::vector<std::int32_t>());
+    ModelEdit edit(model);
+    std::size_t position = 0;
+    for (const GraphIndex graph : model->graphs.indexes()) {
+        edit.select(graph);
+        for (const TensorIndex tensor : model->graphs[graph].tensors.indexes()) {
+            if (const Bytes offset(offsets.at(position++)); offset >= 0_B) {
+                edit.setOffset(tensor, offset >= from ? offset - from + to : offset);
+            }
+        }
     }
-    const std::string plan = tflm::encodedOfflinePlan(model.graphs.size(), offsets);
-    const std::string file = patchedFile(model, {.metadata = {{offlinePlanName, asData(plan)}}});
-    return parseModel(copyToSharedData(asData(file)), model.name);
+    return edit.apply();
 }
 
 std::vector<DeviceOptions> devicesOfFile(const DeviceOptions& named) {
@@ -86,7 +90,7 @@ ModelPtr withInputsOutOfReach(ModelPtr model, const PlanOptions& options) {
             if (floor == plan->totalBytes || reach <= floor) {
                 return nullptr;
             }
-            model = withOffsetsRaised(*model, floor, reach);
+            model = withOffsetsRaised(model, floor, reach);
         }
     }
     return model;

@@ -2,6 +2,7 @@
 
 #include <stop_token>
 
+#include "core/model_file/model_edit.h"
 #include "core/planning/schedule.h"
 
 namespace arenascope {
@@ -11,8 +12,9 @@ struct OfflineRules {
     bool keepInput = false;
 };
 
-/// The content of an OfflineMemoryAllocation entry for a tflm schedule: the smallest placement that the
-/// optimal planner finds, with room for the scratch that the runtime places by itself.
-std::string offlinePlanFor(Schedule schedule, const OfflineRules& rules, const std::stop_token& stop);
+/// Gives an edit of a tflm schedule's model an offline plan: the smallest placement that the optimal planner
+/// finds, with room for the scratch that the runtime places by itself.
+void addOfflinePlan(ModelEdit& edit, Schedule schedule, const OfflineRules& rules,
+                    const std::stop_token& stop);
 
 }  // namespace arenascope

@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "core/ir/compression.h"
+#include "core/ir/ruled_out.h"
 #include "core/model_file/appended_zip.h"
 #include "core/model_file/file_account.h"
-#include "core/model_file/file_stripper.h"
+#include "core/model_file/model_edit.h"
 #include "core/model_file/model_reader.h"
+#include "core/model_file/offline_plan.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/open_sizes.h"
 #include "core/planning/runtimes/runtimes.h"
@@ -34,66 +36,69 @@ ConstData unknownAppendixOf(const Model& model) {
     return isOnlyArchive && model.metadata.contains(appMetadataName) ? ConstData() : appendix;
 }
 
-std::string strippedBytes(const Model& model, const Model& original) {
-    std::set<std::string, std::less<>> kept;
-    for (const auto& [name, content] : model.metadata) {
-        if (!isDesktopMetadata(name)) {
-            kept.insert(name);
+ModelPtr strippedModel(const ModelPtr& model, const Model& original) {
+    require(model->format == ModelFormat::Tflite, "it is no tflite file");
+    ModelEdit edit(model);
+    for (const auto& [name, content] : model->metadata) {
+        if (isDesktopMetadata(name)) {
+            edit.removeMetadata(name);
         }
     }
-    const std::string flatbuffer = strippedFile(model, kept);
-    // In a rewrite, tables that it has replaced could pass for an appendix.
-    return flatbuffer + appendixAt(flatbuffer.size(), unknownAppendixOf(original));
+    const std::string flatbuffer(asText(edit.apply(OriginalBytes::Stripped)->file.bytes));
+    const std::string file = flatbuffer + appendixAt(flatbuffer.size(), unknownAppendixOf(original));
+    return parseModel(copyToSharedData(asData(file)), model->name);
 }
 
-}  // namespace
-
-StrippedExtras extrasOf(const Model& original) {
-    StrippedExtras extras;
+/// What has become of the parts of the file that are no part of the network.
+void tellOfExtras(std::vector<std::string>& changes, const Model& original) {
+    std::vector<std::string> dropped;
+    std::vector<std::string> kept;
     for (const auto& [name, content] : original.metadata) {
         if (name != offlinePlanName && name != compressionMetadataName) {
-            (isDesktopMetadata(name) ? extras.dropped : extras.kept).push_back("metadata " + name);
+            (isDesktopMetadata(name) ? dropped : kept).push_back("metadata " + name);
         }
     }
     const ConstData unknown = unknownAppendixOf(original);
     if (const std::optional<AppendedZip> zip = zipAtEndOf(appendixOf(original))) {
         for (const std::string& name : zip->names) {
-            (unknown.empty() ? extras.dropped : extras.kept).push_back("appended file " + name);
+            (unknown.empty() ? dropped : kept).push_back("appended file " + name);
         }
     } else if (!unknown.empty()) {
-        extras.kept.push_back(counted(std::ssize(unknown), "appended byte"));
+        kept.push_back(counted(std::ssize(unknown), "appended byte"));
     }
-    return extras;
+    if (!dropped.empty()) {
+        changes.push_back(fmt::format("Dropped: {}.", fmt::join(dropped, ", ")));
+    }
+    if (!kept.empty()) {
+        changes.push_back(fmt::format("Kept, since your firmware may read it: {}.", fmt::join(kept, ", ")));
+    }
 }
 
-Optimization stripped(Optimization result, const std::stop_token& stop) {
-    const ModelPtr full = result.model;
-    const PlanOptions& options = result.after->schedule.options;
-    require(traitsOf(options).readsOfflinePlan,
-            "--strip knows only what TFLite Micro reads, and this model is planned for {}",
-            nameOf(traitsOf(options).runtime));
-    // The stripped file would no longer show that its shapes are placeholders.
-    const std::string open = openInputsText(*full, options);
-    require(open.empty(), "{} cannot be stripped: {}", full->name, open);
-    const std::string bytes = within(full->name + " cannot be stripped",
-                                     [&] { return strippedBytes(*full, *result.before->schedule.model); });
-    if (bytes.size() >= full->file.bytes.size()) {
-        return result;
+}  // namespace
+
+Rewrite stripped(Rewrite start, const Model& original) {
+    const PlanOptions& options = start.plan->schedule.options;
+    ModelPtr model;
+    try {
+        // The stripped file would no longer show that its shapes are placeholders.
+        const Sentence open = openInputsText(original, options);
+        require(open.empty(), "{}", open);
+        model = strippedModel(start.model, original);
+    } catch (const InputError& error) {
+        throw RuledOut(sentence("{} cannot be stripped: {}", original.name, sentenceOf(error)));
     }
-    const ModelPtr model = parseModel(copyToSharedData(asData(bytes)),
-                                      result.changesModel() ? full->name : nameOfRewrite(full->name));
-    const PlanPtr plan = planModel(model, options, stop);
-    if (plan->requiredBytes != result.after->requiredBytes || plan->offsets != result.after->offsets) {
+    if (model->fileBytes() >= start.model->fileBytes()) {
+        return start;
+    }
+    const PlanPtr plan = planWithoutAdvice(model, options);
+    if (plan->requiredBytes != start.plan->requiredBytes || plan->offsets != start.plan->offsets) {
         throw RunError(
-            fmt::format("{}: the stripped model gets another plan, so nothing was written", full->name));
+            fmt::format("{}: the stripped model gets another plan, so nothing was written", original.name));
     }
-    const Verification verification = verifyRewrite(full, plan);
-    if (!result.changesModel()) {
-        result.verification = verification;
-    }
-    result.model = model;
-    result.after = plan;
-    return result;
+    start.model = model;
+    start.plan = plan;
+    tellOfExtras(start.changes, original);
+    return start;
 }
 
 }  // namespace arenascope

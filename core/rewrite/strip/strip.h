@@ -1,21 +1,12 @@
 #pragma once
 
-#include "core/workflows/optimize.h"
+#include "core/rewrite/rewrite.h"
 
 namespace arenascope {
 
-/// What stripping does with the parts of a file that are no part of the network, in words for the user:
-/// "metadata min_runtime_version", "appended file labels.txt".
-struct StrippedExtras {
-    std::vector<std::string> dropped;
-    std::vector<std::string> kept;  ///< We do not know them, so the firmware may read them.
-};
-
-StrippedExtras extrasOf(const Model& original);
-
-/// `result` with a model that takes less flash: without the names, signatures and known extras that the
-/// runtime never reads, and with equal constants stored once. It needs the same RAM, and is verified by
-/// running it.
-Optimization stripped(Optimization result, const std::stop_token& stop = {});
+/// `start` with a model that takes less flash: without the names, signatures and known extras that the
+/// runtime never reads, and with equal constants stored once. It needs the same RAM. What follows the
+/// flatbuffer is that of the `original`, since in a rewrite replaced tables could pass for an appendix.
+Rewrite stripped(Rewrite start, const Model& original);
 
 }  // namespace arenascope

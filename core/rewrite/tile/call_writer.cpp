@@ -56,7 +56,7 @@ Parameters parametersOf(const Network& network, const StripGraph& graph, const C
                    8,
                    {0, 0, call.rows.above, call.rows.below, layer.window.left, layer.window.right, 0, 0}}}}};
     }
-    if (call.kind != Call::Compute || layer.kind != Layer::Enlarging) {
+    if (call.kind != Call::Compute || layer.kind != RowReach::Enlarging) {
         return {};
     }
     const Piece& made = graph.resultOf(call);
@@ -70,7 +70,7 @@ Parameters parametersOf(const Network& network, const StripGraph& graph, const C
 }
 
 bool computesGroup(const Network& network, const StripGraph& graph, const Call& call) {
-    if (call.kind != Call::Compute || network.layers[call.layer].kind != Layer::Windowed) {
+    if (call.kind != Call::Compute || network.layers[call.layer].kind != RowReach::Windowed) {
         return false;
     }
     const Piece& made = graph.resultOf(call);
@@ -138,10 +138,10 @@ Operator CallWriter::layerOperator(const StripGraph& graph, const Call& call,
     }
     for (std::size_t slot = 1; slot < op.inputs.size() && computesGroup(network_, graph, call); ++slot) {
         if (const TensorIndex weights = op.inputs[slot]; weights.valid()) {
-            const bool channelsFirst = slot == 1 && op.code == OpCode::CONV_2D;
-            op.inputs[slot] =
-                weightsOfGroup(weights, channelsFirst ? 0 : network_.graph().tensors[weights].rank() - 1,
-                               graph.resultOf(call).channels);
+            const std::int32_t axis = slot == 1
+                                          ? ruleFor(op.code)->weights.value_or(WeightRoles()).channelAxis
+                                          : network_.graph().tensors[weights].rank() - 1;
+            op.inputs[slot] = weightsOfGroup(weights, axis, graph.resultOf(call).channels);
         }
     }
     return op;
@@ -173,7 +173,7 @@ OperatorIndex CallWriter::write(const StripGraph& graph, const Call& call,
         const Shape shape = call.kind == Call::Pad ? Shape{4, 2} : Shape(count > 0 ? 1 : 0, count);
         op.inputs[slot] = edit_.addIntegers(shape, {values.begin(), values.begin() + std::max(count, 1)});
     }
-    if (layer.kind != Layer::Whole || call.kind != Call::Compute) {
+    if (layer.kind.has_value() || call.kind != Call::Compute) {
         std::vector<PieceIndex> outputs(call.outputs.count());
         std::iota(outputs.begin(), outputs.end(), PieceIndex(call.outputs.begin));
         std::ranges::sort(outputs, {}, [&](PieceIndex piece) { return graph.pieces[piece].rows; });

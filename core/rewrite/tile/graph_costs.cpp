@@ -90,10 +90,15 @@ void GraphCosts::findOwnScratch(const Schedule& schedule) {
         }
     }
     for (const Layer& layer : network_.layers) {
-        const bool asked = layer.kind != Layer::Whole;
+        const bool asked = layer.kind.has_value();
         ownScratch_.add(scratch[layer.op] -
                         (asked ? askRuntime(network_.graph().operators[layer.op]).scratch : 0));
     }
+}
+
+/// TFLite Micro cannot slice a uint8 input. Converted in place, it can be cut like any other at no cost.
+bool GraphCosts::mayOverlap(const Operator& op) const {
+    return overlap_ || convertsBytes(operandsOf(sketch_.graph(), op));
 }
 
 GraphCosts::CallCost GraphCosts::askRuntime(const Operator& op) const {
@@ -118,7 +123,7 @@ GraphCosts::CallCost GraphCosts::askRuntime(const Operator& op) const {
         cost.scratch += network_.aligned(request.size.value);
     }
     const Operands operands = operandsOf(sketch_.graph(), op);
-    for (std::size_t slot = 0; slot < cost.distances.size() && overlap_; ++slot) {
+    for (std::size_t slot = 0; slot < cost.distances.size() && mayOverlap(op); ++slot) {
         if (const auto distance = overlapRulesOf(needs.device).distance(operands, slot)) {
             cost.distances[slot] = network_.aligned(distance->value);
         }
@@ -130,7 +135,7 @@ const GraphCosts::CallCost& GraphCosts::costOf(const StripGraph& graph, const Ca
     std::uint64_t key = hashOf({call.kind});
     if (call.kind == Call::Compute || call.kind == Call::Pad) {
         const StripRows& rows = call.rows;
-        const bool whole = network_.layers[call.layer].kind == Layer::Whole;
+        const bool whole = !network_.layers[call.layer].kind;
         key = hashOf({call.kind, call.layer.value, rows.read.count(), rows.border, rows.above, rows.below,
                       whole ? 0 : graph.resultOf(call).channels.count()});
     }
@@ -139,9 +144,9 @@ const GraphCosts::CallCost& GraphCosts::costOf(const StripGraph& graph, const Ca
         IndexedVector<PieceIndex, TensorIndex> tensors(graph.pieces.size());
         const OperatorIndex op = writer_.write(graph, call, tensors);
         const Layer& layer = network_.layers[call.layer];
-        if (call.kind != Call::Compute || layer.kind != Layer::Whole) {
+        if (call.kind != Call::Compute || layer.kind.has_value()) {
             known->second = askRuntime(sketch_[op]);
-        } else if (overlap_ && !layer.keepsItsTurn && layer.outputs.size() == 1) {
+        } else if (mayOverlap(sketch_[op]) && !layer.keepsItsTurn && layer.outputs.size() == 1) {
             known->second.distances = askRuntime(sketch_[op]).distances;
         }
         if (call.kind == Call::Compute) {
@@ -189,7 +194,7 @@ void GraphCosts::countConstants(const StripGraph& graph, const Call& call, Graph
     }
 }
 
-GraphCost GraphCosts::complete(StripGraph& graph, std::vector<PieceOverlap>& overlaps) {
+GraphCost GraphCosts::complete(StripGraph& graph, std::vector<SlabOverlap>& overlaps) {
     ++round_;
     constantCount_ = 0;
     overlaps.clear();
@@ -207,7 +212,7 @@ GraphCost GraphCosts::complete(StripGraph& graph, std::vector<PieceOverlap>& ove
                 call.kind == Call::Split ? graph.pieces[graph.inputsOf(call)[0]] : graph.resultOf(call);
             cost.copyingWork +=
                 copyingWork(call.kind, copied.bytes, network_.images[copied.tensor].elementBytes);
-        } else if (layer.kind == Layer::Whole) {
+        } else if (!layer.kind) {
             cost.multiplyAdds += layer.multiplyAdds;
         } else if (layer.multiplyAdds > 0) {
             const Piece& made = graph.resultOf(call);
@@ -216,7 +221,8 @@ GraphCost GraphCosts::complete(StripGraph& graph, std::vector<PieceOverlap>& ove
                                  made.rows.count() / image.height;
         }
         const std::span<const PieceIndex> inputs = graph.inputsOf(call);
-        for (std::size_t position = 0; position < inputs.size() && overlap_; ++position) {
+        for (std::size_t position = 0; position < inputs.size() && std::ranges::max(ofCall.distances) >= 0;
+             ++position) {
             const std::size_t slot = call.kind == Call::Compute ? layer.inputs[position].slot : position;
             const Piece& read = graph.pieces[inputs[position]];
             const bool dies = read.last == now && !(read.isOriginal && network_.images[read.tensor].isOutput);
@@ -227,7 +233,7 @@ GraphCost GraphCosts::complete(StripGraph& graph, std::vector<PieceOverlap>& ove
         }
         if (ofCall.scratch > 0) {
             const std::uint32_t identity = call.outputs.empty() ? 0 : ~graph.resultOf(call).identity;
-            graph.pieces.add({.bytes = ofCall.scratch, .first = now, .last = now, .identity = identity});
+            graph.pieces.add({{.bytes = ofCall.scratch, .first = now, .last = now, .identity = identity}});
         }
         ++now;
     }
@@ -241,7 +247,7 @@ GraphCost GraphCosts::complete(StripGraph& graph, std::vector<PieceOverlap>& ove
 
 void GraphCosts::calibrate(StripGraph& untiled) {
     offset_ = {};
-    std::vector<PieceOverlap> overlaps;
+    std::vector<SlabOverlap> overlaps;
     const GraphCost counted = complete(untiled, overlaps);
     offset_ = {.tail = actual_.tail - counted.tail,
                .startUp = actual_.startUp - counted.startUp,

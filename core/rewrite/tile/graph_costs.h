@@ -24,13 +24,6 @@ struct GraphCost {
     [[nodiscard]] std::int64_t arenaWith(std::int64_t head) const { return tail + std::max(head, startUp); }
 };
 
-/// An output may share bytes with an input that dies in its call, if it starts `distance` or more below it.
-struct PieceOverlap {
-    PieceIndex output;
-    PieceIndex input;
-    std::int64_t distance = 0;
-};
-
 /// Asks the runtime's rules what each kind of call costs on the device, and remembers the answers.
 class GraphCosts {
 public:
@@ -38,7 +31,7 @@ public:
     GraphCosts(const Network& network, const Schedule& schedule, bool overlap);
 
     /// Also adds the calls' scratch to the graph as pieces, and lists the overlaps that are safe.
-    GraphCost complete(StripGraph& graph, std::vector<PieceOverlap>& overlaps);
+    GraphCost complete(StripGraph& graph, std::vector<SlabOverlap>& overlaps);
 
     /// From then on the figures are those of the whole model. `untiled` is the graph of the plain recipe.
     void calibrate(StripGraph& untiled);
@@ -56,6 +49,7 @@ private:
 
     const CallCost& costOf(const StripGraph& graph, const Call& call);
     [[nodiscard]] CallCost askRuntime(const Operator& op) const;
+    [[nodiscard]] bool mayOverlap(const Operator& op) const;
     void findOwnScratch(const Schedule& schedule);
     void countConstants(const StripGraph& graph, const Call& call, GraphCost& cost);
     bool isNewConstant(std::uint64_t key);

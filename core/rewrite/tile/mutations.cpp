@@ -62,7 +62,7 @@ private:
     /// Drops the cuts that would leave a strip without rows, and the sections that have nothing left.
     bool tidy() {
         for (Section& section : sections_) {
-            if (section.turns.empty() || layerAt(section.turns.end - 1).kind == Layer::Whole) {
+            if (section.turns.empty() || !layerAt(section.turns.end - 1).kind) {
                 section.cuts.clear();
                 continue;
             }

@@ -17,17 +17,6 @@ bool canBeCut(const Tensor& tensor) {
            !tensor.dynamic && !tensor.variable && !tensor.isConstant() && !tensor.encoded;
 }
 
-bool isRowWise(const Operator& op) {
-    using enum OpCode;
-    if (op.code == CONCATENATION) {
-        return op.options.axis == 2 || op.options.axis == 3 || op.options.axis == -1 || op.options.axis == -2;
-    }
-    return isOneOf(op.code, {ADD,   SUB,      MUL,        DIV,        MAXIMUM, MINIMUM,    SQUARED_DIFFERENCE,
-                             PRELU, RELU,     RELU6,      LEAKY_RELU, ELU,     HARD_SWISH, LOGISTIC,
-                             TANH,  ABS,      NEG,        SQRT,       RSQRT,   SQUARE,     EXP,
-                             LOG,   QUANTIZE, DEQUANTIZE, CAST,       SOFTMAX});
-}
-
 /// The filter and the bias are plain constants, which can be split by channel.
 bool hasPlainWeights(const Operands& operands) {
     return std::ranges::all_of(std::span(operands.inputs).subspan(1), [](const Tensor* weights) {
@@ -60,8 +49,9 @@ public:
         if (rule != nullptr && rule->multiplyAdds != nullptr) {
             layer.multiplyAdds = rule->multiplyAdds(operands);
         }
-        if (!layer.keepsItsTurn && op.outputs.size() == 1 && isImage(op.outputs[0])) {
-            classify(layer, operands);
+        if (!layer.keepsItsTurn && op.outputs.size() == 1 && isImage(op.outputs[0]) && rule != nullptr &&
+            rule->rowReach != nullptr) {
+            classify(layer, operands, *rule);
         }
         return layer;
     }
@@ -74,27 +64,30 @@ private:
         return inHead(tensor) && network_.images[tensor].height > 0;
     }
 
-    void classify(Layer& layer, const Operands& operands) const {
-        using enum OpCode;
-        const Operator& op = *operands.op;
-        if (isRowWise(op)) {
-            return describeRowWise(layer, operands);
+    void classify(Layer& layer, const Operands& operands, const OperatorRule& rule) const {
+        const std::optional<RowReach> reach = rule.rowReach(operands);
+        const ChannelRule channels = channelRuleOf(operands);
+        if (reach && reach->kind == RowReach::RowWise) {
+            describeRowWise(layer, operands);
+            layer.channelWise =
+                layer.kind && operands.inputs.size() == 1 && channels == ChannelRule::Separate;
+            return;
         }
-        const std::int32_t imageSlot = op.code == TRANSPOSE_CONV ? 2 : 0;
-        if (layer.inputs.size() != 1 || layer.inputs[0].slot != imageSlot ||
+        if (!reach || layer.inputs.size() != 1 ||
+            std::cmp_not_equal(layer.inputs[0].slot, rule.weights.value_or(WeightRoles()).input) ||
             !isImage(layer.inputs[0].tensor)) {
             return;
         }
-        if (isOneOf(op.code, {CONV_2D, DEPTHWISE_CONV_2D, AVERAGE_POOL_2D, MAX_POOL_2D})) {
-            describeWindow(layer, operands);
-        } else if (isOneOf(op.code, {RESIZE_NEAREST_NEIGHBOR, RESIZE_BILINEAR, TRANSPOSE_CONV})) {
-            describeEnlargement(layer, operands);
-        } else if (const auto padding = imagePadding(op)) {
-            layer.kind = Layer::Padding;
-            layer.window = *padding;
-            layer.channelWise = true;
+        layer.kind = reach->kind;
+        layer.window = imagePadding(*operands.op).value_or(Window{*reach});
+        layer.inputs[0].byRows = true;
+        layer.channelWise = channels == ChannelRule::Separate && hasPlainWeights(operands);
+        if (reach->kind == RowReach::Windowed) {
+            describeWindow(layer, operands, rule.weights.has_value());
+            layer.splitsChannels = channels == ChannelRule::Chooses &&
+                                   rule.weights.value_or(WeightRoles()).channelAxis == 0 &&
+                                   hasPlainWeights(operands);
         }
-        layer.inputs[0].byRows = layer.kind != Layer::Whole;
     }
 
     void describeRowWise(Layer& layer, const Operands& operands) const {
@@ -112,8 +105,8 @@ private:
             readsRows = readsRows || byRows;
         }
         if (readsRows) {
-            layer.kind = Layer::RowWise;
-            layer.channelWise = operands.inputs.size() == 1 && operands.op->code != OpCode::SOFTMAX;
+            layer.kind = RowReach::RowWise;
+
             for (Layer::Input& input : layer.inputs) {
                 input.byRows = network_.images[input.tensor].height == height;
             }
@@ -122,35 +115,26 @@ private:
 
     /// For a PAD that adds only rows and columns of zeroes.
     [[nodiscard]] std::optional<Window> imagePadding(const Operator& op) const {
-        if (op.code != OpCode::PAD || op.inputs.size() != 2 || !isImage(op.inputs[0])) {
+        const OperatorRule* rule = ruleFor(op.code);
+        if (rule == nullptr || rule->rowReach == nullptr || !isImage(op.inputs[0]) ||
+            !isImage(op.outputs[0])) {
             return std::nullopt;
         }
         const Operands operands = operandsOf(graph_, op);
-        const Tensor& from = operands.input();
-        const Tensor& to = operands.output();
-        if (!operands.input(1).isConstant() || !isImage(op.outputs[0]) || from.shape[3] != to.shape[3] ||
-            from.quantization != to.quantization) {
+        const std::optional<RowReach> reach = rule->rowReach(operands);
+        if (!reach || reach->kind != RowReach::Padding) {
             return std::nullopt;
         }
-        const std::vector<AxisRange> inside = assemblyOf(operands).parts.front();
-        const auto left = static_cast<std::int32_t>(inside[2].start);
-        return Window{.top = static_cast<std::int32_t>(inside[1].start),
-                      .left = left,
-                      .right = to.shape[2] - from.shape[2] - left,
-                      .allowsPad = true};
+        const auto left = static_cast<std::int32_t>(assemblyOf(operands).parts.front()[2].start);
+        return Window{*reach, left, operands.output().shape[2] - operands.input().shape[2] - left, false,
+                      true};
     }
 
-    void describeWindow(Layer& layer, const Operands& operands) const {
+    void describeWindow(Layer& layer, const Operands& operands, bool convolves) const {
         const Operator& op = *operands.op;
-        const WindowGeometry geometry = windowGeometry(operands);
-        const WindowAxis& columns = geometry.columns;
-        const bool convolves = op.code == OpCode::CONV_2D || op.code == OpCode::DEPTHWISE_CONV_2D;
-        layer.kind = Layer::Windowed;
-        layer.window = {.stride = static_cast<std::int32_t>(geometry.rows.stride),
-                        .span = static_cast<std::int32_t>(geometry.rows.span()),
-                        .top = static_cast<std::int32_t>(geometry.rows.padding),
-                        .left = static_cast<std::int32_t>(columns.padding),
-                        .allowsPad = convolves};
+        const WindowAxis columns = windowGeometry(operands).columns;
+        layer.window.left = static_cast<std::int32_t>(columns.padding);
+        layer.window.allowsPad = convolves;
         TensorIndex& input = layer.inputs[0].tensor;
         const OperatorIndex before = flow_.producer[input];
         if (convolves && op.options.padding == Padding::Valid && before.valid() &&
@@ -171,40 +155,8 @@ private:
                         static_cast<std::int32_t>(columns.dilation), Padding::Same);
         layer.window.allowsSame = same.output == columns.output && same.padding == layer.window.left;
 
-        const bool plain = hasPlainWeights(operands);
-        layer.splitsChannels =
-            op.code == OpCode::CONV_2D && plain && operands.input(1).shape[3] == geometry.inputChannels;
-        layer.channelWise =
-            op.code != OpCode::CONV_2D && plain && geometry.inputChannels == geometry.outputChannels;
         for (const Tensor* weights : std::span(operands.inputs).subspan(1)) {
             layer.weightBytes += weights != nullptr ? std::ssize(weights->data) : 0;
-        }
-    }
-
-    static void describeEnlargement(Layer& layer, const Operands& operands) {
-        const Operator& op = *operands.op;
-        const std::int32_t from = operands.input(layer.inputs[0].slot).shape[1];
-        const std::int32_t factor = operands.output().shape[1] / from;
-        if (factor * from != operands.output().shape[1]) {
-            return;
-        }
-        if (op.code == OpCode::TRANSPOSE_CONV) {
-            const std::int32_t beyond = operands.input(1).shape[1] - factor;
-            if (op.options.strideHeight == factor &&
-                (beyond == 0 || (beyond > 0 && op.options.padding == Padding::Same))) {
-                layer.kind = Layer::Enlarging;
-                layer.enlargement = {factor, beyond - beyond / 2, beyond / 2};
-            }
-            return;
-        }
-        // Only with a power of two are the positions that a resize samples free of rounding.
-        if (!op.options.alignCorners && std::has_single_bit(static_cast<std::uint32_t>(factor))) {
-            layer.kind = Layer::Enlarging;
-            layer.enlargement = {.factor = factor};
-            if (op.code == OpCode::RESIZE_BILINEAR) {
-                layer.enlargement = op.options.halfPixelCenters ? Enlargement{factor, factor / 2, factor / 2}
-                                                                : Enlargement{factor, 0, factor - 1};
-            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/ir/operator_rules.h"
 #include "core/planning/schedule.h"
 
 // The tiling search builds and packs tens of thousands of graphs, so its types are small and count bytes in
@@ -9,26 +10,6 @@
 namespace arenascope::tiling {
 
 using LayerIndex = Index<struct LayerTag>;
-
-/// Rows or channels; `end` is excluded.
-struct Range {
-    std::int32_t begin = 0;
-    std::int32_t end = 0;
-
-    [[nodiscard]] constexpr std::int32_t count() const { return end - begin; }
-    [[nodiscard]] constexpr bool empty() const { return end <= begin; }
-    [[nodiscard]] constexpr Range shared(Range other) const {
-        return {std::max(begin, other.begin), std::min(end, other.end)};
-    }
-    /// The smallest range that contains both.
-    [[nodiscard]] constexpr Range hull(Range other) const {
-        if (empty() || other.empty()) {
-            return empty() ? other : *this;
-        }
-        return {std::min(begin, other.begin), std::max(end, other.end)};
-    }
-    constexpr auto operator<=>(const Range&) const = default;
-};
 
 /// A tensor of the main graph. Only an image, of the shape [1, height, width, channels], can be cut.
 struct Image {
@@ -43,46 +24,29 @@ struct Image {
     std::vector<LayerIndex> readers;
 };
 
-/// How a window moves down its input, with the padding of a PAD before it counted in.
-struct Window {
-    std::int32_t stride = 1;
-    std::int32_t span = 1;
-    std::int32_t top = 0;
+/// How a layer moves down its input, with the padding of a PAD before it counted in.
+struct Window : RowReach {
     std::int32_t left = 0;
     std::int32_t right = 0;
     bool allowsSame = false;  ///< SAME padding gives it the right columns.
     bool allowsPad = false;   ///< Padding counts as zeroes for it, which is not so for a pool.
 };
 
-/// Output row r reads the input rows from (r - before) / factor to (r + after) / factor.
-struct Enlargement {
-    std::int32_t factor = 1;
-    std::int32_t before = 0;
-    std::int32_t after = 0;
-};
-
 /// An operator, with the PAD that only it reads.
 struct Layer {
-    enum Kind : std::int8_t {
-        Whole,      ///< It cannot be computed in strips.
-        RowWise,    ///< Each output row follows from the same row of its inputs.
-        Windowed,   ///< A convolution or a pool.
-        Padding,    ///< A PAD of its own.
-        Enlarging,  ///< A resize or a transposed convolution.
-    };
     struct Input {
         std::int32_t slot = 0;
         TensorIndex tensor;
         bool byRows = false;  ///< Otherwise each strip reads all of it.
     };
 
-    Kind kind = Whole;
+    std::optional<RowReach::Kind> kind;  ///< Absent if it cannot be computed in strips.
     OperatorIndex op;
     OperatorIndex foldedPad;
     std::vector<Input> inputs;  ///< These and the outputs are only those in the head.
     std::vector<TensorIndex> outputs;
     Window window;
-    Enlargement enlargement;
+
     bool splitsChannels = false;  ///< It can compute some of its output channels from all of its input.
     bool channelWise = false;     ///< Each output channel follows from the same input channel alone.
     bool keepsItsTurn = false;    ///< It has effects besides its outputs, so no layer may pass it.

@@ -13,7 +13,7 @@ constexpr std::size_t mostJoinedParts = 10;
 PieceIndex PieceMaker::addPiece(TensorIndex tensor, Range rows, Range channels, std::int32_t width,
                                 int purpose) {
     const Image& image = network_.images[tensor];
-    Piece& piece = graph_.pieces.emplace_back(Piece{tensor, rows, channels, width});
+    Piece& piece = graph_.pieces.emplace_back(Piece{{}, tensor, rows, channels, width});
     piece.rowBytes = std::int64_t{width} * channels.count() * image.elementBytes;
     piece.bytes = image.height > 0 ? network_.aligned(piece.rowBytes * rows.count()) : image.bytes;
     piece.first = piece.last = static_cast<std::int32_t>(graph_.calls.size());
@@ -60,20 +60,20 @@ PieceIndex PieceMaker::pad(PieceIndex input, const StripRows& rows) {
 PieceIndex PieceMaker::compute(std::span<const PieceIndex> inputs, const StripRows& rows, Range channels) {
     const Layer& layer = network_.layers[context.layer];
     PieceIndex padded;
-    if (layer.kind == Layer::Windowed && rows.border == StripRows::Padded &&
+    if (layer.kind == RowReach::Windowed && rows.border == StripRows::Padded &&
         !graph_.pieces[inputs[0]].isPadded) {
         padded = pad(inputs[0], rows);
         inputs = {&padded, 1};
     }
     const PieceIndex result = graph_.pieces.nextIndex();
     for (const TensorIndex output : layer.outputs) {
-        if (layer.kind == Layer::Whole) {
+        if (!layer.kind) {
             given(output);
         } else {
             addPiece(output, rows.made, channels, network_.images[output].width, Call::Compute);
         }
     }
-    const bool isPad = layer.kind == Layer::Padding && rows.border == StripRows::Padded;
+    const bool isPad = layer.kind == RowReach::Padding && rows.border == StripRows::Padded;
     addCall(isPad ? Call::Pad : Call::Compute, inputs, result, rows);
     return result;
 }

@@ -96,7 +96,7 @@ private:
     [[nodiscard]] const Layer& layerAt(std::int32_t turn) const {
         return bench_.network.layers[plain_.order[turn]];
     }
-    [[nodiscard]] bool canBeCut(std::int32_t turn) const { return layerAt(turn).kind != Layer::Whole; }
+    [[nodiscard]] bool canBeCut(std::int32_t turn) const { return layerAt(turn).kind.has_value(); }
 
     static void applyTo(Recipe& recipe, const Stretch& stretch) {
         for (std::int32_t turn = stretch.turns.begin; turn < stretch.turns.end; ++turn) {

@@ -118,7 +118,7 @@ bool StripBuilder::addSection(const Section& section) {
             }
         }
         if (strips_ > 1) {
-            if (layerAt(turn).kind == Layer::Whole) {
+            if (!layerAt(turn).kind) {
                 return false;
             }
             const Range lifetime = lifetimes_[layerAt(turn).outputs[0]];
@@ -235,7 +235,7 @@ void StripBuilder::addLayer(std::int32_t strip, std::int32_t turn) {
             const PieceIndex whole = current_[input.tensor];
             inputs_.push_back(input.byRows ? maker_.slice(whole, now.rows.read) : whole);
         }
-        const Range channels{0, layer.kind == Layer::Whole ? 0 : network_.images[layer.outputs[0]].channels};
+        const Range channels{0, !layer.kind ? 0 : network_.images[layer.outputs[0]].channels};
         made =
             turns_[turn].grouped > 1 ? addGroups(strip, turn) : maker_.compute(inputs_, now.rows, channels);
     }

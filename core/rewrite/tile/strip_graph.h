@@ -3,29 +3,28 @@
 #include <array>
 #include <utility>
 
+#include "core/planning/planners/clusters.h"
+#include "core/planning/planners/dice.h"
 #include "core/rewrite/tile/strip_rows.h"
 
 namespace arenascope::tiling {
 
-using PieceIndex = Index<struct PieceTag>;
+using PieceIndex = planners::SlabIndex;
+using planners::ClusterIndex;
+using planners::Clusters;
+using planners::Dice;
+using planners::SlabOverlap;
 
-/// A tensor of the tiled graph: all of an original tensor, or some of its rows and channels.
-struct Piece {
+/// A tensor of the tiled graph: all of an original tensor, or some of its rows and channels. Its moments are
+/// calls, its size is aligned, and a view is tied to its host.
+struct Piece : planners::Slab {
     TensorIndex tensor;  ///< Invalid for a call's scratch.
     Range rows;
     Range channels;
     std::int32_t width = 0;
     std::int64_t rowBytes = 0;
-    std::int64_t bytes = 0;  ///< Aligned.
-    std::int32_t first = 0;  ///< The calls during which it is alive, both included.
-    std::int32_t last = 0;
     bool isOriginal = false;  ///< It is the original tensor itself, with its name.
     bool isPadded = false;
-    bool isLeftOver = false;     ///< An output of Split that nothing reads.
-    std::uint32_t identity = 0;  ///< The same in the graphs of similar recipes.
-    /// With a valid `host`, it lies `inHost` bytes after that piece's start. Views form trees in this way.
-    PieceIndex host;
-    std::int64_t inHost = 0;
     PieceIndex latestSlice;  ///< Its slices form a list, so that none is made twice.
     PieceIndex earlierSlice;
 };

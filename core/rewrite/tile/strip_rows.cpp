@@ -1,5 +1,7 @@
 #include "core/rewrite/tile/strip_rows.h"
 
+#include "core/ir/operators/window_geometry.h"
+
 namespace arenascope::tiling {
 namespace {
 
@@ -7,8 +9,8 @@ namespace {
 /// of the original only if its windows fall on the original's.
 std::optional<Range> madeWithSame(const Window& window, Range read) {
     const std::int32_t rows = (read.count() + window.stride - 1) / window.stride;
-    const std::int32_t top = std::max((rows - 1) * window.stride + window.span - read.count(), 0) / 2;
-    const std::int32_t shift = read.begin - top + window.top;
+    const WindowAxis strip{read.count(), rows, window.span, window.stride};
+    const std::int32_t shift = read.begin - static_cast<std::int32_t>(strip.paddingBefore()) + window.top;
     if (shift % window.stride != 0) {
         return std::nullopt;
     }
@@ -33,13 +35,12 @@ std::optional<StripRows> stripWithSame(const Window& window, Range needed, std::
 std::optional<StripRows> windowedRows(const Layer& layer, std::int32_t height, Range wanted,
                                       bool prefersPad) {
     const Window& window = layer.window;
-    const Range reach{wanted.begin * window.stride - window.top,
-                      (wanted.end - 1) * window.stride - window.top + window.span};
+    const Range reach = window.rowsRead(wanted);
     const Range needed = reach.shared({0, height});
     if (needed.empty()) {
         return std::nullopt;
     }
-    if (layer.kind == Layer::Windowed && needed == reach && window.left == 0 && window.right == 0) {
+    if (layer.kind == RowReach::Windowed && needed == reach && window.left == 0 && window.right == 0) {
         return StripRows{needed, wanted, StripRows::Valid};
     }
     if (window.allowsSame && !(prefersPad && window.allowsPad)) {
@@ -53,36 +54,28 @@ std::optional<StripRows> windowedRows(const Layer& layer, std::int32_t height, R
     return StripRows{needed, wanted, StripRows::Padded, needed.begin - reach.begin, reach.end - needed.end};
 }
 
-StripRows enlargedRows(const Enlargement& enlargement, std::int32_t height, Range wanted) {
-    const auto& [factor, before, after] = enlargement;
-    const Range read{std::max(wanted.begin - before, 0) / factor,
-                     std::min((wanted.end - 1 + after) / factor + 1, height)};
-    return {read, {read.begin * factor, read.end * factor}};
-}
-
 }  // namespace
 
 std::optional<StripRows> rowsOfStrip(const Network& network, const Layer& layer, Range wanted,
                                      bool prefersPad) {
-    switch (layer.kind) {
-        case Layer::RowWise: return StripRows{wanted, wanted};
-        case Layer::Windowed:
-        case Layer::Padding:
-            return windowedRows(layer, network.images[layer.inputs[0].tensor].height, wanted, prefersPad);
-        case Layer::Enlarging:
-            return enlargedRows(layer.enlargement, network.images[layer.inputs[0].tensor].height, wanted);
-        case Layer::Whole: break;
+    if (!layer.kind || layer.kind == RowReach::RowWise) {
+        return layer.kind ? std::optional(StripRows{wanted, wanted}) : std::nullopt;
     }
-    return std::nullopt;
+    const std::int32_t height = network.images[layer.inputs[0].tensor].height;
+    if (layer.kind != RowReach::Enlarging) {
+        return windowedRows(layer, height, wanted, prefersPad);
+    }
+    const Range read = layer.window.rowsRead(wanted).shared({0, height});
+    return StripRows{read, {read.begin * layer.window.factor, read.end * layer.window.factor}};
 }
 
 std::optional<StripRows> rowsOfWhole(const Network& network, const Layer& layer, bool prefersPad) {
-    if (layer.kind == Layer::Whole) {
+    if (!layer.kind) {
         return StripRows{};
     }
     const Range made{0, network.images[layer.outputs[0]].height};
     const Range read =
-        layer.kind == Layer::RowWise ? made : Range{0, network.images[layer.inputs[0].tensor].height};
+        layer.kind == RowReach::RowWise ? made : Range{0, network.images[layer.inputs[0].tensor].height};
     if (!layer.foldedPad.valid()) {
         return StripRows{read, made};
     }

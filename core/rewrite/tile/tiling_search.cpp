@@ -57,17 +57,16 @@ constexpr std::int64_t tailMargin = 64;
 
 class TilingSearch {
 public:
-    TilingSearch(const Schedule& schedule, const TilingRules& rules, const TilingProgress& progress,
-                 const std::stop_token& stop)
+    TilingSearch(const Schedule& schedule, const TilingRules& rules, TilingProgress progress,
+                 std::stop_token stop)
         : rules_(rules),
-          progress_(progress),
-          stop_(stop),
+          progress_(std::move(progress)),
+          stop_(std::move(stop)),
           network_(schedule),
           bench_(network_, schedule, rules.overlap, rules.keepInput) {}
 
     std::vector<TiledModel> run() {
-        if (std::ranges::all_of(network_.layers,
-                                [](const Layer& layer) { return layer.kind == Layer::Whole; })) {
+        if (std::ranges::all_of(network_.layers, [](const Layer& layer) { return !layer.kind; })) {
             return {};
         }
         beginStage(mostWorkOfDrafts, progressOfDrafts);
@@ -83,13 +82,11 @@ public:
                 contest(objectiveFor(limit), entrantsOfLowerLimit, shareOfLowerLimit * totalWork_);
             }
         }
-        const double left = workLeft() - (rules_.targetArena ? shareOfTarget * totalWork_ : 0);
+        const double left = workLeft();
         const Objective objective = objectiveFor(rules_.mostExtraWork);
         contest(objective, entrantsOfLastLimit, left);
-        std::vector<Tiling> chosen = thinnedFront(objective);
-        if (rules_.targetArena) {
-            addCheapestWithin(rules_.targetArena->value, chosen);
-        }
+        const std::vector<Tiling> chosen = thinnedFront(objective);
+        progress_ = {};
         std::vector<TiledModel> models;
         models.reserve(chosen.size());
         for (const Tiling& tiling : chosen) {
@@ -98,6 +95,18 @@ public:
             }
         }
         return models;
+    }
+
+    /// It leaves the search as it was, so that the answer does not depend on what was asked before.
+    std::optional<TiledModel> cheapestWithin(Bytes target) {
+        if (front_.empty()) {
+            return std::nullopt;
+        }
+        const auto before = std::pair(drafts_, front_);
+        bench_.dice = {};
+        const Tiling cheapest = annealedFor(target.value);
+        std::tie(drafts_, front_) = before;
+        return rewritten(bench_, cheapest);
     }
 
 private:
@@ -254,23 +263,22 @@ private:
         return points;
     }
 
-    void addCheapestWithin(std::int64_t target, std::vector<Tiling>& chosen) {
+    Tiling annealedFor(std::int64_t target) {
         Objective objective = objectiveFor(rules_.mostExtraWork);
         objective.goodEnough = target - tailMargin;
         const auto fits = [&](const Tiling& tiling) { return tiling.arena() <= objective.goodEnough; };
         const auto first = std::ranges::find_if(front_, fits);
         if (first == front_.end()) {
             // The estimate may be too high as well, so the smallest arena gets its chance whatever it costs.
-            chosen.insert(chosen.end(), front_.end() - (front_.empty() ? 0 : 1), front_.end());
-            return;
+            return front_.back();
         }
         objective.mostMultiplyAdds = first->cost.multiplyAdds;
-        std::optional<Tiling> cheapest = *first;
+        Tiling cheapest = *first;
         const auto priceOf = [&](const Tiling& tiling) {
             return std::pair(tiling.cost.multiplyAdds, objective.priceOf(tiling.cost));
         };
         const auto consider = [&](const Tiling& tiling) {
-            if (fits(tiling) && priceOf(tiling) < priceOf(*cheapest)) {
+            if (fits(tiling) && priceOf(tiling) < priceOf(cheapest)) {
                 cheapest = tiling;
             }
         };
@@ -282,12 +290,12 @@ private:
             anneal(bench_, tiling, objective,
                    {static_cast<std::int64_t>(work), heat, consider, [&] { return goesOn(); }});
         }
-        chosen.push_back(std::move(*cheapest));
+        return cheapest;
     }
 
-    const TilingRules& rules_;
-    const TilingProgress& progress_;
-    const std::stop_token& stop_;
+    TilingRules rules_;
+    TilingProgress progress_;
+    std::stop_token stop_;
     Network network_;
     Workbench bench_;
     std::int64_t stageBegan_ = 0;
@@ -301,16 +309,17 @@ private:
 }  // namespace
 }  // namespace tiling
 
-std::vector<TiledModel> searchTilings(const Schedule& schedule, const TilingRules& rules,
-                                      const TilingProgress& progress, const std::stop_token& stop) {
-    std::vector<TiledModel> models;
+Tilings searchTilings(const Schedule& schedule, const TilingRules& rules, const TilingProgress& progress,
+                      const std::stop_token& stop) {
+    Tilings tilings;
     if (!schedule.model->graphs[mainGraph].operators.empty()) {
-        models = tiling::TilingSearch(schedule, rules, progress, stop).run();
+        const auto search = std::make_shared<tiling::TilingSearch>(schedule, rules, progress, stop);
+        tilings = {search->run(), [search](Bytes target) { return search->cheapestWithin(target); }};
     }
     if (progress) {
         progress(1);
     }
-    return models;
+    return tilings;
 }
 
 }  // namespace arenascope

@@ -11,8 +11,6 @@ struct TilingRules {
     Bytes mostAddedFlash;
     bool overlap = false;
     bool keepInput = false;
-    /// With this, the search also looks for the least work that gets the whole arena down to it.
-    std::optional<Bytes> targetArena;
     std::vector<OperatorIndex> order;  ///< To start from; empty for the file's.
     double effort = 1;                 ///< Scales the work that the search may do.
 };
@@ -25,14 +23,21 @@ struct TiledModel {
     /// For each operator of its main graph, the original that it is a copy of; invalid for an added one.
     IndexedVector<OperatorIndex, OperatorIndex> sources;
     std::int64_t copyingWork = 0;  ///< A rough figure for the time of those added ones, in multiply-adds.
+    Bytes expectedGrowth;          ///< Of the file, as the search saw it.
     std::int32_t rounds =
         0;  ///< If its last graph is the body of a loop that was added, how often that runs.
 };
 
-/// Tilings of a schedule's model for TFLite Micro on the schedule's device, from the least work to the
-/// smallest arena. The schedule is one without an offline plan. The search is bounded by work and repeatable,
-/// and gives what it has when it is stopped. Its own figures are estimates, so the caller plans the models.
-std::vector<TiledModel> searchTilings(const Schedule& schedule, const TilingRules& rules,
-                                      const TilingProgress& progress, const std::stop_token& stop);
+struct Tilings {
+    std::vector<TiledModel> models;  ///< From the least work to the smallest arena.
+    /// Goes on from those to the least work that gets the whole arena down to a target. May be empty.
+    std::function<std::optional<TiledModel>(Bytes target)> cheapestWithin;
+};
+
+/// Tilings of a schedule's model for TFLite Micro on the schedule's device. The schedule is one without an
+/// offline plan. The search is bounded by work and repeatable, and gives what it has when it is stopped. Its
+/// own figures are estimates, so the caller plans the models.
+Tilings searchTilings(const Schedule& schedule, const TilingRules& rules, const TilingProgress& progress,
+                      const std::stop_token& stop);
 
 }  // namespace arenascope

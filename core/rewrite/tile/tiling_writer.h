@@ -5,8 +5,7 @@
 
 namespace arenascope::tiling {
 
-/// The model that a tiling describes. Nothing if it would have to renumber a compressed constant, which the
-/// file's metadata names by its index.
+/// The model that a tiling describes. Nothing if some device's kernels would get it wrong.
 std::optional<TiledModel> rewritten(Workbench& bench, const Tiling& tiling);
 
 }  // namespace arenascope::tiling

@@ -27,8 +27,8 @@ Workbench::Workbench(const Network& network, const Schedule& schedule, bool over
     : network(network),
       builder(network),
       costs_(network, schedule, overlap),
-      clusters_(network, keepsInputs),
-      packer_(dice) {
+      packer_(dice),
+      keepsInputs_(keepsInputs) {
     const Recipe plain = plainRecipe(network);
     graph_ = builder.build(plain, {0, static_cast<std::int32_t>(plain.order.size())});
     require(graph_ != nullptr, "{}: a window lies wholly in its padding, so it cannot be tiled",
@@ -43,19 +43,24 @@ bool Workbench::measure(const Recipe& recipe, Range turns) {
         return false;
     }
     cost_ = costs_.complete(*graph_, overlaps_);
-    clusters_.take(*graph_, overlaps_);
+    slabs_.clear();
+    for (const Piece& piece : graph_->pieces) {
+        slabs_.emplace_back(piece).isKept =
+            keepsInputs_ && piece.isOriginal && network.images[piece.tensor].isInput;
+    }
+    clusters_.take(slabs_, graph_->calls.size(), overlaps_);
     work_ += workOfMeasuringPiece * std::ssize(graph_->pieces);
     return !cost_.hasFaultyCall;
 }
 
 std::optional<Tiling> Workbench::pack(const Recipe& recipe, std::int64_t largestHead,
-                                      const PackingHints& hints, std::int32_t tries) {
+                                      const planners::PackingHints& hints, std::int32_t tries) {
     std::int64_t head = (largestHead - clusters_.keptBytes) & -network.alignment;
     if (head < clusters_.peak) {
         return std::nullopt;
     }
     work_ += workOfPreparingPiece * std::ssize(graph_->pieces);
-    packer_.take(*graph_, clusters_, overlaps_, hints);
+    packer_.take(slabs_, clusters_, overlaps_, hints);
     if (!packer_.pack(head, tries)) {
         return std::nullopt;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/rewrite/tile/packer.h"
+#include "core/planning/planners/cluster_packer.h"
+#include "core/rewrite/tile/graph_costs.h"
 #include "core/rewrite/tile/strip_builder.h"
 
 namespace arenascope::tiling {
@@ -11,7 +12,7 @@ struct Tiling {
     GraphCost cost;
     std::int64_t head = 0;              ///< With the kept inputs.
     std::vector<std::int64_t> offsets;  ///< By piece of the recipe's graph.
-    PackingHints hints;
+    planners::PackingHints hints;
 
     [[nodiscard]] std::int64_t arena() const { return cost.arenaWith(head); }
 };
@@ -38,8 +39,8 @@ public:
 
     /// Packs it as tightly as it can, giving up each size after `tries` dead ends. Nothing if the head would
     /// be above `largestHead`.
-    std::optional<Tiling> pack(const Recipe& recipe, std::int64_t largestHead, const PackingHints& hints,
-                               std::int32_t tries);
+    std::optional<Tiling> pack(const Recipe& recipe, std::int64_t largestHead,
+                               const planners::PackingHints& hints, std::int32_t tries);
 
     /// In units of about the time that placing one cluster takes.
     [[nodiscard]] std::int64_t work() const { return work_ + packer_.work(); }
@@ -51,9 +52,11 @@ public:
 private:
     GraphCosts costs_;
     Clusters clusters_;
-    Packer packer_;
+    planners::Packer packer_;
+    bool keepsInputs_;
+    planners::Slabs slabs_;
     StripGraph* graph_ = nullptr;
-    std::vector<PieceOverlap> overlaps_;
+    std::vector<SlabOverlap> overlaps_;
     GraphCost cost_;
     std::int64_t work_ = 0;
 };

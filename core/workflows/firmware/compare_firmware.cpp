@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "core/planning/budget/demand.h"
-#include "core/workflows/compare.h"
-#include "core/workflows/firmware/open_firmware.h"
 
 namespace arenascope {
 namespace {
@@ -39,28 +37,12 @@ FirmwareComparison compareFirmwares(Firmware before, Firmware after) {
     FirmwareComparison comparison{.required = {"RAM"}};
     addSide(comparison, before, &SizeChange::before);
     addSide(comparison, after, &SizeChange::after);
+    if (before.sole() && after.sole()) {
+        comparison.ofPlans = comparePlans(before.sole(), after.sole());
+    }
     comparison.before = std::move(before);
     comparison.after = std::move(after);
     return comparison;
-}
-
-FirmwareComparison compareFirmwareFiles(const std::vector<Path>& files, const Path& base,
-                                        const PlanOptions& options) {
-    const bool isBaseSaved = isFirmware({base});
-    require(isBaseSaved || files.size() == 1,
-            "{}: the base of several models is a saved firmware, which `arenascope plan MODEL... -o "
-            "base.json` writes",
-            base.string());
-    Firmware before = openFirmware({base}, isBaseSaved ? PlanOptions() : options).firmware;
-    if (files.size() == 1 && isFirmware(files)) {
-        return compareFirmwares(std::move(before), openFirmware(files, limitsOf(options)).firmware);
-    }
-    PlanOptions now = optionsLike(before.options, options);
-    if (options.budget != BudgetOptions()) {
-        now.budget = options.budget;
-        now.device.board = options.device.board;
-    }
-    return compareFirmwares(std::move(before), openFirmware(files, now).firmware);
 }
 
 }  // namespace arenascope

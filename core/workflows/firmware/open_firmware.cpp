@@ -1,5 +1,6 @@
 #include "core/workflows/firmware/open_firmware.h"
 
+#include "core/base/sentence.h"
 #include "core/formats/firmware_json.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/options/option.h"
@@ -10,12 +11,12 @@ namespace arenascope {
 namespace {
 
 Firmware loadFirmware(const Path& file, const PlanOptions& given) {
-    const SharedData text = mapFile(file);
+    const SharedData text = loadFile(file, FileAccess::Map);
     Firmware firmware = within(file.string(), [&] { return parseFirmware(asText(text.bytes)); });
     const PlanOptions options = overlaidOnOwn(file, firmware.options, given);
     require(options.runtime.planner == firmware.options.runtime.planner,
-            "{}: a saved firmware keeps its offsets; give --planner with the models themselves",
-            file.string());
+            "{}: a saved firmware keeps its offsets; give {} with the models themselves", file.string(),
+            mention("planner"));
     if (options == firmware.options) {
         return firmware;
     }
@@ -30,21 +31,21 @@ Firmware loadFirmware(const Path& file, const PlanOptions& given) {
 
 }  // namespace
 
-bool isFirmware(const std::vector<Path>& files) {
-    if (files.size() != 1 || sourceKindOf(files.front()) != SourceKind::SavedPlan) {
-        return files.size() > 1;
+bool isSavedFirmware(const Path& file) {
+    if (sourceKindOf(file) != SourceKind::SavedPlan) {
+        return false;
     }
-    const SharedData text = mapFile(files.front());
-    return within(files.front().string(), [&] { return isFirmwareJson(asText(text.bytes)); });
+    const SharedData text = loadFile(file, FileAccess::Map);
+    return within(file.string(), [&] { return isFirmwareJson(asText(text.bytes)); });
 }
 
-std::vector<ModelPtr> loadModels(const std::vector<Path>& files) {
+std::vector<ModelPtr> loadModels(const std::vector<Path>& files, FileAccess access) {
     require(files.size() <= mostFirmwareModels, "a firmware has at most {} models", mostFirmwareModels);
     std::vector<ModelPtr> models;
     for (const Path& file : files) {
-        require(sourceKindOf(file) == SourceKind::Model,
+        require(files.size() == 1 || sourceKindOf(file) == SourceKind::Model,
                 "{}: a firmware is made of models, not of saved plans or lists of buffers", file.string());
-        models.push_back(loadModel(file));
+        models.push_back(loadModel(file, access));
     }
     return models;
 }
@@ -53,10 +54,10 @@ Firmware planFirmware(const std::vector<ModelPtr>& models, const PlanOptions& op
                       const std::stop_token& stop) {
     for (const Option& option : optionTable()) {
         require(models.size() == 1 || !option.ofOneModel || !option.isSet(options),
-                "{} describes one model, so it cannot apply to several", option.flag());
+                "{} describes one model, so it cannot apply to several", option.mention());
     }
     PlanOptions ofEach = options;
-    ofEach.budget = {};
+    ofEach.budget = models.size() == 1 ? options.budget : BudgetOptions();
     std::vector<PlanPtr> plans;
     plans.reserve(models.size());
     for (const ModelPtr& model : models) {
@@ -67,10 +68,13 @@ Firmware planFirmware(const std::vector<ModelPtr>& models, const PlanOptions& op
 
 OpenedFirmware openFirmware(const std::vector<Path>& files, const PlanOptions& options,
                             const std::stop_token& stop) {
-    if (files.size() == 1 && isFirmware(files)) {
+    if (files.size() == 1 && isSavedFirmware(files.front())) {
         return {loadFirmware(files.front(), options)};
     }
-    const std::vector<ModelPtr> models = loadModels(files);
+    if (files.size() == 1 && sourceKindOf(files.front()) != SourceKind::Model) {
+        return {firmwareOf(openPlan(files.front(), options, stop).plan)};
+    }
+    const std::vector<ModelPtr> models = loadModels(files, FileAccess::Map);
     return {planFirmware(models, options, stop), models};
 }
 
@@ -79,7 +83,7 @@ std::string failureOf(const Firmware& firmware, bool strict) {
         return firmware.verdict->summary;
     }
     if (strict && firmware.hasErrors) {
-        return "the firmware has an error finding";
+        return fmt::format("the {} has an error finding", firmware.sole() ? "plan" : "firmware");
     }
     return strict && firmware.hasUnknownSizes ? "some sizes are not known before the run" : "";
 }

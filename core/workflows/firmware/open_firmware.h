@@ -6,20 +6,20 @@ namespace arenascope {
 
 struct OpenedFirmware {
     Firmware firmware;
-    std::vector<ModelPtr> models;  ///< As loaded, in the order of the plans. Empty for a saved firmware.
+    std::vector<ModelPtr>
+        models;  ///< As loaded, in the order of the plans. Empty for a saved file and for a list of buffers.
 };
 
-/// Whether these files are several models, or one saved firmware.
-bool isFirmware(const std::vector<Path>& files);
+bool isSavedFirmware(const Path& file);
 
-std::vector<ModelPtr> loadModels(const std::vector<Path>& files);
+std::vector<ModelPtr> loadModels(const std::vector<Path>& files, FileAccess access = FileAccess::Read);
 
 /// Plans each model with the options, and holds all of them together against the budget.
 Firmware planFirmware(const std::vector<ModelPtr>& models, const PlanOptions& options,
                       const std::stop_token& stop = {});
 
-/// Plans models, or loads one saved firmware. For that, `options` may only name a board and the memory that
-/// there is.
+/// Plans models, or opens one file as `openPlan` does, or loads one saved firmware. For that, `options` may
+/// only name a board and the memory that there is.
 OpenedFirmware openFirmware(const std::vector<Path>& files, const PlanOptions& options,
                             const std::stop_token& stop = {});
 

@@ -7,13 +7,13 @@ namespace arenascope {
 FirmwareRun::FirmwareRun(const Firmware& firmware, ExecutionOptions options)
     : firmware_(firmware), outputs_(firmware.plans.size()) {
     require(firmware.options.training.mode == Mode::Inference,
-            "`run` takes inference plans; use `train` for training");
-    if (options.check) {
+            "`run` takes an inference plan; use `train` for training");
+    if (options.check && !firmware.sole()) {
         for (const PlanPtr& plan : firmware.plans) {
             alone_.emplace_back(plan, options);
         }
     }
-    if (firmware.shared) {
+    if (firmware.shared && !firmware.sole()) {
         require(firmware.shared->head <= options.memoryLimit, "running it takes more than the limit of {}",
                 roundedSize(options.memoryLimit));
         head_.resize(firmware.shared->head.count());
@@ -31,12 +31,23 @@ void FirmwareRun::setInput(std::size_t model, std::size_t index, ConstData data)
     }
 }
 
-void FirmwareRun::runRound() {
+void FirmwareRun::runRound(const std::function<void(const Execution&, BufferId)>& onResult) {
     for (std::size_t model = 0; model < inTurn_.size(); ++model) {
         if (!alone_.empty()) {
             checkState(model);
         }
-        inTurn_[model].run();
+        Execution& execution = inTurn_[model];
+        if (onResult) {
+            execution.beginNextRun();
+            execution.runToEnd([&](BufferId result) { onResult(execution, result); });
+        } else {
+            execution.run();
+        }
+        for (const ReadFault& fault : execution.faults()) {
+            faults_.push_back(firmware_.sole()
+                                  ? fault.message
+                                  : fmt::format("{}: {}", firmware_.nameOf(model), fault.message));
+        }
         const Schedule& schedule = firmware_.plans[model]->schedule;
         outputs_[model].clear();
         for (std::size_t index = 0; index < schedule.model->graphs[schedule.entry].outputs.size(); ++index) {
@@ -60,9 +71,6 @@ void FirmwareRun::checkState(std::size_t model) {
 }
 
 void FirmwareRun::checkRun(std::size_t model) {
-    for (const ReadFault& fault : inTurn_[model].faults()) {
-        faults_.push_back(fmt::format("{}: {}", firmware_.nameOf(model), fault.message));
-    }
     alone_[model].run();
     for (std::size_t index = 0; index < outputs_[model].size(); ++index) {
         if (outputs_[model][index] != alone_[model].output(index)) {

@@ -8,7 +8,8 @@ namespace arenascope {
 /// Runs a firmware's models in turn. If they share an arena, all their heads lie in the same bytes.
 class FirmwareRun {
 public:
-    /// The firmware must outlive the run. With `options.check`, each model also runs in bytes of its own.
+    /// The firmware must outlive the run. With `options.check`, each of several models also runs in bytes of
+    /// its own.
     FirmwareRun(const Firmware& firmware, ExecutionOptions options);
 
     [[nodiscard]] const Execution& executionOf(std::size_t model) const { return inTurn_[model]; }
@@ -16,8 +17,8 @@ public:
     /// The bytes are written into the arena just before each run of that model.
     void setInput(std::size_t model, std::size_t index, ConstData data);
 
-    /// Runs each model once. A check needs two rounds, since damage to state shows only in the second.
-    void runRound();
+    /// Runs each model once. Whether one damages another's state shows only in a second round.
+    void runRound(const std::function<void(const Execution&, BufferId)>& onResult = {});
 
     /// As they were copied out before the next model ran.
     [[nodiscard]] const std::vector<Array>& outputsOf(std::size_t model) const { return outputs_[model]; }
@@ -30,6 +31,7 @@ private:
     void checkRun(std::size_t model);
 
     const Firmware& firmware_;
+
     std::vector<std::byte> head_;
     std::vector<Execution> inTurn_;
     std::vector<Execution> alone_;

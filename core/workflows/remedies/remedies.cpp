@@ -9,7 +9,8 @@
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/option_rules.h"
 #include "core/planning/search/plan_model.h"
-#include "core/workflows/optimize.h"
+#include "core/rewrite/choice.h"
+#include "core/workflows/firmware/open_firmware.h"
 #include "core/workflows/remedies/remedy_list.h"
 
 namespace arenascope {
@@ -17,42 +18,12 @@ namespace {
 
 constexpr const char* sameResult = "same result";
 
-void proposeRewriting(RemedyList& list, const RuntimeTraits& runtime) {
-    if (list.options().training.mode != Mode::Inference || !runtime.ships) {
-        return;
-    }
-    for (const bool overlap : {false, true}) {
-        if (list.stop().stop_requested() || (overlap && !runtime.readsOfflinePlan)) {
-            break;
-        }
-        PlanOptions options = list.options();
-        options.runtime.overlap = overlap;
-        options.runtime.planner = isStock(options) ? options.runtime.planner : std::nullopt;
-        Optimization optimized;
-        try {
-            optimized = searchOptimization(list.model(), options, list.stop());
-        } catch (const RuledOut&) {
-            return;  // What `optimize` refuses, such as other shapes than the file's, is no remedy.
-        }
-        const Proposal proposal =
-            overlap ? Proposal{"Write a plan with overlaps into the model", costOfOverlaps(list.options()),
-                               Sacrifice::Care}
-                    : Proposal{optimized.addsOfflinePlan ? "Write a better plan into the model"
-                                                         : "Reorder the operators",
-                               sameResult};
-        if (Remedy* remedy = optimized.changesModel() ? list.offer(proposal, optimized.after) : nullptr) {
-            remedy->rewritten = optimized.model;
-            remedy->flags = flagsOf(options);
-        }
-    }
-}
-
 void proposeSettings(RemedyList& list, const RuntimeTraits& runtime) {
     const auto propose = [&](const Proposal& proposal, const std::function<void(PlanOptions&)>& change) {
         PlanOptions options = list.options();
         change(options);
         if (options != list.options()) {
-            list.offer(proposal, list.plan(options));
+            list.offer(proposal, options);
         }
     };
 
@@ -114,7 +85,10 @@ void proposeOtherRuntimes(RemedyList& list) {
     const bool trains = list.options().training.mode == Mode::Training;
     for (const RuntimeTraits& other : allRuntimes()) {
         if (other.runtime == list.options().runtime.name ||
-            std::ranges::count(other.formats, list.model()->format) == 0 ||
+            std::ranges::any_of(list.models(),
+                                [&](const ModelPtr& model) {
+                                    return std::ranges::count(other.formats, model->format) == 0;
+                                }) ||
             (other.needsOperatingSystem && list.options().device.resolved().isMicrocontroller)) {
             continue;
         }
@@ -127,22 +101,22 @@ void proposeOtherRuntimes(RemedyList& list) {
         options.runtime.overlap = options.runtime.overlap && !other.ships;
         const std::string title =
             fmt::format("{} {}", other.ships ? "Switch to" : "Plan as", nameOf(other.runtime));
-        const PlanPtr plan = list.plan(options);
-        list.offer({title, costOfSwitching(other, trains), Sacrifice::AnotherRuntime}, plan);
-        if (!other.ships && !trains && plan && !fitsBudget(*plan)) {
+        const FirmwarePtr tried =
+            list.offer({title, costOfSwitching(other, trains), Sacrifice::AnotherRuntime}, options);
+        if (!other.ships && !trains && tried && !tried->fits()) {
             options.runtime.overlap = true;
             list.offer(
                 {title + ", with overlaps", costOfOverlaps(list.options()), Sacrifice::AnotherRuntime, 1},
-                list.plan(options));
+                options);
         }
     }
 }
 
 }  // namespace
 
-std::string costOfOverlaps(const PlanOptions& options) {
-    return fmt::format("same result on {} only{}", overlapRulesOf(options.device.resolved()).name,
-                       options.device.cpu ? "" : "; name your device with --cpu");
+Sentence costOfOverlaps(const PlanOptions& options) {
+    return sentence("same result on {} only{}", overlapRulesOf(options.device.resolved()).name,
+                    options.device.cpu ? "" : sentence("; name your device with {}", mention("cpu")));
 }
 
 std::string_view Remedies::conclusion() const {
@@ -153,43 +127,24 @@ std::string_view Remedies::conclusion() const {
                                                       : "Nothing fits.";
 }
 
-Remedies findRemedies(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
-    const PlanPtr given = planModel(model, options, stop);
-    if (fitsBudget(*given)) {
-        return {.plan = given};
+Remedies findRemedies(const std::vector<ModelPtr>& models, const PlanOptions& options,
+                      const std::stop_token& stop) {
+    RemedyList list(models, planFirmware(models, options, stop), stop);
+    if (list.given().fits()) {
+        if (list.given().verdict->ram && !hasAllTheRamItWants(list.given().verdict)) {
+            proposeRewrites(list);
+        }
+        return std::move(list).finish();
     }
-    RemedyList list(model, given, stop);
-    const RuntimeTraits& runtime = traitsOf(runtimeFor(*model, options));
-    proposeSettings(list, runtime);
-    proposeRewriting(list, runtime);
-    proposeTiling(list);
-    proposeSmallerBatch(list);
+    proposeSettings(list, traitsOf(list.options()));
+    proposeRewrites(list);
     proposeOtherRuntimes(list);
-    if (options.training.mode == Mode::Training) {
-        proposeTrainingRemedies(list);
-    } else {
-        proposeNetworkChanges(list);
+    // These change a network, or what it is used for, and the options would change all the models alike.
+    if (models.size() == 1) {
+        proposeSmallerBatch(list);
+        options.training.mode == Mode::Training ? proposeTrainingRemedies(list) : proposeNetworkChanges(list);
     }
     return std::move(list).finish();
-}
-
-Path smallerFileOf(const Path& model, ModelFormat format, const std::vector<Path>& taken) {
-    const Path stem = (model.has_filename() ? model : model.parent_path()).stem();
-    for (int number = 1;; ++number) {
-        Path name = fmt::format("{}_smaller{}.{}", stem.string(), number == 1 ? "" : std::to_string(number),
-                                format == ModelFormat::Circle ? "circle" : "tflite");
-        if (std::ranges::count(taken, name, &Path::filename) == 0) {
-            return name;
-        }
-    }
-}
-
-std::string commandOf(const Remedy& remedy, const Path& model) {
-    if (!remedy.rewritten) {
-        return fmt::format("arenascope plan {} {}", shellPath(model), remedy.flags);
-    }
-    return fmt::format("arenascope optimize {} {} -o {}", shellPath(model), remedy.flags,
-                       shellPath(smallerFileOf(model, remedy.rewritten->format)));
 }
 
 }  // namespace arenascope

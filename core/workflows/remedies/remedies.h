@@ -1,26 +1,32 @@
 #pragma once
 
-#include "core/rewrite/verify.h"
+#include "core/planning/firmware/firmware.h"
+#include "core/rewrite/rewrite.h"
 
 namespace arenascope {
+
+/// A run of `arenascope optimize` on one of a firmware's models.
+struct RewriteStep {
+    std::size_t model = 0;
+    Passes passes;
+    PlanOptions options;  ///< With these, the search gives this rewrite.
+    Rewrite rewrite;
+};
 
 /// One way to need less. Its size comes from really planning with it.
 struct Remedy {
     std::string title;  ///< "Recompute 2 activations".
-    std::string cost;   ///< "same result, 12 % more work".
+    Sentence cost;      ///< "same result, 12 % more work".
     Bytes requiredBytes;
-    bool estimated = false;
+    Certainty certainty = Certainty::Exact;
     bool fits = false;
     bool undecided =
         false;  ///< It is within the budget as far as its size is known, which is not far enough.
     bool stockRuntime = false;      ///< The runtime as it ships can use it.
     bool choosesOperators = false;  ///< It trains other operators than the given options do.
-    PlanOptions options;
-    /// What `arenascope optimize` would write, if the remedy is to run that. `options` then go with this
-    /// model.
-    ModelPtr rewritten;
-    Agreement agreement = Agreement::Identical;  ///< Of the outputs of `rewritten` with the original's.
-    std::string flags;  ///< The plan options that apply it; with `rewritten`, those to give to `optimize`.
+    PlanOptions options;            ///< To plan with, after any rewrites.
+    std::vector<RewriteStep> rewrites;
+    std::vector<std::size_t> order;  ///< In which to allocate the models, if that is not the given one.
 };
 
 /// What keeps the smallest plan that was found from being smaller.
@@ -32,9 +38,10 @@ struct Floor {
 };
 
 struct Remedies {
-    PlanPtr plan;  ///< With the options as given.
-    /// Those that fit come first, from the least to the most costly; then the others, smallest first. Empty
-    /// if `plan` fits. Without a budget none fits, and these are simply the ways to need less.
+    FirmwarePtr given;  ///< With the options as given. Null if nothing was searched.
+    /// Those that fit come first, from the least to the most costly; then the others, smallest first. If
+    /// `given` fits, they are only those that bring it into a faster bank. Without a budget none fits, and
+    /// these are simply the ways to need less.
     std::vector<Remedy> ranked;
     /// What a runtime that does not ship could reach, smallest first. These are no ways to fit.
     std::vector<Remedy> inTheory;
@@ -45,12 +52,7 @@ struct Remedies {
 };
 
 /// Plans many times, so keep it off the UI thread. When stopped, it gives what it has found.
-Remedies findRemedies(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop = {});
-
-/// Where a suggested command writes a rewrite of `model`: a name after its own, and that of none of `taken`.
-Path smallerFileOf(const Path& model, ModelFormat format, const std::vector<Path>& taken = {});
-
-/// The shell command that applies the remedy to that file.
-std::string commandOf(const Remedy& remedy, const Path& model);
+Remedies findRemedies(const std::vector<ModelPtr>& models, const PlanOptions& options,
+                      const std::stop_token& stop = {});
 
 }  // namespace arenascope

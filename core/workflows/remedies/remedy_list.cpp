@@ -10,24 +10,30 @@
 #include "core/planning/options/option_flags.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/search/plan_model.h"
+#include "core/rewrite/choice.h"
 
 namespace arenascope {
 namespace {
 
 constexpr std::size_t namedInFloor = 4;
 
-Floor floorOf(const PlanPtr& plan, const std::string& title) {
+Floor floorOf(const Firmware& firmware, const std::string& title) {
+    const PlanPtr& plan = firmware.plans[firmware.decidingModel()];
     const Schedule& schedule = plan->schedule;
     Floor floor{.plan = plan, .step = plan->peakStep};
-    floor.explanation = fmt::format("The smallest plan found{} needs {}.",
-                                    title.empty() ? "" : " (" + title + ")", exactSize(plan->requiredBytes));
-    if (plan->verdict && plan->verdict->lacksFlash()) {
+    floor.explanation =
+        fmt::format("The smallest plan found{} needs {}.", title.empty() ? "" : " (" + title + ")",
+                    exactSize(firmware.requiredBytes));
+    if (!firmware.sole()) {
+        floor.explanation += fmt::format(" {} sets the size.", firmware.nameOf(firmware.decidingModel()));
+    }
+    if (firmware.verdict && firmware.verdict->lacksFlash()) {
         floor.explanation =
             fmt::format("The model is {} too large for the flash: it needs fewer or narrower weights. {}",
-                        roundedSize(0_B - plan->verdict->flash->headroom()), floor.explanation);
+                        roundedSize(0_B - firmware.verdict->flash->headroom()), floor.explanation);
     }
     if (schedule.steps.has(floor.step)) {
-        for (const Share& share : whatFills(*plan, floor.step)) {
+        for (const PeakShare& share : whatFills(*plan, floor.step)) {
             floor.buffers.insert(floor.buffers.end(), share.buffers.begin(), share.buffers.end());
         }
         std::ranges::stable_sort(floor.buffers, std::greater{},
@@ -65,14 +71,17 @@ Floor floorOf(const PlanPtr& plan, const std::string& title) {
 
 }  // namespace
 
-RemedyList::RemedyList(ModelPtr model, PlanPtr given, std::stop_token stop)
-    : model_(std::move(model)), given_(std::move(given)), stop_(std::move(stop)), smallest_(given_) {}
+RemedyList::RemedyList(std::vector<ModelPtr> models, Firmware given, std::stop_token stop)
+    : models_(std::move(models)),
+      given_(std::make_shared<const Firmware>(std::move(given))),
+      stop_(std::move(stop)),
+      smallest_(*given_) {}
 
 PlanPtr RemedyList::plan(const PlanOptions& options) const {
     if (options == this->options()) {
-        return given_;
+        return given_->sole();
     }
-    return stop_.stop_requested() ? nullptr : tryPlan(model_, options, stop_);
+    return stop_.stop_requested() ? nullptr : tryPlan(model(), options, stop_);
 }
 
 PlanPtr RemedyList::lastThatFits(std::size_t count,
@@ -108,36 +117,57 @@ PlanPtr RemedyList::lastThatFits(std::size_t count,
     return count > 0 ? planAt(0) : nullptr;
 }
 
-Remedy* RemedyList::offer(const Proposal& proposal, const PlanPtr& plan) {
-    if (!plan || plan->hasErrors() || (plan->requiredBytes >= given_->requiredBytes && !fitsBudget(*plan))) {
-        return nullptr;
-    }
-    const PlanOptions& options = plan->schedule.options;
+Remedy* RemedyList::offer(const Proposal& proposal, const Firmware& firmware) {
+    const bool helps = given_->fits()
+                           ? firmware.fits() && banksInUse(*firmware.verdict) < banksInUse(*given_->verdict)
+                           : firmware.fits() || firmware.requiredBytes < given_->requiredBytes;
+    const PlanOptions& options = firmware.options;
     // With the same size on the same runtime, the earlier and simpler remedy does as well.
-    if (std::ranges::any_of(entries_, [&](const Entry& entry) {
-            return entry.remedy.requiredBytes == plan->requiredBytes &&
+    if (firmware.hasErrors || !helps || std::ranges::any_of(entries_, [&](const Entry& entry) {
+            return entry.remedy.requiredBytes == firmware.requiredBytes &&
+                   entry.remedy.fits == firmware.fits() &&
                    entry.remedy.options.runtime.name == options.runtime.name &&
                    entry.proposal.sacrifice <= proposal.sacrifice && entry.proposal.share <= proposal.share;
         })) {
         return nullptr;
     }
-    if (plan->requiredBytes < smallest_->requiredBytes && isUsable(options) &&
-        proposal.sacrifice < Sacrifice::Conversion) {
-        smallest_ = plan;
+    if (std::pair(firmware.requiredBytes, firmware.flashBytes) <
+            std::pair(smallest_.requiredBytes, smallest_.flashBytes) &&
+        isUsable(options) && options.whatIf == this->options().whatIf) {
+        smallest_ = firmware;
         smallestTitle_ = proposal.title;
     }
     entries_.push_back({proposal,
                         {.title = proposal.title,
                          .cost = proposal.cost,
-                         .requiredBytes = plan->requiredBytes,
-                         .estimated = plan->estimated,
-                         .fits = fitsBudget(*plan),
-                         .undecided = plan->verdict && plan->verdict->fit == Fit::Unknown,
+                         .requiredBytes = firmware.requiredBytes,
+                         .certainty = firmware.certainty(),
+                         .fits = firmware.fits(),
+                         .undecided = firmware.verdict && firmware.verdict->fit == Fit::Unknown,
                          .stockRuntime = isStock(options),
                          .choosesOperators = proposal.choosesOperators,
-                         .options = options,
-                         .flags = flagsOf(options)}});
+                         .options = options}});
     return &entries_.back().remedy;
+}
+
+void RemedyList::offer(const Proposal& proposal, const PlanPtr& plan) {
+    if (plan && !plan->hasErrors()) {
+        offer(proposal, firmwareOf(plan));
+    }
+}
+
+FirmwarePtr RemedyList::offer(const Proposal& proposal, const PlanOptions& options) {
+    PlanOptions ofEach = options;
+    ofEach.budget = models_.size() == 1 ? options.budget : BudgetOptions();
+    std::vector<PlanPtr> plans;
+    for (const ModelPtr& model : models_) {
+        if (!plans.emplace_back(stop_.stop_requested() ? nullptr : tryPlan(model, ofEach, stop_))) {
+            return nullptr;
+        }
+    }
+    auto firmware = std::make_shared<const Firmware>(makeFirmware(std::move(plans), options.budget));
+    offer(proposal, *firmware);
+    return firmware;
 }
 
 bool RemedyList::isUsable(const PlanOptions& proposed) const {
@@ -158,7 +188,7 @@ Remedies RemedyList::finish() && {
         return std::tuple(!remedy.fits, remedy.fits ? 0_B : remedy.requiredBytes,
                           wantsStock && !remedy.stockRuntime, entry.proposal.sacrifice, entry.proposal.share);
     });
-    Remedies remedies{.plan = given_};
+    Remedies remedies{.given = given_};
     for (const Entry& entry : entries_) {
         (isUsable(entry.remedy.options) ? remedies.ranked : remedies.inTheory).push_back(entry.remedy);
     }
@@ -166,7 +196,7 @@ Remedies RemedyList::finish() && {
     const auto fitsAsItIs = [&](const Remedy& remedy) {
         return remedy.fits && remedy.options.whatIf == options().whatIf;
     };
-    if (given_->verdict && std::ranges::none_of(remedies.ranked, fitsAsItIs)) {
+    if (given_->verdict && !given_->fits() && std::ranges::none_of(remedies.ranked, fitsAsItIs)) {
         remedies.floor = floorOf(smallest_, smallestTitle_);
     }
     return remedies;

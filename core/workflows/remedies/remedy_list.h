@@ -19,7 +19,7 @@ enum class Sacrifice : std::int8_t {
 
 struct Proposal {
     std::string title;
-    std::string cost;
+    Sentence cost;
     Sacrifice sacrifice = Sacrifice::Nothing;
     double share = 0;  ///< Among equal sacrifices, how much of it.
     bool choosesOperators = false;
@@ -28,12 +28,15 @@ struct Proposal {
 /// Plans what is proposed, and keeps what is sound and helps.
 class RemedyList {
 public:
-    RemedyList(ModelPtr model, PlanPtr given, std::stop_token stop);
+    RemedyList(std::vector<ModelPtr> models, Firmware given, std::stop_token stop);
 
-    [[nodiscard]] const ModelPtr& model() const { return model_; }
-    [[nodiscard]] const PlanOptions& options() const { return given_->schedule.options; }
+    [[nodiscard]] const std::vector<ModelPtr>& models() const { return models_; }
+    [[nodiscard]] const Firmware& given() const { return *given_; }
+    [[nodiscard]] const PlanOptions& options() const { return given_->options; }
     [[nodiscard]] const std::stop_token& stop() const { return stop_; }
 
+    // The next three are for a firmware of one.
+    [[nodiscard]] const ModelPtr& model() const { return models_.front(); }
     /// Null if the options are ruled out, or the search has been stopped.
     [[nodiscard]] PlanPtr plan(const PlanOptions& options) const;
 
@@ -41,8 +44,12 @@ public:
     [[nodiscard]] PlanPtr lastThatFits(std::size_t count,
                                        const std::function<PlanOptions(std::size_t)>& optionsAt) const;
 
-    /// The remedy, until the next call; null if the plan is null, has errors or does not help.
-    Remedy* offer(const Proposal& proposal, const PlanPtr& plan);
+    /// Gives the remedy, until the next call; null if the firmware has errors or does not help.
+    Remedy* offer(const Proposal& proposal, const Firmware& firmware);
+    /// The plan may be null.
+    void offer(const Proposal& proposal, const PlanPtr& plan);
+    /// Plans all the models with these options. Gives that firmware, or null as `plan` does.
+    FirmwarePtr offer(const Proposal& proposal, const PlanOptions& options);
 
     /// Whether a remedy fits without a change of runtime.
     [[nodiscard]] bool fitsOnSameRuntime() const;
@@ -58,19 +65,19 @@ private:
         Remedy remedy;
     };
 
-    ModelPtr model_;
-    PlanPtr given_;
+    std::vector<ModelPtr> models_;
+    FirmwarePtr given_;
     std::stop_token stop_;
     std::vector<Entry> entries_;
-    PlanPtr smallest_;
+    Firmware smallest_;
     std::string smallestTitle_;
 };
 
-void proposeTiling(RemedyList& list);
+void proposeRewrites(RemedyList& list);
 void proposeTrainingRemedies(RemedyList& list);
 void proposeNetworkChanges(RemedyList& list);
 
 /// The distances are those of the device's kernels, or of the reference kernels if no device is named.
-std::string costOfOverlaps(const PlanOptions& options);
+Sentence costOfOverlaps(const PlanOptions& options);
 
 }  // namespace arenascope

@@ -65,13 +65,6 @@ void proposeSmallerNetworks(RemedyList& list, const PlanOptions& options, std::s
 
 void proposeNetworkChanges(RemedyList& list) {
     PlanOptions options = list.options();
-    options.whatIf.int8InputsAndOutputs = true;
-    const PlanPtr integerEnds = list.plan(options);
-    list.offer({"Convert with int8 inputs and outputs",
-                "needs converting again; the firmware then quantises the inputs", Sacrifice::Conversion},
-               integerEnds);
-
-    options = list.options();
     options.whatIf.int8 = true;
     const PlanPtr integers = list.plan(options);
     list.offer({"Quantise to int8", "needs converting again with sample data, and may lose accuracy",

@@ -36,6 +36,37 @@ private slots:
         VERIFY_CONTAINS(result.output, "too large");
     }
 
+    void combinesPassesAndModels_data() {
+        QTest::addColumn<QString>("arguments");
+        QTest::addColumn<QString>("expected");
+        QTest::newRow("flash") << "int8.tflite --budget 64k --flash 14k"
+                               << "--strip";
+        QTest::newRow("two models with one head") << "int8.tflite twin.tflite --budget 32k"
+                                                  << "(?s)--tile.*--tile";
+        QTest::newRow("a board") << "int8.tflite twin.tflite --board arduino-nano-33-ble --budget 36k"
+                                 << "--board";
+        QTest::newRow("fast bank") << "int8.tflite --bank fast=26k --bank slow=1M"
+                                   << "faster bank";
+    }
+
+    void combinesPassesAndModels() {
+        QFETCH(const QString, arguments);
+        QFETCH(const QString, expected);
+        const QTemporaryDir folder;
+        for (const char* name : {"int8.tflite", "twin.tflite"}) {
+            QFile::copy(sourcePath("sample_models/int8.tflite").c_str(), folder.filePath(name));
+        }
+        const QString advice = runShell("arenascope fit --cpu cortex-m4 " + arguments, folder.path()).output;
+        const QString first = advice.section("the least costly first", 1).section("  2. ", 0, 0);
+        VERIFY_CONTAINS(advice.section("  2. ", 0, 0), QRegularExpression(expected));
+        ProgramResult last;
+        for (const auto& match : QRegularExpression("arenascope .*").globalMatch(first)) {
+            last = runShell(match.captured(), folder.path());
+            QVERIFY2(last.status == 0, qPrintable(match.captured() + last.errors));
+        }
+        VERIFY_CONTAINS(last.output, QRegularExpression(R"(: ([\d,]+) bytes)").match(first).captured(1));
+    }
+
     void printsCommandsThatFit() {
         const QString budget = shareOfNeed({.shapes = {.batch = 4},
                                             .runtime = {.name = Runtime::Ideal},

@@ -14,9 +14,9 @@ class LayeringTest : public QObject {
         static const QString base = "arenascope/errors|core/base/";
         static const QString ir = base + "|core/ir/";
         static const QString options = ir + "|core/(devices|planning/options)/|core/planning/problem\\.h";
-        static const QString plans = options + "|core/planning/[a-z_]+\\.(h|inc)";
+        static const QString plans = options + "|core/planning/(checking/|budget/)?[a-z_]+\\.(h|inc)";
         static const QString planning = ir + "|core/(tables|model_file|devices|planning)/";
-        static const QString workflows = planning + "|core/(kernels|execution|formats|workflows)/";
+        static const QString workflows = planning + "|core/(kernels|execution|formats|rewrite|workflows)/";
         static const QString core = "arenascope/|core/(?!api/)";
         static const std::vector<std::pair<QString, QString>> layers{
             {"include/", "arenascope/"},
@@ -31,9 +31,11 @@ class LayeringTest : public QObject {
             {"core/planning/runtimes/", plans + "|core/(model_file|planning/runtimes)/"},
             {"core/planning/analysis/", plans + "|core/planning/analysis/"},
             {"core/planning/search/", planning},
+            {"core/planning/firmware/", planning},
             {"core/planning/", plans},
             {"core/execution/", planning + "|core/(kernels|execution)/"},
             {"core/formats/", planning + "|core/formats/"},
+            {"core/rewrite/", planning + "|core/(execution|rewrite)/"},
             {"core/workflows/", workflows},
             {"core/reports/", workflows + "|core/reports/"},
             {"core/api/", "arenascope/|core/"},
@@ -48,6 +50,11 @@ class LayeringTest : public QObject {
             {"app/", core + "|app/"}};
         const auto layer =
             std::ranges::find_if(layers, [&](const auto& row) { return file.startsWith(row.first); });
+        static const QRegularExpression posix(
+            R"(^<(sys/|boost/process|(unistd|fcntl|malloc|iconv|poll|spawn)\.h|csignal))");
+        if (header.contains(posix)) {
+            return file.startsWith("core/base/system/");
+        }
         if (header.startsWith('<')) {
             return file.startsWith("app/") || !header.startsWith("<Q");
         }
@@ -60,6 +67,7 @@ private slots:
         QVERIFY(!mayInclude("core/planning/checker.cpp", "\"core/planning/planners/bump.h\""));
         QVERIFY(!mayInclude("core/planning/planners/bump.cpp", "\"core/ir/model.h\""));
         QVERIFY(!mayInclude("core/ir/model.h", "<QString>"));
+        QVERIFY(!mayInclude("app/commands/progress.cpp", "<unistd.h>"));
         QVERIFY(!mayInclude("app/lessons/lesson.cpp", "\"app/window/workbench.h\""));
         QVERIFY(!mayInclude("app/widgets/theme.h", "\"core/planning/buffer.h\""));
     }

@@ -80,7 +80,7 @@ private slots:
             planModel(modelBeside(file),
                       {.runtime = {.name = parseName<Runtime>(file.stem().string(), "runtime")},
                        .training = {.mode = Mode::Training, .trainLayers = 3, .optimizer = Optimizer::Adam}});
-        const Checkpoint checkpoint = parseCheckpoint(plan->schedule, mapFile(file).bytes);
+        const Checkpoint checkpoint = parseCheckpoint(plan->schedule, loadFile(file, FileAccess::Map).bytes);
         QCOMPARE(checkpoint.steps, 3);
         QVERIFY(checkpointBytes(plan->schedule, checkpoint) == readFile(file));
     }

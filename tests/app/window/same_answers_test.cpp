@@ -85,7 +85,78 @@ class SameAnswersTest : public QObject {
         return answer.remove(QRegularExpression("^(--[a-z-]+|[A-Z][a-z ]+): "));
     }
 
+    static QString foundIn(const QString& text, const char* pattern) {
+        return QRegularExpression(pattern).match(text).captured(1);
+    }
+
 private slots:
+    void optimizeFitAndTheWindowChooseTheSameRewrite() {
+        WindowDriver user("int8.tflite",
+                          {.device = {.cpu = Cpu::CortexM4}, .budget = {.ram = 24576_B, .flash = 20480_B}});
+        const QString model = user.document().path().c_str();
+        const QString folder = user.scratchFile("").c_str();
+        const QString limits = "--cpu cortex-m4 --budget 24KiB --flash 20KiB";
+        QCOMPARE(
+            runShell("arenascope optimize '" + model + "' --tile -o direct.tflite " + limits, folder).status,
+            0);
+        const std::string direct = readFile(user.scratchFile("direct.tflite"));
+
+        const QString advice = runShell("arenascope fit '" + model + "' " + limits, folder).output;
+        QCOMPARE(
+            runShell(foundIn(advice, "(?s)Tile the model:.*?(arenascope optimize [^\n]*)"), folder).status,
+            0);
+        QVERIFY(readFile(user.scratchFile("int8_smaller.tflite")) == direct);
+
+        user.clickButton("Apply: Tile the model");
+        QVERIFY(asText(user.document().model()->file.bytes) == direct);
+        user.document().undo();
+        user.clickButton("Choose a tiling");
+        user.clickButton("Use this model");
+        QVERIFY(asText(user.document().model()->file.bytes) == direct);
+    }
+
+    void theCommandAndTheWindowCompareAlike() {
+        WindowDriver user("shapes.circle");
+        const Path base = sourcePath("sample_models/chain.circle");
+        const Path report = user.scratchFile("growth.json");
+        QCOMPARE(runProgram({"compare", user.document().path().c_str(), base.c_str(), "-o", report.c_str()})
+                     .status,
+                 0);
+        const std::int64_t growth = nlohmann::json::parse(readFile(report))["growth"];
+        QVERIFY(growth != 0);
+        user.clickTab("Compare");
+        user.withFileAnswer(base, [&] { user.clickButton("Another file"); });
+        VERIFY_CONTAINS(user.shownText(), qText(exactSize(Bytes(std::abs(growth)))));
+    }
+
+    void theCommandAndTheWindowTrainToTheSameWeights() {
+        WindowDriver user("shapes.circle", {.shapes = {.batch = 8}, .training = {.mode = Mode::Training}});
+        user.clickTab("Loss");
+        user.find<QLineEdit>("Epochs").setText("1");
+        user.clickButton("Start or stop training");
+        user.withFileAnswer(user.scratchFile("window.circle"),
+                            [&] { user.clickButton("Save trained model"); });
+        const Path data = sourcePath("sample_models");
+        QCOMPARE(
+            runProgram({"train", user.document().path().c_str(), "--batch", "8", "--epochs", "1", "--input",
+                        (data / "shapes_x.npy").c_str(), "--target", (data / "shapes_y.npy").c_str(),
+                        "--save", user.scratchFile("command.circle").c_str()})
+                .status,
+            0);
+        QVERIFY(readFile(user.scratchFile("command.circle")) == readFile(user.scratchFile("window.circle")));
+    }
+
+    void aFindingsCureIsAFlagAndAButton() {
+        WindowDriver user("chain.circle",
+                          {.runtime = {.name = Runtime::Onert}, .device = {.cpu = Cpu::CortexM4}});
+        VERIFY_CONTAINS(
+            runProgram({"plan", user.document().path().c_str(), "--runtime", "onert", "--cpu", "cortex-m4"})
+                .output.simplified(),
+            "Try --runtime onert-micro");
+        user.clickButton("Mend the error with “Runtime: onert-micro”");
+        QVERIFY(!user.plan().hasErrors());
+    }
+
     void allAgree_data() {
         QTest::addColumn<QString>("sample");
         QTest::addColumn<QString>("flags");
@@ -119,7 +190,14 @@ private slots:
         const QString answer = askCommand(model, questionIn(flags), boards);
         VERIFY_CONTAINS(answer, expected);
         QCOMPARE(askLibrary(model, questionIn(flags), boards), answer);
-        QCOMPARE(withoutControl(askWindow(user, questionIn(flags))), adviceText(withoutControl(answer)));
+        Sentence inWindow = withoutControl(answer).toStdString();
+        try {
+            api::Plan(api::Model(model), {.options = questionIn(flags), .boardTable = boards});
+        } catch (const InputError& error) {
+            inWindow.mentions = sentenceOf(error).mentions;
+        }
+        QCOMPARE(withoutControl(askWindow(user, questionIn(flags))), adviceText(inWindow));
+        QVERIFY(!adviceText(inWindow).contains("--"));
     }
 };
 

@@ -45,7 +45,7 @@ private slots:
         QVERIFY(user.plan().requiredBytes < before * 2 / 3);
         VERIFY_CONTAINS(offer, QString::fromStdString(groupedDigits(user.plan().requiredBytes.value)));
         QVERIFY(chart.picked() > 0);
-        QCOMPARE(user.document().agreement(), Agreement::FloatsToRounding);
+        VERIFY_CONTAINS(user.shownText(), "read back and run");
 
         user.clickTab("Arena");
         const auto& buffers = user.plan().schedule.buffers;
@@ -76,7 +76,7 @@ private slots:
         QVERIFY(user.window.isVisible() && user.document().hasUnsavedRewrite());
         user.withAnswer(QMessageBox::Discard, [&] { user.drop(user.document().path()); });
         QVERIFY(!user.document().rewritten());
-        QCOMPARE(user.document().agreement(), Agreement::Identical);
+        QVERIFY(!user.document().verification().ran);
     }
 };
 

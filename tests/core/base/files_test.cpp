@@ -37,16 +37,15 @@ private slots:
         const QTemporaryDir folder;
         const Path file = folder.filePath("model").toStdString();
         writeFile(file, "weights");
-        const SharedData small = mapFile(file);
+        const SharedData small = loadFile(file, FileAccess::Map);
         resize_file(file, 65 << 20);
-        const SharedData detached = mapFile(file);
-        const SharedData mapped = mapFile(file);
-        detachFromFile(detached);
+        const SharedData large = loadFile(file);
+        QVERIFY(
+            std::ranges::equal(loadFile(file, FileAccess::Map).bytes.first(4096), large.bytes.first(4096)));
         resize_file(file, 0);
         QCOMPARE(asText(small.bytes), "weights");
-        QCOMPARE(asText(detached.bytes.first(7)), "weights");
-        QCOMPARE(detached.bytes.back(), std::byte{0});
-        VERIFY_CONTAINS(errorOf([&] { detachFromFile(mapped); }), "changed while it was being read");
+        QCOMPARE(asText(large.bytes.first(7)), "weights");
+        QCOMPARE(large.bytes.back(), std::byte{0});
     }
 
     void keepsTheOldFileWhenSpaceRunsOut() {

@@ -105,8 +105,7 @@ private slots:
         Execution execution = executionOf(0.1F);
         train(execution, {.steps = 2}, task.classes);
         const ModelPtr original = task.builder.build();
-        const ModelPtr saved =
-            parseModel(copyToSharedData(asData(trainedModelFile(*original, execution))), "saved");
+        const ModelPtr saved = trainedModel(execution);
         const ConstData weights = saved->graphs[mainGraph].tensors[task.weights].data;
         QVERIFY(std::ranges::equal(viewAs<float>(weights), execution.trainables().front().weights));
         QVERIFY(!std::ranges::equal(weights, original->graphs[mainGraph].tensors[task.weights].data));

@@ -2,6 +2,7 @@
 #include "core/planning/budget/traffic.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/planners/bank_packing.h"
+#include "core/planning/runtimes/runtime_rules.h"
 #include "core/planning/runtimes/shared_arena.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/summary.h"
@@ -26,7 +27,7 @@ private slots:
     void theSplitOfAPlanIsThatOfItsSharedArena() {
         for (std::uint32_t seed = 0; seed < 12; ++seed) {
             const PlanPtr plan = planModel(randomNetwork(seed), {.device = {.cpu = Cpu::CortexM4}});
-            const SharedArena shared = traitsOf(Runtime::Tflm).shareArena(std::vector{plan});
+            const SharedArena shared = rulesOf(Runtime::Tflm).shareArena(std::vector{plan});
             QCOMPARE(plan->schedule.split->headPart(plan->totalBytes), shared.headPart);
             QCOMPARE(plan->schedule.split->tailPart, shared.tailPart);
         }

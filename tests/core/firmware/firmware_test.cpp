@@ -1,10 +1,13 @@
 #include <QTemporaryDir>
 
 #include "core/formats/firmware_json.h"
+#include "core/model_file/offline_plan.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/firmware/firmware_comparison_report.h"
 #include "core/reports/firmware/firmware_report.h"
+#include "core/reports/remedies_section.h"
+#include "core/workflows/compare.h"
 #include "core/workflows/firmware/open_firmware.h"
 #include "core/workflows/firmware/run_firmware.h"
 #include "sample_models/maker/model_builder.h"
@@ -134,8 +137,8 @@ private slots:
         const Path base = folder.filePath("base.json").toStdString();
         const Path model = sourcePath("sample_models/int8.tflite");
         writeFile(base, firmwareJson(openFirmware({model, model}, onM4()).firmware));
-        QCOMPARE(growthFailure(compareFirmwareFiles({model, model}, base, {}), {0_B, 0_B}), "");
-        const FirmwareComparison grown = compareFirmwareFiles({model, model, model}, base, {});
+        QCOMPARE(growthFailure(compareFiles({model, model}, base, {}), {0_B, 0_B}), "");
+        const FirmwareComparison grown = compareFiles({model, model, model}, base, {});
         VERIFY_CONTAINS(growthFailure(grown, {.ram = 0_B}).c_str(), "it grew");
         VERIFY_CONTAINS(growthFailure(grown, {.flash = 0_B}).c_str(), "flash grew");
     }
@@ -143,19 +146,18 @@ private slots:
     void fitShrinksOnlyTheModelThatSetsTheSize() {
         const std::vector models{longChain(2), sampleModel("int8.tflite")};
         const Bytes needed = planFirmware(models, onM4()).requiredBytes;
-        const FirmwareFit fit = fitFirmware(models, onM4(needed - 1024_B));
+        const Remedy fit = findRemedies(models, onM4(needed - 1024_B)).ranked.at(0);
         QCOMPARE(fit.rewrites.size(), 1);
-        QCOMPARE(planFirmware({models[0], fit.rewrites.at(1).rewritten}, onM4(needed - 1024_B)).verdict->fit,
-                 Fit::Fits);
+        QVERIFY(planFirmware({models[0], fit.rewrites[0].rewrite.model}, onM4(needed - 1024_B)).fits());
     }
 
     void fitRewritesNothingIfAnotherOrderIsEnough() {
         const std::vector models{longChain(2), longChain(100)};
-        const FirmwareFit fit =
-            fitFirmware(models, onM4(planFirmware(models, onM4()).bestOrder.requiredBytes));
+        const Remedy fit =
+            findRemedies(models, onM4(planFirmware(models, onM4()).bestOrder.requiredBytes)).ranked.at(0);
         QVERIFY(fit.rewrites.empty());
         QCOMPARE(fit.order, (std::vector<std::size_t>{1, 0}));
-        QCOMPARE(fit.result.verdict->fit, Fit::Fits);
+        QVERIFY(fit.fits);
     }
 
     void whatCannotBeOneFirmwareIsRefused() {

@@ -6,9 +6,9 @@
 #include "core/model_file/model_reader.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/layer_report.h"
-#include "core/rewrite/strip/strip.h"
 #include "sample_models/maker/model_builder.h"
 #include "tests/support/random_network.h"
+#include "tests/support/rewrites.h"
 #include "tests/support/sample_plans.h"
 #include "tests/support/test_main.h"
 
@@ -55,18 +55,19 @@ class FlashTest : public QObject {
 private slots:
     void strippingDropsTheFilesOfTheAppsMetadata() {
         const ModelPtr model = modelWithLabels("TFLITE_METADATA");
-        QCOMPARE(extrasOf(*model).dropped,
-                 (std::vector<std::string>{"metadata TFLITE_METADATA", "appended file labels.txt"}));
-        const ModelPtr small = stripped(optimizeModel(model, {})).model;
+        const Rewrite result = optimized(model, {}, {.strip = true});
+        QCOMPARE(result.changes.back(), "Dropped: metadata TFLITE_METADATA, appended file labels.txt.");
+        const ModelPtr small = result.model;
         QVERIFY(!small->metadata.contains("TFLITE_METADATA"));
         QCOMPARE(asText(small->file.bytes).find("labels.txt"), std::string_view::npos);
     }
 
     void strippingKeepsWhatItDoesNotKnow() {
         const ModelPtr model = modelWithLabels("front end");
-        QCOMPARE(extrasOf(*model).kept,
-                 (std::vector<std::string>{"metadata front end", "appended file labels.txt"}));
-        const ModelPtr small = stripped(optimizeModel(model, {})).model;
+        const Rewrite result = optimized(model, {}, {.strip = true});
+        QVERIFY(
+            result.changes.back().ends_with("may read it: metadata front end, appended file labels.txt."));
+        const ModelPtr small = result.model;
         QVERIFY(small->file.bytes.size() < model->file.bytes.size());
         QCOMPARE(asText(small->metadata.at("front end")), asText(model->metadata.at("front end")));
         QCOMPARE(zipAtEndOf(small->file.bytes).value().storedStart,
@@ -82,8 +83,8 @@ private slots:
     }
 
     void strippingDropsWhatIsNeverReadAndJoinsEqualConstants() {
-        const Optimization result = stripped(optimizeModel(wastefulModel(), {}));
-        QVERIFY(result.verification.ran);
+        const Rewrite result = optimized(wastefulModel(), {}, {.strip = true});
+        QVERIFY(result.verification.get().ran);
         FileAccount account = accountOf(*result.model);
         QCOMPARE(account[FileUse::Constants], 1024_B);
         QCOMPARE(account[FileUse::Names], 0_B);
@@ -94,17 +95,18 @@ private slots:
     void aStrippedNetworkKeepsItsPlanAndItsOutputs() {
         for (std::uint32_t seed = 0; seed < 12; ++seed) {
             const ModelPtr model = randomNetwork(seed);
-            const Optimization full =
-                optimizeModel(model, {.runtime = {.overlap = seed % 2 == 0}, .device = {.cpu = Cpu::Host}});
-            const Optimization small = stripped(full);
+            const PlanOptions options{.runtime = {.overlap = seed % 2 == 0}, .device = {.cpu = Cpu::Host}};
+            const Rewrite full = optimized(model, options);
+            const Rewrite small = optimized(model, options, {.strip = true});
             QVERIFY(small.model->file.bytes.size() < full.model->file.bytes.size());
-            QCOMPARE(planModel(small.model, {})->requiredBytes, full.after->requiredBytes);
-            QVERIFY(verifyRewrite(model, small.after).ran);
+            QCOMPARE(planModel(small.model, {})->requiredBytes, full.plan->requiredBytes);
+            QVERIFY(verifyRewrite(model, small.plan).ran);
         }
     }
 
     void aRuntimeThatReadsNamesIsNotStrippedFor() {
-        VERIFY_CONTAINS(errorOf([] { stripped(optimizeModel(sampleModel("chain.circle"), {})); }), "onert");
+        VERIFY_CONTAINS(errorOf([] { optimized(sampleModel("chain.circle"), {}, {.strip = true}); }),
+                        "onert");
     }
 
     void theLayersAddUpToTheModel() {

@@ -3,6 +3,7 @@
 
 #include "core/formats/buffer_csv.h"
 #include "core/planning/planners/geometry.h"
+#include "core/planning/planners/shared_placement.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {
@@ -13,9 +14,7 @@ class BufferGapsTest : public QObject {
     static Bytes packed(const std::string& text) {
         const BufferCsv buffers(text, "list.csv");
         const Problem problem = buffers.problem();
-        const Placement placement = buffers.stays().empty()
-                                        ? place(Planner::Optimal, problem)
-                                        : planners::placeWithGaps(problem, buffers.stays(), {});
+        const Placement placement = place(Planner::Optimal, problem);
         return planners::heightOf(problem, placement.offsets);
     }
 
@@ -26,6 +25,17 @@ private slots:
         QCOMPARE(packed(header + "a,0,9,8,1-3\nb,1,4,8,\n"), 16_B);
         QCOMPARE(packed(header + "a,0,9,8,1-3@0:2\nb,1,3,6,\n"), 8_B);
         QCOMPARE(packed(header + "a,0,9,8,1-3@5:8\nb,1,3,6,\n"), 9_B);
+    }
+
+    /// Two strips are tied into a whole, and a third item can use the place of the strip that dies first.
+    void tiedItemsMoveTogetherAndFreeTheirBytesOneByOne() {
+        const auto problemOf = [](const char* rows) {
+            return BufferCsv(fmt::format("id,lower,upper,size\n{}", rows), "list.csv").problem();
+        };
+        Problem problem = problemOf("whole,0,2,16\nlow,1,3,8\nhigh,1,6,8\nlater,4,6,8\n");
+        QCOMPARE(planners::heightOf(problem, place(Planner::Optimal, problem).offsets), 32_B);
+        problem.ties = {{ItemIndex(1), ItemIndex(0), 0_B}, {ItemIndex(2), ItemIndex(0), 8_B}};
+        QCOMPARE(place(Planner::Optimal, problem).offsets, (planners::ItemOffsets{0_B, 0_B, 8_B, 0_B}));
     }
 
     void pinsAreCheckedWithTheirGaps() {
@@ -69,11 +79,11 @@ private slots:
             }
             const BufferCsv buffers(text, "list.csv");
             const Problem problem = buffers.problem();
-            const auto offsets = planners::placeWithGaps(problem, buffers.stays(), {}).offsets;
+            const auto offsets = place(Planner::Optimal, problem).offsets;
             std::set<std::pair<std::int64_t, std::int64_t>> owned;
             for (const ItemIndex item : offsets.indexes()) {
                 QCOMPARE(alignUp(offsets[item], problem.items[item].alignment), offsets[item]);
-                for (const planners::Stay& stay : buffers.stays()[item]) {
+                for (const Stay& stay : problem.stays[item]) {
                     for (std::int64_t time = stay.lower; time < stay.upper; ++time) {
                         for (Bytes byte = stay.first; byte < stay.past; byte += 1_B) {
                             QVERIFY2(owned.emplace(time, (offsets[item] + byte).value).second, text.c_str());
@@ -81,8 +91,7 @@ private slots:
                     }
                 }
             }
-            QCOMPARE_GE(planners::heightOf(problem, offsets),
-                        planners::lowerBoundWithGaps(problem, buffers.stays()));
+            QCOMPARE_GE(planners::heightOf(problem, offsets), planners::lowerBoundWithGaps(problem));
         }
     }
 };

@@ -5,11 +5,12 @@
 #include "core/formats/plan_json.h"
 #include "core/ir/ruled_out.h"
 #include "core/planning/search/plan_model.h"
+#include "core/reports/remedies_section.h"
 #include "core/reports/text_report.h"
-#include "core/workflows/optimize.h"
 #include "core/workflows/remedies/remedies.h"
 #include "sample_models/maker/network.h"
 #include "tests/support/random_network.h"
+#include "tests/support/rewrites.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"
 
@@ -104,7 +105,7 @@ private slots:
         const PlanPtr reopened = parsePlan(planJson(*plan), model);
         QCOMPARE(reopened->requiredBytes, plan->requiredBytes);
         VERIFY_CONTAINS(errorOf([&] { return Execution(reopened); }), "no weights");
-        VERIFY_CONTAINS(errorOf([&] { optimizeModel(model, onM4({.resolution = 16})); }), "no weights");
+        VERIFY_CONTAINS(errorOf([&] { optimized(model, onM4({.resolution = 16})); }), "no weights");
         QVERIFY(!QString::fromStdString(textReport(*plan, "a.h"))
                      .contains(QRegularExpression("#define \\w*_ARENA_SIZE")));
     }
@@ -116,11 +117,11 @@ private slots:
         options.whatIf.resolution = 16;
         options.budget.ram = planModel(model, options)->requiredBytes;
         options.whatIf = {};
-        const Remedies remedies = findRemedies(model, options);
+        const Remedies remedies = findRemedies({model}, options);
         const Remedy& first = remedies.ranked.at(0);
         QCOMPARE(first.title, "Lower the resolution from 32 to 16 pixels");
         QVERIFY(first.fits && first.cost.starts_with("needs retraining"));
-        VERIFY_CONTAINS(QString::fromStdString(first.flags), "--resolution 16");
+        VERIFY_CONTAINS(QString::fromStdString(commandsOf(first, {"model"}).front()), "--resolution 16");
         QCOMPARE(remedies.conclusion(), "Nothing fits unless the network changes.");
     }
 

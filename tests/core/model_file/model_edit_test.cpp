@@ -1,8 +1,9 @@
 #include "core/model_file/model_edit.h"
 
-#include "core/model_file/file_extension.h"
 #include "core/model_file/model_reader.h"
+#include "core/model_file/table_writer.h"
 #include "sample_models/maker/model_builder.h"
+#include "tests/support/flat_bytes.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {
@@ -34,47 +35,46 @@ class ModelEditTest : public QObject {
         return builder.build(ModelFormat::Tflite);
     }
 
-    static FlatBytes::Position operatorTable(const FlatBytes& file, std::size_t op) {
+    static FlatBytes::Position operatorTable(const FlatView& file, std::size_t op) {
         return file.tables(file.tables(file.root(), graphsField).at(0), operatorsField).at(op);
     }
 
     /// Gives the convolution custom options, a text and a number in fields that no schema has yet, and an
     /// option that we do not read.
     static ModelPtr withUnknownFields(const Model& model) {
-        FileExtension file(model.file.bytes);
-        const FlatBytes& old = file.original();
+        TableWriter file(model.file.bytes, OriginalBytes::Kept);
+        const FlatView& old = file.original();
         const auto op = operatorTable(old, 0);
         const auto options =
-            file.table({20, {}}, old.follow(*old.field(op, optionsField)), {{6, std::int8_t{4}}});
+            file.table(optionsLayout(1), old.target(op, optionsField), {{6, std::int8_t{4}}});
         const auto graph = old.tables(old.root(), graphsField).at(0);
-        const auto convolution = file.table({14, {1, 2, 4}}, op,
-                                            {{optionsField, options},
-                                             {5, file.builder().CreateString("custom").Union()},
-                                             {20, file.builder().CreateString("newer").Union()},
-                                             {21, 77}});
-        const auto operators =
-            file.list({convolution, file.linkTo(operatorTable(old, 1)), file.linkTo(operatorTable(old, 2))});
-        const auto graphs =
-            file.list({file.table({5, {0, 1, 2, 3, 4}}, graph, {{operatorsField, operators}})});
-        const auto root = file.table({8, {1, 2, 3, 4, 5, 6, 7}}, old.root(), {{graphsField, graphs}});
-        return parseModel(copyToSharedData(asData(file.finish(root).file.text())), "newer.tflite");
+        const TableLayout& layout = tableLayout("Operator");
+        const auto convolution = file.table(
+            layout, op,
+            {{optionsField, options}, {5, file.text("custom")}, {20, file.text("newer")}, {21, 77}});
+        TableWriter::Fields ofGraph;
+        file.setList(ofGraph, graph, operatorsField,
+                     {convolution, file.table(layout, operatorTable(old, 1), {}),
+                      file.table(layout, operatorTable(old, 2), {})});
+        TableWriter::Fields ofRoot;
+        file.setList(ofRoot, old.root(), graphsField, {file.table(tableLayout("Graph"), graph, ofGraph)});
+        const auto root = file.table(tableLayout("Model"), old.root(), ofRoot);
+        return parseModel(copyToSharedData(asData(std::move(file).finish(root, "TFL3"))), "newer.tflite");
     }
 
 private slots:
     void removingALayerRenumbersTheGraphAndItsSignature() {
         ModelEdit edit(threeLayers());
-        edit.removeOperator(OperatorIndex(1));
-        edit.rewireReaders(rectified, convolved);
+        edit.setOrder({OperatorIndex(0), OperatorIndex(2)});
+        edit[OperatorIndex(2)].inputs = {convolved};
         edit.removeUnusedTensors();
-        const auto [model, maps] = edit.apply();
+        const ModelPtr model = edit.apply();
         const Graph& graph = model->graphs[mainGraph];
-        const IndexMap& map = maps[mainGraph];
         QCOMPARE(graph.tensors.size(), 4U);
-        QVERIFY(!map.tensors[rectified].valid() && !map.operators[OperatorIndex(1)].valid());
-        QCOMPARE(map.tensors[filter], filter);
-        const Operator& last = graph.operators[map.operators[OperatorIndex(2)]];
+        QCOMPARE(graph.operators.front().inputs[1], filter);
+        const Operator& last = graph.operators.back();
         QCOMPARE(last.code, OpCode::TANH);
-        QCOMPARE(last.inputs, std::vector{map.tensors[convolved]});
+        QCOMPARE(last.inputs, std::vector{convolved});
         QCOMPARE(graph.outputs, last.outputs);
         QCOMPARE(graph.tensors[graph.outputs[0]].name, "answer");
         QCOMPARE(model->signatures.at(0).outputs.at("y"), graph.outputs[0]);
@@ -88,7 +88,7 @@ private slots:
         const TensorIndex made = edit.addTensor(edit[convolved], convolved);
         edit[copy].outputs = {made};
         edit[copy].options.padding = Padding::Valid;
-        const ModelPtr model = edit.apply().model;
+        const ModelPtr model = edit.apply();
         QCOMPARE(model->constantBytes(), original->constantBytes());
         QCOMPARE(model->graphs[mainGraph].operators[copy].options.padding, Padding::Valid);
         QCOMPARE(model->graphs[mainGraph].operators[OperatorIndex(0)].options.padding, Padding::Same);
@@ -114,7 +114,7 @@ private slots:
         edit.addOperator({OpCode::RESHAPE, {result, shape}, {flat}});
         edit.replaceInInterface(result, flat);
         edit.setMetadata("author", asData("somebody else"));
-        const ModelPtr model = edit.apply().model;
+        const ModelPtr model = edit.apply();
         const Graph& graph = model->graphs[mainGraph];
         QCOMPARE(graph.outputs, std::vector{flat});
         QCOMPARE(graph.tensors[flat].name, "answer");
@@ -132,15 +132,17 @@ private slots:
         builder.output(builder.apply(OpCode::TANH, {inner}));
         builder.addSignature({.name = "serve", .graph = mainGraph, .outputs = {{"y", inner}}});
         ModelEdit edit(builder.build());
-        edit.removeOperator(OperatorIndex(0));
-        edit.rewireReaders(inner, input);
+        edit.setOrder({OperatorIndex(1)});
+        edit[OperatorIndex(1)].inputs = {input};
         edit.removeUnusedTensors();
-        QCOMPARE(edit.apply().model->graphs[mainGraph].tensors.size(), 2U);
+        QCOMPARE(edit.apply()->graphs[mainGraph].tensors.size(), 2U);
     }
 
     void refusesToRemoveATensorThatIsStillRead() {
         ModelEdit edit(threeLayers());
-        edit.removeTensor(filter);
+        edit.setOrder({OperatorIndex(1), OperatorIndex(2)});
+        edit.removeUnusedTensors();
+        edit.copyOperator(OperatorIndex(0));
         VERIFY_CONTAINS(errorOf([&] { return edit.apply(); }), "tensor 1 is removed but still used");
     }
 };

@@ -3,10 +3,10 @@
 #include <QTemporaryDir>
 
 #include "core/base/limits.h"
-#include "core/model_file/flat_bytes.h"
 #include "core/model_file/model_source.h"
 #include "sample_models/maker/model_builder.h"
 #include "sample_models/maker/samples.h"
+#include "tests/support/flat_bytes.h"
 #include "tests/support/program.h"
 #include "tests/support/test_main.h"
 

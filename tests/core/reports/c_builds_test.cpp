@@ -9,9 +9,9 @@
 #include "core/reports/summary.h"
 #include "core/workflows/firmware/open_firmware.h"
 #include "core/workflows/open_plan.h"
-#include "core/workflows/optimize.h"
 #include "sample_models/maker/model_builder.h"
 #include "tests/support/dense_models.h"
+#include "tests/support/rewrites.h"
 #include "tests/support/runs.h"
 #include "tests/support/sample_plans.h"
 #include "tests/support/test_main.h"
@@ -97,9 +97,9 @@ private slots:
     }
 
     void overlapGuardsFireInEverySdk() {
-        const Optimization result = optimizeModel(
-            sampleModel("int8.tflite"), {.runtime = {.overlap = true}, .device = {.cpu = Cpu::Host}});
-        const std::string guards = cOverlapGuards(overlapHazards(*result.after));
+        const Rewrite result = optimized(sampleModel("int8.tflite"),
+                                         {.runtime = {.overlap = true}, .device = {.cpu = Cpu::Host}});
+        const std::string guards = cOverlapGuards(overlapHazards(*result.plan));
         for (const char* flags : {"-DARDUINO", zephyrWithCmsis, "-D__ZEPHYR__", "-DESP_PLATFORM"}) {
             VERIFY_CONTAINS(valueIn(guards, flags), "With its overlaps");
         }

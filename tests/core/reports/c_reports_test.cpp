@@ -9,9 +9,9 @@
 #include "core/reports/firmware/firmware_report.h"
 #include "core/reports/summary.h"
 #include "core/workflows/firmware/open_firmware.h"
-#include "core/workflows/optimize.h"
 #include "sample_models/maker/network.h"
 #include "tests/support/dense_models.h"
+#include "tests/support/rewrites.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"
 
@@ -87,10 +87,10 @@ private slots:
     }
 
     void theHeaderOfARewriteDoesNotNameTheOriginal() {
-        const Optimization result = optimizeModel(
-            sampleModel("int8.tflite"), {.runtime = {.overlap = true}, .device = {.cpu = Cpu::Host}});
-        VERIFY_CONTAINS(planHeader(*result.after).c_str(),
-                        ("INT8_OPTIMIZED" + arenaSizeLine(result.after->requiredBytes)).c_str());
+        const Rewrite result = optimized(sampleModel("int8.tflite"),
+                                         {.runtime = {.overlap = true}, .device = {.cpu = Cpu::Host}});
+        VERIFY_CONTAINS(planHeader(*result.plan).c_str(),
+                        ("INT8_OPTIMIZED" + arenaSizeLine(result.plan->requiredBytes)).c_str());
     }
 
     void theHeaderRegistersTheOperatorsOfSubgraphsThatNeverRun() {
@@ -106,11 +106,9 @@ private slots:
     void anArrayStopsOnlyTheBuildsThatItIsUnsafeIn() {
         Network net(1);
         net.builder.output(net.conv(net.input({1, 24, 24, 16}, ElementType::Int8), 16, 1));
-        const Optimization result =
-            optimizeModel(net.builder.build(ModelFormat::Tflite),
-                          {.runtime = {.overlap = true}, .device = {.cpu = Cpu::Host}});
-        const std::string array =
-            cArraySource(result.model->file.bytes, "a.c", overlapHazards(*result.after));
+        const Rewrite result = optimized(net.builder.build(ModelFormat::Tflite),
+                                         {.runtime = {.overlap = true}, .device = {.cpu = Cpu::Host}});
+        const std::string array = cArraySource(result.model->file.bytes, "a.c", overlapHazards(*result.plan));
         QCOMPARE(complaintsAbout(array, {"-fsyntax-only"}), "");
         QCOMPARE(complaintsAbout(array, {"-fsyntax-only", "-DCMSIS_NN", "-D__ARM_FEATURE_MVE"}), "");
         VERIFY_CONTAINS(complaintsAbout(array, {"-fsyntax-only", "-DCMSIS_NN"}), "can compute wrong results");

@@ -26,7 +26,7 @@ class HtmlReportTest : public QObject {
         const PlanPtr plan = planModel(model, {.runtime = {.name = Runtime::Ideal},
                                                .training = {.mode = Mode::Training},
                                                .budget = {.ram = 65536_B}});
-        return textReport(*plan, "a.html", remediesToReport(model, plan->schedule.options));
+        return textReport(*plan, "a.html", remediesToReport({model}, firmwareOf(plan)));
     }
 
 private slots:
@@ -146,20 +146,21 @@ private slots:
         const ModelPtr model = sampleModel("branching.circle");
         const PlanPtr plan =
             planModel(model, {.runtime = {.name = Runtime::Tflm}, .budget = {.ram = 65536_B}});
-        VERIFY_CONTAINS(QString::fromStdString(
-                            textReport(*plan, "a.html", remediesToReport(model, plan->schedule.options))),
-                        "<h2>Ways to fit</h2>");
+        VERIFY_CONTAINS(
+            QString::fromStdString(textReport(*plan, "a.html", remediesToReport({model}, firmwareOf(plan)))),
+            "<h2>Ways to fit</h2>");
         QVERIFY(textReport(*plan, "a.html").find("Ways to fit") == std::string::npos);
     }
 
     void onlyAReportThatListsRemediesSearchesForThem() {
         const ModelPtr model = sampleModel("branching.circle");
         const PlanPtr plan = planModel(model, {});
-        const LazyRemedies remedies = remediesToReport(model, plan->schedule.options);
+        const LazyRemedies remedies = remediesToReport({model}, firmwareOf(plan));
         textReport(*plan, "a.md", remedies);
         QCOMPARE(remedies.wait_for(std::chrono::seconds(0)), std::future_status::deferred);
         textReport(*plan, "a.html", remedies);
         QCOMPARE(remedies.wait_for(std::chrono::seconds(0)), std::future_status::ready);
+        QVERIFY2(!remedies.get().given, "no budget is missed, so nothing is searched");
     }
 };
 

@@ -1,16 +1,16 @@
 #include "core/formats/plan_json.h"
 #include "core/ir/operands.h"
-#include "core/model_file/model_patch.h"
 #include "core/model_file/model_reader.h"
-#include "core/planning/checking/loop_values.h"
+#include "core/model_file/offline_plan.h"
+#include "core/planning/checking/sharing.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/search/plan_model.h"
 #include "core/rewrite/place/offline_placement.h"
 #include "core/rewrite/tile/loops/loop_writer.h"
 #include "core/workflows/open_plan.h"
-#include "core/workflows/tile.h"
 #include "sample_models/maker/network.h"
 #include "tests/support/random_network.h"
+#include "tests/support/rewrites.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"
 
@@ -34,11 +34,8 @@ class LoopTest : public QObject {
         return net.builder.build(ModelFormat::Tflite);
     }
 
-    static PlanPtr withOfflinePlan(const ModelPtr& model, bool overlap) {
-        const std::string offsets =
-            offlinePlanFor(planModel(model, onM4())->schedule, {.overlap = overlap}, {});
-        const std::string file = patchedFile(*model, {.metadata = {{offlinePlanName, asData(offsets)}}});
-        return planModel(parseModel(copyToSharedData(asData(file)), "loop"), onM4());
+    static PlanPtr plannedOffline(const ModelPtr& model, bool overlap) {
+        return planModel(withOfflinePlan(model, onM4(), overlap), onM4());
     }
 
     /// It swaps its two values in each round, and a later operator reads the first one's start again.
@@ -79,10 +76,10 @@ private slots:
                     std::min(first + static_cast<std::int32_t>(seed % 4), network.layers.nextIndex() - 1);
                 if (const auto section = tiling::loopSectionOf(network, first, last, 1 + first.value % 2)) {
                     const PlanPtr plan =
-                        withOfflinePlan(tiling::modelWithLoop(network, *section), seed % 2 == 1);
+                        plannedOffline(tiling::modelWithLoop(network, *section), seed % 2 == 1);
                     QCOMPARE(errorKinds(*plan), "");
                     VERIFY_NO(errorOf<std::exception>(
-                        [&] { verifyRewrite(model, plan, Agreement::FloatsToRounding); }));
+                        [&] { QVERIFY(verifyRewrite(model, plan, Agreement::FloatsToRounding).ran); }));
                     ++loops;
                 }
             }
@@ -95,12 +92,14 @@ private slots:
         const auto frontFor = [&](std::optional<Sdk> sdk, double mostExtraWork = 0.25) {
             PlanOptions options = onM4();
             options.device.sdk = sdk;
-            return searchTilingFront(model, options, {.mostExtraWork = mostExtraWork, .effort = 0.05});
+            return findRewrites(model, options,
+                                {.tile = true, .mostExtraWork = mostExtraWork, .effort = 0.05});
         };
-        const TilingFront front = frontFor(Sdk::Upstream);
-        const TilingPoint& point = front.points[front.chosen];
-        QVERIFY(point.isLoop && point.extraWork > 0 && point.extraWork <= 0.25);
-        const PlanPtr plan = verifiedTiling(front, front.chosen).after;
+        const Rewrites front = frontFor(Sdk::Upstream);
+        const Rewrite& point = front.choices[front.chosen];
+        QVERIFY(point.tiled == Tiled::InALoop && point.costs.extraWork > 0 && point.costs.extraWork <= 0.25);
+        QVERIFY(point.verification.get().ran);
+        const PlanPtr plan = point.plan;
 
         Execution execution(plan, {});
         execution.run();
@@ -114,11 +113,11 @@ private slots:
                                 operands.input(1).elements() / operands.input(1).shape[0];
             }
         }
-        QCOMPARE(point.figures.multiplyAdds, multiplyAdds);
+        QCOMPARE(point.costs.multiplyAdds, multiplyAdds);
         QCOMPARE(errorKinds(*parsePlan(planJson(*plan))), "");
-        for (const TilingFront& other :
+        for (const Rewrites& other :
              {frontFor(Sdk::Upstream, 0), frontFor(Sdk::Arduino), frontFor(std::nullopt)}) {
-            QVERIFY(std::ranges::none_of(other.points, &TilingPoint::isLoop));
+            QCOMPARE(std::ranges::count(other.choices, Tiled::InALoop, &Rewrite::tiled), 0);
         }
     }
 
@@ -127,10 +126,10 @@ private slots:
         const tiling::Network network(planModel(model, onM4())->schedule);
         const auto section =
             tiling::loopSectionOf(network, tiling::LayerIndex(0), network.layers.nextIndex() - 1, 1);
-        const PlanPtr plan = withOfflinePlan(tiling::modelWithLoop(network, section.value()), false);
+        const PlanPtr plan = plannedOffline(tiling::modelWithLoop(network, section.value()), false);
         int shared = 0;
         for (const BufferId id : plan->offsets.indexes()) {
-            if (liesOnItsLoopValue(*plan, id) && plan->schedule.buffers[id].size > 16_B) {
+            if (!liesOn(*plan, id, Share::LoopValue).empty() && plan->schedule.buffers[id].size > 16_B) {
                 QVERIFY(withBufferAt(*plan, id, plan->offsets[id] + 16_B)->hasErrors());
                 ++shared;
             }
@@ -151,8 +150,9 @@ private slots:
         QCOMPARE(errorKinds(*onValue(body.inputs[1], 1)), "collision");
         QCOMPARE(errorKinds(*onValue(loop.bufferAt(Port::Input, 3), 3)), "collision");
         QCOMPARE(errorKinds(*onValue(body.inputs[3], 3)), "");
-        QCOMPARE(errorOf<std::exception>(
-                     [&] { verifyRewrite(model, withOfflinePlan(model, false), Agreement::Identical); }),
+        QCOMPARE(errorOf<std::exception>([&] {
+                     QVERIFY(verifyRewrite(model, plannedOffline(model, false), Agreement::Identical).ran);
+                 }),
                  "");
     }
 };

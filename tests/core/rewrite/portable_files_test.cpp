@@ -1,15 +1,15 @@
 #include "core/devices/known_devices.h"
-#include "core/model_file/model_patch.h"
 #include "core/model_file/model_reader.h"
+#include "core/model_file/offline_plan.h"
 #include "core/planning/buffer_lists.h"
 #include "core/planning/checking/kernel_overlaps.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/search/plan_model.h"
 #include "core/rewrite/place/offline_placement.h"
-#include "core/workflows/tile.h"
 #include "sample_models/maker/network.h"
 #include "tests/support/random_graph.h"
 #include "tests/support/random_network.h"
+#include "tests/support/rewrites.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"
 
@@ -28,7 +28,8 @@ class PortableFilesTest : public QObject {
         const Schedule& schedule = plan.schedule;
         const BufferId input = schedule.routines[schedule.passes.front()].inputs[0];
         const auto liesOnInput = [&](BufferId id, const Buffer& buffer) {
-            return id != input && buffer.arena.valid() && buffer.copies.empty() && buffer.size > 0_B &&
+            return id != input && buffer.arena.valid() &&
+                   std::ranges::count(buffer.shares, Share::View, &Share::kind) == 0 && buffer.size > 0_B &&
                    plan.offsets[id] < plan.offsets[input] + schedule.buffers[input].size &&
                    plan.offsets[input] < plan.offsets[id] + buffer.size;
         };
@@ -48,14 +49,14 @@ private slots:
         int unsafeForHost = 0;
         for (std::uint32_t seed = 0; seed < 24; ++seed) {
             const ModelPtr original = randomNetwork(seed);
-            const Optimization forHost =
-                searchOptimization(original, {.runtime = {.overlap = true}, .device = {.cpu = Cpu::Host}});
-            const ModelPtr mended = searchOptimization(forHost.model, {}).model;
+            const Rewrite forHost =
+                optimized(original, {.runtime = {.overlap = true}, .device = {.cpu = Cpu::Host}});
+            const ModelPtr mended = optimized(forHost.model, {}).model;
             for (const Device& device : knownDevices()) {
                 const bool wasRight = !planOn(device, original)->hasErrors();
                 QCOMPARE(!planOn(device, mended)->hasErrors(), wasRight);
             }
-            unsafeForHost += overlapHazards(*forHost.after).empty() ? 0 : 1;
+            unsafeForHost += overlapHazards(*forHost.plan).empty() ? 0 : 1;
         }
         QCOMPARE_GE(unsafeForHost, 3);
     }
@@ -64,10 +65,9 @@ private slots:
         int needsTheCare = 0;
         for (std::uint32_t seed = 0; seed < 12; ++seed) {
             const ModelPtr original = randomNetwork(seed);
-            const ModelPtr kept = searchOptimization(original, {.runtime = {.keepInput = true}}).model;
+            const ModelPtr kept = optimized(original, {.runtime = {.keepInput = true}}).model;
             const ModelPtr forHost =
-                searchOptimization(original, {.runtime = {.keepInput = true}, .device = {.cpu = Cpu::Host}})
-                    .model;
+                optimized(original, {.runtime = {.keepInput = true}, .device = {.cpu = Cpu::Host}}).model;
             for (const Device& device : knownDevices()) {
                 QVERIFY(keepsItsInput(*planOn(device, kept)));
                 QCOMPARE(findingsText(*planOn(device, kept), FindingKind::InputOverwritten), "");
@@ -81,26 +81,25 @@ private slots:
     }
 
     void tilingKeepsClearOfFaultyKernels() {
-        const TilingFront front = searchTilingFront(
+        const Rewrites front = findRewrites(
             wideThenStrided(), {.runtime = {.keepInput = true}, .device = {.cpu = Cpu::CortexM4}},
             {.effort = 0.02});
-        QVERIFY(front.points.back().isTiled);
-        for (const TilingPoint& point : front.points) {
-            QVERIFY(keepsItsInput(*point.optimization.after));
+        QVERIFY(front.choices.back().tiled != Tiled::No);
+        for (const Rewrite& point : front.choices) {
+            QVERIFY(keepsItsInput(*point.plan));
             for (const Device& device : knownDevices()) {
-                QVERIFY(!planOn(device, point.optimization.model)->hasErrors());
+                QVERIFY(!planOn(device, point.model)->hasErrors());
             }
         }
     }
 
     void tiledFilesRunUnderEverySdkThatRanTheOriginal() {
         const ModelPtr original = sampleModel("int8.tflite");
-        const TilingFront front = searchTilingFront(original, {}, {.effort = 0.05});
-        QCOMPARE_GE(front.points.size(), 2U);
+        const Rewrites front = findRewrites(original, {}, {.tile = true, .effort = 0.05});
+        QCOMPARE_GE(front.choices.size(), 2U);
         for (const Device& device : knownDevices()) {
-            for (const TilingPoint& point : front.points) {
-                QVERIFY(planOn(device, original)->hasErrors() ||
-                        !planOn(device, point.optimization.model)->hasErrors());
+            for (const Rewrite& point : front.choices) {
+                QVERIFY(planOn(device, original)->hasErrors() || !planOn(device, point.model)->hasErrors());
             }
         }
     }
@@ -110,15 +109,13 @@ private slots:
         for (std::uint32_t seed = 0; seed < 8; ++seed) {
             const ModelPtr original = randomGraph(seed, 24, ModelFormat::Tflite);
             const PlanOptions host{.device = {.cpu = Cpu::Host}};
-            const std::string plan = offlinePlanFor(planModel(original, host)->schedule, {}, {});
-            const ModelPtr planned = parseModel(
-                copyToSharedData(
-                    asData(patchedFile(*original, {.metadata = {{offlinePlanName, asData(plan)}}}))),
-                "planned");
-            const Optimization result = searchOptimization(planned, {.runtime = {.name = Runtime::Onert}});
+            const Rewrite result =
+                optimized(withOfflinePlan(original, host), {.runtime = {.name = Runtime::Onert}});
             QVERIFY(!planModel(result.model, host)->hasErrors());
-            QCOMPARE(result.dropsOfflinePlan, !result.model->metadata.contains(offlinePlanName));
-            dropped += result.dropsOfflinePlan ? 1 : 0;
+            const bool isDropped = !result.model->metadata.contains(offlinePlanName);
+            QCOMPARE(!result.changes.empty() && result.changes.back().starts_with("Dropped its offline plan"),
+                     isDropped);
+            dropped += isDropped ? 1 : 0;
         }
         QCOMPARE_GE(dropped, 1);
     }

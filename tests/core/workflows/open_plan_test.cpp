@@ -89,11 +89,11 @@ private slots:
         const Path model = sourcePath("sample_models/int8.tflite");
         const Path base =
             saved(*samplePlan("int8.tflite", {.runtime = {.alignment = 32_B, .persistent = 16_B}}));
-        const PlanOptions lent = compareFiles(model, base, {}).after->schedule.options;
+        const PlanOptions lent = compareFiles({model}, base, {}).after.options;
         QCOMPARE(lent.runtime.alignment, 32_B);
         QVERIFY(!lent.runtime.persistent);
-        QVERIFY(!compareFiles(model, model, {.runtime = {.persistent = 16_B}})
-                     .before->schedule.options.runtime.persistent);
+        QVERIFY(!compareFiles({model}, model, {.runtime = {.persistent = 16_B}})
+                     .before.options.runtime.persistent);
     }
 };
 

@@ -3,6 +3,7 @@
 #include "core/planning/budget/demand.h"
 #include "core/planning/search/plan_model.h"
 #include "core/planning/search/trainable_search.h"
+#include "core/reports/remedies_section.h"
 #include "sample_models/maker/network.h"
 #include "tests/support/random_graph.h"
 #include "tests/support/test_main.h"
@@ -43,7 +44,7 @@ class RemediesTest : public QObject {
 
 private slots:
     void offersNothingForAPlanThatFits() {
-        const Remedies remedies = findRemedies(randomGraph(1), {.budget = {.ram = 1000000_B}});
+        const Remedies remedies = findRemedies({randomGraph(1)}, {.budget = {.ram = 1000000_B}});
         QVERIFY(remedies.ranked.empty() && !remedies.floor);
     }
 
@@ -54,11 +55,12 @@ private slots:
                                     .runtime = {.name = Runtime::Ideal},
                                     .training = {.mode = Mode::Training, .optimizer = Optimizer::Adam}}}) {
             options.budget.ram = planModel(model, options)->requiredBytes * 5 / 6;
-            const Remedies remedies = findRemedies(model, options);
+            const Remedies remedies = findRemedies({model}, options);
             QVERIFY(remedies.ranked.size() >= 2 && remedies.ranked.front().fits && !remedies.floor);
             QVERIFY(std::ranges::is_partitioned(remedies.ranked, &Remedy::fits));
             for (const Remedy& remedy : remedies.ranked) {
-                const PlanPtr plan = planModel(remedy.rewritten ? remedy.rewritten : model, remedy.options);
+                const PlanPtr plan = planModel(
+                    remedy.rewrites.empty() ? model : remedy.rewrites[0].rewrite.model, remedy.options);
                 QCOMPARE(plan->requiredBytes, remedy.requiredBytes);
                 QCOMPARE(fitsBudget(*plan), remedy.fits);
                 QCOMPARE(remedy.stockRuntime, remedy.options.runtime.name != Runtime::Ideal);
@@ -71,12 +73,12 @@ private slots:
                             .runtime = {.name = Runtime::Ideal},
                             .training = {.mode = Mode::Training}};
         options.budget.ram = planModel(threeLayers(), options)->requiredBytes * 2 / 3;
-        const Remedy first = findRemedies(threeLayers(), options).ranked.at(0);
+        const Remedy first = findRemedies({threeLayers()}, options).ranked.at(0);
         QVERIFY(first.fits && first.options.training.microBatch && !first.choosesOperators);
     }
 
     void namesWhatSetsTheFloor() {
-        const Remedies remedies = findRemedies(threeLayers(), {.budget = {.ram = 100_B}});
+        const Remedies remedies = findRemedies({threeLayers()}, {.budget = {.ram = 100_B}});
         QVERIFY(remedies.floor);
         const Floor floor = remedies.floor.value_or(Floor{});
         // What only the yardstick reaches sets no floor for a real runtime.

@@ -42,7 +42,7 @@ TrainingGraph idealTrainingGraph(const Model& model, const PlanOptions& options)
                                            options.training.trainableOps),
                            BackwardRules::Minimal);
     if (const auto refusal = training.refusal()) {
-        throw RuledOut(fmt::format("{}: {}", model.name, *refusal));
+        throw RuledOut(sentence("{}: {}", model.name, *refusal));
     }
     return training;
 }

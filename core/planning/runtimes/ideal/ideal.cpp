@@ -1,5 +1,6 @@
 #include "core/planning/runtimes/ideal/ideal.h"
 
+#include "core/base/sentence.h"
 #include "core/planning/runtimes/ideal/in_place.h"
 #include "core/planning/runtimes/ideal/training_passes.h"
 #include "core/planning/runtimes/ideal/work.h"
@@ -25,7 +26,7 @@ void addUserScratch(ScheduleBuilder& builder) {
             continue;
         }
         if (const auto size = builder.userScratch(step.graph, step.op)) {
-            builder.addScratch(index, *size, "scratch given with --scratch");
+            builder.addScratch(index, *size, sentence("scratch given with {}", mention("scratch")));
         }
     }
 }
@@ -36,7 +37,7 @@ void keepInputs(ScheduleBuilder& builder) {
         for (const BufferId input : schedule.routines[pass].inputs) {
             if (input.valid()) {
                 builder.keepAlive(input, schedule.routines[pass].steps.past - 1);
-                builder[input].rule = "--keep-input holds it to the end.";
+                builder[input].rule = sentence("{} holds it to the end.", mention("keep-input"));
             }
         }
     }
@@ -61,7 +62,8 @@ void addIdealNotes(Schedule& schedule, const IdealChoices& choices) {
         schedule.findings.push_back(
             {.kind = FindingKind::InputOverwritten,
              .message =
-                 "a run overwrites its inputs, so fill them again before the next; --keep-input keeps them"});
+                 sentence("a run overwrites its inputs, so fill them again before the next; {} keeps them",
+                          mention("keep-input"))});
     }
     if (choices.orders.contains(schedule.entry)) {
         schedule.findings.push_back(
@@ -75,8 +77,9 @@ void addIdealNotes(Schedule& schedule, const IdealChoices& choices) {
         schedule.findings.push_back({.kind = FindingKind::MicroBatch, .message = microBatchNote(schedule)});
     }
     schedule.assumptions.emplace_back(
-        "No runtime ships with these rules: they show how little memory a runtime could need, if its kernels "
-        "needed only the scratch that --scratch gives.");
+        sentence("No runtime ships with these rules: they show how little memory a runtime could need, if "
+                 "its kernels needed only the scratch that {} gives.",
+                 mention("scratch")));
 }
 
 }  // namespace

@@ -95,9 +95,9 @@ private:
             alias.size != host.size || alias.first <= host.first) {
             return false;
         }
-        alias.aliasOf = schedule_.rootOf(source);
+        alias.setAlias(schedule_.rootOf(source));
         alias.rule = rule;
-        neededUntil_[alias.aliasOf] = std::max(neededUntil_[alias.aliasOf], neededUntil_[made]);
+        neededUntil_[alias.aliasOf()] = std::max(neededUntil_[alias.aliasOf()], neededUntil_[made]);
         return true;
     }
 

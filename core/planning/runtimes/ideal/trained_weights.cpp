@@ -34,10 +34,9 @@ TrainedWeights::TrainedWeights(ScheduleBuilder& builder, const TrainingGraph& tr
 void TrainedWeights::add(TensorIndex index, Weight weight) {
     const Schedule& schedule = builder_.schedule();
     if (const auto earlier = weights_.find(index); earlier != weights_.end()) {
-        ruleOutUnless(
-            earlier->second.part == weight.part,
-            "{}: operators {} and {} share their weights, so --trainable-ops must give both the same part",
-            schedule.model->name, earlier->second.owner, weight.owner);
+        ruleOutUnless(earlier->second.part == weight.part,
+                      "{}: operators {} and {} share their weights, so {} must give both the same part",
+                      schedule.model->name, earlier->second.owner, weight.owner, mention("trainable-ops"));
         return;
     }
     const Tensor& tensor = training_.graph.tensors[index];

@@ -68,11 +68,4 @@ std::string microBatchNote(const Schedule& schedule) {
         rounds, counted(samples, "sample"), rounds, roundedSize(gradients));
 }
 
-std::string fractionText(double fraction) {
-    // Rounding to whole numbers would show 0.4 % as 0 % and 99.6 % as 100 %.
-    const bool nearAnEnd = (fraction > 0 && fraction < 0.01) || (fraction > 0.99 && fraction < 1);
-    return nearAnEnd ? fmt::format("{:.1f} %", std::clamp(100 * fraction, 0.1, 99.9))
-                     : fmt::format("{:.0f} %", 100 * fraction);
-}
-
 }  // namespace arenascope

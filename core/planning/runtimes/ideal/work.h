@@ -21,7 +21,4 @@ Recomputation recomputationIn(const Schedule& schedule);
 std::string recomputationNote(const Schedule& schedule);
 std::string microBatchNote(const Schedule& schedule);
 
-/// "12 %", "0.4 %".
-std::string fractionText(double fraction);
-
 }  // namespace arenascope

@@ -202,7 +202,7 @@ private:
             counting.sources[view] = counting.sources.contains(source) ? counting.sources[source] : source;
             builder_[view].storage = builder_[source].storage;
             // In a graph that never runs, a view holds no value and so is in no arena.
-            builder_[view].aliasOf = call.routine.valid() ? source : BufferId();
+            builder_[view].setAlias(call.routine.valid() ? source : BufferId());
             builder_[view].arena = call.routine.valid() ? builder_[source].arena : ArenaIndex();
         }
         std::erase_if(counting.buffers,
@@ -216,7 +216,7 @@ private:
                 builder_[id].rule =
                     "Its subgraph is never called from this entry point, but onert allocates an arena for it "
                     "anyway.";
-            } else if (!builder_[id].aliasOf.valid()) {
+            } else if (!builder_[id].aliasOf().valid()) {
                 const IndexRange<StepIndex> steps = schedule_.routines[call.routine].steps;
                 builder_.keepAlive(id, steps.past - 1);
                 builder_.keepAlive(id, dataflow ? steps.first : builder_[id].first);

@@ -1,5 +1,6 @@
 #include "core/planning/runtimes/onert/onert.h"
 
+#include "core/base/sentence.h"
 #include "core/planning/buffer_lists.h"
 #include "core/planning/runtimes/refusals.h"
 #include "core/planning/runtimes/runtimes.h"
@@ -22,8 +23,9 @@ void warnOfEmptyClaims(Schedule& schedule) {
         }
     }
     reportBuffers(schedule, Level::Warning, FindingKind::EmptyClaim, empty,
-                  "When it places a buffer of zero bytes ({keys}), onert's first-fit forgets the live buffer "
-                  "at offset 0, and can give its bytes to another buffer. Use --planner wic.");
+                  sentence("When it places a buffer of zero bytes ({{keys}}), onert's first-fit forgets the "
+                           "live buffer at offset 0, and can give its bytes to another buffer. Use {}.",
+                           cureBy("planner", "wic")));
 }
 
 }  // namespace
@@ -39,11 +41,10 @@ std::optional<Finding> onertRefusalOfFile(const Model& model, const Schedule& sc
             const Tensor& tensor = graph.tensors[index];
             const Shape& shape = tensor.signature.empty() ? tensor.shape : tensor.signature;
             if (!shape.empty() && shape.front() != 1 && shape.front() != -1) {
-                return refusalBy(
-                    Runtime::Onert,
-                    fmt::format("tensor {} has the shape {}, and training needs 1 or -1 in dimension 0 "
-                                "of each input and output; export it so, and give --batch",
-                                index, shapeText(shape)));
+                return refusalBy(Runtime::Onert,
+                                 sentence("tensor {} has the shape {}, and training needs 1 or -1 in "
+                                          "dimension 0 of each input and output; export it so, and give {}",
+                                          index, shapeText(shape), mention("batch")));
             }
         }
     }
@@ -62,8 +63,9 @@ Schedule scheduleOnert(const ModelPtr& model, const PlanOptions& options) {
     for (const GraphIndex graph : model->graphs.indexes()) {
         for (const OperatorIndex op : model->graphs[graph].operators.indexes()) {
             if (const auto size = builder.userScratch(graph, op)) {
-                onert::countKernelScratch(schedule,
-                                          {operatorLabel(*model, graph, op) + ": --scratch", *size});
+                onert::countKernelScratch(
+                    schedule,
+                    {operatorLabel(*model, graph, op) + sentence(": {}", mention("scratch")), *size});
             }
         }
     }

@@ -1,4 +1,4 @@
-#include "core/ir/stored_tensors.h"
+#include "core/model_file/stored_tensors.h"
 #include "core/model_file/training_metadata.h"
 #include "core/planning/runtimes/onert/kernel_checks.h"
 #include "core/planning/runtimes/onert/onert.h"

@@ -2,6 +2,7 @@
 
 #include "core/planning/runtimes/onert/process_heap.h"
 
+#include "core/base/sentence.h"
 #include "core/base/text.h"
 #include "core/planning/runtimes/onert/kernel_needs.h"
 #include "core/planning/runtimes/onert/onert.h"
@@ -150,12 +151,12 @@ void addWorkSpace(Schedule& schedule, const LargestNeed& largest) {
 }
 
 void addHeapAssumptions(Schedule& schedule) {
-    schedule.assumptions.push_back(fmt::format(
+    schedule.assumptions.push_back(sentence(
         "The size is the peak of onert's whole heap, as an estimate that errs upwards, for {}{}. "
         "It rests on runs on x86-64; other processors have other work spaces. Code, stacks and malloc's own "
         "overhead come on top.",
         counted(threadsOf(schedule.options), "core"),
-        schedule.options.runtime.cores ? "" : " (give yours with --cores)"));
+        schedule.options.runtime.cores ? "" : sentence(" (give yours with {})", mention("cores"))));
     if (schedule.options.runtime.mapsWeights) {
         schedule.assumptions.emplace_back(
             "onert maps the weights from the file, as it does with USE_MMAPED_DATA=1. Linux caches those "
@@ -170,7 +171,8 @@ std::int32_t threadsOf(const PlanOptions& options) {
     const std::int32_t usualThreads = options.device.resolved().cpu == Cpu::Host ? 2 : 4;
     constexpr std::int32_t mostThreads = 1024;
     const std::int32_t threads = options.runtime.cores.value_or(usualThreads);
-    require(threads <= mostThreads, "--cores: {} is too large; the most is {}", threads, mostThreads);
+    require(threads <= mostThreads, "{}: {} is too large; the most is {}", mention("cores"), threads,
+            mostThreads);
     return threads;
 }
 
@@ -206,11 +208,12 @@ void countInferenceHeap(Schedule& schedule) {
         countKernelScratch(schedule, {"packed matrices of uint8 convolutions", packedMatrices.bytes}, false);
     }
     if (!schedule.options.runtime.mapsWeights) {
-        addHeapPart(schedule,
-                    {.name = "weights",
-                     .why = "onert copies the file's constants to the heap. --map-weights leaves these in "
-                            "the file."},
-                    constants.remaining());
+        addHeapPart(
+            schedule,
+            {.name = "weights",
+             .why = sentence("onert copies the file's constants to the heap. {} leaves these in the file.",
+                             mention("map-weights"))},
+            constants.remaining());
     }
     addHeapPart(schedule,
                 {.name = "transposed-weights",

@@ -1,5 +1,6 @@
 // onert trains in six arenas that never share bytes, and a seventh that mirrors the weights for Adam.
 
+#include "core/base/sentence.h"
 #include "core/model_file/training_metadata.h"
 #include "core/planning/runtimes/onert/process_heap.h"
 #include "core/planning/runtimes/onert/training_layout.h"
@@ -28,9 +29,9 @@ void reportIgnoredMetadata(Schedule& schedule) {
     if (metadata && !options.trainLayers && options.trainableOps.empty()) {
         schedule.findings.push_back(
             {Level::Warning, FindingKind::TrainingMetadata,
-             "The model's training metadata lists no operator, so the real onert trains nothing unless the "
-             "application chooses some. Here all are trained; choose with --train-layers or "
-             "--trainable-ops."});
+             sentence("The model's training metadata lists no operator, so the real onert trains nothing "
+                      "unless the application chooses some. Here all are trained; choose with {} or {}.",
+                      mention("train-layers"), mention("trainable-ops"))});
     }
     if (metadata && options.optimizer == Optimizer::Adam &&
         (metadata->beta1 || metadata->beta2 || metadata->epsilon)) {

@@ -1,5 +1,6 @@
 #include "core/planning/runtimes/onert_micro/backward.h"
 
+#include "core/base/sentence.h"
 #include "core/ir/training_graph.h"
 #include "core/planning/buffer_lists.h"
 #include "core/planning/runtimes/onert_micro/kernels.h"
@@ -192,10 +193,10 @@ void BackwardRunner::addFindings() {
     if (range_.overshoots) {
         schedule_.findings.push_back(
             {Level::Warning, FindingKind::TooManyLayers,
-             fmt::format(
-                 "--train-layers is more than the model's {}, so onert-micro's forward pass keeps nothing "
-                 "for the backward pass. Use --train-layers 0.",
-                 counted(std::ssize(graph_.operators), "operator"))});
+             sentence("{} is more than the model's {}, so onert-micro's forward pass keeps nothing for the "
+                      "backward pass. Use {}.",
+                      mention("train-layers"), counted(std::ssize(graph_.operators), "operator"),
+                      cureBy("train-layers", "0"))});
     }
 }
 

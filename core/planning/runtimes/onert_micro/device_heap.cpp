@@ -25,9 +25,9 @@ std::optional<MallocRules> knownMalloc(const PlanOptions& options) {
     if (malloc == Malloc::FirstFit || (isDescribed && !options.device.malloc)) {
         return std::nullopt;
     }
-    ruleOutUnless(!isDescribed,
-                  "--malloc {} has its own --alignment and --heap-header; use them with --malloc {}",
-                  nameOf(malloc), nameOf(Malloc::FirstFit));
+    ruleOutUnless(!isDescribed, "{} has its own {} and {}; use them with {}",
+                  mention("malloc", nameOf(malloc)), mention("alignment"), mention("heap-header"),
+                  mention("malloc", nameOf(Malloc::FirstFit)));
     return malloc == Malloc::NewlibNano ? newlibNano33 : newlibNano43;
 }
 
@@ -169,11 +169,10 @@ void fitHeapToDevice(ScheduleBuilder& builder, ArenaIndex arena, const RunLayout
         schedule.arenas[arena].mostOnADevice = enough + runtimeObjects(schedule).bytes;
         schedule.findings.push_back(
             {Level::Note, FindingKind::HeapEstimate,
-             fmt::format(
-                 "No device is chosen, so the heap is an estimate from the tensors alone, and is usually "
-                 "too small. On a Cortex-M with newlib-nano it is {}. Choose a device with --cpu or "
-                 "--board.",
-                 exactSize(onCortexM))});
+             sentence(
+                 "No device is chosen, so the heap is an estimate from the tensors alone, and is usually too "
+                 "small. On a Cortex-M with newlib-nano it is {}. Choose a device with {} or {}.",
+                 exactSize(onCortexM), mention("cpu"), mention("board"))});
         return;
     }
     drawSteadyRun(builder, arena, layout, described, simulated);
@@ -181,9 +180,9 @@ void fitHeapToDevice(ScheduleBuilder& builder, ArenaIndex arena, const RunLayout
         {.name = "malloc margin",
          .bytes = enough - simulated,
          .exact = false,
-         .why =
-             "The rules of this device's malloc are not known, so the heap is an estimate that errs upwards. "
-             "With newlib-nano, say --malloc newlib-nano for the exact size."});
+         .why = sentence("The rules of this device's malloc are not known, so the heap is an estimate that "
+                         "errs upwards. With newlib-nano, say {} for the exact size.",
+                         mention("malloc", "newlib-nano"))});
     schedule.outside.push_back(runtimeObjects(schedule));
     schedule.findings.push_back(
         {Level::Note, FindingKind::OwnHeap, "This size is for a heap that only onert-micro uses."});

@@ -121,8 +121,9 @@ void ForwardRunner::addFindings() {
         "An in-place operator takes over its first input and never releases its second: {keys} hold "
         "{size} to the end of the run.");
     reportBuffers(schedule_, Level::Warning, FindingKind::InputNotKept, overwrittenInputs_,
-                  "In spite of --keep-input, an in-place operator takes over the block of {keys}, and it is "
-                  "released later.");
+                  sentence("In spite of {}, an in-place operator takes over the block of {{keys}}, and it is "
+                           "released later.",
+                           mention("keep-input")));
 }
 
 }  // namespace arenascope::onert_micro

@@ -23,7 +23,7 @@ void Heap::allocate(BufferId id, StepIndex step) {
 }
 
 void Heap::handOver(BufferId input, BufferId output, StepIndex step) {
-    builder_[output].aliasOf = input;
+    builder_[output].setAlias(input);
     take(output, giveUp(input, step), step);
 }
 

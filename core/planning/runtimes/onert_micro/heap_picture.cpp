@@ -139,7 +139,7 @@ void HeapPicture::addTo(ScheduleBuilder& builder, ArenaIndex arena, Bytes heapSi
     Arena::MallocResult result{.heapSize = heapSize};
     for (const BufferId id : schedule.buffers.indexes()) {
         const Buffer& buffer = schedule.buffers[id];
-        if (buffer.arena != arena || buffer.aliasOf.valid()) {
+        if (buffer.arena != arena || buffer.aliasOf().valid()) {
             continue;
         }
         // A model that the runtime refuses can have buffers that no real run allocates. They go on top.

@@ -3,6 +3,7 @@
 #include <limits>
 #include <set>
 
+#include "core/base/sentence.h"
 #include "core/ir/training_graph.h"
 #include "core/planning/buffer_lists.h"
 #include "core/planning/runtimes/training_steps.h"
@@ -127,10 +128,10 @@ void addDoubts(Schedule& schedule, const TrainedRange& range) {
         }
     }
     if (schedule.training->loss == Loss::CrossEntropy && !endsInSoftmax(graph)) {
-        schedule.findings.push_back(
-            {Level::Warning, FindingKind::LossNeedsProbabilities,
-             "onert-micro's cross-entropy takes probabilities, but the model does not end "
-             "in a SOFTMAX. Add one, or use --loss mse."});
+        schedule.findings.push_back({Level::Warning, FindingKind::LossNeedsProbabilities,
+                                     sentence("onert-micro's cross-entropy takes probabilities, but the "
+                                              "model does not end in a SOFTMAX. Add one, or use {}.",
+                                              cureBy("loss", "mse"))});
     }
 }
 
@@ -220,7 +221,8 @@ void addTrainingRefusals(Schedule& schedule, const TrainedRange& range) {
     }
     if (!hasWeights) {
         refuse(schedule,
-               "the trained operators include no CONV_2D, FULLY_CONNECTED or GRU; raise --train-layers");
+               sentence("the trained operators include no CONV_2D, FULLY_CONNECTED or GRU; raise {}",
+                        mention("train-layers")));
     }
     refuseBackward(schedule, inRange, refusalOfBackward);
     addDoubts(schedule, range);

@@ -127,7 +127,7 @@ void RuntimeReplay::runOperator(const GraphCall& call, OperatorIndex index) {
     if (layout_.inPlace[call.graph][index]) {
         const TensorIndex output = op.outputs.front();
         const BufferId buffer = call.buffers[output];
-        if (buffer.valid() && schedule_.buffers[buffer].aliasOf.valid()) {
+        if (buffer.valid() && schedule_.buffers[buffer].aliasOf().valid()) {
             values.rename(variableInputs(graph, op).front(), output);
         } else {
             allocate(values, call.graph, output, buffer);

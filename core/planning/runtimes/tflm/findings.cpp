@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/base/sentence.h"
 #include "core/planning/buffer_lists.h"
 #include "core/planning/runtimes/refusals.h"
 #include "core/planning/runtimes/tflm/kernels/libraries.h"
@@ -47,10 +48,9 @@ void reportUnknownKernels(Schedule& schedule, const ModelNeeds& needs) {
                 {.level = Level::Warning,
                  .kind = FindingKind::CustomOperator,
                  .message =
-                     fmt::format("The scratch and kernel data of the custom operator {0} are not known, so "
-                                 "the arena may need more. Give them with --scratch {0}=SIZE (0 if it "
-                                 "needs none) and --persistent.",
-                                 step.type),
+                     sentence("The scratch and kernel data of the custom operator {} are not known, so the "
+                              "arena may need more. Give them with {} (0 if it needs none) and {}.",
+                              step.type, mention("scratch", step.type + "=SIZE"), mention("persistent")),
                  .step = index});
         }
     }
@@ -65,12 +65,12 @@ void noteOverwrittenInputs(Schedule& schedule) {
 }
 
 void addAssumptions(Schedule& schedule, const ModelNeeds& needs) {
-    std::vector<std::string>& assumptions = schedule.assumptions;
-    assumptions.push_back(
-        fmt::format("{}, with {}, on a {}-bit CPU{}. The arena starts on a multiple of 16 bytes.",
-                    sdkRulesOf(needs.device.sdk).build, kernelRulesOf(needs.device.kernels).assumption,
-                    needs.device.pointerSize.value * 8,
-                    schedule.options.runtime.scratch.empty() ? "" : ", with what --scratch adds"));
+    std::vector<Sentence>& assumptions = schedule.assumptions;
+    assumptions.push_back(sentence(
+        "{}, with {}, on a {}-bit CPU{}. The arena starts on a multiple of 16 bytes.",
+        sdkRulesOf(needs.device.sdk).build, kernelRulesOf(needs.device.kernels).assumption,
+        needs.device.pointerSize.value * 8,
+        schedule.options.runtime.scratch.empty() ? "" : sentence(", with what {} adds", mention("scratch"))));
     if (needs.hasOfflinePlan) {
         assumptions.emplace_back("The model has an offline plan, whose offsets are kept.");
     }

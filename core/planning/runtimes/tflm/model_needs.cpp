@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/ir/operators/result_shapes.h"
+#include "core/model_file/offline_plan.h"
 #include "core/planning/runtimes/tflm/kernels/libraries.h"
 #include "core/planning/runtimes/tflm/offline_plan.h"
 #include "core/planning/runtimes/tflm/sdks/sdks.h"

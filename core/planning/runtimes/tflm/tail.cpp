@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/sentence.h"
 #include "core/base/text.h"
 #include "core/planning/runtimes/tflm/allocations.h"
 
@@ -62,7 +63,7 @@ std::vector<OutsidePart> partsBesideHead(const ModelNeeds& needs, std::optional<
     OutsidePart tail{.name = "persistent"};
     if (measuredTail) {
         tail.bytes = *measuredTail;
-        tail.why = "The tail of the arena, as --persistent gives it.";
+        tail.why = sentence("The tail of the arena, as {} gives it.", mention("persistent"));
     } else {
         tail.bytes = replay.tail();
         tail.exact = needs.exact;

@@ -1,7 +1,5 @@
 #include "core/rewrite/tile/loops/loop_search.h"
 
-#include "core/model_file/model_patch.h"
-#include "core/model_file/model_reader.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/runtimes/tflm/fault_baseline.h"
 #include "core/planning/search/plan_model.h"
@@ -100,11 +98,10 @@ std::vector<TiledModel> searchLoops(const Schedule& schedule, const TilingRules&
         if (stop.stop_requested() || looped->fileBytes() > model.fileBytes() + rules.mostAddedFlash) {
             continue;
         }
-        const std::string plan = offlinePlanFor(planWithoutAdvice(looped, schedule.options, stop)->schedule,
-                                                {rules.overlap, rules.keepInput}, stop);
-        const std::string file = patchedFile(*looped, {.metadata = {{offlinePlanName, asData(plan)}}});
-        if (ModelPtr planned = parseModel(copyToSharedData(asData(file)), model.name);
-            !faults.isWorsenedBy(*planned)) {
+        ModelEdit edit(looped);
+        addOfflinePlan(edit, plainSchedule(*looped, schedule.options), {rules.overlap, rules.keepInput},
+                       stop);
+        if (ModelPtr planned = edit.apply(); !faults.isWorsenedBy(*planned)) {
             models.push_back({.model = std::move(planned), .rounds = section.rounds});
         }
     }

@@ -4,11 +4,6 @@ namespace arenascope::tiling {
 namespace {
 
 /// Rows outside the image hold arbitrary values, so a layer that fails on some values is left out.
-bool takesAnyValues(OpCode code) {
-    using enum OpCode;
-    return code != DIV && code != RSQRT && code != SQRT && code != LOG;
-}
-
 bool canLoop(const Network& network, const Layer& layer) {
     const Graph& graph = network.graph();
     // TFLite Micro's GATHER takes no other types.
@@ -16,14 +11,14 @@ bool canLoop(const Network& network, const Layer& layer) {
         return graph.tensors[tensor].type == ElementType::Int8 ||
                graph.tensors[tensor].type == ElementType::Float32;
     };
-    if ((layer.kind != Layer::Windowed && layer.kind != Layer::RowWise) ||
-        !takesAnyValues(graph.operators[layer.op].code) || !canGather(layer.outputs.front()) ||
+    if ((layer.kind != RowReach::Windowed && layer.kind != RowReach::RowWise) ||
+        ruleFor(graph.operators[layer.op].code)->failsOnSomeValues || !canGather(layer.outputs.front()) ||
         !std::ranges::all_of(layer.inputs, [&](const Layer::Input& input) {
             return input.byRows && canGather(input.tensor);
         })) {
         return false;
     }
-    const Range all = rowsRead(layer, {0, network.images[layer.outputs.front()].height});
+    const Range all = layer.window.rowsRead({0, network.images[layer.outputs.front()].height});
     const bool hasBorder = all.begin < 0 || all.end > network.images[layer.inputs.front().tensor].height ||
                            layer.window.left > 0 || layer.window.right > 0;
     return !hasBorder || layer.window.allowsPad;
@@ -48,12 +43,6 @@ void addWarmUp(const Network& network, LoopSection& section) {
 }
 
 }  // namespace
-
-Range rowsRead(const Layer& layer, Range made) {
-    const Window& window = layer.window;
-    return {made.begin * window.stride - window.top,
-            (made.end - 1) * window.stride - window.top + window.span};
-}
 
 std::optional<LoopSection> loopSectionOf(const Network& network, LayerIndex first, LayerIndex last,
                                          std::int32_t rows) {
@@ -83,7 +72,7 @@ std::optional<LoopSection> loopSectionOf(const Network& network, LayerIndex firs
         for (const Layer::Input& input : layer.inputs) {
             RowFlow& read = section.flows.try_emplace(input.tensor, RowFlow{static_cast<std::int32_t>(rate)})
                                 .first->second;
-            read.fresh = read.fresh.hull(rowsRead(layer, made.fresh));
+            read.fresh = read.fresh.hull(layer.window.rowsRead(made.fresh));
             const bool isFromOutside = network.images[input.tensor].producer < first;
             if (read.rate != rate ||
                 (isFromOutside && section.source.valid() && section.source != input.tensor)) {

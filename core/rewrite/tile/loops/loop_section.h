@@ -29,7 +29,4 @@ struct LoopSection {
 std::optional<LoopSection> loopSectionOf(const Network& network, LayerIndex first, LayerIndex last,
                                          std::int32_t rows);
 
-/// The rows of its inputs from which a layer makes these rows. They may lie outside the image.
-Range rowsRead(const Layer& layer, Range made);
-
 }  // namespace arenascope::tiling

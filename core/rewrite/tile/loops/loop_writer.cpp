@@ -9,7 +9,6 @@
 #include "core/ir/array.h"
 #include "core/model_file/model_edit.h"
 #include "core/planning/analysis/labels.h"
-#include "core/planning/runtimes/runtimes.h"
 
 namespace arenascope::tiling {
 namespace {
@@ -31,8 +30,7 @@ public:
     ModelPtr write() {
         const GraphIndex condition = writeCondition();
         writeCall(condition, writeBody());
-        edit_.removeMetadata(offlinePlanName);
-        return edit_.apply().model;
+        return edit_.apply();
     }
 
 private:
@@ -56,7 +54,7 @@ private:
     }
 
     TensorIndex addRows(TensorIndex whole, std::int32_t rows, std::string_view kind) {
-        return edit_.borrowTensor(rowsOf(whole, rows, kind), whole);
+        return edit_.borrowTensor(rowsOf(whole, rows, kind), {mainGraph, whole});
     }
 
     /// A constant of the tensor's shape that holds its zero point.
@@ -103,7 +101,7 @@ private:
     }
 
     GraphIndex writeCondition() {
-        const GraphIndex graph = edit_.addGraph(mainGraph);
+        const GraphIndex graph = edit_.addGraph();
         const std::vector<TensorIndex> values = addLoopValues();
         const TensorIndex goesOn =
             edit_.addTensor({.name = "rows are left", .type = ElementType::Bool, .shape = {1}});
@@ -143,7 +141,7 @@ private:
     }
 
     [[nodiscard]] bool readsBeyond(const Layer& layer, TensorIndex input) const {
-        const Range all = rowsRead(layer, {0, network_.images[layer.outputs.front()].height});
+        const Range all = layer.window.rowsRead({0, network_.images[layer.outputs.front()].height});
         return all.begin < 0 || all.end > network_.images[input].height;
     }
 
@@ -173,7 +171,7 @@ private:
     }
 
     TensorIndex inputOf(const Layer& layer, TensorIndex whole) {
-        const Range wanted = rowsRead(layer, section_.flows.at(layer.outputs.front()).fresh);
+        const Range wanted = layer.window.rowsRead(section_.flows.at(layer.outputs.front()).fresh);
         TensorIndex input;
         if (readsBeyond(layer, whole)) {
             const Rows held = held_.at(whole);
@@ -203,23 +201,23 @@ private:
         for (TensorIndex& input : op.inputs) {
             if (input.valid() && original(input).isConstant()) {
                 const auto [weights, isNew] = weights_.try_emplace(input);
-                input =
-                    isNew ? weights->second = edit_.borrowTensor(original(input), input) : weights->second;
+                input = isNew ? weights->second = edit_.borrowTensor(original(input), {mainGraph, input})
+                              : weights->second;
             }
         }
         for (const Layer::Input& input : layer.inputs) {
             op.inputs[input.slot] = inputOf(layer, input.tensor);
         }
-        op.options.padding = layer.kind == Layer::Windowed ? Padding::Valid : op.options.padding;
+        op.options.padding = layer.kind == RowReach::Windowed ? Padding::Valid : op.options.padding;
         const TensorIndex made =
             addRows(layer.outputs.front(), section_.flows.at(layer.outputs.front()).rate, "new rows");
         op.outputs = {made};
-        edit_.borrowOperator(std::move(op), layer.op);
+        edit_.borrowOperator(std::move(op), {mainGraph, layer.op});
         return made;
     }
 
     GraphIndex writeBody() {
-        const GraphIndex graph = edit_.addGraph(mainGraph);
+        const GraphIndex graph = edit_.addGraph();
         results_ = parameters_ = addLoopValues();
         const RowFlow& source = section_.flows.at(section_.source);
         const TensorIndex numbers =
@@ -253,7 +251,7 @@ private:
         Operator loop{.code = OpCode::WHILE,
                       .inputs = {addIntegers({0}), section_.source,
                                  apply(OpCode::FILL, {addIntegers(empty.shape), zero},
-                                       edit_.borrowTensor(empty, section_.result))},
+                                       edit_.borrowTensor(empty, {mainGraph, section_.result}))},
                       .outputs = addLoopValues(),
                       .options = {.present = true, .firstChild = condition, .secondChild = body}};
         loop.outputs[Result] = section_.result;

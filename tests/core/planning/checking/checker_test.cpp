@@ -70,7 +70,7 @@ private slots:
         const PlanPtr plan = chainPlan({.runtime = {.planner = Planner::Bump}});
         const BufferId input = resultOfStep(*plan, 0);
         const BufferId output = resultOfStep(*plan, 1);
-        const Bytes distance = plan->schedule.buffers[output].safeOverlaps.at(0).distance;
+        const Bytes distance = plan->schedule.buffers[output].shares.at(0).distance;
         QCOMPARE(distance, Bytes(12 * 8 * 4));  // One row of the pool's output.
 
         const PlanPtr safe = withBufferAt(*plan, output, plan->offsets[input] - distance);
@@ -84,7 +84,7 @@ private slots:
         const PlanPtr plan = chainPlan({.runtime = {.planner = Planner::Bump}});
         const BufferId input = resultOfStep(*plan, 0);
         const BufferId output = resultOfStep(*plan, 1);
-        const Bytes distance = plan->schedule.buffers[output].safeOverlaps.at(0).distance;
+        const Bytes distance = plan->schedule.buffers[output].shares.at(0).distance;
         const Offsets offsets{withBufferAt(*plan, output, plan->offsets[input] - distance)->offsets};
         Schedule saved = plan->schedule;
         saved.model = nullptr;
@@ -96,7 +96,7 @@ private slots:
     void findsAWriteInPlaceOverANeededValueWithAndWithoutTheModel() {
         const PlanPtr plan = planModel(skippedRelu(), {.runtime = {.name = Runtime::Tflm}});
         Schedule schedule = plan->schedule;
-        schedule.buffers[resultOfStep(*plan, 1)].aliasOf = resultOfStep(*plan, 0);
+        schedule.buffers[resultOfStep(*plan, 1)].setAlias(resultOfStep(*plan, 0));
         QCOMPARE(errorKinds(*makePlan(schedule, {plan->offsets})), "overwritten-in-place");
         schedule.model = nullptr;
         QCOMPARE(errorKinds(*makePlan(schedule, {plan->offsets})), "overwritten-in-place");
@@ -110,7 +110,7 @@ private slots:
         schedule.steps.assign(1, {});
         Buffer buffer{.size = 8_B, .arena = ArenaIndex(0), .first = StepIndex(0), .last = StepIndex(0)};
         for (int index = 0; index < 9; ++index) {
-            buffer.aliasOf = index == 0 || index == 4 ? BufferId() : BufferId(0);
+            buffer.setAlias(index == 0 || index == 4 ? BufferId() : BufferId(0));
             schedule.buffers.add(buffer);
         }
         QCOMPARE(std::ranges::count(makePlan(schedule, {})->findings, FindingKind::Collision, &Finding::kind),
@@ -152,7 +152,7 @@ private slots:
         const Bytes features(24 * 24 * 8 * 4);
         QCOMPARE(plan->lowerBound, picture + features);
         QCOMPARE(plan->peakStep, StepIndex(0));
-        const std::vector<Share> shares = whatFills(*plan, plan->peakStep);
+        const std::vector<PeakShare> shares = whatFills(*plan, plan->peakStep);
         QCOMPARE(shares.size(), 2);
         QCOMPARE(shares[0].bytes, features);
         QCOMPARE(shares[1].label, "input");

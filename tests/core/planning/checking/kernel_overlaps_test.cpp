@@ -1,9 +1,9 @@
 #include "core/planning/checking/kernel_overlaps.h"
 
 #include "core/planning/search/plan_model.h"
-#include "core/workflows/optimize.h"
 #include "sample_models/maker/network.h"
 #include "tests/support/random_network.h"
+#include "tests/support/rewrites.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"
 
@@ -51,7 +51,7 @@ private slots:
     }
 
     void aFileIsJudgedByTheKernelsOfTheChosenDevice() {
-        const ModelPtr forHost = optimizeModel(pointwiseChain(), on(Cpu::Host, true)).model;
+        const ModelPtr forHost = optimized(pointwiseChain(), on(Cpu::Host, true)).model;
         QCOMPARE(errorKinds(*planModel(forHost, on(Cpu::CortexM55))), "");
         PlanOptions reference = on(Cpu::CortexM4);
         reference.device.kernels = KernelLibrary::Reference;
@@ -65,12 +65,12 @@ private slots:
         execution.run();
         QVERIFY(!execution.faults().empty());
 
-        QCOMPARE(errorKinds(*optimizeModel(forHost, on(Cpu::CortexM4)).after), "");
+        QCOMPARE(errorKinds(*optimized(forHost, on(Cpu::CortexM4)).plan), "");
     }
 
     void aFileForTheHostSaysWhereItGoesWrong() {
-        const Optimization written = optimizeModel(pointwiseChain(), on(Cpu::Host, true));
-        const std::string warnings = fmt::to_string(fmt::join(written.warnings, "\n"));
+        const Rewrite written = optimized(pointwiseChain(), on(Cpu::Host, true));
+        const std::string warnings = fmt::to_string(fmt::join(written.verification.get().warnings, "\n"));
         VERIFY_CONTAINS(warnings.c_str(), "wrong results on CMSIS-NN without Helium (cortex-m0, ");
         VERIFY_CONTAINS(warnings.c_str(), "not known to be safe on ESP-NN (esp32, esp32-s3, ");
         QVERIFY(warnings.find("m85") == std::string::npos);
@@ -84,16 +84,18 @@ private slots:
         int losses = 0;
         for (std::uint32_t seed = 0; seed < 16; ++seed) {
             const ModelPtr model = randomNetwork(seed);
-            const Optimization result = optimizeModel(model, {});
+            const Rewrite result = optimized(model, {});
             const bool loses = planModel(result.model, on(Cpu::CortexM55))->requiredBytes >
                                planModel(model, on(Cpu::CortexM55))->requiredBytes;
-            QCOMPARE(QString::fromStdString(fmt::to_string(fmt::join(result.warnings, " ")))
-                         .contains("On cortex-m55"),
-                     loses);
+            QCOMPARE(
+                QString::fromStdString(fmt::to_string(fmt::join(result.verification.get().warnings, " ")))
+                    .contains("On cortex-m55"),
+                loses);
             losses += loses ? 1 : 0;
 
-            const Optimization forIt = optimizeModel(model, on(Cpu::CortexM55));
-            QVERIFY(!forIt.changesModel() || forIt.after->requiredBytes < forIt.before->requiredBytes);
+            const Rewrite forIt = optimized(model, on(Cpu::CortexM55));
+            QVERIFY(!forIt.model != model ||
+                    forIt.plan->requiredBytes < planModel(model, on(Cpu::CortexM55))->requiredBytes);
         }
         QVERIFY(losses > 0);
     }
@@ -102,9 +104,9 @@ private slots:
         int overlapping = 0;
         for (std::uint32_t seed = 0; seed < 24; ++seed) {
             const Cpu cpu = commonCpus[seed / 4 % commonCpus.size()];
-            const Optimization result = optimizeModel(randomNetwork(seed), on(cpu, true));
-            const PlanPtr& plan = result.after;
-            QCOMPARE(errorKinds(*plan), errorKinds(*result.before));
+            const Rewrite result = optimized(randomNetwork(seed), on(cpu, true));
+            const PlanPtr& plan = result.plan;
+            QCOMPARE(errorKinds(*plan), errorKinds(*planModel(randomNetwork(seed), on(cpu))));
             const bool overlaps = std::ranges::any_of(plan->overlaps, &BufferId::valid);
             QVERIFY(!overlaps || cpu != Cpu::Esp32S3);
             overlapping += overlaps ? 1 : 0;

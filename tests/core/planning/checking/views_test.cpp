@@ -1,7 +1,7 @@
-#include "core/planning/checking/views.h"
-
 #include "core/formats/plan_json.h"
+#include "core/model_file/offline_plan.h"
 #include "core/planning/analysis/explain.h"
+#include "core/planning/checking/sharing.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/search/plan_model.h"
 #include "sample_models/maker/model_builder.h"
@@ -57,7 +57,7 @@ private slots:
         QCOMPARE(plan->lowerBound, 96_B);
         QVERIFY(!faultsWhenRun(plan));
         Bytes shares;
-        for (const Share& share : whatFills(*plan, StepIndex(4))) {
+        for (const PeakShare& share : whatFills(*plan, StepIndex(4))) {
             shares += share.bytes;
         }
         QCOMPARE(shares, 64_B);

@@ -4,8 +4,8 @@
 #include "core/model_file/model_reader.h"
 #include "core/planning/options/option_changes.h"
 #include "core/planning/search/plan_model.h"
-#include "core/rewrite/strip/strip.h"
 #include "tests/support/dense_models.h"
+#include "tests/support/rewrites.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"
 
@@ -58,7 +58,7 @@ private slots:
 
     void strippingDoesNotHideAnOpenLength() {
         const ModelPtr model = modelWithInput({1, 1, 16}, {1, -1, 16});
-        VERIFY_CONTAINS(errorOf([&] { stripped(optimizeModel(model, {})); }), "--shape 0=1xNx16");
+        VERIFY_CONTAINS(errorOf([&] { optimized(model, {}, {.strip = true}); }), "--shape 0=1xNx16");
     }
 
     void tellsAnOpenLengthFromABatchAndFromAFixedSize() {

@@ -10,7 +10,7 @@ namespace {
 
 /// For the windows in the right padding, the kernel always copies one input value less than a window has, and
 /// then its own idea of the padding. That is right if the first of those windows overhangs by just one value.
-bool copiesRightEdge(const ConvolutionAxis& axis, const RowParts& row) {
+bool copiesRightEdge(const WindowAxis& axis, const RowParts& row) {
     const std::int64_t firstOverhang = row.paddingAfter - (row.rightWindows - 1) * axis.stride;
     const std::int64_t copiedPadding =
         row.paddingAfter > row.paddingBefore ? row.rightWindows : row.paddingBefore;
@@ -53,7 +53,7 @@ bool rangeClampsAlike(const Tensor* output, Activation activation) {
 
 /// The kernel writes `stride` rows for each input row that starts below the top padding, and at the end those
 /// of the filter's remaining rows that belong to the output. It never asks whether the output is full.
-std::int64_t rowsWritten(const ConvolutionAxis& rows, std::int64_t padding) {
+std::int64_t rowsWritten(const WindowAxis& rows, std::int64_t padding) {
     const std::int64_t end = rows.input * rows.stride;
     const std::int64_t last = std::min(end + rows.filter - rows.stride, padding + rows.output);
     return end - padding + std::max<std::int64_t>(last - end, 0);
@@ -61,7 +61,7 @@ std::int64_t rowsWritten(const ConvolutionAxis& rows, std::int64_t padding) {
 
 void checkRingOfSums(Preparation& kernel, const Convolution& shape) {
     // The padding is that of the convolution which this one transposes.
-    const auto paddingOf = [](ConvolutionAxis axis) {
+    const auto paddingOf = [](WindowAxis axis) {
         std::swap(axis.input, axis.output);
         return axis.paddingBefore();
     };

@@ -34,7 +34,7 @@ inline bool takesRowKernel(const Preparation& kernel, const Convolution& shape) 
 /// That kernel computes the windows in the left padding, those in the middle and those in the right padding
 /// apart.
 struct RowParts {
-    explicit RowParts(const ConvolutionAxis& axis)
+    explicit RowParts(const WindowAxis& axis)
         : paddingBefore(axis.paddingBefore()),
           paddingAfter(std::max<std::int64_t>(axis.overhang(), 0) - paddingBefore),
           leftWindows(roundUp(paddingBefore, axis.stride) / axis.stride),

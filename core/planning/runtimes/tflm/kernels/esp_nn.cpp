@@ -9,7 +9,7 @@ namespace arenascope::tflm::esp_nn {
 namespace {
 
 /// The padding after the input, as ESP-NN reckons it. It is negative where the windows end early.
-std::int64_t trailingPadding(const ConvolutionAxis& axis) {
+std::int64_t trailingPadding(const WindowAxis& axis) {
     return axis.output * axis.stride + axis.filter - 1 - axis.input;
 }
 
@@ -38,7 +38,7 @@ Bytes s3ConvolutionScratch(const Convolution& shape) {
                        atLeastZero(trailingPadding(shape.rows)));
 }
 
-std::int64_t depthwisePadding(const Convolution& shape, const ConvolutionAxis& axis) {
+std::int64_t depthwisePadding(const Convolution& shape, const WindowAxis& axis) {
     return padsBefore(shape) ? 2 * axis.paddingBefore() : trailingPadding(axis);
 }
 
@@ -66,7 +66,7 @@ Bytes s3DepthwiseScratch(const Convolution& shape) {
         return 16_B + filter + paddedInputOrStrip(shape);
     }
     if (shape.hasFilter(3) && channels % 8 == 0 && channels > 8) {
-        const auto padded = [](const ConvolutionAxis& axis) {
+        const auto padded = [](const WindowAxis& axis) {
             return axis.input + 2 * axis.paddingBefore() + atLeastZero(trailingPadding(axis));
         };
         const std::int64_t inputPixels = productOf({padded(shape.columns), padded(shape.rows)}).value;
@@ -92,7 +92,7 @@ Bytes s3DepthwiseScratch(const Convolution& shape) {
 Bytes p4PaddedRows(const Convolution& shape) {
     constexpr Bytes dataCache{32'768};
     const Bytes sums = 4_B * shape.outputChannels;
-    const ConvolutionAxis& rows = shape.rows;
+    const WindowAxis& rows = shape.rows;
     const std::int64_t morePixels = 2 * shape.columns.paddingBefore();
     if (const Bytes whole = paddedInput(shape, morePixels, 2 * rows.paddingBefore());
         whole + sums <= dataCache) {

@@ -127,8 +127,8 @@ Convolution::Convolution(const Preparation& kernel)
       inputChannels(dimensionOf(input, 3)),
       outputChannels(dimensionOf(kernel.out(), 3)) {
     const auto along = [&](std::int32_t axis, std::int32_t stride, std::int32_t dilation) {
-        return ConvolutionAxis{dimensionOf(input, axis), dimensionOf(kernel.out(), axis),
-                               dimensionOf(kernel.in(1), axis), std::max(stride, 1), std::max(dilation, 1)};
+        return WindowAxis{dimensionOf(input, axis), dimensionOf(kernel.out(), axis),
+                          dimensionOf(kernel.in(1), axis), std::max(stride, 1), std::max(dilation, 1)};
     };
     rows = along(1, kernel.options().strideHeight, kernel.options().dilationHeight);
     columns = along(2, kernel.options().strideWidth, kernel.options().dilationWidth);

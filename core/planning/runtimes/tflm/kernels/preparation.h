@@ -2,6 +2,7 @@
 
 #include "core/devices/device.h"
 #include "core/ir/operands.h"
+#include "core/ir/operators/window_geometry.h"
 #include "core/planning/runtimes/kernel_faults.h"
 #include "core/planning/runtimes/schedule_builder.h"
 
@@ -103,28 +104,13 @@ constexpr std::int64_t roundUp(std::int64_t count, std::int64_t multiple) {
     return alignUp(Bytes(count), Bytes(multiple)).value;
 }
 
-/// One direction of a convolution, as the file's shapes give it.
-struct ConvolutionAxis {
-    std::int64_t input = 1;
-    std::int64_t output = 1;
-    std::int64_t filter = 1;
-    std::int64_t stride = 1;
-    std::int64_t dilation = 1;
-
-    /// How far the last window reaches beyond the input; negative if it ends before the input does.
-    [[nodiscard]] std::int64_t overhang() const {
-        return (output - 1) * stride + (filter - 1) * dilation + 1 - input;
-    }
-    [[nodiscard]] std::int64_t paddingBefore() const { return std::max<std::int64_t>(overhang(), 0) / 2; }
-};
-
 /// Unlike `windowGeometry` it never fails, so that an operator with placeholder shapes can be sized too.
 struct Convolution {
     explicit Convolution(const Preparation& kernel);
 
     const Tensor* input;
-    ConvolutionAxis rows;
-    ConvolutionAxis columns;
+    WindowAxis rows;
+    WindowAxis columns;
     std::int64_t inputChannels;
     std::int64_t outputChannels;
 

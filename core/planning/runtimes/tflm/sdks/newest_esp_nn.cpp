@@ -3,13 +3,14 @@
 
 #include <algorithm>
 
+#include "core/base/sentence.h"
 #include "core/planning/runtimes/tflm/kernels/esp_nn.h"
 #include "core/planning/runtimes/tflm/sdks/releases.h"
 
 namespace arenascope::tflm::newest_esp_nn {
 namespace {
 
-std::int64_t wholePadding(const ConvolutionAxis& axis) {
+std::int64_t wholePadding(const WindowAxis& axis) {
     const std::int64_t overhang = (axis.output - 1) * axis.stride + axis.filter - axis.input;
     return std::max(axis.paddingBefore(), overhang);
 }
@@ -57,7 +58,7 @@ Bytes s3PaddedRows(const Convolution& shape) {
 
 Bytes s3Depthwise(const Convolution& shape, Bytes released) {
     const std::int64_t channels = shape.inputChannels;
-    const ConvolutionAxis& columns = shape.columns;
+    const WindowAxis& columns = shape.columns;
     if (shape.outputChannels != channels) {
         return released;
     }
@@ -81,7 +82,7 @@ Bytes plainConvolution(const Convolution& shape) {
 
 /// It takes as many channels at once as fit into 16 KiB, in passes of about equal size.
 Bytes plainDepthwise(const Convolution& shape) {
-    const ConvolutionAxis& columns = shape.columns;
+    const WindowAxis& columns = shape.columns;
     const std::int64_t channels = shape.inputChannels;
     if (!shape.hasFilter(3) || channels < 1 || columns.output < 1) {
         return 0_B;
@@ -125,9 +126,9 @@ void prepare(Preparation& kernel, const KernelRules& library) {
 void addFindings(Schedule& schedule, const ModelNeeds& needs) {
     if (needs.device.kernels == KernelLibrary::EspNn) {
         schedule.assumptions.emplace_back(
-            "A new project gets a later ESP-NN than 1.2.3, so each convolution is given the larger of what "
-            "1.2.3 "
-            "and the later source ask for. With --sdk esp-1.4 the sizes are exact for 1.2.3.");
+            sentence("A new project gets a later ESP-NN than 1.2.3, so each convolution is given the larger "
+                     "of what 1.2.3 and the later source ask for. With {} the sizes are exact for 1.2.3.",
+                     mention("sdk", "esp-1.4")));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "core/planning/analysis/band_scale.h"
 #include "core/planning/search/plan_model.h"
+#include "core/reports/remedies_section.h"
 #include "core/reports/text_report.h"
 #include "core/workflows/remedies/remedies.h"
 #include "tests/support/dense_models.h"
@@ -150,11 +151,12 @@ private slots:
     }
 
     void offersMappedWeightsAsARemedy() {
-        const Remedies remedies =
-            findRemedies(autoencoder(), {.runtime = {.name = Runtime::Onert}, .budget = {.ram = 500'000_B}});
-        QCOMPARE(remedies.plan->verdict->fit, Fit::Over);
+        const Remedies remedies = findRemedies(
+            {autoencoder()}, {.runtime = {.name = Runtime::Onert}, .budget = {.ram = 500'000_B}});
+        QCOMPARE(remedies.given->verdict->fit, Fit::Over);
         QVERIFY(remedies.ranked.front().fits);
-        VERIFY_CONTAINS(QString::fromStdString(remedies.ranked.front().flags), "--map-weights");
+        VERIFY_CONTAINS(QString::fromStdString(commandsOf(remedies.ranked.front(), {"model"}).front()),
+                        "--map-weights");
     }
 
     void countsNoFlashUnderLinux() {

@@ -1,4 +1,5 @@
 #include "core/planning/options/runtime_traits.h"
+#include "core/planning/runtimes/runtime_rules.h"
 #include "core/planning/runtimes/shared_arena.h"
 #include "core/planning/runtimes/tflm/fault_baseline.h"
 #include "core/planning/runtimes/tflm/model_needs.h"
@@ -168,7 +169,7 @@ private slots:
         QVERIFY(!large->estimated);
 
         const auto shared = [](const PlanPtr& plan) {
-            return traitsOf(Runtime::Tflm).shareArena(std::vector{plan, plan});
+            return rulesOf(Runtime::Tflm).shareArena(std::vector{plan, plan});
         };
         QVERIFY(shared(large).requiredBytes >= shared(small).requiredBytes + 128_B);
         QVERIFY(shared(large).tailPart >= shared(small).tailPart + 128_B);
@@ -251,8 +252,8 @@ private slots:
     void arduinoNeedsRoomForDescriptorsInInvoke() {
         const PlanPtr plan = planOn(arduino(), branching());
         QVERIFY(plan->requiredBytes >= plan->totalBytes + outsideSize(*plan, "persistent") + 64_B);
-        QCOMPARE(traitsOf(Runtime::Tflm).shareArena(std::vector{plan}).requiredBytes, plan->requiredBytes);
-        QCOMPARE(traitsOf(Runtime::Tflm).shareArena(std::vector{plan}).headPart, plan->totalBytes + 64_B);
+        QCOMPARE(rulesOf(Runtime::Tflm).shareArena(std::vector{plan}).requiredBytes, plan->requiredBytes);
+        QCOMPARE(rulesOf(Runtime::Tflm).shareArena(std::vector{plan}).headPart, plan->totalBytes + 64_B);
     }
 
     void arduinoReadsTheOfflinePlanAgainForEachSubgraph() {

@@ -2,6 +2,7 @@
 #include "core/ir/custom_options.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/options/runtime_traits.h"
+#include "core/planning/runtimes/runtime_rules.h"
 #include "core/planning/runtimes/shared_arena.h"
 #include "core/planning/search/plan_model.h"
 #include "tests/support/dense_models.h"
@@ -24,7 +25,7 @@ class TflmDevicesTest : public QObject {
     static ModelPtr sample(const std::string& name) { return loadModel(sourcePath("sample_models/" + name)); }
 
     static SharedArena shared(const std::vector<PlanPtr>& plans) {
-        return traitsOf(Runtime::Tflm).shareArena(plans);
+        return rulesOf(Runtime::Tflm).shareArena(plans);
     }
 
     static ModelPtr batchMatmul() {

@@ -1,0 +1,2 @@
+// Lets the linker show that a layer of core needs no layer above it.
+int main() {}
