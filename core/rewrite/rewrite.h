@@ -50,7 +50,8 @@ struct Rewrite {
 
     std::vector<std::string> changes;  ///< A sentence for each thing that the passes have done.
     Tiled tiled = Tiled::No;
-    std::int32_t rounds = 1;  ///< How often its last graph runs, if that is the body of a loop.
+    std::int64_t copyingWork = 0;  ///< A rough figure for the time of the added copies, in multiply-adds.
+    std::int32_t rounds = 1;       ///< How often its last graph runs, if that is the body of a loop.
     /// The user asked for it, or the original's offline plan kept them and firmware may rely on that.
     bool keepsInputs = false;
 

@@ -85,7 +85,8 @@ Bytes targetOf(const Verdict& verdict, Bytes least) {
 void thinOut(Rewrites& rewrites, const BudgetOptions& budget) {
     std::vector<Rewrite> all = std::exchange(rewrites.choices, {});
     std::stable_sort(all.begin() + 1, all.end(), [](const Rewrite& one, const Rewrite& other) {
-        return one.costs.multiplyAdds < other.costs.multiplyAdds;
+        return std::pair(one.costs.multiplyAdds, one.copyingWork) <
+               std::pair(other.costs.multiplyAdds, other.copyingWork);
     });
     const ModelPtr needed = budget.limitsRam() || budget.flash ? all[chosenFor(all, budget)].model : nullptr;
     std::vector<Rewrite>& kept = rewrites.choices;

@@ -111,7 +111,7 @@ OperatorRule elementwise(decltype(OperatorRule::checkTypes) check,
             .checkTypes = check,
             .sharing = Sharing::Elementwise,
             .backwardNeeds = needs,
-            .rowReach = rowByRow,
+            .rowReach = sameRows,
             .channels = [](const Operands& operands) {
                 return operands.inputs.size() == 1 ? ChannelRule::Separate : ChannelRule::Follows;
             }};

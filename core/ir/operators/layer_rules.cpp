@@ -236,7 +236,7 @@ RuleRows layerRules() {
          {shapeOfPool, checkPool, 0, window, needsOfMaxPool, nullptr, reachOfWindow, always<Separate>}},
         {{L2_POOL_2D}, {.outputShapes = shapeOfPool, .checkTypes = checkPool, .channels = always<Separate>}},
         {{SOFTMAX},
-         {shapeOfSoftmax, checkSoftmax, 0, never, needsOutput, nullptr, rowByRow, always<Follows>}},
+         {shapeOfSoftmax, checkSoftmax, 0, never, needsOutput, nullptr, sameRows, always<Follows>}},
         {{LOG_SOFTMAX}, {shapeOfSoftmax, checkSoftmax}},
     };
 }

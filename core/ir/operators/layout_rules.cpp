@@ -99,7 +99,7 @@ std::vector<Shape> shapeOfBroadcastTo(const Operands& operands) {
 }
 
 std::optional<RowReach> reachOfConcatenation(const Operands& operands) {
-    return normalAxis(operands.options().axis, 4) >= 2 ? rowByRow(operands) : std::nullopt;
+    return normalAxis(operands.options().axis, 4) >= 2 ? sameRows(operands) : std::nullopt;
 }
 
 bool padsChannels(const Operands& operands) {
@@ -117,7 +117,7 @@ std::optional<RowReach> reachOfPad(const Operands& operands) {
         return RowReach{.kind = RowReach::Padding,
                         .top = static_cast<std::int32_t>(assemblyOf(operands).parts.front()[1].start)};
     }
-    return from.shape[1] == to.shape[1] ? rowByRow(operands) : std::nullopt;
+    return from.shape[1] == to.shape[1] ? sameRows(operands) : std::nullopt;
 }
 
 ChannelRule channelsOfPad(const Operands& operands) {

@@ -24,7 +24,7 @@ ChannelRule channelRuleOf(const Operands& operands) {
     return rule != nullptr && rule->channels != nullptr ? rule->channels(operands) : ChannelRule::Fixes;
 }
 
-std::optional<RowReach> rowByRow(const Operands& /*operands*/) {
+std::optional<RowReach> sameRows(const Operands& /*operands*/) {
     return RowReach();
 }
 

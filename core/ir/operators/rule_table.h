@@ -33,7 +33,7 @@ BackwardNeeds needsOutputIfActivated(const Operands& operands, const std::vector
 /// For a product of inputs 0 and 1: the gradient of each reads the other.
 BackwardNeeds needsOtherFactor(const Operands& operands, const std::vector<bool>& wanted);
 
-std::optional<RowReach> rowByRow(const Operands& operands);
+std::optional<RowReach> sameRows(const Operands& operands);
 template <ChannelRule Rule>
 ChannelRule always(const Operands& /*operands*/) {
     return Rule;

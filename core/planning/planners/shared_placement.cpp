@@ -100,14 +100,22 @@ Problem solidBlocks(const Problem& problem, const SlabProblem& shapes) {
         }
         ++time;
     }
-    const auto isBlock = [&](ItemIndex item) {
-        return problem.items[item].size == blocks.items[blockOf(item)].size;
+    // An overlap holds for two items, so no other member of either block may meet the other item.
+    const auto standsAlone = [&](ItemIndex item, ItemIndex other) {
+        const Range members = shapes.clusters.list[shapes.placeOf(item).cluster].members;
+        return problem.items[item].size == blocks.items[blockOf(item)].size &&
+               std::ranges::none_of(
+                   std::span(shapes.clusters.members).subspan(members.begin, members.count()),
+                   [&](SlabIndex slab) {
+                       const ItemIndex member(slab.value);
+                       return problem.items.has(member) && member != item &&
+                              shapes.lives[member].lower < lives[blockOf(other)].upper &&
+                              lives[blockOf(other)].lower < shapes.lives[member].upper;
+                   });
     };
     for (const ItemIndex item : problem.items.indexes()) {
         for (const auto& [input, distance] : problem.items[item].overlaps) {
-            if (isBlock(item) && isBlock(input) && blockOf(item) != blockOf(input) &&
-                shapes.lives[item].lower == lives[blockOf(item)].lower &&
-                shapes.lives[input].upper == lives[blockOf(input)].upper) {
+            if (blockOf(item) != blockOf(input) && standsAlone(item, input) && standsAlone(input, item)) {
                 blocks.items[blockOf(item)].overlaps.push_back({blockOf(input), distance});
             }
         }

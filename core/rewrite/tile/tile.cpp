@@ -97,8 +97,7 @@ TilePass::TilePass(Rewrite start, const Passes& passes, bool overlap, std::optio
         .effort = passes.effort};
     tilings_ = searchTilings(schedule, rules, progress, stop);
     std::vector<TiledModel> models = std::move(tilings_.models);
-    // Of two with the same multiply-adds, the one that copies less comes first.
-    std::ranges::stable_sort(models, {}, &TiledModel::copyingWork);
+
     for (const TiledModel& tiled : models) {
         errorOfGrowth_ = std::max(
             errorOfGrowth_, tiled.model->fileBytes() - start_.model->fileBytes() - tiled.expectedGrowth);
@@ -129,6 +128,7 @@ std::optional<Rewrite> TilePass::planned(const TiledModel& tiled) const {
     }
     result.plan = planWithoutAdvice(result.model, options);
     result.tiled = tiled.rounds > 0 ? Tiled::InALoop : Tiled::InStrips;
+    result.copyingWork = tiled.copyingWork;
     result.rounds = std::max(tiled.rounds, 1);
     return result.plan->hasErrors() ? std::nullopt : std::optional(std::move(result));
 }

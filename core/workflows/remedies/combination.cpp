@@ -11,7 +11,7 @@ namespace arenascope {
 namespace {
 
 /// Lower is better, and all that fit in the same banks are equal.
-auto shortfallOf(const Firmware& firmware) {
+auto distanceToFit(const Firmware& firmware) {
     const auto& verdict = firmware.verdict;
     if (firmware.fits()) {
         return std::tuple(false, banksInUse(*verdict), 0_B, 0_B);
@@ -92,9 +92,9 @@ Combiner::Picks Combiner::bestPicks(const Choices& choices) const {
         std::ranges::transform(ofModel, std::inserter(heads, heads.end()), headOf);
     }
     Picks best(choices.size());
-    auto least = shortfallOf(combined(choices, best).firmware);
+    auto least = distanceToFit(combined(choices, best).firmware);
     const auto tryPicks = [&](const Picks& picks, auto isBetter) {
-        const auto shortfall = shortfallOf(combined(choices, picks).firmware);
+        const auto shortfall = distanceToFit(combined(choices, picks).firmware);
         if (!isBetter(shortfall, least)) {
             return false;
         }

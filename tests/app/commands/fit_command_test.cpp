@@ -41,7 +41,7 @@ private slots:
         QTest::addColumn<QString>("expected");
         QTest::newRow("flash") << "int8.tflite --budget 64k --flash 14k"
                                << "--strip";
-        QTest::newRow("two models with one head") << "int8.tflite twin.tflite --budget 32k"
+        QTest::newRow("two models with one head") << "int8.tflite twin.tflite --budget 30k"
                                                   << "(?s)--tile.*--tile";
         QTest::newRow("a board") << "int8.tflite twin.tflite --board arduino-nano-33-ble --budget 36k"
                                  << "--board";

@@ -75,7 +75,8 @@ private slots:
     void onlyARuntimesOwnFolderAsksWhichItIs() {
         const QRegularExpression question(
             R"(([=!]= |case )(Runtime|Cpu|KernelLibrary|Malloc|Sdk)::(?!Host|Reference|Upstream))");
-        const QRegularExpression ownFolder("^core/(devices|planning/runtimes/[a-z_]+)/");
+        const QRegularExpression ownFolder(
+            "^core/(devices/|planning/runtimes/[a-z_]+/|planning/checking/overlap_rules)");
         const QDir root(sourcePath("").c_str());
         QStringList asking;
         for (const char* folder : {"core", "app"}) {

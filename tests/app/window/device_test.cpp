@@ -27,10 +27,12 @@ private slots:
         WindowDriver user("chain.circle", {.runtime = {.name = Runtime::OnertMicro}});
         const QAbstractItemModel& findings = *user.find<TableView>("Findings").model();
         VERIFY_CONTAINS(findings.index(0, 2).data().toString(), "Choose a device with “Device”.");
-        user.window.showError(
-            "Avoid it with --runtime onert-micro, or --train-layers 3; see --flash-reserve.");
+        user.window.attempt([] {
+            fail("Avoid it with {}, or {}; see {} and {}.", cureBy("runtime", "onert-micro"),
+                 cureBy("train-layers", 3), mention("flash"), mention("flash-reserve"));
+        });
         QCOMPARE(user.find<QLabel>("Error").text(),
-                 "Avoid it with “Runtime: onert-micro”, or “Train: 3”; see “Flash reserve”.");
+                 "Avoid it with “Runtime: onert-micro”, or “Train: 3”; see “Flash” and “Flash reserve”.");
     }
 
     void cleanup() { Settings().clear(); }

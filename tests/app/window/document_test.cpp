@@ -35,7 +35,7 @@ private slots:
         VERIFY_CONTAINS(user.window.error(), "broken.circle");
         user.document().setOptions({.training = {.recompute = true}});
         user.window.settle();
-        VERIFY_CONTAINS(user.window.error(), "--recompute");
+        VERIFY_CONTAINS(user.window.error(), "“Recompute activations” is for training");
         user.document().setOptions({.runtime = {.planner = Planner::Bump}});
         user.document().planning().cancel();
         user.window.settle();

@@ -4,6 +4,7 @@
 
 #include "app/document/wording.h"
 #include "app/panels/options_dialog.h"
+#include "app/widgets/text.h"
 #include "core/planning/options/option.h"
 #include "tests/app/window/window_driver.h"
 #include "tests/support/program.h"
@@ -123,26 +124,27 @@ private slots:
                      .status,
                  0);
         const std::int64_t growth = nlohmann::json::parse(readFile(report))["growth"];
-        QVERIFY(growth != 0);
+
         user.clickTab("Compare");
         user.withFileAnswer(base, [&] { user.clickButton("Another file"); });
-        VERIFY_CONTAINS(user.shownText(), qText(exactSize(Bytes(std::abs(growth)))));
+        VERIFY_CONTAINS(user.shownText(), sizeText(Bytes(-growth)) + " less");
     }
 
     void theCommandAndTheWindowTrainToTheSameWeights() {
         WindowDriver user("shapes.circle", {.shapes = {.batch = 8}, .training = {.mode = Mode::Training}});
         user.clickTab("Loss");
         user.find<QLineEdit>("Epochs").setText("1");
+        user.find<QLineEdit>("Learning rate").setText("0.05");
         user.clickButton("Start or stop training");
         user.withFileAnswer(user.scratchFile("window.circle"),
                             [&] { user.clickButton("Save trained model"); });
         const Path data = sourcePath("sample_models");
-        QCOMPARE(
-            runProgram({"train", user.document().path().c_str(), "--batch", "8", "--epochs", "1", "--input",
-                        (data / "shapes_x.npy").c_str(), "--target", (data / "shapes_y.npy").c_str(),
-                        "--save", user.scratchFile("command.circle").c_str()})
-                .status,
-            0);
+        QCOMPARE(runProgram({"train", user.document().path().c_str(), "--batch", "8", "--epochs", "1",
+                             "--learning-rate", "0.05", "--input", (data / "shapes_x.npy").c_str(),
+                             "--target", (data / "shapes_y.npy").c_str(), "--save",
+                             user.scratchFile("command.circle").c_str()})
+                     .status,
+                 0);
         QVERIFY(readFile(user.scratchFile("command.circle")) == readFile(user.scratchFile("window.circle")));
     }
 

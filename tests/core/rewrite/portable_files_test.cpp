@@ -83,7 +83,7 @@ private slots:
     void tilingKeepsClearOfFaultyKernels() {
         const Rewrites front = findRewrites(
             wideThenStrided(), {.runtime = {.keepInput = true}, .device = {.cpu = Cpu::CortexM4}},
-            {.effort = 0.02});
+            {.tile = true, .effort = 0.02});
         QVERIFY(front.choices.back().tiled != Tiled::No);
         for (const Rewrite& point : front.choices) {
             QVERIFY(keepsItsInput(*point.plan));

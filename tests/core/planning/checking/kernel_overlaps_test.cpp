@@ -94,7 +94,7 @@ private slots:
             losses += loses ? 1 : 0;
 
             const Rewrite forIt = optimized(model, on(Cpu::CortexM55));
-            QVERIFY(!forIt.model != model ||
+            QVERIFY(forIt.model == model ||
                     forIt.plan->requiredBytes < planModel(model, on(Cpu::CortexM55))->requiredBytes);
         }
         QVERIFY(losses > 0);

@@ -192,7 +192,7 @@ private slots:
         ModelBuilder builder;
         const TensorIndex input = builder.input({1, 4});
         builder.output(addDense(builder, input, 2));
-        builder[input].signature = {1, 4};
+        builder[input].signature = {-1, 4};
         QCOMPARE(errorsOf(builder), "");
 
         // Our writer never stores an empty signature, so the length of this one is cleared in the file.
