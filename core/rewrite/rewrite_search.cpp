@@ -24,6 +24,11 @@ namespace {
 /// A smaller gain does not pay for the new kernels and the time, unless it makes the model fit.
 constexpr std::int64_t leastGainPercent = 2;
 
+/// With more operators, a full search for tilings takes from ten seconds to a minute. So for a budget a brief
+/// one comes first, and the full one follows only if that has missed the budget by less than it could gain.
+constexpr std::int64_t mostOperatorsOfSmallNetwork = 60;
+constexpr std::int64_t mostGainOfFullSearchPercent = 25;
+
 /// Other kernels ask for other scratch, and a tight plan may have no gap for it where the runtime's own had.
 std::vector<std::string> lossesOnCommonCpus(const Rewrite& original, const Rewrite& result) {
     std::vector<std::string> losses;
@@ -164,10 +169,24 @@ const Rewrite& RewriteSearch::placedOnce(const Rewrite& start, bool overlap) {
                                   : placed_[{start.model, overlap}] = placed(start, overlap, stop_);
 }
 
+const TilePass& RewriteSearch::tiledOnce(const Rewrite& start, const TileGoal& goal) {
+    return tiled_.try_emplace({start.model, goal}, start, goal, progress_, stop_).first->second;
+}
+
 std::vector<Rewrite> RewriteSearch::tilings(const Rewrite& start, const Rewrite& plain,
                                             const RewriteGoal& goal) {
-    Passes ofTiling = goal.passes;
-    ofTiling.strip = false;
+    TileGoal ofTiling{goal.passes, goal.overlap};
+    ofTiling.passes.strip = false;
+    if (const auto& verdict = plain.plan->verdict;
+        verdict && verdict->ram && plain.costs.operators > mostOperatorsOfSmallNetwork) {
+        ofTiling.isBrief = true;
+        Bytes least = plain.plan->requiredBytes;
+        for (const Rewrite& rewrite : tiledOnce(start, ofTiling).found()) {
+            least = std::min(least, rewrite.plan->requiredBytes);
+        }
+        const Bytes hoped = least * (100 - mostGainOfFullSearchPercent) / 100;
+        ofTiling.isBrief = least <= targetOf(*verdict, hoped) || hoped > targetOf(*verdict, hoped);
+    }
     std::vector<Rewrite> found;
     const auto collect = [&](const TilePass& pass) {
         Bytes least = plain.plan->requiredBytes;
@@ -181,10 +200,7 @@ std::vector<Rewrite> RewriteSearch::tilings(const Rewrite& start, const Rewrite&
             }
         }
     };
-    const TilePass& pass = tiled_
-                               .try_emplace({start.model, goal.overlap, ofTiling}, start, ofTiling,
-                                            goal.overlap, std::nullopt, progress_, stop_)
-                               .first->second;
+    const TilePass& pass = tiledOnce(start, ofTiling);
     collect(pass);
     // Only where the flash is what stands in the way does the search run again, within the room that is left.
     const auto& ofPlain = plain.plan->verdict;
@@ -192,7 +208,8 @@ std::vector<Rewrite> RewriteSearch::tilings(const Rewrite& start, const Rewrite&
     if (ofBest && ofBest->lacksFlash() && !ofBest->lacksRam() && ofPlain && ofPlain->flash) {
         const Bytes growth = plain.model->fileBytes() - finished(start, goal).model->fileBytes();
         if (const Bytes room = ofPlain->flash->headroom() + growth - pass.errorOfGrowth(); room > 0_B) {
-            collect(TilePass(start, ofTiling, goal.overlap, room, progress_, stop_));
+            ofTiling.mostGrowth = room;
+            collect(tiledOnce(start, ofTiling));
         }
     }
     return found;

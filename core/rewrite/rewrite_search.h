@@ -40,6 +40,7 @@ private:
     const Rewrite& withEnds(bool quantized);
     const Rewrite& simpler(const Rewrite& start);
     const Rewrite& placedOnce(const Rewrite& start, bool overlap);
+    const TilePass& tiledOnce(const Rewrite& start, const TileGoal& goal);
     std::vector<Rewrite> tilings(const Rewrite& start, const Rewrite& plain, const RewriteGoal& goal);
     [[nodiscard]] Rewrite finished(Rewrite rewrite, const RewriteGoal& goal) const;
 
@@ -49,7 +50,7 @@ private:
     std::optional<Rewrite> quantizedEnds_;
     std::map<ModelPtr, Rewrite> simplified_;
     std::map<std::pair<ModelPtr, bool>, Rewrite> placed_;
-    std::map<std::tuple<ModelPtr, bool, Passes>, TilePass> tiled_;
+    std::map<std::pair<ModelPtr, TileGoal>, TilePass> tiled_;
 };
 
 /// For options as a user gives them: they hold the overlap, the budget, and whether the ends become int8.

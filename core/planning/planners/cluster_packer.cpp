@@ -187,6 +187,16 @@ std::int32_t Packer::changeCourse(std::int32_t rank) {
 
 bool Packer::pack(std::int64_t head, std::int32_t tries) {
     trying_ = packed_;
+    return goOn(head, tries);
+}
+
+bool Packer::packAnotherWay(std::int64_t head, std::int32_t tries) {
+    trying_ = packed_;
+    changeCourse(dice_.below(std::ssize(trying_.order)));
+    return goOn(head, tries);
+}
+
+bool Packer::goOn(std::int64_t head, std::int32_t tries) {
     for (std::int32_t rank = 0; rank < std::ssize(trying_.order);) {
         if (place(trying_.order[rank], head)) {
             ++rank;

@@ -37,6 +37,9 @@ public:
     /// Gives up after `tries` dead ends, and then leaves the last packing as it was.
     bool pack(std::int64_t head, std::int32_t tries);
 
+    /// The same after a random change to the last packing, which leads a search out of a dead end.
+    bool packAnotherWay(std::int64_t head, std::int32_t tries);
+
     /// Of the last packing.
     [[nodiscard]] const IndexedVector<ClusterIndex, std::int64_t>& offsets() const { return packed_.offsets; }
     [[nodiscard]] PackingHints hints() const;
@@ -64,6 +67,7 @@ private:
 
     void findBans(const Slabs& slabs, const std::vector<SlabOverlap>& overlaps);
     static void addBan(std::vector<Ban>& bans, const Ban& ban);
+    bool goOn(std::int64_t head, std::int32_t tries);
     bool place(ClusterIndex cluster, std::int64_t head);
     ClusterIndex placedNeighbour(ClusterIndex cluster, std::int32_t rank);
     std::int32_t changeCourse(std::int32_t rank);

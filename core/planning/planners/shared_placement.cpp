@@ -16,8 +16,8 @@ namespace {
 /// With this many, the lists of bans take about 100 MB.
 constexpr std::int64_t mostPairsOfSlabs = 2'000'000;
 /// Without a time limit the search ends after this work of the packer's, or after that of so many passes.
-constexpr Work mostPackerWork = 16'000'000;
-constexpr Work mostPackerPasses = 20'000;
+constexpr Work mostPackerWork = 12'000'000;
+constexpr Work mostPackerPasses = 50'000;
 
 /// A slab for each item, in their order, which stands for its extent. Then one for each stay, tied to that.
 struct SlabProblem {
@@ -131,8 +131,8 @@ std::int64_t topOf(const Clusters& clusters, const ClusterOffsets& offsets) {
     return top;
 }
 
-/// Asks the packer for ever lower heights, from the last packing that it found. After a failure it asks for
-/// a smaller step, and after the smallest it starts over with more patience.
+/// Asks the packer for ever lower heights, from the last packing that it found. After a failure it packs
+/// the same height in another way and asks for a smaller step, and after the smallest it starts over.
 void lowerWithPacker(const SlabProblem& shapes, std::int64_t enough, Effort effort, ClusterOffsets& best) {
     const Clusters& clusters = shapes.clusters;
     std::vector<Cluster> largestFirst = clusters.list;
@@ -160,6 +160,8 @@ void lowerWithPacker(const SlabProblem& shapes, std::int64_t enough, Effort effo
         if (packer.pack(height - step, tries)) {
             best = packer.offsets();
             step *= 2;
+        } else if (packer.packAnotherWay(height, tries)) {
+            best = packer.offsets();
         }
         effort.spend(packer.work() - before + 1);
     }

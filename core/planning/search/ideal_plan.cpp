@@ -28,16 +28,19 @@ PlanPtr placeIdeal(const ModelPtr& model, const PlanOptions& options, const Idea
 /// order, with and without sharing in place, whenever the peak of that is below the best arena so far.
 PlanPtr planIdealInference(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
     const GraphIndex entry = entryGraph(*model, options.shapes.signature);
-    const Schedule inFileOrder = scheduleIdeal(model, options);
+    Schedule inFileOrder = scheduleIdeal(model, options);
     OrderRules rules{.inPlace = true,
                      .overlap = options.runtime.overlap,
                      .keepInput = options.runtime.keepInput,
                      .device = options.device.resolved()};
     const IdealChoices choices{.orders = lowerPeakOrders(inFileOrder, rules, stop)};
-    PlanPtr best =
-        choices.orders.empty() ? placeSchedule(inFileOrder, stop) : placeIdeal(model, options, choices, stop);
+    PlanPtr best = choices.orders.empty() ? placeSchedule(std::move(inFileOrder), stop)
+                                          : placeIdeal(model, options, choices, stop);
+    const bool sharesInPlace = std::ranges::any_of(
+        best->schedule.buffers, [](const Buffer& buffer) { return buffer.aliasOf().valid(); });
     for (const bool inPlace : {true, false}) {
-        if ((inPlace && choices.orders.empty()) || stop.stop_requested()) {
+        // That would be the schedule which has been placed already.
+        if (((inPlace || !sharesInPlace) && choices.orders.empty()) || stop.stop_requested()) {
             continue;
         }
         rules.inPlace = inPlace;

@@ -139,7 +139,13 @@ const GraphCosts::CallCost& GraphCosts::costOf(const StripGraph& graph, const Ca
         key = hashOf({call.kind, call.layer.value, rows.read.count(), rows.border, rows.above, rows.below,
                       whole ? 0 : graph.resultOf(call).channels.count()});
     }
+    auto& [recentKey, recent] = recent_[key % recent_.size()];
+    if (recent != nullptr && recentKey == key) {
+        return *recent;
+    }
     const auto [known, isNew] = known_.try_emplace(key);
+    recentKey = key;
+    recent = &known->second;
     if (isNew) {
         IndexedVector<PieceIndex, TensorIndex> tensors(graph.pieces.size());
         const OperatorIndex op = writer_.write(graph, call, tensors);

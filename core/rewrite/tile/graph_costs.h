@@ -62,6 +62,8 @@ private:
     ModelEdit sketch_;  ///< The operators that the runtime is asked about.
     CallWriter writer_;
     std::unordered_map<std::uint64_t, CallCost> known_;
+    /// A search asks for the same few thousand again and again, and the map is slow to find them.
+    std::array<std::pair<std::uint64_t, const CallCost*>, 8192> recent_{};
     /// Scratch that no rule for one operator tells: what the user states, and the buffers of called graphs.
     IndexedVector<LayerIndex, std::int64_t> ownScratch_;
 

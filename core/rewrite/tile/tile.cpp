@@ -82,9 +82,10 @@ std::string refusalToTile(const Plan& plan) {
     return plan.hasErrors() ? "The model has an error that tiling cannot fix." : "";
 }
 
-TilePass::TilePass(Rewrite start, const Passes& passes, bool overlap, std::optional<Bytes> mostGrowth,
-                   const TilingProgress& progress, const std::stop_token& stop)
+TilePass::TilePass(Rewrite start, const TileGoal& goal, const TilingProgress& progress,
+                   const std::stop_token& stop)
     : start_(std::move(start)), largestFile_(start_.model->fileBytes() * 11 / 10 + flashForTiling) {
+    const auto& [passes, overlap, isBrief, mostGrowth] = goal;
     const Schedule schedule = scheduleToTile(start_);
     const Bytes ownLimit = largestFile_ - schedule.model->fileBytes() - flashMargin;
     const TilingRules rules{
@@ -94,7 +95,8 @@ TilePass::TilePass(Rewrite start, const Passes& passes, bool overlap, std::optio
         .keepInput = start_.keepsInputs,
         .order =
             lowerPeakOrders(schedule, {.overlap = overlap, .keepInput = start_.keepsInputs}, stop)[mainGraph],
-        .effort = passes.effort};
+        .effort = passes.effort,
+        .isBrief = isBrief};
     tilings_ = searchTilings(schedule, rules, progress, stop);
     std::vector<TiledModel> models = std::move(tilings_.models);
 

@@ -8,13 +8,22 @@ namespace arenascope {
 /// A sentence on why the model of this plan cannot be tiled; empty if it can.
 std::string refusalToTile(const Plan& plan);
 
+struct TileGoal {
+    Passes passes;
+    bool overlap = false;
+    bool isBrief = false;             ///< See TilingRules.
+    std::optional<Bytes> mostGrowth;  ///< Of the file, which never grows by more than a tenth and 32 KiB.
+
+    auto operator<=>(const TileGoal&) const = default;
+};
+
 /// Rewrites that compute the largest tensors in strips, with builtin operators alone, for TFLite Micro on the
 /// device of the plan that they start from. All have passed the checker.
 class TilePass {
 public:
-    /// Searches. The file may grow by a tenth and 32 KiB, and by no more than `mostGrowth`.
-    TilePass(Rewrite start, const Passes& passes, bool overlap, std::optional<Bytes> mostGrowth,
-             const TilingProgress& progress, const std::stop_token& stop);
+    /// Searches.
+    TilePass(Rewrite start, const TileGoal& goal, const TilingProgress& progress,
+             const std::stop_token& stop);
 
     [[nodiscard]] const std::vector<Rewrite>& found() const { return found_; }
 

@@ -22,6 +22,8 @@ namespace {
 /// In the workbench's units, of which a million take some 30 ms.
 constexpr double mostWorkOfDrafts = 1.5e8;
 constexpr double mostWorkOfAnnealing = 6e8;
+constexpr double briefWorkOfDrafts = 2.5e7;
+constexpr double briefWorkOfAnnealing = 4e7;
 constexpr double workPerChoice = 9e5;
 
 /// The drafts take about this share of the time, which is all that is known while they are made.
@@ -69,7 +71,7 @@ public:
         if (std::ranges::all_of(network_.layers, [](const Layer& layer) { return !layer.kind; })) {
             return {};
         }
-        beginStage(mostWorkOfDrafts, progressOfDrafts);
+        beginStage(rules_.isBrief ? briefWorkOfDrafts : mostWorkOfDrafts, progressOfDrafts);
         drafts_ = draftsFrom(bench_, startingRecipe(),
                              mostMultiplyAdds(rules_.mostExtraWork) - network_.multiplyAdds,
                              [&] { return goesOn() && workLeft() > 0; });
@@ -143,7 +145,7 @@ private:
         }
         bench_.measure(best);
         return std::min(workPerChoice * choices * std::sqrt(static_cast<double>(bench_.graph().calls.size())),
-                        mostWorkOfAnnealing);
+                        rules_.isBrief ? briefWorkOfAnnealing : mostWorkOfAnnealing);
     }
 
     [[nodiscard]] Recipe startingRecipe() const {

@@ -13,6 +13,7 @@ struct TilingRules {
     bool keepInput = false;
     std::vector<OperatorIndex> order;  ///< To start from; empty for the file's.
     double effort = 1;                 ///< Scales the work that the search may do.
+    bool isBrief = false;              ///< It ends within about three seconds, however large the network.
 };
 
 /// Is told the share of the search that is done, from 0 to 1.

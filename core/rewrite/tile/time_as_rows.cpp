@@ -42,6 +42,8 @@ public:
             const OperatorRule* rule = ruleFor(operands.op->code);
             if (slidesAlongTime(operands)) {
                 replace(index, turnedWindow(edit_[index]));
+            } else if (rule != nullptr && leavesTime(operands, *rule)) {
+                readTwin(index, *rule);
             } else if (rule == nullptr || operands.outputs.size() != 1 || operands.outputs[0] == nullptr ||
                        !isSequence(operands.output()) || operands.inputs.empty() ||
                        std::ranges::count(operands.inputs, nullptr) > 0) {
@@ -74,6 +76,31 @@ private:
                           (!joins && input->isConstant() &&
                            input->elements() == (input->shape.empty() ? 1 : input->shape.back()));
                });
+    }
+
+    /// It flattens a sequence or takes its mean over time, and so can read the twin, which saves a copy.
+    [[nodiscard]] bool leavesTime(const Operands& operands, const OperatorRule& rule) const {
+        if (!operands.hasInput(0) || !twins_.contains(operands.op->inputs[0])) {
+            return false;
+        }
+        if (rule.sharing == Sharing::View) {
+            return !operands.output().dynamic && !isSequence(operands.output());
+        }
+        return operands.op->code == OpCode::MEAN && operands.input(1).isConstant() &&
+               operands.output().rank() == 2 && !operands.options().keepDims &&
+               !listedAxes(operands.input(1), operands.input().shape.size()).back() &&
+               listedAxes(operands.input(1), operands.input().shape.size()).rbegin()[1];
+    }
+
+    void readTwin(OperatorIndex index, const OperatorRule& rule) {
+        const TensorIndex twin = twins_.at(edit_[index].inputs[0]);
+        if (rule.sharing == Sharing::View) {
+            addReshape(index, twin, edit_[index].outputs[0]);
+            splice_.remove(index);
+        } else {
+            const TensorIndex axes = edit_.addIntegers({2}, {1, 2});
+            edit_[index].inputs = {twin, axes};
+        }
     }
 
     Operator turnedWindow(Operator op) {
