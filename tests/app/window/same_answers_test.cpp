@@ -140,9 +140,9 @@ private slots:
                             [&] { user.clickButton("Save trained model"); });
         const Path data = sourcePath("sample_models");
         QCOMPARE(runProgram({"train", user.document().path().c_str(), "--batch", "8", "--epochs", "1",
-                             "--learning-rate", "0.05", "--input", (data / "shapes_x.npy").c_str(),
-                             "--target", (data / "shapes_y.npy").c_str(), "--save",
-                             user.scratchFile("command.circle").c_str()})
+                             "--learning-rate", "0.05", "--shuffle", "--input",
+                             (data / "shapes_x.npy").c_str(), "--target", (data / "shapes_y.npy").c_str(),
+                             "--save", user.scratchFile("command.circle").c_str()})
                      .status,
                  0);
         QVERIFY(readFile(user.scratchFile("command.circle")) == readFile(user.scratchFile("window.circle")));

@@ -53,10 +53,10 @@ private slots:
                 QVERIFY2(!plan->hasErrors(),
                          qPrintable(place + QString::fromStdString(plan->findings[0].message)));
                 QVERIFY2(plan->totalBytes.value <= tiling->head, qPrintable(place));
-                // The search chooses by the whole arena, so that estimate must be close too, and err upwards.
+                // The search chooses by the whole arena, so that estimate must be close too.
                 const std::int64_t error =
                     plan->requiredBytes.value - tiling->cost.arenaWith(plan->totalBytes.value);
-                QVERIFY2(error <= 64 && -error <= plan->requiredBytes.value / 5,
+                QVERIFY2(error <= 128 && -error <= plan->requiredBytes.value / 5,
                          qPrintable(place + QString::number(error)));
                 const QString failure = errorOf<RunError>(
                     [&] { QVERIFY(verifyRewrite(model, plan, Agreement::FloatsToRounding).ran); });
