@@ -5,6 +5,7 @@
 #include "app/commands/training_report.h"
 #include "core/base/numbers.h"
 #include "core/base/system/stop_signals.h"
+#include "core/execution/validation.h"
 #include "core/formats/npy.h"
 #include "core/formats/plan_json.h"
 #include "core/formats/samples.h"
@@ -26,6 +27,9 @@ public:
         flags.inputs("--input", inputs_, "Samples as .npy or CSV; once for each input of the model");
         flags.input("--target", target_, "What each sample should give, or its class number",
                     Flags::Required);
+        flags.inputs("--validation-input", validationInputs_,
+                     "Samples to judge the weights by after each epoch; as --input");
+        flags.input("--validation-target", validationTarget_, "What those samples should give");
         flags.toggle("--header", header_, "A first row of numbers in a CSV file names the columns");
         flags.toggle("--no-header", noHeader_, "A first row of numbers in a CSV file is a sample");
         flags.repeated(
@@ -61,8 +65,15 @@ public:
         require(steps_ || epochs_ || metadata.epochs, "say how long to train, with --steps or --epochs");
         require(choices_.learningRate || metadata.learningRate, "--learning-rate is needed: {} suggests none",
                 model->name);
-        Execution execution = setUpTraining(planOf(model), choices_, {.check = check_});
-        const DataSet data = loadData(execution);
+        require(!inputs_.empty(), "--input is required");
+        require(validationInputs_.empty() == validationTarget_.empty(),
+                "give both --validation-input and --validation-target");
+        plan_ = planOf(model);
+        Execution execution = setUpTraining(plan_, choices_, {.check = check_});
+        const DataSet data = loadData(execution, inputs_, target_);
+        if (!validationTarget_.empty()) {
+            validationData_ = loadData(execution, validationInputs_, validationTarget_);
+        }
         if (!resumed_.empty()) {
             resume(execution);
         }
@@ -131,25 +142,23 @@ private:
         }
     }
 
-    [[nodiscard]] DataSet loadData(const Execution& execution) const {
-        require(!inputs_.empty(), "--input is required");
+    [[nodiscard]] DataSet loadData(const Execution& execution, const std::vector<Path>& inputs,
+                                   const Path& target) const {
         require(!(header_ && noHeader_), "give --header or --no-header, not both");
         const std::int64_t tables = std::ranges::count_if(inputs_, isSampleTable);
         require(columns_.empty() || std::ssize(columns_) == tables,
                 "--columns is given {}, but --input names {}", counted(std::ssize(columns_), "time"),
                 counted(tables, "CSV file"));
-        const auto load = [&](const Path& file, const std::string& columns) {
-            Samples samples =
-                loadSamples(file, {header_ || noHeader_ ? std::optional(header_) : std::nullopt, columns});
-            fmt::print("{}: {}\n", printable(samples.name), printable(samples.taken));
-            return samples;
-        };
-        std::vector<Samples> inputs;
-        inputs.reserve(inputs_.size());
-        for (auto list = columns_.begin(); const Path& file : inputs_) {
-            inputs.push_back(load(file, list != columns_.end() && isSampleTable(file) ? *list++ : ""));
+        const auto header = header_ || noHeader_ ? std::optional(header_) : std::nullopt;
+        DataFiles data{inputs};
+        for (auto list = columns_.begin(); const Path& file : inputs) {
+            data.choices.push_back({header, list != columns_.end() && isSampleTable(file) ? *list++ : ""});
         }
-        return {execution, inputs, load(target_, targetColumns_)};
+        data.files.push_back(target);
+        data.choices.push_back({header, targetColumns_});
+        return loadDataSet(execution, data, [](const Path&, const Samples& samples) {
+            fmt::print("{}: {}\n", printable(samples.name), printable(samples.taken));
+        });
     }
 
     [[nodiscard]] Path weightsPath(TensorIndex tensor) const {
@@ -162,6 +171,9 @@ private:
         if (!outputFolder_.empty()) {
             makeOutputFolder(outputFolder_);
             outputs.push_back(outputFolder_ / "loss.csv");
+            if (validationData_) {
+                outputs.push_back(outputFolder_ / "validation.csv");
+            }
             for (const Execution::Trainable& trainable : execution.trainables()) {
                 outputs.push_back(weightsPath(trainable.tensor));
             }
@@ -188,10 +200,15 @@ private:
             signals.emplace();
         }
         TrainingReport report(run.steps, data.stepsPerEpoch());
+        const std::int64_t lastStep = execution.stepsTrained() + run.steps;
         const auto afterStep = [&](const TrainingProgress& progress) {
             // After a hang-up there is no terminal to report to.
             if (StopSignals::received() == 0) {
                 report.add(progress);
+                if (validationData_ &&
+                    (progress.step % data.stepsPerEpoch() == 0 || progress.step == lastStep)) {
+                    report.add(validate(execution, plan_, *validationData_));
+                }
             }
         };
         trainOn(execution, data, run, afterStep, StopSignals::token());
@@ -213,6 +230,9 @@ private:
         }
         if (!outputFolder_.empty()) {
             writeFile(outputFolder_ / "loss.csv", report.lossCsv());
+            if (validationData_) {
+                writeFile(outputFolder_ / "validation.csv", report.validationCsv());
+            }
         }
         if (hasMemoryFault(execution.plan())) {
             fmt::print("The weights were not kept, since the plan has a memory error.\n");
@@ -233,6 +253,8 @@ private:
     Path modelPath_;
     std::vector<Path> inputs_;
     Path target_;
+    std::vector<Path> validationInputs_;
+    Path validationTarget_;
     bool header_ = false;
     bool noHeader_ = false;
     std::vector<std::string> columns_;
@@ -249,6 +271,8 @@ private:
     Path resumed_;
     bool check_ = false;
     PlanOptions options_;
+    PlanPtr plan_;
+    std::optional<DataSet> validationData_;
 };
 
 const CommandEntry trainEntry("train", "Train a model with real kernels inside its plan",

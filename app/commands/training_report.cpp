@@ -18,12 +18,29 @@ void TrainingReport::add(const TrainingProgress& progress) {
     losses_.push_back(progress.loss);
     const Clock::time_point now = Clock::now();
     if (shown_ == 0 || std::ssize(losses_) == steps_ || now - lastShown_ >= std::chrono::seconds(1)) {
-        printAside("step {} of {}, epoch {}: loss {:.6g}\n", groupedDigits(progress.step),
+        printAside("step {} of {}, epoch {}: loss {:.6g}{}\n", groupedDigits(progress.step),
                    groupedDigits(firstStep_ + steps_ - 1), groupedDigits(progress.epoch),
-                   meanLoss(std::span(losses_).subspan(shown_)));
+                   meanLoss(std::span(losses_).subspan(shown_)),
+                   validations_.empty()
+                       ? ""
+                       : fmt::format("; after step {}, {}", groupedDigits(validations_.back().step),
+                                     validations_.back().text()));
         shown_ = losses_.size();
         lastShown_ = now;
     }
+}
+
+void TrainingReport::add(const Validation& validation) {
+    validations_.push_back(validation);
+}
+
+std::string TrainingReport::validationCsv() const {
+    std::string text = "step,loss,accuracy\n";
+    for (const Validation& validation : validations_) {
+        text += fmt::format("{},{},{}\n", validation.step, validation.loss,
+                            validation.accuracy ? fmt::format("{}", *validation.accuracy) : "");
+    }
+    return text;
 }
 
 std::string TrainingReport::lossCsv() const {
@@ -41,7 +58,11 @@ std::string TrainingReport::summary() const {
     const std::size_t count = byEpoch ? stepsPerEpoch_ : 1;
     return fmt::format("Trained {}. The loss went from {:.6g} in the first {} to {:.6g} in the last.\n",
                        counted(std::ssize(losses), "step"), meanLoss(losses.first(count)),
-                       byEpoch ? "epoch" : "step", meanLoss(losses.last(count)));
+                       byEpoch ? "epoch" : "step", meanLoss(losses.last(count))) +
+           (validations_.empty()
+                ? ""
+                : fmt::format("At the end, on {}: {}.\n", counted(validations_.back().samples, "sample"),
+                              validations_.back().text()));
 }
 
 }  // namespace arenascope

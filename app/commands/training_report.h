@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "core/execution/trainer.h"
+#include "core/execution/validation.h"
 
 namespace arenascope {
 
@@ -15,7 +16,10 @@ public:
     /// Prints a line for the first and the last step, and between them one a second at most.
     void add(const TrainingProgress& progress);
 
+    void add(const Validation& validation);
+
     [[nodiscard]] std::string lossCsv() const;
+    [[nodiscard]] std::string validationCsv() const;
 
     /// How far the run went and what became of the loss.
     [[nodiscard]] std::string summary() const;
@@ -27,6 +31,7 @@ private:
     std::int64_t stepsPerEpoch_;
     std::int64_t firstStep_ = 1;
     std::vector<float> losses_;
+    std::vector<Validation> validations_;
     std::size_t shown_ = 0;
     Clock::time_point lastShown_;
 };

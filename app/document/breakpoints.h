@@ -13,16 +13,31 @@ struct Breakpoints {
     std::set<StepIndex> steps;
     std::set<BufferId> buffers;   ///< On a write to one of these.
     std::set<Address> addresses;  ///< On a write to one of these bytes.
+    std::optional<float> lossAbove;
+    std::optional<float> gradientAbove;  ///< On a weight's gradient whose norm is larger.
+    std::set<BufferId> watched;          ///< Their values are shown, and stop nothing.
     bool onNotANumber = false;
     bool onFault = true;
 
     [[nodiscard]] Breakpoints withoutPlaces() const {
-        return {.onNotANumber = onNotANumber, .onFault = onFault};
+        return {.lossAbove = lossAbove,
+                .gradientAbove = gradientAbove,
+                .onNotANumber = onNotANumber,
+                .onFault = onFault};
+    }
+
+    /// Whether a training that reads no overwritten bytes could stop at any.
+    [[nodiscard]] bool any() const {
+        return !steps.empty() || !buffers.empty() || !addresses.empty() || lossAbove || gradientAbove ||
+               onNotANumber;
     }
 
     /// Why to stop after the step that ran last; empty to go on. `knownFaults` were there before that step.
     [[nodiscard]] std::string reasonToStop(const Execution& execution, std::size_t knownFaults) const;
 };
+
+/// The square root of the sum of a float32 value's squares.
+double normOf(const BufferValue& value);
 
 /// Adds the element, or removes it if it is there.
 template <typename T>

@@ -129,13 +129,17 @@ void Document::placeWith(Planner planner) {
     change("Planning", History::Add, [options = asked_](State& state, const std::stop_token& stop) {
         PlanOptions before = std::exchange(state.options, options);
         before.runtime.planner = state.scene->plan->schedule.options.runtime.planner;  // None after a drag.
+        state.placedByHand =
+            std::ranges::any_of(state.scene->plan->schedule.buffers,
+                                [&](const Buffer& buffer) { return state.placedByHand && buffer.pinned; });
+        state.ownPlanner = false;
         return withOptions({state.scene->plan, state.model}, before, options, stop);
     });
 }
 
 void Document::placeWith(const PlannerCommand& command) {
     change("Running your planner", History::Add, [command](State& state, const std::stop_token& stop) {
-        state.placedByHand = true;
+        state.placedByHand = state.ownPlanner = true;
         return withPlanner(*state.scene->plan, command, stop);
     });
 }
@@ -178,7 +182,7 @@ void Document::moveBuffer(BufferId buffer, Bytes offset) {
     }
     change("Checking", History::Add, [root, offset](State& state, const std::stop_token&) {
         state.placedByHand = true;
-
+        state.ownPlanner = false;
         return withBufferAt(*state.scene->plan, root, offset);
     });
 }

@@ -39,6 +39,11 @@ public:
     /// The offsets are the user's or a saved plan's, and no longer the planner's.
     [[nodiscard]] bool placedByHand() const { return state_.placedByHand; }
 
+    /// The offsets are those that the user's planner command gave.
+    [[nodiscard]] bool placedByOwnPlanner() const {
+        return state_.ownPlanner && state_.placedByHand && !plan()->schedule.options.runtime.planner;
+    }
+
     /// The model is a remedy's, and not the open file's.
     [[nodiscard]] bool rewritten() const { return state_.model != state_.original; }
     [[nodiscard]] bool hasUnsavedRewrite() const { return rewritten() && saved_.lock() != model(); }
@@ -118,6 +123,7 @@ private:
         ModelPtr original;
         Verification verification;
         bool isSavedFirmware = false;
+        bool ownPlanner = false;
     };
     enum class History : std::int8_t { Add, Clear };
 

@@ -25,26 +25,28 @@ void Runner::setPlan(PlanPtr plan, bool sameBuffers) {
     setPlaying(false);
     waiting_.clear();
     plan_ = std::move(plan);
-    execution_ = std::make_shared<std::optional<Execution>>();
+    run_ = std::make_shared<std::optional<SteppedRun>>();
     barrier_ = plan_ && plan_->schedule.model ? std::nullopt : std::optional(StepIndex());
     barrierReason_ = "This plan has no model, so nothing can run.";
     if (!sameBuffers) {
-        prepare_ = {};
+        setup_ = {.data = setup_.data, .choices = setup_.choices};
+        batchesPerEpoch_ = 0;
+        whyNoData_.clear();
         breakpoints_ = breakpoints_.withoutPlaces();
         emit breakpointsChanged();
     }
 }
 
 const Execution* Runner::execution() const {
-    const bool rests = !job_.busy() && execution_ && execution_->has_value();
-    return rests && (*execution_)->lastStep() == selection_.step() ? &**execution_ : nullptr;
+    const bool rests = !job_.busy() && run_ && run_->has_value();
+    return rests && (*run_)->execution.lastStep() == selection_.step() ? &(*run_)->execution : nullptr;
 }
 
 QString Runner::refusal() const {
     if (barrier_ && selection_.step() >= *barrier_) {
         return barrierReason_;
     }
-    const bool missed = !job_.busy() && execution_ && execution_->has_value() && execution() == nullptr;
+    const bool missed = !job_.busy() && run_ && run_->has_value() && execution() == nullptr;
     return missed ? "This run has not reached this step." : "";
 }
 
@@ -69,8 +71,8 @@ void Runner::moveByOne(void (Execution::*move)(), std::int32_t direction) {
         shift(direction);
         return;
     }
-    enqueue({[move](Execution& execution, const std::stop_token&) {
-        (execution.*move)();
+    enqueue({[move](SteppedRun& run, const std::stop_token&) {
+        (run.execution.*move)();
         return "";
     }});
 }
@@ -80,10 +82,10 @@ void Runner::resume() {
         shift(limits::steps);
         return;
     }
-    enqueue({[breakpoints = breakpoints_](Execution& execution, const std::stop_token& stop) {
+    enqueue({[breakpoints = breakpoints_](SteppedRun& run, const std::stop_token& stop) {
         std::string reason;
-        while (reason.empty() && !execution.finished() && !stop.stop_requested()) {
-            reason = stepAndTest(execution, breakpoints);
+        while (reason.empty() && !run.execution.finished() && !stop.stop_requested()) {
+            reason = stepAndTest(run.execution, breakpoints);
         }
         return reason;
     }});
@@ -114,31 +116,34 @@ void Runner::playOneStep() {
     } else if (detached()) {
         shift(1);
     } else {
-        enqueue({[breakpoints = breakpoints_](Execution& execution, const std::stop_token&) {
-            return stepAndTest(execution, breakpoints);
+        enqueue({[breakpoints = breakpoints_](SteppedRun& run, const std::stop_token&) {
+            return stepAndTest(run.execution, breakpoints);
         }});
     }
 }
 
 void Runner::beginNextRun() {
-    enqueue({[](Execution& execution, const std::stop_token&) {
-        execution.runToEnd();
-        execution.beginNextRun();
+    enqueue({[](SteppedRun& run, const std::stop_token&) {
+        run.goOn();
         return "A new run begins, with the state and the weights that the last one left.";
     }});
 }
 
 void Runner::resetState() {
-    enqueue({[](Execution& execution, const std::stop_token&) {
-        execution.reset();
+    enqueue({[](SteppedRun& run, const std::stop_token&) {
+        run.reset();
         return "State and weights are back at their first values.";
     }});
 }
 
-void Runner::setInputs(std::function<void(Execution&)> prepare) {
-    prepare_ = std::move(prepare);
+void Runner::editSetup(const std::function<void(RunSetup&)>& edit) {
+    edit(setup_);
     setPlan(plan_, true);
-    follow();
+    whyNoData_.clear();
+    if (selection_.step().valid()) {
+        follow();
+    }
+    emit changed();
 }
 
 void Runner::follow() {
@@ -152,13 +157,8 @@ void Runner::follow() {
         emit changed();
         return;
     }
-    const auto move = [target](Execution& execution, const std::stop_token& stop) {
-        if (execution.lastStep() != target && (!target.valid() || execution.trace().calls[target] > 0)) {
-            execution.rewind();
-        }
-        while (execution.lastStep() != target && !execution.finished() && !stop.stop_requested()) {
-            execution.step();
-        }
+    const auto move = [target](SteppedRun& run, const std::stop_token& stop) {
+        run.execution.runTo(target, stop);
         return "";
     };
     job_.cancel();
@@ -180,18 +180,15 @@ void Runner::startNext() {
     const Request request = std::move(waiting_.front());
     waiting_.pop_front();
     job_.start("Running",
-               [this, request, plan = plan_, execution = execution_,
-                prepare = prepare_](const std::stop_token& stop) -> Job::Finish {
+               [this, request, plan = plan_, run = run_,
+                setup = setup_](const std::stop_token& stop) -> Job::Finish {
                    std::string reason;
                    bool broke = false;
                    try {
-                       if (!execution->has_value()) {
-                           execution->emplace(plan, ExecutionOptions{.check = true});
-                           if (prepare) {
-                               prepare(**execution);
-                           }
+                       if (!run->has_value()) {
+                           run->emplace(plan, setup);
                        }
-                       reason = request.move(**execution, stop);
+                       reason = request.move(**run, stop);
                    } catch (const std::exception& error) {
                        reason = error.what();
                        broke = true;
@@ -202,12 +199,22 @@ void Runner::startNext() {
 
 void Runner::finish(bool leads, const std::string& reason, bool broke) {
     if (broke) {
-        barrier_ = execution_->has_value() ? (*execution_)->nextStep() : StepIndex();
+        barrier_ = run_->has_value() ? (*run_)->execution.nextStep() : StepIndex();
         barrierReason_ = qText(reason);
+    }
+    if (run_->has_value()) {
+        const SteppedRun& run = **run_;
+        const bool hasTrained = run.setup().batch > setup_.batch;
+        setup_ = run.setup();
+        batchesPerEpoch_ = run.batchesPerEpoch();
+        whyNoData_ = qText(run.whyNoData());
+        if (hasTrained) {
+            emit batchTrained(run.lastLoss());
+        }
     }
     const bool overtaken = !waiting_.empty() && !waiting_.front().leads;
     if (leads && !overtaken) {
-        showStep(broke ? std::max(*barrier_, selection_.step()) : (*execution_)->lastStep());
+        showStep(broke ? std::max(*barrier_, selection_.step()) : (*run_)->execution.lastStep());
     }
     if (!reason.empty()) {
         setPlaying(false);

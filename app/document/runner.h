@@ -6,6 +6,7 @@
 #include "app/document/breakpoints.h"
 #include "app/document/job.h"
 #include "app/document/selection.h"
+#include "app/document/stepped_run.h"
 
 namespace arenascope {
 
@@ -43,19 +44,29 @@ public:
     void beginNextRun();
     void resetState();
 
-    /// `prepare` sets inputs. It runs on another thread, now and for each later plan of the same buffers.
-    void setInputs(std::function<void(Execution&)> prepare);
+    /// Of the current run. The inputs, the weights and the batch stay for each later plan of the same
+    /// buffers.
+    [[nodiscard]] const RunSetup& setup() const { return setup_; }
+
+    /// Starts afresh from the changed setup, and runs to the current step.
+    void editSetup(const std::function<void(RunSetup&)>& edit);
+
+    /// 0 if there is no data, or nothing has run with it yet.
+    [[nodiscard]] std::int64_t batchesPerEpoch() const { return batchesPerEpoch_; }
+    [[nodiscard]] const QString& whyNoData() const { return whyNoData_; }
 
 signals:
     /// The execution has moved, or is gone.
     void changed();
+    /// A training step has been run to its end, and `setup` has its weights.
+    void batchTrained(float loss);
     void playingChanged();
     void breakpointsChanged();
     void stopped(const QString& reason);
 
 private:
     /// Moves the execution, and gives the reason if it stopped short.
-    using Move = std::function<std::string(Execution&, const std::stop_token&)>;
+    using Move = std::function<std::string(SteppedRun&, const std::stop_token&)>;
     struct Request {
         Move move;
         bool leads = true;  ///< The current step follows the execution, and not the other way round.
@@ -73,8 +84,10 @@ private:
 
     Selection& selection_;
     PlanPtr plan_;
-    std::shared_ptr<std::optional<Execution>> execution_;
-    std::function<void(Execution&)> prepare_;
+    std::shared_ptr<std::optional<SteppedRun>> run_;
+    RunSetup setup_;
+    std::int64_t batchesPerEpoch_ = 0;
+    QString whyNoData_;
     std::deque<Request> waiting_;
     std::optional<StepIndex> barrier_;  ///< The step that could not run.
     QString barrierReason_;

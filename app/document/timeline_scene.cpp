@@ -39,24 +39,32 @@ TimelineScene::TimelineScene(PlanPtr shown) : plan(std::move(shown)), phases(pha
                                              plan->totalBytes + verdict->headroom > 0_B) {
         arenaBudget = plan->totalBytes + verdict->headroom;
     }
-    bounds.time = {0, std::max(static_cast<double>(plan->schedule.steps.size()), 1.0)};
+    time = {0, std::max(static_cast<double>(plan->schedule.steps.size()), 1.0)};
+    orders = bothOrdersOf(plan->schedule);
+    ledger = std::make_shared<const std::vector<LedgerEntry>>(ledgerOf(*plan));
     assignDynamicRows();
-    stackLanes();
-    placeBudget();
+    addTracks();
     numberTiledLayers();
-    std::vector<DrawnBlock> drawn;
-    drawn.reserve(plan->schedule.buffers.size());
+
+    IndexedVector<TrackIndex, std::vector<DrawnBlock>> drawn(tracks.size());
     for (const BufferId id : plan->schedule.buffers.indexes()) {
         if (const auto region = regionOf(id)) {
-            drawn.push_back(blockOf(id, *region));
-            roles.insert(drawn.back().role);
+            roles.insert(drawn[trackOf(id)].emplace_back(blockOf(id, *region)).role);
         }
         if (plan->overlaps.has(id) && plan->overlaps[id].valid()) {
             grownInto[plan->overlaps[id]] = id;
         }
     }
-    blocks = BlockTree(std::move(drawn));
+    for (const TrackIndex track : tracks.indexes()) {
+        if (!drawn[track].empty()) {
+            tracks[track].role = std::ranges::max(drawn[track], {}, [](const DrawnBlock& block) {
+                                     return block.region.address.length();
+                                 }).role;
+            tracks[track].blocks = BlockTree(std::move(drawn[track]));
+        }
+    }
     findCollisions();
+    static_cast<void>(plan->labels());  // Made here, off the UI thread.
 }
 
 // These buffers have no offsets, so each gets a row that is free for as long as it lives.
@@ -77,53 +85,19 @@ void TimelineScene::assignDynamicRows() {
     }
 }
 
-void TimelineScene::stackLanes() {
-    const double total = std::max(static_cast<double>(plan->totalBytes.value), 16.0);
-    const auto count =
-        std::ranges::count_if(plan->arenas, [](const auto& usage) { return usage.bytes > 0_B; });
-    const double dynamicHeight = total * std::min(0.2 * dynamicRowCount_, 2.5);
-    isOneStack = count == 1 && dynamicRowCount_ == 0;
-    // The buffers keep a quarter of the height in one stack, and most of it in several lanes.
-    const auto unplanned = static_cast<double>((plan->requiredBytes - plan->totalBytes).value);
-    bandScale = BandScale(*plan, isOneStack ? std::min(unplanned, 3 * total)
-                                            : std::clamp(unplanned, 0.08 * total, 0.6 * total));
-    const double bandsHeight = bandScale.heightOf(plan->requiredBytes - plan->totalBytes);
-    const double captionRoom =
-        (total + dynamicHeight + bandsHeight) * std::min(0.06 + 0.011 * static_cast<double>(count), 0.15);
-    double base = 0;
-    for (const ArenaIndex arena : plan->arenas.indexes()) {
-        if (const auto bytes = static_cast<double>(plan->arenas[arena].bytes.value); bytes > 0) {
-            const double height = std::max(bytes, total * 0.08);
-            lanes.push_back({arena, {base, base + height}, height / bytes});
-            base += height + captionRoom;
+void TimelineScene::addTracks() {
+    arenaTracks_.resize(plan->arenas.size());
+    for (Track& track : tracksOf(*plan)) {
+        const Bytes top = std::max(track.part.bytes, track.room.value_or(0_B));
+        const double extent =
+            track.kind == Track::RunTime ? dynamicRowCount_ : static_cast<double>(top.value);
+        if (track.arena.valid()) {
+            arenaTracks_[track.arena] = tracks.nextIndex();
+        } else if (track.kind == Track::RunTime) {
+            runTimeTrack_ = tracks.nextIndex();
         }
+        tracks.add({std::move(track), {}, extent});
     }
-    if (dynamicRowCount_ > 0) {
-        lanes.push_back({{}, {base, base + dynamicHeight}});
-        base = lanes.back().address.end + captionRoom;
-    }
-    const double floor = isOneStack ? lanes.front().address.end : base;
-    for (Bytes below; UnplannedPart & part : unplannedParts(*plan)) {
-        const Interval address{floor + bandScale.heightOf(below),
-                               floor + bandScale.heightOf(below + part.bytes)};
-        below += part.bytes;
-        bands.push_back({std::move(part), address});
-        base = address.end + captionRoom;
-    }
-    bounds.address = {0, std::max(base, 1.0)};
-}
-
-// With several lanes or banks the budget is no one address.
-void TimelineScene::placeBudget() {
-    const auto& verdict = plan->verdict;
-    if (!isOneStack || !verdict || !verdict->ram || verdict->banks.size() > 1 || verdict->available <= 0_B ||
-        verdict->headroom >= plan->requiredBytes / 2) {
-        return;
-    }
-    const Bytes inLane = std::min(verdict->available, plan->totalBytes);
-    budgetAddress = lanes.front().addressOf(inLane) + bandScale.heightOf(verdict->available - inLane);
-    constexpr double roomForLabel = 1.08;
-    bounds.address.end = std::max(bounds.address.end, *budgetAddress * roomForLabel);
 }
 
 void TimelineScene::numberTiledLayers() {
@@ -164,13 +138,6 @@ DrawnBlock TimelineScene::blockOf(BufferId buffer, const Region& region) const {
     return block;
 }
 
-const Band* TimelineScene::bandAt(double address) const {
-    const auto found = std::ranges::find_if(bands, [&](const Band& band) {
-        return band.address.covers({address, address});
-    });
-    return found == bands.end() ? nullptr : &*found;
-}
-
 void TimelineScene::findCollisions() {
     for (const Finding& finding : plan->findings) {
         if (finding.level != Level::Error || finding.buffers.empty()) {
@@ -179,8 +146,9 @@ void TimelineScene::findCollisions() {
         faulty.insert(faulty.end(), finding.buffers.begin(), finding.buffers.end());
         const auto victim = regionOf(finding.buffers.front());
         for (const BufferId id : std::span(finding.buffers).subspan(1)) {
-            if (const auto other = regionOf(id); victim && other && victim->meets(*other)) {
-                collisions.push_back(victim->shared(*other));
+            if (const auto other = regionOf(id);
+                victim && other && trackOf(id) == trackOf(finding.buffers.front()) && victim->meets(*other)) {
+                collisions.push_back({trackOf(id), victim->shared(*other)});
             }
         }
     }
@@ -188,54 +156,42 @@ void TimelineScene::findCollisions() {
     faulty.erase(std::unique(faulty.begin(), faulty.end()), faulty.end());
 }
 
-const Lane* TimelineScene::laneOf(BufferId buffer) const {
+TrackIndex TimelineScene::trackOf(BufferId buffer) const {
     if (!plan->schedule.buffers.has(buffer)) {
-        return nullptr;
+        return {};
     }
-    if (dynamicRows_.contains(buffer)) {
-        return &lanes.back();
-    }
-    const ArenaIndex arena = plan->schedule.buffers[buffer].arena;
-    const auto found = std::ranges::find(lanes, arena, &Lane::arena);
-    return arena.valid() && found != lanes.end() ? &*found : nullptr;
-}
-
-const Lane* TimelineScene::laneAt(double address) const {
-    const auto above =
-        std::ranges::find_if(lanes, [&](const Lane& lane) { return lane.address.begin > address; });
-    return above == lanes.begin() ? nullptr : &*std::prev(above);
+    const Buffer& drawn = plan->schedule.buffers[buffer];
+    return drawn.storage == Storage::Dynamic ? runTimeTrack_
+           : drawn.arena.valid()             ? arenaTracks_[drawn.arena]
+                                             : TrackIndex();
 }
 
 Interval TimelineScene::timeOf(BufferId buffer) const {
     const Buffer& timed = plan->schedule.buffers[buffer];
-    const auto inside = [&](StepIndex step) {
-        return std::clamp<double>(step.value, 0, bounds.time.end - 1);
-    };
+    const auto inside = [&](StepIndex step) { return std::clamp<double>(step.value, 0, time.end - 1); };
     return {inside(timed.first), inside(std::max(timed.first, timed.last)) + 1};
 }
 
 std::optional<Region> TimelineScene::regionOf(BufferId buffer) const {
-    const Lane* lane = laneOf(buffer);
-    if (lane == nullptr) {
+    const TrackIndex track = trackOf(buffer);
+    if (!track.valid()) {
         return std::nullopt;
     }
-    if (lane->arena.valid()) {
+    if (track != runTimeTrack_) {
         return regionAt(buffer, plan->offsets[buffer]);
     }
-    const double height = lane->address.length() / dynamicRowCount_;
-    const double bottom = lane->address.begin + height * dynamicRows_.at(buffer);
-    return Region{timeOf(buffer), {bottom, bottom + height}};
+    const double row = dynamicRows_.at(buffer);
+    return Region{timeOf(buffer), {row, row + 1}};
 }
 
 Region TimelineScene::regionAt(BufferId buffer, Bytes offset) const {
-    const Lane& lane = *laneOf(buffer);
-    return {timeOf(buffer),
-            {lane.addressOf(offset), lane.addressOf(offset + plan->schedule.buffers[buffer].size)}};
+    const Bytes end = offset + plan->schedule.buffers[buffer].size;
+    return {timeOf(buffer), {static_cast<double>(offset.value), static_cast<double>(end.value)}};
 }
 
-StepIndex TimelineScene::stepAt(double time) const {
-    const bool inside = time >= 0 && time < static_cast<double>(plan->schedule.steps.size());
-    return inside ? StepIndex(static_cast<std::int32_t>(time)) : StepIndex();
+StepIndex TimelineScene::stepAt(double moment) const {
+    const bool inside = moment >= 0 && moment < static_cast<double>(plan->schedule.steps.size());
+    return inside ? StepIndex(static_cast<std::int32_t>(moment)) : StepIndex();
 }
 
 }  // namespace arenascope

@@ -4,29 +4,26 @@
 #include <set>
 
 #include "app/document/block_tree.h"
-#include "core/planning/analysis/band_scale.h"
+#include "core/planning/analysis/ledger.h"
+#include "core/planning/analysis/tracks.h"
 #include "core/planning/plan.h"
 
 namespace arenascope {
 
-/// An arena's band on the address axis. A plan with one arena has one lane, whose addresses are its offsets.
-struct Lane {
-    ArenaIndex arena;  ///< Invalid for the lane of the buffers that are sized at run time.
-    Interval address;
-    double magnified = 1;  ///< Above 1 for an arena that would be too thin to see.
+using TrackIndex = Index<struct TrackTag>;
 
-    [[nodiscard]] double addressOf(Bytes offset) const {
-        return address.begin + static_cast<double>(offset.value) * magnified;
-    }
-    [[nodiscard]] Bytes offsetAt(double at) const {
-        return Bytes(std::llround((at - address.begin) / magnified));
-    }
+/// A track with its buffers. Addresses are offsets in its arena, or rows for buffers that are sized at run
+/// time.
+struct DrawnTrack : Track {
+    BlockTree blocks;
+    double extent = 1;          ///< The addresses that show when all of it is in view.
+    Role role = Role::Scratch;  ///< Of its largest buffer.
 };
 
-/// Bytes that no planner places, such as TFLite Micro's tail. They lie above the lanes, through all steps.
-struct Band {
-    UnplannedPart part;
-    Interval address;
+/// A rectangle in one track.
+struct TrackRegion {
+    TrackIndex track;
+    Region region;
 };
 
 /// Neighbouring steps of one phase and one subgraph.
@@ -40,15 +37,8 @@ struct PhaseRun {
 struct TimelineScene {
     explicit TimelineScene(PlanPtr shown);
 
-    /// Null for a buffer that is not drawn, and for an empty arena.
-    [[nodiscard]] const Lane* laneOf(BufferId buffer) const;
-    [[nodiscard]] const Lane* laneAt(double address) const;
-
-    /// Too many to name in one line, or to itemise without pushing the arenas aside.
-    [[nodiscard]] bool hasManyBands() const { return bands.size() > 3; }
-
-    /// Null where there is none.
-    [[nodiscard]] const Band* bandAt(double address) const;
+    /// Invalid for a buffer that is not drawn.
+    [[nodiscard]] TrackIndex trackOf(BufferId buffer) const;
 
     /// The buffer as it is drawn in `region`.
     [[nodiscard]] DrawnBlock blockOf(BufferId buffer, const Region& region) const;
@@ -57,44 +47,40 @@ struct TimelineScene {
 
     /// The first step of that time.
     [[nodiscard]] StepIndex firstStepOf(BufferId buffer) const { return stepAt(timeOf(buffer).begin); }
-    /// Where the buffer is drawn; nothing if it lies in no lane.
+    /// Where the buffer is drawn; nothing if it lies in no track.
     [[nodiscard]] std::optional<Region> regionOf(BufferId buffer) const;
 
     /// Where a buffer of an arena would be drawn at another offset.
     [[nodiscard]] Region regionAt(BufferId buffer, Bytes offset) const;
 
     /// Invalid outside the plan's steps.
-    [[nodiscard]] StepIndex stepAt(double time) const;
+    [[nodiscard]] StepIndex stepAt(double moment) const;
 
     PlanPtr plan;
-    std::vector<Lane> lanes;  ///< From the bottom up.
-    std::vector<Band> bands;  ///< From the bottom up.
-    /// One lane with the bands right on top of it, so that an address is a count of required bytes.
-    bool isOneStack = false;
-    BandScale bandScale;
+    IndexedVector<TrackIndex, DrawnTrack> tracks;
     bool hasTiles = false;
-    Region bounds;
-    BlockTree blocks;
+    Interval time;
+    std::vector<PlannedAndRun> orders;
+    std::shared_ptr<const std::vector<LedgerEntry>> ledger;
     std::vector<PhaseRun> phases;
     std::set<Role> roles;
     std::vector<BufferId> faulty;            ///< Those that an error finding names.
-    std::vector<Region> collisions;          ///< Where two of them claim the same bytes.
+    std::vector<TrackRegion> collisions;     ///< Where two of them claim the same bytes.
     std::map<BufferId, BufferId> grownInto;  ///< An input, and the output that safely overlaps it.
     /// What the budget leaves for the arenas, unless that is nothing, or so much that it would squeeze the
     /// picture.
     std::optional<Bytes> arenaBudget;
-    /// Where the budget cuts the one stack, on the same condition.
-    std::optional<double> budgetAddress;
 
 private:
     void assignDynamicRows();
-    void stackLanes();
-    void placeBudget();
+    void addTracks();
     void numberTiledLayers();
     void findCollisions();
 
     std::map<BufferId, std::int32_t> dynamicRows_;
     std::int32_t dynamicRowCount_ = 0;
+    IndexedVector<ArenaIndex, TrackIndex> arenaTracks_;
+    TrackIndex runTimeTrack_;
     std::map<BufferId, std::int16_t> tiledLayers_;
 };
 

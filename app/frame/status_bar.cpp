@@ -27,7 +27,7 @@ QString factsOf(const Document& document) {
     }
     facts << qText(counted(std::ssize(plan->schedule.buffers), "buffer"));
     if (document.placedByHand()) {
-        facts << "placed by hand";
+        facts << (document.placedByOwnPlanner() ? "placed by your planner" : "placed by hand");
     }
     return facts.join(" · ");
 }

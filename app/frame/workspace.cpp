@@ -9,7 +9,7 @@
 namespace arenascope {
 namespace {
 
-constexpr int tablesHeight = 165;
+constexpr int tablesHeight = 180;
 constexpr int sideWidth = 360;
 
 /// Leaves Left and Right to the window, which steps with them.

@@ -58,7 +58,7 @@ std::string arenaFigure(const PlanPtr& plan, bool marksPeakAndBound) {
         QPainter painter(&svg);
         painter.fillRect(area, lightTheme().page);
         const TimelineScene scene(plan);
-        paintTimeline(painter, lightTheme(), TimeAxisLayout(area, scene), scene, scene.bounds,
+        paintTimeline(painter, lightTheme(), TimelineLayout(area, scene), scene, scene.time,
                       {.marksPeakAndBound = marksPeakAndBound});
     }
     return fmt::format(

@@ -54,6 +54,7 @@ ComparePane::ComparePane(MainWindow& window)
       chooser_(new Chooser("Base of the comparison")),
       growth_(paragraph()),
       causes_(paragraph()),
+      ranking_(rowOf({}, 6)),
       baseCaption_(paragraph({}, "small")),
       openCaption_(paragraph({}, "small")),
       baseView_(new TimelineView(baseSelection_)),
@@ -76,6 +77,8 @@ ComparePane::ComparePane(MainWindow& window)
     growth_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     QVBoxLayout* top = columnOf({causes_}, 4);
     top->insertLayout(0, controls);
+    top->addWidget(
+        holderOf(rowOf({plainLabel("Planners, best first", "muted"), holderOf(ranking_), nullptr})));
     top->setContentsMargins(24, 8, 16, 4);
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
@@ -128,6 +131,7 @@ void ComparePane::clear() {
     openView_->setScene(document().scene());
     differences_->setContent({});
     growth_->clear();
+    clearLayout(ranking_);
     baseCaption_->clear();
     openCaption_->setText(document().plan() ? sideCaption("Open", *document().plan()) : QString());
 }
@@ -140,8 +144,26 @@ Job::Work ComparePane::work() {
         const auto scene =
             std::make_shared<const TimelineScene>(planOfBase(base, {plan, model}, options, stop));
         const auto comparison = std::make_shared<const Comparison>(comparePlans(scene->plan, plan));
-        return [this, comparison, scene] { showComparison(comparison, scene); };
+        return [this, comparison, scene, rows = surveyPlanners(*plan, stop)] {
+            showComparison(comparison, scene);
+            showRanking(rows);
+        };
     };
+}
+
+void ComparePane::showRanking(std::vector<SurveyRow> rows) {
+    std::ranges::stable_sort(rows, {},
+                             [](const SurveyRow& row) { return std::pair(row.errors > 0, row.totalBytes); });
+    for (const SurveyRow& row : rows) {
+        const Planner planner = row.planner.value_or(Planner::Optimal);
+        QPushButton* button = makeButton(
+            qText(nameOf(planner)) + " " + sizeText(row.totalBytes) + (row.errors > 0 ? " (errors)" : ""),
+            "link", [this, planner] { compareWith(planner); });
+        button->setToolTip(escapedLines(
+            {"Compare with this planner", "Its arenas take " + qText(exactSize(row.totalBytes))}));
+        button->setMinimumWidth(1);
+        ranking_->addWidget(button);
+    }
 }
 
 void ComparePane::showComparison(std::shared_ptr<const Comparison> comparison, const ScenePtr& baseScene) {
@@ -169,7 +191,8 @@ void ComparePane::followSelection() {
     const Selection& open = document().selection();
     baseSelection_.select(partnerOf(comparison_->partnerBefore, open.buffer()));
     baseSelection_.hover(partnerOf(comparison_->partnerBefore, open.hovered()));
-    baseSelection_.setStep(comparison_->before->schedule.steps.has(open.step()) ? open.step() : StepIndex());
+    baseSelection_.setStep(
+        matchingStep(comparison_->after->schedule, open.step(), comparison_->before->schedule));
 }
 
 void ComparePane::linkSelections() {
@@ -192,7 +215,8 @@ void ComparePane::linkSelections() {
     forward(baseSelection_, &Selection::bufferChanged,
             [this, &open] { open.select(partnerOf(comparison_->partnerAfter, baseSelection_.buffer())); });
     forward(baseSelection_, &Selection::stepChanged, [this, &open] {
-        open.setStep(std::min(baseSelection_.step(), comparison_->after->schedule.steps.nextIndex() - 1));
+        open.setStep(
+            matchingStep(comparison_->before->schedule, baseSelection_.step(), comparison_->after->schedule));
     });
     connect(differences_, &TableView::chosen, this, [this, &open](int item) {
         if (comparison_ && item >= 0) {

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <QHBoxLayout>
+
 #include "app/frame/lazy_pane.h"
 #include "app/views/timeline/timeline_view.h"
 #include "app/widgets/table_view.h"
 #include "app/widgets/widgets.h"
 #include "core/planning/analysis/comparison.h"
 #include "core/workflows/compare.h"
+#include "core/workflows/survey.h"
 
 namespace arenascope {
 
@@ -29,6 +32,7 @@ private:
     void offerBases();
     void linkSelections();
     void followSelection();
+    void showRanking(std::vector<SurveyRow> rows);
     void showComparison(std::shared_ptr<const Comparison> comparison, const ScenePtr& baseScene);
 
     std::vector<CompareBase> bases_;  ///< One for each entry of the chooser.
@@ -38,6 +42,7 @@ private:
     Chooser* chooser_;
     QLabel* growth_;
     QLabel* causes_;
+    QHBoxLayout* ranking_;
     QLabel* baseCaption_;
     QLabel* openCaption_;
     TimelineView* baseView_;

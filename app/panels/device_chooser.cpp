@@ -1,5 +1,9 @@
 #include "app/panels/device_chooser.h"
 
+#include <QAbstractItemView>
+#include <QCompleter>
+#include <QLineEdit>
+
 #include "app/document/settings.h"
 #include "app/document/wording.h"
 #include "app/frame/file_dialogs.h"
@@ -26,8 +30,20 @@ QString itemOf(const DeviceOptions& device) {
 
 DeviceChooser::DeviceChooser(MainWindow& window)
     : Chooser("Device"), window_(window), document_(window.document()) {
-    connect(this, &QComboBox::activated, this,
-            [this] { window_.attempt([this] { choose(currentData().toString()); }); });
+    setEditable(true);
+    setInsertPolicy(NoInsert);
+    completer()->setCompletionMode(QCompleter::PopupCompletion);
+    completer()->setFilterMode(Qt::MatchContains);
+    completer()->popup()->setMinimumWidth(220);
+    connect(lineEdit(), &QLineEdit::editingFinished, this, [this] {
+        if (findText(currentText(), Qt::MatchFixedString) < 0 && !completer()->popup()->isVisible()) {
+            showDevice();
+        }
+    });
+    connect(this, &QComboBox::activated, this, [this] {
+        window_.attempt([this] { choose(currentData().toString()); });
+        window_.currentTab()->setFocus();
+    });
     connect(&document_, &Document::boardsChanged, this, &DeviceChooser::listDevices);
     connect(&document_, &Document::optionsRestored, this, &DeviceChooser::showDevice);
     connect(&document_, &Document::planChanged, this, [this] {
@@ -62,6 +78,12 @@ void DeviceChooser::assumeSavedDevice() {
     document_.assumeDevice(options);
 }
 
+void DeviceChooser::focusInEvent(QFocusEvent* event) {
+    Chooser::focusInEvent(event);
+    // After the click that brought the focus, which would only place the cursor.
+    QMetaObject::invokeMethod(lineEdit(), &QLineEdit::selectAll, Qt::QueuedConnection);
+}
+
 void DeviceChooser::listDevices() {
     clear();
     addItem("desktop", desktopItem);
@@ -89,6 +111,8 @@ void DeviceChooser::showDevice() {
     // A saved plan may name a board that no table here lists.
     setPlaceholderText(qText(device.board));
     setCurrentIndex(findData(itemOf(device)));
+    setEditText(currentIndex() >= 0 ? itemText(currentIndex()) : placeholderText());
+    setToolTip("Device: type a part of its name to search");
 }
 
 void DeviceChooser::choose(const QString& item) {

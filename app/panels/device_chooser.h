@@ -10,6 +10,9 @@ class DeviceChooser : public Chooser {
 public:
     explicit DeviceChooser(MainWindow& window);
 
+protected:
+    void focusInEvent(QFocusEvent* event) override;
+
 private:
     void assumeSavedDevice();
     void listDevices();

@@ -38,6 +38,10 @@ TableContent trainedOperatorTable(MainWindow& window, const PlanPtr& plan) {
     content.columns = {
         {"Operator", 90, [op](int item) { return QString::number(op(item).value); },
          [op](int item) { return op(item).value; }},
+        {"Layer", 110,
+         [plan, op](int item) {
+             return qText(plan->labels().ofOperator({.graph = plan->schedule.entry, .op = op(item)}));
+         }},
         {"Type", 190, [plan, graph, op](int item) { return qText(graph->operators[op(item)].typeName()); }}};
     constexpr std::array titles{"Train", "Bias only", "Upper half", "Lower half"};
     for (std::size_t index = 0;
@@ -56,6 +60,18 @@ TableContent trainedOperatorTable(MainWindow& window, const PlanPtr& plan) {
         };
         content.columns.push_back({.title = titles[index], .width = 90, .ticked = ticked, .tick = tick});
     }
+    const auto cost = [plan, op](int item) { return trainingCostOf(plan->schedule, op(item)); };
+    for (const auto& [title, field] : {std::pair{"Gradients", &TrainingCost::gradients},
+                                       {"Moments", &TrainingCost::optimizerState},
+                                       {"Kept input", &TrainingCost::keptInput}}) {
+        content.columns.push_back(
+            {title, 90, [cost, field = field](int item) { return sizeText(cost(item).*field); },
+             [cost, field = field](int item) { return static_cast<double>((cost(item).*field).value); }});
+    }
+    content.columns.push_back(
+        {"Back through", 100,
+         [cost](int item) { return qText(counted(cost(item).backwardOperators, "operator")); },
+         [cost](int item) { return cost(item).backwardOperators; }});
     content.columns.push_back(
         {"Weights", 100, [weights](int item) { return qText(weights(item).description()); }});
     return content;

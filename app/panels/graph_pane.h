@@ -11,7 +11,10 @@ namespace arenascope {
 /// The graph view, with a line that says what is lit.
 class GraphPane : public LazyPane {
 public:
-    explicit GraphPane(MainWindow& window);
+    enum class Place : std::int8_t { AmongViews, UnderTimeline };
+
+    /// Under the timeline it has room only for the training graph itself.
+    GraphPane(MainWindow& window, Place place);
 
 protected:
     void clear() override { view_->setScene(nullptr); }
@@ -24,6 +27,9 @@ private:
     GraphView* view_;
     QLabel* caption_;
     QCheckBox* folds_;
+    QCheckBox* backward_;
+    QWidget* top_ = nullptr;
+    Place place_;
     GraphLayout layout_;
 };
 

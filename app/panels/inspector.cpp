@@ -1,10 +1,12 @@
 #include "app/panels/inspector.h"
 
+#include <QPushButton>
+
 #include "app/document/wording.h"
 #include "app/widgets/theme_events.h"
 #include "core/planning/analysis/explain.h"
 #include "core/planning/analysis/labels.h"
-#include "core/planning/runtimes/runtimes.h"
+#include "core/planning/analysis/use_chain.h"
 
 namespace arenascope {
 namespace {
@@ -22,14 +24,6 @@ QWidget* amountRow(const QString& name, const QString& amount, const QStringList
     return row;
 }
 
-QString nodeList(const TrainingGraph& training, const std::vector<TrainingNode>& nodes) {
-    QStringList labels;
-    for (const TrainingNode node : nodes) {
-        labels << qText(training.label(node));
-    }
-    return labels.isEmpty() ? "nobody" : labels.join("; ");
-}
-
 }  // namespace
 
 Inspector::Inspector(Document& document) : document_(document), lines_(columnOf({}, 5)) {
@@ -39,10 +33,7 @@ Inspector::Inspector(Document& document) : document_(document), lines_(columnOf(
     Selection& selection = document.selection();
     connect(&selection, &Selection::bufferChanged, this, &Inspector::refresh);
     connect(&themeEvents(), &ThemeEvents::applied, this, &Inspector::refresh);
-    connect(&document, &Document::planChanged, this, [this] {
-        training_.reset();
-        refresh();
-    });
+    connect(&document, &Document::planChanged, this, &Inspector::refresh);
     connect(&document.runner(), &Runner::changed, this, [this, &selection] {
         if (!selection.buffer().valid()) {
             refresh();
@@ -103,6 +94,7 @@ void Inspector::addLinked(const QString& html) {
 
 void Inspector::explainPlan(const Plan& plan) {
     constexpr std::size_t mostCauses = 4;
+    constexpr std::size_t mostExplainedParts = 3;
     addHeading("What the " + bytesText(plan.requiredBytes) + " are");
     for (const ArenaIndex arena : plan.arenas.indexes()) {
         if (const ArenaUsage& usage = plan.arenas[arena]; usage.bytes > 0_B) {
@@ -110,11 +102,11 @@ void Inspector::explainPlan(const Plan& plan) {
                                         {bytesText(usage.bytes), usage.optimal ? "proved optimal" : ""}));
         }
     }
-    for (const Band& band : document_.scene()->bands) {
-        const UnplannedPart& part = band.part;
+    const std::vector<UnplannedPart> parts = unplannedParts(plan);
+    for (const UnplannedPart& part : parts) {
         lines_->addWidget(amountRow(qText(part.name), hedgeSignOf(part.certainty()) + sizeText(part.bytes),
                                     partLines(part)));
-        if (document_.scene()->hasManyBands()) {
+        if (parts.size() > mostExplainedParts) {
             continue;  // The row's tip has the causes.
         }
         for (const auto& [text, bytes] : part.largestCauses(mostCauses)) {
@@ -137,7 +129,8 @@ void Inspector::explainPlan(const Plan& plan) {
 void Inspector::explainStep(const Plan& plan, StepIndex step) {
     const Schedule& schedule = plan.schedule;
     const Execution* execution = document_.runner().execution();
-    addText(QString("Step %1").arg(step.value), "title");
+    addText(QString("Step %1: ").arg(step.value) + qText(plan.labels().ofStep(schedule.steps[step])),
+            "title");
     QStringList facts{qText(schedule.stepLabel(step)), sizeText(plan.live[step]) + " live"};
     if (execution != nullptr && execution->trace().calls[step] > 1) {
         facts << QString("round %1").arg(execution->trace().calls[step]);
@@ -185,13 +178,9 @@ void Inspector::explainBuffer(const Plan& plan, BufferId buffer) {
             addText(qText(finding.message), finding.level == Level::Error ? "badText" : "warningText");
         }
     }
-    addHeading("Why it is here");
-    addText(adviceText(whyAlive(plan, buffer)));
+    explainUses(plan, buffer);
     if (explained.arena.valid()) {
         explainPlace(plan, buffer);
-    }
-    if (plan.schedule.training && plan.schedule.model) {
-        explainChains(plan, buffer);
     }
 }
 
@@ -222,21 +211,29 @@ void Inspector::explainPlace(const Plan& plan, BufferId buffer) {
     addLinked(html);
 }
 
-void Inspector::explainChains(const Plan& plan, BufferId buffer) {
-    const Buffer& explained = plan.schedule.buffers[buffer];
-    if (!explained.tensor.valid() || explained.graph != plan.schedule.entry ||
-        explained.role == Role::OptimizerState) {
-        return;
+void Inspector::explainUses(const Plan& plan, BufferId buffer) {
+    addHeading("Why it lives");
+    std::vector<UseLink> chain = useChainOf(plan, buffer);
+    const std::ptrdiff_t skipped =
+        std::max<std::ptrdiff_t>(std::ssize(chain) - static_cast<std::ptrdiff_t>(mostInspected), 0);
+    if (skipped > 0) {
+        chain.erase(chain.begin() + 2, chain.begin() + 2 + skipped);
     }
-    if (!training_) {
-        training_ = trainingGraphOf(plan.schedule);
+    Selection& selection = document_.selection();
+    for (const UseLink& link : chain) {
+        if (skipped > 0 && &link == &chain[2]) {
+            addText(qText(counted(skipped, "further use")), "small");
+        }
+        QPushButton* go = makeButton(qText(linkText(plan, link)).replace('&', "&&"), "link",
+                                     [&selection, step = link.step] { selection.setStep(step); });
+        go->setMinimumWidth(1);
+        lines_->addWidget(holderOf(rowOf(
+            {go, nullptr,
+             plainLabel(qText(fmt::format("step {} · {}", link.step, usesLeftText(link.usesLeft))), "small")},
+            4)));
+        addText(qText(link.reason), "small");
     }
-    const bool isGradient = explained.role == Role::Gradient || explained.role == Role::BackPropagated;
-    const UseDefChain& chain = (isGradient ? training_->gradients : training_->values)[explained.tensor];
-    addHeading(isGradient ? "Use-def chain of the gradient" : "Use-def chain");
-    addText("Defined by " + nodeList(*training_, chain.definitions) + ". Used by " +
-                nodeList(*training_, chain.uses) + ".",
-            "small");
+    addText(adviceText(whyAliveBesidesUses(plan, buffer)).trimmed());
 }
 
 }  // namespace arenascope

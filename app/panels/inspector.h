@@ -2,7 +2,6 @@
 
 #include "app/document/document.h"
 #include "app/widgets/widgets.h"
-#include "core/ir/training_graph.h"
 
 namespace arenascope {
 
@@ -17,7 +16,7 @@ private:
     void explainStep(const Plan& plan, StepIndex step);
     void explainBuffer(const Plan& plan, BufferId buffer);
     void explainPlace(const Plan& plan, BufferId buffer);
-    void explainChains(const Plan& plan, BufferId buffer);
+    void explainUses(const Plan& plan, BufferId buffer);
 
     void addText(const QString& text, const char* look = "");
     void addHeading(const QString& text);
@@ -28,7 +27,6 @@ private:
 
     Document& document_;
     QVBoxLayout* lines_;
-    std::optional<TrainingGraph> training_;  ///< Made when it is first needed.
 };
 
 }  // namespace arenascope

@@ -60,7 +60,7 @@ OptionBar::OptionBar(MainWindow& window) : window_(window), document_(window.doc
     });
     addBudget();
     offerNames<Runtime>(runtime_);
-    planner_->setPlaceholderText("by hand");
+
     offerNames<Planner>(planner_);
     offerNames<Mode>(mode_);
     offerNames<Optimizer>(optimizer_);
@@ -146,6 +146,8 @@ void OptionBar::showOptions() {
     }
     const PlanOptions& options = plan->schedule.options;
     showChoice(runtime_, options.runtime.name.value_or(Runtime::Ideal));
+    planner_->setPlaceholderText(document_.placedByOwnPlanner() ? "your planner" : "by hand");
+    planner_->updateGeometry();
     planner_->setCurrentIndex(options.runtime.planner ? static_cast<int>(*options.runtime.planner) : -1);
     showChoice(mode_, options.training.mode);
     showChoice(optimizer_, options.training.optimizer.value_or(Optimizer::Sgd));

@@ -17,36 +17,55 @@ bool isInDialog(const Option& option) {
     return std::ranges::count(elsewhere, option.name) == 0;
 }
 
+constexpr std::array<std::pair<OptionGroup, const char*>, 6> optionGroupTitles{
+    {{OptionGroup::Device, "DEVICE"},
+     {OptionGroup::Budget, "BUDGET"},
+     {OptionGroup::Runtime, "RUNTIME"},
+     {OptionGroup::Shapes, "SHAPES"},
+     {OptionGroup::Training, "TRAINING"},
+     {OptionGroup::WhatIf, "WHAT IF"}}};
+
+/// The command line's help has capitals for what the user fills in.
+QString exampleInWords(const Option& option) {
+    static const std::map<std::string_view, QString> examples{{"N", "a number"},
+                                                              {"PIXELS", "e.g. 96"},
+                                                              {"SIZE", "e.g. 16 KiB"},
+                                                              {"NAME=SIZE", "e.g. fast=64K; slow=1M"},
+                                                              {"OP=SIZE", "e.g. CONV_2D=4K"},
+                                                              {"OP=N", "e.g. 3=16; 5=32"},
+                                                              {"INPUT=1x96x96x3", "e.g. 0=1x96x96x3"},
+                                                              {"flash|ram|BANK", "flash, ram or a bank"}};
+    const auto found = examples.find(option.example);
+    return found != examples.end() ? found->second : qText(option.example);
+}
+
 /// A row for each plan option that applies to the open plan. Each change plans again at once.
 class OptionsDialog : public QDialog {
 public:
-    explicit OptionsDialog(MainWindow& window)
-        : QDialog(&window), document_(window.document()), form_(new QFormLayout) {
-        setWindowTitle("Plan options");
+    explicit OptionsDialog(MainWindow& window) : document_(window.document()), form_(new QFormLayout) {
+        setWindowFlags(Qt::Widget);
         setAttribute(Qt::WA_DeleteOnClose);
-        // Two columns, so that all rows fit on a small screen.
-        auto* columns = new QHBoxLayout;
-        columns->setSpacing(28);
-        columns->addLayout(form_);
-        for (std::optional<OptionGroup> group; const Option& option : optionTable()) {
-            if (option.group == OptionGroup::Shapes && group != option.group) {
-                columns->addLayout(form_ = new QFormLayout);
-            }
-            group = option.group;
-            if (isInDialog(option)) {
-                addRow(option);
+        form_->setRowWrapPolicy(QFormLayout::WrapLongRows);
+        form_->setVerticalSpacing(4);
+        for (const auto& [group, title] : optionGroupTitles) {
+            QLabel* heading = headings_[group] = plainLabel(title, "heading");
+            heading->setContentsMargins(0, 10, 0, 0);
+            form_->addRow(heading);
+            for (const Option& option : optionTable()) {
+                if (option.group == group && isInDialog(option)) {
+                    addRow(option);
+                }
             }
         }
         problem_ = paragraph({}, "bad");
-        QPushButton* done = makeButton("Close", "", [this] { accept(); });
+        QPushButton* done = makeButton("Close", "link", [this] { accept(); });
         done->setAutoDefault(false);
-        QHBoxLayout* bottom = rowOf({problem_, done});
-        bottom->setStretch(0, 1);
-        auto* all = new QVBoxLayout(this);
-        all->setContentsMargins(20, 16, 20, 16);
-        all->setSizeConstraint(QLayout::SetMinimumSize);
-        all->addLayout(columns);
-        all->addLayout(bottom);
+        QVBoxLayout* all =
+            columnOf({holderOf(rowOf({plainLabel("Plan options", "title"), nullptr, done})), problem_}, 4);
+        all->addLayout(form_);
+        all->setContentsMargins(0, 15, 0, 12);
+        setLayout(all);
+
         connect(&document_, &Document::planChanged, this, [this] {
             edited_ = nullptr;
             document_.plan() ? showOptions() : accept();
@@ -64,7 +83,6 @@ private:
         const Option* option;
         QWidget* control;
         std::function<void(const QString&)> show;  ///< Gets the option's values, joined by semicolons.
-        QFormLayout* form = nullptr;
     };
 
     void addRow(const Option& option) {
@@ -81,7 +99,7 @@ private:
         } else {
             addTextField(option);
         }
-        rows_.back().form = form_;
+
         rows_.back().control->setAccessibleName(qText(option.label));
         rows_.back().control->setToolTip(escapedLines({qText(option.flag()), qText(option.help)}));
     }
@@ -108,10 +126,10 @@ private:
     }
 
     void addTextField(const Option& option) {
-        constexpr int fieldWidth = 220;
         auto* field = new QLineEdit;
-        field->setPlaceholderText(qText(option.example) + (option.isRepeated() ? "; …" : ""));
-        field->setMinimumWidth(fieldWidth);
+        field->setPlaceholderText(exampleInWords(option));
+        field->setMinimumWidth(130);
+        setLook(field, "slim");
         form_->addRow(qText(option.label), field);
         // A value that was refused stays in its field, to be corrected.
         rows_.push_back({&option, field, [this, field](const QString& text) {
@@ -157,15 +175,23 @@ private:
 
     void showOptions() {
         problem_->clear();
-        for (const auto& [option, control, show, form] : rows_) {
-            form->setRowVisible(control, applies(*option));
+        std::set<OptionGroup> offered;
+        for (const auto& [option, control, show] : rows_) {
+            form_->setRowVisible(control, applies(*option));
+            if (applies(*option)) {
+                offered.insert(option->group);
+            }
             show(
                 QString::fromStdString(fmt::to_string(fmt::join(option->values(document_.options()), "; "))));
+        }
+        for (const auto& [group, heading] : headings_) {
+            form_->setRowVisible(heading, offered.contains(group));
         }
     }
 
     Document& document_;
-    QFormLayout* form_;  ///< The column that is being filled.
+    QFormLayout* form_;
+    std::map<OptionGroup, QLabel*> headings_;
     QLabel* problem_ = nullptr;
     QLineEdit* edited_ = nullptr;  ///< The field whose value has not been taken yet.
     std::vector<Row> rows_;
@@ -175,12 +201,14 @@ private:
 
 void showOptionsDialog(MainWindow& window) {
     if (auto* open = window.findChild<QDialog*>("planOptions")) {
-        open->activateWindow();
+        window.workspace().reveal(open);
         return;
     }
     auto* dialog = new OptionsDialog(window);
     dialog->setObjectName("planOptions");
+    window.workspace().addGuide(dialog);
     dialog->show();
+    window.workspace().reveal(dialog);
 }
 
 int countOfOtherOptions(const PlanOptions& options) {

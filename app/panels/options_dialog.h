@@ -4,8 +4,8 @@
 
 namespace arenascope {
 
-/// A form with every plan option that the option bar has no room for. It stays open, and plans again after
-/// each change.
+/// A form with every plan option that the option bar has no room for. It stands beside the plan, and plans
+/// again after each change.
 void showOptionsDialog(MainWindow& window);
 
 /// How many of those are set.

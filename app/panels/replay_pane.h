@@ -3,15 +3,18 @@
 #include <QTimer>
 
 #include "app/frame/lazy_pane.h"
+#include "app/views/timeline/lifetime_view.h"
 #include "app/views/timeline/timeline_view.h"
 #include "core/planning/analysis/replay.h"
 
+class QCheckBox;
 class QPushButton;
 class QSlider;
 
 namespace arenascope {
 
-/// Shows the plan's planner at work, one decision at a time.
+/// Shows the plan's planner at work, one decision at a time. Before that it can show the lifetimes arise,
+/// entry by entry of the ledger.
 class ReplayPane : public LazyPane {
 public:
     explicit ReplayPane(MainWindow& window);
@@ -24,12 +27,19 @@ protected:
 
 private:
     void setPlaying(bool playing);
-    void showMoves(int count);
+    void restart();
+    void showPosition(int position);
+    void showEntries(std::size_t count);
+    void showMoves(std::size_t made);
+    [[nodiscard]] std::size_t entriesBeforeMoves() const;
 
     std::shared_ptr<const Replay> replay_;
     TimelineView* timeline_;
+    LifetimeView* lifetimes_;
+    QCheckBox* withLedger_;
     QSlider* position_;
     QPushButton* play_;
+    QPushButton* next_ = nullptr;
     QLabel* progress_;
     QLabel* sentence_;
     QTimer beat_;

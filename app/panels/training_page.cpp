@@ -1,6 +1,6 @@
 #include "app/panels/training_page.h"
 
-#include <QElapsedTimer>
+#include <QCheckBox>
 
 #include "app/document/wording.h"
 #include "app/frame/file_dialogs.h"
@@ -11,15 +11,6 @@
 
 namespace arenascope {
 namespace {
-
-/// NAME_x.npy and NAME_y.npy, if both lie beside the model.
-std::vector<Path> dataBeside(const Path& model) {
-    const std::string stem = (model.parent_path() / model.stem()).string();
-    const std::vector<Path> files{stem + "_x.npy", stem + "_y.npy"};
-    std::error_code unreachable;
-    const auto exists = [&](const Path& file) { return std::filesystem::exists(file, unreachable); };
-    return std::ranges::all_of(files, exists) ? files : std::vector<Path>();
-}
 
 QLineEdit* numberField(const QString& name, const QString& value) {
     auto* field = new QLineEdit(value);
@@ -36,14 +27,8 @@ QLineEdit* columnsField(const QString& name) {
     return field;
 }
 
-/// "x.csv: 2 samples from line 2 on, in columns 'a', 'b'", on a line for each file.
-QString takenText(const std::vector<Path>& files, const std::vector<Samples>& samples) {
-    QStringList lines;
-    for (std::size_t index = 0; index < files.size(); ++index) {
-        const std::string remarks = samples[index].name.substr(files[index].string().size());
-        lines << qText(files[index].filename().string() + remarks + ": " + samples[index].taken);
-    }
-    return lines.join('\n');
+QString lossNameOf(const Schedule& schedule) {
+    return schedule.options.training.loss == Loss::CrossEntropy ? "cross-entropy" : "mean squared error";
 }
 
 }  // namespace
@@ -62,20 +47,35 @@ TrainingPage::TrainingPage(MainWindow& window)
       learningRate_(numberField("Learning rate", {})),
       epochs_(numberField("Epochs", "30")),
       start_(makeButton("Train", "primary", [this] { window_.attempt([this] { startOrStop(); }); })),
+      goOn_(makeButton("Go on", "", [this] { window_.attempt([this] { goOn(); }); })),
       save_(makeButton("Save trained model…", "link", [this] { window_.attempt([this] { saveModel(); }); })) {
+    const auto choose = [this] {
+        if (std::vector<Path> files = askForData(""); !files.empty()) {
+            setData(std::move(files));
+        }
+    };
+    const auto chooseValidation = [this] {
+        validationFiles_ = askForData(" to validate with");
+        showState();
+    };
+    auto* logarithmic = new QCheckBox("Log scale");
+    connect(logarithmic, &QCheckBox::toggled, chart_, &LossChart::setLogarithmic);
+    goOn_->setToolTip("Trains on from the weights so far, where Train starts again from the model's own.");
+    progress_->setMinimumWidth(1);
     data_->setMinimumWidth(1);
     start_->setAccessibleName("Start or stop training");
-    QHBoxLayout* controls = rowOf({makeButton("Choose data…", "", [this] { chooseData(); }), data_, nullptr,
+    QHBoxLayout* controls = rowOf({makeButton("Choose data…", "", choose),
+                                   makeButton("Validation data…", "link", chooseValidation), data_, nullptr,
                                    plainLabel("Learning rate", "small"), learningRate_,
-                                   plainLabel("Epochs", "small"), epochs_, start_});
+                                   plainLabel("Epochs", "small"), epochs_, start_, goOn_});
     controls->setContentsMargins(24, 12, 20, 0);
-    header_->addItems({"ask if unclear", "is a header (--header)", "is a sample (--no-header)"});
+    header_->addItems({"ask if unclear", "is a header", "is a sample"});
     tableChoices_->setLayout(
         rowOf({plainLabel("First row of numbers", "small"), header_, plainLabel("Columns", "small"), columns_,
                plainLabel("Target columns", "small"), targetColumns_, nullptr}));
     tableChoices_->layout()->setContentsMargins(24, 0, 20, 0);
     taken_->setContentsMargins(24, 0, 20, 0);
-    QHBoxLayout* outcome = rowOf({progress_, nullptr, save_});
+    QHBoxLayout* outcome = rowOf({progress_, nullptr, logarithmic, save_});
     outcome->setContentsMargins(24, 0, 20, 0);
     QVBoxLayout* column = columnOf({});
     column->addLayout(controls);
@@ -88,9 +88,30 @@ TrainingPage::TrainingPage(MainWindow& window)
     window.protect(unsavedWork());
     connect(&job_, &Job::busyChanged, this, &TrainingPage::showState);
     connect(&document_, &Document::planChanged, this, &TrainingPage::followDocument);
+    connect(header_, &QComboBox::activated, this, &TrainingPage::shareData);
+    for (QLineEdit* field : {columns_, targetColumns_, learningRate_}) {
+        connect(field, &QLineEdit::editingFinished, this, [this, field] {
+            if (field->isModified()) {
+                field->setModified(false);
+                shareData();
+            }
+        });
+    }
+    connect(&document_.runner(), &Runner::batchTrained, this, [this](float loss) {
+        if (trained_ && trainedIn_ == document_.plan() && !job_.busy() &&
+            document_.runner().setup().weights->steps == trained_->steps + 1) {
+            trained_ = document_.runner().setup().weights;
+            isSaved_ = false;
+            last_.step = trained_->steps;
+            chart_->append(std::array{loss});
+            showProgress();
+        }
+    });
     connect(&document_, &Document::opened, this, [this] {
         learningRate_->clear();
-        setData(dataBeside(document_.path()));
+        chart_->clear();
+        validationFiles_.clear();
+        setData(dataBeside(document_.path()).files);
         followDocument();
     });
 }
@@ -103,11 +124,25 @@ void TrainingPage::setData(std::vector<Path> files) {
     for (const Path& file : files_) {
         document_.noteInput(file);
     }
+    shareData();
     showState();
+}
+
+/// Stepping uses the same data and the same learning rate.
+void TrainingPage::shareData() {
+    bool isNumber = false;
+    const float rate = learningRate_->text().toFloat(&isNumber);
+    document_.runner().editSetup([&](RunSetup& setup) {
+        setup.setInputs = {};
+        setup.data = withChoices(files_);
+        setup.choices.learningRate =
+            isNumber && rate > 0 && std::isfinite(rate) ? std::optional(rate) : std::nullopt;
+    });
 }
 
 void TrainingPage::followDocument() {
     hasUnsavedTraining() ? showProgress() : startOver();
+    showState();
     if (window_.has(Needs::Training) && learningRate_->text().isEmpty()) {
         window_.attempt([this] {
             learningRate_->setText(
@@ -136,7 +171,8 @@ UnsavedWork TrainingPage::unsavedWork() {
 void TrainingPage::startOver() {
     ++session_;
     job_.abandon();
-    chart_->clear();
+    chart_->beginRun({}, {});
+    last_ = {};
     progress_->clear();
     taken_->clear();
     trainedIn_.reset();
@@ -145,19 +181,20 @@ void TrainingPage::startOver() {
     showState();
 }
 
-void TrainingPage::chooseData() {
+/// Nothing if the user cancels.
+std::vector<Path> TrainingPage::askForData(const QString& purpose) {
     const Schedule& schedule = document_.plan()->schedule;
     const std::size_t inputs = schedule.model->graphs[schedule.entry].inputs.size();
     std::vector<Path> files;
     for (std::size_t index = 0; index <= inputs; ++index) {
         const QString what = index < inputs ? QString("Samples for input %1").arg(index) : "Targets";
-        const auto file = askToOpen(window_, what, "Data (*.npy *.csv *.txt)");
+        const auto file = askToOpen(window_, what + purpose, "Data (*.npy *.csv *.txt)");
         if (!file) {
-            return;
+            return {};
         }
         files.push_back(*file);
     }
-    setData(std::move(files));
+    return files;
 }
 
 void TrainingPage::showState() {
@@ -165,12 +202,28 @@ void TrainingPage::showState() {
     for (const Path& file : files_) {
         names << qText(file.filename().string());
     }
+    if (!validationFiles_.empty()) {
+        names << "validated with " + qText(validationFiles_.front().filename().string());
+    }
     data_->setText(names.isEmpty() ? "samples, then targets, as .npy or .csv" : names.join(", "));
     tableChoices_->setVisible(std::ranges::any_of(files_, isSampleTable));
     taken_->setVisible(!taken_->text().isEmpty());
     start_->setText(job_.busy() ? "Stop" : "Train");
     start_->setEnabled(!files_.empty());
+    goOn_->setEnabled(!files_.empty() && !job_.busy() && trained_ && trainedIn_ == document_.plan());
     save_->setEnabled(trained_ != nullptr);
+}
+
+TrainingOrder TrainingPage::orderOfFields() const {
+    const auto epochs =
+        within("epochs", [&] { return parseNumber<std::int32_t>(trimmed(epochs_->text().toStdString())); });
+    const auto rate = within("the learning rate", [&] {
+        return parseNumber<float>(trimmed(learningRate_->text().toStdString()));
+    });
+    require(epochs > 0 && rate > 0, "epochs and learning rate must be above 0");
+    return {.setup = {.data = withChoices(files_), .choices = {.learningRate = rate}, .shuffles = true},
+            .validation = withChoices(validationFiles_),
+            .epochs = epochs};
 }
 
 void TrainingPage::startOrStop() {
@@ -178,82 +231,86 @@ void TrainingPage::startOrStop() {
         job_.cancel();
         return;
     }
-    const auto epochs =
-        within("epochs", [&] { return parseNumber<std::int32_t>(trimmed(epochs_->text().toStdString())); });
-    const auto rate = within("the learning rate", [&] {
-        return parseNumber<float>(trimmed(learningRate_->text().toStdString()));
-    });
-    require(epochs > 0 && rate > 0, "epochs and learning rate must be above 0");
+    const TrainingOrder order = orderOfFields();
     // The file may be reloaded while the question is open.
     if (mayDrop(window_, unsavedWork()) && window_.has(Needs::Training)) {
-        window_.showError({});
         startOver();
-        train(epochs, rate);
+        const Schedule& schedule = document_.plan()->schedule;
+        chart_->beginRun(
+            qText(fmt::format(
+                "{}, rate {}, batch {}", nameOf(schedule.options.training.optimizer.value_or(Optimizer::Sgd)),
+                order.setup.choices.learningRate.value_or(0), schedule.options.shapes.batch.value_or(1))),
+            lossNameOf(schedule));
+        train(order);
     }
 }
 
-std::vector<TableChoices> TrainingPage::choicesForFiles() const {
+void TrainingPage::goOn() {
+    TrainingOrder order = orderOfFields();
+    order.setup.weights = trained_;
+    order.pausedAt = document_.selection().step();
+    train(order);
+}
+
+DataFiles TrainingPage::withChoices(const std::vector<Path>& files) const {
     const auto header =
         header_->currentIndex() == 0 ? std::nullopt : std::optional(header_->currentIndex() == 1);
-    std::vector<TableChoices> choices;
-    for (const Path& file : files_) {
-        const QLineEdit* columns = &file == &files_.back() ? targetColumns_ : columns_;
-        choices.push_back({header, isSampleTable(file) ? columns->text().trimmed().toStdString() : ""});
+    DataFiles data{files};
+    for (const Path& file : files) {
+        const QLineEdit* columns = &file == &files.back() ? targetColumns_ : columns_;
+        data.choices.push_back({header, isSampleTable(file) ? columns->text().trimmed().toStdString() : ""});
     }
-    return choices;
+    return data;
 }
 
-void TrainingPage::train(std::int64_t epochs, float learningRate) {
-    trainedIn_ = document_.plan();
-    job_.start("Training", [this, epochs, learningRate, session = session_, files = files_,
-                            choices = choicesForFiles(), plan = trainedIn_](const std::stop_token& stop) {
-        Execution execution = setUpTraining(plan, {.learningRate = learningRate});
-        const DataSet data = [&] {
-            std::vector<Samples> samples(files.size());
-            std::ranges::transform(files, choices, samples.begin(), loadSamples);
-            QMetaObject::invokeMethod(
-                this, [this, session, text = takenText(files, samples)] { showTaken(session, text); });
-            const Samples targets = std::move(samples.back());
-            samples.pop_back();
-            return DataSet(execution, samples, targets);
-        }();
-        const TrainingRun run{.steps = epochs * data.stepsPerEpoch(), .shuffle = true};
-        std::vector<float> fresh;
-        TrainingProgress last;
-        QElapsedTimer sinceShown;
-        sinceShown.start();
-        const auto report = [&](const TrainingProgress& progress) {
-            constexpr int frameMilliseconds = 50;
-            fresh.push_back(progress.loss);
-            last = progress;
-            if (sinceShown.hasExpired(frameMilliseconds)) {
-                sinceShown.restart();
-                QMetaObject::invokeMethod(this, [this, session, last, losses = std::exchange(fresh, {})] {
-                    showLosses(session, losses, last);
-                });
-            }
+void TrainingPage::train(TrainingOrder order) {
+    window_.showError({});
+    order.plan = trainedIn_ = document_.plan();
+    order.breakpoints = document_.runner().breakpoints();
+    job_.start("Training", [this, order, session = session_](const std::stop_token& stop) {
+        const auto tell = [this, session](const TrainingNews& news) {
+            QMetaObject::invokeMethod(this, [this, session, news] { showNews(session, news); });
         };
-        trainOn(execution, data, run, report, stop);
-        return [this, session, fresh, last, model = trainedModel(execution)] {
-            showLosses(session, fresh, last);
-            trained_ = model;
+        return [this, order, session, outcome = trainByOrder(order, tell, stop)] {
+            showNews(session, outcome.news);
+            handOver(order, outcome);
         };
     });
 }
 
-void TrainingPage::showTaken(std::uint64_t session, const QString& text) {
-    if (session == session_) {
-        taken_->setText(text);
+void TrainingPage::showNews(std::uint64_t session, const TrainingNews& news) {
+    if (session != session_) {
+        return;
+    }
+    if (!news.dataTaken.isEmpty()) {
+        taken_->setText(news.dataTaken);
         showState();
+    }
+    if (!news.losses.empty()) {
+        chart_->append(news.losses, news.validations);
+        last_ = news.last;
+        showProgress();
     }
 }
 
-void TrainingPage::showLosses(std::uint64_t session, const std::vector<float>& losses,
-                              const TrainingProgress& last) {
-    if (session == session_ && !losses.empty()) {
-        chart_->append(losses);
-        last_ = last;
-        showProgress();
+/// The debugger goes on where the training has stopped.
+void TrainingPage::handOver(const TrainingOrder& order, const TrainingOutcome& outcome) {
+    trained_ = outcome.weights;
+    isSaved_ = trained_->steps == 0;
+    showState();
+    if (order.plan != document_.plan()) {
+        return;
+    }
+    document_.selection().setStep({});
+    document_.runner().editSetup([&](RunSetup& setup) {
+        setup = order.setup;
+        setup.weights = trained_;
+        setup.batch = trained_->steps;
+    });
+    if (outcome.pausedAt.valid()) {
+        document_.selection().setStep(outcome.pausedAt);
+        window_.showMessage(
+            qText(fmt::format("Paused in training step {}. {}", trained_->steps + 1, outcome.reason)));
     }
 }
 
@@ -263,6 +320,9 @@ void TrainingPage::showProgress() {
     }
     QStringList parts{QString("step %1").arg(last_.step),
                       QString("mean loss %1 in epoch %2").arg(last_.epochLoss, 0, 'g', 4).arg(last_.epoch)};
+    if (!chart_->validations().empty()) {
+        parts << qText(chart_->validations().back().text());
+    }
     if (trainedIn_ != document_.plan()) {
         parts << "from an earlier plan";
     }
@@ -273,17 +333,22 @@ void TrainingPage::showProgress() {
 }
 
 void TrainingPage::saveModel() {
-    const ModelPtr model = trained_;
-    if (!model) {  // The training that was stopped for this has failed, and has said why.
+    if (!trained_) {  // The training that was stopped for this has failed, and has said why.
         return;
     }
     requireSoundWeights(*trainedIn_);
-    askAndSave(window_, {.title = "Save the trained model",
-                         .ending = "-trained" + modelExtension(*model),
-                         .content = [model](const Path& path,
-                                            const std::stop_token&) { return modelFileFor(path, model); },
-                         .written = [this, model] { isSaved_ = isSaved_ || model == trained_; },
-                         .requireName = [model](const Path& path) { requireModelName(*model, path); }});
+    const ModelPtr model = trainedIn_->schedule.model;
+    const auto content = [plan = trainedIn_, weights = trained_](const Path& path, const std::stop_token&) {
+        Execution execution(plan);
+        resumeFrom(*weights, execution);
+        return modelFileFor(path, trainedModel(execution));
+    };
+    askAndSave(window_,
+               {.title = "Save the trained model",
+                .ending = "-trained" + modelExtension(*model),
+                .content = content,
+                .written = [this, weights = trained_] { isSaved_ = isSaved_ || weights == trained_; },
+                .requireName = [model](const Path& path) { requireModelName(*model, path); }});
 }
 
 }  // namespace arenascope

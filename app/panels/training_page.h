@@ -2,6 +2,7 @@
 
 #include <QLineEdit>
 
+#include "app/document/background_training.h"
 #include "app/frame/main_window.h"
 #include "app/views/charts/loss_chart.h"
 #include "app/widgets/widgets.h"
@@ -23,12 +24,15 @@ private:
     void startOver();
     [[nodiscard]] bool hasUnsavedTraining() const;
     [[nodiscard]] UnsavedWork unsavedWork();
-    void chooseData();
+    [[nodiscard]] std::vector<Path> askForData(const QString& purpose);
+    void shareData();
     void startOrStop();
-    [[nodiscard]] std::vector<TableChoices> choicesForFiles() const;
-    void showTaken(std::uint64_t session, const QString& text);
-    void train(std::int64_t epochs, float learningRate);
-    void showLosses(std::uint64_t session, const std::vector<float>& losses, const TrainingProgress& last);
+    void goOn();
+    [[nodiscard]] DataFiles withChoices(const std::vector<Path>& files) const;
+    [[nodiscard]] TrainingOrder orderOfFields() const;
+    void train(TrainingOrder order);
+    void showNews(std::uint64_t session, const TrainingNews& news);
+    void handOver(const TrainingOrder& order, const TrainingOutcome& outcome);
     void showProgress();
     void showState();
     void saveModel();
@@ -36,8 +40,9 @@ private:
     MainWindow& window_;
     Document& document_;
     std::vector<Path> files_;
+    std::vector<Path> validationFiles_;
     PlanPtr trainedIn_;  ///< Null before the first training.
-    ModelPtr trained_;
+    WeightsPtr trained_;
     bool isSaved_ = false;
     TrainingProgress last_;
     std::uint64_t session_ = 0;  ///< Losses that come late from an earlier one are dropped.
@@ -52,6 +57,7 @@ private:
     QLineEdit* learningRate_;
     QLineEdit* epochs_;
     QPushButton* start_;
+    QPushButton* goOn_;
     QPushButton* save_;
     Job job_{Job::OnCancel::Finish};
 };

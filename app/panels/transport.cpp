@@ -3,6 +3,7 @@
 #include <QtWidgets>
 
 #include "app/document/wording.h"
+#include "app/panels/debugger_panel.h"
 #include "app/views/timeline/plan_view.h"
 #include "app/widgets/drawing.h"
 #include "app/widgets/widgets.h"
@@ -97,6 +98,12 @@ QWidget* makeTransport(MainWindow& window) {
         action("Run to the &End or a Breakpoint", Qt::Key_End, [&runner] { runner.resume(); }), ">>");
     auto* rewind = new TransportButton(action("Re&wind", Qt::Key_Home, [&runner] { runner.rewind(); }), "|<");
     setLook(play, "primary");
+    QLabel* data = plainLabel({}, "small");
+    data->setAccessibleName("Data of the run");
+    data->setIndent(8);
+    QObject::connect(&runner, &Runner::changed, data, [data, &document] {
+        data->setText(document.model() ? dataOfRunText(document) : QString());
+    });
     QObject::connect(&runner, &Runner::playingChanged, play,
                      [play, &runner] { play->setSymbol(runner.playing() ? "||" : ">"); });
 
@@ -115,7 +122,8 @@ QWidget* makeTransport(MainWindow& window) {
     QObject::connect(&document, &Document::planChanged, position, showPosition);
     QObject::connect(&document.selection(), &Selection::stepChanged, position, showPosition);
     auto* transport = new QWidget;
-    transport->setLayout(rowOf({rewind, back, play, step, resume, position}, 4));
+    transport->setLayout(
+        rowOf({rewind, back, play, step, resume, holderOf(columnOf({position, data}, 0))}, 4));
     transport->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     return transport;
 }

@@ -75,7 +75,7 @@ void ValuesPanel::showValues(const Execution& execution, BufferId buffer) {
     const auto fault = std::ranges::find(execution.faults(), buffer, &ReadFault::victim);
     const bool isSelected = buffer == document_.selection().buffer();
     const QString whose = isSelected ? ""
-                                     : qText(execution.plan().schedule.buffers[buffer].key) + " · " +
+                                     : qText(execution.plan().labels().ofBuffer(buffer)) + " · " +
                                            bufferSummary(execution.plan(), buffer);
     try {
         const BufferValue value = execution.valueOf(buffer);

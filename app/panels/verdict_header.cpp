@@ -97,8 +97,13 @@ VerdictHeader::VerdictHeader(Document& document) {
     lines->setContentsMargins(17, 4, 15, 4);
     pill->setLayout(lines);
     pill->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    setLayout(rowOf({headline, nullptr, pill}, 12));
-    layout()->setContentsMargins(24, 8, 20, 0);
+    QPushButton* save = makeButton("Save the model…", "primary", [this] { emit savingAsked(); });
+    for (const auto changed : {&Document::planChanged, &Document::rewriteSaved}) {
+        connect(&document, changed, save,
+                [save, &document] { save->setVisible(document.hasUnsavedRewrite()); });
+    }
+    setLayout(rowOf({headline, nullptr, save, pill}, 12));
+    layout()->setContentsMargins(24, 4, 20, 0);
     refresh_ = [=, this, &document] {
         if (const PlanPtr plan = document.plan()) {
             const auto& verdict = firmware_ ? firmware_->verdict : plan->verdict;

@@ -21,6 +21,7 @@ public:
 signals:
     void remediesAsked();
     void findingsAsked();
+    void savingAsked();
 
 private:
     FirmwarePtr firmware_;

@@ -17,7 +17,7 @@ namespace arenascope {
 namespace {
 
 constexpr int reportWidth = 1280;
-constexpr int drawingHeight = 670;  // The text follows below it.
+constexpr int drawingHeight = 780;  // The text follows below it.
 
 QSize sizeWith(const ReportText& text) {
     return {reportWidth, drawingHeight + text.height()};
@@ -63,8 +63,8 @@ void paintReport(QPaintDevice& device, const Plan& plan, const ReportText& text)
     }
     Headline(plan).paint(painter, theme, {24, 40, headlineEnd - 36, 48});
     paintLegend(painter, theme, {24, top, width - 28, 20}, scene);
-    paintTimeline(painter, theme, TimeAxisLayout({0, top + 22, width, footer - top - 30}, scene), scene,
-                  scene.bounds);
+    paintTimeline(painter, theme, TimelineLayout({0, top + 22, width, footer - top - 30}, scene), scene,
+                  scene.time);
     drawLevel(painter, {24, 0, width - 44, 0}, footer - 6, theme.rule);
     text.paint(painter, theme, {24, footer});
 }

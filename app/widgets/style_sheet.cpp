@@ -14,7 +14,7 @@ QMenuBar::item:selected, QMenu::item:selected { background: @chosen; color: @tex
 QMenu { background: @page; border: 1px solid @rule; padding: 5px; }
 QMenu::item { padding: 5px 24px 5px 12px; border-radius: 4px; }
 QMenu::separator { height: 1px; background: @rule; margin: 5px 6px; }
-QToolBar { border-bottom: 1px solid @rule; padding: 4px 10px 9px 10px; spacing: 5px; }
+QToolBar { border-bottom: 1px solid @rule; padding: 0 10px 4px 10px; spacing: 5px; }
 QStatusBar::item { border: none; }
 QStatusBar QLabel { color: @muted; font-size: 12px; padding: 0 10px; }
 QToolTip { background: @page; color: @text; border: 1px solid @edge; padding: 5px; }
@@ -80,7 +80,7 @@ QPushButton[look=card]:hover, QPushButton[look=card]:focus { border-color: @acce
 [look=badPill] { background: @badTint; border-radius: 15px; min-height: 32px; }
 [look=warningPill] { background: @warningTint; border-radius: 15px; min-height: 32px; }
 [look=banner] { background: @badTint; }
-QPushButton[look=link] { color: @accent; font-weight: 600; background: none; border-color: transparent;
+QPushButton[look=link] { text-align: left; color: @accent; font-weight: 600; background: none; border-color: transparent;
                          padding: 1px 3px; }
 QPushButton[look=link]:hover { text-decoration: underline; }
 QPushButton[look=link]:focus { border-color: @accent; }

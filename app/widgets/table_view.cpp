@@ -1,10 +1,12 @@
 #include "app/widgets/table_view.h"
 
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QPainter>
 #include <QScopedValueRollback>
 #include <QStyledItemDelegate>
+#include <numeric>
 #include <set>
 
 #include "app/widgets/theme.h"
@@ -46,6 +48,10 @@ TableView::TableView(const QString& accessibleName) : model_(new TableModel(this
     horizontalHeader()->setSortIndicatorShown(false);  // The model's titles carry the arrow.
     connect(this, &QTableView::entered, this,
             [this](const QModelIndex& index) { emit pointed(model_->itemAt(index.row())); });
+    connect(horizontalHeader(), &QHeaderView::sectionResized, this, [this] {
+        widthsAreUsers_ = widthsAreUsers_ || (!fitting_ && horizontalHeader()->underMouse() &&
+                                              QGuiApplication::mouseButtons() != Qt::NoButton);
+    });
     connect(model_, &TableModel::modelReset, this, [this] { showItem(shown_); });
 }
 
@@ -54,9 +60,8 @@ void TableView::setContent(TableContent content) {
     const auto shapeOf = [](const TableColumn& column) { return std::pair(column.title, column.width); };
     const bool sameColumns = std::ranges::equal(content.columns, model_->columns(), {}, shapeOf, shapeOf);
     model_->setContent(std::move(content));
-    if (!sameColumns) {
-        fitToScale();
-    }
+    widthsAreUsers_ = widthsAreUsers_ && sameColumns;
+    fitToScale();
 }
 
 void TableView::fitToScale() {
@@ -64,9 +69,52 @@ void TableView::fitToScale() {
     setIconSize(QSize(10, 10) * scale);
     verticalHeader()->setMinimumSectionSize(qRound(25 * scale));
     verticalHeader()->setDefaultSectionSize(qRound(25 * scale));
-    for (int column = 0; const TableColumn& described : model_->columns()) {
-        setColumnWidth(column++, qRound(described.width * scale));
+    fitColumns();
+}
+
+/// Each column takes what its first rows need. If that is too much, the widest give way first.
+void TableView::fitColumns() {
+    constexpr int mostMeasuredRows = 60;
+    constexpr std::size_t mostMeasuredColumns = 16;
+    const std::vector<TableColumn>& columns = model_->columns();
+    if (widthsAreUsers_ || columns.empty()) {
+        return;
     }
+    const QScopedValueRollback ownChange(fitting_, true);
+    const double scale = currentTheme().scale;
+    const bool measures = isVisible() && !wordWrap() && columns.size() <= mostMeasuredColumns;
+    std::vector<int> widths;
+    for (const TableColumn& column : columns) {
+        int text = fontMetrics().horizontalAdvance(column.title) + 10;
+        for (int row = 0; measures && column.text && row < std::min(model_->rowCount(), mostMeasuredRows);
+             ++row) {
+            text = std::max(text, fontMetrics().horizontalAdvance(column.text(model_->itemAt(row))) +
+                                      (column.swatch ? qRound(18 * scale) : 0));
+        }
+        widths.push_back(measures ? text + qRound((widths.empty() ? 36 : 22) * scale)
+                                  : qRound(column.width * scale));
+    }
+    const auto totalUnder = [&](int cap) {
+        return std::transform_reduce(widths.begin(), widths.end(), 0, std::plus{},
+                                     [cap](int width) { return std::min(width, cap); });
+    };
+    int cap = std::ranges::max(widths);
+    while (measures && cap > 96 * scale && totalUnder(cap) > viewport()->width()) {
+        cap -= 4;
+    }
+    for (int column = 0; const int width : widths) {
+        setColumnWidth(column++, std::min(width, cap));
+    }
+}
+
+void TableView::resizeEvent(QResizeEvent* event) {
+    QTableView::resizeEvent(event);
+    fitColumns();
+}
+
+void TableView::showEvent(QShowEvent* event) {
+    QTableView::showEvent(event);
+    fitColumns();
 }
 
 void TableView::wrapRows() {

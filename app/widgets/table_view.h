@@ -34,15 +34,20 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
     [[nodiscard]] int sizeHintForRow(int row) const override;
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void showEvent(QShowEvent* event) override;
     void leaveEvent(QEvent* event) override;
     void changeEvent(QEvent* event) override;
 
 private:
     void fitToScale();
+    void fitColumns();
 
     TableModel* model_ = nullptr;
     int shown_ = -1;
     bool showing_ = false;
+    bool fitting_ = false;
+    bool widthsAreUsers_ = false;
 };
 
 }  // namespace arenascope

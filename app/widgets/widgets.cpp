@@ -92,12 +92,20 @@ Chooser::Chooser(const QString& accessibleName) {
 }
 
 QSize Chooser::sizeHint() const {
-    const int text = fontMetrics().horizontalAdvance(isEditable() ? "8888.8 KiB" : currentText());
+    const QString shown = currentText().isEmpty() ? placeholderText() : currentText();
+    // A field that takes any text keeps its width while the user types.
+    const int text = isEditable() && completer() == nullptr
+                         ? fontMetrics().horizontalAdvance("8888.8 KiB")
+                         : fontMetrics().horizontalAdvance(
+                               isEditable() && currentIndex() >= 0 ? itemText(currentIndex()) : shown) +
+                               (isEditable() ? 8 : 0);
     return {text + qRound(38 * currentTheme().scale), QComboBox::sizeHint().height()};
 }
 
 void Chooser::showPopup() {
-    view()->setMinimumWidth(view()->sizeHintForColumn(0) + 16);
+    view()->setMinimumWidth(view()->sizeHintForColumn(0) + 28);
+    view()->setVerticalScrollBarPolicy(count() > maxVisibleItems() ? Qt::ScrollBarAlwaysOn
+                                                                   : Qt::ScrollBarAsNeeded);
     QComboBox::showPopup();
 }
 

@@ -80,7 +80,8 @@ void addFileActions(MainWindow& window) {
     window.menu(Menu::File)->addSeparator();
     window.addMenuAction(Menu::File, "&Export Report…", QKeySequence("Ctrl+E"),
                          [&window] { exportReport(window); });
-    window.addMenuAction(Menu::File, "&Save Plan…", QKeySequence::Save, [&window] { savePlan(window); });
+    QAction* saveJson =
+        window.addMenuAction(Menu::File, "&Save Plan…", QKeySequence::Save, [&window] { savePlan(window); });
     window.addMenuAction(
         Menu::File, "Load a &Plan for This Model…", {},
         [&window] {
@@ -91,12 +92,15 @@ void addFileActions(MainWindow& window) {
         Needs::Model);
     QAction* saveModel = window.addMenuAction(Menu::File, "Save Optimized &Model…", {},
                                               [&window] { saveRewrittenModel(window); });
-    QObject::connect(&document, &Document::planChanged, saveModel, [saveModel, &window] {
-        saveModel->setEnabled(window.document().rewritten());
+    QObject::connect(&document, &Document::planChanged, saveModel, [saveJson, saveModel, &window] {
+        const bool rewritten = window.document().rewritten();
+        saveModel->setEnabled(rewritten);
+        (rewritten ? saveJson : saveModel)->setShortcut({});
+        (rewritten ? saveModel : saveJson)->setShortcut(QKeySequence::Save);
         if (window.document().hasUnsavedRewrite()) {
             const Verification& verification = window.document().verification();
-            window.showMessage(qText(fmt::format("{} {}{}File > Save Optimized Model writes it.",
-                                                 verification.text, fmt::join(verification.warnings, " "),
+            window.showMessage(qText(fmt::format("{} {}{}Ctrl+S saves it.", verification.text,
+                                                 fmt::join(verification.warnings, " "),
                                                  verification.warnings.empty() ? "" : " ")));
         }
     });

@@ -29,11 +29,12 @@ void loadInputs(MainWindow& window) {
         notes << qText(file->filename().string()) +
                      (inputs.back().conversion.empty() ? "" : ", " + qText(inputs.back().conversion));
     }
-    document.runner().setInputs([inputs](Execution& execution) {
+    const auto setInputs = [inputs](Execution& execution) {
         for (std::size_t index = 0; index < inputs.size(); ++index) {
             execution.setInput(index, inputs[index].data);
         }
-    });
+    };
+    document.runner().editSetup([&](RunSetup& setup) { setup.setInputs = setInputs; });
     window.showMessage("The input is now " + notes.join("; ") + ".");
 }
 
@@ -60,7 +61,7 @@ void breakOnBuffer(MainWindow& window) {
     const BufferId buffer = window.document().selection().buffer();
     require(buffer.valid(), "select a buffer, to break on a write to it");
     toggleBreakpoint(window, &Breakpoints::buffers, buffer,
-                     "on a write to " + qText(window.document().plan()->schedule.buffers[buffer].key));
+                     "on a write to " + qText(window.document().plan()->labels().ofBuffer(buffer)));
 }
 
 /// The arena is that of the byte pointed at in the memory map, else of the selected buffer, else the first.
@@ -110,7 +111,7 @@ void addRunActions(MainWindow& window) {
     };
     window.menu(Menu::Run)->addSeparator();
     add("Load &Input…", QKeySequence("Ctrl+I"), [&window] { loadInputs(window); });
-    add("&Next Run, Keeping State", Qt::Key_N, [&runner] { runner.beginNextRun(); });
+    add("&Next Run or Batch, Keeping State", Qt::Key_N, [&runner] { runner.beginNextRun(); });
     add("Reset State and Wei&ghts", {}, [&runner] { runner.resetState(); });
     window.menu(Menu::Run)->addSeparator();
     window.offerInContextMenu(add("Break at This Step", Qt::Key_B, [&window] { breakAtStep(window); }));
@@ -118,10 +119,19 @@ void addRunActions(MainWindow& window) {
         add("Break on a Write to the Buffer", Qt::SHIFT | Qt::Key_B, [&window] { breakOnBuffer(window); }));
     window.offerInContextMenu(
         add("Break on a Write to an &Address…", {}, [&window] { breakOnAddress(window); }));
+    window.offerInContextMenu(add("Watch the Buffer's &Values", Qt::Key_V, [&window, &runner] {
+        const BufferId buffer = window.document().selection().buffer();
+        require(buffer.valid(), "select a buffer, to watch it");
+        runner.editBreakpoints([buffer](Breakpoints& breakpoints) { toggleIn(breakpoints.watched, buffer); });
+    }));
     addBreakCondition(window, "Break on NaN", &Breakpoints::onNotANumber);
     addBreakCondition(window, "Break on a Read of Overwritten Bytes", &Breakpoints::onFault);
     add("C&lear Breakpoints", {}, [&runner] {
-        runner.editBreakpoints([](Breakpoints& breakpoints) { breakpoints = breakpoints.withoutPlaces(); });
+        runner.editBreakpoints([](Breakpoints& breakpoints) {
+            breakpoints = {.watched = breakpoints.watched,
+                           .onNotANumber = breakpoints.onNotANumber,
+                           .onFault = breakpoints.onFault};
+        });
     });
 }
 

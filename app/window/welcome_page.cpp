@@ -1,6 +1,7 @@
 #include "app/window/welcome_page.h"
 
 #include <QScrollArea>
+#include <ranges>
 
 #include "app/document/data_folder.h"
 #include "app/document/settings.h"
@@ -52,7 +53,18 @@ protected:
     void paint(QPainter& painter, const Theme& theme) override {
         try {
             scene_ = scene_ ? scene_ : std::make_shared<TimelineScene>(openPlan(file_, options_).plan);
-            paintBlocks(painter, theme, {scene_->bounds, area()}, *scene_, {});
+            // Each arena that changes gets its share of the height.
+            const auto isShown = [](const Track& track) { return track.kind == Track::Changing; };
+            double total = 0;
+            for (const DrawnTrack& track : scene_->tracks) {
+                total += isShown(track) ? track.extent : 0;
+            }
+            QRectF box(0, 0, area().width(), 0);
+            for (const DrawnTrack& track : scene_->tracks | std::views::filter(isShown)) {
+                box = {box.bottomLeft(), QSizeF(box.width(), area().height() * track.extent / total)};
+                paintBlocks(painter, theme, {{scene_->time, {0, track.extent}}, box}, *scene_, track.blocks,
+                            {});
+            }
         } catch (const InputError&) {
             drawText(painter, area(), "This sample cannot be read.", {theme.muted, 12});
         }

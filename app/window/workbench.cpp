@@ -5,11 +5,13 @@
 #include "app/frame/file_dialogs.h"
 #include "app/lessons/lesson_panel.h"
 #include "app/panels/compare_pane.h"
+#include "app/panels/debugger_panel.h"
 #include "app/panels/device_panel.h"
 #include "app/panels/document_tables.h"
 #include "app/panels/firmware_pane.h"
 #include "app/panels/graph_pane.h"
 #include "app/panels/inspector.h"
+#include "app/panels/ledger_panel.h"
 #include "app/panels/log_panel.h"
 #include "app/panels/operator_panel.h"
 #include "app/panels/option_bar.h"
@@ -35,6 +37,8 @@ Workbench::Workbench() {
     auto* header = new VerdictHeader(document());
     connect(header, &VerdictHeader::remediesAsked, this, &Workbench::showRemedies);
     connect(header, &VerdictHeader::findingsAsked, this, &Workbench::showFirstFinding);
+    connect(header, &VerdictHeader::savingAsked, this,
+            [this] { attempt([this] { saveRewrittenModel(*this); }); });
     workspace().setHeader(header);
     addFileActions(*this);
     addEditActions(*this);
@@ -118,7 +122,7 @@ void Workbench::addViews() {
     addContextMenu(map);
     addTab("Memory", map);
 
-    addTab("Graph", new GraphPane(*this));
+    addTab("Graph", new GraphPane(*this, GraphPane::Place::AmongViews));
     compare_ = new ComparePane(*this);
     addTab("Compare", compare_);
     addTab("Replay", new ReplayPane(*this));
@@ -146,14 +150,28 @@ void Workbench::addTables() {
     addTable("Buffers", buffers_);
     addTable("Findings", findings_);
     addTable("Steps", makeStepTable(document()));
+    addTable("Ledger", makeLedgerTable(document()));
     addTable("Layers", makeLayerTable(document()), Needs::Model);
     addTable("Values", values_, Needs::Model);
     addDifferences();
     addTable("Trained operators", makeTrainedTable(*this), Needs::Training);
+    addTrainingGraph();
     connect(&document(), &Document::planChanged, this, [this] {
         const std::size_t count = document().plan() ? document().plan()->findings.size() : 0;
         tables().setTabText(tables().indexOf(findings_),
                             count == 0 ? "Findings" : QString("Findings (%1)").arg(count));
+    });
+}
+
+/// It comes to the front whenever the user turns to training.
+void Workbench::addTrainingGraph() {
+    auto* graph = new GraphPane(*this, GraphPane::Place::UnderTimeline);
+    addTable("Training graph", graph, Needs::Training);
+    connect(&document(), &Document::planChanged, graph, [this, graph, trained = false]() mutable {
+        if (!std::exchange(trained, has(Needs::Training)) && trained &&
+            tables().currentWidget() == buffers_) {
+            tables().setCurrentWidget(graph);
+        }
     });
 }
 
@@ -176,9 +194,10 @@ void Workbench::addDifferences() {
 void Workbench::addSearch() {
     auto* search = new QLineEdit;
     search->setAccessibleName("Filter");
-    search->setPlaceholderText("Filter by name, role or step");
+    search->setPlaceholderText("Filter");
+    search->setToolTip("By name, role or step");
     search->setClearButtonEnabled(true);
-    search->setMinimumWidth(220);
+    search->setFixedWidth(150);
     setLook(search, "slim");
     QHBoxLayout* corner = rowOf({search});
     corner->setContentsMargins(0, 3, 20, 3);
@@ -211,7 +230,9 @@ void Workbench::addPanels() {
     workspace().addGuide(new LessonPanel(*this));
     addLogPanel();
     workspace().addPanel(new Inspector(document()));
+    workspace().addPanel(makeLedgerPanel(document()));
     workspace().addPanel(new ValuesPanel(document(), *values_));
+    workspace().addPanel(new DebuggerPanel(*this));
     workspace().addPanel(makeOperatorPanel(document()));
     workspace().addPanel(new OtherBuildsPanel(*this));
     workspace().addPanel(makeMemoryPanel(document()));

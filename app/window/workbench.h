@@ -26,6 +26,7 @@ private:
     void addToolBar();
     void addViews();
     void addTables();
+    void addTrainingGraph();
     void addDifferences();
     void addSearch();
     void addPanels();

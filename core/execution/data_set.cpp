@@ -125,6 +125,11 @@ DataSet::DataSet(const Execution& execution, const std::vector<Samples>& inputs,
     });
 }
 
+std::span<const float> DataSet::targetOf(std::int64_t sample) const {
+    const std::size_t length = targets_.size() / samples_;
+    return viewAs<float>(ConstData(targets_).subspan(sample * length, length));
+}
+
 void DataSet::feed(Execution& execution, std::span<const std::int64_t> chosen) const {
     std::vector<std::byte> batch;
     const auto batchOf = [&](ConstData all) -> ConstData {

@@ -21,6 +21,8 @@ public:
     /// Makes these samples, a batch of them, the execution's inputs and target.
     void feed(Execution& execution, std::span<const std::int64_t> chosen) const;
 
+    [[nodiscard]] std::span<const float> targetOf(std::int64_t sample) const;
+
 private:
     std::int64_t batch_ = 1;
     std::int64_t samples_ = 0;

@@ -108,11 +108,11 @@ void Execution::runToEnd(const std::function<void(BufferId)>& onResult) {
     }
 }
 
-void Execution::runTo(StepIndex step) {
-    if (step < lastStep() || (step != lastStep() && finished())) {
+void Execution::runTo(StepIndex step, const std::stop_token& stop) {
+    if (lastStep() != step && (!step.valid() || trace().calls[step] > 0)) {
         rewind();
     }
-    while (lastStep() != step && !finished()) {
+    while (lastStep() != step && !finished() && !stop.stop_requested()) {
         this->step();
     }
 }

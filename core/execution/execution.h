@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <stop_token>
 
 #include "core/base/limits.h"
 #include "core/ir/array.h"
@@ -88,7 +89,7 @@ public:
 
     /// Until `step` has just run, rewinding first if it has run already. Stops at the end if it is never
     /// reached.
-    void runTo(StepIndex step);
+    void runTo(StepIndex step, const std::stop_token& stop = {});
 
     /// These restore the state that this run started with, and replay. `run` and `train` save no such state.
     void stepBack();

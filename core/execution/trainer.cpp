@@ -45,6 +45,21 @@ void requireNoReadFaults(const Execution& execution) {
                                std::isnan(value) ? "NaN" : "infinite", execution.stepsTrained(), advice));
 }
 
+bool trainsWholeStep(Execution& execution, const TrainingRun& run) {
+    if (!run.pauses) {
+        execution.train();
+        return true;
+    }
+    execution.beginNextRun();
+    while (!execution.finished()) {
+        execution.step();
+        if (run.pauses(execution)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /// The last update has no loss after it that would show this.
 void requireFiniteWeights(Execution& execution) {
     for (const Execution::Trainable& trainable : execution.trainables()) {
@@ -57,6 +72,12 @@ void requireFiniteWeights(Execution& execution) {
 }
 
 }  // namespace
+
+void feedBatch(Execution& execution, const DataSet& data, const TrainingRun& run, std::int64_t number) {
+    const std::vector<std::int64_t> order = sampleOrder(data.samples(), run, number / data.stepsPerEpoch());
+    data.feed(execution,
+              std::span(order).subspan(number % data.stepsPerEpoch() * data.batch(), data.batch()));
+}
 
 void trainOn(Execution& execution, const DataSet& data, const TrainingRun& run,
              const std::function<void(const TrainingProgress&)>& report, const std::stop_token& stop) {
@@ -71,7 +92,9 @@ void trainOn(Execution& execution, const DataSet& data, const TrainingRun& run,
             lossOfEpoch = stepsOfEpoch = 0;
         }
         data.feed(execution, std::span(order).subspan(batch * data.batch(), data.batch()));
-        execution.train();
+        if (!trainsWholeStep(execution, run)) {
+            return;
+        }
         requireNoReadFaults(execution);
         if (!std::isfinite(execution.loss())) {
             failOnDivergence(execution, "the loss", execution.loss());

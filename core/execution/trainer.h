@@ -12,6 +12,10 @@ struct TrainingRun {
     bool shuffle =
         false;  ///< Each epoch has its own order, which follows from the seed and the epoch's number.
     std::uint32_t seed = 0;
+
+    /// If set, a training step goes kernel by kernel, and this is asked after each. If it says yes, the run
+    /// ends inside that training step.
+    std::function<bool(const Execution&)> pauses;
 };
 
 /// One finished training step.
@@ -21,6 +25,10 @@ struct TrainingProgress {
     float loss = 0;       ///< Before the step's update.
     float epochLoss = 0;  ///< The mean over the steps that this run has made in the epoch so far.
 };
+
+/// Makes the batch that is `number`th in the run, counted from 0 through all epochs, the execution's input
+/// and target.
+void feedBatch(Execution& execution, const DataSet& data, const TrainingRun& run, std::int64_t number);
 
 /// Trains on the batches that follow the execution's last one, so two runs give the same weights as one long
 /// run. `report` is called on this thread after each step. A stop request ends the run between two steps.

@@ -121,10 +121,12 @@ void WriteTracker::report(ReadFault fault) {
             : "before the first step";
     const std::string cause =
         fault.overwriter.valid()
-            ? fmt::format("were overwritten by {} {}", schedule.buffers[fault.overwriter].key, writer)
+            ? fmt::format("were overwritten by {} {}",
+                          labelAndKey(schedule, plan_.labels(), fault.overwriter), writer)
             : "were never written";
-    fault.message = fmt::format("{} reads {}, but bytes {:#x} to {:#x} of {} {}", reader, victim.key,
-                                fault.begin, fault.end - 1_B, schedule.arenas[victim.arena].name, cause);
+    fault.message = fmt::format("{} reads {}, but bytes {:#x} to {:#x} of {} {}", reader,
+                                labelAndKey(schedule, plan_.labels(), fault.victim), fault.begin,
+                                fault.end - 1_B, schedule.arenas[victim.arena].name, cause);
     faults_.push_back(std::move(fault));
 }
 

@@ -18,6 +18,10 @@ enum class Sharing : std::int8_t {
 struct BackwardNeeds {
     std::vector<std::size_t> inputs;
     bool output = false;
+
+    // Sentences for people.
+    std::array<std::string_view, 2> whyInputs;  ///< For input 0, and for any other.
+    std::string_view whyOutput;
 };
 
 /// Which rows of an image's input make which rows of the output. Row r of the output reads the input's rows

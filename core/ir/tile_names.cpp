@@ -95,6 +95,31 @@ std::string shortLayerName(std::string_view tensorName) {
     return length == 0 ? "a tensor" : std::string(name.substr(0, length));
 }
 
+std::string layerNameOf(std::string_view tensorName) {
+    // The converter joins the names of all that it has fused. They may include constants that are shared with
+    // other layers, so only a bias and the first name are sure to be this layer's.
+    const std::size_t bias = tensorName.find("/BiasAdd");
+    std::string_view scope =
+        tensorName.substr(0, bias != std::string_view::npos ? bias : tensorName.find(';'));
+    scope.remove_prefix(scope.rfind(';') + 1);
+    if (bias == std::string_view::npos) {
+        if (std::ranges::count(scope, '/') < 2) {
+            return shortLayerName(scope);
+        }
+        scope = scope.substr(0, scope.rfind('/'));
+        // Keras puts a normalisation's operations in a further scope of this name.
+        if (constexpr std::string_view inner = "/batchnorm"; scope.ends_with(inner)) {
+            scope.remove_suffix(inner.size());
+        }
+    }
+    // The outermost scope is the model's, and some converters repeat it.
+    const std::string_view model = scope.substr(0, scope.find('/') + 1);
+    while (!model.empty() && scope.starts_with(model)) {
+        scope.remove_prefix(model.size());
+    }
+    return shortLayerName(scope);
+}
+
 TilePart partOfPart(std::string_view nameOfWhole, TilePart part) {
     if (const std::optional<TilePart> whole = parseTileName(nameOfWhole)) {
         return {whole->layer, whole->op, whole->padded ? whole->rows : spanWithin(whole->rows, part.rows),

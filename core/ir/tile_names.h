@@ -33,6 +33,10 @@ std::optional<TilePart> parseTileName(std::string_view name);
 /// The telling end of a converter's long tensor name.
 std::string shortLayerName(std::string_view tensorName);
 
+/// The layer in a converter's name for a tensor: "conv2d_1" for
+/// "model/activation_1/Relu;model/conv2d_1/BiasAdd;model/conv2d_1/Conv2D".
+std::string layerNameOf(std::string_view tensorName);
+
 /// `part`, in terms of the first original if the tensor that it is cut from is itself a part.
 TilePart partOfPart(std::string_view nameOfWhole, TilePart part);
 

@@ -5,11 +5,17 @@
 namespace arenascope {
 
 std::string keysText(const Schedule& schedule, const std::vector<BufferId>& buffers) {
+    return keysText(schedule, LabelTable(schedule), buffers);
+}
+
+std::string keysText(const Schedule& schedule, const LabelTable& labels,
+                     const std::vector<BufferId>& buffers) {
     constexpr std::size_t mostShown = 4;
+
     std::string text;
     for (std::size_t index = 0; index < std::min(buffers.size(), mostShown); ++index) {
         const char* separator = index + 1 == buffers.size() ? " and " : ", ";
-        text += (index == 0 ? "" : separator) + schedule.buffers[buffers[index]].key;
+        text += (index == 0 ? "" : separator) + labelAndKey(schedule, labels, buffers[index]);
     }
     return buffers.size() > mostShown ? fmt::format("{} and {} more", text, buffers.size() - mostShown)
                                       : text;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/planning/label_table.h"
 #include "core/planning/schedule.h"
 
 namespace arenascope {
@@ -18,6 +19,8 @@ std::vector<BufferId> buffersWhere(const Schedule& schedule, const Predicate& ho
 
 /// "t3 and t7", "t3, t7, t8, t9 and 12 more".
 std::string keysText(const Schedule& schedule, const std::vector<BufferId>& buffers);
+std::string keysText(const Schedule& schedule, const LabelTable& labels,
+                     const std::vector<BufferId>& buffers);
 
 Bytes sizeOfAll(const Schedule& schedule, const std::vector<BufferId>& buffers);
 

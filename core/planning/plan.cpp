@@ -201,6 +201,11 @@ Bytes requiredBytesWith(Bytes arenas, const std::vector<OutsidePart>& outside) {
     return required;
 }
 
+const LabelTable& Plan::labels() const {
+    std::call_once(lazyLabels->made, [this] { lazyLabels->table.emplace(schedule); });
+    return lazyLabels->table.value();
+}
+
 bool Plan::hasErrors() const {
     return std::ranges::count(findings, Level::Error, &Finding::level) > 0;
 }

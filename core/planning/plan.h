@@ -1,6 +1,9 @@
 #pragma once
 
+#include <mutex>
+
 #include "core/planning/budget/verdict.h"
+#include "core/planning/label_table.h"
 #include "core/planning/schedule.h"
 
 namespace arenascope {
@@ -33,6 +36,14 @@ struct Plan {
 
     std::optional<Verdict> verdict;  ///< Absent without a budget.
 
+    /// Most plans are a search's candidates, which nobody reads, so the table is made on demand.
+    struct LazyLabels {
+        std::once_flag made;
+        std::optional<LabelTable> table;
+    };
+    std::shared_ptr<LazyLabels> lazyLabels = std::make_shared<LazyLabels>();
+
+    [[nodiscard]] const LabelTable& labels() const;
     [[nodiscard]] Certainty certainty() const { return certaintyOf(estimated, hasUnknownSizes); }
     [[nodiscard]] bool hasErrors() const;
 };

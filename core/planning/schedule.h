@@ -12,6 +12,21 @@ struct Arena {
     std::string name;
     /// In the order that the runtime plans them. The planner's items are the claimed buffers, by rising id.
     std::vector<Event<BufferId>> events;
+
+    /// For a runtime that counts uses down instead of working out lifetimes. A saved plan has none of it.
+    struct Counting {
+        struct Use {
+            StepIndex step;
+            BufferId buffer;
+        };
+
+        std::string planner;    ///< The runtime's function that counts for this arena.
+        std::vector<Use> uses;  ///< In the order of counting, which need not be that of the steps.
+        std::vector<StepIndex>
+            causes;  ///< For each event, the step whose count makes it; invalid if none does.
+    };
+    Counting counting;
+
     Bytes blockHeader;
     bool plansOverlaps = false;   ///< The planner may use the buffers' overlaps.
     bool tiesLoopValues = false;  ///< The planner gives all that hold one loop value the same bytes.
@@ -112,6 +127,8 @@ struct Schedule {
     std::vector<Finding> findings;      ///< Those that only the runtime's rules can tell.
     std::vector<Sentence> assumptions;  ///< Sentences on what the sizes rest on, such as the kernels used.
     std::map<Phase, SlotLists> lists;
+    /// The first steps in the order in which the runtime plans them, if it runs them in another.
+    std::vector<StepIndex> planningOrder;
 
     /// The buffer that owns the bytes, at the end of a chain of aliases.
     [[nodiscard]] BufferId rootOf(BufferId buffer) const;

@@ -4,9 +4,10 @@
 
 #include "core/base/embedded.h"
 #include "core/formats/json/json_writer.h"
-#include "core/planning/analysis/band_scale.h"
 #include "core/planning/analysis/explain.h"
 #include "core/planning/analysis/labels.h"
+#include "core/planning/analysis/ledger.h"
+#include "core/planning/analysis/tracks.h"
 #include "core/planning/budget/verdict.h"
 #include "core/reports/plan_sections.h"
 #include "core/reports/provenance.h"
@@ -16,6 +17,7 @@ namespace arenascope {
 namespace {
 
 constexpr std::size_t findingsOnPage = 200;
+constexpr std::size_t ledgerEntriesOnPage = 5000;
 
 void writePageBuffer(JsonWriter& json, const Plan& plan, BufferId id) {
     const Buffer& buffer = plan.schedule.buffers[id];
@@ -53,33 +55,37 @@ std::string pageData(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
     const std::string data = JsonWriter::document([&](JsonWriter& json) {
         json.field("peak", plan.peakStep);
-        const BandScale scale(plan, static_cast<double>((plan.requiredBytes - plan.totalBytes).value));
-        const auto drawnAt = [&](Bytes address) {
-            const Bytes inArenas = std::min(address, plan.totalBytes);
-            return static_cast<double>(inArenas.value) + scale.heightOf(address - inArenas);
-        };
-        json.field("toScale", scale.isToScale());
-        if (const auto& verdict = plan.verdict; verdict && verdict->ram && verdict->banks.size() <= 1 &&
-                                                verdict->available > 0_B &&
-                                                verdict->available < plan.requiredBytes * 2) {
-            json.field("room", verdict->available);
-            json.field("roomAt", drawnAt(verdict->available));
-        }
-        const std::vector<UnplannedPart> parts = unplannedParts(plan);
-        Bytes reached = plan.totalBytes;
-        json.records("parts", parts, [&](const UnplannedPart& part) {
-            writePagePart(json, part);
-            json.field("base", drawnAt(reached));
-            json.field("top", drawnAt(reached += part.bytes));
+        json.field("room", roomForTracks(plan));
+        const std::vector<Track> tracks = tracksOf(plan);
+        json.records("tracks", tracks, [&](const Track& track) {
+            writePagePart(json, track.part);
+            json.field("arena", track.arena);
+            json.field("steady", track.isSameInEveryStep());
+            json.field("open", track.startsOpen && track.arena.valid());
+            json.field("room", track.room);
         });
+        const std::vector<PlannedAndRun> orders = bothOrdersOf(schedule);
+        json.records("orders", orders, [&](const PlannedAndRun& both) {
+            json.field("planned", both.planned);
+            json.field("run", both.run);
+        });
+        const std::vector<LedgerEntry> ledger = ledgerOf(plan);
+        json.field("entries", std::ssize(ledger));
+        json.records("ledger", std::span(ledger).first(std::min(ledger.size(), ledgerEntriesOnPage)),
+                     [&](const LedgerEntry& entry) {
+                         json.field("step", entry.step);
+                         json.field("kind", entry.kind);
+                         json.field("buffer", entry.buffer);
+                         json.field("cause", causeOf(plan, entry));
+                         json.field("by", authorOf(plan, entry));
+                     });
         json.records("arenas", plan.arenas.indexes(), [&](ArenaIndex arena) {
             json.field("name", arenaTitle(plan, arena));
             json.field("bytes", plan.arenas[arena].bytes);
         });
         json.records("steps", schedule.steps.indexes(), [&](StepIndex step) {
             json.field("label", schedule.stepLabel(step));
-            const Step& made = schedule.steps[step];
-            json.field("type", (made.phase == Phase::Backward ? "∂" : "") + made.type);
+            json.field("name", plan.labels().ofStep(schedule.steps[step]));
             json.field("live", plan.live[step]);
         });
         json.records("buffers", schedule.buffers.indexes(),

@@ -39,6 +39,7 @@ constexpr std::array reportWriters{
     ReportWriter{{".layers.md", "Layers as Markdown"}, fromPlanAlone<layersMarkdown>},
     ReportWriter{{".layers.html", "Layers as a web page"}, fromPlanAlone<layersHtml>},
     ReportWriter{{".layers.txt", "Layers as text"}, fromPlanAlone<layersText>},
+    ReportWriter{{".ledger.csv", "Claims and releases"}, fromPlanAlone<ledgerCsv>},
     ReportWriter{{arenaCsvSuffix, "Buffers for another planner"}, fromPlanAlone<onlyArenaCsv>},
     ReportWriter{{".html", "Web page"}, htmlWithRemedies},
     ReportWriter{{".md", "Markdown summary"}, fromPlanAlone<planMarkdown>},

@@ -74,6 +74,16 @@ Survey surveyModel(const ModelPtr& model, const PlanOptions& options,
     return survey;
 }
 
+std::vector<SurveyRow> surveyPlanners(const Plan& plan, const std::stop_token& stop) {
+    std::vector<SurveyRow> rows;
+    for (const Planner planner : chosenOrAll<Planner>({})) {
+        if (!stop.stop_requested()) {
+            rows.push_back(surveyRowOf(*withPlanner(plan, planner, stop), planner, false));
+        }
+    }
+    return rows;
+}
+
 Survey surveySchedule(const Schedule& schedule, const std::optional<PlannerCommand>& command) {
     Survey survey{schedule.origin.name, schedule.options};
     for (const Planner planner : chosenOrAll<Planner>({})) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stop_token>
+
 #include "core/workflows/own_planner.h"
 
 namespace arenascope {
@@ -34,6 +36,9 @@ struct Survey {
 /// runtime refuses, that is an InputError.
 Survey surveyModel(const ModelPtr& model, const PlanOptions& options,
                    const std::optional<PlannerCommand>& command = {});
+
+/// Every planner on the plan's own schedule. When stopped, it gives the rows that it has.
+std::vector<SurveyRow> surveyPlanners(const Plan& plan, const std::stop_token& stop);
 
 /// Every planner on a schedule without a model.
 Survey surveySchedule(const Schedule& schedule, const std::optional<PlannerCommand>& command = {});

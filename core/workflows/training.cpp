@@ -39,6 +39,29 @@ Execution setUpTraining(PlanPtr plan, const TrainingChoices& choices, ExecutionO
     return Execution(std::move(plan), options);
 }
 
+DataFiles dataBeside(const Path& model) {
+    const std::string stem = (model.parent_path() / model.stem()).string();
+    const std::vector<Path> files{stem + "_x.npy", stem + "_y.npy"};
+    std::error_code unreachable;
+    const auto exists = [&](const Path& file) { return std::filesystem::exists(file, unreachable); };
+    return {std::ranges::all_of(files, exists) ? files : std::vector<Path>()};
+}
+
+DataSet loadDataSet(const Execution& execution, const DataFiles& data,
+                    const std::function<void(const Path&, const Samples&)>& onRead) {
+    std::vector<Samples> samples;
+    for (const Path& file : data.files) {
+        samples.push_back(loadSamples(
+            file, samples.size() < data.choices.size() ? data.choices[samples.size()] : TableChoices()));
+        if (onRead) {
+            onRead(file, samples.back());
+        }
+    }
+    const Samples targets = std::move(samples.back());
+    samples.pop_back();
+    return {execution, samples, targets};
+}
+
 void resumeFromFile(const Path& file, Execution& execution) {
     const SharedData data = loadFile(file, FileAccess::Map);
     within(file.string(),

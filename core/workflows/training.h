@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/execution/data_set.h"
 #include "core/execution/trainer.h"
+#include "core/formats/samples.h"
 
 namespace arenascope {
 
@@ -18,6 +20,19 @@ Hyperparameters chooseHyperparameters(const Schedule& schedule, const TrainingCh
 
 /// An execution that is ready to train this training plan.
 Execution setUpTraining(PlanPtr plan, const TrainingChoices& choices, ExecutionOptions options = {});
+
+/// A file for each input of the model, and then the targets.
+struct DataFiles {
+    std::vector<Path> files;
+    std::vector<TableChoices> choices;  ///< For each file; those that are missing have their defaults.
+};
+
+/// NAME_x.npy and NAME_y.npy, if both lie beside the model.
+DataFiles dataBeside(const Path& model);
+
+/// `onRead` hears of each file, also if the next one then fails.
+DataSet loadDataSet(const Execution& execution, const DataFiles& data,
+                    const std::function<void(const Path&, const Samples&)>& onRead = {});
 
 /// Goes on from a checkpoint file of either layout.
 void resumeFromFile(const Path& file, Execution& execution);

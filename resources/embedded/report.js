@@ -11,7 +11,7 @@ function bufferLines(buffer) {
 }
 
 function linesAt(x, y) {
-  const buffer = timeline.bufferAt(x, y), step = timeline.stepAt(x), part = timeline.partAt(x, y);
+  const buffer = timeline.bufferAt(x, y), step = timeline.stepAt(x), part = timeline.partAt(y);
   if (!plan.steps[step] || x < timeline.area.left) return [];
   if (part) {
     return [`${part.name}: ${part.exact ? "" : "about "}${grouped(part.bytes)} bytes`, part.why,
@@ -29,6 +29,7 @@ function select(buffer, lines = buffer ? bufferLines(buffer) : [], step = null) 
 
 function goTo(...selection) {
   timeline.fit();
+  if (selection[0]) timeline.bringIntoSight(selection[0]);
   select(...selection);
   timeline.canvas.scrollIntoView({block: "nearest"});
   byId("details").scrollIntoView({block: "nearest"});
@@ -63,12 +64,13 @@ function setUpPointer() {
       const x = event.clientX - last.clientX, y = event.clientY - last.clientY;
       dragged += Math.abs(x) + Math.abs(y);
       last = event;
-      timeline.pan(x, y);
+      timeline.pan(x, y, timeline.trackAt(event.offsetY));
     }
     if (event.pointerType === "mouse") showTip(event);
   };
   canvas.onclick = ({offsetX, offsetY}) => {
-    if (dragged < 8) select(timeline.bufferAt(offsetX, offsetY), linesAt(offsetX, offsetY));
+    if (offsetX < timeline.area.left && timeline.trackAt(offsetY)) timeline.fold(timeline.trackAt(offsetY));
+    else if (dragged < 8) select(timeline.bufferAt(offsetX, offsetY), linesAt(offsetX, offsetY));
   };
   canvas.addEventListener("wheel", event => {
     if (!event.ctrlKey && !event.metaKey) return;
@@ -117,6 +119,19 @@ function linkFindings() {
   }
 }
 
+/** Filled when it is first opened, since it may have thousands of rows. */
+function fillLedger() {
+  const rows = plan.ledger.map(({step, kind, buffer, cause, by}) => {
+    const row = element("tr", {onclick: () => goTo(plan.buffers[buffer], undefined, step)});
+    const cells = [step === null ? "start" : `${step} ${plan.steps[step].name}`, kind, plan.buffers[buffer].label, cause, by];
+    row.append(...cells.map(textContent => element("td", {textContent})));
+    return row;
+  });
+  byId("ledger").querySelector("tbody").replaceChildren(...rows);
+  const more = plan.entries - rows.length;
+  byId("ledger-rest").textContent = more > 0 ? `${grouped(more)} more follow. A .ledger.csv report has every claim and release.` : "";
+}
+
 for (const role of new Set(timeline.placed.map(buffer => buffer.role))) {
   const entry = element("span");
   entry.append(element("i", {style: `background: ${roleColours[role]}`}), role);
@@ -125,5 +140,6 @@ for (const role of new Set(timeline.placed.map(buffer => buffer.role))) {
 setUpPointer();
 setUpKeys();
 linkFindings();
+byId("ledger").addEventListener("toggle", fillLedger, {once: true});
 onresize = matchMedia("(prefers-color-scheme: dark)").onchange = matchMedia("print").onchange = () => timeline.draw();
 timeline.draw();

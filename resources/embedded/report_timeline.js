@@ -43,49 +43,72 @@ class Axis {
   }
 }
 
-/** Draws the arenas one above another, then the parts that no planner places, then the strip of live bytes. */
+const thinRow = 20, leastOpenRow = 56, openRoom = 340, liveFloor = 62;
+
+/** The strip of live bytes and the steps' names, and under them a row for each track. */
 class Timeline {
   constructor(canvas, plan) {
     this.canvas = canvas;
     this.plan = plan;
-    this.total = 0;
-    this.bases = plan.arenas.map(arena => (this.total += arena.bytes) - arena.bytes);
-    this.scaleEnd = plan.toScale ? Infinity : this.total;
-    this.parts = plan.parts;
-    this.total = this.parts.at(-1)?.top ?? this.total;
-    this.placed = plan.buffers.filter(buffer => buffer.arena !== null && buffer.last >= 0);
+    this.tracks = plan.tracks.map(track => ({...track, address: new Axis(Math.max(track.bytes, track.room ?? 0))}));
+    this.trackOfArena = new Map(this.tracks.map(track => [track.arena, track]));
+    this.placed = plan.buffers.filter(buffer => buffer.arena !== null && buffer.last >= 0 && this.trackOf(buffer));
     this.faulty = new Set(plan.findings.flatMap(({error, buffers}) => error ? buffers : []).map(id => plan.buffers[id]));
-    this.room = plan.roomAt ?? 0;
     this.time = new Axis(plan.steps.length);
-    this.address = new Axis(Math.max(this.total, this.room) * 1.03);
     this.selected = null;
     this.markedStep = null;
+    this.layOut();
   }
 
+  trackOf(buffer) { return buffer.arena === null ? undefined : this.trackOfArena.get(buffer.arena); }
   get area() {
-    return {left: 66, top: 84, width: this.canvas.clientWidth - 68, height: this.canvas.clientHeight - 170};
+    const left = this.canvas.clientWidth < 600 ? 84 : 128;
+    return {left, top: liveFloor + (this.plan.orders.length ? 52 : 20), width: this.canvas.clientWidth - left - 2};
   }
-  /** A point of the canvas as shares of the two axes. */
-  sharesAt(x, y) {
-    const {left, top, width, height} = this.area;
-    return [(x - left) / width, 1 - (y - top) / height];
+  layOut() {
+    const open = this.tracks.filter(track => track.open && track.arena !== null);
+    const bytes = open.reduce((sum, track) => sum + track.address.whole, 0);
+    const spare = Math.max(openRoom - open.length * leastOpenRow, 0);
+    this.bottom = this.area.top;
+    for (const track of this.tracks) {
+      track.top = this.bottom;
+      track.height = open.includes(track) ? Math.round(leastOpenRow + spare * track.address.whole / bytes)
+        : thinRow * (1 + (track.open ? track.causes.length : 0));
+      this.bottom += track.height;
+    }
+    this.showsBudget = this.plan.room !== null && this.tracks.length > 1;
+    this.canvas.style.height = `${this.bottom + (this.showsBudget ? thinRow : 0) + 2}px`;
   }
-  bottomOf(buffer) { return this.bases[buffer.arena] + buffer.offset; }
-  stepAt(x) { return Math.floor(this.time.valueAt(this.sharesAt(x, 0)[0])); }
-  bufferAt(x, y) {
-    const [across, up] = this.sharesAt(x, y), step = this.stepAt(x), address = this.address.valueAt(up);
-    return across < 0 || up < 0 || up > 1 ? undefined : this.placed.findLast(buffer =>
-      buffer.first <= step && step <= buffer.last &&
-      this.bottomOf(buffer) <= address && address < this.bottomOf(buffer) + buffer.size);
-  }
-  partAt(x, y) {
-    const [across, up] = this.sharesAt(x, y), address = this.address.valueAt(up);
-    return across < 0 || up > 1 ? undefined : this.parts.find(({base, top}) => base <= address && address < top);
+  fold(track, open = !track.open) {
+    track.open = open;
+    track.address.show(0, track.address.whole);
+    this.layOut();
+    this.draw();
   }
 
-  zoom(factor, [across, up] = [0.5, 0.5], timeOnly = false) {
+  trackAt(y) { return this.tracks.find(({top, height}) => top <= y && y < top + height); }
+  y(track, address) { return track.top + 4 + (track.height - 7) * (1 - track.address.shareOf(address)); }
+  /** A point of the canvas as shares of the time axis and of its track's addresses. */
+  sharesAt(x, y) {
+    const {left, width} = this.area, track = this.trackAt(y);
+    return [(x - left) / width, track ? 1 - (y - track.top - 4) / (track.height - 7) : 0.5, track];
+  }
+  stepAt(x) { return Math.floor(this.time.valueAt(this.sharesAt(x, 0)[0])); }
+  showsBuffers(track) { return track.arena !== null && (track.open || !track.steady); }
+  bufferAt(x, y) {
+    const [across, up, track] = this.sharesAt(x, y), step = this.stepAt(x), address = track?.address.valueAt(up);
+    return across < 0 || !track || !this.showsBuffers(track) ? undefined : this.placed.findLast(buffer =>
+      buffer.arena === track.arena && buffer.first <= step && step <= buffer.last &&
+      buffer.offset <= address && address < buffer.offset + buffer.size);
+  }
+  partAt(y) {
+    const track = this.trackAt(y);
+    return track && !this.showsBuffers(track) ? track : undefined;
+  }
+
+  zoom(factor, [across, up, track], timeOnly = false) {
     this.time.zoom(factor, across);
-    if (!timeOnly) this.address.zoom(factor, up);
+    if (!timeOnly && track?.open) track.address.zoom(factor, up);
     this.draw();
   }
   /** Zooms about the selected buffer; without one, about the peak and in time only, so that all of it stays in sight. */
@@ -94,27 +117,30 @@ class Timeline {
     const step = buffer ? Math.max(buffer.first, 0) : this.plan.peak;
     this.time.zoom(factor, 0.5);
     this.time.centreOn(step + 0.5);
-    if (buffer || factor < 1) this.address.zoom(factor, 0.5);
-    if (buffer) this.address.centreOn(this.bottomOf(buffer) + buffer.size / 2);
+    for (const {address} of factor < 1 ? this.tracks : buffer ? [this.trackOf(buffer)] : []) address.zoom(factor, 0.5);
+    if (buffer) this.trackOf(buffer).address.centreOn(buffer.offset + buffer.size / 2);
     this.draw();
   }
   bringIntoSight(buffer) {
-    for (const [axis, value] of [[this.time, Math.max(buffer.first, 0) + 0.5], [this.address, this.bottomOf(buffer)]]) {
+    const track = this.trackOf(buffer);
+    if (!track) return;
+    if (!track.open) this.fold(track);
+    for (const [axis, value] of [[this.time, Math.max(buffer.first, 0) + 0.5], [track.address, buffer.offset]]) {
       if (axis.shareOf(value) < 0 || axis.shareOf(value) > 1) axis.centreOn(value);
     }
   }
-  pan(x, y) {
+  pan(x, y, track) {
     this.time.show(this.time.valueAt(-x / this.area.width), this.time.span);
-    this.address.show(this.address.valueAt(y / this.area.height), this.address.span);
+    track?.address.show(track.address.valueAt(y / track.height), track.address.span);
     this.draw();
   }
   fit() {
-    for (const axis of [this.time, this.address]) axis.show(0, axis.whole);
+    for (const axis of [this.time, ...this.tracks.map(track => track.address)]) axis.show(0, axis.whole);
     this.draw();
   }
 
   draw() {
-    const {left, top, width, height} = this.area, style = getComputedStyle(this.canvas);
+    const {left, width} = this.area, style = getComputedStyle(this.canvas);
     this.canvas.width = this.canvas.clientWidth * devicePixelRatio;
     this.canvas.height = this.canvas.clientHeight * devicePixelRatio;
     this.pen = this.canvas.getContext("2d");
@@ -123,17 +149,18 @@ class Timeline {
     this.pen.textBaseline = "middle";
     this.ink = name => style.getPropertyValue(`--${name}`);
     this.x = step => left + width * this.time.shareOf(step);
-    this.y = address => top + height * (1 - this.address.shareOf(address));
-    this.drawAxes();
-    this.clipped(0, top, () => this.drawLive());
-    this.clipped(top, height, () => {
-      this.parts.forEach(part => this.drawPart(part));
-      this.placed.forEach(buffer => this.drawBuffer(buffer));
-      this.faulty.forEach(buffer => this.outline(buffer, "bad"));
-      if (this.markedStep !== null) this.drawStepMark(this.markedStep);
-      if (this.selected) this.outline(this.selected, "ink");
-      this.drawLevels();
+    this.label("live", left - 8, liveFloor / 2, this.ink("quiet"), "right");
+    if (this.plan.orders.length) this.label("planned as", left - 8, liveFloor + 42, this.ink("bad"), "right");
+    this.clipped(0, this.area.top, () => {
+      this.drawLive();
+      this.drawStepNames();
     });
+    for (const track of this.tracks) {
+      this.drawHeading(track);
+      this.clipped(track.top, track.height, () => this.showsBuffers(track) ? this.drawArena(track) : this.drawPart(track));
+    }
+    if (this.showsBudget) this.drawBudget();
+    if (this.markedStep !== null) this.clipped(0, this.bottom, () => this.drawStepMark(this.markedStep));
   }
   clipped(top, height, paint) {
     this.pen.save();
@@ -147,49 +174,50 @@ class Timeline {
     Object.assign(this.pen, {fillStyle: colour, textAlign: alignment});
     this.pen.fillText(text, x, y);
   }
+  firstThatFits(texts, width) { return texts.find(text => this.pen.measureText(text).width < width) ?? ""; }
 
-  drawAxes() {
-    const {left, top, width, height} = this.area;
-    const power = unitPower(this.address.span), unit = {bytes: 1024 ** power, name: unitNames[power]};
-    for (const address of this.address.ticks(8).filter(address => address <= this.scaleEnd)) {
-      this.label(`${+(address / unit.bytes).toFixed(3)} ${unit.name}`, left - 8, this.y(address), this.ink("quiet"), "right");
+  drawHeading(track) {
+    const {left, width} = this.area, {address} = track;
+    this.pen.fillStyle = this.ink("line");
+    this.pen.fillRect(0, track.top, left + width, 1);
+    const title = `${track.open ? "\u25be" : "\u25b8"} ${track.name}`;
+    this.label(this.firstThatFits([title, `${title.slice(0, 12)}\u2026`], left - 2), 0, track.top + 11, this.ink("ink"));
+    if (!track.open || track.arena === null) return;
+    if (left > 100) this.label(roundedSize(track.bytes), 10, track.top + 25, this.ink("quiet"));
+    const power = unitPower(address.span);
+    for (const tick of address.ticks(track.height / 30).filter(tick => this.y(track, tick) > track.top + 24)) {
+      this.label(`${+(tick / 1024 ** power).toFixed(3)} ${unitNames[power]}`, left - 8, this.y(track, tick) - 3, this.ink("quiet"), "right");
       this.pen.fillStyle = this.ink("line");
-      this.pen.fillRect(left, this.y(address), width, 1);
+      this.pen.fillRect(left, this.y(track, tick), width, 1);
     }
-    const middleOfBands = (this.y(this.total) + this.y(this.scaleEnd)) / 2;
-    if (middleOfBands > top && middleOfBands < top + height) {
-      this.label("not to", left - 8, middleOfBands - 7, this.ink("quiet"), "right");
-      this.label("scale", left - 8, middleOfBands + 7, this.ink("quiet"), "right");
-    }
-    for (const step of this.time.ticks(width / 20).filter(step => step < this.plan.steps.length)) {
-      if (this.x(step + 0.5) <= left + width) this.drawStepName(step, top + height + 8);
-    }
-    this.label("live", left - 8, top / 2, this.ink("quiet"), "right");
   }
-  /** "CONV_2D 3", slanted so that a narrow step has room for it. */
-  drawStepName(step, y) {
-    const {type} = this.plan.steps[step];
-    this.pen.save();
-    this.pen.translate(this.x(step + 0.5), y);
-    this.pen.rotate(-Math.PI / 4);
-    this.label(`${type.length > 12 ? `${type.slice(0, 11)}\u2026` : type} ${step}`, 0, 0, this.ink("quiet"), "right");
-    this.pen.restore();
+  /** If the runtime plans in another order than it runs, that order stands below, with lines between the two. */
+  drawStepNames() {
+    const {steps, orders} = this.plan, stepWidth = this.x(1) - this.x(0);
+    const name = (step, at, y, colour, room) =>
+      this.label(this.firstThatFits([`${step} ${steps[step].name}`, steps[step].name, `${step}`], room), this.x(at + 0.5), y, this.ink(colour), "center");
+    const ticks = this.time.ticks(this.area.width / 30).filter(step => step < steps.length);
+    for (const step of ticks) name(step, step, liveFloor + 10, "quiet", Math.max(stepWidth - 2, 29));
+    for (const {planned, run} of orders) {
+      this.pen.strokeStyle = this.ink(planned === run ? "line" : "bad");
+      this.pen.stroke(new Path2D(`M ${this.x(planned + 0.5)} ${liveFloor + 17} L ${this.x(run + 0.5)} ${liveFloor + 35}`));
+      name(planned, run, liveFloor + 42, planned === run ? "quiet" : "bad", stepWidth - 2);
+    }
   }
   drawStepMark(step) {
-    const {top, height} = this.area;
     this.pen.fillStyle = `${this.ink("bad").trim()}26`;
-    this.pen.fillRect(this.x(step), top, Math.max(this.x(step + 1) - this.x(step), 2), height);
+    this.pen.fillRect(this.x(step), liveFloor, Math.max(this.x(step + 1) - this.x(step), 2), this.bottom - liveFloor);
   }
   drawLive() {
-    const {steps, peak} = this.plan, floor = this.area.top - 12, most = Math.max(steps[peak]?.live ?? 0, 1);
+    const {steps, peak} = this.plan, floor = liveFloor, most = Math.max(steps[peak]?.live ?? 0, 1);
     for (const [index, {live}] of steps.entries()) {
       const from = Math.floor(this.x(index)), to = Math.max(Math.floor(this.x(index + 1)), from + 1);
       this.pen.fillStyle = this.ink("line");
-      this.pen.fillRect(from, floor, to - from, -54 * live / most);
+      this.pen.fillRect(from, floor, to - from, -44 * live / most);
     }
     this.pen.fillStyle = this.ink("accent");
     for (const [index, {live}] of steps.entries()) {
-      if (live === most) this.pen.fillRect(this.x(index), floor, Math.max(this.x(index + 1) - this.x(index), 2), -54);
+      if (live === most) this.pen.fillRect(this.x(index), floor, Math.max(this.x(index + 1) - this.x(index), 2), -44);
     }
     if (this.time.shareOf(peak + 1) > 0 && this.time.shareOf(peak) < 1) {
       const middle = Math.min(Math.max(this.x(peak + 0.5), this.area.left + 16), this.canvas.clientWidth - 18);
@@ -197,13 +225,20 @@ class Timeline {
     }
   }
   boxOf(buffer, first = Math.max(buffer.first, 0), last = buffer.last) {
-    const x = this.x(first), y = this.y(this.bottomOf(buffer) + buffer.size);
+    const track = this.trackOf(buffer), x = this.x(first), y = this.y(track, buffer.offset + buffer.size);
     const inset = length => length > 4 ? length - 1 : Math.max(length, 0.5);
-    return [x, y, inset(this.x(last + 1) - x), inset(this.y(this.bottomOf(buffer)) - y)];
+    return [x, y, inset(this.x(last + 1) - x), inset(this.y(track, buffer.offset) - y)];
   }
-  drawBuffer(buffer) {
-    const [x, y, width, height] = this.boxOf(buffer), colour = roleColours[buffer.role], {left, top} = this.area;
-    if (x + width < left || x > this.canvas.clientWidth || y + height < top || y > this.canvas.clientHeight) return;
+  drawArena(track) {
+    const isIn = buffer => buffer?.arena === track.arena;
+    this.placed.filter(isIn).forEach(buffer => this.drawBuffer(buffer, track));
+    [...this.faulty].filter(isIn).forEach(buffer => this.outline(buffer, "bad"));
+    if (isIn(this.selected)) this.outline(this.selected, "ink");
+    if (track.room !== null && track.open) this.drawLevel(this.y(track, track.room), `the budget leaves ${roundedSize(track.room)}`);
+  }
+  drawBuffer(buffer, track) {
+    const [x, y, width, height] = this.boxOf(buffer), colour = roleColours[buffer.role], {left} = this.area;
+    if (x + width < left || x > this.canvas.clientWidth || y + height < track.top || y > track.top + track.height) return;
     this.pen.fillStyle = buffer.uses.length ? `${colour}59` : colour;
     this.pen.fillRect(x, y, width, height);
     this.pen.fillStyle = colour;
@@ -212,42 +247,46 @@ class Timeline {
       while (buffer.uses[to + 1] === buffer.uses[to] + 1) ++to;
       this.pen.fillRect(...this.boxOf(buffer, buffer.uses[from], buffer.uses[to]));
     }
-    const room = x + width - Math.max(x, left) - 6;
-    const text = height > 13 && [buffer.label, buffer.key].find(text => this.pen.measureText(text).width < room);
-    if (text) {
-      const solid = !buffer.uses.length || buffer.uses.includes(Math.max(buffer.first, Math.floor(this.time.start)));
-      this.label(text, Math.max(x, left) + 3, y + height / 2, solid ? inkOn(colour) : this.ink("ink"));
-    }
+    // No ink reads on both the solid steps and the pale ones, so the text ends where the first of them does.
+    let end = Math.max(buffer.first, Math.floor(this.time.start));
+    const isSolid = step => !buffer.uses.length || buffer.uses.includes(step), solid = isSolid(end);
+    while (height > 13 && end < buffer.last && isSolid(end + 1) === solid && this.x(end) < x + 300) ++end;
+    const text = height > 13 && this.firstThatFits([buffer.label, buffer.key], this.x(end + 1) - Math.max(x, left) - 6);
+    if (text) this.label(text, Math.max(x, left) + 3, y + height / 2, solid ? inkOn(colour) : this.ink("ink"));
   }
-  drawPart({name, bytes, exact, base, top: end, causes}) {
-    const {left, width} = this.area, top = this.y(end), height = this.y(base) - top;
-    this.pen.fillStyle = `${roleColours.scratch}55`;
-    this.pen.fillRect(left, top, width, Math.max(height - 1, 1));
-    if (height < 13) return;
-    const largest = causes.length ? `, of which ${roundedSize(causes[0].bytes)}: ${causes[0].text}` : "";
-    const middle = (Math.max(top, this.area.top) + Math.min(top + height, this.area.top + this.area.height)) / 2;
-    this.label(`${name} ${exact ? "" : "about "}${roundedSize(bytes)}${largest}`, left + 6, middle, this.ink("ink"));
+  drawPart({name, bytes, exact, steady, top, height, open, causes}) {
+    const {left, width} = this.area, causeText = cause => `${roundedSize(cause.bytes)}: ${cause.text}`;
+    this.pen.fillStyle = `${roleColours.scratch}44`;
+    this.pen.fillRect(left, top + 2, width, height - 3);
+    const size = steady ? `${exact ? "" : "about "}${roundedSize(bytes)} in every step` : `buffers that are ${name}`;
+    const lines = open ? [size, ...causes.map(causeText)] : [size + (causes.length ? `, of which ${causeText(causes[0])}` : "")];
+    lines.forEach((line, index) => this.label(line, left + 6, top + 11 + index * thinRow, this.ink("ink")));
   }
   outline(buffer, colour) {
-    if (buffer.arena === null) return;
     Object.assign(this.pen, {strokeStyle: this.ink(colour), lineWidth: 2});
     this.pen.strokeRect(...this.boxOf(buffer));
   }
-  drawLevels() {
+  drawLevel(y, text) {
     const {left, width} = this.area;
-    const level = (address, text, colour) => {
-      Object.assign(this.pen, {strokeStyle: this.ink(colour), lineWidth: 1});
-      this.pen.setLineDash([5, 4]);
-      this.pen.strokeRect(left - 2, this.y(address), width + 4, 0);
-      if (!text) return;
-      this.pen.fillStyle = this.ink("page");
-      this.pen.fillRect(left + width, this.y(address) + 1, -this.pen.measureText(text).width - 8, 15);
-      this.label(text, left + width - 4, this.y(address) + 9, this.ink(colour), "right");
-    };
-    for (const [index, {name, bytes}] of this.plan.arenas.entries()) {
-      const named = this.plan.arenas.length + this.parts.length > 1 && this.y(0) - this.y(bytes) > 14;
-      if (bytes > 0) level(this.bases[index] + bytes, named && name, "quiet");
+    Object.assign(this.pen, {strokeStyle: this.ink("bad"), lineWidth: 1, fillStyle: this.ink("page")});
+    this.pen.setLineDash([5, 4]);
+    this.pen.strokeRect(left - 2, y, width + 4, 0);
+    this.pen.fillRect(left + width, y + 1, -this.pen.measureText(text).width - 8, 15);
+    this.label(text, left + width - 4, y + 9, this.ink("bad"), "right");
+  }
+  /** All tracks end to end. A budget that is far larger would squeeze them, so its mark then stands at the end. */
+  drawBudget() {
+    const {left, width} = this.area, {room} = this.plan, total = this.tracks.reduce((sum, {bytes}) => sum + bytes, 0);
+    const perByte = width / Math.max(total, Math.min(room, 4 * total));
+    this.label(`budget ${roundedSize(room)}`, 0, this.bottom + 11, this.ink("bad"));
+    let x = left;
+    for (const {name, bytes, arena} of this.tracks) {
+      this.pen.fillStyle = `${arena === null ? roleColours.scratch : roleColours.activation}55`;
+      this.pen.fillRect(x, this.bottom + 2, Math.max(bytes * perByte - 1, 0.5), thinRow - 3);
+      this.label(this.firstThatFits([name], bytes * perByte - 8), x + 4, this.bottom + 11, this.ink("ink"));
+      x += bytes * perByte;
     }
-    if (this.room) level(this.room, `budget ${roundedSize(this.plan.room)}`, "bad");
+    this.pen.fillStyle = this.ink("bad");
+    this.pen.fillRect(left + Math.min(room * perByte, width - 2), this.bottom, 2, thinRow);
   }
 }

@@ -3,6 +3,7 @@
 #include <QProcess>
 #include <QTextStream>
 
+#include "app/views/graph/edge_labels.h"
 #include "app/views/graph/graph_rows.h"
 
 namespace arenascope {
@@ -91,6 +92,7 @@ GraphLayout layOutGraph(GraphScene& scene, const GraphLayout& earlier, const std
     layout.answer = layout.question == earlier.question ? earlier.answer : runDot(layout.question, stop);
     takePlaces(scene, layout.answer);
     wrapIntoRows(scene);
+    findLabelPlaces(scene, true);
     return layout;
 }
 

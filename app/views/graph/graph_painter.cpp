@@ -1,5 +1,7 @@
 #include "app/views/graph/graph_painter.h"
 
+#include <QFontMetricsF>
+
 #include "app/document/wording.h"
 #include "app/views/role_colors.h"
 #include "core/planning/analysis/labels.h"
@@ -7,52 +9,45 @@
 namespace arenascope {
 namespace {
 
+constexpr double readableZoom = 0.4;
+
 void paintGraphEdge(QPainter& painter, const Theme& theme, const GraphScene& scene,
                     const GraphScene::Edge& edge, const Selection& selection, bool lit) {
-    const double width = std::max(edgeWidth(scene, edge), 1 / painter.transform().m11());
-    const auto stroke = [&](const QColor& color, double thickness) {
-        painter.strokePath(edge.path, QPen(color, thickness, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-    };
-    if (edge.buffer == selection.buffer() || edge.buffer == selection.hovered()) {
-        stroke(edge.buffer == selection.buffer() ? theme.text : theme.muted, width + 4);
+    const double zoom = painter.transform().m11();
+    const QColor color =
+        lit ? colorOf(scene.plan->schedule.buffers[edge.buffer].role) : theme.tint(theme.muted, 0.35);
+    const double width = edgeWidth(scene, edge);
+    const bool isChosen = edge.buffer == selection.buffer() || edge.buffer == selection.hovered();
+    // A hairline is many times quicker to draw than a wide line.
+    if (width * zoom < 1.3 && zoom < readableZoom && !isChosen) {
+        painter.strokePath(edge.path, QPen(color, 0));
+        return;
     }
-    stroke(lit ? colorOf(scene.plan->schedule.buffers[edge.buffer].role) : theme.tint(theme.muted, 0.35),
-           width);
+    const QPointF tip = edge.path.currentPosition();
+    QLineF back(tip, edge.path.elementAt(std::max(edge.path.elementCount() - 2, 0)));
+    back.setLength(6 + width / 3);
+    QPainterPath shaft = edge.path;
+    shaft.setElementPositionAt(shaft.elementCount() - 1, back.x2(), back.y2());
+    if (isChosen) {
+        painter.strokePath(shaft, QPen(edge.buffer == selection.buffer() ? theme.text : theme.muted,
+                                       width + 4, Qt::SolidLine, Qt::FlatCap));
+    }
+    painter.strokePath(shaft, QPen(color, width, Qt::SolidLine, Qt::FlatCap));
+    const QPointF side = QPointF(-back.dy(), back.dx()) * (width / 2 + 3) / std::max(back.length(), 1.0);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(color);
+    painter.drawPolygon(QPolygonF({tip, back.p2() + side, back.p2() - side}));
 }
 
-TextStyle edgeLabelStyle(const Theme& theme, bool lit) {
-    return {lit ? theme.text : theme.muted, 10, lit ? QFont::DemiBold : QFont::Normal, Qt::AlignHCenter};
-}
-
-QString edgeSizeText(const Buffer& buffer) {
-    return buffer.storage == Storage::Dynamic ? "unknown" : shortSizeText(buffer.size);
-}
-
-/// The layer's name if there is room for it between two nodes, and otherwise the key.
-QString edgeName(const Plan& plan, BufferId buffer) {
-    constexpr qsizetype mostLetters = 9;
-    const QString label = qText(bufferLabel(plan, buffer));
-    return label.size() <= mostLetters ? label : qText(plan.schedule.buffers[buffer].key);
-}
-
-/// The name above the edge and the size below it, at `along` (0 to 1) of its length.
-QRectF edgeLabelBox(const GraphScene& scene, const GraphScene::Edge& edge, double along) {
-    const Buffer& buffer = scene.plan->schedule.buffers[edge.buffer];
-    const TextStyle widest = edgeLabelStyle({}, true);
-    const QPointF middle = edge.path.pointAtPercent(along);
-    const QPointF clear(0, edgeWidth(scene, edge) / 2 + 0.5);
-    const QRectF size = tagBox(middle + clear, edgeSizeText(buffer), widest);
-    return tagBox(middle - clear, edgeName(*scene.plan, edge.buffer), widest) |
-           size.translated(0, size.height());
-}
-
-void paintEdgeLabel(QPainter& painter, const Theme& theme, const Plan& plan, const EdgeLabel& label) {
-    const Buffer& buffer = plan.schedule.buffers[label.buffer];
-    const TextStyle style = edgeLabelStyle(theme, label.lit);
-    const double x = label.box.center().x();
-    drawTag(painter, theme, {x, label.box.top() + tagBox({}, {}, style).height()},
-            edgeName(plan, label.buffer), style);
-    drawTag(painter, theme, {x, label.box.bottom()}, edgeSizeText(buffer), style);
+void paintEdgeLabel(QPainter& painter, const Theme& theme, const EdgeLabel& label) {
+    const TextStyle style{label.lit ? theme.text : theme.muted, 10,
+                          label.lit ? QFont::DemiBold : QFont::Normal, Qt::AlignHCenter};
+    const QRectF line(label.box.left() - 6, label.box.top(), label.box.width() + 12, 13);
+    drawText(painter, line, label.edge->label.front(), style);
+    if (label.edge->label.size() > 1) {
+        drawText(painter, line.translated(0, label.box.height() - line.height()), label.edge->label.back(),
+                 style);
+    }
 }
 
 /// The lit ones come last.
@@ -77,15 +72,20 @@ void paintGraphNode(QPainter& painter, const Theme& theme, const GraphScene::Nod
     }
     fillRounded(painter, node.box,
                 current    ? theme.accent
-                : readable ? theme.bar
+                : readable ? (node.tint ? theme.tint(colorOf(*node.tint), 0.16) : theme.bar)
                            : theme.tint(theme.muted, 0.6),
                 radius);
     if (readable) {
         strokeRounded(painter, node.box, QPen(current ? theme.accent : theme.tint(theme.muted, 0.5), 1),
                       radius);
-        const QRectF line(node.box.left() + 3, node.box.top() + 5, node.box.width() - 6, 16);
-        drawText(painter, line, node.title,
-                 {current ? theme.page : theme.text, 12, QFont::DemiBold, Qt::AlignHCenter});
+        const QRectF line(node.box.left() + 3,
+                          node.subtitle.isEmpty() ? node.box.center().y() - 8 : node.box.top() + 5,
+                          node.box.width() - 6, 16);
+        drawText(
+            painter, line,
+            QFontMetricsF(fontOf(11, QFont::DemiBold)).elidedText(node.title, Qt::ElideMiddle, line.width()),
+            {current ? theme.page : theme.text, node.subtitle.isEmpty() ? 11 : 12, QFont::DemiBold,
+             Qt::AlignHCenter});
         drawText(painter, line.translated(0, 14), node.subtitle,
                  {current ? theme.page : theme.muted, 10, QFont::Normal, Qt::AlignHCenter});
     }
@@ -93,47 +93,15 @@ void paintGraphNode(QPainter& painter, const Theme& theme, const GraphScene::Nod
 
 }  // namespace
 
-double edgeWidth(const GraphScene& scene, const GraphScene::Edge& edge) {
-    constexpr double thickest = 16;
-    const Bytes size = scene.plan->schedule.buffers[edge.buffer].size;
-    return std::max(thickest * static_cast<double>(size.value) / static_cast<double>(scene.largest.value),
-                    1.2);
-}
-
-std::vector<EdgeLabel> placeEdgeLabels(const GraphScene& scene, const QRectF& visible, StepIndex step) {
-    constexpr double repeatsAfter = 150;
-    auto edges = edgesIn(scene, visible, step);
-    std::ranges::stable_sort(edges, {}, [](const auto& shown) {
-        return std::pair(!shown.first, shown.second->path.controlPointRect().height());
-    });
-    std::vector<EdgeLabel> labels;
-    for (const auto& [lit, edge] : edges) {
-        for (const double along : {0.5, 0.3, 0.7}) {
-            const EdgeLabel label{edge->buffer, edgeLabelBox(scene, *edge, along), lit};
-            const auto rulesOut = [&](const EdgeLabel& other) {
-                return other.box.intersects(label.box) ||
-                       (other.buffer == label.buffer &&
-                        QLineF(other.box.center(), label.box.center()).length() < repeatsAfter);
-            };
-            const auto hides = [&](const GraphScene::Node& node) { return node.box.intersects(label.box); };
-            if (std::ranges::none_of(labels, rulesOut) && std::ranges::none_of(scene.nodes, hides)) {
-                labels.push_back(label);
-                break;
-            }
-        }
-    }
-    return labels;
-}
-
 void paintGraph(QPainter& painter, const Theme& theme, const GraphScene& scene, const QRectF& visible,
                 const Selection& selection, StepIndex step) {
-    const bool readable = painter.transform().m11() > 0.4;
+    const bool readable = painter.transform().m11() > readableZoom;
     for (const auto& [lit, edge] : edgesIn(scene, visible, step)) {
         paintGraphEdge(painter, theme, scene, *edge, selection, lit);
     }
     if (readable) {
         for (const EdgeLabel& label : placeEdgeLabels(scene, visible, step)) {
-            paintEdgeLabel(painter, theme, *scene.plan, label);
+            paintEdgeLabel(painter, theme, label);
         }
     }
     const GraphScene::Node* current = scene.nodeOf(step);
@@ -142,6 +110,26 @@ void paintGraph(QPainter& painter, const Theme& theme, const GraphScene& scene, 
             paintGraphNode(painter, theme, node, &node == current, readable);
         }
     }
+}
+
+void paintGraphMinimap(QPainter& painter, const Theme& theme, const GraphScene& scene, const QRectF& box,
+                       const QRectF& visible) {
+    const QRectF frame = box.adjusted(-4, -4, 4, 4);
+    fillRounded(painter, frame, theme.page, 4);
+    strokeRounded(painter, frame, theme.tint(theme.muted, 0.45), 4);
+    const QTransform shrunk =
+        QTransform()
+            .translate(box.left(), box.top())
+            .scale(box.width() / scene.bounds.width(), box.height() / scene.bounds.height())
+            .translate(-scene.bounds.left(), -scene.bounds.top());
+    for (const GraphScene::Node& node : scene.nodes) {
+        const QRectF dot = shrunk.mapRect(node.box);
+        painter.fillRect(QRectF(dot.topLeft(), dot.size().expandedTo({1, 1})).toRect(),
+                         node.tint ? colorOf(*node.tint) : theme.muted);
+    }
+    const QRectF shown = shrunk.mapRect(visible) & frame;
+    painter.fillRect(shown, translucent(theme.text, 0.1));
+    strokeRounded(painter, shown, QPen(theme.text, 1.2), 1);
 }
 
 }  // namespace arenascope

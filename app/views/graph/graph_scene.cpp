@@ -9,6 +9,16 @@ namespace {
 
 constexpr std::int32_t mostGraphOperators = 2000;
 
+/// Blocks repeat even where their channels grow, as DenseNet's do.
+std::string kindOfStep(const Schedule& schedule, const Step& step) {
+    const BufferId made = step.bufferAt(Port::Output);
+    const Tensor* tensor = made.valid() ? schedule.tensorOf(made) : nullptr;
+    const bool isImage = tensor != nullptr && tensor->rank() == 4;
+    return isImage ? fmt::format("{} {} {}×{}", step.graph, step.type, tensor->shape[1], tensor->shape[2])
+                   : fmt::format("{} {} {}", step.graph, step.type,
+                                 made.valid() ? schedule.buffers[made].size : 0_B);
+}
+
 bool holdsValue(const Buffer& buffer) {
     return buffer.role == Role::Activation || buffer.role == Role::Input || buffer.role == Role::Output ||
            buffer.role == Role::State;
@@ -43,9 +53,7 @@ void GraphScene::addOperators(bool foldsRepeats) {
     for (const auto& [op, step] : firstRuns) {
         if (whole || std::abs(step.value - middle.value) < mostGraphOperators / 2) {
             operatorSteps_.push_back(step);
-            const BufferId made = steps[step].bufferAt(Port::Output);
-            kinds.push_back(fmt::format("{} {} {}", op.first, steps[step].type,
-                                        made.valid() ? plan->schedule.buffers[made].size : 0_B));
+            kinds.push_back(kindOfStep(plan->schedule, steps[step]));
         }
     }
     const std::vector<Repeat> repeats = foldsRepeats ? findRepeats(kinds) : std::vector<Repeat>();
@@ -114,6 +122,10 @@ void GraphScene::addEdges() {
 }
 
 const GraphScene::Node* GraphScene::nodeOf(StepIndex step) const {
+    if (!trainingNodes.empty()) {
+        const auto node = trainingNodes.find(step);
+        return node == trainingNodes.end() ? nullptr : &nodes[node->second];
+    }
     const auto& steps = plan->schedule.steps;
     const auto found =
         steps.has(step) ? operatorNodes_.find({steps[step].graph, steps[step].op}) : operatorNodes_.end();
@@ -123,7 +135,8 @@ const GraphScene::Node* GraphScene::nodeOf(StepIndex step) const {
 bool GraphScene::isAlive(const Edge& edge, StepIndex step) const {
     const auto& buffers = plan->schedule.buffers;
     const auto [first, past] = values_.equal_range({buffers[edge.buffer].graph, buffers[edge.buffer].tensor});
-    return std::any_of(first, past, [&](const auto& value) { return buffers[value.second].aliveAt(step); });
+    return buffers[edge.buffer].aliveAt(step) ||
+           std::any_of(first, past, [&](const auto& value) { return buffers[value.second].aliveAt(step); });
 }
 
 }  // namespace arenascope

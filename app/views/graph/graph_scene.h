@@ -6,7 +6,7 @@
 
 namespace arenascope {
 
-/// The forward steps of a plan as a graph, in points. Its shape does not depend on the order of the steps.
+/// A plan's steps as a graph, in points.
 struct GraphScene {
     struct Node {
         StepIndex step;   ///< Invalid for an input or an output.
@@ -14,19 +14,26 @@ struct GraphScene {
         QString title;
         QString subtitle;
         QRectF box;
-        bool isFold = false;  ///< It stands for all repetitions of a block but the first.
+        std::optional<Role> tint;  ///< Of a backward operator or an update.
+        bool isFold = false;       ///< It stands for all repetitions of a block but the first.
     };
     struct Edge {
         std::size_t from = 0;
         std::size_t to = 0;
         BufferId buffer;
         QPainterPath path;
+        QStringList label;                ///< A line or two; may be empty.
+        std::vector<QRectF> labelPlaces;  ///< Beside no other edge and on no node, the best first.
     };
 
-    /// Of a very large model it takes the operators around the peak. Nothing has a place yet.
+    GraphScene() = default;
+
+    /// The forward steps. Of a very large model it takes the operators around the peak. Nothing has a place
+    /// yet.
     explicit GraphScene(PlanPtr shown, bool foldsRepeats = false);
 
-    /// The node of the step's operator, also for its backward; null for the loss.
+    /// Without a backward pass of its own, a graph gives the operator's node for its backward, and null for
+    /// the loss.
     [[nodiscard]] const Node* nodeOf(StepIndex step) const;
 
     /// The edge's own buffer, or a recomputed copy of it.
@@ -38,6 +45,7 @@ struct GraphScene {
     QRectF bounds;
     Bytes largest{1};
     bool whole = true;
+    std::map<StepIndex, std::size_t> trainingNodes;  ///< Empty in a graph of the forward steps.
 
 private:
     void addOperators(bool foldsRepeats);

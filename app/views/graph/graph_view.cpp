@@ -4,10 +4,19 @@
 
 #include "app/document/wording.h"
 #include "app/views/graph/graph_painter.h"
+#include "app/widgets/drawing.h"
+#include "core/planning/analysis/labels.h"
 
 namespace arenascope {
 
-GraphView::GraphView(Selection& selection) : Canvas("Model graph"), selection_(selection) {
+namespace {
+
+constexpr QSizeF graphMargins(24, 12);
+
+}  // namespace
+
+GraphView::GraphView(const QString& accessibleName, Selection& selection)
+    : Canvas(accessibleName), selection_(selection) {
     setAccessibleDescription("Up and Down select tensors, W and S zoom, A and D pan, F fits.");
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
@@ -27,14 +36,43 @@ GraphView::GraphView(Selection& selection) : Canvas("Model graph"), selection_(s
 }
 
 void GraphView::setScene(std::shared_ptr<const GraphScene> scene) {
-    constexpr double readableZoom = 0.7;
     scene_ = std::move(scene);
     if (scene_ && std::exchange(framed_, scene_->bounds) != scene_->bounds) {
-        const GraphScene::Node* current = scene_->nodeOf(shownStep());
-        look(current != nullptr ? current->box.center() : framed_.topLeft(),
-             fittingZoom() < readableZoom ? 0.9 : 0);
+        frame();
     }
     update();
+}
+
+void GraphView::frame() {
+    constexpr double comfortableZoom = 0.7;
+    const GraphScene::Node* current = scene_->nodeOf(shownStep());
+    // The rows of a training graph are read together, so all of them stay in sight.
+    const double close = scene_->trainingNodes.empty()
+                             ? 0.9
+                             : std::min(area().height() / (framed_.height() + graphMargins.height()), 1.0);
+    look(current != nullptr ? current->box.center() : framed_.topLeft(),
+         fittingZoom() < comfortableZoom ? close : 0);
+}
+
+void GraphView::resizeEvent(QResizeEvent* /*event*/) {
+    if (scene_) {
+        frame();
+    }
+}
+
+QRectF GraphView::minimapBox() const {
+    if (!scene_ || transform().inverted().mapRect(area()).adjusted(-1, -1, 1, 1).contains(framed_)) {
+        return {};
+    }
+    const QSizeF size = framed_.size().scaled(170, 110, Qt::KeepAspectRatio).expandedTo({24, 11});
+    return {area().bottomRight() - QPointF(size.width() + 12, size.height() + 6), size};
+}
+
+void GraphView::lookThroughMinimap(QPointF point) {
+    const QRectF box = minimapBox();
+    look(framed_.topLeft() + QPointF((point.x() - box.left()) / box.width() * framed_.width(),
+                                     (point.y() - box.top()) / box.height() * framed_.height()),
+         zoom_);
 }
 
 StepIndex GraphView::shownStep() const {
@@ -49,19 +87,20 @@ QTransform GraphView::transform() const {
 }
 
 double GraphView::fittingZoom() const {
-    return std::min(
-        {area().width() / (framed_.width() + 60), area().height() / (framed_.height() + 60), 1.25});
+    return std::min({area().width() / (framed_.width() + graphMargins.width()),
+                     area().height() / (framed_.height() + graphMargins.height()), 1.25});
 }
 
 /// Keeps as much of the graph in sight as it can.
 void GraphView::look(QPointF centre, double zoom) {
     zoom_ = std::clamp(zoom, std::max(fittingZoom(), 1e-4), 3.0);
     const auto kept = [this](double wanted, double middle, double extent, double room) {
-        const double slack = std::max((extent + 60 - room / zoom_) / 2, 0.0);
+        const double slack = std::max((extent - room / zoom_) / 2, 0.0);
         return std::clamp(wanted, middle - slack, middle + slack);
     };
-    centre_ = {kept(centre.x(), framed_.center().x(), framed_.width(), area().width()),
-               kept(centre.y(), framed_.center().y(), framed_.height(), area().height())};
+    centre_ = {
+        kept(centre.x(), framed_.center().x(), framed_.width() + graphMargins.width(), area().width()),
+        kept(centre.y(), framed_.center().y(), framed_.height() + graphMargins.height(), area().height())};
     update();
 }
 
@@ -72,15 +111,23 @@ void GraphView::zoomAbout(QPointF point, double factor) {
 }
 
 void GraphView::bringIntoSight(const GraphScene::Node* node) {
-    if (node != nullptr && !area().contains(transform().mapRect(node->box.adjusted(-20, -20, 20, 20)))) {
+    if (node != nullptr && !area().contains(transform().mapRect(node->box.adjusted(-20, -2, 20, 2)))) {
         look(node->box.center(), zoom_);
     }
 }
 
 void GraphView::paint(QPainter& painter, const Theme& theme) {
-    if (scene_) {
+    if (!scene_) {
+        return;
+    }
+    const QRectF visible = transform().inverted().mapRect(area());
+    {
+        const SavedPainter saved(painter);
         painter.setTransform(transform(), /*combine=*/true);
-        paintGraph(painter, theme, *scene_, transform().inverted().mapRect(area()), selection_, shownStep());
+        paintGraph(painter, theme, *scene_, visible, selection_, shownStep());
+    }
+    if (const QRectF box = minimapBox(); !box.isEmpty()) {
+        paintGraphMinimap(painter, theme, *scene_, box, visible);
     }
 }
 
@@ -112,16 +159,18 @@ BufferId GraphView::bufferAt(QPointF point) const {
 QStringList GraphView::tipAt(QPointF point) const {
     if (const GraphScene::Node* node = nodeAt(point); node != nullptr && node->step.valid()) {
         const Step& step = scene_->plan->schedule.steps[node->step];
-        return {qText(step.type), QString("operator %1, step %2").arg(step.op.value).arg(node->step.value),
-                sizeText(scene_->plan->live[node->step]) + " live", "Double-click to go to this step."};
+        return {
+            qText(scene_->plan->labels().ofStep(step)),
+            QString("step %1, ").arg(node->step.value) + qText(scene_->plan->schedule.stepLabel(node->step)),
+            sizeText(scene_->plan->live[node->step]) + " live", "Double-click to go to this step."};
     }
     const BufferId id = bufferAt(point);
     if (!id.valid()) {
         return {};
     }
     const Buffer& buffer = scene_->plan->schedule.buffers[id];
-    return {qText(buffer.key), qText(buffer.name), bufferSummary(*scene_->plan, id),
-            "steps " + lifeText(buffer)};
+    return {qText(bufferLabel(*scene_->plan, id)), qText(buffer.key) + " · " + qText(buffer.name),
+            bufferSummary(*scene_->plan, id), "steps " + lifeText(buffer)};
 }
 
 void GraphView::wheelEvent(QWheelEvent* event) {
@@ -131,13 +180,19 @@ void GraphView::wheelEvent(QWheelEvent* event) {
 
 void GraphView::mousePressEvent(QMouseEvent* event) {
     pressed_ = pointOf(event);
-    panning_ = false;
+    onMinimap_ = minimapBox().contains(pressed_);
+    panning_ = onMinimap_;
+    if (onMinimap_) {
+        lookThroughMinimap(pressed_);
+    }
 }
 
 void GraphView::mouseMoveEvent(QMouseEvent* event) {
     const QPointF point = pointOf(event);
     if (event->buttons() == Qt::NoButton) {
         selection_.hover(bufferAt(point));
+    } else if (onMinimap_) {
+        lookThroughMinimap(point);
     } else if (panning_ || (point - pressed_).manhattanLength() > 4) {
         panning_ = true;
         look(centre_ - (point - std::exchange(pressed_, point)) / zoom_, zoom_);

@@ -9,7 +9,7 @@ namespace arenascope {
 /// The model as a graph. Before a step is chosen it shows the peak.
 class GraphView : public Canvas {
 public:
-    explicit GraphView(Selection& selection);
+    GraphView(const QString& accessibleName, Selection& selection);
 
     /// Keeps the viewport if the graph has the same extent as the last one.
     void setScene(std::shared_ptr<const GraphScene> scene);
@@ -19,9 +19,13 @@ public:
     [[nodiscard]] QTransform transform() const;
     [[nodiscard]] StepIndex shownStep() const;
 
+    /// Where the minimap is; empty while all of the graph is in sight.
+    [[nodiscard]] QRectF minimapBox() const;
+
 protected:
     void paint(QPainter& painter, const Theme& theme) override;
     [[nodiscard]] QStringList tipAt(QPointF point) const override;
+    void resizeEvent(QResizeEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
@@ -38,6 +42,8 @@ private:
     void zoomAbout(QPointF point, double factor);
     void bringIntoSight(const GraphScene::Node* node);
     void selectNeighbour(int direction);
+    void frame();
+    void lookThroughMinimap(QPointF point);
 
     Selection& selection_;
     std::shared_ptr<const GraphScene> scene_;
@@ -46,6 +52,7 @@ private:
     double zoom_ = 1;
     QPointF pressed_;
     bool panning_ = false;
+    bool onMinimap_ = false;
 };
 
 }  // namespace arenascope

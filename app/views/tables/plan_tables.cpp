@@ -130,7 +130,12 @@ TableContent layerTable(const PlanPtr& plan, const std::shared_ptr<const std::ve
             .columns = {
                 countColumn(
                     "Op", 50, [=](int item) { return layer(item).op.value; }, groupedText),
-                {"Layer", 110, [=](int item) { return qText(tensorCaption(layer(item).name)); }},
+                {"Layer", 110,
+                 [=](int item) {
+                     return qText(layer(item).step.valid()
+                                      ? plan->labels().ofOperator(plan->schedule.steps[layer(item).step])
+                                      : tensorCaption(layer(item).name));
+                 }},
                 {"Type", 160, [=](int item) { return qText(layer(item).type); }},
                 {"Output", 100, [=](int item) { return qText(shapesText(layer(item).outputs)); }},
                 bytesColumn("Weights", &Layer::weights),
@@ -161,6 +166,7 @@ TableContent stepTable(const PlanPtr& plan, const std::shared_ptr<const Trace>& 
             .columns = {
                 countColumn(
                     "Step", 70, [](int item) { return item; }, groupedText),
+                {"Name", 100, [=](int item) { return qText(plan->labels().ofStep(step(item))); }},
                 {"Phase", 100, phase},
                 {"Type", 176, [=](int item) { return qText(step(item).type); }},
                 countColumn(

@@ -6,6 +6,7 @@
 #include "app/widgets/text.h"
 #include "core/ir/tile_names.h"
 #include "core/planning/analysis/labels.h"
+#include "core/planning/analysis/use_chain.h"
 
 namespace arenascope {
 namespace {
@@ -52,28 +53,52 @@ double endOfUses(const std::vector<StepIndex>& uses, StepIndex step, double limi
     return step.value;
 }
 
+void paintReasonToWait(QPainter& painter, const Theme& theme, const QRectF& pale, const Plan& plan,
+                       BufferId buffer, StepIndex use) {
+    const TextStyle style{theme.text, 11, QFont::Normal, Qt::AlignHCenter};
+    if (pale.width() > narrowestShortenedName) {
+        const QString kept = "kept for " + qText(plan.labels().ofStep(plan.schedule.steps[use]));
+        const QString reason = qText(whyStepReads(plan.schedule, use, buffer));
+        drawText(painter, pale,
+                 firstThatFits({reason.isEmpty() ? kept : QString(kept + ". " + reason), kept},
+                               pale.width() - 12, style),
+                 style);
+    }
+}
+
 }  // namespace
 
 void paintBlockLabel(QPainter& painter, const Theme& theme, const PlotScale& scale, const Plan& plan,
                      const DrawnBlock& block, std::vector<QRectF>& taken) {
-    const QRectF box = scale.rectOf(block.region) & scale.area();
+    QRectF box = scale.rectOf(block.region) & scale.area();
     if (block.region.time.length() <= 0 || box.height() < 12 || box.width() < 19) {
         return;
     }
     const Buffer& buffer = plan.schedule.buffers[block.buffer];
     const std::vector<StepIndex>& uses = plan.uses[block.buffer];
     const StepIndex step(static_cast<std::int32_t>(scale.timeAt(box.left() + 9)));
-    const bool onSolid = buffer.storage != Storage::Dynamic && std::ranges::binary_search(uses, step);
-    const TextStyle style{onSolid ? inkOn(colorOf(block)) : theme.text, 11, QFont::DemiBold};
-    // Ink that reads on the solid steps may not read on the pale ones, so only a bare key may run onto them.
-    const double right =
-        onSolid ? std::min(scale.xOf(endOfUses(uses, step, scale.timeAt(box.right()))), box.right())
-                : box.right();
-    const double width = right - box.left() - 6;
-    QString name = nameOnBlock(plan, block.buffer, width, style);
-    if (name.isEmpty()) {
-        name = firstThatFits({qText(buffer.key)}, box.width() - 4, style);
+    const bool startsSolid = buffer.storage != Storage::Dynamic && std::ranges::binary_search(uses, step);
+    // No ink reads on both the solid steps and the pale ones, so the text stays within one of them.
+    const double solidEnd =
+        startsSolid ? std::min(scale.xOf(endOfUses(uses, step, scale.timeAt(box.right()))), box.right())
+                    : box.left();
+    const auto nextUse =
+        std::ranges::lower_bound(uses, StepIndex(static_cast<std::int32_t>(scale.timeAt(solidEnd + 0.1))));
+    const QRectF pale(
+        QPointF(solidEnd, box.top()),
+        QPointF(nextUse == uses.end() ? box.right() : std::min(scale.xOf(nextUse->value), box.right()),
+                box.bottom()));
+    TextStyle style{inkOn(colorOf(block)), 11, QFont::DemiBold};
+    box.setRight(solidEnd);
+    QString name = nameOnBlock(plan, block.buffer, box.width() - 5, style);
+    if (name.isEmpty() || (name == qText(buffer.key) && pale.width() > box.width())) {
+        style.color = theme.text;
+        box = pale;
+        name = nameOnBlock(plan, block.buffer, box.width() - 5, style);
+    } else if (nextUse != uses.end() && plan.schedule.steps[*nextUse].phase == Phase::Backward) {
+        paintReasonToWait(painter, theme, pale, plan, block.buffer, *nextUse);
     }
+    const double width = box.width() - 6;
     if (name.isEmpty()) {
         return;
     }
@@ -84,8 +109,8 @@ void paintBlockLabel(QPainter& painter, const Theme& theme, const PlotScale& sca
     const double nameWidth = textWidth(name, style);
     const QPointF start(box.left() + std::min((box.width() - 1 - nameWidth) / 2, 4.0),
                         box.center().y() - (detail.isEmpty() ? 0 : labelLineHeight / 2));
-    const QRectF text(start - QPointF(0, 5), QSizeF(std::max(nameWidth, textWidth(detail, detailStyle)),
-                                                    detail.isEmpty() ? 10 : 10 + labelLineHeight));
+    const QRectF text(start - QPointF(2, 6), QSizeF(std::max(nameWidth, textWidth(detail, detailStyle)) + 4,
+                                                    detail.isEmpty() ? 12 : 12 + labelLineHeight));
     if (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(text); })) {
         return;
     }

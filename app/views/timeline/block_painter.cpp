@@ -119,16 +119,16 @@ bool hasRoomForLabel(const PlotScale& scale, const DrawnBlock& block) {
 }
 
 /// Visits the blocks in view that the overlay does not hide. Those that share a few pixels come as one.
-bool visitShown(const PlotScale& scale, const TimelineScene& scene, const TimelineOverlay& overlay,
-                const BlockTree::Visitor& visitor) {
+bool visitShown(const PlotScale& scale, const TimelineScene& scene, const BlockTree& tree,
+                const TimelineOverlay& overlay, const BlockTree::Visitor& visitor) {
     // In a plan with about as many buffers as the screen has pixels, coarser groups keep zooming fluid.
     constexpr std::size_t hugePlan = 500'000;
     const double mergedPixels = scene.plan->schedule.buffers.size() < hugePlan ? 2 : 8;
     const QSizeF grain(mergedPixels / scale.stepWidth(), mergedPixels / scale.byteHeight());
     if (!overlay.shown) {
-        return scene.blocks.visit(scale.viewport(), grain, visitor);
+        return tree.visit(scale.viewport(), grain, visitor);
     }
-    return scene.blocks.visit(scale.viewport(), grain, [&](std::span<const DrawnBlock> blocks) {
+    return tree.visit(scale.viewport(), grain, [&](std::span<const DrawnBlock> blocks) {
         return std::ranges::all_of(blocks, [&](const DrawnBlock& block) {
             return !overlay.shown(block.buffer) || visitor({&block, 1});
         });
@@ -137,10 +137,11 @@ bool visitShown(const PlotScale& scale, const TimelineScene& scene, const Timeli
 
 /// Gives the blocks that have room for a label. A million blocks fit no cache, so they are read only once.
 std::vector<const DrawnBlock*> paintCrowd(QPainter& painter, const Theme& theme, const PlotScale& scale,
-                                          const TimelineScene& scene, const TimelineOverlay& overlay) {
+                                          const TimelineScene& scene, const BlockTree& tree,
+                                          const TimelineOverlay& overlay) {
     BlockRaster raster(theme, scale, painter.deviceTransform().m11(), *scene.plan);
     std::vector<const DrawnBlock*> roomy;
-    visitShown(scale, scene, overlay, [&](std::span<const DrawnBlock> blocks) {
+    visitShown(scale, scene, tree, overlay, [&](std::span<const DrawnBlock> blocks) {
         raster.draw(blocks);
         for (const DrawnBlock& block : blocks) {
             if (hasRoomForLabel(scale, block)) {
@@ -185,18 +186,18 @@ void paintLifetime(QPainter& painter, const Theme& theme, const PlotScale& scale
 }
 
 void paintBlocks(QPainter& painter, const Theme& theme, const PlotScale& scale, const TimelineScene& scene,
-                 const TimelineOverlay& overlay) {
+                 const BlockTree& tree, const TimelineOverlay& overlay) {
     const bool onScreen = painter.paintEngine()->type() == QPaintEngine::Raster;
     const std::size_t mostShapes = onScreen ? mostShapesOnScreen : mostShapesInDocuments;
     std::vector<const DrawnBlock*> blocks;
-    const bool areFew = visitShown(scale, scene, overlay, [&](std::span<const DrawnBlock> some) {
+    const bool areFew = visitShown(scale, scene, tree, overlay, [&](std::span<const DrawnBlock> some) {
         for (const DrawnBlock& block : some) {
             blocks.push_back(&block);
         }
         return blocks.size() <= mostShapes;
     });
     if (!areFew) {
-        blocks = paintCrowd(painter, theme, scale, scene, overlay);
+        blocks = paintCrowd(painter, theme, scale, scene, tree, overlay);
     } else {
         std::ranges::sort(blocks, {}, &DrawnBlock::drawingOrder);
         for (const DrawnBlock* block : blocks) {

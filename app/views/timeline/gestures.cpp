@@ -8,10 +8,9 @@ namespace {
 /// The blocks in `addresses` that live while the buffer does, less its own aliases.
 std::vector<const DrawnBlock*> neighboursIn(const TimelineScene& scene, BufferId buffer, Interval addresses) {
     const Schedule& schedule = scene.plan->schedule;
-    auto found = scene.blocks.find({scene.timeOf(buffer), addresses});
+    auto found = scene.tracks[scene.trackOf(buffer)].blocks.find({scene.timeOf(buffer), addresses});
     std::erase_if(found, [&](const DrawnBlock* block) {
-        return schedule.rootOf(block->buffer) == schedule.rootOf(buffer) ||
-               schedule.buffers[block->buffer].arena != schedule.buffers[buffer].arena;
+        return schedule.rootOf(block->buffer) == schedule.rootOf(buffer);
     });
     return found;
 }
@@ -20,7 +19,8 @@ std::set<Bytes> restingOffsets(const TimelineScene& scene, BufferId buffer) {
     const Plan& plan = *scene.plan;
     const Buffer& moved = plan.schedule.buffers[buffer];
     std::set<Bytes> offsets{0_B, plan.offsets[buffer]};
-    for (const DrawnBlock* block : neighboursIn(scene, buffer, scene.laneOf(buffer)->address)) {
+    for (const DrawnBlock* block :
+         neighboursIn(scene, buffer, {0, scene.tracks[scene.trackOf(buffer)].extent})) {
         const Bytes bottom = plan.offsets[block->buffer];
         offsets.insert(alignUp(bottom + plan.schedule.buffers[block->buffer].size, moved.alignment));
         if (bottom >= moved.size) {
@@ -53,27 +53,26 @@ std::vector<Mark> moveMarks(const TimelineScene& scene, BufferId buffer, Bytes o
     const Region region = scene.regionAt(buffer, offset);
     std::vector<Mark> marks;
     for (const DrawnBlock* block : neighboursIn(scene, buffer, region.address)) {
-        marks.push_back({Mark::Collision, region.shared(block->region), {}});
+        marks.push_back({Mark::Collision, region.shared(block->region), {}, scene.trackOf(buffer)});
     }
     const QString outcome =
         marks.empty() ? "free" : "runs into " + qText(counted(std::ssize(marks), "buffer"));
-    marks.push_back(
-        {marks.empty() ? Mark::Proposal : Mark::Rejected, region, addressText(offset) + ", " + outcome});
+    marks.push_back({marks.empty() ? Mark::Proposal : Mark::Rejected, region,
+                     addressText(offset) + ", " + outcome, scene.trackOf(buffer)});
     return marks;
 }
 
-Mark measureMark(const TimelineScene& scene, const PlotScale& scale, QPointF from, QPointF to) {
+Mark measureMark(const TimelineScene& scene, TrackIndex track, const PlotScale& scale, QPointF from,
+                 QPointF to) {
     const QRectF box = QRectF(from, to).normalized();
     Region region = Region{{std::floor(scale.timeAt(box.left())), std::floor(scale.timeAt(box.right())) + 1},
                            {scale.addressAt(box.bottom()), scale.addressAt(box.top())}}
-                        .shared(scene.bounds);
+                        .shared({scene.time, scale.viewport().address});
     QString label = qText(counted(std::llround(region.time.length()), "step"));
-    if (const Lane* lane = scene.laneAt(scale.addressAt(from.y())); lane != nullptr && lane->arena.valid()) {
-        region.address = scene.lanes.size() > 1 ? region.address.shared(lane->address) : region.address;
-        label += " × " + sizeText(std::max(
-                             lane->offsetAt(region.address.end) - lane->offsetAt(region.address.begin), 0_B));
+    if (scene.tracks.has(track) && scene.tracks[track].arena.valid()) {
+        label += " × " + sizeText(std::max(Bytes(std::llround(region.address.length())), 0_B));
     }
-    return {Mark::Proposal, region, label};
+    return {Mark::Proposal, region, label, track};
 }
 
 }  // namespace arenascope

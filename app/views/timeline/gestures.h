@@ -17,6 +17,7 @@ Bytes nextRestingOffset(const TimelineScene& scene, BufferId buffer, bool upward
 std::vector<Mark> moveMarks(const TimelineScene& scene, BufferId buffer, Bytes offset);
 
 /// The whole steps and the bytes between two points, labelled with both counts.
-Mark measureMark(const TimelineScene& scene, const PlotScale& scale, QPointF from, QPointF to);
+Mark measureMark(const TimelineScene& scene, TrackIndex track, const PlotScale& scale, QPointF from,
+                 QPointF to);
 
 }  // namespace arenascope

@@ -42,8 +42,7 @@ TimeAxisLayout LifetimeView::layout() const {
 
 // Row N lies from -N - 1 to -N, so that the first is on top.
 Region LifetimeView::bounds() const {
-    return {scene() ? scene()->bounds.time : Interval{},
-            {-std::max(static_cast<double>(rows_.size()), 1.0), 0}};
+    return {scene() ? scene()->time : Interval{}, {-std::max(static_cast<double>(rows_.size()), 1.0), 0}};
 }
 
 Region LifetimeView::constrained(const Region& viewport) const {
@@ -97,23 +96,25 @@ void LifetimeView::paint(QPainter& painter, const Theme& theme) {
     }
     const TimeAxisLayout strips = layout();
     const PlotScale now = scale();
-    paintTimeAxis(painter, theme, strips, now, *scene(), overlay());
+    const TimelineOverlay drawn = overlay();
+    paintTimeAxis(painter, theme, strips, now, *scene(), drawn);
     {
         const SavedPainter clipped(painter, strips.plot.adjusted(-nameGutter, 0, 0, 0));
         const Interval visible = now.viewport().address.shared(bounds().address);
         for (auto row = static_cast<std::size_t>(-visible.end);
              row < rows_.size() && static_cast<double>(row) < -visible.begin; ++row) {
-            paintRow(painter, theme, now, rows_[row]);
+            paintRow(painter, theme, now, rows_[row], drawn);
         }
     }
     paintCurrentStep(painter, theme, strips, now, selection().step());
     paintScrollMark(painter, theme);
 }
 
-void LifetimeView::paintRow(QPainter& painter, const Theme& theme, const PlotScale& scale,
-                            BufferId buffer) const {
+void LifetimeView::paintRow(QPainter& painter, const Theme& theme, const PlotScale& scale, BufferId buffer,
+                            const TimelineOverlay& overlay) const {
     const Buffer& shown = scene()->plan->schedule.buffers[buffer];
-    const Region lifetime = *regionOf(buffer);
+    Region lifetime = *regionOf(buffer);
+    lifetime.time.end = overlay.endSoFar ? overlay.endSoFar(buffer) : lifetime.time.end;
     const QRectF row(0, scale.yOf(lifetime.address.end), scale.area().right(), scale.byteHeight());
     const bool selected = buffer == selection().buffer();
     if (selected || buffer == selection().hovered()) {
@@ -127,7 +128,7 @@ void LifetimeView::paintRow(QPainter& painter, const Theme& theme, const PlotSca
              {faulty ? theme.bad : theme.text, 12, selected || faulty ? QFont::DemiBold : QFont::Normal});
     drawText(painter, {nameGutter - 68, row.top(), 60, row.height()}, bufferSizeText(shown),
              {theme.muted, 11, QFont::Normal, Qt::AlignRight});
-    if (lifetime.time.meets(scale.viewport().time)) {
+    if (lifetime.time.length() > 0 && lifetime.time.meets(scale.viewport().time)) {
         const SavedPainter clipped(painter, scale.area());
         const Region bar{lifetime.time, {lifetime.address.begin + 0.17, lifetime.address.end - 0.13}};
         paintLifetime(painter, theme, scale, *scene()->plan, scene()->blockOf(buffer, bar));

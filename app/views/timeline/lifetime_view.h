@@ -24,7 +24,8 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
 
 private:
-    void paintRow(QPainter& painter, const Theme& theme, const PlotScale& scale, BufferId buffer) const;
+    void paintRow(QPainter& painter, const Theme& theme, const PlotScale& scale, BufferId buffer,
+                  const TimelineOverlay& overlay) const;
     void paintScrollMark(QPainter& painter, const Theme& theme) const;
 
     std::vector<BufferId> rows_;

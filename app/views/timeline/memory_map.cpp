@@ -77,15 +77,16 @@ std::vector<MemoryMap::Sheet> MemoryMap::sheets() const {
         return sheets;
     }
     const Plan& plan = *scene_->plan;
-    const auto count = static_cast<double>(scene_->lanes.size());
+    const auto count =
+        static_cast<double>(std::ranges::count_if(scene_->tracks, &ArenaIndex::valid, &Track::arena));
     const double height = std::max(area().height() - mapTitleHeight - 12 - count * mapCaptionHeight, 20.0);
     const double wantedRows = std::max(height / 20 - count / 2, 1.0);
     const Bytes rowBytes(binaryTick(static_cast<double>(plan.totalBytes.value) / wantedRows));
     std::int64_t rows = 0;
-    for (const Lane& lane : scene_->lanes) {
-        if (lane.arena.valid()) {
-            const Bytes bytes = plan.arenas[lane.arena].bytes;
-            sheets.push_back({lane.arena, {}, rowBytes, alignUp(bytes, rowBytes).value / rowBytes.value});
+    for (const Track& track : scene_->tracks) {
+        if (track.arena.valid()) {
+            sheets.push_back(
+                {track.arena, {}, rowBytes, alignUp(track.part.bytes, rowBytes).value / rowBytes.value});
             rows += sheets.back().rows;
         }
     }

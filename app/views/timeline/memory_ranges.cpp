@@ -45,10 +45,13 @@ std::vector<MemoryRange> memoryRangesOf(const TimelineScene& scene, ArenaIndex a
                                         const std::vector<WrittenRange>& written) {
     const Plan& plan = *scene.plan;
     std::map<Bytes, std::vector<BufferId>> edges{{0_B, {}}, {plan.arenas[arena].bytes, {}}};
+    const auto track = std::ranges::find(scene.tracks, arena, &Track::arena);
     for (const DrawnBlock* block :
-         scene.blocks.find({{step.value + 0.25, step.value + 0.75}, scene.bounds.address})) {
+         track == scene.tracks.end()
+             ? std::vector<const DrawnBlock*>()
+             : track->blocks.find({{step.value + 0.25, step.value + 0.75}, {0, track->extent}})) {
         const Buffer& buffer = plan.schedule.buffers[block->buffer];
-        if (buffer.arena == arena && buffer.aliveAt(step)) {
+        if (buffer.aliveAt(step)) {
             edges[plan.offsets[block->buffer]].push_back(block->buffer);
             edges[plan.offsets[block->buffer] + buffer.size].push_back(block->buffer);
         }

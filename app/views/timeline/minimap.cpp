@@ -16,10 +16,11 @@ Minimap::Minimap(TimelineView& view) : Canvas("Minimap"), view_(view) {
 }
 
 void Minimap::follow() {
-    setVisible(view_.scene() && view_.viewport() != view_.bounds());
+    setVisible(view_.scene() && view_.scene()->tracks.has(view_.focusedTrack()) &&
+               view_.viewport() != view_.bounds());
     if (view_.scene()) {
         const QPoint corner =
-            ((view_.scale().area().topRight() + QPointF(-4, 28)) * currentTheme().scale).toPoint();
+            ((view_.tracks().axis.plot.topRight() + QPointF(-4, 6)) * currentTheme().scale).toPoint();
         setGeometry({corner - QPoint(sizeHint().width(), 0), sizeHint()});
         update();
     }
@@ -35,13 +36,16 @@ bool Minimap::eventFilter(QObject* /*watched*/, QEvent* event) {
 
 void Minimap::paint(QPainter& painter, const Theme& theme) {
     const PlotScale whole = scale();
-    if (const ScenePtr& scene = view_.scene(); pictured_.lock() != scene) {
+    if (const ScenePtr& scene = view_.scene();
+        pictured_.lock() != scene || picturedTrack_ != view_.focusedTrack()) {
+        picturedTrack_ = view_.focusedTrack();
         BlockRaster raster(theme, whole, painter.deviceTransform().m11(), *scene->plan);
-        scene->blocks.visit(whole.viewport(), {1 / whole.stepWidth(), 1 / whole.byteHeight()},
-                            [&](std::span<const DrawnBlock> blocks) {
-                                raster.draw(blocks);
-                                return true;
-                            });
+        scene->tracks[picturedTrack_].blocks.visit(whole.viewport(),
+                                                   {1 / whole.stepWidth(), 1 / whole.byteHeight()},
+                                                   [&](std::span<const DrawnBlock> blocks) {
+                                                       raster.draw(blocks);
+                                                       return true;
+                                                   });
         picture_ = raster.image();
         pictured_ = scene;
     }

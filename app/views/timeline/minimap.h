@@ -4,7 +4,7 @@
 
 namespace arenascope {
 
-/// The whole plan in a corner of a zoomed timeline, with a frame that can be dragged.
+/// The whole focused track in a corner of a zoomed timeline, with a frame that can be dragged.
 class Minimap : public Canvas {
 public:
     explicit Minimap(TimelineView& view);
@@ -22,6 +22,7 @@ private:
     TimelineView& view_;
     QImage picture_;
     std::weak_ptr<const TimelineScene> pictured_;
+    TrackIndex picturedTrack_;
 };
 
 }  // namespace arenascope

@@ -23,7 +23,7 @@ PlanView::PlanView(const QString& accessibleName, Selection& selection)
 }
 
 void PlanView::setScene(ScenePtr scene) {
-    if (!scene || !scene_ || scene->bounds.time != scene_->bounds.time) {
+    if (!scene || !scene_ || scene->time != scene_->time) {
         zoomed_.reset();
     }
     scene_ = std::move(scene);
@@ -114,8 +114,9 @@ QStringList PlanView::tipAt(QPointF point) const {
     if (!step.valid() || layout().plot.contains(point)) {
         return {};
     }
-    QStringList lines{QString("Step %1").arg(step.value), qText(plan.schedule.stepLabel(step)),
-                      sizeText(plan.live[step]) + " live"};
+    QStringList lines{
+        QString("Step %1: ").arg(step.value) + qText(plan.labels().ofStep(plan.schedule.steps[step])),
+        qText(plan.schedule.stepLabel(step)), sizeText(plan.live[step]) + " live"};
     if (overlay_.ticks.has(step) && overlay_.ticks[step]) {
         lines << qText(counted(*overlay_.ticks[step], "tick")) + " on the device";
     }

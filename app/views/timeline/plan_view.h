@@ -20,14 +20,14 @@ public:
 
     [[nodiscard]] Region viewport() const { return constrained(zoomed_.value_or(bounds())); }
     void setViewport(const Region& viewport);
-    void fit();
+    virtual void fit();
     void zoom(double timeFactor, double addressFactor, QPointF anchor);
 
     /// Changes what is drawn over the plan. Selection, hover and step come from the Selection.
     void editOverlay(const std::function<void(TimelineOverlay&)>& edit);
 
     /// Only for a view with a scene.
-    [[nodiscard]] PlotScale scale() const { return {viewport(), layout().plot}; }
+    [[nodiscard]] virtual PlotScale scale() const { return {viewport(), layout().plot}; }
 
     /// The step under the pointer; invalid if that is elsewhere.
     [[nodiscard]] StepIndex pointedStep() const;
@@ -50,6 +50,9 @@ protected:
     [[nodiscard]] QStringList tipAt(QPointF point) const override;
     void pan(QPointF points);
 
+    /// Brings the selected buffer into sight.
+    virtual void reveal();
+
     void wheelEvent(QWheelEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
@@ -59,7 +62,6 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    void reveal();
     void followStep();
     void scrubTo(QPointF point);
 

@@ -1,10 +1,14 @@
 #include "app/views/timeline/time_axis.h"
 
+#include <QFontMetricsF>
+
 #include "app/document/wording.h"
 #include "app/views/role_colors.h"
 
 namespace arenascope {
 namespace {
+
+constexpr double narrowestNamedStep = 30;
 
 IndexRange<StepIndex> visibleSteps(const PlotScale& scale, const Plan& plan) {
     const Interval time = scale.viewport().time.shared({0, static_cast<double>(plan.schedule.steps.size())});
@@ -61,7 +65,7 @@ void paintTicks(QPainter& painter, const Theme& theme, const QRectF& area, Inter
             painter.fillRect(bar.adjusted(0, -0.5, 0.5, 0) & area, theme.warning);
         }
     }
-    drawTag(painter, theme, area.topRight() - QPointF(0, 2),
+    drawTag(painter, theme, area.topRight() + QPointF(0, 14),
             "bars: ticks on the device, at most " + qText(groupedDigits(most)),
             {theme.warning, 11, QFont::DemiBold, Qt::AlignRight});
 }
@@ -82,43 +86,66 @@ void paintLiveStrip(QPainter& painter, const Theme& theme, const QRectF& area, I
     if (scene.arenaBudget) {
         drawDashedLevel(painter, area, strip.yOf(budget) + 1, QPen(theme.bad, 1, Qt::DashLine));
     }
-    const TextStyle axis{theme.muted, 11, QFont::Normal, Qt::AlignRight};
-    drawText(painter, {area.left() - 78, strip.yOf(total) - 7, 70, 14}, shortSizeText(plan.totalBytes), axis);
-    drawText(painter, {area.left() - 78, std::max(area.bottom() - 16, strip.yOf(total) + 5), 70, 14}, "live",
-             axis);
+    const TextStyle axis{theme.muted, 10, QFont::Normal, Qt::AlignRight};
+    drawText(painter, {area.left() - 126, std::max(strip.yOf(total) - 4, area.top()), 120, 14},
+             "live, of " + shortSizeText(plan.totalBytes), axis);
     if (const double peak = plan.peakStep.value + 0.5;
         marksPeak && plan.live.has(plan.peakStep) && time.covers({peak, peak})) {
-        const double top = strip.yOf(static_cast<double>(plan.live[plan.peakStep].value));
-        drawTag(painter, theme, {strip.xOf(peak), top - 1}, "peak",
-                {theme.muted, 11, QFont::DemiBold, Qt::AlignHCenter});
+        drawText(painter,
+                 {std::clamp(strip.xOf(peak), area.left() + 14, area.right() - 14) - 20, area.top(), 40, 12},
+                 "peak", {theme.text, 10, QFont::DemiBold, Qt::AlignHCenter});
     }
 }
 
-void paintStepNames(QPainter& painter, const Theme& theme, const QRectF& area, const PlotScale& scale,
-                    const Plan& plan, StepIndex current) {
-    const double widestNumber = textWidth(QString::number(plan.schedule.steps.size()), {{}, 10}) + 6;
-    const std::int64_t numbered = decimalTick(widestNumber / scale.stepWidth());
+/// The layer's name, or the optimizer's.
+QString nameOnAxis(const Plan& plan, StepIndex index) {
+    const Step& step = plan.schedule.steps[index];
+    return step.phase == Phase::Update ? shortTypeText(step) : qText(plan.labels().ofStep(step));
+}
+
+void drawStepName(QPainter& painter, const QRectF& row, const PlotScale& scale, StepIndex at,
+                  const QString& name, const TextStyle& style) {
+    if (const double x = scale.xOf(at.value + 0.5); x >= row.left() && x <= row.right()) {
+        const QString fitting = QFontMetricsF(fontOf(style.pixels, style.weight))
+                                    .elidedText(name, Qt::ElideMiddle, scale.stepWidth() - 1);
+        drawText(painter, {x - scale.stepWidth() / 2, row.bottom() - 14, scale.stepWidth(), 14}, fitting,
+                 style);
+    }
+}
+
+/// The names have the row of the steps, so the numbers stand at the foot of the live bytes.
+void paintStepNames(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout,
+                    const PlotScale& scale, const Plan& plan, StepIndex current) {
     for (const StepIndex step : visibleSteps(scale, plan)) {
-        const double x = scale.xOf(step.value + 0.5);
-        if (x < area.left() || x > area.right()) {
-            continue;
+        const TextStyle style{step == current ? theme.accent : theme.muted, 10,
+                              step == current ? QFont::Bold : QFont::Normal, Qt::AlignHCenter};
+        drawStepName(painter, layout.steps, scale, step, nameOnAxis(plan, step), style);
+        drawStepName(painter, layout.live.translated(0, 1), scale, step, QString::number(step.value), style);
+    }
+}
+
+/// Under each step that runs stands the one that the runtime plans for there. Lines join the two places of a
+/// step.
+void paintPlanningOrder(QPainter& painter, const Theme& theme, const QRectF& area, const PlotScale& scale,
+                        const TimelineScene& scene) {
+    const TextStyle heading{theme.warning, 10, QFont::DemiBold, Qt::AlignRight};
+    drawText(painter, {area.left() - 126, area.top() - 14, 120, 14}, "runs as", heading);
+    drawText(painter, {area.left() - 126, area.bottom() - 14, 120, 14}, "is planned as", heading);
+    const SavedPainter clipped(painter, area);
+    bool hasParted = false;
+    for (const auto& [planned, run] : scene.orders) {
+        const bool differs = planned != run;
+        if (differs && !std::exchange(hasParted, true)) {
+            painter.fillRect(QRectF(std::round(scale.xOf(run.value)) - 1, area.top(), 2, area.height()),
+                             theme.warning);
         }
-        const QString name = shortTypeText(plan.schedule.steps[step]);
-        TextStyle style{step == current ? theme.accent : theme.muted, 10,
-                        step == current ? QFont::Bold : QFont::Normal, Qt::AlignHCenter};
-        if (step.value % numbered == 0) {
-            drawText(painter, {x - 30, area.top() + 2, 60, 12}, QString::number(step.value), style);
-        }
-        if (scale.stepWidth() >= 58) {
-            style.pixels = 11;
-            drawText(painter, {x - scale.stepWidth() / 2, area.top() + 17, scale.stepWidth(), 14}, name,
-                     style);
-        } else {
-            const SavedPainter saved(painter);
-            painter.translate(x + 2, area.top() + 18);
-            painter.rotate(-45);
-            style.alignment = Qt::AlignRight;
-            drawText(painter, {-54, -6, 54, 12}, name, style);
+        painter.setPen(QPen(differs ? theme.warning : theme.rule, 1));
+        painter.drawLine(QPointF(scale.xOf(planned.value + 0.5), area.top() + 1),
+                         QPointF(scale.xOf(run.value + 0.5), area.bottom() - 14));
+        if (scale.stepWidth() >= narrowestNamedStep) {
+            drawStepName(painter, area, scale, run, nameOnAxis(*scene.plan, planned),
+                         {differs ? theme.warning : theme.muted, 10,
+                          differs ? QFont::DemiBold : QFont::Normal, Qt::AlignHCenter});
         }
     }
 }
@@ -130,12 +157,10 @@ void paintStepNumbers(QPainter& painter, const Theme& theme, const QRectF& area,
     for (std::int64_t step = (steps.first.value + tick - 1) / tick * tick; step < steps.past.value;
          step += tick) {
         const double x = std::round(scale.xOf(static_cast<double>(step) + 0.5));
-        painter.fillRect(QRectF(x, area.top() + 1, 1, 4), theme.tint(theme.muted, 0.5));
-        drawText(painter, {x - 32, area.top() + 7, 64, 14}, qText(groupedDigits(step)),
-                 {theme.muted, 11, QFont::Normal, Qt::AlignHCenter});
+        painter.fillRect(QRectF(x, area.bottom() - 2, 1, 3), theme.tint(theme.muted, 0.5));
+        drawText(painter, {x - 32, area.top(), 64, 14}, qText(groupedDigits(step)),
+                 {theme.muted, 10, QFont::Normal, Qt::AlignHCenter});
     }
-    drawText(painter, {area.left() - 78, area.top() + 7, 62, 14}, "step",
-             {theme.muted, 11, QFont::Normal, Qt::AlignRight});
 }
 
 QColor phaseColor(const Theme& theme, Phase phase) {
@@ -150,7 +175,7 @@ QColor phaseColor(const Theme& theme, Phase phase) {
 
 void paintPhases(QPainter& painter, const Theme& theme, const QRectF& area, const PlotScale& scale,
                  const TimelineScene& scene) {
-    const TextStyle style{theme.muted, 11, QFont::DemiBold, Qt::AlignHCenter};
+    const TextStyle style{theme.muted, 10, QFont::DemiBold, Qt::AlignHCenter};
     for (const PhaseRun& run : scene.phases) {
         const Interval time = run.time.shared(scale.viewport().time);
         const QRectF box(scale.xOf(time.begin), area.top(), time.length() * scale.stepWidth() - 1.5,
@@ -164,8 +189,6 @@ void paintPhases(QPainter& painter, const Theme& theme, const QRectF& area, cons
     }
 }
 
-constexpr double stepNamesHeight = 58;
-
 bool namesItsSteps(const Plan& plan) {
     return !plan.schedule.steps.empty() &&
            (plan.schedule.steps.front().op.valid() || !plan.schedule.steps.front().operands.empty());
@@ -174,37 +197,38 @@ bool namesItsSteps(const Plan& plan) {
 }  // namespace
 
 TimeAxisLayout::TimeAxisLayout(const QRectF& whole, const TimelineScene& scene, double gutter) {
-    const QRectF inner = whole.adjusted(gutter, 22, -20, -8).toRect();
-    const double phasesHeight = scene.phases.size() > 1 ? 18 : 0;
-    // In a low view the buffers need the room more than the steps' names, and then the live bytes, do.
-    const bool roomy = whole.height() >= (scene.lanes.size() > 2 ? 400 : 320);
-    const double stepsHeight = roomy && namesItsSteps(*scene.plan) ? stepNamesHeight : 24;
-    const bool hasLiveStrip = whole.height() >= 290;
-    live = {inner.left(), inner.top() - (hasLiveStrip ? 0 : 18), inner.width(),
-            hasLiveStrip ? std::round(std::clamp(inner.height() * 0.13, 30.0, 76.0)) : 0};
-    phases = {inner.left(), inner.bottom() - phasesHeight, inner.width(), phasesHeight};
-    steps = {inner.left(), phases.top() - stepsHeight, inner.width(), stepsHeight};
-    plot = {live.bottomLeft() + QPointF(0, 8), steps.topRight()};
+    const QRectF inner = whole.adjusted(gutter, 4, -20, -1).toRect();
+    const auto below = [&](const QRectF& above, double height) {
+        return QRectF(above.bottomLeft(), QSizeF(inner.width(), height));
+    };
+    phases = {inner.topLeft(), QSizeF(inner.width(), scene.phases.size() > 1 ? 13 : 0)};
+    steps = below(phases, 16);
+    orders = below(steps, scene.orders.empty() ? 0 : 28);
+    // The lower the view, the more the buffers need the room.
+    live = below(orders, std::round(std::clamp((inner.height() - 280) * 0.2, 24.0, 64.0)));
+    plot = {live.bottomLeft(), inner.bottomRight()};
 }
 
 void paintTimeAxis(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout,
                    const PlotScale& scale, const TimelineScene& scene, const TimelineOverlay& overlay) {
-    if (!layout.live.isEmpty()) {
-        paintLiveStrip(painter, theme, layout.live, scale.viewport().time, scene, overlay);
-    }
-    if (layout.steps.height() >= stepNamesHeight && scale.stepWidth() >= 14) {
-        paintStepNames(painter, theme, layout.steps, scale, *scene.plan, overlay.step);
+    paintLiveStrip(painter, theme, layout.live, scale.viewport().time, scene, overlay);
+    if (namesItsSteps(*scene.plan) && scale.stepWidth() >= narrowestNamedStep) {
+        paintStepNames(painter, theme, layout, scale, *scene.plan, overlay.step);
     } else {
         paintStepNumbers(painter, theme, layout.steps, scale, *scene.plan);
+    }
+    if (!layout.orders.isEmpty()) {
+        paintPlanningOrder(painter, theme, layout.orders, scale, scene);
     }
     if (!layout.phases.isEmpty()) {
         paintPhases(painter, theme, layout.phases, scale, scene);
     }
     for (const StepIndex step : overlay.breakpoints) {
         if (const double time = step.value + 0.5; scale.viewport().time.covers({time, time})) {
-            fillRounded(painter,
-                        {scale.xOf(time) - 4, std::max(layout.live.bottom() - 12, layout.live.top()), 8, 8},
-                        theme.bad, 4);
+            fillRounded(
+                painter,
+                {scale.xOf(time) - std::min(scale.stepWidth() / 2, 20.0), layout.live.bottom() - 10, 8, 8},
+                theme.bad, 4);
         }
     }
 }
@@ -226,7 +250,7 @@ void paintCurrentStep(QPainter& painter, const Theme& theme, const TimeAxisLayou
     if (!step.valid() || time.length() <= 0) {
         return;
     }
-    const QRectF column(QPointF(std::round(scale.xOf(time.begin)) - 0.5, layout.live.top() - 2.5),
+    const QRectF column(QPointF(std::round(scale.xOf(time.begin)) - 0.5, layout.steps.top() + 0.5),
                         QPointF(std::round(scale.xOf(time.end)) - 0.5, layout.plot.bottom() + 0.5));
     painter.setPen(theme.accent);
     painter.setBrush(translucent(theme.accent, 0.08));

@@ -8,13 +8,14 @@ namespace arenascope {
 
 /// The strips that every view with a time axis has, from the top down.
 struct TimeAxisLayout {
-    /// `gutter` is the room left of the plot; the default holds an address axis.
-    TimeAxisLayout(const QRectF& whole, const TimelineScene& scene, double gutter = 84);
+    /// `gutter` is the room left of the plot.
+    TimeAxisLayout(const QRectF& whole, const TimelineScene& scene, double gutter);
 
-    QRectF live;  ///< Empty in a low view.
-    QRectF plot;
-    QRectF steps;
     QRectF phases;  ///< Empty if the plan has only one.
+    QRectF steps;
+    QRectF orders;  ///< Empty unless the runtime plans in another order than it runs.
+    QRectF live;
+    QRectF plot;
 };
 
 /// Paints all but the plot: live bytes against arena size and budget, step labels, breakpoints and phases.

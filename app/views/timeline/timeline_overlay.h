@@ -4,6 +4,7 @@
 #include <functional>
 #include <set>
 
+#include "app/document/timeline_scene.h"
 #include "app/widgets/plot_scale.h"
 #include "core/planning/buffer.h"
 
@@ -19,6 +20,7 @@ struct Mark {
     Kind kind = Proposal;
     Region region;
     QString label;
+    TrackIndex track{0};
 };
 
 /// What a timeline shows besides its plan.
@@ -27,9 +29,12 @@ struct TimelineOverlay {
     BufferId hovered;
     std::vector<BufferId> related;
     StepIndex step;
+    TrackIndex focusedTrack;  ///< The one that keys act on, while they do.
     std::set<StepIndex> breakpoints;
     std::map<BufferId, Bytes> dynamicSizes;
     std::function<bool(BufferId)> shown;  ///< Empty shows every buffer.
+    /// Where a lifetime that is still arising has got to. If it is empty, all are whole.
+    std::function<double(BufferId)> endSoFar;
     std::vector<Mark> marks;
     IndexedVector<StepIndex, std::optional<std::int64_t>> ticks;  ///< From a device's profiler; may be empty.
     Bytes liveScale;  ///< The strip of live bytes reaches at least this high, so that two can be compared.

@@ -2,107 +2,85 @@
 
 #include "app/document/wording.h"
 #include "app/views/role_colors.h"
-#include "app/views/timeline/band_painter.h"
 #include "app/views/timeline/block_painter.h"
+#include "app/views/timeline/track_bars.h"
 
 namespace arenascope {
 namespace {
 
 class ArenaPainter {
 public:
-    ArenaPainter(QPainter& painter, const Theme& theme, const PlotScale& scale, const TimelineScene& scene)
-        : painter_(painter), theme_(theme), scale_(scale), scene_(scene), plan_(*scene.plan) {}
+    ArenaPainter(QPainter& painter, const Theme& theme, const PlotScale& scale, const TimelineScene& scene,
+                 TrackIndex track)
+        : painter_(painter),
+          theme_(theme),
+          scale_(scale),
+          scene_(scene),
+          plan_(*scene.plan),
+          index_(track),
+          track_(scene.tracks[track]) {}
 
-    void paintAddressAxis(Lane lane) const {
-        if (scene_.isOneStack && !scene_.bands.empty()) {
-            if (const double top = scene_.bands.back().address.end; scene_.bandScale.isToScale()) {
-                lane.address.end = top;
-            } else if (scale_.viewport().address.covers({top, top})) {
-                paintAxisText(scale_.yOf(top), sizeText(plan_.requiredBytes));
+    void paintAddressAxis() const {
+        const Interval visible = scale_.viewport().address;
+        const Bytes tick(
+            binaryTick(std::clamp(scale_.area().height() / 5, 24.0, 40.0) / scale_.byteHeight()));
+        for (Bytes offset = alignUp(Bytes(std::llround(visible.begin)), tick);
+             static_cast<double>(offset.value) <= visible.end; offset += tick) {
+            const double y = scale_.yOf(static_cast<double>(offset.value));
+            drawLevel(painter_, scale_.area(), y + 1, theme_.rule);
+            // The track's name has the first line.
+            if (y > scale_.area().top() + 16) {
+                drawText(painter_, {scale_.area().left() - 66, y - 11, 60, 14}, tickText(offset, tick),
+                         {theme_.muted, 10, QFont::Normal, Qt::AlignRight});
             }
-        }
-        const Interval visible = lane.address.shared(scale_.viewport().address);
-        const Bytes tick(binaryTick(40 / (scale_.byteHeight() * lane.magnified)));
-        const QRectF& area = scale_.area();
-        // A thin lane among others has more use for its name than for a scale.
-        if (const double height = visible.length() * scale_.byteHeight();
-            scene_.lanes.size() > 1 && height < 90) {
-            drawText(painter_, {area.left() - 80, scale_.yOf(visible.end), 72, height},
-                     qText(arenaTitle(plan_, lane.arena)), {theme_.muted, 11, QFont::Normal, Qt::AlignRight});
-            return;
-        }
-        for (Bytes offset = alignUp(lane.offsetAt(visible.begin), tick);
-             lane.addressOf(offset) <= visible.end; offset += tick) {
-            const double y = scale_.yOf(lane.addressOf(offset));
-            drawLevel(painter_, area, y + 1, theme_.rule);
-            paintAxisText(y, tickText(offset, tick));
         }
     }
 
-    void paintLaneGround(const Lane& lane) const {
-        painter_.fillRect(scale_.rectOf({scale_.viewport().time, lane.address}),
-                          translucent(theme_.muted, theme_.dark ? 0.08 : 0.06));
-    }
-
-    void paintCaption(const Lane& lane, bool marksBound) const {
-        QString caption = "sized at run time";
-        if (lane.arena.valid()) {
-            const ArenaUsage& usage = plan_.arenas[lane.arena];
-            caption = qText(arenaTitle(plan_, lane.arena)) + " " + sizeText(usage.bytes) +
-                      bankText(plan_, arenaTitle(plan_, lane.arena));
-            if (marksBound) {
-                caption += usage.bytes == usage.lowerBound ? ", at its bound"
-                                                           : ", bound " + sizeText(usage.lowerBound);
-            }
-            caption += lane.magnified > 1.05 ? " (enlarged)" : "";
-            if (marksBound && usage.lowerBound < usage.bytes) {
-                drawDashedLevel(painter_, scale_.area(), yInView(lane.addressOf(usage.lowerBound)),
-                                QPen(theme_.muted, 1, Qt::DotLine));
-            }
+    void paintBound() const {
+        const ArenaUsage& usage = plan_.arenas[track_.arena];
+        QString caption = (usage.bytes == usage.lowerBound ? QString("at its bound")
+                                                           : QString("bound " + sizeText(usage.lowerBound))) +
+                          bankText(plan_, track_.part.name);
+        const double y = scale_.yOf(static_cast<double>(usage.lowerBound.value));
+        if (usage.lowerBound < usage.bytes && y >= scale_.area().top() && y <= scale_.area().bottom()) {
+            drawDashedLevel(painter_, scale_.area(), y, QPen(theme_.muted, 1, Qt::DotLine));
         }
-        if (scene_.isOneStack && !scene_.bands.empty()) {
-            paintCaptionAbove(scene_.bands.back().address.end, caption + "  +  " + bandsCaption());
-            return;
-        }
-        // On a very small screen the gaps between the lanes have no room for it.
-        if (&lane == &scene_.lanes.back() ||
-            ((&lane + 1)->address.begin - lane.address.end) * scale_.byteHeight() >= 11) {
-            paintCaptionAbove(lane.address.end, caption);
-        }
-    }
-
-    void paintBandsCaption() const {
-        if (!scene_.isOneStack && !scene_.bands.empty()) {
-            paintCaptionAbove(scene_.bands.back().address.end, bandsCaption());
+        if (scale_.area().height() > 70) {
+            drawText(painter_,
+                     {scale_.area().left() - TimelineLayout::gutter + 22, scale_.area().top() + 25, 78, 14},
+                     caption, {theme_.muted, 10});
         }
     }
 
     void paintBudget() const {
-        const double address = scene_.budgetAddress.value_or(-1);
+        const double address = static_cast<double>(track_.room.value_or(Bytes(-1)).value);
         if (!scale_.viewport().address.covers({address, address})) {
             return;
         }
-        const MemoryUse& ram = *plan_.verdict->ram;
-        const Bytes available = plan_.verdict->available;
-        QString label = "budget " + shortSizeText(ram.capacity);
-        label += ram.reserve > 0_B ? " less a reserve of " + shortSizeText(ram.reserve) : QString();
-        label += available < ram.capacity - ram.reserve ? ", less the model" : "";
-        drawDashedLevel(painter_, scale_.area(), scale_.yOf(address), QPen(theme_.bad, 1.2, Qt::DashLine));
+        const double y = scale_.yOf(address);
+        drawDashedLevel(painter_, scale_.area(), y, QPen(theme_.bad, 1.2, Qt::DashLine));
+        const QString budget = "budget " + shortSizeText(plan_.verdict->ram->capacity);
+        const QString label =
+            track_.room == plan_.verdict->ram->capacity
+                ? budget
+                : QString("the " + budget + " leaves " + sizeText(track_.room.value_or(0_B)));
         // The label keeps clear of the peak, where the blocks reach highest.
         const bool peakIsLeft =
             scale_.xOf(plan_.peakStep.value) < scale_.area().left() + scale_.area().width() / 3;
-        const double left = scale_.area().left() + (peakIsLeft ? scale_.area().width() * 0.38 : 0);
-        drawTag(painter_, theme_, {left, scale_.yOf(address) - 2}, label, {theme_.bad, 11, QFont::DemiBold});
+        const double left = scale_.area().left() + (peakIsLeft ? scale_.area().width() * 0.55 : 0);
+        drawTag(painter_, theme_, {left, y > scale_.area().top() + 16 ? y - 2 : y + 17}, label,
+                {theme_.bad, 11, QFont::DemiBold});
     }
 
     void outline(BufferId buffer, const QPen& pen) const {
-        if (const auto region = scene_.regionOf(buffer); region && region->meets(scale_.viewport())) {
+        if (const auto region = scene_.regionOf(buffer);
+            region && scene_.trackOf(buffer) == index_ && region->meets(scale_.viewport())) {
             strokeRounded(painter_, frameOf(*region), pen, 3);
         }
     }
 
     void paintMark(const Mark& mark) const {
-        if (!mark.region.meets(scale_.viewport())) {
+        if (mark.track != index_ || !mark.region.meets(scale_.viewport())) {
             return;
         }
         const QRectF box = frameOf(mark.region);
@@ -123,34 +101,6 @@ public:
     }
 
 private:
-    void paintAxisText(double y, const QString& text) const {
-        drawText(painter_, {scale_.area().left() - 82, y - 7, 74, 14}, text,
-                 {theme_.muted, 11, QFont::Normal, Qt::AlignRight});
-    }
-
-    void paintCaptionAbove(double address, const QString& caption) const {
-        drawText(painter_, {scale_.area().left(), yInView(address) - 13, scale_.area().width() - 2, 12},
-                 caption, {theme_.muted, 10, QFont::DemiBold, Qt::AlignRight});
-    }
-
-    [[nodiscard]] QString bandsCaption() const {
-        QStringList parts;
-        if (scene_.hasManyBands()) {
-            parts << partText({.name = fmt::format("{} other parts", scene_.bands.size()),
-                               .bytes = plan_.requiredBytes - plan_.totalBytes,
-                               .exact = !plan_.estimated});
-        } else {
-            for (const Band& band : scene_.bands) {
-                parts << partText(band.part) + bankText(plan_, band.part.name);
-            }
-        }
-        return parts.join("  +  ") + (scene_.bandScale.isToScale() ? "" : " (not to scale)");
-    }
-
-    [[nodiscard]] double yInView(double address) const {
-        return std::clamp(scale_.yOf(address), scale_.area().top() - 40, scale_.area().bottom() + 40);
-    }
-
     /// Large enough to see, however small the region is.
     [[nodiscard]] QRectF frameOf(const Region& region) const {
         const QRectF exact = scale_.rectOf(region);
@@ -164,6 +114,8 @@ private:
     const PlotScale& scale_;
     const TimelineScene& scene_;
     const Plan& plan_;
+    TrackIndex index_;
+    const DrawnTrack& track_;
 };
 
 void paintEmphasis(const ArenaPainter& arenas, const Theme& theme, const TimelineScene& scene,
@@ -176,8 +128,8 @@ void paintEmphasis(const ArenaPainter& arenas, const Theme& theme, const Timelin
         for (const BufferId buffer : firstFew(scene.faulty)) {
             arenas.outline(buffer, QPen(theme.bad, 1.2));
         }
-        for (const Region& collision : firstFew(scene.collisions)) {
-            arenas.paintMark({Mark::Collision, collision, {}});
+        for (const auto& [track, region] : firstFew(scene.collisions)) {
+            arenas.paintMark({Mark::Collision, region, {}, track});
         }
     }
     for (const BufferId buffer : firstFew(overlay.related)) {
@@ -190,44 +142,56 @@ void paintEmphasis(const ArenaPainter& arenas, const Theme& theme, const Timelin
     }
 }
 
-}  // namespace
-
-void paintTimeline(QPainter& painter, const Theme& theme, const TimeAxisLayout& layout,
-                   const TimelineScene& scene, const Region& viewport, const TimelineOverlay& overlay) {
-    const SavedPainter saved(painter);
-    painter.setRenderHint(QPainter::Antialiasing);
-    const PlotScale scale(viewport, layout.plot);
-    const ArenaPainter arenas(painter, theme, scale, scene);
-    paintTimeAxis(painter, theme, layout, scale, scene, overlay);
-    for (const Lane& lane : scene.lanes) {
-        if (lane.arena.valid() && lane.address.meets(viewport.address)) {
-            arenas.paintAddressAxis(lane);
-        }
+void paintTrack(QPainter& painter, const Theme& theme, const TrackRow& row, const TimelineScene& scene,
+                Interval time, const TimelineOverlay& overlay) {
+    const DrawnTrack& track = scene.tracks[row.track];
+    if (track.kind == Track::Outside || (track.kind == Track::Steady && row.kind == TrackRow::Folded)) {
+        paintSteadyTrack(painter, theme, row, track);
+        return;
+    }
+    const PlotScale scale = row.scale(time);
+    const ArenaPainter arena(painter, theme, scale, scene, row.track);
+    const bool hasAxis = row.kind == TrackRow::Open && track.arena.valid();
+    if (hasAxis) {
+        arena.paintAddressAxis();
     }
     {
-        const SavedPainter clipped(painter, layout.plot);
-        for (const Lane& lane : scene.lanes) {
-            if (scene.lanes.size() > 1) {
-                arenas.paintLaneGround(lane);
-            }
-        }
+        const SavedPainter clipped(painter, scale.area());
         paintStepGrid(painter, theme, scale, *scene.plan);
-        for (const Band& band : scene.bands) {
-            paintBand(painter, theme, scale, band);
-        }
-        paintBlocks(painter, theme, scale, scene, overlay);
+        paintBlocks(painter, theme, scale, scene, track.blocks, overlay);
     }
-    paintCurrentStep(painter, theme, layout, scale, overlay.step);
-    const SavedPainter clipped(painter, layout.plot.adjusted(-2, -7, 2, 2));
-    for (const Lane& lane : scene.lanes) {
-        // A caption tells of the finished plan, and a replay has not got there.
-        if (!overlay.shown || scene.lanes.size() > 1) {
-            arenas.paintCaption(lane, overlay.marksPeakAndBound);
-        }
+    // The bound tells of the finished plan, and a replay has not got there.
+    if (hasAxis && overlay.marksPeakAndBound && !overlay.shown) {
+        arena.paintBound();
     }
-    arenas.paintBandsCaption();
-    arenas.paintBudget();
-    paintEmphasis(arenas, theme, scene, overlay);
+    const SavedPainter clipped(painter, row.box.adjusted(-2, 0, 2, 0));
+    if (hasAxis) {
+        arena.paintBudget();
+    }
+    paintEmphasis(arena, theme, scene, overlay);
+}
+
+}  // namespace
+
+void paintTimeline(QPainter& painter, const Theme& theme, const TimelineLayout& layout,
+                   const TimelineScene& scene, Interval time, const TimelineOverlay& overlay) {
+    const SavedPainter saved(painter);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const QRectF& plot = layout.axis.plot;
+    const PlotScale scale({time, {}}, plot);
+    paintTimeAxis(painter, theme, layout.axis, scale, scene, overlay);
+    for (const TrackRow& row : layout.rows) {
+        if (row.visible.isEmpty()) {
+            continue;
+        }
+        const QRectF withHeading = row.visible.adjusted(-TimelineLayout::gutter, 0, 20, 0);
+        const SavedPainter clipped(painter, withHeading);
+        drawLevel(painter, withHeading, row.box.top() + 1, theme.rule);
+        paintTrackHeading(painter, theme, row, scene, row.track.valid() && row.track == overlay.focusedTrack);
+        row.track.valid() ? paintTrack(painter, theme, row, scene, time, overlay)
+                          : paintStackedTracks(painter, theme, row, scene);
+    }
+    paintCurrentStep(painter, theme, layout.axis, scale, overlay.step);
 }
 
 }  // namespace arenascope

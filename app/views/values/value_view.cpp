@@ -17,20 +17,57 @@ QRgb heatColor(double share) {
     return blend(stops[below + 1], stops[below], position - static_cast<double>(below)).rgb();
 }
 
+/// Blue below 0 and red above, with white at 0. `share` runs from -1 to 1.
+QRgb signedColor(double share) {
+    return blend(share < 0 ? QColor(0x1c4f9c) : QColor(0xb8321a), QColor(0xf7f7f7),
+                 std::min(std::abs(share), 1.0))
+        .rgb();
+}
+
+/// Each plane has its own range, or a quiet channel would show nothing. Values of both signs get one around
+/// 0.
+struct HeatScale {
+    explicit HeatScale(std::pair<double, double> range)
+        : isSigned(range.first < 0 && range.second >= 0),
+          most(isSigned ? std::max(-range.first, range.second) : range.second),
+          least(isSigned ? -most : range.first) {}
+
+    [[nodiscard]] QRgb colorOf(double value) const {
+        const bool spreads = most > least && std::isfinite(most - least);
+        return isSigned ? signedColor(spreads ? value / most : 0)
+                        : heatColor(spreads ? (value - least) / (most - least) : 0);
+    }
+
+    bool isSigned;
+    double most;
+    double least;
+};
+
+void paintHeatScale(QPainter& painter, const Theme& theme, const QRectF& bar, const HeatScale& scale) {
+    const int width = static_cast<int>(bar.width());
+    for (int x = 0; x < width; ++x) {
+        painter.fillRect(QRectF(bar.left() + x, bar.top(), 1.5, bar.height()),
+                         QColor(scale.colorOf(std::lerp(scale.least, scale.most, x / (width - 1.0)))));
+    }
+    const QRectF line(bar.left(), bar.bottom() + 2, bar.width(), 13);
+    drawText(painter, line, QString::number(scale.least, 'g', 2), {theme.muted, 10});
+    drawText(painter, line, QString::number(scale.most, 'g', 2),
+             {theme.muted, 10, QFont::Normal, Qt::AlignRight});
+    if (scale.isSigned) {
+        painter.fillRect(QRectF(bar.center().x(), bar.top() - 2, 1, bar.height() + 4), theme.muted);
+        drawText(painter, line, "0", {theme.text, 10, QFont::Normal, Qt::AlignHCenter});
+    }
+}
+
 QImage heatMapOf(const ValueGrid& grid, int plane) {
     constexpr QRgb notFinite = 0xffff2fa0;
-    // Each plane has its own range, or a quiet channel would show nothing.
-    const auto [least, most] = grid.rangeOf(plane);
-    const double range = most - least;
+    const HeatScale scale(grid.rangeOf(plane));
     QImage map(grid.columns(), grid.rows(), QImage::Format_ARGB32);
     map.fill(Qt::transparent);
     for (int row = 0; row < grid.rows(); ++row) {
         for (int column = 0; column < grid.columns(); ++column) {
             if (const auto value = grid.at(plane, row, column)) {
-                const bool spreads = range > 0 && std::isfinite(range);
-                map.setPixel(
-                    column, row,
-                    std::isfinite(*value) ? heatColor(spreads ? (*value - least) / range : 0) : notFinite);
+                map.setPixel(column, row, std::isfinite(*value) ? scale.colorOf(*value) : notFinite);
             }
         }
     }
@@ -54,7 +91,7 @@ void paintHistogram(QPainter& painter, const Theme& theme, const QRectF& area,
 }  // namespace
 
 ValueView::ValueView() : Canvas("Values") {
-    setPreferredSize({260, heatMapSide});
+    setPreferredSize({260, heatMapSide + 30});
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 }
 
@@ -77,6 +114,9 @@ void ValueView::paint(QPainter& painter, const Theme& theme) {
         return;
     }
     painter.drawImage(mapArea(), map_);
+    paintHeatScale(painter, theme,
+                   {0, mapArea().bottom() + 6, std::min(heatMapSide, area().width() * 0.55), 7},
+                   HeatScale(grid_->rangeOf(plane_)));
     const ValueGrid::Statistics& statistics = grid_->statistics();
     const QRectF side = area().adjusted(std::min(heatMapSide, area().width() * 0.55) + 16, 0, 0, 0);
     paintHistogram(painter, theme, {side.left(), 2, side.width(), 68}, statistics);

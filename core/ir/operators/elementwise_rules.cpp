@@ -98,7 +98,11 @@ void checkDequantize(const Operands& operands) {
 /// The divisor's gradient is made from the quotient, which the next layer tends to keep anyway.
 BackwardNeeds needsOfDivision(const Operands& operands, const std::vector<bool>& wanted) {
     BackwardNeeds needs = needsOutputIfActivated(operands, wanted);
-    needs.output = needs.output || (wanted.size() > 1 && wanted[1]);
+    if (wanted.size() > 1 && wanted[1]) {
+        needs.output = true;
+        needs.whyOutput = "The divisor's gradient is worked out from the quotient.";
+    }
+    needs.whyInputs[1] = "The output's gradient is divided by the divisor.";
     if (!operands.input(1).isConstant()) {
         needs.inputs.push_back(1);
     }

@@ -159,7 +159,10 @@ void checkSoftmax(const Operands& operands) {
 }
 
 BackwardNeeds needsOfMaxPool(const Operands& operands, const std::vector<bool>& wanted) {
-    return {{0}, needsOutputIfActivated(operands, wanted).output};
+    BackwardNeeds needs = needsOutputIfActivated(operands, wanted);
+    needs.inputs = {0};
+    needs.whyInputs[0] = "A max pool passes each gradient to the input that was the largest.";
+    return needs;
 }
 
 /// Each value on the dense side meets the weights of one channel.

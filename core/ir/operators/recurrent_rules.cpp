@@ -73,7 +73,8 @@ std::vector<Shape> shapeOfGru(const Operands& operands) {
 
 /// The backward kernel runs the sequence again, so it reads all that the forward kernel does.
 BackwardNeeds needsOfGru(const Operands& /*operands*/, const std::vector<bool>& /*wanted*/) {
-    return {{0, 1, 2, 3, 4, 5}};
+    constexpr std::string_view why = "A GRU works out its gates again from its inputs and weights.";
+    return {.inputs = {0, 1, 2, 3, 4, 5}, .whyInputs = {why, why}};
 }
 
 void checkLstm(const Operands& operands) {

@@ -45,16 +45,40 @@ BackwardNeeds needsNothing(const Operands& /*operands*/, const std::vector<bool>
     return {};
 }
 
-BackwardNeeds needsOutput(const Operands& /*operands*/, const std::vector<bool>& /*wanted*/) {
-    return {.output = true};
+BackwardNeeds needsOutput(const Operands& operands, const std::vector<bool>& /*wanted*/) {
+    BackwardNeeds needs{.output = true};
+    switch (operands.op->code) {
+        case OpCode::LOGISTIC:
+            needs.whyOutput = "A sigmoid's slope is y × (1 − y), where y is its output.";
+            break;
+        case OpCode::TANH: needs.whyOutput = "The slope of tanh is 1 − y², where y is its output."; break;
+        case OpCode::SOFTMAX:
+            needs.whyOutput = "A softmax's gradient is worked out from the probabilities that it gave.";
+            break;
+        case OpCode::RELU:
+            needs.whyOutput = "A ReLU passes a gradient only where its output was above 0.";
+            break;
+        default: needs.whyOutput = "It passes a gradient only where its output was not clipped.";
+    }
+    return needs;
 }
 
 BackwardNeeds needsOutputIfActivated(const Operands& operands, const std::vector<bool>& /*wanted*/) {
-    return {.output = operands.options().activation != Activation::None};
+    const Activation fused = operands.options().activation;
+    return {.output = fused != Activation::None,
+            .whyOutput = fused == Activation::Relu
+                             ? "A fused ReLU passes a gradient only where its output was above 0."
+                             : "The slope of a fused activation is worked out from its output."};
 }
 
 BackwardNeeds needsOtherFactor(const Operands& operands, const std::vector<bool>& wanted) {
     BackwardNeeds needs = needsOutputIfActivated(operands, wanted);
+    if (operands.op->code == OpCode::MUL) {
+        needs.whyInputs.fill("The other factor's gradient is this one times the output's gradient.");
+    } else {
+        needs.whyInputs = {"The weight gradient is the input times the output's gradient.",
+                           "The input's gradient is the output's gradient times the weights."};
+    }
     for (const std::size_t slot : {0U, 1U}) {
         const std::size_t other = 1 - slot;
         if (other < wanted.size() && wanted[other] && !operands.input(slot).isConstant()) {

@@ -168,6 +168,28 @@ std::vector<BufferChange> bufferChanges(const Comparison& comparison) {
 
 }  // namespace
 
+StepIndex matchingStep(const Schedule& schedule, StepIndex step, const Schedule& other) {
+    if (!schedule.steps.has(step) || schedule.routines.empty()) {
+        return other.steps.has(step) ? step : StepIndex();
+    }
+    // Two models number their operators differently, but keep the names of their results.
+    const auto identity = [](const Schedule& owner, const Step& some) {
+        const BufferId made = some.runsForward() ? some.bufferAt(Port::Output) : BufferId();
+        const std::string_view name = made.valid() ? std::string_view(owner.buffers[made].name) : "";
+        return std::tuple(some.phase, std::string_view(some.type), name,
+                          name.empty() ? some.op : OperatorIndex());
+    };
+    const auto wanted = identity(schedule, schedule.steps[step]);
+    StepIndex found;
+    for (const StepIndex index : other.steps.indexes()) {
+        if (identity(other, other.steps[index]) == wanted &&
+            (!found.valid() || other.steps[index].op == schedule.steps[step].op)) {
+            found = index;
+        }
+    }
+    return found;
+}
+
 Comparison comparePlans(PlanPtr before, PlanPtr after) {
     Comparison comparison{.required = {"required", before->requiredBytes, after->requiredBytes},
                           .parts = sizeChanges(partSizes(*before), partSizes(*after)),

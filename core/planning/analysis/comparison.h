@@ -43,6 +43,9 @@ struct Comparison {
     std::vector<BufferChange> buffers;  ///< Those that move the peak most come first.
 };
 
+/// The step of `other` that does what `step` does in `schedule`; invalid if it has none.
+StepIndex matchingStep(const Schedule& schedule, StepIndex step, const Schedule& other);
+
 Comparison comparePlans(PlanPtr before, PlanPtr after);
 
 }  // namespace arenascope

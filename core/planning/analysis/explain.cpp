@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/planning/analysis/use_chain.h"
 #include "core/planning/buffer_lists.h"
 #include "core/planning/checking/covered_bytes.h"
 #include "core/planning/checking/lifetimes.h"
@@ -37,14 +38,15 @@ std::string startOfLifetime(const Plan& plan, BufferId id) {
         return "It keeps its value from one run to the next.";
     }
     if (!uses.empty() && !isReadIn(plan, id, uses.front())) {
-        const std::string host = buffer.aliasOf().valid()
-                                     ? ", in the bytes of " + plan.schedule.buffers[buffer.aliasOf()].key
-                                     : "";
+        const std::string host =
+            buffer.aliasOf().valid()
+                ? ", in the bytes of " + labelAndKey(plan.schedule, plan.labels(), buffer.aliasOf())
+                : "";
         const std::vector<BufferId> viewed = liesOn(plan, id, Share::View);
         const std::string view = viewed.empty()
                                      ? ""
                                      : fmt::format(" It is a view: the bytes of {} stay where they are.",
-                                                   keysText(plan.schedule, viewed));
+                                                   keysText(plan.schedule, plan.labels(), viewed));
         return fmt::format("Written by {}{}.{}", useInWords(plan, uses.front()), host, view);
     }
     if (buffer.role == Role::Input || buffer.role == Role::Target) {
@@ -55,36 +57,47 @@ std::string startOfLifetime(const Plan& plan, BufferId id) {
                                : "It is alive in no step.";
 }
 
-/// Nothing for a wait of a step or two, which needs no explaining.
-std::string longestWait(const Plan& plan, BufferId id) {
+/// Invalid for a wait of a step or two, which needs no explaining.
+StepIndex endOfLongestWait(const Plan& plan, BufferId id) {
     std::int32_t longest = 2;
-    std::string text;
+    StepIndex end;
     StepIndex before = plan.schedule.buffers[id].first;
     for (const StepIndex use : plan.uses[id]) {
         if (const std::int32_t idle = use.value - before.value - 1;
             idle > longest && isReadIn(plan, id, use)) {
             longest = idle;
-            text = fmt::format(" It waits {} for {}.", counted(idle, "step"), useInWords(plan, use));
+            end = use;
         }
         before = use;
     }
-    return text;
+    return end;
 }
 
 std::string endOfLifetime(const Plan& plan, BufferId id) {
     const Buffer& buffer = plan.schedule.buffers[id];
     const std::vector<StepIndex>& uses = plan.uses[id];
-    std::string text = buffer.storage == Storage::Transient ? longestWait(plan, id) : "";
+    const StepIndex awaited = buffer.storage == Storage::Transient ? endOfLongestWait(plan, id) : StepIndex();
+    std::string text = awaited.valid() && awaited != uses.back()
+                           ? fmt::format(" It waits for {}.", useInWords(plan, awaited))
+                           : "";
     if (!uses.empty() && isReadIn(plan, id, uses.back())) {
         text += fmt::format(" Last read by {}.", useInWords(plan, uses.back()));
-    }
-    if (isHandedBack(plan, buffer)) {
-        text += " It is kept to the end for the caller.";
-    } else if (!uses.empty() && buffer.arena.valid() && buffer.storage == Storage::Transient &&
-               buffer.last > endOfCall(plan.schedule, uses.back())) {
-        text += fmt::format(" It is released only after step {}.", buffer.last);
+        if (const std::string reason = whyStepReads(plan.schedule, uses.back(), id); !reason.empty()) {
+            text += " " + reason;
+        }
     }
     return text;
+}
+
+std::string afterLastUse(const Plan& plan, BufferId id) {
+    const Buffer& buffer = plan.schedule.buffers[id];
+    const std::vector<StepIndex>& uses = plan.uses[id];
+    if (isHandedBack(plan, buffer)) {
+        return " It is kept to the end for the caller.";
+    }
+    const bool lingers = !uses.empty() && buffer.arena.valid() && buffer.storage == Storage::Transient &&
+                         buffer.last > endOfCall(plan.schedule, uses.back());
+    return lingers ? fmt::format(" It is released only after step {}.", buffer.last) : "";
 }
 
 std::string purposeOf(const Plan& plan, BufferId id, StepIndex step) {
@@ -112,8 +125,17 @@ std::string purposeOf(const Plan& plan, BufferId id, StepIndex step) {
 
 Sentence whyAlive(const Plan& plan, BufferId buffer) {
     const Sentence& rule = plan.schedule.buffers[buffer].rule;
-    return sentence("{}{}{}{}", startOfLifetime(plan, buffer), endOfLifetime(plan, buffer),
-                    rule.empty() ? "" : " ", rule);
+    return sentence("{}{}{}{}{}", startOfLifetime(plan, buffer), endOfLifetime(plan, buffer),
+                    afterLastUse(plan, buffer), rule.empty() ? "" : " ", rule);
+}
+
+Sentence whyAliveBesidesUses(const Plan& plan, BufferId id) {
+    const Buffer& buffer = plan.schedule.buffers[id];
+    const std::vector<StepIndex>& uses = plan.uses[id];
+    const bool startsPlainly = buffer.storage == Storage::Transient && !uses.empty() &&
+                               !isReadIn(plan, id, uses.front()) && buffer.shares.empty();
+    return sentence("{}{}{}{}", startsPlainly ? "" : startOfLifetime(plan, id), afterLastUse(plan, id),
+                    buffer.rule.empty() ? "" : " ", buffer.rule);
 }
 
 std::string heldFor(const Plan& plan, BufferId id) {
@@ -133,7 +155,7 @@ std::string heldFor(const Plan& plan, BufferId id) {
     }
     const bool serves =
         isReadIn(plan, id, uses.back()) || buffer.role == Role::Scratch || buffer.role == Role::Loss;
-    return serves ? plan.schedule.stepLabel(uses.back()) : "nobody";
+    return serves ? plan.labels().ofStep(plan.schedule.steps[uses.back()]) : "nobody";
 }
 
 std::vector<PeakShare> whatFills(const Plan& plan, StepIndex step) {

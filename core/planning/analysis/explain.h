@@ -7,7 +7,10 @@ namespace arenascope {
 /// What starts the buffer's life, what ends it, and what it rests on.
 Sentence whyAlive(const Plan& plan, BufferId buffer);
 
-/// Its last user in a few words: "the backward of CONV_2D", "the caller", "nobody".
+/// What holds a buffer beyond the steps that use it: the caller, or a rule of the runtime. May be empty.
+Sentence whyAliveBesidesUses(const Plan& plan, BufferId buffer);
+
+/// Its last user in a few words: "∂conv2", "the caller", "nobody".
 std::string heldFor(const Plan& plan, BufferId buffer);
 
 /// The bytes alive in one step, grouped by what they are for.

@@ -1,20 +1,16 @@
 #pragma once
 
+#include "core/ir/tile_names.h"
 #include "core/planning/plan.h"
 
 // Names for people. A buffer's key identifies it in files and flags; its label says what the model's author
 // would call it.
 namespace arenascope {
 
-/// The layer in a converter's name for a tensor: "conv2d_1" for
-/// "model/activation_1/Relu;model/conv2d_1/BiasAdd;model/conv2d_1/Conv2D".
-std::string layerNameOf(std::string_view tensorName);
-
-/// The same, but for a strip of a tiled model "rows 8 to 15 of conv2".
+/// The layer in a tensor's name, or for a strip of a tiled model "rows 8 to 15 of conv2".
 std::string tensorCaption(std::string_view tensorName);
 
-/// "conv2", "∂conv2" for its gradient, "∇conv2/weights", "rows 8 to 15 of conv2". The key if there is no
-/// name.
+/// From the plan's LabelTable.
 std::string bufferLabel(const Plan& plan, BufferId buffer);
 
 /// "32×32×16", without a batch of one. Empty if the buffer holds no tensor, or one whose shape only a run

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/ir/operator_rules.h"
+#include "core/ir/training_graph.h"
 
 namespace arenascope {
 namespace {
@@ -52,6 +53,18 @@ private:
 };
 
 }  // namespace
+
+TrainingCost trainingCostOf(const Schedule& schedule, OperatorIndex op) {
+    const Graph& graph = schedule.model->graphs[schedule.entry];
+    const Operator& trained = graph.operators[op];
+    TrainingCost cost{.keptInput = graph.tensors[trained.inputs.front()].size(),
+                      .backwardOperators = graph.operators.nextIndex().value - op.value};
+    for (const std::size_t slot : trainedSlots(graph, trained, TrainedPart::All)) {
+        cost.gradients += graph.tensors[trained.inputs[slot]].size();
+    }
+    cost.optimizerState = schedule.options.training.optimizer == Optimizer::Adam ? cost.gradients * 2 : 0_B;
+    return cost;
+}
 
 std::vector<Layer> layersOf(const Plan& plan) {
     const Schedule& schedule = plan.schedule;

@@ -20,6 +20,17 @@ struct Layer {
     Bytes live;  ///< Of all arenas, in its step.
 };
 
+/// What training one operator's weights and bias adds to a step.
+struct TrainingCost {
+    Bytes gradients;
+    Bytes optimizerState;
+    Bytes keptInput;  ///< It waits for the backward pass, since the weight gradient is made from it.
+    std::int32_t backwardOperators = 0;  ///< The backward pass must come back through this many.
+};
+
+/// Whether or not the training plan trains it. The plan must have its model.
+TrainingCost trainingCostOf(const Schedule& schedule, OperatorIndex op);
+
 /// In the order in which they run. The plan must have its model.
 std::vector<Layer> layersOf(const Plan& plan);
 

@@ -10,13 +10,13 @@
 namespace arenascope {
 namespace {
 
-std::string blockersInWords(const Schedule& schedule, const std::vector<RejectedGap<BufferId>>& rejected,
+std::string blockersInWords(const Plan& plan, const std::vector<RejectedGap<BufferId>>& rejected,
                             std::size_t untold) {
     std::vector<std::string> blockers;
     blockers.reserve(rejected.size());
     for (const RejectedGap<BufferId>& gap : rejected) {
         blockers.push_back(
-            fmt::format("{} at {}", schedule.buffers[gap.blocker].key, roundedSize(gap.offset)));
+            fmt::format("{} at {}", plan.labels().ofBuffer(gap.blocker), roundedSize(gap.offset)));
     }
     return blockers.empty()
                ? ""
@@ -24,7 +24,7 @@ std::string blockersInWords(const Schedule& schedule, const std::vector<Rejected
                              fmt::join(blockers, ", "));
 }
 
-ReplayMove moveOf(const Schedule& schedule, const ArenaProblem& arena, const Decision& decision) {
+ReplayMove moveOf(const Plan& plan, const ArenaProblem& arena, const Decision& decision) {
     constexpr std::size_t mostRejected = 6;
     ReplayMove move{arena.buffers[decision.item], decision.offset};
     for (const auto& gap :
@@ -33,11 +33,11 @@ ReplayMove moveOf(const Schedule& schedule, const ArenaProblem& arena, const Dec
             move.rejected.push_back({gap.offset, arena.buffers[gap.blocker]});
         }
     }
-    const Buffer& buffer = schedule.buffers[move.buffer];
-    move.sentence = fmt::format(
-        "{} ({}) goes to offset {}. {}{}", buffer.key, roundedSize(buffer.size), roundedSize(move.offset),
-        decision.reason,
-        blockersInWords(schedule, move.rejected, decision.rejected.size() - move.rejected.size()));
+    const Buffer& buffer = plan.schedule.buffers[move.buffer];
+    move.sentence =
+        fmt::format("{} ({}) goes to offset {}. {}{}", plan.labels().ofBuffer(move.buffer),
+                    roundedSize(buffer.size), roundedSize(move.offset), decision.reason,
+                    blockersInWords(plan, move.rejected, decision.rejected.size() - move.rejected.size()));
     return move;
 }
 
@@ -52,7 +52,7 @@ Replay replayPlanner(const Schedule& schedule, const std::stop_token& stop) {
         const Bytes below = total;
         const auto listen = [&](const Decision& decision) {
             total = std::max(total, below + decision.offset + arena.problem.items[decision.item].size);
-            replay.moves.push_back(moveOf(placed, arena, decision));
+            replay.moves.push_back(moveOf(*replay.plan, arena, decision));
             replay.moves.back().totalBytes = total;
         };
         place(plannerOf(placed.options), arena.problem, listen, stop);

@@ -22,7 +22,7 @@ void noteIdleBytesAtPeak(const Plan& plan, const Lifetimes& lifetimes, std::vect
     }
     findings.push_back({Level::Note, FindingKind::HeldForNobody,
                         fmt::format("At the peak, {} are still allocated, although no later step uses {}.",
-                                    exactSize(total), keysText(plan.schedule, idle)),
+                                    exactSize(total), keysText(plan.schedule, plan.labels(), idle)),
                         idle, plan.peakStep});
 }
 
@@ -36,7 +36,7 @@ std::vector<Finding> findCautions(const Plan& plan, const Lifetimes& lifetimes) 
         findings.push_back({Level::Warning, FindingKind::UnknownSize,
                             fmt::format("Only a run can tell the size of {}. Those bytes come on top of the "
                                         "required bytes.",
-                                        keysText(plan.schedule, dynamic)),
+                                        keysText(plan.schedule, plan.labels(), dynamic)),
                             dynamic});
     }
     const auto misaligned = buffersWhere(plan.schedule, [&](BufferId id, const Buffer& buffer) {
@@ -44,11 +44,11 @@ std::vector<Finding> findCautions(const Plan& plan, const Lifetimes& lifetimes) 
                plan.offsets[id].value % buffer.alignment.value != 0;
     });
     if (!misaligned.empty()) {
-        findings.push_back(
-            {Level::Warning, FindingKind::Misaligned,
-             fmt::format("The offset of {} is not a multiple of {}; kernels may fault there.",
-                         keysText(plan.schedule, misaligned), plan.schedule.buffers[misaligned[0]].alignment),
-             misaligned});
+        findings.push_back({Level::Warning, FindingKind::Misaligned,
+                            fmt::format("The offset of {} is not a multiple of {}; kernels may fault there.",
+                                        keysText(plan.schedule, plan.labels(), misaligned),
+                                        plan.schedule.buffers[misaligned[0]].alignment),
+                            misaligned});
     }
     if (const WhatIfOptions& changes = plan.schedule.options.whatIf; changes.any()) {
         findings.push_back(

@@ -12,9 +12,10 @@ namespace {
 
 class FaultFinder {
 public:
-    FaultFinder(const Schedule& schedule, const Lifetimes& lifetimes)
-        : schedule_(schedule),
-          buffers_(schedule.buffers),
+    FaultFinder(const Plan& plan, const Lifetimes& lifetimes)
+        : plan_(plan),
+          schedule_(plan.schedule),
+          buffers_(schedule_.buffers),
           roots_(lifetimes.roots),
           neededUntil_(lifetimes.neededUntil),
           reported_(buffers_.size()) {}
@@ -24,10 +25,10 @@ public:
         const Buffer& later = buffers_[collision.later];
         add(FindingKind::Collision, {collision.earlier, collision.later}, collision.step, [&] {
             return fmt::format(
-                "{} (steps {} to {}) and {} (steps {} to {}) are both alive in step {} and share {} at "
+                "{}, of steps {} to {}, and {}, of steps {} to {}, are both alive in step {} and share {} at "
                 "offset {} of {}: one overwrites the other.",
-                earlier.key, earlier.first, earlier.last, later.key, later.first, later.last, collision.step,
-                counted((collision.end - collision.begin).value, "byte"),
+                named(collision.earlier), earlier.first, earlier.last, named(collision.later), later.first,
+                later.last, collision.step, counted((collision.end - collision.begin).value, "byte"),
                 groupedDigits(collision.begin.value), schedule_.arenas[later.arena].name);
         });
     }
@@ -37,8 +38,8 @@ public:
             const Buffer& root = buffers_[roots_[id]];
             if (root.arena.valid() && buffers_[id].size > root.size) {
                 add(FindingKind::Overflow, {id, roots_[id]}, buffers_[id].first, [&] {
-                    return fmt::format("{} needs {} bytes, but is written over {}, which has {}.",
-                                       buffers_[id].key, buffers_[id].size, root.key, root.size);
+                    return fmt::format("{} needs {} bytes, but is written over {}, which has {}.", named(id),
+                                       buffers_[id].size, named(roots_[id]), root.size);
                 });
             }
         }
@@ -91,7 +92,7 @@ public:
                 victim != made) {
                 add(FindingKind::OverwrittenInPlace, {victim, made}, at, [&] {
                     return fmt::format("Step {} ({}) writes {} in place over {}, which is still needed.", at,
-                                       step.type, buffers_[made].key, buffers_[victim].key);
+                                       step.type, named(made), named(victim));
                 });
             }
             victim = neededUntil_[made] > neededUntil_[victim] ? made : victim;
@@ -113,6 +114,10 @@ public:
     }
 
 private:
+    [[nodiscard]] std::string named(BufferId buffer) const {
+        return labelAndKey(schedule_, plan_.labels(), buffer);
+    }
+
     /// A saved plan is judged alike with and without its model.
     [[nodiscard]] OpCode codeOf(const Step& step) const {
         return schedule_.model ? schedule_.operatorOf(step)->code : opCodeNamed(step.type);
@@ -136,7 +141,7 @@ private:
                 reported_[operand.buffer] = true;
                 add(kind, {operand.buffer}, step, [&] {
                     return fmt::format("Step {} ({}) {} {}, {}.", step, schedule_.stepLabel(step),
-                                       operand.reads() ? "reads" : "writes", buffer.key, problem);
+                                       operand.reads() ? "reads" : "writes", named(operand.buffer), problem);
                 });
             }
         };
@@ -164,6 +169,7 @@ private:
         std::set<BufferId> rest;
     };
 
+    const Plan& plan_;
     const Schedule& schedule_;
     const IndexedVector<BufferId, Buffer>& buffers_;
     const IndexedVector<BufferId, BufferId>& roots_;
@@ -177,7 +183,7 @@ private:
 
 std::vector<Finding> findFaults(const Plan& plan, const Lifetimes& lifetimes,
                                 const std::vector<Collision>& collisions) {
-    FaultFinder finder(plan.schedule, lifetimes);
+    FaultFinder finder(plan, lifetimes);
     for (const Collision& collision : collisions) {
         finder.addCollision(collision);
     }

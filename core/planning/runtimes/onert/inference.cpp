@@ -148,7 +148,9 @@ private:
         for (const OperatorIndex op : orders_[call.graph]) {
             if (lowered.operators[op].backend == backend) {
                 counting.turns.push_back({distinctBuffers(graph.operators[op].outputs, call.buffers),
-                                          distinctBuffers(graph.operators[op].inputs, call.buffers)});
+                                          distinctBuffers(graph.operators[op].inputs, call.buffers),
+                                          {},
+                                          call.routine.valid() ? call.steps[op].first : StepIndex()});
             }
         }
         const ArenaIndex arena = arenaFor(call.graph, backend);
@@ -162,7 +164,8 @@ private:
         if (schedule_.options.runtime.executor == Executor::Dataflow) {
             counting.turns.clear();
         }
-        std::ranges::copy(counting.events(), std::back_inserter(schedule_.arenas[arena].events));
+        schedule_.arenas[arena].counting.planner = "planTensors";
+        counting.addEventsTo(schedule_.arenas[arena]);
         holdUnused(call, counting);
     }
 

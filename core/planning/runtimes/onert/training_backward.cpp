@@ -19,7 +19,7 @@ public:
         accumulation_ = {Phase::Accumulate, step_.graph, step_.op, step_.type};
         for (CountedArena* arena : {&layout.activations, &layout.backprop, &layout.gradient,
                                     &layout.disposable, &layout.layerScope}) {
-            arena->counting.turns.emplace_back();
+            arena->counting.turns.push_back({.step = layout.schedule.steps.nextIndex()});
         }
     }
 
@@ -126,8 +126,11 @@ private:
         layout_.activations.currentTurn().uses = distinctBuffers(kept, layout_.values);
         for (const BufferId value : layout_.activations.currentTurn().uses) {
             builder_.keepAlive(value, step);
-            builder_[value].rule =
-                fmt::format("onert keeps it for {}.", training_.label({backward_.op, true}));
+            if (std::ranges::count(layout_.schedule.steps[step].operands, value, &Operand::buffer) == 0) {
+                builder_[value].rule = fmt::format(
+                    "onert keeps it for the backward of every {}, although this one does not read it.",
+                    op_.typeName());
+            }
         }
     }
 

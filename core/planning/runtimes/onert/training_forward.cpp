@@ -107,13 +107,18 @@ void addArgmaxes(TrainingLayout& layout) {
     }
 }
 
+StepIndex forwardStepOf(const TrainingLayout& layout, OperatorIndex op) {
+    return op == layout.training.lossOperator ? layout.builder.lastStep() : layout.call.steps[op].first;
+}
+
 void addForwardTurns(TrainingLayout& layout, OperatorIndex index) {
     const Operator& op = layout.training.graph.operators[index];
+    const StepIndex step = forwardStepOf(layout, index);
     layout.activations.counting.turns.push_back(
-        {distinctBuffers(op.outputs, layout.values), distinctBuffers(op.inputs, layout.values)});
+        {distinctBuffers(op.outputs, layout.values), distinctBuffers(op.inputs, layout.values), {}, step});
     if (index != layout.training.lossOperator) {
-        const Step& step = layout.schedule.steps[layout.call.steps[index].first];
-        layout.layerScope.counting.turns.push_back({.defines = {step.bufferAt(Port::Argmax)}});
+        layout.layerScope.counting.turns.push_back(
+            {.defines = {layout.schedule.steps[step].bufferAt(Port::Argmax)}, .step = step});
     }
 }
 
@@ -131,6 +136,9 @@ void addTrainingForward(TrainingLayout& layout) {
         addForwardTurns(layout, op);
     }
     if (planning != running) {
+        for (const OperatorIndex op : planning) {
+            layout.schedule.planningOrder.push_back(forwardStepOf(layout, op));
+        }
         layout.schedule.findings.push_back(
             {Level::Note, FindingKind::TwoOrders,
              "onert plans this forward pass along one order of the operators and runs it along another, so "

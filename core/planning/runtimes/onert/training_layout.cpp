@@ -56,9 +56,14 @@ Step TrainingLayout::lossStep(Phase phase) const {
 }
 
 void TrainingLayout::closeArenas() {
-    for (const CountedArena* arena :
-         {&activations, &trainable, &backprop, &gradient, &disposable, &layerScope}) {
-        schedule.arenas[arena->index].events = arena->counting.events();
+    for (const auto& [arena, planner] : {std::pair{&activations, "planNonConstTensors"},
+                                         {&trainable, "planTrainableTensors"},
+                                         {&backprop, "planBackPropTensors"},
+                                         {&gradient, "planGradientTensors"},
+                                         {&disposable, "planDisposableBackPropTensors"},
+                                         {&layerScope, "planLayerScopeTensors"}}) {
+        schedule.arenas[arena->index].counting.planner = planner;
+        arena->counting.addEventsTo(schedule.arenas[arena->index]);
         for (const BufferId unused : arena->counting.unused()) {
             builder.keepAlive(unused, builder.lastStep());
         }

@@ -56,22 +56,24 @@ private:
 
 }  // namespace
 
-std::vector<Event<BufferId>> UseCounting::events() const {
+void UseCounting::addEventsTo(Arena& arena) const {
     Tallies tallies(*this);
     const std::vector<BufferId> neverUsed = tallies.unusedOf(buffers);
-    std::vector<Event<BufferId>> events;
+    StepIndex step;
     // Only the first claim on a source and its last release are events.
     const auto sourceOf = [&](BufferId buffer) {
         return sources.contains(buffer) ? sources.at(buffer) : buffer;
     };
     const auto claim = [&](BufferId buffer) {
         if (const BufferId source = sourceOf(buffer); ++tallies[source].holders == 1) {
-            events.push_back({Event<BufferId>::Claim, source});
+            arena.events.push_back({Event<BufferId>::Claim, source});
+            arena.counting.causes.push_back(step);
         }
     };
     const auto release = [&](BufferId buffer) {
         if (const BufferId source = sourceOf(buffer); --tallies[source].holders == 0) {
-            events.push_back({Event<BufferId>::Release, source});
+            arena.events.push_back({Event<BufferId>::Release, source});
+            arena.counting.causes.push_back(step);
         }
     };
 
@@ -81,6 +83,7 @@ std::vector<Event<BufferId>> UseCounting::events() const {
         }
     }
     for (const Turn& turn : turns) {
+        step = turn.step;
         tallies.forOwn(turn.defines, [&](BufferId buffer, Tally& tally) {
             if (std::exchange(tally.awaitsDefinition, false)) {
                 claim(buffer);
@@ -88,13 +91,14 @@ std::vector<Event<BufferId>> UseCounting::events() const {
         });
         tallies.forOwn(turn.variables, [&](BufferId buffer, const Tally& /*tally*/) { claim(buffer); });
         tallies.forOwn(turn.uses, [&](BufferId buffer, Tally& tally) {
+            arena.counting.uses.push_back({step, buffer});
             if (--tally.uses == 0) {
                 release(buffer);
             }
         });
     }
+    step = {};
     std::ranges::for_each(neverUsed, release);
-    return events;
 }
 
 std::vector<BufferId> UseCounting::unused() const {

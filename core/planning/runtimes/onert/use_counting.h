@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/planning/buffer.h"
+#include "core/planning/schedule.h"
 
 namespace arenascope::onert {
 
@@ -12,6 +13,7 @@ struct Turn {
     std::vector<BufferId> defines;
     std::vector<BufferId> uses;
     std::vector<BufferId> variables;  ///< Those of `uses` that are variable tensors.
+    StepIndex step;
 };
 
 /// onert does not compute lifetimes. It counts each buffer's definitions and uses, and then counts them down
@@ -29,7 +31,7 @@ struct UseCounting {
     ///
     /// A variable is claimed a second time by its reader, so it is never released. A claim or release of an
     /// alias counts towards its source.
-    [[nodiscard]] std::vector<Event<BufferId>> events() const;
+    void addEventsTo(Arena& arena) const;
 
     [[nodiscard]] std::vector<BufferId> unused() const;
 };

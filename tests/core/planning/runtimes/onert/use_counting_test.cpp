@@ -13,7 +13,9 @@ class UseCountingTest : public QObject {
 
     static std::string textOf(const onert::UseCounting& counting) {
         std::string text;
-        for (const auto& [kind, buffer] : counting.events()) {
+        Arena arena;
+        counting.addEventsTo(arena);
+        for (const auto& [kind, buffer] : arena.events) {
             text += {kind == Event<BufferId>::Claim ? '+' : '-', static_cast<char>('a' + buffer.value), ' '};
         }
         return text;
