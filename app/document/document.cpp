@@ -294,6 +294,11 @@ BufferId Document::bufferNamed(std::string_view key) const {
             return BufferId(found - buffers.begin());
         }
     }
+    for (const BufferId id : buffers.indexes()) {
+        if (plan()->labels().ofBuffer(id) == key) {
+            return id;
+        }
+    }
     return {};
 }
 

@@ -100,7 +100,7 @@ public:
     void undo() { travel(undoable_, redoable_); }
     void redo() { travel(redoable_, undoable_); }
 
-    /// Invalid if the plan has no buffer with that key, or else that name.
+    /// Invalid if the plan has no buffer with that key, or else that name or label.
     [[nodiscard]] BufferId bufferNamed(std::string_view key) const;
 
 signals:

@@ -53,6 +53,7 @@ void OtherBuildsPanel::showSizes(const std::vector<SizeOnBuild>& sizes) {
         const QString name =
             document_.options().device.cpu ? qText(sdkText(size.device)) : qText(nameOf(size.device.cpu));
         QPushButton* link = makeButton(name, "link", [this, build = size.device] { choose(build); });
+        link->setMinimumWidth(1);
         QString problem;
         if (size.firstError) {
             problem = size.firstError == FindingKind::Refused ? "refused" : "wrong results";
@@ -60,8 +61,9 @@ void OtherBuildsPanel::showSizes(const std::vector<SizeOnBuild>& sizes) {
             problem = "over budget";
         }
         const QString hedge = hedgeSignOf(size.certainty);
-        rows_->addWidget(holderOf(rowOf({link, nullptr, plainLabel(problem, "badText"),
-                                         plainLabel(hedge + bytesText(size.requiredBytes))})));
+        rows_->addWidget(
+            holderOf(rowOf({link, nullptr, plainLabel(problem, "badText"),
+                            plainLabel(hedge + qText(groupedDigits(size.requiredBytes.value)) + " B")})));
     }
     setVisible(!sizes.empty());
 }

@@ -33,6 +33,7 @@ void RemediesPanel::offerCures() {
                     QString("Mend the %1 with “%2”").arg(qText(nameOf(finding.level)), control), "link",
                     [this, cure] { document_.setOptions(withCure(document_.options(), cure)); });
                 button->setToolTip(escapedLines({adviceText(finding.message)}));
+                button->setMinimumWidth(1);
                 cures_->addWidget(button, 0, Qt::AlignLeft);
             }
         }

@@ -35,6 +35,16 @@ bool isAboutWeights(const Buffer& buffer) {
            buffer.role == Role::OptimizerState;
 }
 
+/// TensorFlow names a model's ends after its own machinery.
+std::string_view withoutExportNames(const Buffer& buffer) {
+    const std::string_view name = buffer.name;
+    if (constexpr std::string_view prefix = "serving_default_"; name.starts_with(prefix)) {
+        return name.substr(prefix.size(), name.rfind(':') - prefix.size());
+    }
+    const bool isOfCall = name.starts_with("PartitionedCall") || name.starts_with("StatefulPartitionedCall");
+    return buffer.role == Role::Output && isOfCall ? "output" : name;
+}
+
 /// A converter names a convolution and the operators after it by one layer, so their types tell them apart.
 TensorLabels labelsOfValues(const Schedule& schedule) {
     TensorLabels labels;
@@ -42,7 +52,8 @@ TensorLabels labelsOfValues(const Schedule& schedule) {
         if (buffer.tensor.valid() && !buffer.name.empty() && !isAboutWeights(buffer) &&
             !labels.contains({buffer.graph, buffer.tensor})) {
             const std::optional<TilePart> part = parseTileName(buffer.name);
-            labels[{buffer.graph, buffer.tensor}] = part ? part->text() : layerNameOf(buffer.name);
+            labels[{buffer.graph, buffer.tensor}] =
+                part ? part->text() : layerNameOf(withoutExportNames(buffer));
         }
     }
     std::vector<std::string*> made;

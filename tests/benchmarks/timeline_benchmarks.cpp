@@ -1,8 +1,14 @@
+#include <QCoreApplication>
+#include <QKeyEvent>
 #include <benchmark/benchmark.h>
 #include <random>
 
+#include "app/views/graph/graph_view.h"
+#include "app/views/graph/training_scene.h"
 #include "app/views/timeline/timeline_view.h"
 #include "core/planning/plan.h"
+#include "core/planning/search/plan_model.h"
+#include "tests/benchmarks/benchmark_models.h"
 
 namespace arenascope::testing {
 namespace {
@@ -60,6 +66,44 @@ void panAndZoom(benchmark::State& state) {
     state.counters["slowest_ms"] =
         1000.0 * static_cast<double>(std::ranges::max(spent)) / CLOCKS_PER_SEC / rounds;
 }
+
+/// `open_ms` plans the training and lays out both views. A frame draws both at another step, and the graph at
+/// another zoom.
+void trainingViews(benchmark::State& state, const ModelPtr& model) {
+    const auto milliseconds = [](std::clock_t ticks) {
+        return 1000.0 * static_cast<double>(ticks) / CLOCKS_PER_SEC;
+    };
+    Selection selection;
+    TimelineView timeline(selection);
+    GraphView graph("Training graph", selection);
+    timeline.resize(1000, 400);
+    graph.resize(1000, 400);
+    const std::clock_t opening = std::clock();
+    const PlanPtr plan = planModel(model, {.training = {.mode = Mode::Training}});
+    timeline.setScene(std::make_shared<TimelineScene>(plan));
+    graph.setScene(std::make_shared<GraphScene>(trainingSceneOf(plan)));
+    QImage screen(graph.size(), QImage::Format_RGB32);
+    graph.render(&screen);
+    timeline.render(&screen);
+    state.counters["open_ms"] = milliseconds(std::clock() - opening);
+    constexpr std::array keys{Qt::Key_F, Qt::Key_W, Qt::Key_W, Qt::Key_W,
+                              Qt::Key_W, Qt::Key_W, Qt::Key_W, Qt::Key_D};
+    std::array<std::clock_t, keys.size()> spent{};
+    std::size_t frame = 0;
+    for ([[maybe_unused]] auto iteration : state) {
+        const std::clock_t start = std::clock();
+        QKeyEvent key(QEvent::KeyPress, keys.at(frame % keys.size()), {});
+        QCoreApplication::sendEvent(&graph, &key);
+        selection.setStep(StepIndex(frame * 7 % plan->schedule.steps.size()));
+        graph.render(&screen);
+        timeline.render(&screen);
+        spent.at(frame++ % keys.size()) += std::clock() - start;
+    }
+    state.counters["slowest_ms"] =
+        milliseconds(std::ranges::max(spent)) * keys.size() / static_cast<double>(frame);
+}
+
+const bool trainingViewsRegistered = benchmarkEachModel("TrainingViews", trainingViews);
 
 BENCHMARK(panAndZoom)
     ->RangeMultiplier(10)

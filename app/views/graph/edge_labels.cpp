@@ -29,15 +29,16 @@ public:
         }
     }
 
-    /// Whether a node or another tensor's edge touches the box.
+    /// Whether a node touches the box, or an edge of another tensor than `own`, which may be invalid.
     [[nodiscard]] bool touch(const QRectF& box, BufferId own) const {
         bool touches = false;
         forSquares(box, [&](Square square) {
             const auto found = squares_.find(square);
-            touches = touches || (found != squares_.end() &&
-                                  std::ranges::any_of(found->second, [&](const Obstacle& obstacle) {
-                                      return obstacle.buffer != own && obstacle.box.intersects(box);
-                                  }));
+            touches =
+                touches ||
+                (found != squares_.end() && std::ranges::any_of(found->second, [&](const Obstacle& obstacle) {
+                     return (!own.valid() || obstacle.buffer != own) && obstacle.box.intersects(box);
+                 }));
         });
         return touches;
     }
@@ -65,7 +66,7 @@ private:
     }
 
     void addLine(const QLineF& line, BufferId buffer) {
-        constexpr double spacing = 10;
+        constexpr double spacing = 7;
         const int points = static_cast<int>(line.length() / spacing) + 1;
         for (int at = 0; at < points; ++at) {
             const QPointF point = line.pointAt(static_cast<double>(at) / points);
@@ -101,6 +102,7 @@ std::vector<QRectF> placesAlong(const GraphScene& scene, const GraphScene::Edge&
         places.push_back(box.translated(aside, 0));
         if (!straddles) {
             places.push_back(box.translated(-aside, 0));
+            places.push_back(box.translated(-aside, (lineHeight + thickness) / 2));
         }
     }
     return places;
@@ -121,8 +123,9 @@ void findLabelPlaces(GraphScene& scene, bool namesAll) {
         edge.label = namesAll ? nameAndSizeOf(*scene.plan, edge.buffer) : edge.label;
         if (!edge.label.isEmpty()) {
             edge.labelPlaces = placesAlong(scene, edge);
-            std::erase_if(edge.labelPlaces,
-                          [&](const QRectF& box) { return obstacles.touch(box, edge.buffer); });
+            std::erase_if(edge.labelPlaces, [&](const QRectF& box) {
+                return obstacles.touch(box, edge.label.size() > 1 ? edge.buffer : BufferId());
+            });
         }
     }
 }

@@ -19,23 +19,23 @@ class TimelinePainterTest : public QObject {
     /// A painted timeline, whose pixels are found by step and address.
     struct Painted {
         explicit Painted(const PlanPtr& plan, const TimelineOverlay& overlay = {})
-            : scene(plan), scale(scene.bounds, TimeAxisLayout(image.rect(), scene).plot) {
+            : scene(plan), layout(image.rect(), scene) {
             image.fill(lightTheme().page);
             QPainter painter(&image);
-            paintTimeline(painter, lightTheme(), TimeAxisLayout(image.rect(), scene), scene, scene.bounds,
-                          overlay);
+            paintTimeline(painter, lightTheme(), layout, scene, scene.time, overlay);
         }
 
         /// `height` runs from 0 at the buffer's bottom to 1 at its top.
         [[nodiscard]] QColor colorIn(BufferId buffer, double time, double height) const {
             const Interval address = scene.regionOf(buffer)->address;
+            const PlotScale scale = layout.rowOf(scene.trackOf(buffer))->scale(scene.time);
             return image.pixelColor(
                 QPointF(scale.xOf(time), scale.yOf(address.begin + height * address.length())).toPoint());
         }
 
         QImage image{1200, 700, QImage::Format_RGB32};
         TimelineScene scene;
-        PlotScale scale;
+        TimelineLayout layout;
     };
 
     static PlanPtr samplePlan(const char* name, const PlanOptions& options = {}) {
@@ -108,7 +108,7 @@ private slots:
     void measuresWholeStepsAndBytes() {
         const TimelineScene scene(samplePlan("chain.circle", {.runtime = {.name = Runtime::Ideal}}));
         const PlotScale scale({{0, 4}, {0, 4096}}, {0, 0, 400, 256});
-        QCOMPARE(measureMark(scene, scale, {150, 256}, {210, 128}).label, "2 steps × 2.0 KiB");
+        QCOMPARE(measureMark(scene, TrackIndex(0), scale, {150, 256}, {210, 128}).label, "2 steps × 2.0 KiB");
     }
 
     void tellsStaleBytesFromFreeOnes() {

@@ -58,41 +58,23 @@ private slots:
         QCOMPARE(next.document().plan()->verdict->ram->capacity, Bytes(96 << 10));
     }
 
-    void drawsTheTailOnTheHeadAndTellsWhatItHolds() {
+    void drawsTheTailAsAThinBarAndTellsWhatItHolds() {
         WindowDriver user("int8.tflite", {.device = {.cpu = Cpu::CortexM4}});
-        const TimelineScene& scene = *user.document().scene();
-        QCOMPARE(scene.bands.front().address.begin, static_cast<double>(user.plan().totalBytes.value));
-        QCOMPARE(scene.bands.back().address.end, static_cast<double>(user.plan().requiredBytes.value));
-        const PlotScale scale = user.timeline().scale();
-        const QPointF onTail(scale.area().right() - 3, scale.yOf(scene.bands.back().address.middle()));
+        const TrackRow tail = user.timeline().tracks().rows.back();
+        QCOMPARE(tail.kind, TrackRow::Folded);
+        const QPointF onTail(tail.box.right() - 6, tail.box.center().y());
         QVERIFY(user.timeline().grab().toImage().pixelColor(onTail.toPoint()).lightness() < 235);
         VERIFY_CONTAINS(tipAt(user, onTail), "tail: ");
         VERIFY_CONTAINS(tipAt(user, onTail), "per-channel");
     }
 
-    void crossesTheTailWithTheBudgetWhenOnlyTheTailIsTooMuch() {
-        WindowDriver user("int8.tflite", {.device = {.cpu = Cpu::CortexM4}});
-        user.enterBudget(QString::number(user.plan().requiredBytes.value - 100));
-        const TimelineScene& scene = *user.document().scene();
-        QCOMPARE(scene.bandAt(scene.budgetAddress.value())->part.name, "tail");
-    }
-
-    void drawsKernelScratchAndOpensOneArenaOfMany() {
+    void marksTheBudgetOnTheStackedTracks() {
         WindowDriver user("chain.circle", {.training = {.mode = Mode::Training}});
-        const TimelineScene& scene = *user.document().scene();
-        Bytes drawn = user.plan().totalBytes;
-        for (const Band& band : scene.bands) {
-            drawn += band.part.bytes;
-            QVERIFY(scene.bounds.address.covers(band.address));
-        }
-        QCOMPARE(drawn, user.plan().requiredBytes);
-        QCOMPARE(scene.bands.front().part.name, "kernel-scratch");
-
-        const Interval lane = scene.lanes[1].address;
-        const QPoint onName(30, qRound(user.timeline().scale().yOf(lane.middle())));
-        QTest::mouseDClick(&user.timeline(), Qt::LeftButton, {}, onName);
-        const Interval opened = user.timeline().viewport().address;
-        QVERIFY(opened.covers(lane) && opened.length() < 1.1 * lane.length());
+        user.enterBudget(QString::number(user.plan().requiredBytes.value / 2));
+        const TrackRow stack = user.timeline().tracks().rows.back();
+        QCOMPARE(stack.kind, TrackRow::Budget);
+        const QPoint onMark(qRound(stack.box.center().x()) + 1, qRound(stack.box.top()) + 1);
+        QCOMPARE(user.timeline().grab().toImage().pixelColor(onMark), lightTheme().bad);
     }
 
     void showsEachBanksFill() {
@@ -170,7 +152,7 @@ private slots:
         writeFile(user.scratchFile("serial.log"), log.toStdString());
         user.drop(user.scratchFile("serial.log"));
         const PlotScale scale = user.timeline().scale();
-        const QPointF onBar(scale.xOf(2.5), scale.area().top() - 12);
+        const QPointF onBar(scale.xOf(2.4), user.timeline().tracks().axis.live.center().y());
         QCOMPARE(user.timeline().grab().toImage().pixelColor(onBar.toPoint()), lightTheme().warning);
         VERIFY_CONTAINS(tipAt(user, onBar), "1,002 ticks on the device");
     }

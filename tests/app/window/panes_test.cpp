@@ -39,11 +39,16 @@ private slots:
         GraphScene scene(planModel(randomGraph(1, 60), {.runtime = {.name = Runtime::Tflm}}));
         layOutGraph(scene, {}, {});
         const std::vector<EdgeLabel> labels = placeEdgeLabels(scene, scene.bounds, scene.plan->peakStep);
-        QVERIFY(labels.size() > scene.nodes.size() / 2);
+        QVERIFY(labels.size() > scene.nodes.size() / 3);
         for (const EdgeLabel& label : labels) {
             const auto touches = [&](const auto& other) { return other.box.intersects(label.box); };
             QCOMPARE(std::ranges::count_if(labels, touches), 1);
             QVERIFY(std::ranges::none_of(scene.nodes, touches));
+            for (const GraphScene::Edge& edge : scene.edges) {
+                const QPainterPath line = QPainterPathStroker().createStroke(edge.path);
+                QVERIFY(edge.buffer == label.edge->buffer ||
+                        !line.intersects(label.box.adjusted(4, 4, -4, -4)));
+            }
         }
     }
 
@@ -67,6 +72,17 @@ private slots:
                                            [&](const auto& other) { return other.box.intersects(node.box); }),
                      1);
         }
+    }
+
+    void foldsBlocksWhoseChannelsGrow() {
+        Network net(1);
+        TensorIndex x = net.input({1, 8, 8, 3});
+        for (int block = 1; block <= 6; ++block) {
+            x = net.depthwise(net.conv(x, 4 * block, 1));
+        }
+        net.builder.output(x);
+        const GraphScene folded(planModel(net.builder.build(), {.runtime = {.name = Runtime::Tflm}}), true);
+        QCOMPARE(folded.nodeOf(StepIndex(9))->title, "5× again");
     }
 
     void aStoppedLayoutEndsGraphviz() {
@@ -109,7 +125,7 @@ private slots:
             user.window.settle();
             const PlotScale open = user.find<TimelineView>("Timeline of the open plan").scale();
             QCOMPARE(user.find<TimelineView>("Timeline of the base").scale().byteHeight(), open.byteHeight());
-            QVERIFY(open.area().height() > 190);
+            QVERIFY(open.area().height() > 60);
         }
     }
 

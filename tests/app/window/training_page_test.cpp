@@ -1,3 +1,6 @@
+#include <QApplication>
+#include <QFileDialog>
+#include <QTimer>
 #include <numeric>
 
 #include "app/views/charts/loss_chart.h"
@@ -34,6 +37,41 @@ private slots:
             std::reduce(losses.end() - steps, losses.end(), 0.0) / static_cast<double>(steps), 'g', 4);
         QVERIFY(mean != QString::number(losses.back(), 'g', 4));
         VERIFY_CONTAINS(user.shownText(), "mean loss " + mean + " in epoch 2");
+    }
+
+    void validatesAsTheCommandDoesAndKeepsEarlierRuns() {
+        WindowDriver user;
+        openForTraining(user, "3");
+        const QString samples = sourcePath("sample_models/shapes_x.npy").c_str();
+        const QString targets = sourcePath("sample_models/shapes_y.npy").c_str();
+        QTimer answerer;
+        QStringList answers{samples, targets};
+        connect(&answerer, &QTimer::timeout, [&] {
+            if (auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+                dialog != nullptr && !answers.isEmpty()) {
+                auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+                name->setText(answers.takeFirst());
+                QTest::keyClick(name, Qt::Key_Return);
+            }
+        });
+        answerer.start(10);
+        user.clickButton("Validation data");
+        user.find<QLineEdit>("Learning rate").setText("0.05");
+        user.clickButton("Start or stop training");
+        const LossChart& chart = user.find<LossChart>("Loss curve");
+        QCOMPARE(chart.validations().size(), 3U);
+        QVERIFY(chart.validations().back().loss < chart.validations().front().loss &&
+                chart.validations().back().accuracy > 0.3F);
+        const ProgramResult command =
+            runProgram({"train", user.document().path().c_str(), "--batch", "8", "--epochs", "3", "--shuffle",
+                        "--learning-rate", "0.05", "--input", samples, "--target", targets,
+                        "--validation-input", samples, "--validation-target", targets});
+        VERIFY_CONTAINS(command.output, QString::fromStdString(chart.validations().back().text()));
+
+        const std::vector<float> first = chart.losses();
+        user.withAnswer(QMessageBox::Discard, [&] { user.clickButton("Start or stop training"); });
+        QCOMPARE(chart.earlierRuns().size(), 1U);
+        QCOMPARE(chart.earlierRuns().front().losses, first);
     }
 
     void unsavedTrainingOutlastsAnOptionAndAReload() {

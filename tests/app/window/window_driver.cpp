@@ -102,7 +102,11 @@ void WindowDriver::enterBudget(const QString& text) {
 }
 
 QPoint WindowDriver::pointOf(BufferId buffer) {
-    return timeline().scale().rectOf(document().scene()->regionOf(buffer).value()).center().toPoint();
+    return timeline()
+        .scaleOf(document().scene()->trackOf(buffer))
+        .rectOf(document().scene()->regionOf(buffer).value())
+        .center()
+        .toPoint();
 }
 
 void WindowDriver::clickBuffer(BufferId buffer) {

@@ -47,7 +47,7 @@ private slots:
         other.setScene(user.document().scene());
         user.choose("Planner", "optimal");
         other.linkTo(user.timeline());
-        QVERIFY(user.timeline().viewport() == other.scene()->bounds);
+        QVERIFY(user.timeline().viewport() == other.bounds());
         user.wheel(user.timeline(), user.timeline().rect().center(), 2);
         QVERIFY(other.viewport() == user.timeline().viewport() && other.viewport() != other.bounds());
     }

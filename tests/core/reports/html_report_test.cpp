@@ -62,14 +62,24 @@ private slots:
         QCOMPARE(seen, "true|conv1 (t3)|true|16|add2,add1");
     }
 
-    void drawsTheTailOnTopOfTheHead() {
+    void drawsTheTailAsATrackThatUnfolds() {
         const PlanPtr plan = samplePlan("int8.tflite", {.device = {.cpu = Cpu::CortexM4}});
         const QString seen = inBrowser(textReport(*plan, "a.html"), R"(
-            const tail = timeline.parts.at(-1), y = timeline.y(tail.base + tail.bytes / 2);
+            const tail = timeline.tracks.at(-1), y = tail.top + 9, folded = tail.height;
             const alpha = timeline.pen.getImageData(timeline.canvas.clientWidth - 9, y, 1, 1).data[3];
-            return [alpha > 0, tail.base + tail.bytes, ...linesAt(400, y)].join('|');)");
-        VERIFY_CONTAINS(seen, QString("true|%1|tail: ").arg(plan->requiredBytes.value));
+            const frame = timeline.canvas.getBoundingClientRect();
+            timeline.canvas.dispatchEvent(new MouseEvent('click', {clientX: frame.left + 20, clientY: frame.top + y}));
+            return [alpha > 0, tail.height > 3 * folded, ...linesAt(400, y)].join('|');)");
+        VERIFY_CONTAINS(seen, "true|true|tail: ");
         VERIFY_CONTAINS(seen, "per-channel");
+    }
+
+    void listsTheLedger() {
+        const PlanPtr plan = samplePlan("shapes.circle", {.training = {.mode = Mode::Training}});
+        VERIFY_CONTAINS(inBrowser(textReport(*plan, "a.html"), R"(
+            byId('ledger').dispatchEvent(new Event('toggle'));
+            return [...byId('ledger').querySelectorAll('tr')].map(row => [...row.cells].map(cell => cell.textContent)).join('|');)"),
+                        "14 ∂conv2,release,conv2,uses 1 → 0,planNonConstTensors");
     }
 
     void fitsAPhoneAndFollowsTaps() {

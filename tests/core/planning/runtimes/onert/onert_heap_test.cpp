@@ -1,4 +1,3 @@
-#include "core/planning/analysis/band_scale.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/remedies_section.h"
 #include "core/reports/text_report.h"
@@ -181,17 +180,6 @@ private slots:
         saved.outside.resize(1);
         renewVerdict(saved);
         QCOMPARE(saved.verdict->fit, Fit::Unknown);
-    }
-
-    void leavesMostOfThePictureToTheArenas() {
-        const PlanPtr plan = planOf(autoencoder());
-        const Bytes rest = plan->requiredBytes - plan->totalBytes;
-        const auto arenas = static_cast<double>(plan->totalBytes.value);
-        QVERIFY(rest > plan->totalBytes * 1000);
-        const BandScale scale(*plan, static_cast<double>(rest.value));
-        QVERIFY(!scale.isToScale());
-        QVERIFY(scale.heightOf(rest) < arenas / 3);
-        QVERIFY(scale.heightOf(outsideSize(*plan, "inputs-and-outputs")) > arenas / 100);
     }
 };
 
