@@ -61,7 +61,7 @@ std::string answerOnPaper(const LessonPage& page, const Solution& solution) {
         const Plan& plan = *solution.plan();
         for (const BufferId id : plan.schedule.buffers.indexes()) {
             parts.push_back(
-                fmt::format("{} at {}", plan.schedule.buffers[id].key, roundedSize(plan.offsets[id])));
+                fmt::format("{} at {}", plan.labels().ofBuffer(id), roundedSize(plan.offsets[id])));
         }
         return fmt::format("one way is {}", fmt::join(parts, ", "));
     }

@@ -35,7 +35,8 @@ std::string stepTypesRow(const Schedule& schedule) {
 std::string lifetimeRow(const Plan& plan, BufferId id) {
     const Buffer& buffer = plan.schedule.buffers[id];
     std::string row =
-        fmt::format("<tr><th>{}: {}</th>", htmlEscaped(buffer.key), shortSizeText(buffer.size).toStdString());
+        fmt::format("<tr><th>{}: {}</th>", htmlEscaped(labelAndKey(plan.schedule, plan.labels(), id)),
+                    shortSizeText(buffer.size).toStdString());
     for (const StepIndex step : plan.schedule.steps.indexes()) {
         const bool isUsed = plan.uses[id].empty() || std::ranges::binary_search(plan.uses[id], step);
         row += !buffer.aliveAt(step) ? "<td></td>"

@@ -140,8 +140,7 @@ void DebuggerPanel::showData() {
 
 void DebuggerPanel::addRow(const QString& text, const QString& detail, const std::function<void()>& go,
                            const std::function<void(Breakpoints&)>& remove) {
-    QPushButton* name = makeButton(QString(text).replace('&', "&&"), "link", go);
-    name->setMinimumWidth(1);
+    QPushButton* name = nameLink(text, go);
     QPushButton* cross =
         makeButton("×", "link", [this, remove] { document_.runner().editBreakpoints(remove); });
     cross->setAccessibleName("Remove " + text);

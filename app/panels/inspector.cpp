@@ -224,9 +224,9 @@ void Inspector::explainUses(const Plan& plan, BufferId buffer) {
         if (skipped > 0 && &link == &chain[2]) {
             addText(qText(counted(skipped, "further use")), "small");
         }
-        QPushButton* go = makeButton(qText(linkText(plan, link)).replace('&', "&&"), "link",
-                                     [&selection, step = link.step] { selection.setStep(step); });
-        go->setMinimumWidth(1);
+        QPushButton* go = nameLink(qText(linkText(plan, link)),
+                                   [&selection, step = link.step] { selection.setStep(step); });
+
         lines_->addWidget(holderOf(rowOf(
             {go, nullptr,
              plainLabel(qText(fmt::format("step {} · {}", link.step, usesLeftText(link.usesLeft))), "small")},

@@ -14,9 +14,9 @@ namespace {
 
 QWidget* ledgerRowOf(Document& document, const LedgerEntry& entry) {
     const Plan& plan = *document.plan();
-    QPushButton* name = makeButton(ledgerEntryText(plan, entry).replace('&', "&&"), "link",
-                                   [&document, buffer = entry.buffer] { document.selection().goTo(buffer); });
-    name->setMinimumWidth(1);
+    QPushButton* name = nameLink(ledgerEntryText(plan, entry),
+                                 [&document, buffer = entry.buffer] { document.selection().goTo(buffer); });
+
     const ArenaIndex arena = plan.schedule.buffers[entry.buffer].arena;
     const QString cause = qText(causeOf(plan, entry));
     const bool tellsPlace = entry.kind == LedgerEntry::Claim && arena.valid();

@@ -98,6 +98,9 @@ void TableView::fitColumns() {
         return std::transform_reduce(widths.begin(), widths.end(), 0, std::plus{},
                                      [cap](int width) { return std::min(width, cap); });
     };
+    if (measures) {
+        widths.back() = std::min(widths.back(), qRound(64 * scale));
+    }  // It stretches over what is left.
     int cap = std::ranges::max(widths);
     while (measures && cap > 96 * scale && totalUnder(cap) > viewport()->width()) {
         cap -= 4;

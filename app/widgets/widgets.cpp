@@ -4,6 +4,7 @@
 #include <QPainter>
 #include <QStyledItemDelegate>
 
+#include "app/widgets/text.h"
 #include "app/widgets/theme.h"
 
 namespace arenascope {
@@ -58,6 +59,16 @@ QPushButton* makeButton(const QString& text, const char* look, const std::functi
     setLook(button, look);
     QObject::connect(button, &QPushButton::clicked, button, onClick);
     return button;
+}
+
+QPushButton* nameLink(const QString& text, const std::function<void()>& onClick) {
+    constexpr int widest = 186;
+    const QString shown = QFontMetrics(fontOf(13, QFont::DemiBold)).elidedText(text, Qt::ElideMiddle, widest);
+    QPushButton* link = makeButton(QString(shown).replace('&', "&&"), "link", onClick);
+    link->setAccessibleName(text);
+    link->setToolTip(shown == text ? QString() : escapedLines({text}));
+    link->setMinimumWidth(1);
+    return link;
 }
 
 QHBoxLayout* rowOf(std::initializer_list<QWidget*> widgets, int spacing) {

@@ -19,6 +19,9 @@ QLabel* paragraph(const QString& text = {}, const char* look = "");
 
 QPushButton* makeButton(const QString& text, const char* look, const std::function<void()>& onClick);
 
+/// A link whose text holds a name from a model. It is shortened to leave room beside it in the side panel.
+QPushButton* nameLink(const QString& text, const std::function<void()>& onClick);
+
 /// Layouts without margins. A null widget stands for stretch.
 QHBoxLayout* rowOf(std::initializer_list<QWidget*> widgets, int spacing = 8);
 QVBoxLayout* columnOf(std::initializer_list<QWidget*> widgets, int spacing = 8);

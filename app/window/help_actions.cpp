@@ -47,7 +47,7 @@ void showManual(MainWindow& window) {
 }
 
 void showKeys(MainWindow& window) {
-    constexpr std::array<std::pair<const char*, const char*>, 16> keys{{
+    constexpr std::array<std::pair<const char*, const char*>, 18> keys{{
         {"Wheel", "Zoom about the pointer; with Shift only time, with Ctrl only addresses"},
         {"Drag", "Pan"},
         {"W, S, A, D", "Zoom in, zoom out, pan left, pan right; with Shift along addresses"},
@@ -55,12 +55,14 @@ void showKeys(MainWindow& window) {
         {"Click, Up, Down", "Select a buffer; Escape selects none"},
         {"Shift+drag", "Measure a range"},
         {"Drag the selected buffer", "Move it to another offset; so do Alt+Up and Alt+Down"},
+        {"[ and ], X, T, plus and minus", "Choose a track, fold it, pin it, resize it"},
         {"Click the step axis", "Run to that step"},
         {"Right, Left", "Step, step back"},
         {"Shift+Right", "Step over a subgraph"},
         {"Space, Home, End", "Play, rewind, run to the end or a breakpoint"},
         {"R, P", "Run to the pointer, run to the peak"},
         {"B, Shift+B", "Break at the step, break on a write to the selected buffer"},
+        {"V, N", "Watch the selected buffer, go on to the next run or batch"},
         {"Ctrl+V", "Paste a device's log"},
         {"Ctrl+F", "Find a buffer"},
         {"Ctrl+plus, Ctrl+minus", "Make everything larger or smaller"},

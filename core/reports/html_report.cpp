@@ -8,6 +8,7 @@
 #include "core/planning/analysis/labels.h"
 #include "core/planning/analysis/ledger.h"
 #include "core/planning/analysis/tracks.h"
+#include "core/planning/analysis/use_chain.h"
 #include "core/planning/budget/verdict.h"
 #include "core/reports/plan_sections.h"
 #include "core/reports/provenance.h"
@@ -32,6 +33,7 @@ void writePageBuffer(JsonWriter& json, const Plan& plan, BufferId id) {
     json.field("last", buffer.last.value);
     json.field("uses", plan.uses[id]);
     json.field("why", whyAlive(plan, id));
+    json.field("reason", plan.uses[id].empty() ? "" : whyStepReads(plan.schedule, plan.uses[id].back(), id));
     if (const Tensor* tensor = plan.schedule.tensorOf(id)) {
         json.field("tensor", tensor->description());
     }

@@ -7,7 +7,7 @@ const stepLine = index => `Step ${index}, ${plan.steps[index].label}: ${roundedS
 function bufferLines(buffer) {
   const size = buffer.size === null ? "Size not known" : `${grouped(buffer.size)} bytes`;
   const place = buffer.arena === null ? "" : ` at ${grouped(buffer.offset)} in ${plan.arenas[buffer.arena].name}`;
-  return [`${buffer.label} (${buffer.key})`, [buffer.role, buffer.tensor].filter(Boolean).join(", "), size + place, buffer.why];
+  return [`${buffer.label} (${buffer.key})`, [buffer.role, buffer.tensor].filter(Boolean).join(", "), size + place, buffer.why, buffer.reason];
 }
 
 function linesAt(x, y) {

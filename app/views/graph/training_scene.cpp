@@ -13,8 +13,8 @@ namespace {
 
 enum class Pass : std::int8_t { Forward, Loss, Backward, Update };
 
-constexpr double columnPitch = 112;
-constexpr QSizeF passNodeSize(82, 21);
+constexpr double columnGap = 30;
+constexpr double passNodeHeight = 21;
 constexpr std::array passHeights{0.0, 30.0, 60.0, 103.0};
 constexpr std::size_t mostColumns = 3000;
 
@@ -40,7 +40,7 @@ QPainterPath curveThrough(QPointF from, QPointF pull, QPointF push, QPointF to) 
 QPainterPath pathAlongRow(const QRectF& from, const QRectF& to, bool bendsUp) {
     const double distance = to.center().x() - from.center().x();
     const double side = std::copysign(from.width() / 2, distance);
-    if (std::abs(distance) < 1.5 * columnPitch || from.top() != to.top()) {
+    if (std::abs(distance) < 1.5 * (from.width() + columnGap) || from.top() != to.top()) {
         const QPointF level(std::copysign(12, distance), 0);
         return curveThrough(from.center() + QPointF(side, 0), level, -level, to.center() - QPointF(side, 0));
     }
@@ -63,13 +63,18 @@ public:
     explicit TrainingSceneMaker(PlanPtr plan) : schedule_(plan->schedule) { scene_.plan = std::move(plan); }
 
     GraphScene make() && {
-        addInputs();
         for (const StepIndex index : schedule_.steps.indexes()) {
             if (const Step& step = schedule_.steps[index];
                 step.runsForward() && step.graph == schedule_.entry) {
                 columns_.try_emplace(step.op, columns_.size() + 1);
+                constexpr double letterWidth = 6.4;
+                constexpr double widestNode = 176;
+                nodeWidth_ = std::clamp(
+                    letterWidth * static_cast<double>(scene_.plan->labels().ofOperator(step).size() + 3),
+                    nodeWidth_, widestNode);
             }
         }
+        addInputs();
         scene_.whole = columns_.size() <= mostColumns;
         std::multimap<StepIndex, BufferId> counted;
         for (const Arena& arena : schedule_.arenas) {
@@ -101,9 +106,9 @@ public:
 
 private:
     std::size_t addNode(GraphScene::Node node, std::size_t column, Pass pass) {
-        node.box = {QPointF(static_cast<double>(column) * columnPitch,
+        node.box = {QPointF(static_cast<double>(column) * (nodeWidth_ + columnGap),
                             passHeights.at(static_cast<std::size_t>(pass))),
-                    passNodeSize};
+                    QSizeF(nodeWidth_, passNodeHeight)};
         scene_.bounds |= node.box;
         passes_.push_back(pass);
         scene_.nodes.push_back(std::move(node));
@@ -167,6 +172,7 @@ private:
 
     const Schedule& schedule_;
     GraphScene scene_;
+    double nodeWidth_ = 82;
     std::map<OperatorIndex, std::size_t> columns_;
     std::map<std::pair<Pass, OperatorIndex>, std::size_t> nodes_;
     std::vector<Pass> passes_;  ///< For each node.

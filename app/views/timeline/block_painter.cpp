@@ -113,6 +113,21 @@ Region labelledPart(const TimelineScene& scene, const DrawnBlock& block) {
     return solid;
 }
 
+/// Views and aliases are drawn over their hosts, so a label must end where one begins within `reach` of its
+/// middle.
+Region uncoveredPart(const BlockTree& tree, const DrawnBlock& block, Region part, double reach) {
+    const double middle = part.address.middle();
+    const double inset = part.address.length() / 8;
+    const Interval lines = Interval{middle - reach, middle + reach}.shared(
+        {part.address.begin + inset, part.address.end - inset});
+    for (const DrawnBlock* other : tree.find({part.time, lines})) {
+        if (other->drawingOrder() > block.drawingOrder() && other->region.time.begin > part.time.begin) {
+            part.time.end = std::min(part.time.end, other->region.time.begin);
+        }
+    }
+    return part;
+}
+
 bool hasRoomForLabel(const PlotScale& scale, const DrawnBlock& block) {
     return block.region.address.length() * scale.byteHeight() > 10 &&
            block.region.time.length() * scale.stepWidth() > 18;
@@ -212,7 +227,8 @@ void paintBlocks(QPainter& painter, const Theme& theme, const PlotScale& scale, 
     for (const DrawnBlock* block : blocks) {
         if (hasRoomForLabel(scale, *block) && labels.size() < mostBlockLabels) {
             DrawnBlock labelled = *block;
-            labelled.region = labelledPart(scene, *block);
+            labelled.region =
+                uncoveredPart(tree, *block, labelledPart(scene, *block), 14 / scale.byteHeight());
             paintBlockLabel(painter, theme, scale, *scene.plan, labelled, labels);
         }
     }

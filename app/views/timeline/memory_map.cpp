@@ -155,13 +155,14 @@ void MemoryMap::paintRange(QPainter& painter, const Theme& theme, const Sheet& s
         widest = cell.width() > widest.width() ? cell : widest;
     }
     if (range.buffer.valid() && widest.width() > 30 && widest.height() >= 12) {
-        const QString rival = range.rival.valid() ? " and " + qText(buffers[range.rival].key) : "";
+        const QString rival =
+            range.rival.valid() ? " and " + qText(bufferLabel(*scene_->plan, range.rival)) : "";
         const QColor ink =
             range.state == MemoryRange::Stale ? theme.muted : inkOn(stateColor(theme, range.state, role));
         const QString state =
             widest.width() > 100 && range.state != MemoryRange::Waiting ? " · " + stateName(range.state) : "";
         const std::string name =
-            widest.width() > 200 ? bufferLabel(*scene_->plan, range.buffer) : buffers[range.buffer].key;
+            widest.width() > 90 ? bufferLabel(*scene_->plan, range.buffer) : buffers[range.buffer].key;
         drawText(painter, widest.adjusted(5, 0, -2, -1), qText(name) + rival + state,
                  {ink, 11, QFont::DemiBold});
     }
@@ -198,7 +199,7 @@ QStringList MemoryMap::tipAt(QPointF point) const {
         return {};
     }
     const QString owner =
-        range->buffer.valid() ? qText(scene_->plan->schedule.buffers[range->buffer].key) + ", " : "";
+        range->buffer.valid() ? qText(bufferLabel(*scene_->plan, range->buffer)) + ", " : "";
     return {owner + stateName(range->state), addressText(range->begin) + " to " + addressText(range->end),
             sizeText(range->end - range->begin)};
 }

@@ -4,6 +4,7 @@
 
 #include "app/document/wording.h"
 #include "app/views/role_colors.h"
+#include "core/ir/tile_names.h"
 
 namespace arenascope {
 namespace {
@@ -100,6 +101,10 @@ void paintLiveStrip(QPainter& painter, const Theme& theme, const QRectF& area, I
 /// The layer's name, or the optimizer's.
 QString nameOnAxis(const Plan& plan, StepIndex index) {
     const Step& step = plan.schedule.steps[index];
+    const BufferId made = step.bufferAt(Port::Output);
+    if (const auto strip = made.valid() ? parseTileName(plan.schedule.buffers[made].name) : std::nullopt) {
+        return qText(strip->layer);
+    }
     return step.phase == Phase::Update ? shortTypeText(step) : qText(plan.labels().ofStep(step));
 }
 

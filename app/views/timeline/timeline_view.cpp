@@ -60,6 +60,7 @@ void TimelineView::matchScaleOfLinked() {
 void TimelineView::linkTo(TimelineView& other) {
     for (const auto& [from, to] : {std::pair(this, &other), std::pair(&other, this)}) {
         from->linked_ = to;
+        from->matchScaleOfLinked();
         connect(from, &PlanView::viewportChanged, to, [from = from, to = to] {
             const QSignalBlocker noEcho(from);
             to->setViewport(

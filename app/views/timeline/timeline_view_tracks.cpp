@@ -73,6 +73,16 @@ TrackIndex TimelineView::edgeAt(QPointF point) const {
 }
 
 void TimelineView::resizeFocused(double height) {
+    // The tracks above keep their heights, so that its upper edge stays where it is.
+    for (const TrackRow& row : tracks().rows) {
+        if (row.track == focused_) {
+            break;
+        }
+        if (row.kind == TrackRow::Open) {
+            states_.tracks[row.track].height = row.box.height();
+        }
+    }
+
     states_.tracks[focused_].height = std::clamp(
         height, TimelineLayout::leastOpenRow, std::max(layout().plot.height(), TimelineLayout::leastOpenRow));
     update();

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "core/planning/analysis/use_chain.h"
 #include "core/planning/buffer_lists.h"
 #include "core/planning/checking/covered_bytes.h"
 #include "core/planning/checking/lifetimes.h"
@@ -82,9 +81,6 @@ std::string endOfLifetime(const Plan& plan, BufferId id) {
                            : "";
     if (!uses.empty() && isReadIn(plan, id, uses.back())) {
         text += fmt::format(" Last read by {}.", useInWords(plan, uses.back()));
-        if (const std::string reason = whyStepReads(plan.schedule, uses.back(), id); !reason.empty()) {
-            text += " " + reason;
-        }
     }
     return text;
 }

@@ -42,7 +42,7 @@ private slots:
         VERIFY_CONTAINS(user.find<QWidget>("Bytes required").accessibleDescription(), "64-bit desktop");
         const QString offers = user.shownText();
         user.clickButton("cortex-m4");
-        VERIFY_CONTAINS(offers, qText(groupedDigits(user.plan().requiredBytes.value)) + " bytes");
+        VERIFY_CONTAINS(offers, qText(groupedDigits(user.plan().requiredBytes.value)) + " B");
         const QString headline = user.find<QWidget>("Bytes required").accessibleDescription();
         VERIFY_CONTAINS(headline, "Tensor arena on cortex-m4");
         QVERIFY2(!headline.contains("outside") && !headline.contains("estimate"), qPrintable(headline));

@@ -46,7 +46,7 @@ private slots:
         QCOMPARE(user.selection().step(), peak);
         QCOMPARE(user.selection().buffer(), user.plan().schedule.steps[peak].bufferAt(Port::Output));
         QCOMPARE(user.selection().related().size(), 3);
-        VERIFY_CONTAINS(user.shownText(), QString("Written by CONCATENATION in step %1").arg(peak.value));
+        VERIFY_CONTAINS(user.shownText(), QString("step %1 · 1 use left").arg(peak.value));
     }
 
     void makesAModelFitAndExportsTheReport() {

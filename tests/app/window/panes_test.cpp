@@ -125,7 +125,9 @@ private slots:
             user.window.settle();
             const PlotScale open = user.find<TimelineView>("Timeline of the open plan").scale();
             QCOMPARE(user.find<TimelineView>("Timeline of the base").scale().byteHeight(), open.byteHeight());
-            QVERIFY(open.area().height() > 60);
+            QVERIFY(
+                user.find<TimelineView>("Timeline of the open plan").tracks().rows.front().visible.height() >=
+                40);
         }
     }
 

@@ -66,8 +66,9 @@ private slots:
         WindowDriver user("chain.circle");
         const StepIndex last = user.plan().schedule.steps.nextIndex() - 1;
         const PlotScale scale = user.timeline().scale();
-        QTest::mouseClick(&user.timeline(), Qt::LeftButton, {},
-                          QPointF(scale.xOf(last.value - 0.5), scale.area().bottom() + 12).toPoint());
+        QTest::mouseClick(
+            &user.timeline(), Qt::LeftButton, {},
+            QPointF(scale.xOf(last.value - 0.5), user.timeline().tracks().axis.steps.center().y()).toPoint());
         user.window.settle();
         QCOMPARE(user.document().runner().execution()->lastStep(), last - 1);
         user.press(Qt::Key_Space);

@@ -51,7 +51,8 @@ private slots:
         QCOMPARE(std::tuple(fault.step, fault.victim, fault.overwriter, fault.overwrittenIn),
                  std::tuple(StepIndex(3), skipped, intruder, StepIndex(2)));
         QCOMPARE(fault.message,
-                 "step 3 (ADD) reads t3, but bytes 0xc00 to 0x2bff of arena were overwritten by t9 in step 2 "
+                 "step 3 (ADD) reads conv1 (t3), but bytes 0xc00 to 0x2bff of arena were overwritten by "
+                 "conv3 (t9) in step 2 "
                  "(CONV_2D)");
     }
 

@@ -21,7 +21,7 @@ std::vector<BufferId> neverRead(const Schedule& schedule, Role role) {
 void reportUnreadGradients(Schedule& schedule) {
     reportBuffers(schedule, Level::Note, FindingKind::UnreadGradient,
                   neverRead(schedule, Role::BackPropagated),
-                  "No step reads the gradients of {keys}, yet onert holds their {size} to the end.");
+                  "No step reads the gradients {keys}, yet onert holds their {size} to the end.");
     reportBuffers(schedule, Level::Note, FindingKind::UnreadGradient, neverRead(schedule, Role::Gradient),
                   "onert computes the gradients of the frozen weights {keys}, and drops them.");
 }

@@ -171,18 +171,18 @@ void BackwardRunner::addInputGradients(Step& step) {
 void BackwardRunner::addFindings() {
     late_.erase(BufferId());
     reportBuffers(schedule_, Level::Error, FindingKind::LateGradient, {late_.begin(), late_.end()},
-                  "A kernel writes the gradient of {keys} before it has a block. If a tensor has several "
+                  "A kernel writes the gradient {keys} before it has a block. If a tensor has several "
                   "readers, onert-micro allocates its gradient only when the backward pass reaches the "
                   "earliest of them. Train only the operators after the branches join.");
     reportBuffers(schedule_, Level::Error, FindingKind::Overflow, overrun_,
-                  "The real FULLY_CONNECTED clears the whole weight gradient of {keys}, whose block holds "
+                  "The real FULLY_CONNECTED clears the whole weight gradient {keys}, whose block holds "
                   "half the rows, and so writes past its end. Train `all` or `bias` of that operator.");
     std::vector<BufferId> stray;
     std::ranges::copy_if(gradients_, std::back_inserter(stray), [&](BufferId gradient) {
         return heap_.holds(gradient) && builder_[gradient].role == Role::BackPropagated;
     });
     reportBuffers(schedule_, Level::Error, FindingKind::StrayGradient, stray,
-                  "onert-micro never frees the gradient of {keys}, a tensor that is computed before the "
+                  "onert-micro never frees the gradient {keys}, whose tensor is computed before the "
                   "trained operators, so the optimizer mistakes it for the gradient of a weight. Start "
                   "training before or after that branch.");
     if (graph_.outputs.size() > 1) {

@@ -42,7 +42,7 @@ private slots:
         for (const BufferId id : plan->schedule.buffers.indexes()) {
             labels.insert(bufferLabel(*plan, id) + " " + bufferShape(*plan, id));
         }
-        for (const char* start : {"conv2 ", "∂conv2 ", "conv2/weights ", "∇conv2/weights "}) {
+        for (const char* start : {"conv2 ", "∂conv2 ", "conv2.weights ", "∇conv2.weights "}) {
             QVERIFY2(labels.lower_bound(start)->starts_with(start), start);
         }
         QVERIFY(labels.contains("∂conv1 24×24×8"));

@@ -27,8 +27,9 @@ private slots:
     void namesWhatWasInTheWay() {
         const Replay replay =
             replayPlanner(samplePlan("chain.circle", {.runtime = {.name = Runtime::Tflm}})->schedule);
-        VERIFY_CONTAINS(QString::fromStdString(replay.moves[0].sentence), "t3 (18.0 KiB) goes to offset 0 B");
-        VERIFY_CONTAINS(QString::fromStdString(replay.moves[2].sentence), "It ran into t3 at 0 B");
+        VERIFY_CONTAINS(QString::fromStdString(replay.moves[0].sentence),
+                        "conv1 (18.0 KiB) goes to offset 0 B");
+        VERIFY_CONTAINS(QString::fromStdString(replay.moves[2].sentence), "It ran into conv1 at 0 B");
     }
 };
 

@@ -164,7 +164,7 @@ private slots:
         const BufferId pooled = resultOfStep(*plan, 1);
         VERIFY_CONTAINS(QString::fromStdString(whyAlive(*plan, features)),
                         "Written by CONV_2D in step 0. Last read by MAX_POOL_2D in step 1.");
-        QCOMPARE(heldFor(*plan, features), "MAX_POOL_2D");
+        QCOMPARE(heldFor(*plan, features), "pool1");
         QCOMPARE(whyHere(*plan, pooled).rejected.front().blocker, features);
         QVERIFY(!whyHere(*plan, pooled).freeBelow);
         QCOMPARE(whyHere(*withBufferAt(*plan, pooled, 1'000'000_B), pooled).freeBelow, plan->offsets[pooled]);
