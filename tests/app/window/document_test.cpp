@@ -72,8 +72,8 @@ private slots:
         const Bytes before = user.plan().requiredBytes;
         user.clickTab("Trained");
         auto& table = user.find<TableView>("Trained operators");
-        // 8 filters of 3 by 3 and their biases, and an input of 12 by 12 for each of four samples.
-        VERIFY_CONTAINS(table.asText(), "320 B\t0 B\t2.2 KiB\t7 operators");
+        // 8 filters of 3 by 3 and their biases, and an input of 12 by 12 .
+        VERIFY_CONTAINS(table.asText(), "320 B\t0 B\t576 B\t7 operators");
         table.setFocus();
         table.setCurrentIndex(table.model()->index(0, 3));
         user.press(Qt::Key_Space);

@@ -193,9 +193,11 @@ private slots:
         const TrackRow backprop = rowNamed(user, "backprop");
         user.drag({60, qRound(backprop.box.bottom())}, {60, qRound(backprop.box.bottom()) + 50});
         QCOMPARE(rowNamed(user, "backprop").box.height(), backprop.box.height() + 50);
+        user.wheel(view, {40, 200}, -10);
         click(view, pinBoxOf(rowNamed(user, "gradient")).center());
         QCOMPARE(rowNamed(user, "gradient").box.top(), view.tracks().axis.plot.top());
 
+        user.wheel(view, {40, 200}, -10);
         click(view, {40, view.tracks().rows.back().box.center().y()});
         QVERIFY(view.tracks().overflow > 0 && rowNamed(user, "work-space").visible.isEmpty());
         user.wheel(view, {40, 200}, -10);
