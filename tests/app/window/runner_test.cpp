@@ -90,7 +90,7 @@ private slots:
                                           user.plan().offsets[outputOf(3)] + 5_B);
         });
         user.press(Qt::Key_Home);
-        for (const char* reason : {"Breakpoint at step 0", "Step 2 wrote t", "Step 3 wrote address"}) {
+        for (const char* reason : {"Breakpoint at step 0", "Step 2 wrote conv3", "Step 3 wrote address"}) {
             user.press(Qt::Key_End);
             VERIFY_CONTAINS(user.find<QLabel>("Message").text(), reason);
         }
