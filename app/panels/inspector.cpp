@@ -175,7 +175,7 @@ void Inspector::explainBuffer(const Plan& plan, BufferId buffer) {
     std::size_t shown = 0;
     for (const Finding& finding : plan.findings) {
         if (finding.level != Level::Note && std::ranges::count(finding.buffers, buffer) > 0 && ++shown <= 2) {
-            addText(qText(finding.message), finding.level == Level::Error ? "badText" : "warningText");
+            addText(adviceText(finding.message), finding.level == Level::Error ? "badText" : "warningText");
         }
     }
     explainUses(plan, buffer);

@@ -73,7 +73,7 @@ TableWriter::Value TableWriter::oldValue(const TableLayout& layout, Position tab
     if (treatment_ == OriginalBytes::Stripped) {
         require(field.kind != FieldLayout::Unknown &&
                     (field.table == nullptr || field.table->name != "Opaque") &&
-                    !(field.isFar && original_.get<std::uint64_t>(at) > 1),
+                    (!field.isFar || original_.get<std::uint64_t>(at) <= 1),
                 "a part that cannot be copied is in field {} of its {}", number, layout.name);
     }
     if (field.kind == FieldLayout::Unknown ? looksLikeOffset(original_, table, at)

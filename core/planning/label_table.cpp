@@ -151,7 +151,7 @@ std::string LabelTable::ofOperator(const Step& step) const {
 }
 
 std::string LabelTable::ofStep(const Step& step) const {
-    const std::string name = ofOperator(step);
+    std::string name = ofOperator(step);
     if (!step.op.valid() && step.phase != Phase::Backward) {
         return name;
     }

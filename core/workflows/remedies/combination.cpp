@@ -156,7 +156,7 @@ Combination Combiner::bestWith(const Passes& passes, bool overlap) {
     // Tiling takes seconds, so a model is searched only once it sets the size.
     for (std::vector<bool> isSearched(models_.size(), !passes.tile);;) {
         const Picks picks = bestPicks(choices);
-        const Combination best = combined(choices, picks);
+        Combination best = combined(choices, picks);
         std::size_t deciding = best.firmware.decidingModel();
         deciding = best.order.empty() ? deciding : best.order[deciding];
         // Of two with the same head, either may be named.

@@ -16,7 +16,7 @@ class CheckerTest : public QObject {
 
     static PlanPtr chainPlan(PlanOptions options = {}) {
         options.runtime.name = Runtime::Tflm;
-        return planModel(sampleModel("chain.circle"), std::move(options));
+        return planModel(sampleModel("chain.circle"), options);
     }
 
     static BufferId resultOfStep(const Plan& plan, int step) {

@@ -12,7 +12,7 @@ class OnertHeapTest : public QObject {
 
     static PlanPtr planOf(const ModelPtr& model, PlanOptions options = {}) {
         options.runtime.name = Runtime::Onert;
-        return planModel(model, std::move(options));
+        return planModel(model, options);
     }
 
     static PlanOptions trainingOf(std::int32_t batch, Optimizer optimizer = Optimizer::Sgd) {

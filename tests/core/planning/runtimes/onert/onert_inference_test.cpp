@@ -10,7 +10,7 @@ class OnertInferenceTest : public QObject {
 
     static PlanPtr planOf(const ModelPtr& model, PlanOptions options = {}) {
         options.runtime.name = Runtime::Onert;
-        return planModel(model, std::move(options));
+        return planModel(model, options);
     }
 
 private slots:

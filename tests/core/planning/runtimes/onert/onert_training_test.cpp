@@ -12,7 +12,7 @@ class OnertTrainingTest : public QObject {
     static PlanPtr planOf(const ModelPtr& model, PlanOptions options) {
         options.runtime.name = Runtime::Onert;
         options.training.mode = Mode::Training;
-        return planModel(model, std::move(options));
+        return planModel(model, options);
     }
 
 private slots:

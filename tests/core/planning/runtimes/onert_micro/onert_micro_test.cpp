@@ -13,7 +13,7 @@ class OnertMicroTest : public QObject {
 
     static PlanPtr planOf(const ModelPtr& model, PlanOptions options = {}) {
         options.runtime.name = Runtime::OnertMicro;
-        return planModel(model, std::move(options));
+        return planModel(model, options);
     }
 
     static PlanPtr trainingPlanOf(const ModelPtr& model, PlanOptions options) {

@@ -11,7 +11,7 @@ class TflmTest : public QObject {
 
     static PlanPtr planOf(const ModelPtr& model, PlanOptions options = {}) {
         options.runtime.name = Runtime::Tflm;
-        return planModel(model, std::move(options));
+        return planModel(model, options);
     }
 
     static ModelPtr withOfflinePlan(const std::vector<std::int32_t>& words) {
