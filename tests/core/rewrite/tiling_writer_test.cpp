@@ -52,7 +52,7 @@ private slots:
                 const PlanPtr plan = planWithoutAdvice(tiled, options);
                 const QString place = QString("seed %1 after %2 changes: ").arg(seed).arg(changes);
                 QVERIFY2(!plan->hasErrors(),
-                         qPrintable(place + QString::fromStdString(plan->findings[0].message)));
+                         qPrintable(place + (plan->hasErrors() ? plan->findings[0].message.c_str() : "")));
                 QVERIFY2(plan->totalBytes.value <= tiling->head, qPrintable(place));
                 // The search chooses by the whole arena, so that estimate must never be much too low, and
                 // mostly close.
