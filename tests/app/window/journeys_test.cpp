@@ -82,7 +82,7 @@ private slots:
         user.clickButton("Show why");
         const Finding finding = user.plan().findings.front();
         QCOMPARE(user.selection().related(), finding.buffers);
-        VERIFY_CONTAINS(user.shownText(), QString::fromStdString(finding.message));
+        VERIFY_CONTAINS(user.shownText(), adviceText(finding.message));
 
         user.timeline().setFocus();
         user.press(Qt::Key_Home);
@@ -148,4 +148,5 @@ const Suite<JourneysTest> journeysTest;
 
 }  // namespace arenascope::testing
 
+#include "app/document/wording.h"
 #include "journeys_test.moc"
