@@ -64,6 +64,7 @@ struct Step {
     std::vector<Operand> operands;
     TrainedPart part = TrainedPart::All;
     std::vector<RoutineIndex> children;  ///< In the order of Operator::children().
+    std::int64_t instructions = 0;       ///< An estimate for the device; 0 if there is none.
 
     /// Invalid if the step has no such operand.
     [[nodiscard]] BufferId bufferAt(Port port, std::int32_t slot = 0) const;

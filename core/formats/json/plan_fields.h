@@ -55,6 +55,7 @@ void fields(Json& json, Fields<Json, Step> step) {
     json.field("type", step.type);
     json.extra("part", step.part);
     json.extra("children", step.children);
+    json.extra("instructions", step.instructions);
     json.field("operands", step.operands);
 }
 

@@ -14,7 +14,8 @@ class LayeringTest : public QObject {
         static const QString base = "arenascope/errors|core/base/";
         static const QString ir = base + "|core/ir/";
         static const QString options = ir + "|core/(devices|planning/options)/|core/planning/problem\\.h";
-        static const QString plans = options + "|core/planning/(checking/|budget/)?[a-z_]+\\.(h|inc)";
+        static const QString plans =
+            options + "|core/planning/(checking/|budget/|instructions/)?[a-z_]+\\.(h|inc)";
         static const QString planning = ir + "|core/(tables|model_file|devices|planning)/";
         static const QString workflows = planning + "|core/(kernels|execution|formats|rewrite|workflows)/";
         static const QString core = "arenascope/|core/(?!api/)";
