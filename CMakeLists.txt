@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(arenascope VERSION 0.4.0 LANGUAGES CXX
+project(arenascope VERSION 0.4.0 LANGUAGES C CXX
         DESCRIPTION "Plans, runs and draws the memory of neural networks on small devices")
 
 option(ARENASCOPE_PROGRAM "Build the program, and not only the library" ${PROJECT_IS_TOP_LEVEL})

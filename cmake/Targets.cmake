@@ -60,9 +60,11 @@ if(ARENASCOPE_TESTS)
     add_library(empty_main OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/empty_main.cpp)
 endif()
 
-# Writes the source file that defines embeddedText(), with every file of resources/embedded in it.
+# Writes the source file that defines embeddedText(), with every file of resources/embedded in it, and the
+# portable kernels.
 function(arenascope_embed output)
-    file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/embedded/*)
+    file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/embedded/*
+         ${PROJECT_SOURCE_DIR}/core/kernels/portable/*.[ch])
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
     set(EMBEDDED_FILES "")
     foreach(file IN LISTS files)

@@ -21,19 +21,22 @@ arenascope_layer(ir FOLDERS ir ABOVE base LIBRARIES Eigen3::Eigen)
 arenascope_layer(model_file FOLDERS model_file ABOVE ir)
 arenascope_layer(devices FOLDERS devices ABOVE tables)
 arenascope_layer(kernels FOLDERS kernels ABOVE ir LIBRARIES Eigen3::Eigen hwy::hwy)
+arenascope_layer(simplify FOLDERS simplify ABOVE kernels model_file)
 arenascope_layer(planners FOLDERS planning/planners ABOVE base)
 arenascope_layer(options FOLDERS planning/options ABOVE ir devices)
 arenascope_layer(plans FILES_OF planning FOLDERS planning/checking planning/budget planning/instructions
                  ABOVE options planners)
 arenascope_layer(analysis FOLDERS planning/analysis ABOVE plans)
-arenascope_layer(runtimes FOLDERS planning/runtimes ABOVE plans model_file)
+arenascope_layer(streaming FOLDERS planning/streaming ABOVE plans kernels LIBRARIES Boost::headers)
+arenascope_layer(runtimes FOLDERS planning/runtimes ABOVE streaming simplify)
 arenascope_layer(search FOLDERS planning/search planning/firmware ABOVE runtimes)
-arenascope_layer(execution FOLDERS execution ABOVE plans kernels model_file)
+arenascope_layer(execution FOLDERS execution ABOVE streaming model_file)
 arenascope_layer(formats FOLDERS formats ABOVE search analysis LIBRARIES nlohmann_json::nlohmann_json OpenSSL::Crypto)
 arenascope_layer(rewrite FOLDERS rewrite ABOVE search analysis execution)
 arenascope_layer(workflows FOLDERS workflows ABOVE rewrite formats)
 arenascope_layer(reports FOLDERS reports ABOVE workflows LIBRARIES nlohmann_json::nlohmann_json)
-arenascope_layer(api FOLDERS api ABOVE reports)
+arenascope_layer(compile FOLDERS compile ABOVE reports)
+arenascope_layer(api FOLDERS api ABOVE compile)
 
 target_compile_options(arenascope_kernels PRIVATE ${ARENASCOPE_HOT_FLAGS} -ftree-vectorize -fno-math-errno
                        $<$<BOOL:${ARENASCOPE_NATIVE}>:-march=native>)
@@ -41,11 +44,14 @@ target_compile_options(arenascope_kernels PRIVATE ${ARENASCOPE_HOT_FLAGS} -ftree
 if(ARENASCOPE_NATIVE AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     target_compile_options(arenascope_kernels PRIVATE -mno-avx512f)
 endif()
+file(GLOB portable_kernels CONFIGURE_DEPENDS kernels/portable/*.c)
+target_sources(arenascope_kernels PRIVATE ${portable_kernels})
+set_target_properties(arenascope_kernels PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 # These include themselves once for each instruction set.
 set_source_files_properties(kernels/products/product.cpp kernels/products/byte_requantizer.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Unoptimised, the searches would take most of the tests' time.
-foreach(layer arenascope_planners arenascope_rewrite)
+foreach(layer arenascope_planners arenascope_rewrite arenascope_streaming)
     target_compile_options(${layer} PRIVATE ${ARENASCOPE_HOT_FLAGS} $<$<CONFIG:Sanitize>:-O1>)
 endforeach()
 

@@ -56,7 +56,8 @@ public:
         writeFile(output_, modelFileFor(output_, best.model));
         fmt::print("{}", rewriteSummary(rewrites, options_, passes_, output_));
         if (selfTest) {
-            writeSelfTest(*selfTest);
+            writeFile(selfTestFile_, cSelfTestSource(*selfTest, selfTestFile_));
+            fmt::print("{}", selfTestSummary(*selfTest, selfTestFile_));
         }
         if (best.plan->verdict) {
             fmt::print(
@@ -74,14 +75,6 @@ private:
         progress.update("running both models");
         rewrites.best().verification.get();
         return rewrites;
-    }
-
-    void writeSelfTest(const SelfTest& test) const {
-        writeFile(selfTestFile_, cSelfTestSource(test, selfTestFile_));
-        fmt::print("Wrote a self-test to {}\n", selfTestFile_.string());
-        if (!test.outputsVary()) {
-            fmt::print("warning: All its inputs give the same outputs, so it may pass on a broken model.\n");
-        }
     }
 
     Path input_;

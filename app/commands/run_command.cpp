@@ -158,8 +158,15 @@ private:
     void dump(const Execution& execution, BufferId result, std::string_view prefix) const {
         const Schedule& schedule = execution.plan().schedule;
         const Buffer& buffer = schedule.buffers[result];
-        const auto [tensor, data] = execution.valueOf(result);
-        if (!storedValues(tensor.type, data).empty()) {
+        const auto [tensor, held, start] = execution.valueOf(result);
+        ConstData data = held;
+        if (start) {
+            std::vector<std::byte>& rows = streamed_[buffer.tensor];
+            rows.resize(tensor.size().count());
+            std::ranges::copy(held, &rows[start->count()]);
+            data = start->count() + held.size() == rows.size() ? ConstData(rows) : ConstData();
+        }
+        if (!storedValues(tensor.type, data).empty() && (buffer.window || !schedule.programBytes)) {
             const std::string graph =
                 buffer.graph == schedule.entry ? "" : fmt::format("subgraph{}_", buffer.graph);
             save(fmt::format("{}{}tensor{}.npy", prefix, graph, buffer.tensor),
@@ -211,6 +218,8 @@ private:
     }
 
     const CommandFiles& files_;
+    /// The rows that have been made so far, for a dump.
+    mutable std::map<TensorIndex, std::vector<std::byte>> streamed_;
     Path model_;
     std::vector<Path> moreModels_;
     Path savedPlan_;

@@ -13,8 +13,8 @@ std::vector<TensorRange> runWatchingRanges(arenascope::Execution& execution, Run
     execution.beginNextRun(kind);
     execution.runToEnd([&](BufferId result) {
         const Buffer& buffer = schedule.buffers[result];
-        const auto [tensor, data] = execution.valueOf(result);
-        if (const std::vector<double> values = realValues(tensor, data); !values.empty()) {
+        const BufferValue value = execution.valueOf(result);
+        if (const std::vector<double> values = realValues(value.tensor, value.data); !values.empty()) {
             const auto [least, greatest] = std::ranges::minmax(values);
             const TensorRange seen{buffer.graph.value, buffer.tensor.value, least, greatest};
             TensorRange& range = byTensor.emplace(std::pair(buffer.graph, buffer.tensor), seen).first->second;

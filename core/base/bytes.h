@@ -35,6 +35,19 @@ constexpr Bytes alignUp(Bytes size, Bytes alignment) {
     return Bytes((size.value + alignment.value - 1) / alignment.value * alignment.value);
 }
 
+/// Offsets in an arena or a tensor; `end` is excluded.
+struct ByteRange {
+    Bytes begin;
+    Bytes end;
+
+    [[nodiscard]] constexpr Bytes size() const { return end - begin; }
+    [[nodiscard]] constexpr bool empty() const { return end <= begin; }
+    [[nodiscard]] constexpr bool contains(ByteRange other) const {
+        return begin <= other.begin && other.end <= end;
+    }
+    constexpr bool operator==(const ByteRange&) const = default;
+};
+
 /// "48.0 KiB", or "320 B" below one KiB.
 std::string roundedSize(Bytes size);
 

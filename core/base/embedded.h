@@ -4,7 +4,7 @@
 
 namespace arenascope {
 
-/// The content of a file in resources/embedded, by its name.
+/// The content of a file in resources/embedded or core/kernels/portable, by its name.
 std::string_view embeddedText(std::string_view name);
 
 }  // namespace arenascope

@@ -14,5 +14,7 @@ constexpr int nesting = 32;
 constexpr Bytes bufferSize{std::int64_t{1} << 40};
 constexpr Bytes runMemory{std::int64_t{4} << 30};
 constexpr std::int64_t loopRounds = 100'000;
+constexpr std::int64_t compiledLayers = 4'096;
+constexpr Bytes compiledBytes{std::int64_t{1} << 29};  ///< Of a tensor or the arena.
 
 }  // namespace arenascope::limits

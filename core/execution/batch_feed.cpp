@@ -74,10 +74,7 @@ void BatchFeed::set(std::size_t position, ConstData data) {
     given_[position]->assign(data.begin(), data.end());
 }
 
-void BatchFeed::fill(std::size_t position, BufferId buffer, std::int32_t share, StepIndex step) {
-    if (!buffer.valid()) {
-        return;
-    }
+ConstData BatchFeed::valuesOf(std::size_t position) {
     if (!given_[position]) {
         given_[position] = seededValues(describe(position), position + 1).data;
         if (position == targetPosition() && tensorOfOnePass(position).type == ElementType::Float32) {
@@ -86,9 +83,16 @@ void BatchFeed::fill(std::size_t position, BufferId buffer, std::int32_t share, 
             }
         }
     }
+    return *given_[position];
+}
+
+void BatchFeed::fill(std::size_t position, BufferId buffer, std::int32_t share, StepIndex step) {
+    if (!buffer.valid()) {
+        return;
+    }
     const MutableData bytes = state_.memory.writable(buffer, tensorOfOnePass(position).size());
     require(share < std::max(shares_, 1), "a pass takes a target but no samples");
-    std::copy_n(given_[position]->data() + share * bytes.size(), bytes.size(), bytes.data());
+    std::copy_n(valuesOf(position).data() + share * bytes.size(), bytes.size(), bytes.data());
     if (state_.tracker) {
         state_.tracker->write(buffer, step);
     }

@@ -17,6 +17,8 @@ public:
     [[nodiscard]] std::size_t targetPosition() const { return entry_.inputs.size(); }
     void set(std::size_t position, ConstData data);
 
+    /// What has been set, or else seeded values.
+    ConstData valuesOf(std::size_t position);
     /// `share` counts the passes that have taken samples in this run.
     void fill(std::size_t position, BufferId buffer, std::int32_t share, StepIndex step);
 

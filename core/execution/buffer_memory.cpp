@@ -47,13 +47,15 @@ MutableData BufferMemory::allocate(Block& block, Bytes size) {
     return {block.get(), size.count()};
 }
 
+MutableData BufferMemory::arena(ArenaIndex index) {
+    return {arenas_[index] ? arenas_[index].get() : lentArena_.data(), plan_.arenas[index].bytes.count()};
+}
+
 void BufferMemory::bind(BufferId root) {
     const Buffer& buffer = plan_.schedule.buffers[root];
     const Tensor* tensor = plan_.schedule.tensorOf(root);
     if (buffer.arena.valid()) {
-        const Block& own = arenas_[buffer.arena];
-        const ConstData arena(own ? own.get() : lentArena_.data(), plan_.arenas[buffer.arena].bytes.count());
-        tails_[root] = arena.subspan(plan_.offsets[root].count());
+        tails_[root] = arena(buffer.arena).subspan(plan_.offsets[root].count());
     } else if (buffer.storage == Storage::Constant && !trained_[root]) {
         tails_[root] = tensor != nullptr ? tensor->data : ConstData();
     } else if (buffer.storage != Storage::Dynamic && buffer.storage != Storage::Missing) {

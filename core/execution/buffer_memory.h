@@ -17,6 +17,7 @@ public:
     MutableData writable(BufferId buffer, Bytes size);
     [[nodiscard]] ConstData readable(BufferId buffer, Bytes size) const;
 
+    MutableData arena(ArenaIndex index);
     /// How many bytes `readable` can give.
     [[nodiscard]] Bytes reach(BufferId buffer) const { return Bytes(tails_[roots_[buffer]].size()); }
 

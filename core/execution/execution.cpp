@@ -163,6 +163,9 @@ BufferValue Execution::valueOf(BufferId id) const {
     Tensor tensor = buffer.tensor.valid()         ? state.model.graphs[buffer.graph].tensors[buffer.tensor]
                     : buffer.role == Role::Target ? targetTensor()
                                                   : plainValues(buffer);
+    if (buffer.window && tensor.size() > buffer.size) {
+        return {std::move(tensor), state.memory.readable(id, buffer.size), buffer.window->start};
+    }
     if (buffer.storage != Storage::Dynamic && tensor.size() > buffer.size) {
         tensor = plainValues(buffer);
     }

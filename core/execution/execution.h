@@ -49,6 +49,7 @@ struct Trace {
 struct BufferValue {
     Tensor tensor;  ///< Type, run-time shape and quantisation; float32 for gradients, uint8 for scratch.
     ConstData data;
+    std::optional<Bytes> start;  ///< If `data` is only a window: where it starts in the tensor.
 };
 
 enum class RunKind : std::int8_t {

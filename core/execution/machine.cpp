@@ -94,7 +94,11 @@ void Execution::Machine::fillTargetBefore(StepIndex index) {
 void Execution::Machine::prepare(StepIndex index) {
     const Step& step = state.schedule.steps[index];
     auto& bound = bound_[index];
-    if (step.runsForward() && !stack.runsItself(step)) {
+    if (step.rows) {
+        if (!rowSteps_) {
+            rowSteps_.emplace(state, feed);
+        }
+    } else if (step.runsForward() && !stack.runsItself(step)) {
         auto* forward = std::get_if<ForwardStep>(&bound);
         (forward != nullptr ? *forward : bound.emplace<ForwardStep>(state, index)).prepare();
     } else if (step.phase == Phase::Backward && step.op.valid() &&
@@ -105,7 +109,9 @@ void Execution::Machine::prepare(StepIndex index) {
 
 void Execution::Machine::call(StepIndex index) {
     const Step& step = state.schedule.steps[index];
-    if (auto* forward = std::get_if<ForwardStep>(&bound_[index])) {
+    if (step.rows) {
+        rowSteps_->run(index);
+    } else if (auto* forward = std::get_if<ForwardStep>(&bound_[index])) {
         forward->run();
     } else if (auto* backward = std::get_if<BackwardStep>(&bound_[index])) {
         backward->run();

@@ -17,7 +17,8 @@ Origin originOf(const Schedule& schedule) {
     if (!model) {
         return schedule.origin;
     }
-    Origin origin{model->name, sha256Of(model->file.bytes), model->constantBytes(), model->fileBytes()};
+    Origin origin{model->name, sha256Of(model->sourceFile.value_or(model->file).bytes),
+                  model->constantBytes(), model->fileBytes()};
     const Graph& graph = model->graphs[schedule.entry];
     for (const TensorIndex input : graph.inputs) {
         origin.inputShapes.push_back(graph.tensors[input].shape);

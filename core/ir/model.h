@@ -37,6 +37,8 @@ struct Model {
     bool isInPackage = false;
     std::map<std::string, std::string> packageConfig;  ///< The settings of the nnpackage that it came in.
     SharedData file;
+    /// If a runtime has simplified the model for itself: the file that the user has.
+    std::optional<SharedData> sourceFile;
 
     /// Marks a model that a what-if change has made. It has no file of its own, and cannot run.
     struct Imagined {

@@ -55,4 +55,13 @@ float activate(Activation activation, float value) {
     }
 }
 
+ActivationRange<float> rectifierRange(OpCode code) {
+    switch (code) {
+        case OpCode::RELU: return floatRange(Activation::Relu);
+        case OpCode::RELU6: return floatRange(Activation::Relu6);
+        case OpCode::RELU_N1_TO_1: return floatRange(Activation::ReluMinus1To1);
+        default: return {0, 1};
+    }
+}
+
 }  // namespace arenascope

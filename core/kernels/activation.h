@@ -22,6 +22,9 @@ struct ActivationRange {
 /// Unbounded for TANH and SIGN_BIT, which TFLite's kernels also ignore when they are fused.
 ActivationRange<float> floatRange(Activation activation);
 
+/// Of RELU and its kin as operators.
+ActivationRange<float> rectifierRange(OpCode code);
+
 /// In stored values of `output`, and within its type: an integer of 8 or 16 bits, or int32.
 ActivationRange<std::int32_t> quantizedRange(Activation activation, const Tensor& output);
 ActivationRange<std::int32_t> quantizedRange(ActivationRange<float> real, const Tensor& output);

@@ -1,5 +1,7 @@
 #include "core/kernels/integer_math.h"
 
+#include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "core/base/error.h"
@@ -25,6 +27,34 @@ CommonScale::CommonScale(const Operands& operands, int extraBits) {
     left = {QuantizedMultiplier(first.scale / twiceLargest), first.zeroPoint, extraBits};
     right = {QuantizedMultiplier(second.scale / twiceLargest), second.zeroPoint, extraBits};
     scale = std::ldexp(twiceLargest, -extraBits);
+}
+
+Requantizer sumRequantizer(const CommonScale& common, const Operands& operands) {
+    return {common.scale / AffineMap(operands.output()).scale, operands};
+}
+
+Requantizer squareRequantizer(const CommonScale& common, const Operands& operands) {
+    return {common.scale * common.scale / AffineMap(operands.output()).scale, operands};
+}
+
+Requantizer productRequantizer(const Operands& operands) {
+    return rescaled(operands, AffineMap(operands.input(1)).scale);
+}
+
+Requantizer rescaled(const Operands& operands, float slope) {
+    return {AffineMap(operands.input()).scale * slope / AffineMap(operands.output()).scale, operands};
+}
+
+Requantizer totalRequantizer(const Operands& operands, std::int64_t divisor) {
+    Requantizer output(double{AffineMap(operands.input()).scale} / AffineMap(operands.output()).scale,
+                       operands);
+    // TFLite divides the mantissa, and keeps as many of its bits as it can.
+    QuantizedMultiplier& multiplier = output.multiplier;
+    const int bits = std::min({static_cast<int>(std::bit_width(static_cast<std::uint64_t>(divisor))) - 1, 32,
+                               31 + multiplier.shift});
+    multiplier.mantissa = static_cast<std::int32_t>((std::int64_t{multiplier.mantissa} << bits) / divisor);
+    multiplier.shift -= bits;
+    return output;
 }
 
 }  // namespace arenascope

@@ -54,4 +54,15 @@ struct CommonScale {
     double scale;
 };
 
+/// From the sum or difference of two values on a common scale.
+Requantizer sumRequantizer(const CommonScale& common, const Operands& operands);
+/// From the square of such a difference.
+Requantizer squareRequantizer(const CommonScale& common, const Operands& operands);
+/// From the product of inputs 0 and 1.
+Requantizer productRequantizer(const Operands& operands);
+/// From input 0 times `slope`.
+Requantizer rescaled(const Operands& operands, float slope = 1);
+/// From a sum of values of input 0, which it also divides.
+Requantizer totalRequantizer(const Operands& operands, std::int64_t divisor);
+
 }  // namespace arenascope

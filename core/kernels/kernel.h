@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/ir/array.h"
 #include "core/ir/operands.h"
 #include "core/ir/training_settings.h"
 
@@ -64,5 +65,8 @@ const KernelEntry* kernelFor(OpCode code);
 
 /// The same, but it also knows some custom operators by their names.
 const KernelEntry* kernelFor(const Operator& op);
+
+/// The outputs of an operator whose inputs all have their `data`. Fails if no kernel can run it.
+std::vector<Array> resultsOnConstants(const Operands& operands);
 
 }  // namespace arenascope

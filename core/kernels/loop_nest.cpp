@@ -25,6 +25,10 @@ LoopNest::LoopNest(const std::vector<Loop>& loops, Positions start) : start_(sta
 }
 
 LoopNest LoopNest::broadcast(const Shape& whole, const std::vector<Shape>& operands) {
+    return LoopNest(broadcastLoops(whole, operands));
+}
+
+std::vector<Loop> broadcastLoops(const Shape& whole, const std::vector<Shape>& operands) {
     std::vector<Loop> loops(whole.size());
     std::ranges::transform(whole, loops.begin(), [](std::int32_t size) { return Loop{size}; });
     for (std::size_t operand = 0; operand < operands.size(); ++operand) {
@@ -35,7 +39,7 @@ LoopNest LoopNest::broadcast(const Shape& whole, const std::vector<Shape>& opera
                 shape[axis] == 1 ? 0 : strides[axis];
         }
     }
-    return LoopNest(loops);
+    return loops;
 }
 
 Integers stridesOf(const Shape& shape) {

@@ -27,6 +27,8 @@ public:
 
     /// The innermost loop.
     [[nodiscard]] const Loop& row() const { return row_; }
+    /// The others, the outermost first.
+    [[nodiscard]] const std::vector<Loop>& outer() const { return outer_; }
 
     /// Calls `visit(positions)` with the start of each row.
     template <typename Visit>
@@ -66,6 +68,9 @@ private:
     Loop row_;
     Positions start_;
 };
+
+/// A loop for each dimension of `whole`, to which each of `operands` is broadcast.
+std::vector<Loop> broadcastLoops(const Shape& whole, const std::vector<Shape>& operands);
 
 /// How many elements apart neighbours are along each dimension.
 Integers stridesOf(const Shape& shape);

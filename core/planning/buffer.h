@@ -69,6 +69,20 @@ struct Share {
     }
 };
 
+/// Of a tensor that is streamed, a buffer holds some rows at one place. When rows come or go, or are moved, a
+/// new buffer takes over between two steps: the bytes that both hold are moved to it, and its first step
+/// writes the rest.
+///
+///     step     4         5         6
+///     a        rows 0-2                      Step 4 reads it, and row 0 is then done with.
+///     b                  rows 1-2            It waits, and has been moved aside.
+///     c                            rows 1-3  Step 6 adds a row.
+struct Window {
+    Bytes start;  ///< Of the buffer's first byte, in its tensor.
+    Bytes rowSize{1};
+    BufferId previous;
+};
+
 struct Buffer {
     std::string key;
     std::string name;
@@ -86,6 +100,7 @@ struct Buffer {
     std::vector<Share> shares;  ///< If it has views, they cover all its bytes in order.
     /// A sentence on the runtime's rule for this lifetime, where the steps alone do not explain it.
     Sentence rule;
+    std::optional<Window> window;
 
     /// The other buffer of its first share of that kind; invalid if it has none.
     [[nodiscard]] BufferId sharesWith(Share::Kind kind) const {
@@ -102,6 +117,10 @@ struct Buffer {
         if (source.valid()) {
             shares.push_back({Share::Alias, source});
         }
+    }
+    /// The bytes of its tensor that it holds.
+    [[nodiscard]] ByteRange held() const {
+        return window ? ByteRange{window->start, window->start + size} : ByteRange{0_B, size};
     }
     [[nodiscard]] bool aliveAt(StepIndex step) const { return first <= step && step <= last; }
 };

@@ -129,6 +129,8 @@ struct Schedule {
     std::map<Phase, SlotLists> lists;
     /// The first steps in the order in which the runtime plans them, if it runs them in another.
     std::vector<StepIndex> planningOrder;
+    /// For a generated program: its code and constants, which lie in flash in the place of the model's file.
+    std::optional<Bytes> programBytes;
 
     /// The buffer that owns the bytes, at the end of a chain of aliases.
     [[nodiscard]] BufferId rootOf(BufferId buffer) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/range.h"
 #include "core/ir/training_settings.h"
 #include "core/planning/buffer.h"
 
@@ -51,6 +52,7 @@ struct Operand {
     std::int32_t slot = 0;
     BufferId buffer;
     Access access = Access::Read;
+    ByteRange part;  ///< In a step on rows: the bytes of the tensor that it reads or writes.
 
     [[nodiscard]] bool reads() const { return access != Access::Write; }
     [[nodiscard]] bool writes() const { return access != Access::Read; }
@@ -65,6 +67,9 @@ struct Step {
     TrainedPart part = TrainedPart::All;
     std::vector<RoutineIndex> children;  ///< In the order of Operator::children().
     std::int64_t instructions = 0;       ///< An estimate for the device; 0 if there is none.
+    /// In a compiled plan: the rows that it makes, or, if it keeps sums, those that it takes. With no
+    /// operator, it asks the application for those rows of the input.
+    std::optional<Range> rows;
 
     /// Invalid if the step has no such operand.
     [[nodiscard]] BufferId bufferAt(Port port, std::int32_t slot = 0) const;

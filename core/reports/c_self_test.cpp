@@ -9,6 +9,13 @@ namespace {
 
 constexpr std::size_t valuesPerLine = 8;
 
+constexpr std::string_view interpreterUsage = R"( With TFLite Micro:
+ *
+ *     void* inputs[] = {interpreter.input(0)->data.data};
+ *     const void* outputs[] = {interpreter.output(0)->data.data};
+ *     auto invoke = [](void* self) -> int { return static_cast<tflite::MicroInterpreter*>(self)->Invoke(); };
+)";
+
 std::string cTypeOf(ElementType type) {
     if (type == ElementType::Float32) {
         return "float";
@@ -64,7 +71,7 @@ std::string comparingLoop(const SelfTest::Output& output, std::size_t index, con
 
 }  // namespace
 
-std::string cSelfTestSource(const SelfTest& test, const Path& file) {
+std::string cSelfTestSource(const SelfTest& test, const Path& file, std::string_view usage) {
     const std::string name = cIdentifier(file);
     std::vector<std::int32_t> holds;
     std::vector<std::int32_t> divisors;
@@ -89,18 +96,13 @@ std::string cSelfTestSource(const SelfTest& test, const Path& file) {
     const std::string head =
         isCHeader(file) ? "static inline "
                         : fmt::format("#ifdef __cplusplus\nextern \"C\"\n#endif\n{};\n\n", declaration);
-    const std::string variables = cVariablesComment(std::array{test.resourceVariables});
+    const std::string variables = usage.empty() ? cVariablesComment(std::array{test.resourceVariables}) : "";
     return fmt::format(
-        R"(/* A self-test for {model}, written by arenascope optimize.
+        R"(/* A self-test for {model}, written by arenascope.
  *
  * It runs the model {runs} times on seeded inputs, and gives the number of output values that differ from the
  * original model's by more than rounding: 0 is a pass. It gives -1 if `invoke` does not return 0.
- * Pass the data of the model's {inputs} and {outputs}, before any other run. With TFLite Micro:
- *
- *     void* inputs[] = {{interpreter.input(0)->data.data}};
- *     const void* outputs[] = {{interpreter.output(0)->data.data}};
- *     auto invoke = [](void* self) -> int {{ return static_cast<tflite::MicroInterpreter*>(self)->Invoke(); }};
- *     int wrong = {name}_run(inputs, outputs, invoke, &interpreter);
+ * Pass the data of the model's {inputs} and {outputs}, before any other run.{usage} *     int wrong = {name}_run(inputs, outputs, invoke, {context});
 {variables} */
 {guard}#include <stdint.h>
 
@@ -120,12 +122,22 @@ std::string cSelfTestSource(const SelfTest& test, const Path& file) {
         fmt::arg("model", cLiteral(test.modelName)), fmt::arg("runs", SelfTest::patterns.size()),
         fmt::arg("inputs", counted(std::ssize(test.inputs), "input")),
         fmt::arg("outputs", counted(std::ssize(test.outputs), "output")), fmt::arg("name", name),
+        fmt::arg("usage", usage.empty() ? interpreterUsage : usage),
+        fmt::arg("context", usage.empty() ? "&interpreter" : "arena"),
         fmt::arg("guard", isCHeader(file) ? "#pragma once\n\n" : ""), fmt::arg("tables", tables),
         fmt::arg("head", head), fmt::arg("declaration", declaration),
         fmt::arg("holds", fmt::to_string(fmt::join(holds, ", "))),
         fmt::arg("divisors", fmt::to_string(fmt::join(divisors, ", "))), fmt::arg("seed", SelfTest::seed),
         fmt::arg("variables", variables.empty() ? "" : " *\n" + variables), fmt::arg("filling", filling),
         fmt::arg("comparing", comparing));
+}
+
+std::string selfTestSummary(const SelfTest& test, const Path& file) {
+    return fmt::format(
+        "Wrote a self-test to {}\n{}", file.string(),
+        test.outputsVary()
+            ? ""
+            : "warning: All its inputs give the same outputs, so it may pass on a broken model.\n");
 }
 
 }  // namespace arenascope

@@ -10,6 +10,7 @@ PlanOptions optionsOfLoading(const Model& model, PlanOptions options) {
     const std::string_view name = nameOf(runtime.runtime);
     ruleOutUnless(runtime.ships, "optimize writes a model for a real runtime; use {}, onert or onert-micro",
                   mention("runtime", "tflm"));
+    ruleOutUnless(!runtime.generatesCode, "optimize writes a model; `arenascope compile` writes the program");
     ruleOutUnless(options.training.mode == Mode::Inference,
                   "optimize is for inference; for training, use `arenascope fit`");
     options.whatIf.int8InputsAndOutputs = false;

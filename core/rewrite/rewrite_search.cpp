@@ -14,8 +14,8 @@
 #include "core/rewrite/place/kept_inputs.h"
 #include "core/rewrite/place/place.h"
 #include "core/rewrite/rewrite_rules.h"
-#include "core/rewrite/simplify/simplify.h"
 #include "core/rewrite/strip/strip.h"
+#include "core/simplify/simplify.h"
 
 namespace arenascope {
 

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "core/execution/execution.h"
+#include "core/planning/options/runtime_traits.h"
 #include "core/planning/search/plan_model.h"
 
 namespace arenascope {
@@ -61,6 +62,31 @@ bool agreeToRounding(const Array& one, const Array& other) {
                                                        storedValues(other.type, other.data), close));
 }
 
+/// Whether the graph quantises floats that it has computed, so that a rounding can tip an integer.
+bool quantisesOwnFloats(const Graph& graph) {
+    return std::ranges::any_of(graph.operators, [&](const Operator& op) {
+        return op.code == OpCode::QUANTIZE && isFloating(graph.tensors[op.inputs[0]].type) &&
+               std::ranges::count(graph.inputs, op.inputs[0]) == 0;
+    });
+}
+
+bool agreeToRoundingOfSums(const Array& one, const Array& other, bool integersMayTip) {
+    const std::vector<double> expected = storedValues(one.type, one.data);
+    double largest = 0;
+    for (const double value : expected) {
+        largest = std::isfinite(value) ? std::max(largest, std::abs(value)) : largest;
+    }
+    constexpr double roundingOfSums = 1e-3;
+    constexpr double tippedSteps = 3;
+    const double tolerance = integersMayTip         ? (isFloating(one.type) ? largest / 32 : tippedSteps)
+                             : isFloating(one.type) ? roundingOfSums * largest + floatRounding
+                                                    : 0;
+    return std::ranges::equal(expected, storedValues(other.type, other.data), [&](double left, double right) {
+        return left == right || std::abs(left - right) <= tolerance ||
+               (std::isnan(left) && std::isnan(right));
+    });
+}
+
 }  // namespace
 
 PlanPtr trustedPlanOf(const ModelPtr& model, const PlanOptions& options) {
@@ -81,14 +107,20 @@ Verification verifyRewrite(const ModelPtr& original, const PlanPtr& rewritten, A
     }
     const std::vector<Array> outputs = checkedOutputs(rewritten, trusted->schedule, runs);
     const bool identical = outputs == expected;
-    if (!identical &&
-        (agreement == Agreement::Identical || !std::ranges::equal(expected, outputs, agreeToRounding))) {
-        throw RunError(fmt::format("{}: the optimized model gives other outputs, so nothing was written",
-                                   original->name));
+    const bool integersMayTip = quantisesOwnFloats(trusted->schedule.model->graphs[trusted->schedule.entry]);
+    const auto agree = [&](const Array& one, const Array& other) {
+        return agreement == Agreement::ToRoundingOfSums ? agreeToRoundingOfSums(one, other, integersMayTip)
+                                                        : agreeToRounding(one, other);
+    };
+    const bool isProgram = traitsOf(rewritten->schedule.options).generatesCode;
+    if (!identical && (agreement == Agreement::Identical || !std::ranges::equal(expected, outputs, agree))) {
+        throw RunError(fmt::format("{}: the {} gives other outputs, so nothing was written", original->name,
+                                   isProgram ? "program" : "optimized model"));
     }
     return {.ran = true,
-            .text = fmt::format("The new model was read back and run inside its plan: the outputs {}, and no "
-                                "live byte was overwritten.",
+            .text = fmt::format("{} inside its plan: the outputs {}, and no live byte was overwritten.",
+                                isProgram ? "The program's steps were run with the portable kernels"
+                                          : "The new model was read back and run",
                                 identical ? "are identical" : "agree to rounding")};
 }
 

@@ -4,8 +4,10 @@
 
 namespace arenascope {
 
-/// How closely two models' outputs must agree. Integers always agree bit for bit. The strictest comes first.
-enum class Agreement : std::int8_t { Identical, FloatsToRounding };
+/// How closely two models' outputs must agree. Integers agree bit for bit. The strictest comes first.
+/// `ToRoundingOfSums` is for other kernels, which add floats in another order in every layer. A float may
+/// then be off by a small share of its output's largest, and so may an integer that is quantised from one.
+enum class Agreement : std::int8_t { Identical, FloatsToRounding, ToRoundingOfSums };
 
 struct Verification {
     bool ran = false;  ///< False if the original cannot be run here, so that only the checker has spoken.

@@ -19,7 +19,7 @@ namespace {
 
 /// Whether a search has made the schedule to suit the budget and the planner.
 bool isTailored(const PlanOptions& options) {
-    return options.training.recompute ||
+    return options.training.recompute || traitsOf(options).generatesCode ||
            (traitsOf(options).placesBuffersInBanks && !options.budget.banks.empty());
 }
 

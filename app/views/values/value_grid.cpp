@@ -8,7 +8,8 @@ ValueGrid::ValueGrid(const BufferValue& value, bool stored)
         return;
     }
     const Shape& shape = value.tensor.shape;
-    const std::int64_t count = std::ssize(values_);
+    const std::int64_t count = value.start ? value.tensor.elements() : std::ssize(values_);
+    first_ = value.start ? value.start->value / sizeOf(value.tensor.type, {}).value : 0;
     const auto fromEnd = [&](std::size_t back) {
         return back < shape.size() ? shape[shape.size() - 1 - back] : 1;
     };
@@ -56,9 +57,9 @@ QString ValueGrid::planeName(int plane) const {
 
 std::optional<double> ValueGrid::at(int plane, int row, int column) const {
     const std::int64_t index =
-        ((plane / channels_ * rows_ + row) * columns_ + column) * channels_ + plane % channels_;
-    return index < std::ssize(values_) ? std::optional(values_[static_cast<std::size_t>(index)])
-                                       : std::nullopt;
+        ((plane / channels_ * rows_ + row) * columns_ + column) * channels_ + plane % channels_ - first_;
+    return index >= 0 && index < std::ssize(values_) ? std::optional(values_[static_cast<std::size_t>(index)])
+                                                     : std::nullopt;
 }
 
 std::pair<double, double> ValueGrid::rangeOf(int plane) const {

@@ -21,7 +21,7 @@ public:
     /// "channel 3 of 16", counting from 1.
     [[nodiscard]] QString planeName(int plane) const;
 
-    /// Nothing past the end of a vector that was folded into rows.
+    /// Nothing past the end of a vector that was folded into rows, and outside a window.
     [[nodiscard]] std::optional<double> at(int plane, int row, int column) const;
 
     /// The least and the most of a plane's finite values.
@@ -42,6 +42,7 @@ private:
     void measure();
 
     std::vector<double> values_;
+    std::int64_t first_ = 0;  ///< The element at which they start.
     std::int64_t samples_ = 1;
     std::int64_t rows_ = 1;
     std::int64_t columns_ = 1;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/formats/json/schedule_checks.h"
+#include "core/planning/options/runtime_traits.h"
 
 namespace arenascope {
 namespace {
@@ -31,7 +32,7 @@ void checkBufferTensor(const Schedule& schedule, BufferId id) {
     }
     // The gradient and the moments of a half-trained weight are smaller than the weight.
     if (tensor != nullptr && buffer.role != Role::Gradient && buffer.role != Role::OptimizerState &&
-        buffer.role != Role::Scratch) {
+        buffer.role != Role::Scratch && !buffer.window) {
         requireRoomFor(schedule, id, *tensor);
     }
 }
@@ -82,7 +83,8 @@ void checkStepOperator(const Schedule& schedule, const Step& step) {
         return;
     }
     require(graph.operators.has(step.op), "the model has no operator {}", step.op);
-    if (!forward && step.phase != Phase::Backward) {
+    // The operands of a step on rows are checked as it runs.
+    if (step.rows || (!forward && step.phase != Phase::Backward)) {
         return;
     }
     const Operator& op = graph.operators[step.op];
@@ -126,7 +128,8 @@ void requireEveryOperatorRuns(const Schedule& schedule) {
         }
     }
     const auto missing = std::find(runs.begin(), runs.end(), false);
-    require(missing == runs.end(), "no step runs operator {}", missing - runs.begin());
+    require(missing == runs.end() || traitsOf(schedule.options).generatesCode, "no step runs operator {}",
+            missing - runs.begin());
     require(!schedule.passes.empty(), "it has no pass");
 }
 

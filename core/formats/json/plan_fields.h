@@ -40,11 +40,31 @@ void fields(JsonWriter& json, const PlanOptions& options);
 void fields(const JsonReader& json, PlanOptions& options);
 
 template <typename Json>
+void fields(Json& json, Fields<Json, ByteRange> range) {
+    json.field("begin", range.begin);
+    json.field("end", range.end);
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, Range> range) {
+    json.field("begin", range.begin);
+    json.field("end", range.end);
+}
+
+template <typename Json>
+void fields(Json& json, Fields<Json, Window> window) {
+    json.field("start", window.start);
+    json.field("row_size", window.rowSize);
+    json.extra("previous", window.previous);
+}
+
+template <typename Json>
 void fields(Json& json, Fields<Json, Operand> operand) {
     json.field("port", operand.port);
     json.extra("slot", operand.slot);
     json.field("buffer", operand.buffer);
     json.field("access", operand.access);
+    json.extra("bytes", operand.part, ByteRange());
 }
 
 template <typename Json>
@@ -56,6 +76,7 @@ void fields(Json& json, Fields<Json, Step> step) {
     json.extra("part", step.part);
     json.extra("children", step.children);
     json.extra("instructions", step.instructions);
+    json.extra("rows", step.rows);
     json.field("operands", step.operands);
 }
 
@@ -96,6 +117,7 @@ void fields(Json& json, Fields<Json, Buffer> buffer) {
         buffer.shares = shares.joined();
     }
     json.extra("rule", buffer.rule);
+    json.extra("window", buffer.window);
 }
 
 template <typename Json>
@@ -219,6 +241,7 @@ void fields(Json& json, Fields<Json, Schedule> schedule) {
     json.extra("training", schedule.training);
     json.field("outside", schedule.outside);
     json.extra("split", schedule.split);
+    json.extra("program_bytes", schedule.programBytes);
     json.field("findings", schedule.findings);
 }
 

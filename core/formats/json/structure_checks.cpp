@@ -30,6 +30,21 @@ void checkSavedOptions(const PlanOptions& options) {
             "the alignment is no power of two");
 }
 
+void checkSavedWindow(const Schedule& schedule, const Buffer& buffer) {
+    const auto& [start, rowSize, previous] = *buffer.window;
+    require(buffer.arena == ArenaIndex(0) && buffer.shares.empty() && rowSize > 0_B &&
+                rowSize <= limits::compiledBytes && start <= limits::compiledBytes &&
+                buffer.size <= limits::compiledBytes,
+            "its window is out of range, or lies outside the arena");
+    if (previous.valid()) {
+        requireBuffer(schedule, previous);
+        const Buffer& before = schedule.buffers[previous];
+        require(before.window && before.tensor == buffer.tensor && before.last + 1 == buffer.first &&
+                    before.window->start <= start && start - before.window->start < before.size,
+                "its window cannot take over from that of buffer {}", previous);
+    }
+}
+
 void checkSavedBuffer(const Schedule& schedule, const Buffer& buffer) {
     require(buffer.alignment > 0_B, "its alignment is 0");
     require(buffer.first <= buffer.last && buffer.last < schedule.steps.nextIndex(),
@@ -39,6 +54,9 @@ void checkSavedBuffer(const Schedule& schedule, const Buffer& buffer) {
     require(
         !buffer.arena.valid() || buffer.storage == Storage::Transient || buffer.storage == Storage::Carried,
         "with the storage \"{}\" it can lie in no arena", nameOf(buffer.storage));
+    if (buffer.window) {
+        checkSavedWindow(schedule, buffer);
+    }
     Bytes copied;
     for (const auto& [kind, id, distance, begin, end] : buffer.shares) {
         if (kind == Share::View) {

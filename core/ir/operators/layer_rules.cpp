@@ -182,9 +182,7 @@ std::int64_t matrixMultiplyAdds(const Operands& operands) {
 }
 
 std::optional<RowReach> reachOfWindow(const Operands& operands) {
-    const WindowAxis rows = windowGeometry(operands).rows;
-    return RowReach{RowReach::Windowed, static_cast<std::int32_t>(rows.stride),
-                    static_cast<std::int32_t>(rows.span()), static_cast<std::int32_t>(rows.padding)};
+    return reachAlong(windowGeometry(operands).rows);
 }
 
 std::optional<RowReach> reachOfTransposedConvolution(const Operands& operands) {

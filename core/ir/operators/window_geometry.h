@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/ir/operands.h"
+#include "core/ir/operator_rules.h"
 
 namespace arenascope {
 
@@ -49,6 +50,11 @@ struct WindowAxis {
 /// Fails on a filter, stride or dilation below 1, and on a window that no output position can hold.
 WindowAxis slideWindow(std::int32_t input, std::int32_t filter, std::int32_t stride, std::int32_t dilation,
                        Padding padding);
+
+constexpr RowReach reachAlong(const WindowAxis& axis) {
+    return {RowReach::Windowed, static_cast<std::int32_t>(axis.stride),
+            static_cast<std::int32_t>(axis.span()), static_cast<std::int32_t>(axis.padding)};
+}
 
 /// A window over [batches, rows, columns, channels].
 struct WindowGeometry {

@@ -56,7 +56,7 @@ ForwardKernel prepareSum(const Operands& operands) {
         });
     }
     const CommonScale common(operands, operands.input().type == ElementType::Int16 ? 15 : 20);
-    const Requantizer output(common.scale / AffineMap(operands.output()).scale, operands);
+    const Requantizer output = sumRequantizer(common, operands);
     return quantizedArithmetic(operands, [common, output, sign](std::int32_t left, std::int32_t right) {
         return output(wrappingAdd(common.left(left), sign * common.right(right)));
     });
@@ -71,7 +71,7 @@ ForwardKernel prepareProduct(const Operands& operands) {
     }
     const AffineMap first(operands.input(0));
     const AffineMap second(operands.input(1));
-    const Requantizer output(first.scale * second.scale / AffineMap(operands.output()).scale, operands);
+    const Requantizer output = productRequantizer(operands);
     return quantizedArithmetic(operands, [first, second, output](std::int32_t left, std::int32_t right) {
         return output(wrappingMultiply(left - first.zeroPoint, right - second.zeroPoint));
     });

@@ -86,7 +86,7 @@ ForwardKernel prepareSquaredDifference(const Operands& operands) {
         });
     }
     const CommonScale common(operands, operands.input().type == ElementType::Int16 ? 0 : 7);
-    const Requantizer output(common.scale * common.scale / AffineMap(operands.output()).scale, operands);
+    const Requantizer output = squareRequantizer(common, operands);
     return combineIntegers(operands, [common, output](std::int32_t left, std::int32_t right) {
         const std::int32_t difference = common.left(left) - common.right(right);
         return output(wrappingMultiply(difference, difference));
@@ -103,9 +103,8 @@ ForwardKernel preparePrelu(const Operands& operands) {
     requireType(operands.input(1), "the slope", {ElementType::Int8, ElementType::UInt8, ElementType::Int16});
     const AffineMap input(operands.input(0));
     const AffineMap slopes(operands.input(1));
-    const float outputScale = AffineMap(operands.output()).scale;
-    const Requantizer positive(input.scale / outputScale, operands);
-    const Requantizer negative(input.scale * slopes.scale / outputScale, operands);
+    const Requantizer positive = rescaled(operands);
+    const Requantizer negative = productRequantizer(operands);
     return combineIntegers(operands, [=](std::int32_t stored, std::int32_t slope) {
         const std::int32_t value = stored - input.zeroPoint;
         return value >= 0 ? positive(value)

@@ -6,20 +6,6 @@
 namespace arenascope {
 namespace {
 
-ActivationRange<float> rectifierRange(OpCode code) {
-    switch (code) {
-        case OpCode::RELU: return floatRange(Activation::Relu);
-        case OpCode::RELU6: return floatRange(Activation::Relu6);
-        case OpCode::RELU_N1_TO_1: return floatRange(Activation::ReluMinus1To1);
-        default: return {0, 1};
-    }
-}
-
-/// From the input's scale to the output's, times `slope`.
-Requantizer rescaled(const Operands& operands, float slope = 1) {
-    return {AffineMap(operands.input()).scale * slope / AffineMap(operands.output()).scale, operands};
-}
-
 ForwardKernel prepareRectifier(const Operands& operands) {
     const ActivationRange<float> range = rectifierRange(operands.op->code);
     if (operands.input().type == ElementType::Float32) {

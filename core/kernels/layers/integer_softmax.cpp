@@ -7,6 +7,7 @@
 #include "core/base/error.h"
 #include "core/kernels/fixed_point.h"
 #include "core/kernels/int16_curve.h"
+#include "core/kernels/portable/kernels.h"
 
 // Qm names a fixed-point number of 32 bits, m of them before the point.
 
@@ -39,15 +40,10 @@ std::int32_t negativeExponential(std::int32_t value) {
     return value == 0 ? largestQ0 : result;
 }
 
-/// 1 / (1 + x) for x from 0 to 1, in Q0: three Newton steps in Q2 on half the denominator.
-std::int32_t reciprocalOfOnePlus(std::int32_t x) {
-    constexpr auto times = roundingDoublingHighMultiply;
-    const auto half = static_cast<std::int32_t>((std::int64_t{x} + largestQ0 + 1) / 2);
-    std::int32_t estimate = toFixedPoint(48.0 / 17, 2) + times(half, toFixedPoint(-32.0 / 17, 2));
-    for (int round = 0; round < 3; ++round) {
-        estimate += 4 * times(estimate, toFixedPoint(1, 2) - times(half, estimate));
-    }
-    return saturate<std::int32_t>(std::int64_t{estimate} * 2);
+double softmaxFactor(const Operands& operands) {
+    const double factor = double{AffineMap(operands.input()).scale} * operands.options().beta;
+    require(factor >= 0, "there is no integer kernel for a beta of {}", operands.options().beta);
+    return factor;
 }
 
 /// Calls `work` with each row of the input and of the output.
@@ -63,14 +59,8 @@ ForwardKernel rowByRow(std::int64_t classes, Work work) {
 
 /// The format fixes the output's scale: its whole range stands for 0 to 1.
 template <typename In, typename Out>
-ForwardKernel byteSoftmax(double factor, std::int64_t classes) {
+ForwardKernel byteSoftmax(const SoftmaxTable& exponentials, std::int64_t classes) {
     constexpr int sumBits = 12;
-    const QuantizedMultiplier toQ5(std::clamp<double>(std::ldexp(factor, 26), 0, largestQ0));
-    const auto radius = static_cast<std::int64_t>(std::ldexp(31.0, 26 - toQ5.shift));
-    std::array<std::int32_t, 256> exponentials{};  // By the distance below the row's largest value.
-    for (std::int32_t distance = 0; distance < 256 && distance <= radius; ++distance) {
-        exponentials[distance] = negativeExponential(toQ5.apply(-distance));
-    }
     return rowByRow<In, Out>(classes, [exponentials](std::span<const In> input, std::span<Out> output) {
         const In largest = std::ranges::max(input);
         std::uint64_t sum = 0;
@@ -79,7 +69,7 @@ ForwardKernel byteSoftmax(double factor, std::int64_t classes) {
         }
         const int width = static_cast<int>(std::bit_width(sum));
         const auto fraction = static_cast<std::int32_t>(((sum << (64 - width)) >> 32) & largestQ0);
-        const std::int32_t reciprocal = reciprocalOfOnePlus(fraction);
+        const std::int32_t reciprocal = as_reciprocal(fraction);
         const int shift = width - 1 + sumBits - 8 * static_cast<int>(sizeof(Out));
         std::ranges::transform(input, output.begin(), [&](In value) {
             // After a faulty plan the output may lie over the input, and change it under us.
@@ -130,28 +120,37 @@ ForwardKernel int16Softmax(double factor, std::int64_t classes) {
 
 }  // namespace
 
+SoftmaxTable softmaxExponentials(const Operands& operands) {
+    const QuantizedMultiplier toQ5(std::clamp<double>(std::ldexp(softmaxFactor(operands), 26), 0, largestQ0));
+    const auto radius = static_cast<std::int64_t>(std::ldexp(31.0, 26 - toQ5.shift));
+    SoftmaxTable exponentials{};
+    for (std::int32_t distance = 0; distance < 256 && distance <= radius; ++distance) {
+        exponentials[distance] = negativeExponential(toQ5.apply(-distance));
+    }
+    return exponentials;
+}
+
 ForwardKernel prepareIntegerSoftmax(const Operands& operands, std::int64_t classes) {
     using Types = std::pair<ElementType, ElementType>;
     using enum ElementType;
     const Types types{operands.input().type, operands.output().type};
     const bool logarithm = operands.op->code == OpCode::LOG_SOFTMAX;
     const double scale = AffineMap(operands.input()).scale;
-    const double factor = scale * operands.options().beta;
-    require(factor >= 0, "there is no integer kernel for a beta of {}", operands.options().beta);
+
     if (types == Types{Int8, Int8}) {
         return logarithm ? byteLogSoftmax<std::int8_t>(scale, AffineMap(operands.output()), classes)
-                         : byteSoftmax<std::int8_t, std::int8_t>(factor, classes);
+                         : byteSoftmax<std::int8_t, std::int8_t>(softmaxExponentials(operands), classes);
     }
     if (types == Types{UInt8, UInt8}) {
         return logarithm ? byteLogSoftmax<std::uint8_t>(scale, AffineMap(operands.output()), classes)
-                         : byteSoftmax<std::uint8_t, std::uint8_t>(factor, classes);
+                         : byteSoftmax<std::uint8_t, std::uint8_t>(softmaxExponentials(operands), classes);
     }
     if (!logarithm && types == Types{Int8, Int16}) {
-        return byteSoftmax<std::int8_t, std::int16_t>(factor, classes);
+        return byteSoftmax<std::int8_t, std::int16_t>(softmaxExponentials(operands), classes);
     }
     require(!logarithm && types == Types{Int16, Int16}, "no kernel for {} into {}", typeName(types.first),
             typeName(types.second));
-    return int16Softmax(factor, classes);
+    return int16Softmax(softmaxFactor(operands), classes);
 }
 
 }  // namespace arenascope

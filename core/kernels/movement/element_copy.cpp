@@ -62,7 +62,7 @@ std::vector<std::byte> zeroElement(const Tensor& tensor) {
     return element;
 }
 
-LoopNest partNest(const Shape& whole, const std::vector<AxisRange>& part, std::size_t wholePosition) {
+PartLoops partLoops(const Shape& whole, const std::vector<AxisRange>& part, std::size_t wholePosition) {
     const Integers strides = stridesOf(whole);
     std::vector<Loop> loops(part.size());
     Positions start{};
@@ -74,6 +74,11 @@ LoopNest partNest(const Shape& whole, const std::vector<AxisRange>& part, std::s
         start[wholePosition] += part[axis].start * strides[axis];
         denseStride *= part[axis].count;
     }
+    return {loops, start};
+}
+
+LoopNest partNest(const Shape& whole, const std::vector<AxisRange>& part, std::size_t wholePosition) {
+    const auto [loops, start] = partLoops(whole, part, wholePosition);
     return LoopNest(loops, start);
 }
 

@@ -29,4 +29,11 @@ std::vector<std::byte> zeroElement(const Tensor& tensor);
 /// `wholePosition` (0 or 1) and the dense tensor at the other.
 LoopNest partNest(const Shape& whole, const std::vector<AxisRange>& part, std::size_t wholePosition);
 
+/// The same walk with a loop for each dimension.
+struct PartLoops {
+    std::vector<Loop> loops;
+    Positions start;
+};
+PartLoops partLoops(const Shape& whole, const std::vector<AxisRange>& part, std::size_t wholePosition);
+
 }  // namespace arenascope

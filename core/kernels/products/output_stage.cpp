@@ -22,6 +22,25 @@ std::vector<float> channelScales(const Tensor& weights, std::int64_t channels, s
 
 }  // namespace
 
+std::vector<QuantizedMultiplier> layerMultipliers(const Operands& operands, LayerSlots slots,
+                                                  std::int64_t channels, std::int64_t count) {
+    const Tensor& input = operands.input(slots.input);
+    const OpCode code = operands.op->code;
+    // TFLite multiplies the scales as floats in its kernels that take one scale for all channels.
+    const bool oneScale =
+        operands.input(slots.weights).quantization.scales.size() <= 1 &&
+        (input.type == ElementType::UInt8 || code == OpCode::FULLY_CONNECTED || code == OpCode::BATCH_MATMUL);
+    const float inputScale = AffineMap(input).scale;
+    const float outputScale = AffineMap(operands.output()).scale;
+    std::vector<QuantizedMultiplier> multipliers;
+    multipliers.reserve(count);
+    for (const float scale : channelScales(operands.input(slots.weights), channels, count)) {
+        const double product = oneScale ? double{inputScale * scale} : double{inputScale} * scale;
+        multipliers.emplace_back(product / outputScale);
+    }
+    return multipliers;
+}
+
 OutputStage::OutputStage(const Operands& operands, LayerSlots slots, std::int64_t channels,
                          WorkspaceLayout& layout)
     : outputType_(operands.output().type),
@@ -55,20 +74,8 @@ OutputStage::OutputStage(const Operands& operands, LayerSlots slots, std::int64_
 }
 
 void OutputStage::prepareMultipliers(const Operands& operands, LayerSlots slots) {
-    const Tensor& input = operands.input(slots.input);
-    const OpCode code = operands.op->code;
-    // TFLite multiplies the scales as floats in its kernels that take one scale for all channels.
-    const bool oneScale =
-        operands.input(slots.weights).quantization.scales.size() <= 1 &&
-        (input.type == ElementType::UInt8 || code == OpCode::FULLY_CONNECTED || code == OpCode::BATCH_MATMUL);
-    const float inputScale = AffineMap(input).scale;
-    const AffineMap output(operands.output());
-    multipliers_.reserve(scales_.size());
-    for (const float scale : scales_) {
-        const double product = oneScale ? double{inputScale * scale} : double{inputScale} * scale;
-        multipliers_.emplace_back(product / output.scale);
-    }
-    zeroPoint_ = output.zeroPoint;
+    multipliers_ = layerMultipliers(operands, slots, channels_, period_);
+    zeroPoint_ = AffineMap(operands.output()).zeroPoint;
     storedRange_ = quantizedRange(realRange_, operands.output());
     if (!wide_) {
         requantizer_ = ByteRequantizer(multipliers_, zeroPoint_, storedRange_);

@@ -16,6 +16,10 @@ struct LayerSlots {
     std::size_t bias = 2;
 };
 
+/// From a quantised layer's sums to its output's scale: `count` of them, which go round the channels.
+std::vector<QuantizedMultiplier> layerMultipliers(const Operands& operands, LayerSlots slots,
+                                                  std::int64_t channels, std::int64_t count);
+
 /// Turns sums of products into outputs: it adds the bias, scales, rounds and applies the fused activation.
 class OutputStage {
 public:

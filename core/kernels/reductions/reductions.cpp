@@ -79,14 +79,7 @@ ForwardKernel foldKernel(const Operands& operands, Wide start, const std::functi
 
 ForwardKernel prepareQuantizedTotal(const Operands& operands, const Reduction& reduction) {
     const AffineMap input(operands.input());
-    Requantizer output(double{input.scale} / AffineMap(operands.output()).scale, operands);
-    // TFLite divides the mantissa, and keeps as many of its bits as it can.
-    const std::int64_t divisor = std::max<std::int64_t>(reduction.divisor, 1);
-    QuantizedMultiplier& multiplier = output.multiplier;
-    const int bits = std::min({static_cast<int>(std::bit_width(static_cast<std::uint64_t>(divisor))) - 1, 32,
-                               31 + multiplier.shift});
-    multiplier.mantissa = static_cast<std::int32_t>((std::int64_t{multiplier.mantissa} << bits) / divisor);
-    multiplier.shift -= bits;
+    const Requantizer output = totalRequantizer(operands, std::max<std::int64_t>(reduction.divisor, 1));
     return forNarrowType(operands.input().type, [&]<typename T>(T /*tag*/) {
         const auto run = [reduction, output,
                           offset = input.zeroPoint * reduction.terms](const ForwardCall& call) {

@@ -121,6 +121,9 @@ BudgetOptions judgedBudget(const PlanOptions& options) {
 }
 
 Bytes flashBytesOf(const Schedule& schedule) {
+    if (schedule.programBytes) {
+        return *schedule.programBytes;
+    }
     // A plan saved by an earlier release knows only its model's constants.
     return schedule.model ? schedule.model->fileBytes()
                           : std::max(schedule.origin.fileBytes, schedule.origin.constantBytes);

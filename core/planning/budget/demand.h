@@ -26,7 +26,8 @@ std::string_view storageTitle(const PlanOptions& options);
 /// The budget that a verdict holds a plan to: without the flash, where there is none.
 BudgetOptions judgedBudget(const PlanOptions& options);
 
-/// The bytes of the model's file, which lie in flash if there is any; 0 for a list of buffers.
+/// The bytes of the model's file or generated program, which lie in flash if there is any; 0 for a list of
+/// buffers.
 Bytes flashBytesOf(const Schedule& schedule);
 
 }  // namespace arenascope

@@ -5,6 +5,7 @@
 
 #include "core/ir/op_names.h"
 #include "core/ir/operator_rules.h"
+#include "core/planning/checking/windows.h"
 #include "core/planning/options/runtime_traits.h"
 
 namespace arenascope {
@@ -58,6 +59,9 @@ public:
 
     void checkUses() {
         IndexedVector<BufferId, bool> filled(buffers_.size());
+        for (const BufferId id : buffers_.indexes()) {
+            filled[id] = buffers_[id].window && buffers_[id].window->previous.valid();
+        }
         for (const Routine& routine : schedule_.routines) {
             for (const BufferId input : routine.inputs) {
                 filled[input] = true;
@@ -73,6 +77,34 @@ public:
             for (const Operand& operand : user.operands) {
                 checkUse(step, operand, filled[operand.buffer] || mayReadUnwritten);
                 filled[operand.buffer] = filled[operand.buffer] || operand.writes();
+            }
+        }
+    }
+
+    /// Windows are moved in place, so they must keep their order, and new rows must be written at once.
+    void checkWindows() {
+        for (const std::vector<BufferId>& windows : windowsTakingOver(plan_)) {
+            for (std::size_t at = 0; at < windows.size(); ++at) {
+                const Buffer& window = buffers_[windows[at]];
+                if (at > 0 && plan_.offsets[windows[at]] < plan_.offsets[windows[at - 1]]) {
+                    add(FindingKind::Collision, {windows[at - 1], windows[at]}, window.first, [&] {
+                        return fmt::format(
+                            "{} and {} change places before step {}, so moving one overwrites the other.",
+                            named(windows[at - 1]), named(windows[at]), window.first);
+                    });
+                }
+                const ByteRange added{window.held().begin + moveInto(plan_, windows[at]).size,
+                                      window.held().end};
+                if (!added.empty() &&
+                    std::ranges::none_of(schedule_.steps[window.first].operands, [&](const Operand& operand) {
+                        return operand.buffer == windows[at] && operand.writes() &&
+                               operand.part.contains(added);
+                    })) {
+                    add(FindingKind::NeverWritten, {windows[at]}, window.first, [&] {
+                        return fmt::format("{} has rows that step {} does not write.", named(windows[at]),
+                                           window.first);
+                    });
+                }
             }
         }
     }
@@ -156,7 +188,11 @@ private:
         } else if (storage == Storage::Transient && operand.reads() && !filled &&
                    operand.port != Port::Scratch && buffer.size > 0_B) {
             report(FindingKind::NeverWritten, "which no earlier step writes");
-        } else if (buffer.arena.valid() && tensor != nullptr && schedule_.steps[step].runsForward() &&
+        } else if (!operand.part.empty() && !buffer.held().contains(operand.part)) {
+            report(FindingKind::Overflow, fmt::format("which lacks some of the bytes from {} to {}",
+                                                      operand.part.begin, operand.part.end - 1_B));
+        } else if (buffer.arena.valid() && tensor != nullptr && !buffer.window &&
+                   schedule_.steps[step].runsForward() &&
                    (operand.port == Port::Input || operand.port == Port::Output) &&
                    buffer.size < tensor->size()) {
             report(FindingKind::Overflow,
@@ -189,6 +225,7 @@ std::vector<Finding> findFaults(const Plan& plan, const Lifetimes& lifetimes,
     }
     finder.checkAliasSizes();
     finder.checkUses();
+    finder.checkWindows();
     finder.checkInPlaceWrites();
     for (const ArenaIndex arena : plan.arenas.indexes()) {
         finder.checkArenaSize(arena, plan.arenas[arena].bytes);

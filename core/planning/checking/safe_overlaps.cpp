@@ -32,7 +32,7 @@ std::vector<Share> safeOverlapsOf(const Schedule& schedule, const Lifetimes& lif
         return {};
     }
     const Step& step = schedule.steps[at];
-    if (!step.runsForward() || step.bufferAt(Port::Output) != made) {
+    if (!step.runsForward() || step.rows || step.bufferAt(Port::Output) != made) {
         return {};
     }
     std::vector<Operand> dying = step.operands;

@@ -23,12 +23,6 @@ bool shareLoopValue(const Plan& plan, BufferId one, BufferId other);
 /// The buffers on which it really lies by shares of that kind.
 std::vector<BufferId> liesOn(const Plan& plan, BufferId buffer, Share::Kind kind);
 
-/// Offsets in an arena; `end` is excluded.
-struct ByteRange {
-    Bytes begin;
-    Bytes end;
-};
-
 /// Where making the buffer changes its arena: all of the buffer, but for its views that lie in place.
 std::vector<ByteRange> changedRanges(const Plan& plan, BufferId buffer);
 

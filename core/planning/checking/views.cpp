@@ -84,7 +84,7 @@ void markJoinedParts(Schedule& schedule, const Step& step, const Operands& opera
 
 void markCopiesOfStep(Schedule& schedule, const Step& step) {
     using enum OpCode;
-    const Operator* op = step.runsForward() ? schedule.operatorOf(step) : nullptr;
+    const Operator* op = step.runsForward() && !step.rows ? schedule.operatorOf(step) : nullptr;
     const OpCode code = op != nullptr ? op->code : CUSTOM;
     if (code == CONCATENATION) {
         markJoinedParts(schedule, step, operandsOf(schedule.model->graphs[step.graph], *op));

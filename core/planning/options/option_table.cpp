@@ -98,6 +98,11 @@ std::vector<Option> runtimeOptions() {
              .field = MEMBER(runtime.mapsWeights),
              .label = "Map the weights from the file",
              .help = "The weights stay in the mapped file, as with USE_MMAPED_DATA=1",
+             .onlySomeRuntimes = true},
+            {.name = "input-rows",
+             .field = MEMBER(runtime.inputRows),
+             .label = "Take the input row by row",
+             .help = "The application hands over the input row by row",
              .onlySomeRuntimes = true}};
 }
 

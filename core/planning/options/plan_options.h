@@ -7,9 +7,9 @@
 
 namespace arenascope {
 
-enum class Runtime : std::int8_t { Onert, OnertMicro, Tflm, Ideal };
+enum class Runtime : std::int8_t { Onert, OnertMicro, Tflm, Ideal, Compiled };
 constexpr auto namesOf(Runtime /*tag*/) {
-    return Names{"onert", "onert-micro", "tflm", "ideal"};
+    return Names{"onert", "onert-micro", "tflm", "ideal", "compiled"};
 }
 
 enum class Mode : std::int8_t { Inference, Training };
@@ -43,6 +43,7 @@ struct RuntimeOptions {
     std::optional<Bytes> persistent;
     std::optional<std::int32_t> cores;  ///< The threads that the processor runs at once.
     bool mapsWeights = false;           ///< The constants stay in the mapped file, and off the heap.
+    bool inputRows = false;             ///< The application hands over the input row by row.
 
     bool operator==(const RuntimeOptions&) const = default;
 };

@@ -55,7 +55,13 @@ const std::vector<RuntimeTraits>& allRuntimes() {
          .resizes = true,
          .placesBuffersInBanks = true,
          .trains = true,
-         .trainsParts = true}};
+         .trainsParts = true},
+        {.runtime = Runtime::Compiled,
+         .generatesCode = true,
+         .formats = {Circle, Tflite},
+         .stockPlanners = {Planner::Optimal},
+         .options = {"input-rows"},
+         .resizes = true}};
     return table;
 }
 
@@ -69,6 +75,10 @@ const RuntimeTraits& traitsOf(const PlanOptions& options) {
 
 bool givesSameSizes(const RuntimeTraits& runtime, Device one, const Device& other) {
     one.cpu = other.cpu;
+    if (runtime.generatesCode) {
+        return (one.kernels == other.kernels &&
+                (one.kernels == KernelLibrary::Reference || one.simd == other.simd));
+    }
     if (!runtime.hasKernelLibraries) {
         one.simd = other.simd;
         one.kernels = other.kernels;

@@ -10,6 +10,8 @@ struct RuntimeTraits {
     Runtime runtime = Runtime::Ideal;
     bool ships = true;              ///< False for a yardstick, which nobody can put on a device.
     bool searchesSchedule = false;  ///< It is free to choose its operators' order and what to recompute.
+    /// Its plan is written out as a program. The schedule then suits the budget, and fixes the offsets.
+    bool generatesCode = false;
     bool needsOperatingSystem = false;
     bool dependsOnCpu = false;
     bool hasKernelLibraries = false;   ///< Otherwise its sizes are the same with any vector instructions.

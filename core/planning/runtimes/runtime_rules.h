@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <stop_token>
+
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/plan.h"
 #include "core/planning/runtimes/device_log.h"
@@ -7,12 +10,22 @@
 
 namespace arenascope {
 
+/// How a long search is watched and stopped.
+struct SearchControl {
+    std::stop_token stop;
+    std::function<void(double)> onProgress = [](double /*shareDone*/) {};
+};
+
 /// What a runtime does. Each runtime's folder fills in its own.
 struct RuntimeRules {
     /// The model has the shapes of one pass already, and the options have their defaults filled in. It reads
     /// neither the planner nor the budget.
     Schedule (*schedule)(const ModelPtr&, const PlanOptions&) = nullptr;
 
+    /// The same by a search, which reads the budget. Null if there is nothing to search for.
+    Schedule (*search)(const ModelPtr&, const PlanOptions&, const SearchControl&) = nullptr;
+    /// What it makes of the model as loaded, before the shapes are changed. Null if it takes it as it is.
+    ModelPtr (*prepareModel)(const Model&, const PlanOptions&) = nullptr;
     /// Looks at the model as loaded, before its shapes are changed. May be null.
     std::optional<Finding> (*refusalOfFile)(const Model&, const Schedule&) = nullptr;
 
@@ -24,7 +37,7 @@ struct RuntimeRules {
     /// of allocation. Null if we cannot read the runtime's logs.
     LogComparison (*compareLog)(std::span<const PlanPtr>, const DeviceLog&) = nullptr;
 
-    /// Takes into the options what the runtime reads from the model's package or metadata. May be null.
+    /// Changes the options as the runtime or the model's package or metadata do. May be null.
     void (*takeFileSettings)(const Model&, PlanOptions&) = nullptr;
 
     /// The tensors that its checkpoints list, in their order. Null if they list every tensor by its index.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/ir/operator_rules.h"
+#include "core/ir/side_effects.h"
 #include "core/planning/checking/kernel_overlaps.h"
 
 namespace arenascope {
@@ -147,15 +148,6 @@ private:
 };
 
 }  // namespace
-
-bool hasSideEffects(const Graph& graph, const Operator& op) {
-    const auto isState = [&](TensorIndex index) {
-        return index.valid() &&
-               (graph.tensors[index].variable || graph.tensors[index].type == ElementType::Resource);
-    };
-    return ruleFor(op.code) == nullptr || !op.children().empty() || op.outputs.empty() ||
-           std::ranges::any_of(op.inputs, isState) || std::ranges::any_of(op.outputs, isState);
-}
 
 OrderProblem orderProblemOf(const Graph& graph, const OrderRules& rules) {
     return OrderProblemMaker(graph, rules).make();

@@ -82,7 +82,4 @@ struct OrderProfile {
     IndexedVector<BlockIndex, std::size_t> lastTouch;
 };
 
-/// Whether the operator has state or calls a subgraph. An unknown operator is assumed to.
-bool hasSideEffects(const Graph& graph, const Operator& op);
-
 }  // namespace arenascope

@@ -77,28 +77,43 @@ void addFindingsOfLoading(Schedule& schedule, const Model& loaded, bool isResize
     }
 }
 
-}  // namespace
+/// Without `control` there is no search.
+Schedule runtimeSchedule(const Model& model, PlanOptions options, const SearchControl* control) {
+    options = completedOptions(model, std::move(options));
+    if (options.whatIf.any() && !model.imagined) {
+        return runtimeSchedule(*imaginedModel(model, options), options, control);
+    }
+    const RuntimeRules& rules = rulesOf(options);
+    const ModelPtr prepared = rules.prepareModel != nullptr ? rules.prepareModel(model, options) : nullptr;
+    const Model& taken = prepared ? *prepared : model;
+    const std::map<TensorIndex, Shape> shapes = changedInputShapes(taken, options);
+    const ModelPtr shaped = shapedModel(taken, options, shapes);
+    Schedule schedule = control != nullptr && rules.search != nullptr
+                            ? rules.search(shaped, options, *control)
+                            : rules.schedule(shaped, options);
+    addFindingsOfLoading(schedule, model, !shapes.empty());
+    return schedule;
+}
 
-PlanPtr planWithoutAdvice(const ModelPtr& model, PlanOptions options, const std::stop_token& stop) {
+PlanPtr searchedPlan(const ModelPtr& model, PlanOptions options, const SearchControl& control) {
     options = completedOptions(*model, std::move(options));
     if (!traitsOf(options).searchesSchedule) {
-        return placeSchedule(plainSchedule(*model, std::move(options)), stop);
+        return placeSchedule(runtimeSchedule(*model, std::move(options), &control), control.stop);
     }
     const ModelPtr changed =
         options.whatIf.any() && !model->imagined ? imaginedModel(*model, options) : model;
     const ModelPtr shaped = shapedModel(*changed, options, changedInputShapes(*changed, options));
-    return spreadOverBanks(planIdeal(shaped, options, stop), stop);
+    return spreadOverBanks(planIdeal(shaped, options, control.stop), control.stop);
+}
+
+}  // namespace
+
+PlanPtr planWithoutAdvice(const ModelPtr& model, PlanOptions options, const std::stop_token& stop) {
+    return searchedPlan(model, std::move(options), {stop});
 }
 
 Schedule plainSchedule(const Model& model, PlanOptions options) {
-    options = completedOptions(model, std::move(options));
-    if (options.whatIf.any() && !model.imagined) {
-        return plainSchedule(*imaginedModel(model, options), options);
-    }
-    const std::map<TensorIndex, Shape> shapes = changedInputShapes(model, options);
-    Schedule schedule = rulesOf(options).schedule(shapedModel(model, options, shapes), options);
-    addFindingsOfLoading(schedule, model, !shapes.empty());
-    return schedule;
+    return runtimeSchedule(model, std::move(options), nullptr);
 }
 
 PlanPtr tryPlan(const ModelPtr& model, PlanOptions options, const std::stop_token& stop) {
@@ -109,9 +124,12 @@ PlanPtr tryPlan(const ModelPtr& model, PlanOptions options, const std::stop_toke
     }
 }
 
-PlanPtr planModel(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
+PlanPtr planModel(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop,
+                  const std::function<void(double)>& onProgress) {
     requireRuntimeTakes(*model, options);
-    const PlanPtr plan = withRuntimeAdvice(*model, options, planWithoutAdvice(model, options, stop));
+    const PlanPtr plan = withRuntimeAdvice(
+        *model, options,
+        searchedPlan(model, options, onProgress ? SearchControl{stop, onProgress} : SearchControl{stop}));
     return withCollisionAdvice(model, plan, stop);
 }
 

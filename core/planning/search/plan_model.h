@@ -6,7 +6,9 @@ namespace arenascope {
 
 /// From a model as loaded to its plan: fills in the defaults, infers shapes, schedules, places and checks.
 /// An option that the runtime cannot honour is an InputError that says what to use instead.
-PlanPtr planModel(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop = {});
+/// A long search tells `onProgress` the share that is done.
+PlanPtr planModel(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop = {},
+                  const std::function<void(double)>& onProgress = {});
 
 /// The same for searches that plan many times: it does not look for a setting that avoids a collision.
 PlanPtr planWithoutAdvice(const ModelPtr& model, PlanOptions options, const std::stop_token& stop = {});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/ir/side_effects.h"
 #include "core/planning/runtimes/ideal/work.h"
 #include "core/planning/search/order_problem.h"
 

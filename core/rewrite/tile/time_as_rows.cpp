@@ -2,7 +2,7 @@
 
 #include "core/ir/operator_rules.h"
 #include "core/ir/operators/shape_math.h"
-#include "core/rewrite/splice.h"
+#include "core/model_file/splice.h"
 
 namespace arenascope {
 

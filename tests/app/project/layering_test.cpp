@@ -16,7 +16,7 @@ class LayeringTest : public QObject {
         static const QString options = ir + "|core/(devices|planning/options)/|core/planning/problem\\.h";
         static const QString plans =
             options + "|core/planning/(checking/|budget/|instructions/)?[a-z_]+\\.(h|inc)";
-        static const QString planning = ir + "|core/(tables|model_file|devices|planning)/";
+        static const QString planning = ir + "|core/(tables|model_file|devices|simplify|planning)/";
         static const QString workflows = planning + "|core/(kernels|execution|formats|rewrite|workflows)/";
         static const QString core = "arenascope/|core/(?!api/)";
         static const std::vector<std::pair<QString, QString>> layers{
@@ -27,9 +27,12 @@ class LayeringTest : public QObject {
             {"core/model_file/", ir + "|core/model_file/"},
             {"core/devices/", base + "|core/(tables|devices)/"},
             {"core/kernels/", ir + "|core/kernels/"},
+            {"core/simplify/", ir + "|core/(model_file|kernels|simplify)/"},
             {"core/planning/planners/", base + "|core/planning/(problem\\.h|planners/)"},
             {"core/planning/options/", options},
-            {"core/planning/runtimes/", plans + "|core/(model_file|planning/runtimes)/"},
+            {"core/planning/streaming/", plans + "|core/(kernels|planning/streaming)/"},
+            {"core/planning/runtimes/",
+             plans + "|core/(model_file|kernels|simplify|planning/(streaming|runtimes))/"},
             {"core/planning/analysis/", plans + "|core/planning/analysis/"},
             {"core/planning/search/", planning},
             {"core/planning/firmware/", planning},
@@ -39,6 +42,7 @@ class LayeringTest : public QObject {
             {"core/rewrite/", planning + "|core/(execution|rewrite)/"},
             {"core/workflows/", workflows},
             {"core/reports/", workflows + "|core/reports/"},
+            {"core/compile/", workflows + "|core/(reports|compile)/"},
             {"core/api/", "arenascope/|core/"},
             {"app/widgets/", base + "|app/widgets/"},
             {"app/document/", core + "|app/(widgets|document)/"},
@@ -77,7 +81,8 @@ private slots:
         const QRegularExpression question(
             R"(([=!]= |case )(Runtime|Cpu|KernelLibrary|Malloc|Sdk)::(?!Host|Reference|Upstream))");
         const QRegularExpression ownFolder(
-            "^core/(devices/|planning/runtimes/[a-z_]+/|planning/checking/overlap_rules)");
+            "^core/(devices/|planning/runtimes/[a-z_]+/|planning/(streaming|instructions)/|planning/checking/"
+            "overlap_rules)");
         const QDir root(sourcePath("").c_str());
         QStringList asking;
         for (const char* folder : {"core", "app"}) {

@@ -1,4 +1,4 @@
-#include "core/rewrite/simplify/simplify.h"
+#include "core/simplify/simplify.h"
 
 #include <random>
 

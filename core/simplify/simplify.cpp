@@ -1,8 +1,8 @@
-#include "core/rewrite/simplify/simplify.h"
+#include "core/simplify/simplify.h"
 
 #include "core/base/text.h"
 #include "core/ir/shape_inference.h"
-#include "core/rewrite/simplify/simplifications.h"
+#include "core/simplify/simplifications.h"
 
 namespace arenascope {
 

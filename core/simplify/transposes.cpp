@@ -2,8 +2,8 @@
 
 #include "core/ir/operator_rules.h"
 #include "core/ir/operators/shape_math.h"
-#include "core/rewrite/simplify/simplifications.h"
-#include "core/rewrite/splice.h"
+#include "core/model_file/splice.h"
+#include "core/simplify/simplifications.h"
 
 namespace arenascope {
 

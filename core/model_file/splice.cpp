@@ -1,6 +1,6 @@
-#include "core/rewrite/splice.h"
+#include "core/model_file/splice.h"
 
-#include "core/planning/search/order_problem.h"
+#include "core/ir/side_effects.h"
 
 namespace arenascope {
 

@@ -1,9 +1,10 @@
-#include "core/execution/execution.h"
 #include "core/ir/operands.h"
-#include "core/planning/search/order_problem.h"
-#include "core/rewrite/simplify/simplifications.h"
-#include "core/rewrite/splice.h"
-#include "core/rewrite/verify.h"
+#include "core/ir/operator_rules.h"
+#include "core/ir/operators/shape_math.h"
+#include "core/ir/side_effects.h"
+#include "core/kernels/kernel.h"
+#include "core/model_file/splice.h"
+#include "core/simplify/simplifications.h"
 
 namespace arenascope {
 
@@ -15,27 +16,20 @@ constexpr std::int64_t mostGrowthOfConstants = 4;
 constexpr Bytes smallConstant{4096};
 
 /// The operator's results by our own kernel; none if that cannot run it.
-std::vector<Array> resultsOf(const Graph& graph, Operator op) {
-    auto alone = std::make_shared<Model>(Model{.graphs = {Graph()}});
-    Graph& own = alone->graphs[mainGraph];
-    for (auto* list : {&op.inputs, &op.outputs}) {
-        for (TensorIndex& tensor : *list) {
-            tensor = tensor.valid() ? own.tensors.add(graph.tensors[tensor]) : tensor;
-        }
-    }
-    own.outputs = op.outputs;
-    own.operators.add(std::move(op));
-    std::vector<Array> results;
+std::vector<Array> foldedResults(const Operands& operands) {
+    const OperatorRule& rule = *ruleFor(operands.op->code);
     try {
-        Execution execution(trustedPlanOf(alone, {}));
-        execution.run();
-        for (std::size_t slot = 0; slot < own.outputs.size(); ++slot) {
-            results.push_back(execution.output(slot));
+        // Planning believes some of the file's shapes without proof, and a kernel relies on them.
+        const std::vector<Shape> shapes = rule.outputShapes(operands);
+        for (std::size_t slot = 0; slot < operands.outputs.size(); ++slot) {
+            if (withoutOnes(shapes.at(slot)) != withoutOnes(operands.output(slot).shape)) {
+                return {};
+            }
         }
+        return resultsOnConstants(operands);
     } catch (const std::runtime_error&) {
-        results.clear();
+        return {};
     }
-    return results;
 }
 
 std::vector<Array> constantResultsOf(const Graph& graph, const Operator& op, bool fixesShapes) {
@@ -54,7 +48,7 @@ std::vector<Array> constantResultsOf(const Graph& graph, const Operator& op, boo
     const bool isSmallEnough = std::ranges::all_of(operands.outputs, [&](const Tensor* output) {
         return output->size() <= read * mostGrowthOfConstants + smallConstant;
     });
-    return isSmallEnough ? resultsOf(graph, op) : std::vector<Array>();
+    return isSmallEnough ? foldedResults(operands) : std::vector<Array>();
 }
 
 }  // namespace

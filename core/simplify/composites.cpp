@@ -1,6 +1,6 @@
 #include "core/base/limits.h"
-#include "core/rewrite/simplify/simplifications.h"
-#include "core/rewrite/splice.h"
+#include "core/model_file/splice.h"
+#include "core/simplify/simplifications.h"
 
 namespace arenascope {
 
