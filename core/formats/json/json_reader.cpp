@@ -84,6 +84,10 @@ void JsonReader::read(std::int32_t& number) const {
     number = static_cast<std::int32_t>(integer(-1, std::numeric_limits<std::int32_t>::max()));
 }
 
+void JsonReader::read(std::int64_t& count) const {
+    count = integer(0, std::int64_t{1} << std::numeric_limits<double>::digits);
+}
+
 void JsonReader::read(Bytes& size) const {
     size = Bytes(integer(0, limits::bufferSize.value));
 }

@@ -55,6 +55,7 @@ public:
     void read(bool& truth) const;
     void read(float& number) const;
     void read(std::int32_t& number) const;
+    void read(std::int64_t& count) const;
     void read(Bytes& size) const;
 
     template <NamedEnum Enum>
