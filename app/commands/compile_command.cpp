@@ -2,7 +2,7 @@
 #include "app/commands/plan_flags.h"
 #include "app/commands/progress.h"
 #include "core/compile/compile.h"
-#include "core/model_file/model_source.h"
+#include "core/model_file/model_reader.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/c_self_test.h"
 #include "core/reports/c_text.h"
