@@ -16,12 +16,13 @@ public:
 
     ExitStatus run() override {
         const std::vector<OperatorSupport> operators = supportedOperators();
-        printRow("operator", "backward", "sharing", "runs with");
+        printRow("operator", "backward", "sharing", "compiled", "runs with");
         if (markdown_) {
-            printRow("---", "---", "---", "---");
+            printRow("---", "---", "---", "---", "---");
         }
         for (const OperatorSupport& op : operators) {
             printRow(op.name, op.trains ? "yes" : "-", op.sharing.empty() ? "-" : op.sharing,
+                     op.compiled.empty() ? "-" : op.compiled,
                      op.types.empty() ? "nothing: it only plans" : op.types);
         }
         if (!markdown_) {
@@ -35,18 +36,18 @@ public:
 
 private:
     void printRow(std::string_view name, std::string_view trains, std::string_view sharing,
-                  std::string_view types) const {
+                  std::string_view compiled, std::string_view types) const {
         if (markdown_) {
-            fmt::print("| {} | {} | {} | {} |\n", name, trains, sharing, types);
+            fmt::print("| {} | {} | {} | {} | {} |\n", name, trains, sharing, compiled, types);
         } else {
-            fmt::print("{:30}{:10}{:10}{}\n", name, trains, sharing, types);
+            fmt::print("{:30}{:10}{:10}{:10}{}\n", name, trains, sharing, compiled, types);
         }
     }
 
     bool markdown_ = false;
 };
 
-const CommandEntry operatorsEntry("operators", "List the operators that plan, run and train",
+const CommandEntry operatorsEntry("operators", "List the operators that plan, run, train and compile",
                                   makeCommand<OperatorsCommand>);
 
 }  // namespace

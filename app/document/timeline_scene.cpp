@@ -100,8 +100,23 @@ void TimelineScene::addTracks() {
     }
 }
 
+// One colour for all windows of a tensor lets the eye follow it through the arena.
+void TimelineScene::numberStreamedTensors() {
+    std::map<TensorIndex, std::int16_t> numbers;
+    for (const BufferId id : plan->schedule.buffers.indexes()) {
+        if (const Buffer& buffer = plan->schedule.buffers[id];
+            buffer.window && buffer.role == Role::Activation) {
+            tiledLayers_[id] = numbers.try_emplace(buffer.tensor, numbers.size()).first->second;
+        }
+    }
+    hasTiles = !numbers.empty();
+}
+
 void TimelineScene::numberTiledLayers() {
     const Schedule& schedule = plan->schedule;
+    if (schedule.programBytes) {
+        return numberStreamedTensors();
+    }
     if (!schedule.model) {
         return;
     }

@@ -74,6 +74,7 @@ struct TimelineScene {
 private:
     void assignDynamicRows();
     void addTracks();
+    void numberStreamedTensors();
     void numberTiledLayers();
     void findCollisions();
 

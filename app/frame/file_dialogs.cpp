@@ -84,8 +84,11 @@ void askAndSave(MainWindow& window, const FileToSave& file) {
     }
     window.showError({});
     const auto write = [&window, path = *output, file](const std::stop_token& stop) {
-        const std::string content = within(path.string(), [&] { return file.content(path, stop); });
-        if (!stop.stop_requested()) {
+        if (file.writeAll) {
+            file.writeAll(path, stop);
+        } else if (const std::string content =
+                       within(path.string(), [&] { return file.content(path, stop); });
+                   !stop.stop_requested()) {
             writeFile(path, content);
         }
         return [&window, path, written = file.written] {

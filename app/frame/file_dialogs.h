@@ -20,6 +20,8 @@ struct FileToSave {
     std::function<std::string(const Path&, const std::stop_token&)> content;
     std::function<void()> written;                 ///< Runs on the UI thread afterwards; may be empty.
     std::function<void(const Path&)> requireName;  ///< Refuses an unsuitable name; may be empty.
+    /// In the place of `content`, for a file that comes with others. It runs on another thread too.
+    std::function<void(const Path&, const std::stop_token&)> writeAll;
 };
 
 /// The one way in which the window writes a file: it asks for a name, refuses an input's, writes all or

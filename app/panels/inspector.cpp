@@ -7,6 +7,8 @@
 #include "core/planning/analysis/explain.h"
 #include "core/planning/analysis/labels.h"
 #include "core/planning/analysis/use_chain.h"
+#include "core/planning/analysis/window_story.h"
+#include "core/planning/checking/windows.h"
 
 namespace arenascope {
 namespace {
@@ -35,7 +37,7 @@ Inspector::Inspector(Document& document) : document_(document), lines_(columnOf(
     connect(&themeEvents(), &ThemeEvents::applied, this, &Inspector::refresh);
     connect(&document, &Document::planChanged, this, &Inspector::refresh);
     connect(&document.runner(), &Runner::changed, this, [this, &selection] {
-        if (!selection.buffer().valid()) {
+        if (!selection.buffer().valid() || document_.plan()->schedule.buffers[selection.buffer()].window) {
             refresh();
         }
     });
@@ -46,7 +48,7 @@ void Inspector::refresh() {
     const Selection& selection = document_.selection();
     clearLayout(lines_);
     if (plan && selection.buffer().valid()) {
-        explainBuffer(*plan, selection.buffer());
+        explainBuffer(*plan, windowAt(plan->schedule, selection.buffer(), selection.step()));
     } else if (plan && selection.step().valid()) {
         explainStep(*plan, selection.step());
     } else if (plan) {
@@ -132,6 +134,9 @@ void Inspector::explainStep(const Plan& plan, StepIndex step) {
     addText(QString("Step %1: ").arg(step.value) + qText(plan.labels().ofStep(schedule.steps[step])),
             "title");
     QStringList facts{qText(schedule.stepLabel(step)), sizeText(plan.live[step]) + " live"};
+    if (const std::optional<Range>& rows = schedule.steps[step].rows) {
+        facts.insert(1, qText(rowsText(*rows)));
+    }
     if (execution != nullptr && execution->trace().calls[step] > 1) {
         facts << QString("round %1").arg(execution->trace().calls[step]);
     }
@@ -153,6 +158,21 @@ void Inspector::explainStep(const Plan& plan, StepIndex step) {
             addLinked((written ? "Writes " : "Reads ") + links.join(", ") + ".");
         }
     }
+    if (schedule.steps[step].rows) {
+        listWindows(plan, step);
+    }
+}
+
+void Inspector::listWindows(const Plan& plan, StepIndex step) {
+    addHeading("Rows that exist now");
+    QStringList lines;
+    for (const BufferId window : windowsAlive(plan, step)) {
+        const std::string rows = windowText(plan, window);
+        const std::string reason =
+            plan.schedule.buffers[window].tensor.valid() ? ", for " + heldFor(plan, window) : "";
+        lines << linkTo(window) + qText(" " + (rows.empty() ? "whole" : rows) + reason).toHtmlEscaped();
+    }
+    addLinked(lines.join("<br>"));
 }
 
 void Inspector::explainBuffer(const Plan& plan, BufferId buffer) {
@@ -179,7 +199,7 @@ void Inspector::explainBuffer(const Plan& plan, BufferId buffer) {
         }
     }
     explainUses(plan, buffer);
-    if (explained.arena.valid()) {
+    if (explained.arena.valid() && !explained.window) {
         explainPlace(plan, buffer);
     }
 }
@@ -213,7 +233,8 @@ void Inspector::explainPlace(const Plan& plan, BufferId buffer) {
 
 void Inspector::explainUses(const Plan& plan, BufferId buffer) {
     addHeading("Why it lives");
-    std::vector<UseLink> chain = useChainOf(plan, buffer);
+    std::vector<UseLink> chain =
+        plan.schedule.buffers[buffer].window ? std::vector<UseLink>() : useChainOf(plan, buffer);
     const std::ptrdiff_t skipped =
         std::max<std::ptrdiff_t>(std::ssize(chain) - static_cast<std::ptrdiff_t>(mostInspected), 0);
     if (skipped > 0) {

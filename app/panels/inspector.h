@@ -14,6 +14,7 @@ private:
     void refresh();
     void explainPlan(const Plan& plan);
     void explainStep(const Plan& plan, StepIndex step);
+    void listWindows(const Plan& plan, StepIndex step);
     void explainBuffer(const Plan& plan, BufferId buffer);
     void explainPlace(const Plan& plan, BufferId buffer);
     void explainUses(const Plan& plan, BufferId buffer);

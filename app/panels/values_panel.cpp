@@ -1,6 +1,7 @@
 #include "app/panels/values_panel.h"
 
 #include "app/document/wording.h"
+#include "core/planning/checking/windows.h"
 
 namespace arenascope {
 
@@ -30,8 +31,11 @@ ValuesPanel::ValuesPanel(Document& document, TableView& table)
 
 BufferId ValuesPanel::inspected() const {
     const Selection& selection = document_.selection();
-    if (selection.buffer().valid() || !selection.step().valid()) {
+    if (!selection.step().valid()) {
         return selection.buffer();
+    }
+    if (selection.buffer().valid()) {
+        return windowAt(document_.plan()->schedule, selection.buffer(), selection.step());
     }
     const Step& step = document_.plan()->schedule.steps[selection.step()];
     const auto written = std::ranges::find_if(step.operands, [](const Operand& operand) {
@@ -73,7 +77,7 @@ void ValuesPanel::refresh() {
 void ValuesPanel::showValues(const Execution& execution, BufferId buffer) {
     constexpr int mostPlanes = 4096;
     const auto fault = std::ranges::find(execution.faults(), buffer, &ReadFault::victim);
-    const bool isSelected = buffer == document_.selection().buffer();
+    const bool isSelected = document_.selection().buffer().valid();
     const QString whose = isSelected ? ""
                                      : qText(execution.plan().labels().ofBuffer(buffer)) + " · " +
                                            bufferSummary(execution.plan(), buffer);

@@ -106,7 +106,7 @@ QString planCaption(const Plan& plan) {
     if (options.runtime.name) {
         parts << qText(nameOf(*options.runtime.name));
     }
-    if (options.runtime.planner) {
+    if (options.runtime.planner && !traitsOf(options).generatesCode) {
         parts << qText(nameOf(*options.runtime.planner));
     }
     if (options.training.mode == Mode::Training) {

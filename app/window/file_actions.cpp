@@ -5,7 +5,11 @@
 #include "app/frame/file_dialogs.h"
 #include "app/reports/drawn_report.h"
 #include "app/window/actions.h"
+#include "core/compile/compile.h"
 #include "core/formats/plan_json.h"
+#include "core/planning/options/option_changes.h"
+#include "core/planning/options/runtime_traits.h"
+#include "core/planning/search/plan_model.h"
 #include "core/reports/remedies_section.h"
 #include "core/reports/text_report.h"
 
@@ -39,6 +43,30 @@ void savePlan(MainWindow& window) {
         return planJson(*plan);
     };
     askAndSave(window, {"Save the plan", ".json", {"Plan (*.json)"}, json});
+}
+
+/// The plan on show if it is a compiled one, or else the model's for the same device and budget.
+void saveProgram(MainWindow& window) {
+    const Document& document = window.document();
+    const auto write = [shown = document.plan(), model = document.model(), options = document.options()](
+                           const Path& path, const std::stop_token& stop) {
+        const PlanPtr plan =
+            traitsOf(shown->schedule.options).generatesCode
+                ? shown
+                : planModel(model, onRuntime(options, *compilingOptions({}).runtime.name), stop);
+        const CompiledProgram program = compilePlan(model, plan, path);
+        if (!stop.stop_requested()) {
+            writeProgram(program, path);
+        }
+    };
+    const auto requireName = [&window](const Path& path) {
+        window.document().requireNoInput(headerOfProgram(path));
+    };
+    askAndSave(window, {.title = "Compile to C: NAME.c and NAME.h",
+                        .ending = ".c",
+                        .filters = {"C source (*.c)"},
+                        .requireName = requireName,
+                        .writeAll = write});
 }
 
 void addRecentMenu(MainWindow& window) {
@@ -90,6 +118,8 @@ void addFileActions(MainWindow& window) {
             }
         },
         Needs::Model);
+    window.addMenuAction(
+        Menu::File, "Compile &to C…", {}, [&window] { saveProgram(window); }, Needs::Model);
     QAction* saveModel = window.addMenuAction(Menu::File, "Save Optimized &Model…", {},
                                               [&window] { saveRewrittenModel(window); });
     QObject::connect(&document, &Document::planChanged, saveModel, [saveJson, saveModel, &window] {

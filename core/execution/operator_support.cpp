@@ -5,6 +5,7 @@
 #include "core/ir/operator_rules.h"
 #include "core/ir/operators/custom_rules.h"
 #include "core/kernels/kernel.h"
+#include "core/kernels/rows/lowering.h"
 
 namespace arenascope {
 namespace {
@@ -41,7 +42,8 @@ std::vector<OperatorSupport> supportedOperators() {
     for (const OpCode code : codes) {
         if (const OperatorRule* rule = ruleFor(code)) {
             supported.push_back({opName(code), runnableTypes(code), rule->backwardNeeds != nullptr,
-                                 sharingText(rule->sharing)});
+                                 sharingText(rule->sharing),
+                                 loweringRuleOf(code).value_or(LoweringRule()).how});
         }
     }
     std::ranges::sort(supported, {}, &OperatorSupport::name);

@@ -101,7 +101,8 @@ LabelTable::LabelTable(const Schedule& schedule) : buffers_(schedule.buffers.siz
     TensorLabels tensors = labelsOfValues(schedule);
     IndexedVector<BufferId, const Step*> firstUses(schedule.buffers.size());
     for (const Step& step : schedule.steps) {
-        if (const BufferId output = step.bufferAt(Port::Output); step.runsForward()) {
+        if (const BufferId output = step.bufferAt(Port::Output);
+            step.runsForward() && (output.valid() || !step.rows)) {
             const auto label =
                 output.valid() ? tensors.find({step.graph, schedule.buffers[output].tensor}) : tensors.end();
             operators_.try_emplace(
@@ -132,6 +133,12 @@ LabelTable::LabelTable(const Schedule& schedule) : buffers_(schedule.buffers.siz
         } else {
             buffers_[id] = labelAmongCopies(
                 buffer, buffer.tensor.valid() ? layerNameOf(buffer.name) : buffer.name, firstUse);
+        }
+        // A tensor's windows all bear its label. Their keys tell them apart.
+        if (buffer.window) {
+            const BufferId previous = buffer.window->previous;
+            buffers_[id] = previous.valid() && previous < id ? buffers_[previous] : buffers_[id];
+            continue;
         }
         all.push_back(&buffers_[id]);
     }

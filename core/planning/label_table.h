@@ -13,7 +13,7 @@ public:
     explicit LabelTable(const Schedule& schedule);
 
     /// "conv2", "conv2.weights", "∂conv2" and "∇conv2.bias" for gradients, "conv2.bias.m" for a moment. No
-    /// two are alike. A buffer without a name has its key.
+    /// two are alike, but for the windows of a streamed tensor. A buffer without a name has its key.
     [[nodiscard]] const std::string& ofBuffer(BufferId buffer) const { return buffers_[buffer]; }
 
     /// The label of the operator's output; its type if that has no name.

@@ -274,6 +274,8 @@ std::string resolverMethod(std::string_view type) {
 
 std::string planHeader(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
+    require(!traitsOf(schedule.options).generatesCode,
+            "`arenascope compile` writes the header of a compiled plan, together with its program");
     const std::string prefix = cMacroName(cIdentifier(originName(schedule)));
     const std::string startUp = traitsOf(schedule.options).hasOneBlock
                                     ? cOperatorMacros(operatorTypesOf(schedule), prefix) +

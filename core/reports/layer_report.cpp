@@ -93,7 +93,7 @@ std::string typesText(const Layer& layer) {
 
 PageSection flashSection(const Plan& plan) {
     const ModelPtr& model = plan.schedule.model;
-    if (!model || model->imagined) {
+    if (!model || model->imagined || plan.schedule.programBytes) {
         return {};
     }
     const Bytes size(model->file.bytes.size());

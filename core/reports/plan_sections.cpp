@@ -58,6 +58,10 @@ std::string boundLine(const Plan& plan) {
 
 std::string storageLine(const Schedule& schedule) {
     const std::string_view title = storageTitle(schedule.options);
+    if (schedule.programBytes) {
+        return fmt::format("{}: about {} for the program, with its kernels and constants", title,
+                           exactSize(*schedule.programBytes));
+    }
     if (!schedule.model) {
         return fmt::format("{}: {} of constants", title, exactSize(schedule.origin.constantBytes));
     }
@@ -127,8 +131,10 @@ std::string setupText(const PlanOptions& options) {
     if (options.runtime.name) {
         words.push_back(fmt::format("{} runtime", nameOf(*options.runtime.name)));
     }
-    words.push_back(options.runtime.planner ? fmt::format("{} planner", nameOf(*options.runtime.planner))
-                                            : "your own offsets");
+    if (!options.runtime.planner || !traitsOf(options).generatesCode) {
+        words.push_back(options.runtime.planner ? fmt::format("{} planner", nameOf(*options.runtime.planner))
+                                                : "your own offsets");
+    }
     if (options.runtime.name) {
         words.emplace_back(nameOf(options.training.mode));
     }
@@ -154,7 +160,9 @@ std::string setupText(const PlanOptions& options) {
     }
     for (const auto& [chosen, word] :
          {std::pair{options.runtime.executor == Executor::Dataflow, "dataflow executor"},
-          std::pair{options.runtime.keepInput, "inputs kept"}, std::pair{options.runtime.overlap, "overlap"},
+          std::pair{options.runtime.keepInput, "inputs kept"},
+          std::pair{options.runtime.inputRows, "input by rows"},
+          std::pair{options.runtime.overlap, "overlap"},
           std::pair{options.runtime.mapsWeights, "weights mapped"},
           std::pair{options.training.recompute, "recompute"}}) {
         if (chosen) {
@@ -200,6 +208,9 @@ std::string deviceText(const PlanOptions& options) {
     std::string text(nameOf(device.cpu));
     if (!options.runtime.name || traitsOf(options).hasKernelLibraries) {
         text += fmt::format(", {} SDK, {} kernels", nameOf(device.sdk), nameOf(device.kernels));
+    } else if (traitsOf(options).generatesCode) {
+        text += fmt::format(", {} kernels",
+                            device.kernels == KernelLibrary::Reference ? "portable" : nameOf(device.kernels));
     }
     if (named.malloc) {
         text += fmt::format(", {}", nameOf(device.malloc));

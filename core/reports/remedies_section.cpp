@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/planning/options/option_flags.h"
+#include "core/planning/options/runtime_traits.h"
+#include "core/reports/c_text.h"
 
 namespace arenascope {
 
@@ -48,6 +50,12 @@ std::vector<std::string> commandsOf(const Remedy& remedy, const std::vector<Path
                                                          : "",
                                        passes.strip ? "--strip " : "", flagsOf(options),
                                        shellPath(written[model])));
+    }
+    if (traitsOf(remedy.options).generatesCode && files.size() == 1 && !remedy.options.whatIf.any()) {
+        const Path source =
+            cIdentifier(files[0].has_filename() ? files[0] : files[0].parent_path()) + "_program.c";
+        commands.push_back(fmt::format("arenascope compile {} {} -o {}", shellPath(files[0]),
+                                       flagsOf(remedy.options), shellPath(source)));
     }
     if (commands.empty() || files.size() > 1) {
         std::vector<std::string> words;

@@ -56,12 +56,15 @@ Survey surveyModel(const ModelPtr& model, const PlanOptions& options,
             for (const Planner planner : chosenOrAll(options.runtime.planner)) {
                 tried.runtime.planner = planner;
                 const bool isOwn = planner == own->schedule.options.runtime.planner;
+                if (!isOwn && traitsOf(runtime).generatesCode) {
+                    continue;
+                }
                 const PlanPtr plan = isOwn                        ? own
                                      : options.training.recompute ? planWithoutAdvice(model, tried)
                                                                   : withPlanner(*own, planner);
                 survey.rows.push_back(surveyRowOf(*plan, planner, isOwn));
             }
-            if (command) {
+            if (command && !traitsOf(runtime).generatesCode) {
                 survey.rows.push_back(surveyRowOf(*withPlanner(*own, *command), {}, false));
             }
         } catch (const RuledOut& error) {

@@ -4,7 +4,7 @@
 #include "core/execution/execution.h"
 #include "core/planning/search/plan_model.h"
 #include "tests/benchmarks/benchmark_models.h"
-#include "tests/support/plain_convolution.h"
+#include "tests/support/portable_convolution.h"
 
 namespace arenascope::testing {
 namespace {
@@ -19,7 +19,7 @@ PlanPtr idealPlanOf(const ModelPtr& model, Mode mode, Optimizer optimizer = Opti
                              .training = {.mode = mode, .optimizer = optimizer}});
 }
 
-/// The convolutions alone as nested loops, over the whole forward pass.
+/// The convolutions alone by the portable kernels, over the whole forward pass.
 void plainLoopsOverForward(benchmark::State& state, const ModelPtr& model) {
     Execution execution(idealPlanOf(model, Mode::Inference));
     const Graph& graph = execution.plan().schedule.model->graphs[mainGraph];
@@ -27,10 +27,10 @@ void plainLoopsOverForward(benchmark::State& state, const ModelPtr& model) {
     for (const Operator& op : graph.operators) {
         if (op.code == OpCode::CONV_2D || op.code == OpCode::DEPTHWISE_CONV_2D) {
             const Operands operands = operandsOf(graph, op);
-            convolutions.emplace_back([plain = PlainConvolution<float>(operands),
-                                       input = std::vector<float>(operands.input().elements(), 1),
-                                       weights = std::vector<float>(operands.input(1).elements(), 1)] {
-                benchmark::DoNotOptimize(plain.sums(input, weights).front());
+            convolutions.emplace_back([plain = std::make_shared<PortableConvolution>(
+                                           operands, std::vector<double>(operands.input(1).elements(), 1)),
+                                       input = std::vector<float>(operands.input().elements(), 1)] {
+                benchmark::DoNotOptimize(plain->run(input).front());
             });
         }
     }

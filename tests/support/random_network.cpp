@@ -1,5 +1,6 @@
 #include "tests/support/random_network.h"
 
+#include "core/ir/array.h"
 #include "sample_models/maker/network.h"
 
 namespace arenascope::testing {
@@ -7,15 +8,21 @@ namespace {
 
 class RandomLayers {
 public:
-    explicit RandomLayers(std::uint32_t seed)
-        : net_(seed), type_(seed % 4 == 3 ? ElementType::Float32 : ElementType::Int8) {}
+    RandomLayers(std::uint32_t seed, bool isForCompiling)
+        : net_(seed),
+          type_(seed % 4 == 3 ? ElementType::Float32 : ElementType::Int8),
+          isForCompiling_(isForCompiling) {}
 
     ModelPtr build() {
         const std::int32_t rows = oneIn(8) ? 1 : between(3, 20);
         const std::int32_t columns = oneIn(6) ? between(1, 3) : between(4, 20);
-        TensorIndex last = convolution(net_.input({1, rows, columns, pick({1, 1, 2, 3, 4, 8})}, type_));
+        const std::int32_t batch = isForCompiling_ && oneIn(8) ? 2 : 1;
+        TensorIndex last = convolution(net_.input({batch, rows, columns, pick({1, 1, 2, 3, 4, 8})}, type_));
         for (std::int32_t layers = between(2, 8); layers > 0; --layers) {
-            last = anyLayer(last);
+            last = isForCompiling_ && oneIn(2) ? rarerLayer(last) : anyLayer(last);
+            if (isForCompiling_ && layers > 1 && oneIn(12)) {
+                net_.builder.output(last);
+            }
         }
         // A dense layer can round a few wrong values away, so half of the networks end without one.
         net_.builder.output(oneIn(2) ? last : classifier(last));
@@ -43,6 +50,121 @@ private:
             case 10: return requantise(from);
             default: return convolution(from);
         }
+    }
+
+    TensorIndex rarerLayer(TensorIndex from) {
+        const bool mayGrow = net_.builder[from].elements() < 2000;
+        switch (net_.below(9)) {
+            case 0: return mayGrow ? resize(from) : function(from);
+            case 1: return mayGrow ? transposedConvolution(from) : total(from);
+            case 2:
+            case 3: return broadcast(from);
+            case 4: return function(from);
+            case 5: return splitAndJoin(from);
+            case 6: return transpose(from);
+            case 7: return stridedSlice(from);
+            default: return total(from);
+        }
+    }
+
+    TensorIndex integers(const std::vector<std::int32_t>& values) {
+        return net_.builder.integers({static_cast<std::int32_t>(values.size())}, values);
+    }
+
+    TensorIndex resize(TensorIndex from) {
+        const Shape shape = shapeOf(from);
+        const std::int32_t factor = pick({2, 2, 3, 4});
+        const std::int32_t mode = between(0, 3);
+        return net_.builder.apply(oneIn(2) ? OpCode::RESIZE_BILINEAR : OpCode::RESIZE_NEAREST_NEIGHBOR,
+                                  {from, integers({shape[1] * factor, shape[2] + between(0, shape[2])})},
+                                  {.alignCorners = mode == 0, .halfPixelCenters = mode > 1});
+    }
+
+    /// It takes the weights and the bias that a convolution would have.
+    TensorIndex transposedConvolution(TensorIndex from) {
+        const Shape shape = shapeOf(from);
+        const std::int32_t stride = between(1, 3);
+        const std::int32_t filter = stride + between(0, 2);
+        const std::int32_t beyond = oneIn(3) ? filter - stride : 0;
+        const TensorIndex result = net_.conv(from, between(1, 6), filter, stride, Activation::None);
+        const Shape enlarged{shape[0], shape[1] * stride + beyond, shape[2] * stride + beyond,
+                             shapeOf(result)[3]};
+        Operator& op = net_.builder.graph().operators.back();
+        op.code = OpCode::TRANSPOSE_CONV;
+        op.inputs = {integers(enlarged), op.inputs[1], from, op.inputs[2]};
+        op.options.padding = beyond > 0 ? Padding::Valid : Padding::Same;
+        net_.builder[result].shape = enlarged;
+        return result;
+    }
+
+    TensorIndex broadcast(TensorIndex from) {
+        using enum OpCode;
+        Shape shape = shapeOf(from);
+        std::ranges::for_each(shape, [&](std::int32_t& size) { size = oneIn(2) ? size : 1; });
+        std::vector<double> values(elementCount(shape));
+        std::ranges::generate(values, [&] {
+            return type_ == ElementType::Int8 ? 200 * net_.uniform() - 100 : 0.5 + net_.uniform();
+        });
+        const TensorIndex other =
+            oneIn(3) ? (oneIn(2) ? total(from) : pointwise(from, shapeOf(from).back()))
+                     : net_.builder.constant(shape, type_, arrayOf(type_, shape, values).data,
+                                             net_.builder[from].quantization);
+        const std::array codes{ADD, SUB, MUL, MUL, MAXIMUM, MINIMUM, SQUARED_DIFFERENCE, PRELU};
+        const OpCode code = codes[net_.below(codes.size())];
+        return net_.builder.apply(
+            code, code == PRELU || oneIn(2) ? std::vector{from, other} : std::vector{other, from});
+    }
+
+    TensorIndex function(TensorIndex from) {
+        using enum OpCode;
+        const std::array codes{RELU, RELU6, LEAKY_RELU, HARD_SWISH, LOGISTIC, TANH, ABS};
+        const OpCode code = codes[net_.below(codes.size())];
+        const TensorIndex result = net_.builder.apply(code, {from}, {.alpha = code == LEAKY_RELU ? 0.2F : 0});
+        if (type_ == ElementType::Int8 && (code == LOGISTIC || code == TANH)) {
+            net_.builder[result].quantization =
+                code == TANH ? Quantization{{1.0F / 128}, {0}} : Quantization{{1.0F / 256}, {-128}};
+        }
+        return result;
+    }
+
+    TensorIndex splitAndJoin(TensorIndex from) {
+        const std::int32_t axis = between(0, 3);
+        const Tensor whole = net_.builder[from];
+        const std::int32_t first = between(1, std::max(whole.shape[axis] - 1, 1));
+        std::vector<TensorIndex> parts{from, from};
+        if (first < whole.shape[axis]) {
+            for (const std::size_t slot : {0, 1}) {
+                parts[slot] = net_.builder.tensor(whole.shape, whole.type, whole.quantization);
+                net_.builder[parts[slot]].shape[axis] = slot == 0 ? first : whole.shape[axis] - first;
+            }
+            net_.builder.add(
+                {OpCode::SPLIT_V,
+                 {from, integers({first, whole.shape[axis] - first}), net_.builder.integers({}, {axis})},
+                 parts,
+                 {.present = true, .count = 2}});
+        }
+        return net_.builder.apply(OpCode::CONCATENATION, {parts[1], parts[0]}, {.axis = axis});
+    }
+
+    TensorIndex transpose(TensorIndex from) {
+        std::vector<std::int32_t> order{0, 1, 2, 3};
+        std::swap(order[between(1, 2)], order[between(2, 3)]);
+        return net_.builder.apply(OpCode::TRANSPOSE, {from, integers(order)});
+    }
+
+    TensorIndex stridedSlice(TensorIndex from) {
+        constexpr std::int32_t allAxes = 15;
+        const TensorIndex zeros = integers({0, 0, 0, 0});
+        return net_.builder.apply(
+            OpCode::STRIDED_SLICE,
+            {from, zeros, zeros, integers({1, pick({1, 2, -1}), pick({1, 2, -1}), pick({1, 1, 2, -2})})},
+            {.beginMask = allAxes, .endMask = allAxes});
+    }
+
+    TensorIndex total(TensorIndex from) {
+        const std::vector<std::vector<std::int32_t>> axes{{1}, {2}, {3}, {1, 2}, {1, 3}, {2, 3}};
+        return net_.builder.apply(OpCode::MEAN, {from, integers(axes[net_.below(axes.size())])},
+                                  {.keepDims = true});
     }
 
     /// Small images sometimes get more than the 124 channels that Helium's depthwise kernel takes at once.
@@ -142,8 +264,9 @@ private:
                              type_, {});
         }
         const TensorIndex wide =
-            oneIn(2) ? converted(OpCode::QUANTIZE, from, ElementType::Int16, {{1.0F / 1024}, {0}})
-                     : converted(OpCode::DEQUANTIZE, from, ElementType::Float32, {});
+            !isForCompiling_ && oneIn(2)
+                ? converted(OpCode::QUANTIZE, from, ElementType::Int16, {{1.0F / 1024}, {0}})
+                : converted(OpCode::DEQUANTIZE, from, ElementType::Float32, {});
         return converted(OpCode::QUANTIZE, wide, type_, narrow);
     }
 
@@ -155,12 +278,17 @@ private:
 
     Network net_;
     ElementType type_;
+    bool isForCompiling_;
 };
 
 }  // namespace
 
 ModelPtr randomNetwork(std::uint32_t seed) {
-    return RandomLayers(seed).build();
+    return RandomLayers(seed, false).build();
+}
+
+ModelPtr randomCompilableNetwork(std::uint32_t seed) {
+    return RandomLayers(seed, true).build();
 }
 
 }  // namespace arenascope::testing

@@ -10,4 +10,9 @@ namespace arenascope::testing {
 /// four give int8, the fourth float. TFLite Micro runs them all, with reference kernels and with CMSIS-NN.
 ModelPtr randomNetwork(std::uint32_t seed);
 
+/// The same without int16, and with all else that a generated program takes: enlarging, broadcasting,
+/// functions, splits, joins along any dimension, transposes and sums, on batches too, and with a second
+/// output.
+ModelPtr randomCompilableNetwork(std::uint32_t seed);
+
 }  // namespace arenascope::testing

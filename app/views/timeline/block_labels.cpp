@@ -37,9 +37,10 @@ QString nameOnBlock(const Plan& plan, BufferId id, double width, const TextStyle
 QString detailOnBlock(const Plan& plan, BufferId id, double width, const TextStyle& style) {
     const Buffer& buffer = plan.schedule.buffers[id];
     const std::optional<TilePart> tile = parseTileName(buffer.name);
+    const std::string rows = windowText(plan, id);
     const QString shape = tile && tile->rows
                               ? QString("rows %1–%2").arg(tile->rows->first).arg(tile->rows->last)
-                              : qText(bufferShape(plan, id));
+                              : qText(rows.empty() ? bufferShape(plan, id) : rows);
     const QString size = shortSizeText(buffer.size);
     return firstThatFits({shape.isEmpty() ? size : QString(shape + " · " + size), shape, size}, width, style);
 }

@@ -83,7 +83,7 @@ void Legend::paint(QPainter& painter, const Theme& theme) {
 
 QStringList Legend::tipAt(QPointF /*point*/) const {
     return {"Colours tell roles", "Solid where a step uses the buffer, pale where it only waits.",
-            scene_ && scene_->hasTiles ? "The strips of one original layer share a colour." : ""};
+            scene_ && scene_->hasTiles ? "The strips or windows of one layer share a colour." : ""};
 }
 
 bool Legend::eventFilter(QObject* /*watched*/, QEvent* event) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/planning/analysis/window_story.h"
 #include "core/planning/buffer_lists.h"
 #include "core/planning/checking/covered_bytes.h"
 #include "core/planning/checking/lifetimes.h"
@@ -100,7 +101,7 @@ std::string purposeOf(const Plan& plan, BufferId id, StepIndex step) {
     const std::vector<StepIndex>& uses = plan.uses[id];
     switch (plan.schedule.buffers[id].role) {
         case Role::Activation:
-            if (uses.empty() || std::ranges::binary_search(uses, step)) {
+            if (uses.empty() || plan.schedule.buffers[id].window || std::ranges::binary_search(uses, step)) {
                 return "activations";
             }
             if (uses.back() < step) {
@@ -120,6 +121,9 @@ std::string purposeOf(const Plan& plan, BufferId id, StepIndex step) {
 }  // namespace
 
 Sentence whyAlive(const Plan& plan, BufferId buffer) {
+    if (plan.schedule.buffers[buffer].window && plan.schedule.buffers[buffer].tensor.valid()) {
+        return whyTheseRows(plan, buffer);
+    }
     const Sentence& rule = plan.schedule.buffers[buffer].rule;
     return sentence("{}{}{}{}{}", startOfLifetime(plan, buffer), endOfLifetime(plan, buffer),
                     afterLastUse(plan, buffer), rule.empty() ? "" : " ", rule);
@@ -127,6 +131,9 @@ Sentence whyAlive(const Plan& plan, BufferId buffer) {
 
 Sentence whyAliveBesidesUses(const Plan& plan, BufferId id) {
     const Buffer& buffer = plan.schedule.buffers[id];
+    if (buffer.window) {
+        return whyTheseRows(plan, id);
+    }
     const std::vector<StepIndex>& uses = plan.uses[id];
     const bool startsPlainly = buffer.storage == Storage::Transient && !uses.empty() &&
                                !isReadIn(plan, id, uses.front()) && buffer.shares.empty();
@@ -145,6 +152,10 @@ std::string heldFor(const Plan& plan, BufferId id) {
     }
     if (buffer.role == Role::Bookkeeping) {
         return "the runtime";
+    }
+    if (const StepIndex reader = buffer.window && buffer.tensor.valid() ? lastNeedOf(plan, id) : StepIndex();
+        reader.valid()) {
+        return plan.labels().ofStep(plan.schedule.steps[reader]);
     }
     if (uses.empty()) {
         return plan.schedule.routines.empty() ? "" : "nobody";

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/ir/tile_names.h"
+#include "core/planning/checking/windows.h"
 
 namespace arenascope {
 std::string tensorCaption(std::string_view tensorName) {
@@ -24,6 +25,18 @@ std::string bufferShape(const Plan& plan, BufferId buffer) {
     return tensor->shape.empty()
                ? "scalar"
                : fmt::to_string(fmt::join(std::span(tensor->shape).subspan(hasBatchOfOne ? 1 : 0), "×"));
+}
+
+std::string rowsText(Range rows) {
+    return rows.count() == 1 ? fmt::format("row {}", rows.begin)
+                             : fmt::format("rows {}–{}", rows.begin, rows.end - 1);
+}
+
+std::string windowText(const Plan& plan, BufferId id) {
+    const Buffer& buffer = plan.schedule.buffers[id];
+    const Tensor* tensor = plan.schedule.tensorOf(id);
+    const bool isWhole = tensor != nullptr && buffer.size == tensor->size();
+    return buffer.window && buffer.tensor.valid() && !isWhole ? rowsText(rowsOf(buffer)) : "";
 }
 
 std::vector<StepIndex> stepsAtPeak(const Plan& plan) {

@@ -20,4 +20,10 @@ std::string bufferShape(const Plan& plan, BufferId buffer);
 /// The steps that hold as many live bytes as the peak, rising.
 std::vector<StepIndex> stepsAtPeak(const Plan& plan);
 
+/// "row 3" or "rows 3–5".
+std::string rowsText(Range rows);
+
+/// The rows that a window holds. Empty for any other buffer, and for a window that holds its whole tensor.
+std::string windowText(const Plan& plan, BufferId id);
+
 }  // namespace arenascope

@@ -20,7 +20,9 @@ PlanOptions clearedWhere(PlanOptions options, const std::function<bool(const Opt
 }  // namespace
 
 bool hasOption(Runtime runtime, const Option& option) {
-    return !option.onlySomeRuntimes || std::ranges::count(traitsOf(runtime).options, option.name) > 0;
+    const RuntimeTraits& traits = traitsOf(runtime);
+    return option.onlySomeRuntimes ? std::ranges::count(traits.options, option.name) > 0
+                                   : std::ranges::count(traits.lacks, option.name) == 0;
 }
 
 std::optional<Bytes> fixedAlignmentOf(const PlanOptions& options) {

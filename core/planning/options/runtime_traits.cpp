@@ -61,6 +61,7 @@ const std::vector<RuntimeTraits>& allRuntimes() {
          .formats = {Circle, Tflite},
          .stockPlanners = {Planner::Optimal},
          .options = {"input-rows"},
+         .lacks = {"overlap", "alignment", "heap-header", "scratch"},
          .resizes = true}};
     return table;
 }

@@ -23,6 +23,7 @@ struct RuntimeTraits {
     std::vector<Planner> stockPlanners;  ///< Those that it ships with.
     /// Of the options that only some runtimes have, the flags of those that this one has.
     std::vector<std::string_view> options;
+    std::vector<std::string_view> lacks;  ///< The flags of options that all other runtimes have.
 
     std::optional<Bytes> largestArena;  ///< Where its own offsets overflow.
     bool emptyClaimsDisplace = false;   ///< See Problem.

@@ -8,7 +8,7 @@ namespace arenascope {
 namespace {
 
 /// In calls that are tried.
-constexpr std::int64_t orderWork = 120'000'000;
+constexpr std::int64_t orderWork = 240'000'000;
 constexpr std::int64_t workOfOneProbe = orderWork / 4;
 
 /// A depth-first search over the units that each layer has done, for an order within `room`.

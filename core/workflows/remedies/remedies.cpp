@@ -17,6 +17,7 @@ namespace arenascope {
 namespace {
 
 constexpr const char* sameResult = "same result";
+constexpr const char* costOfInputRows = "the firmware hands over each row when it is asked";
 
 void proposeSettings(RemedyList& list, const RuntimeTraits& runtime) {
     const auto propose = [&](const Proposal& proposal, const std::function<void(PlanOptions&)>& change) {
@@ -43,6 +44,11 @@ void proposeSettings(RemedyList& list, const RuntimeTraits& runtime) {
     propose({"Let a run overwrite its inputs", "same result; fill the inputs again before each run",
              Sacrifice::Care},
             [](PlanOptions& options) { options.runtime.keepInput = false; });
+    if (hasOption(runtime.runtime, optionNamed("input-rows"))) {
+        propose(
+            {"Take the input row by row", sentence("{}; {}", sameResult, costOfInputRows), Sacrifice::Care},
+            [](PlanOptions& options) { options.runtime.inputRows = true; });
+    }
     if (!runtime.ships) {
         propose({"Let outputs overlap their inputs", costOfOverlaps(list.options()), Sacrifice::Care},
                 [](PlanOptions& options) {
@@ -75,6 +81,9 @@ std::string costOfSwitching(const RuntimeTraits& runtime, bool trains) {
     if (!runtime.ships) {
         return sameResult;
     }
+    if (runtime.generatesCode) {
+        return "same result; the firmware calls a generated program in place of an interpreter";
+    }
     return fmt::format(
         "{}{}",
         trains ? "another runtime, with its own optimizer formulas" : "same result on another runtime",
@@ -100,9 +109,19 @@ void proposeOtherRuntimes(RemedyList& list) {
         }
         options.runtime.overlap = options.runtime.overlap && !other.ships;
         const std::string title =
-            fmt::format("{} {}", other.ships ? "Switch to" : "Plan as", nameOf(other.runtime));
+            other.generatesCode
+                ? "Compile it to C"
+                : fmt::format("{} {}", other.ships ? "Switch to" : "Plan as", nameOf(other.runtime));
         const FirmwarePtr tried =
             list.offer({title, costOfSwitching(other, trains), Sacrifice::AnotherRuntime}, options);
+        if (other.generatesCode && tried && !tried->fits()) {
+            options.runtime.inputRows = true;
+            list.offer(
+                {title + ", with the input by rows",
+                 sentence("{}, and {}", costOfSwitching(other, trains), "hands it each row when it is asked"),
+                 Sacrifice::AnotherRuntime, 1},
+                options);
+        }
         if (!other.ships && !trains && tried && !tried->fits()) {
             options.runtime.overlap = true;
             list.offer(

@@ -14,14 +14,8 @@ namespace arenascope {
 namespace {
 
 void settleCompiledOptions(const Model& /*model*/, PlanOptions& options) {
-    const RuntimeOptions& given = options.runtime;
-    for (const auto& [isGiven, name] :
-         {std::pair{given.planner.value_or(Planner::Optimal) != Planner::Optimal, "planner"},
-          std::pair{given.overlap, "overlap"}, std::pair{given.alignment.has_value(), "alignment"},
-          std::pair{given.heapHeader.has_value(), "heap-header"},
-          std::pair{!given.scratch.empty(), "scratch"}}) {
-        ruleOutUnless(!isGiven, "a compiled program places its rows itself, so it has no {}", mention(name));
-    }
+    ruleOutUnless(options.runtime.planner.value_or(Planner::Optimal) == Planner::Optimal,
+                  "a compiled program places its rows itself; leave out {}", mention("planner"));
     // It is no build of TFLite Micro, and has no calls of ESP-NN.
     options.device.sdk.reset();
     options.device.sdkOfBoard = Sdk::Upstream;
@@ -56,7 +50,7 @@ Schedule finishedSchedule(const ModelPtr& model, const PlanOptions& options, con
                                        "they are compiled with optimisation."});
     schedule.assumptions.emplace_back(
         fmt::format("The firmware calls the C that `arenascope compile` writes, in place of an interpreter. "
-                    "It uses {}. Its flash is an estimate.",
+                    "It uses {}. ",
                     device.kernels == KernelLibrary::CmsisNn ? "your CMSIS-NN, 7.0 or later"
                                                              : "portable kernels of its own"));
     if (!options.runtime.inputRows) {

@@ -2,7 +2,7 @@
 #include "core/kernels/activation.h"
 #include "core/kernels/fixed_point.h"
 #include "tests/support/layer_case.h"
-#include "tests/support/plain_convolution.h"
+#include "tests/support/portable_convolution.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {
@@ -25,8 +25,7 @@ class ConvolutionTest : public QObject {
             layer.op = {.code = OpCode::CONV_2D};
             layer.inputs[1].shape.insert(layer.inputs[1].shape.begin() + 1, {1, 1});
         }
-        return PlainConvolution<double>(layer.harness()->operands())
-            .sums(centred(layer, 0), centred(layer, 1));
+        return PortableConvolution(layer.harness()->operands(), centred(layer, 1)).sums(centred(layer, 0));
     }
 
     static double outputOfSum(const LayerCase& layer, double sum, std::size_t channel) {

@@ -1,7 +1,7 @@
 #include <numeric>
 
 #include "tests/support/layer_case.h"
-#include "tests/support/plain_convolution.h"
+#include "tests/support/portable_convolution.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {
@@ -39,7 +39,7 @@ private slots:
             forward.addRandomInput(Float32, {upTo(9), upTo(4), upTo(4), image[3]}, random);
             const auto harness = forward.harness();
             const Values sums =
-                PlainConvolution<double>(harness->operands()).sums(forward.values[0], forward.values[1]);
+                PortableConvolution(harness->operands(), forward.values[1]).sums(forward.values[0]);
 
             LayerCase back{.op = {.code = OpCode::TRANSPOSE_CONV, .options = forward.op.options},
                            .constantWeights = seed % 3 > 0};
