@@ -5,6 +5,8 @@
 
 #include <cmath>
 
+#include "core/planning/instructions/window_loops.h"
+
 namespace arenascope {
 
 namespace {
@@ -17,9 +19,9 @@ struct PerSimd {
 };
 
 /// Adds up the instructions of a kernel's loops.
-class Tally {
+class CmsisTally {
 public:
-    explicit Tally(Simd simd) : simd_(simd) {}
+    explicit CmsisTally(Simd simd) : simd_(simd) {}
 
     void add(std::int64_t times, double each) { sum_ += static_cast<double>(times) * each; }
     void add(std::int64_t times, PerSimd each) {
@@ -35,45 +37,6 @@ private:
     double sum_ = 0;
 };
 
-constexpr std::int64_t vectorsOf(std::int64_t elements, std::int64_t lanes) {
-    return (elements + lanes - 1) / lanes;
-}
-
-/// The taps that fall inside the input, summed over all positions.
-std::int64_t tapsInside(const WindowAxis& axis) {
-    const auto outside = [&](std::int64_t position) {
-        const auto [first, past] = axis.taps(position);
-        return axis.filter - (past - first);
-    };
-    std::int64_t taps = axis.output * axis.filter;
-    std::int64_t front = 0;
-    for (; front < axis.output && outside(front) > 0; ++front) {
-        taps -= outside(front);
-    }
-    for (std::int64_t back = axis.output - 1; back > front && outside(back) > 0; --back) {
-        taps -= outside(back);
-    }
-    return taps;
-}
-
-/// How often the loops over a window go round, for all output pixels together.
-struct WindowLoops {
-    explicit WindowLoops(const WindowGeometry& geometry)
-        : lines(geometry.batches * geometry.rows.output),
-          pixels(lines * geometry.columns.output),
-          window(geometry.rows.filter * geometry.columns.filter),
-          rowsInside(geometry.batches * tapsInside(geometry.rows) * geometry.columns.output),
-          inside(geometry.batches * tapsInside(geometry.rows) * tapsInside(geometry.columns)),
-          outside(pixels * window - inside) {}
-
-    std::int64_t lines;
-    std::int64_t pixels;
-    std::int64_t window;      ///< The taps of one pixel.
-    std::int64_t rowsInside;  ///< Rows of windows that are not in the padding.
-    std::int64_t inside;      ///< Taps on the input.
-    std::int64_t outside;     ///< Taps on the padding.
-};
-
 /// A product of `pixels` vectors of `depth` elements with the weights of `channels` outputs.
 struct Product {
     std::int64_t pixels;
@@ -82,7 +45,7 @@ struct Product {
 };
 
 /// arm_nn_mat_mult_nt_t_s8 on Helium takes four pixels at a time, and the rest one by one.
-void addHeliumProducts(Tally& tally, std::int64_t calls, Product product) {
+void addHeliumProducts(CmsisTally& tally, std::int64_t calls, Product product) {
     const auto [pixels, channels, depth] = product;
     const std::int64_t fours = calls * (pixels / 4);
     const std::int64_t singles = calls * (pixels % 4);
@@ -97,7 +60,7 @@ void addHeliumProducts(Tally& tally, std::int64_t calls, Product product) {
 }
 
 /// arm_nn_mat_mult_nt_t_s8 elsewhere takes two channels of two pixels, after summing those channels' weights.
-void addScalarProducts(Tally& tally, std::int64_t calls, Product product) {
+void addScalarProducts(CmsisTally& tally, std::int64_t calls, Product product) {
     const auto [pixels, channels, depth] = product;
     const std::int64_t pairs = calls * (channels / 2);
     const std::int64_t blocks = pairs * (pixels / 2);
@@ -118,7 +81,7 @@ void addScalarProducts(Tally& tally, std::int64_t calls, Product product) {
     tally.add(singles * depth, {6.06, 6.09});
 }
 
-void addPointwise(Tally& tally, const WindowGeometry& geometry) {
+void addPointwise(CmsisTally& tally, const WindowGeometry& geometry) {
     const WindowLoops loops(geometry);
     // With strides, each line of the output is a product of its own.
     const std::int64_t calls = geometry.rows.stride == 1 && geometry.columns.stride == 1 ? 1 : loops.lines;
@@ -129,7 +92,7 @@ void addPointwise(Tally& tally, const WindowGeometry& geometry) {
 }
 
 /// Without Helium, arm_convolve_s8 widens each window to 16 bits, and multiplies two windows at a time.
-void addWidenedProducts(Tally& tally, Product product) {
+void addWidenedProducts(CmsisTally& tally, Product product) {
     const auto [pixels, channels, depth] = product;
     const std::int64_t blocks = pixels / 2 * (channels / 2);
     const std::int64_t oddChannels = pixels / 2 * (channels % 2);
@@ -147,7 +110,7 @@ void addWidenedProducts(Tally& tally, Product product) {
     tally.add(ofOddPixel * (depth % 4), {8.32, 9.1});
 }
 
-void addConvolution(Tally& tally, const WindowGeometry& geometry) {
+void addConvolution(CmsisTally& tally, const WindowGeometry& geometry) {
     const WindowLoops loops(geometry);
     const std::int64_t depth = loops.window * geometry.inputChannels;
     tally.add(1, {277, 278, 250});
@@ -166,7 +129,7 @@ void addConvolution(Tally& tally, const WindowGeometry& geometry) {
     }
 }
 
-void addDepthwise3x3(Tally& tally, const WindowGeometry& geometry) {
+void addDepthwise3x3(CmsisTally& tally, const WindowGeometry& geometry) {
     const WindowLoops loops(geometry);
     const std::int64_t fours = geometry.outputChannels / 4;
     const std::int64_t singles = geometry.outputChannels % 4;
@@ -179,7 +142,7 @@ void addDepthwise3x3(Tally& tally, const WindowGeometry& geometry) {
     tally.add(loops.inside * singles, {4.41, 4.58, 4.35});
 }
 
-void addDepthwisePlain(Tally& tally, const WindowGeometry& geometry) {
+void addDepthwisePlain(CmsisTally& tally, const WindowGeometry& geometry) {
     const WindowLoops loops(geometry);
     const std::int64_t channels = geometry.outputChannels;
     const bool isDilated = geometry.rows.dilation > 1 || geometry.columns.dilation > 1;
@@ -201,7 +164,7 @@ void addDepthwisePlain(Tally& tally, const WindowGeometry& geometry) {
 }
 
 /// It gathers the windows of four pixels, for one block of channels after the other.
-void addHeliumDepthwise(Tally& tally, const WindowGeometry& geometry) {
+void addHeliumDepthwise(CmsisTally& tally, const WindowGeometry& geometry) {
     constexpr std::int64_t channelsOfBlock = 124;
     const WindowLoops loops(geometry);
     const std::int64_t blocks = vectorsOf(geometry.outputChannels, channelsOfBlock);
@@ -219,7 +182,7 @@ void addHeliumDepthwise(Tally& tally, const WindowGeometry& geometry) {
 }
 
 /// It widens a pixel's window to 16 bits, and takes two taps of four channels at a time.
-void addDspDepthwise(Tally& tally, const WindowGeometry& geometry) {
+void addDspDepthwise(CmsisTally& tally, const WindowGeometry& geometry) {
     const WindowLoops loops(geometry);
     const std::int64_t fours = geometry.outputChannels / 4;
     const std::int64_t singles = geometry.outputChannels % 4;
@@ -236,13 +199,13 @@ void addDspDepthwise(Tally& tally, const WindowGeometry& geometry) {
     tally.add(loops.pixels * singles * loops.window, 13.2);
 }
 
-void addDepthwiseBuffered(Tally& tally, const WindowGeometry& geometry) {
+void addDepthwiseBuffered(CmsisTally& tally, const WindowGeometry& geometry) {
     (tally.hasHelium() ? addHeliumDepthwise
      : tally.hasDsp()  ? addDspDepthwise
                        : addDepthwisePlain)(tally, geometry);
 }
 
-void addDense(Tally& tally, const WindowGeometry& geometry) {
+void addDense(CmsisTally& tally, const WindowGeometry& geometry) {
     const std::int64_t vectors = WindowLoops(geometry).pixels;
     const std::int64_t together = tally.hasHelium() ? 4 : tally.hasDsp() ? 2 : 3;
     const std::int64_t groups = vectors * (geometry.outputChannels / together);
@@ -259,7 +222,7 @@ void addDense(Tally& tally, const WindowGeometry& geometry) {
 }
 
 /// The first tap of a window is copied, the others are compared, and at the end all is clamped.
-void addMaxPool(Tally& tally, const WindowGeometry& geometry) {
+void addMaxPool(CmsisTally& tally, const WindowGeometry& geometry) {
     const WindowLoops loops(geometry);
     const std::int64_t channels = geometry.outputChannels;
     const std::int64_t rounds = tally.hasHelium() ? vectorsOf(channels, 16) : channels / 4;
@@ -278,13 +241,13 @@ std::int64_t elementsOf(const WindowGeometry& geometry) {
     return geometry.batches * geometry.rows.output * geometry.columns.output * geometry.outputChannels;
 }
 
-void addSum(Tally& tally, const WindowGeometry& geometry) {
+void addSum(CmsisTally& tally, const WindowGeometry& geometry) {
     const std::int64_t elements = elementsOf(geometry);
     tally.add(1, {88.7, 133, 96});
     tally.add(tally.hasHelium() ? 4 * vectorsOf(elements, 4) : elements, {84, 80.7, 13.7});
 }
 
-void addMultiplication(Tally& tally, const WindowGeometry& geometry) {
+void addMultiplication(CmsisTally& tally, const WindowGeometry& geometry) {
     const std::int64_t elements = elementsOf(geometry);
     tally.add(1, {45, 70.8, 61});
     tally.add(tally.hasHelium() ? 4 * vectorsOf(elements, 4) : elements, {36, 35.9, 6.75});
@@ -293,7 +256,7 @@ void addMultiplication(Tally& tally, const WindowGeometry& geometry) {
 }  // namespace
 
 std::int64_t instructionsOf(CmsisKernel kernel, const WindowGeometry& geometry, Simd simd) {
-    Tally tally(simd);
+    CmsisTally tally(simd);
     switch (kernel) {
         case CmsisKernel::Convolution: addConvolution(tally, geometry); break;
         case CmsisKernel::Pointwise: addPointwise(tally, geometry); break;

@@ -6,6 +6,7 @@
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/runtimes/tflm/allocations.h"
 #include "core/planning/runtimes/tflm/findings.h"
+#include "core/planning/runtimes/tflm/instructions/step_instructions.h"
 #include "core/planning/runtimes/tflm/offline_plan.h"
 #include "core/planning/runtimes/tflm/sharing.h"
 #include "core/planning/runtimes/tflm/tail.h"
@@ -33,6 +34,7 @@ public:
         schedule_.outside = partsBesideHead(needs_, schedule_.options.runtime.persistent);
         schedule_.split = splitSizesOf(needs_, schedule_.options.runtime.persistent);
         addFindings(schedule_, needs_);
+        estimateInstructions(schedule_, needs_);
         return std::move(builder_).finish();
     }
 
