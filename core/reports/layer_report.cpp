@@ -5,6 +5,7 @@
 #include "core/formats/json/json_writer.h"
 #include "core/formats/json/plan_fields.h"
 #include "core/model_file/file_account.h"
+#include "core/planning/instructions/total_instructions.h"
 #include "core/reports/html_page.h"
 #include "core/reports/plan_sections.h"
 #include "core/reports/provenance.h"
@@ -34,6 +35,20 @@ std::string distinctTypes(const std::vector<const Tensor*>& tensors) {
         }
     }
     return fmt::to_string(fmt::join(types, ", "));
+}
+
+/// It stands beside the multiply-adds.
+void addInstructions(PageSection& section, const std::vector<Layer>& layers, std::int64_t total) {
+    const auto column =
+        std::ranges::find(section.columns, "Scratch", &PageColumn::heading) - section.columns.begin();
+    section.columns.insert(section.columns.begin() + column, {"Instructions", PageColumn::Right});
+    for (auto row = section.rows.begin(); const Layer& layer : layers) {
+        row->insert(row->begin() + column, instructionsText(layer.instructions));
+        ++row;
+    }
+    section.lines.emplace_back(
+        fmt::format("The instructions are an estimate for one run on this device: about {} together",
+                    instructionsText(total)));
 }
 
 Page layersPage(const Plan& plan) {
@@ -70,6 +85,9 @@ Page layersPage(const Plan& plan) {
                     groupedDigits(total.tail.value)),
         "Sizes are in bytes. Weights that several layers share count for the first of them. The tail is what "
         "the runtime keeps for the layer; the arena's tail also holds records that belong to no layer"};
+    if (const std::int64_t instructions = instructionsOf(plan.schedule); instructions > 0) {
+        addInstructions(section, layers, instructions);
+    }
     return {plan.schedule.model->name,
             setupText(plan.schedule.options),
             {section, flashSection(plan), provenanceSection(plan)}};
@@ -110,21 +128,24 @@ std::string layersCsv(const Plan& plan) {
     const auto text = [](std::string_view field) { return csvField(validUtf8(field)); };
     std::string csv =
         "subgraph,op,step,type,name,input_shapes,output_shapes,input_types,output_types,weight_bytes,"
-        "multiply_adds,scratch_bytes,tail_bytes,live_bytes\n";
+        "multiply_adds,scratch_bytes,tail_bytes,live_bytes,estimated_instructions\n";
+    const bool isTimed = instructionsOf(plan.schedule) > 0;
     for (const Layer& layer : layersOf(plan)) {
         const bool runs = layer.step.valid();
-        csv += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", layer.graph, layer.op,
+        csv += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", layer.graph, layer.op,
                            runs ? std::to_string(layer.step.value) : "", text(layer.type), text(layer.name),
                            text(shapesText(layer.inputs)), text(shapesText(layer.outputs)),
                            text(distinctTypes(layer.inputs)), text(distinctTypes(layer.outputs)),
                            layer.weights, layer.multiplyAdds, layer.scratch, layer.tail,
-                           runs ? std::to_string(layer.live.value) : "");
+                           runs ? std::to_string(layer.live.value) : "",
+                           isTimed ? std::to_string(layer.instructions) : "");
     }
     return csv;
 }
 
 std::string layersJson(const Plan& plan) {
     const std::vector<Layer> layers = layersOf(plan);
+    const std::int64_t instructions = instructionsOf(plan.schedule);
     return JsonWriter::document([&](JsonWriter& json) {
         const auto writeTensor = [&](const Tensor* tensor) {
             json.field("type", typeName(tensor->type));
@@ -138,6 +159,7 @@ std::string layersJson(const Plan& plan) {
         if (!plan.schedule.model->imagined) {
             json.field("file_parts", accountOf(*plan.schedule.model));
         }
+        json.extra("estimated_instructions", instructions);
         json.records("layers", layers, [&](const Layer& layer) {
             json.field("subgraph", layer.graph);
             json.field("op", layer.op);
@@ -148,6 +170,9 @@ std::string layersJson(const Plan& plan) {
             json.records("outputs", layer.outputs, writeTensor);
             json.field("weight_bytes", layer.weights);
             json.field("multiply_adds", layer.multiplyAdds);
+            if (instructions > 0) {
+                json.field("estimated_instructions", layer.instructions);
+            }
             json.field("scratch_bytes", layer.scratch);
             json.field("tail_bytes", layer.tail);
             json.field("live_bytes", layer.step.valid() ? std::optional(layer.live) : std::nullopt);

@@ -8,6 +8,7 @@
 #include "core/planning/analysis/labels.h"
 #include "core/planning/analysis/parts.h"
 #include "core/planning/budget/demand.h"
+#include "core/planning/instructions/total_instructions.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/reports/bank_sections.h"
 #include "core/reports/layer_report.h"
@@ -309,6 +310,11 @@ PageSection requiredSection(const Plan& plan) {
     }
     if (schedule.model || !schedule.origin.sha256.empty()) {
         section.lines.push_back(storageLine(schedule));
+    }
+    if (const std::int64_t instructions = instructionsOf(schedule); instructions > 0) {
+        section.lines.emplace_back(
+            fmt::format("Time: about {} instructions for one run (an estimate, for a release build)",
+                        instructionsText(instructions)));
     }
     if (schedule.options.budget.flash && !hasFlash(schedule.options)) {
         section.lines.emplace_back("Under Linux the model is an ordinary file, so --flash is not checked");

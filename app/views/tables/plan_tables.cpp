@@ -6,6 +6,7 @@
 #include "core/ir/operator_rules.h"
 #include "core/planning/analysis/explain.h"
 #include "core/planning/analysis/labels.h"
+#include "core/planning/instructions/total_instructions.h"
 #include "core/reports/layer_report.h"
 
 namespace arenascope {
@@ -29,6 +30,18 @@ TableColumn countColumn(const QString& title, int width, const std::function<std
             .width = width,
             .text = [=](int item) { return count(item) < 0 ? QString() : spell(count(item)); },
             .number = [=](int item) { return static_cast<double>(count(item)); }};
+}
+
+/// Puts a column of estimated instructions after the multiply-adds, if the plan has any.
+TableContent withInstructions(TableContent table, const Plan& plan,
+                              const std::function<std::int64_t(int)>& instructions) {
+    if (instructionsOf(plan.schedule) > 0) {
+        const auto work = std::ranges::find(table.columns, QString("Multiply-adds"), &TableColumn::title);
+        table.columns.insert(work + 1,
+                             countColumn("Instructions, est.", 132, instructions,
+                                         [](std::int64_t count) { return qText(instructionsText(count)); }));
+    }
+    return table;
 }
 
 int widthFor(const QString& widest) {
@@ -126,26 +139,28 @@ TableContent layerTable(const PlanPtr& plan, const std::shared_ptr<const std::ve
         return countColumn(
             title, 80, [=](int item) { return (layer(item).*field).value; }, groupedText);
     };
-    return {.items = static_cast<int>(layers->size()),
-            .columns = {
-                countColumn(
-                    "Op", 50, [=](int item) { return layer(item).op.value; }, groupedText),
-                {"Layer", 110,
-                 [=](int item) {
-                     return qText(layer(item).step.valid()
-                                      ? plan->labels().ofOperator(plan->schedule.steps[layer(item).step])
-                                      : tensorCaption(layer(item).name));
-                 }},
-                {"Type", 160, [=](int item) { return qText(layer(item).type); }},
-                {"Output", 100, [=](int item) { return qText(shapesText(layer(item).outputs)); }},
-                bytesColumn("Weights", &Layer::weights),
-                countColumn(
-                    "Multiply-adds", 112, [=](int item) { return layer(item).multiplyAdds; }, groupedText),
-                bytesColumn("Scratch", &Layer::scratch),
-                bytesColumn("Tail", &Layer::tail),
-                bytesColumn("Live", &Layer::live),
-                {"Types", 70, [=](int item) { return qText(typesText(layer(item))); }},
-                {"Inputs", 40, [=](int item) { return qText(shapesText(layer(item).inputs)); }}}};
+    TableContent table{
+        .items = static_cast<int>(layers->size()),
+        .columns = {
+            countColumn(
+                "Op", 50, [=](int item) { return layer(item).op.value; }, groupedText),
+            {"Layer", 110,
+             [=](int item) {
+                 return qText(layer(item).step.valid()
+                                  ? plan->labels().ofOperator(plan->schedule.steps[layer(item).step])
+                                  : tensorCaption(layer(item).name));
+             }},
+            {"Type", 160, [=](int item) { return qText(layer(item).type); }},
+            {"Output", 100, [=](int item) { return qText(shapesText(layer(item).outputs)); }},
+            bytesColumn("Weights", &Layer::weights),
+            countColumn(
+                "Multiply-adds", 112, [=](int item) { return layer(item).multiplyAdds; }, groupedText),
+            bytesColumn("Scratch", &Layer::scratch),
+            bytesColumn("Tail", &Layer::tail),
+            bytesColumn("Live", &Layer::live),
+            {"Types", 70, [=](int item) { return qText(typesText(layer(item))); }},
+            {"Inputs", 40, [=](int item) { return qText(shapesText(layer(item).inputs)); }}}};
+    return withInstructions(std::move(table), *plan, [layer](int item) { return layer(item).instructions; });
 }
 
 TableContent stepTable(const PlanPtr& plan, const std::shared_ptr<const Trace>& trace) {
@@ -162,23 +177,25 @@ TableContent stepTable(const PlanPtr& plan, const std::shared_ptr<const Trace>& 
         const bool called = step(item).graph != plan->schedule.entry;
         return called ? QString("subgraph %1").arg(step(item).graph.value) : qText(nameOf(step(item).phase));
     };
-    return {.items = plan->schedule.steps.nextIndex().value,
-            .columns = {
-                countColumn(
-                    "Step", 70, [](int item) { return item; }, groupedText),
-                {"Name", 100, [=](int item) { return qText(plan->labels().ofStep(step(item))); }},
-                {"Phase", 100, phase},
-                {"Type", 176, [=](int item) { return qText(step(item).type); }},
-                countColumn(
-                    "Operator", 88, [=](int item) { return step(item).op.value; }, groupedText),
-                countColumn(
-                    "Live", 90, [plan](int item) { return plan->live[StepIndex(item)].value; },
-                    [](std::int64_t bytes) { return sizeText(Bytes(bytes)); }),
-                countColumn("Multiply-adds", 120, work, groupedText),
-                countColumn("Time", 90, nanoseconds,
-                            [](std::int64_t time) { return groupedText((time + 500) / 1000) + " µs"; }),
-                {"Reads", 170, [plan](int item) { return operandLabels(*plan, StepIndex(item), false); }},
-                {"Writes", 40, [plan](int item) { return operandLabels(*plan, StepIndex(item), true); }}}};
+    TableContent table{
+        .items = plan->schedule.steps.nextIndex().value,
+        .columns = {
+            countColumn(
+                "Step", 70, [](int item) { return item; }, groupedText),
+            {"Name", 100, [=](int item) { return qText(plan->labels().ofStep(step(item))); }},
+            {"Phase", 100, phase},
+            {"Type", 176, [=](int item) { return qText(step(item).type); }},
+            countColumn(
+                "Operator", 88, [=](int item) { return step(item).op.value; }, groupedText),
+            countColumn(
+                "Live", 90, [plan](int item) { return plan->live[StepIndex(item)].value; },
+                [](std::int64_t bytes) { return sizeText(Bytes(bytes)); }),
+            countColumn("Multiply-adds", 120, work, groupedText),
+            countColumn("Time", 90, nanoseconds,
+                        [](std::int64_t time) { return groupedText((time + 500) / 1000) + " µs"; }),
+            {"Reads", 170, [plan](int item) { return operandLabels(*plan, StepIndex(item), false); }},
+            {"Writes", 40, [plan](int item) { return operandLabels(*plan, StepIndex(item), true); }}}};
+    return withInstructions(std::move(table), *plan, [step](int item) { return step(item).instructions; });
 }
 
 }  // namespace arenascope

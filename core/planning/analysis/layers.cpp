@@ -4,6 +4,7 @@
 
 #include "core/ir/operator_rules.h"
 #include "core/ir/training_graph.h"
+#include "core/planning/instructions/total_instructions.h"
 
 namespace arenascope {
 namespace {
@@ -70,12 +71,17 @@ std::vector<Layer> layersOf(const Plan& plan) {
     const Schedule& schedule = plan.schedule;
     require(schedule.model != nullptr, "a table of layers needs the model itself");
     LayerList layers(*schedule.model);
+    const bool isTimed = instructionsOf(schedule) > 0;
     for (const StepIndex index : schedule.steps.indexes()) {
         const Step& step = schedule.steps[index];
-        if (step.phase != Phase::Forward || !step.op.valid() || layers.at(step.graph, step.op).step.valid()) {
+        if (step.phase != Phase::Forward || !step.op.valid()) {
             continue;
         }
         Layer& layer = layers.at(step.graph, step.op);
+        layer.instructions += isTimed ? step.instructions : 0;
+        if (layer.step.valid()) {
+            continue;
+        }
         layer.step = index;
         layer.live = plan.live[index];
         for (const Operand& operand : step.operands) {

@@ -15,6 +15,7 @@ struct Layer {
     std::vector<const Tensor*> outputs;
     Bytes weights;  ///< Its constants in the file. Those that layers share count for the first.
     std::int64_t multiplyAdds = 0;
+    std::int64_t instructions = 0;  ///< An estimate for all its calls in one run; 0 if there is none.
     Bytes scratch;
     Bytes tail;  ///< What the runtime keeps for it outside the planned buffers.
     Bytes live;  ///< Of all arenas, in its step.
