@@ -16,11 +16,15 @@ QString tilingFigures(const Rewrites& front, const Rewrite& point) {
     const RewriteCosts& before = front.original.costs;
     const RewriteCosts& after = point.costs;
     std::vector<std::string> lines{
-        point.tiled != Tiled::No ? fmt::format("{:.1f} % more multiply-adds", 100 * point.costs.extraWork)
+        point.tiled != Tiled::No ? fmt::format("{:.1f} % more multiply-adds{}", 100 * after.extraWork,
+                                               after.extraTime ? ", " + extraTimeText(*after.extraTime) : "")
                                  : "Not tiled",
         fmt::format("Arena: {} → {}", roundedSize(before.arena), roundedSize(after.arena)),
-        fmt::format("{}: {} → {}", storageTitle(front.original.plan->schedule.options),
-                    roundedSize(before.flash), roundedSize(after.flash)),
+        fmt::format("{}: {} → {}{}", storageTitle(front.original.plan->schedule.options),
+                    roundedSize(before.flash()), roundedSize(after.flash()),
+                    after.addedCode > 0_B
+                        ? fmt::format(", with about {} of new code", roundedSize(after.addedCode))
+                        : ""),
         fmt::format("Operators: {} → {}", groupedDigits(before.operators), groupedDigits(after.operators)),
         fmt::format("Copied in a run: {} → {}", roundedSize(before.copied), roundedSize(after.copied))};
     if (!point.costs.addedOperators.empty()) {
@@ -171,13 +175,15 @@ void TilingPane::startSearch() {
 }
 
 void TilingPane::showFront() {
-    TradeOffChart::Content content{.original = front_->original.costs.arena};
+    TradeOffChart::Content content{.original = front_->original.costs.arena,
+                                   .showsTime = front_->best().costs.extraTime.has_value()};
     for (const Rewrite& point : front_->choices) {
-        const auto verdict = verdictUnder(*point.plan, document_.options().budget);
-        content.points.push_back({point.costs.extraWork, point.costs.arena,
-                                  !verdict                    ? &Theme::accent
-                                  : verdict->fit == Fit::Fits ? &Theme::good
-                                                              : &Theme::muted});
+        const auto verdict = verdictUnder(point, document_.options().budget);
+        content.points.push_back(
+            {content.showsTime ? point.costs.extraTime.value_or(0) : point.costs.extraWork, point.costs.arena,
+             !verdict                    ? &Theme::accent
+             : verdict->fit == Fit::Fits ? &Theme::good
+                                         : &Theme::muted});
         if (verdict && verdict->ram && verdict->banks.size() <= 1 && !content.budget) {
             content.budget = verdict->available;
         }
@@ -189,7 +195,7 @@ void TilingPane::showFront() {
 void TilingPane::showPicked() {
     const Rewrite& point = front_->choices[chart_->picked()];
     const Plan& plan = *point.plan;
-    const auto verdict = verdictUnder(plan, document_.options().budget);
+    const auto verdict = verdictUnder(point, document_.options().budget);
     size_->setText(hedgeSignOf(plan.certainty()) + bytesText(point.costs.arena));
     verdict_->setText(verdict ? qText(verdict->summary) : QString());
     verdict_->setVisible(verdict.has_value());

@@ -1,6 +1,9 @@
 #include "core/reports/rewrite_report.h"
 
+#include <cmath>
+
 #include "core/planning/checking/kernel_overlaps.h"
+#include "core/planning/instructions/total_instructions.h"
 #include "core/planning/options/option_flags.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/reports/plan_sections.h"
@@ -12,11 +15,12 @@ namespace {
 
 using Lines = std::vector<std::string>;
 
-std::string changeLine(std::string_view label, std::int64_t before, std::int64_t after) {
+std::string changeLine(std::string_view label, std::int64_t before, std::int64_t after,
+                       std::string (*spell)(std::int64_t) = groupedDigits) {
     const double change =
         static_cast<double>(after - before) / static_cast<double>(std::max<std::int64_t>(before, 1));
     return fmt::format(
-        "  {:<14}{:>13} {:>13}{}", label, groupedDigits(before), groupedDigits(after),
+        "  {:<14}{:>13} {:>13}{}", label, spell(before), spell(after),
         before == 0 ? "" : fmt::format("   {}{}", change < 0 ? "-" : "+", fractionText(std::abs(change))));
 }
 
@@ -26,11 +30,21 @@ void addFigures(Lines& lines, const Rewrite& before, const Rewrite& after) {
                                before.plan->totalBytes.value, after.plan->totalBytes.value));
     lines.push_back(changeLine("required", before.costs.arena.value, after.costs.arena.value) +
                     (after.plan->estimated ? " (estimate)" : ""));
-    lines.push_back(changeLine("file", before.costs.flash.value, after.costs.flash.value));
+    lines.push_back(changeLine("file", before.costs.file.value, after.costs.file.value));
+    if (after.costs.addedCode > 0_B) {
+        lines.push_back(changeLine("with new code", before.costs.flash().value, after.costs.flash().value) +
+                        " (estimate)");
+    }
     if (after.tiled != Tiled::No) {
         lines.push_back(changeLine("bytes copied", before.costs.copied.value, after.costs.copied.value));
         lines.push_back(changeLine("operators", before.costs.operators, after.costs.operators));
         lines.push_back(changeLine("multiply-adds", before.costs.multiplyAdds, after.costs.multiplyAdds));
+    }
+    if (after.costs.extraTime &&
+        (after.tiled != Tiled::No || after.costs.instructions != before.costs.instructions)) {
+        lines.push_back(changeLine("instructions", before.costs.instructions, after.costs.instructions,
+                                   instructionsText) +
+                        " (estimate)");
     }
     lines.emplace_back();
 }
@@ -60,6 +74,11 @@ void addChanges(Lines& lines, const Plan& before, const Rewrite& best, const Pla
         lines.push_back(printable(fmt::format("The firmware must now also register {}.",
                                               fmt::join(best.costs.addedOperators, ", "))));
     }
+    if (best.costs.addedCode > 0_B) {
+        lines.push_back(fmt::format("That links about {} more code, as measured on a Cortex-M4{}.",
+                                    roundedSize(best.costs.addedCode),
+                                    options.budget.flash ? ", which is counted against the flash" : ""));
+    }
 }
 
 void addTilings(Lines& lines, const Rewrites& rewrites, const PlanOptions& options) {
@@ -73,16 +92,28 @@ void addTilings(Lines& lines, const Rewrites& rewrites, const PlanOptions& optio
     }
     lines.emplace_back(
         "Keep the offline plan in the file: without it, a tiled model may need more than the original.");
-    lines.push_back(fmt::format("\n  {:>13} {:>11} {:>10}", "required", "extra work", "operators"));
+    const bool isTimed = rewrites.best().costs.extraTime.has_value();
+    lines.push_back(fmt::format("\n  {:>13} {:>11}{} {:>10}", "required", "extra work",
+                                isTimed ? "  extra time" : "", "operators"));
     for (const Rewrite& choice : rewrites.choices) {
-        lines.push_back(fmt::format("  {:>13} {:>9.1f} % {:>10}{}{}", groupedDigits(choice.costs.arena.value),
-                                    100 * choice.costs.extraWork, choice.costs.operators,
-                                    choice.tiled == Tiled::InALoop ? "   a loop"
-                                    : choice.tiled == Tiled::No    ? "   not tiled"
-                                                                   : "",
-                                    &choice == &rewrites.best() ? "   written" : ""));
+        lines.push_back(fmt::format(
+            "  {:>13} {:>9.1f} %{} {:>10}{}{}", groupedDigits(choice.costs.arena.value),
+            100 * choice.costs.extraWork,
+            isTimed ? fmt::format(" {:>9} %", std::llround(100 * choice.costs.extraTime.value_or(0))) : "",
+            choice.costs.operators,
+            choice.tiled == Tiled::InALoop ? "   a loop"
+            : choice.tiled == Tiled::No    ? "   not tiled"
+                                           : "",
+            &choice == &rewrites.best() ? "   written" : ""));
     }
-    lines.emplace_back("--budget picks the least work that fits.");
+    lines.emplace_back(isTimed ? "Work is multiply-adds, and time is estimated instructions. --budget picks "
+                                 "the fastest that fits."
+                               : "Work is multiply-adds; the copies take time on top, for which there is no "
+                                 "estimate here.\n--budget picks the least work that fits.");
+    if (isTimed) {
+        lines.emplace_back(
+            "The times hold for a build with -O2 and NDEBUG. With assertions, the copies take longer.");
+    }
     if (!options.device.sdk) {
         lines.emplace_back(
             "The file suits every SDK. With --sdk, a loop is tried too where yours has the operators.");

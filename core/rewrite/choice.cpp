@@ -13,10 +13,10 @@ bool hasEnoughRam(const std::optional<Verdict>& verdict) {
 
 }  // namespace
 
-std::optional<Verdict> verdictUnder(const Plan& plan, const BudgetOptions& budget) {
-    PlanOptions options = plan.schedule.options;
-    options.budget = budget;
-    return judge(demandOf(plan), judgedBudget(options));
+std::optional<Verdict> verdictUnder(const Rewrite& rewrite, const BudgetOptions& budget) {
+    PlanOptions options = rewrite.plan->schedule.options;
+    options.budget = withAddedCode(budget, rewrite.costs.addedCode);
+    return judge(demandOf(*rewrite.plan), judgedBudget(options));
 }
 
 std::pair<std::size_t, std::size_t> banksInUse(const Verdict& verdict) {
@@ -39,7 +39,7 @@ Bytes ramOf(const Rewrite& rewrite, const BudgetOptions& budget) {
 
 std::size_t chosenFor(std::span<const Rewrite> rewrites, const BudgetOptions& budget) {
     const auto rankOf = [&](const Rewrite& rewrite) {
-        const std::optional<Verdict> verdict = verdictUnder(*rewrite.plan, budget);
+        const std::optional<Verdict> verdict = verdictUnder(rewrite, budget);
         const bool isEnough = hasEnoughRam(verdict);
         return std::tuple(!isEnough, verdict && verdict->lacksFlash() && (isEnough || !budget.limitsRam()),
                           isEnough ? banksInUse(*verdict) : std::pair<std::size_t, std::size_t>(),

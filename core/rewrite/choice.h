@@ -4,8 +4,8 @@
 
 namespace arenascope {
 
-/// The plan held against another budget than its own.
-std::optional<Verdict> verdictUnder(const Plan& plan, const BudgetOptions& budget);
+/// The rewrite, with the code that it adds, held against another budget than its own.
+std::optional<Verdict> verdictUnder(const Rewrite& rewrite, const BudgetOptions& budget);
 
 /// The positions of the slowest bank in use, and of the bank in which the kernels work. Lower is faster.
 std::pair<std::size_t, std::size_t> banksInUse(const Verdict& verdict);

@@ -1,14 +1,22 @@
 #include "core/rewrite/rewrite.h"
 
+#include <cmath>
+
 #include "core/base/numbers.h"
 #include "core/ir/operator_rules.h"
+#include "core/planning/budget/demand.h"
+#include "core/planning/instructions/total_instructions.h"
+#include "core/planning/options/runtime_traits.h"
+#include "core/planning/runtimes/tflm/kernels/kernel_code.h"
 
 namespace arenascope {
 
 namespace {
 
 RewriteCosts ownCostsOf(const Plan& plan, std::int32_t rounds) {
-    RewriteCosts costs{.arena = plan.requiredBytes, .flash = plan.schedule.model->fileBytes()};
+    RewriteCosts costs{.arena = plan.requiredBytes,
+                       .file = plan.schedule.model->fileBytes(),
+                       .instructions = instructionsOf(plan.schedule)};
     for (const Graph& graph : plan.schedule.model->graphs) {
         costs.operators += std::ssize(graph.operators);
         const std::int64_t runs = &graph == &plan.schedule.model->graphs.back() ? rounds : 1;
@@ -36,9 +44,33 @@ RewriteCosts costsOf(const Rewrite& rewrite, const Plan& original) {
     const std::int64_t before = ownCostsOf(original, 1).multiplyAdds;
     costs.extraWork = static_cast<double>(costs.multiplyAdds - before) /
                       static_cast<double>(std::max<std::int64_t>(before, 1));
-    std::ranges::set_difference(rewrite.model->operatorTypes(), original.schedule.model->operatorTypes(),
-                                std::back_inserter(costs.addedOperators));
+    if (const std::int64_t time = instructionsOf(original.schedule); time > 0 && costs.instructions > 0) {
+        costs.extraTime = static_cast<double>(costs.instructions - time) / static_cast<double>(time);
+    }
+    const std::set<std::string> oldTypes = original.schedule.model->operatorTypes();
+    const std::set<std::string> newTypes = rewrite.model->operatorTypes();
+    std::ranges::set_difference(newTypes, oldTypes, std::back_inserter(costs.addedOperators));
+    costs.addedCode = addedCodeOf(oldTypes, newTypes, original.schedule.options);
     return costs;
+}
+
+Bytes addedCodeOf(const std::set<std::string>& before, const std::set<std::string>& after,
+                  const PlanOptions& options) {
+    return traitsOf(options).hasKernelLibraries && hasFlash(options)
+               ? tflm::addedKernelCode(before, after, options.device.resolved().kernels)
+               : 0_B;
+}
+
+BudgetOptions withAddedCode(BudgetOptions budget, Bytes code) {
+    budget.flashReserve += budget.flash ? code : 0_B;
+    return budget;
+}
+
+std::string extraTimeText(double extraTime) {
+    const double percent = std::round(100 * extraTime);
+    return percent == 0
+               ? "about the same time"
+               : fmt::format("about {:.0f} % {} time", std::abs(percent), percent < 0 ? "less" : "more");
 }
 
 std::string nameOfRewrite(const Path& original) {

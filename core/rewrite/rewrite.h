@@ -31,14 +31,19 @@ struct Passes {
 /// What rewrites trade against each other.
 struct RewriteCosts {
     Bytes arena;  ///< The whole arena on the device.
-    Bytes flash;  ///< The model's file.
+    Bytes file;
+    Bytes addedCode;  ///< Of the kernels of `addedOperators`, as measured on a Cortex-M4.
     std::int64_t operators = 0;
     std::int64_t multiplyAdds = 0;
+    std::int64_t instructions = 0;  ///< An estimate for one run; 0 if there is none.
     /// What SLICE, SPLIT_V, GATHER, PAD and CONCATENATION write in one run. The runtime copies a view too,
     /// onto itself.
     Bytes copied;
-    double extraWork = 0;                     ///< The added multiply-adds, as a share of the original's.
+    double extraWork = 0;             ///< The added multiply-adds, as a share of the original's.
+    std::optional<double> extraTime;  ///< The same for the instructions, if both models have an estimate.
     std::vector<std::string> addedOperators;  ///< The types that the firmware must register besides its own.
+
+    [[nodiscard]] Bytes flash() const { return file + addedCode; }
 };
 
 enum class Tiled : std::int8_t { No, InStrips, InALoop };
@@ -50,8 +55,9 @@ struct Rewrite {
 
     std::vector<std::string> changes;  ///< A sentence for each thing that the passes have done.
     Tiled tiled = Tiled::No;
-    std::int64_t copyingWork = 0;  ///< A rough figure for the time of the added copies, in multiply-adds.
-    std::int32_t rounds = 1;       ///< How often its last graph runs, if that is the body of a loop.
+    /// Of strips, as their search counted them, which may be for another CPU. It only breaks ties.
+    std::int64_t searchedInstructions = 0;
+    std::int32_t rounds = 1;  ///< How often its last graph runs, if that is the body of a loop.
     /// The user asked for it, or the original's offline plan kept them and firmware may rely on that.
     bool keepsInputs = false;
 
@@ -62,6 +68,16 @@ struct Rewrite {
 
 /// The costs of a rewrite with its model and its plan, beside the original's plan.
 RewriteCosts costsOf(const Rewrite& rewrite, const Plan& original);
+
+/// The flash for the kernels of the operator types that a firmware has not had before.
+Bytes addedCodeOf(const std::set<std::string>& before, const std::set<std::string>& after,
+                  const PlanOptions& options);
+
+/// The user's reserve of flash is for the firmware's code as it is, so code that a rewrite adds comes on top.
+BudgetOptions withAddedCode(BudgetOptions budget, Bytes code);
+
+/// "about 35 % more time", or "less".
+std::string extraTimeText(double extraTime);
 
 /// Reports name the model that they are about, and a rewrite's figures do not hold for the original file.
 std::string nameOfRewrite(const Path& original);

@@ -89,9 +89,11 @@ Bytes targetOf(const Verdict& verdict, Bytes least) {
 /// Keeps the first, the one that is chosen, and those that clearly need less than all with less work.
 void thinOut(Rewrites& rewrites, const BudgetOptions& budget) {
     std::vector<Rewrite> all = std::exchange(rewrites.choices, {});
-    std::stable_sort(all.begin() + 1, all.end(), [](const Rewrite& one, const Rewrite& other) {
-        return std::pair(one.costs.multiplyAdds, one.copyingWork) <
-               std::pair(other.costs.multiplyAdds, other.copyingWork);
+    const bool isTimed =
+        std::ranges::all_of(all, [](const Rewrite& rewrite) { return rewrite.costs.extraTime.has_value(); });
+    std::ranges::stable_sort(all.begin() + 1, all.end(), {}, [&](const Rewrite& rewrite) {
+        return std::pair(isTimed ? rewrite.costs.instructions : rewrite.costs.multiplyAdds,
+                         rewrite.searchedInstructions);
     });
     const ModelPtr needed = budget.limitsRam() || budget.flash ? all[chosenFor(all, budget)].model : nullptr;
     std::vector<Rewrite>& kept = rewrites.choices;
@@ -207,7 +209,10 @@ std::vector<Rewrite> RewriteSearch::tilings(const Rewrite& start, const Rewrite&
     const auto& ofBest = found.empty() ? ofPlain : found[chosenFor(found, goal.budget)].plan->verdict;
     if (ofBest && ofBest->lacksFlash() && !ofBest->lacksRam() && ofPlain && ofPlain->flash) {
         const Bytes growth = plain.model->fileBytes() - finished(start, goal).model->fileBytes();
-        if (const Bytes room = ofPlain->flash->headroom() + growth - pass.errorOfGrowth(); room > 0_B) {
+        const Bytes code =
+            addedCodeOf(plain.model->operatorTypes(), operatorTypesOfStrips(), plain.plan->schedule.options);
+        if (const Bytes room = ofPlain->flash->headroom() + growth - pass.errorOfGrowth() - code;
+            room > 0_B) {
             ofTiling.mostGrowth = room;
             collect(tiledOnce(start, ofTiling));
         }
@@ -231,7 +236,7 @@ Rewrite RewriteSearch::finished(Rewrite rewrite, const RewriteGoal& goal) const 
     if (goal.passes.strip) {
         rewrite = stripped(std::move(rewrite), *original_.model);
     }
-    auto plan = std::make_shared<Plan>(*rewrite.plan);
+    const auto plan = std::make_shared<Plan>(*rewrite.plan);
     if (rewrite.model != original_.model) {
         for (ModelPtr* model : {&rewrite.model, &plan->schedule.model}) {
             auto named = std::make_shared<Model>(**model);
@@ -239,10 +244,10 @@ Rewrite RewriteSearch::finished(Rewrite rewrite, const RewriteGoal& goal) const 
             *model = std::move(named);
         }
     }
-    plan->schedule.options.budget = goal.budget;
-    renewVerdict(*plan);
-    rewrite.plan = std::move(plan);
+    rewrite.plan = plan;
     rewrite.costs = costsOf(rewrite, *original_.plan);
+    plan->schedule.options.budget = withAddedCode(goal.budget, rewrite.costs.addedCode);
+    renewVerdict(*plan);
     rewrite.verification =
         std::async(std::launch::deferred, verified, original_, rewrite, goal.passes.int8Ends);
     return rewrite;

@@ -3,6 +3,7 @@
 #include <QKeyEvent>
 
 #include "app/document/wording.h"
+#include "core/rewrite/rewrite.h"
 
 namespace arenascope {
 namespace {
@@ -73,7 +74,8 @@ void TradeOffChart::paintAxes(QPainter& painter, const Theme& theme) const {
         drawText(painter, {now.xOf(static_cast<double>(work)) - 30, plot.bottom() + 5, 60, 14},
                  QString("%1 %").arg(static_cast<double>(work) / 10), centred);
     }
-    drawText(painter, {plot.left(), plot.bottom() + 22, plot.width(), 14}, "extra multiply-adds", centred);
+    drawText(painter, {plot.left(), plot.bottom() + 22, plot.width(), 14},
+             content_.showsTime ? "extra time (estimate)" : "extra multiply-adds", centred);
     const auto level = [&](Bytes size, const QString& name, const QColor& color, bool atRight) {
         if (const auto bytes = static_cast<double>(size.value);
             now.viewport().address.covers({bytes, bytes})) {
@@ -117,7 +119,8 @@ QStringList TradeOffChart::tipAt(QPointF point) const {
     }
     const Point& nearest = content_.points[nearestTo(point)];
     return {bytesText(nearest.arena),
-            QString("%1 % more multiply-adds").arg(100 * nearest.extraWork, 0, 'f', 1)};
+            content_.showsTime ? qText(extraTimeText(nearest.extraWork))
+                               : QString("%1 % more multiply-adds").arg(100 * nearest.extraWork, 0, 'f', 1)};
 }
 
 void TradeOffChart::mousePressEvent(QMouseEvent* event) {

@@ -20,6 +20,7 @@ public:
         std::vector<Point> points;  ///< By rising work.
         Bytes original;
         std::optional<Bytes> budget;
+        bool showsTime = false;  ///< The work is estimated instructions, and not multiply-adds.
     };
 
     TradeOffChart();

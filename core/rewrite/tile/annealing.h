@@ -11,14 +11,14 @@ struct Objective {
     /// An arena below this is no better than one of this size.
     std::int64_t goodEnough = 0;
     /// The bytes of arena that one of each is worth.
-    double perMultiplyAdd = 0;
+    double perInstruction = 0;
     double perFlashByte = 0;
 
     [[nodiscard]] bool allows(const GraphCost& cost) const {
         return cost.multiplyAdds <= mostMultiplyAdds && cost.addedFlash <= mostAddedFlash;
     }
     [[nodiscard]] double priceOf(const GraphCost& cost) const {
-        return perMultiplyAdd * static_cast<double>(cost.multiplyAdds + cost.copyingWork) +
+        return perInstruction * static_cast<double>(cost.instructions) +
                perFlashByte * static_cast<double>(cost.addedFlash);
     }
     [[nodiscard]] double scoreOf(const GraphCost& cost, std::int64_t head) const {

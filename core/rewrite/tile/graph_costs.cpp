@@ -5,7 +5,7 @@
 #include "core/planning/checking/kernel_overlaps.h"
 #include "core/planning/checking/lifetimes.h"
 #include "core/planning/runtimes/tflm/allocations.h"
-#include "core/rewrite/tile/copying_work.h"
+#include "core/rewrite/tile/call_instructions.h"
 
 namespace arenascope::tiling {
 namespace {
@@ -155,6 +155,8 @@ const GraphCosts::CallCost& GraphCosts::costOf(const StripGraph& graph, const Ca
         } else if (mayOverlap(sketch_[op]) && !layer.keepsItsTurn && layer.outputs.size() == 1) {
             known->second.distances = askRuntime(sketch_[op]).distances;
         }
+        known->second.instructions =
+            instructionsOfOperator(network_, operandsOf(sketch_.graph(), sketch_[op]));
         if (call.kind == Call::Compute) {
             known->second.scratch += ownScratch_[call.layer];
         } else if (call.kind != Call::Pad) {
@@ -213,14 +215,11 @@ GraphCost GraphCosts::complete(StripGraph& graph, std::vector<SlabOverlap>& over
         cost.hasFaultyCall = cost.hasFaultyCall || ofCall.isFaulty;
         cost.startUp += ofCall.requests * startUpOfRequest_;
         countConstants(graph, call, cost);
-        if (call.kind != Call::Compute) {
-            const Piece& copied =
-                call.kind == Call::Split ? graph.pieces[graph.inputsOf(call)[0]] : graph.resultOf(call);
-            cost.copyingWork +=
-                copyingWork(call.kind, copied.bytes, network_.images[copied.tensor].elementBytes);
-        } else if (!layer.kind) {
+        const bool isCopy = call.kind != Call::Compute && call.kind != Call::Pad;
+        cost.instructions += isCopy ? instructionsOfCopy(network_, graph, call) : ofCall.instructions;
+        if (call.kind == Call::Compute && !layer.kind) {
             cost.multiplyAdds += layer.multiplyAdds;
-        } else if (layer.multiplyAdds > 0) {
+        } else if (call.kind == Call::Compute && layer.multiplyAdds > 0) {
             const Piece& made = graph.resultOf(call);
             const Image& image = network_.images[made.tensor];
             cost.multiplyAdds += layer.multiplyAdds / image.channels * made.channels.count() *

@@ -17,9 +17,9 @@ struct GraphCost {
     std::int64_t tail = 0;
     std::int64_t startUp = 0;  ///< What the runtime borrows of the head while it plans.
     std::int64_t multiplyAdds = 0;
-    std::int64_t copyingWork = 0;  ///< In multiply-adds.
-    std::int64_t addedFlash = 0;   ///< A rough figure.
-    bool hasFaultyCall = false;    ///< Some device's kernel would get a call wrong, and not the original.
+    std::int64_t instructions = 0;  ///< On Network::timedDevice.
+    std::int64_t addedFlash = 0;    ///< A rough figure.
+    bool hasFaultyCall = false;     ///< Some device's kernel would get a call wrong, and not the original.
 
     [[nodiscard]] std::int64_t arenaWith(std::int64_t head) const { return tail + std::max(head, startUp); }
 };
@@ -43,6 +43,7 @@ private:
         std::int64_t tail = 0;
         std::int64_t scratch = 0;
         std::int64_t requests = 0;
+        std::int64_t instructions = 0;  ///< Of a Compute or a Pad.
         bool isFaulty = false;
         std::array<std::int64_t, 2> distances{-1, -1};  ///< For its first inputs; -1 where none is safe.
     };

@@ -5,6 +5,9 @@
 #include "core/ir/operator_rules.h"
 #include "core/ir/operators/selection.h"
 #include "core/ir/operators/window_geometry.h"
+#include "core/planning/instructions/total_instructions.h"
+#include "core/planning/runtimes/tflm/instructions/operator_instructions.h"
+#include "core/rewrite/tile/call_instructions.h"
 
 namespace arenascope::tiling {
 namespace {
@@ -23,6 +26,18 @@ bool hasPlainWeights(const Operands& operands) {
         return weights == nullptr || (weights->isConstant() && !weights->encoded && !weights->variable &&
                                       bitsOf(weights->type) % 8 == 0);
     });
+}
+
+Device timedDeviceFor(const Device& device) {
+    if (tflm::hasMeasuredKernels(device)) {
+        return device;
+    }
+    Device standIn = usualDevice(Cpu::CortexM4);
+    // A file for no device in particular may well meet fast kernels.
+    if (device.isMicrocontroller && device.kernels == KernelLibrary::Reference) {
+        standIn.kernels = device.kernels;
+    }
+    return standIn;
 }
 
 class LayerFinder {
@@ -167,7 +182,11 @@ private:
 
 }  // namespace
 
-Network::Network(const Schedule& schedule) : model(schedule.model), images(graph().tensors.size()) {
+Network::Network(const Schedule& schedule)
+    : model(schedule.model),
+      images(graph().tensors.size()),
+      timedDevice(timedDeviceFor(schedule.options.device.resolved())),
+      hasEstimate(instructionsOf(schedule) > 0) {
     for (const Buffer& buffer : schedule.buffers) {
         if (!buffer.arena.valid() || buffer.graph != mainGraph || !buffer.tensor.valid()) {
             continue;
@@ -188,6 +207,7 @@ Network::Network(const Schedule& schedule) : model(schedule.model), images(graph
     const LayerFinder finder(*this);
     IndexedVector<OperatorIndex, bool> folded(graph().operators.size());
     for (const OperatorIndex op : graph().operators.indexes()) {
+        instructions += instructionsOfOperator(*this, operandsOf(graph(), graph().operators[op]));
         if (const OperatorIndex pad = layers.emplace_back(finder.layerOf(op)).foldedPad; pad.valid()) {
             folded[pad] = true;
         }

@@ -69,6 +69,11 @@ struct Network {
     IndexedVector<LayerIndex, Layer> layers;
     std::int64_t alignment = 1;  ///< A power of two.
     std::int64_t multiplyAdds = 0;
+
+    /// The device by whose time tilings are weighed: the schedule's, or a Cortex-M4 if that is not measured.
+    Device timedDevice;
+    std::int64_t instructions = 0;  ///< On that device.
+    bool hasEstimate = false;       ///< They hold for the user's device, and no operator is guessed at.
 };
 
 }  // namespace arenascope::tiling

@@ -1,6 +1,6 @@
 #include "core/rewrite/tile/piece_maker.h"
 
-#include "core/rewrite/tile/copying_work.h"
+#include "core/rewrite/tile/call_instructions.h"
 
 namespace arenascope::tiling {
 namespace {
@@ -103,9 +103,7 @@ PieceIndex PieceMaker::sliceAsView(PieceIndex from, Range rows) {
     const PieceIndex part = addView(from, rows);
     const Range all = graph_.pieces[from].rows;
     const Range below{rows.end, all.end};
-    const std::int64_t elementBytes = network_.images[graph_.pieces[from].tensor].elementBytes;
-    const std::int64_t gain = copyingWork(Call::Slice, graph_.pieces[part].bytes, elementBytes) -
-                              copyingWork(Call::Split, graph_.pieces[from].bytes, elementBytes);
+    const std::int64_t gain = gainOfSplit(network_, graph_.pieces[from], graph_.pieces[part]);
     const bool splits = gain >= leastSplitGain && (below.empty() || sliceIsView(from, below));
     for (const Range rest : {Range{all.begin, rows.begin}, below}) {
         if (splits && !rest.empty()) {

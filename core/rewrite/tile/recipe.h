@@ -54,7 +54,7 @@ struct Recipe {
     std::vector<LayerIndex> order;
     std::vector<Section> sections;  ///< Disjoint and rising. The layers between them run whole.
     IndexedVector<LayerIndex, LayerChoice> choices;
-    /// SPLIT_V takes the place of SLICE where it saves the time of at least this many multiply-adds.
+    /// SPLIT_V takes the place of SLICE where it saves at least this many instructions.
     std::int64_t leastSplitGain = std::int64_t{1} << 16;
 
     auto operator<=>(const Recipe&) const = default;

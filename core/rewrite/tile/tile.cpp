@@ -82,6 +82,11 @@ std::string refusalToTile(const Plan& plan) {
     return plan.hasErrors() ? "The model has an error that tiling cannot fix." : "";
 }
 
+std::set<std::string> operatorTypesOfStrips() {
+    using enum OpCode;
+    return {opName(SLICE), opName(SPLIT_V), opName(PAD), opName(CONCATENATION)};
+}
+
 TilePass::TilePass(Rewrite start, const TileGoal& goal, const TilingProgress& progress,
                    const std::stop_token& stop)
     : start_(std::move(start)), largestFile_(start_.model->fileBytes() * 11 / 10 + flashForTiling) {
@@ -130,7 +135,7 @@ std::optional<Rewrite> TilePass::planned(const TiledModel& tiled) const {
     }
     result.plan = planWithoutAdvice(result.model, options);
     result.tiled = tiled.rounds > 0 ? Tiled::InALoop : Tiled::InStrips;
-    result.copyingWork = tiled.copyingWork;
+    result.searchedInstructions = tiled.searchedInstructions;
     result.rounds = std::max(tiled.rounds, 1);
     return result.plan->hasErrors() ? std::nullopt : std::optional(std::move(result));
 }

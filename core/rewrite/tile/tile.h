@@ -8,6 +8,9 @@ namespace arenascope {
 /// A sentence on why the model of this plan cannot be tiled; empty if it can.
 std::string refusalToTile(const Plan& plan);
 
+/// Those that strips may add to a model.
+std::set<std::string> operatorTypesOfStrips();
+
 struct TileGoal {
     Passes passes;
     bool overlap = false;

@@ -5,6 +5,7 @@
 //    drops out, and the last limit, which is the user's, gets most of the time.
 // 3. With a target, the cheapest tiling that meets it is annealed for less work.
 // Every tiling on the way is offered to the front of those that no other beats in both arena and work.
+// The limits are on multiply-adds. The front's work is instructions, where there is an estimate of them.
 
 #include "core/rewrite/tile/tiling_search.h"
 
@@ -46,7 +47,7 @@ constexpr double cooling = 0.7;
 constexpr std::array lowerLimits{0.0, 0.02, 0.06};
 
 /// Extra work must earn its keep: twice the time is worth this share of the arena.
-constexpr double priceOfDoubledWork = 0.04;
+constexpr double priceOfDoubledTime = 0.04;
 /// Boards have several times more flash than RAM, and it is rarely what they run out of.
 constexpr double priceOfFlashByte = 1.0 / 100;
 
@@ -167,18 +168,23 @@ private:
     [[nodiscard]] Objective objectiveFor(double extraWork) const {
         const auto arenaOf = [](const Draft& draft) { return draft.cost.arenaWith(draft.leastHead); };
         const auto arena = static_cast<double>(arenaOf(std::ranges::min(drafts_, {}, arenaOf)));
-        // A model without multiply-adds still takes time for each byte.
-        const double perMultiplyAdd =
-            priceOfDoubledWork * arena / std::max(static_cast<double>(network_.multiplyAdds), 10 * arena);
+        // Operators that we cannot time still take some for each byte.
+        const double perInstruction =
+            priceOfDoubledTime * arena / std::max(static_cast<double>(network_.instructions), 10 * arena);
         return {.mostMultiplyAdds = mostMultiplyAdds(extraWork),
                 .mostAddedFlash = rules_.mostAddedFlash.value,
-                .perMultiplyAdd = perMultiplyAdd,
+                .perInstruction = perInstruction,
                 .perFlashByte = priceOfFlashByte};
     }
 
+    /// What the front trades against the arena. It is of the kind that the user will be shown.
+    [[nodiscard]] std::int64_t workOf(const Tiling& tiling) const {
+        return network_.hasEstimate ? tiling.cost.instructions : tiling.cost.multiplyAdds;
+    }
+
     void offer(const Tiling& tiling) {
-        const auto asGood = [](const Tiling& one, const Tiling& other) {
-            return one.arena() <= other.arena() && one.cost.multiplyAdds <= other.cost.multiplyAdds;
+        const auto asGood = [&](const Tiling& one, const Tiling& other) {
+            return one.arena() <= other.arena() && workOf(one) <= workOf(other);
         };
         if (std::ranges::none_of(front_, [&](const Tiling& old) { return asGood(old, tiling); })) {
             std::erase_if(front_, [&](const Tiling& old) { return asGood(tiling, old); });
@@ -245,7 +251,7 @@ private:
 
     /// From the least work to the best score, without the points that gain little.
     std::vector<Tiling> thinnedFront(const Objective& objective) {
-        std::ranges::sort(front_, {}, [](const Tiling& tiling) { return tiling.cost.multiplyAdds; });
+        std::ranges::sort(front_, {}, [&](const Tiling& tiling) { return workOf(tiling); });
         std::vector<Tiling> points;
         if (front_.empty()) {
             return points;
@@ -274,10 +280,12 @@ private:
             // The estimate may be too high as well, so the smallest arena gets its chance whatever it costs.
             return front_.back();
         }
-        objective.mostMultiplyAdds = first->cost.multiplyAdds;
+        if (!network_.hasEstimate) {
+            objective.mostMultiplyAdds = first->cost.multiplyAdds;
+        }
         Tiling cheapest = *first;
         const auto priceOf = [&](const Tiling& tiling) {
-            return std::pair(tiling.cost.multiplyAdds, objective.priceOf(tiling.cost));
+            return std::pair(workOf(tiling), objective.priceOf(tiling.cost));
         };
         const auto consider = [&](const Tiling& tiling) {
             if (fits(tiling) && priceOf(tiling) < priceOf(cheapest)) {

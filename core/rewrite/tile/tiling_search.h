@@ -23,8 +23,8 @@ struct TiledModel {
     ModelPtr model;  ///< With its offline plan, and without which it may need more than the original.
     /// For each operator of its main graph, the original that it is a copy of; invalid for an added one.
     IndexedVector<OperatorIndex, OperatorIndex> sources;
-    std::int64_t copyingWork = 0;  ///< A rough figure for the time of those added ones, in multiply-adds.
-    Bytes expectedGrowth;          ///< Of the file, as the search saw it.
+    std::int64_t searchedInstructions = 0;  ///< See Rewrite.
+    Bytes expectedGrowth;                   ///< Of the file, as the search saw it.
     std::int32_t rounds =
         0;  ///< If its last graph is the body of a loop that was added, how often that runs.
 };

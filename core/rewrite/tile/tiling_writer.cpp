@@ -11,7 +11,7 @@ std::optional<TiledModel> rewritten(Workbench& bench, const Tiling& tiling) {
     for (const Piece& piece : graph.pieces) {
         tensors.add(piece.isOriginal ? piece.tensor : TensorIndex());
     }
-    TiledModel result{.copyingWork = tiling.cost.copyingWork,
+    TiledModel result{.searchedInstructions = tiling.cost.instructions,
                       .expectedGrowth = Bytes(tiling.cost.addedFlash)};
     std::vector<OperatorIndex> order;
     for (const Call& call : graph.calls) {

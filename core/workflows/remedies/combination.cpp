@@ -70,12 +70,18 @@ Combination Combiner::combined(const Choices& choices, const Picks& picks) const
             result.steps.push_back(choices[model][picks[model]]);
         }
     }
-    result.firmware = makeFirmware(plans, given_.options.budget);
+    std::set<std::string> types;
+    for (const PlanPtr& plan : plans) {
+        types.merge(operatorTypesOf(plan->schedule));
+    }
+    const BudgetOptions budget =
+        withAddedCode(given_.options.budget, addedCodeOf(given_.operators, types, given_.options));
+    result.firmware = makeFirmware(plans, budget);
     if (const ModelOrder best = result.firmware.bestOrder;
         !result.firmware.fits() && best.requiredBytes < result.firmware.requiredBytes) {
         std::vector<PlanPtr> ordered(plans.size());
         std::ranges::transform(best.models, ordered.begin(), [&](std::size_t model) { return plans[model]; });
-        result.firmware = makeFirmware(std::move(ordered), given_.options.budget);
+        result.firmware = makeFirmware(std::move(ordered), budget);
         result.order = best.models;
     }
     return result;

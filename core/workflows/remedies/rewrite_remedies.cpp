@@ -10,7 +10,28 @@ namespace arenascope {
 
 namespace {
 
-Proposal proposalOf(const Combination& combination, const PlanOptions& options) {
+/// Of the model that tiling slows down most, if all have an estimate.
+std::string timeOfTiling(const Combination& combination) {
+    double most = -1;
+    for (const RewriteStep& step : combination.steps) {
+        if (!step.rewrite.costs.extraTime) {
+            return {};
+        }
+        most = std::max(most, *step.rewrite.costs.extraTime);
+    }
+    return ", " + extraTimeText(most);
+}
+
+std::string costOfOperators(const std::set<std::string>& added, const Firmware& given) {
+    const Bytes code = addedCodeOf(given.operators, added, given.options);
+    return added.empty()
+               ? ""
+               : fmt::format("; register {}{}", fmt::join(added, ", "),
+                             code > 0_B ? fmt::format(" (about {} of code)", roundedSize(code)) : "");
+}
+
+Proposal proposalOf(const Combination& combination, const Firmware& given) {
+    const PlanOptions& options = given.options;
     Passes used;
     bool overlaps = false;
     double extraWork = 0;
@@ -43,9 +64,10 @@ Proposal proposalOf(const Combination& combination, const PlanOptions& options) 
                                   : combination.steps.size() > 1 ? ", and strip them"
                                                                  : ", and strip it");
     proposal.cost += fmt::format(
-        "{}{}{}{}", used.tile ? fmt::format(", {:.1f} % more multiply-adds", 100 * extraWork) : "",
-        added.empty() ? "" : fmt::format("; register {}", fmt::join(added, ", ")),
-        used.int8Ends ? "; the firmware then quantises the inputs" : "",
+        "{}{}{}{}",
+        used.tile ? fmt::format(", {:.1f} % more multiply-adds{}", 100 * extraWork, timeOfTiling(combination))
+                  : "",
+        costOfOperators(added, given), used.int8Ends ? "; the firmware then quantises the inputs" : "",
         used.strip ? "; the file loses its names" : "");
     return proposal;
 }
@@ -93,7 +115,7 @@ private:
             }
             if (Remedy* remedy = best.steps.empty() && best.order.empty()
                                      ? nullptr
-                                     : list_.offer(proposalOf(best, list_.options()), best.firmware)) {
+                                     : list_.offer(proposalOf(best, list_.given()), best.firmware)) {
                 remedy->rewrites = best.steps;
                 remedy->order = best.order;
             }
