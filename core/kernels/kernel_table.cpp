@@ -1,6 +1,9 @@
 #include "core/kernels/kernel_table.h"
 
 #include <map>
+#include <memory>
+
+#include "core/base/error.h"
 
 namespace arenascope {
 
@@ -14,9 +17,7 @@ const KernelEntry* findKernel(OpCode code, std::string_view customName) {
     static const auto table = [] {
         const std::vector<KernelRows> families{
 #define X(family) family(),
-#include <memory>
 
-#include "core/base/error.h"
 #include "core/kernels/kernel_families.inc"
 #undef X
         };

@@ -80,6 +80,7 @@ struct Share {
 struct Window {
     Bytes start;  ///< Of the buffer's first byte, in its tensor.
     Bytes rowSize{1};
+    Bytes tensorSize;
     BufferId previous;
 };
 

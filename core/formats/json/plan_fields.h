@@ -55,6 +55,7 @@ template <typename Json>
 void fields(Json& json, Fields<Json, Window> window) {
     json.field("start", window.start);
     json.field("row_size", window.rowSize);
+    json.field("tensor_size", window.tensorSize);
     json.extra("previous", window.previous);
 }
 

@@ -31,10 +31,10 @@ void checkSavedOptions(const PlanOptions& options) {
 }
 
 void checkSavedWindow(const Schedule& schedule, const Buffer& buffer) {
-    const auto& [start, rowSize, previous] = *buffer.window;
+    const auto& [start, rowSize, tensorSize, previous] = *buffer.window;
     require(buffer.arena == ArenaIndex(0) && buffer.shares.empty() && rowSize > 0_B &&
-                rowSize <= limits::compiledBytes && start <= limits::compiledBytes &&
-                buffer.size <= limits::compiledBytes,
+                rowSize <= limits::compiledBytes && tensorSize <= limits::compiledBytes &&
+                buffer.held().end <= tensorSize,
             "its window is out of range, or lies outside the arena");
     if (previous.valid()) {
         requireBuffer(schedule, previous);

@@ -143,15 +143,16 @@ RowLayer lowerConvolution(const Lowering& lowering) {
     }
     geometry = withTimeAsRows(geometry);
     const bool isDepthwise = lowering.operands.op->code == OpCode::DEPTHWISE_CONV_2D;
-    // On one channel it is an ordinary convolution, whose kernels are faster.
-    const PortableKernel kernel = isDepthwise && geometry.inputChannels > 1
-                                      ? lowering.kernelByType(DepthwiseS8, DepthwiseF32)
-                                      : lowering.kernelByType(ConvolveS8, ConvolveF32);
+    const bool isKept = lowering.keepsFourfoldDepthwise && geometry.outputChannels % 4 == 0 &&
+                        lowering.operands.output().type == ElementType::Int8;
+    const bool staysDepthwise = isDepthwise && (geometry.inputChannels > 1 || isKept);
+    const PortableKernel kernel = staysDepthwise ? lowering.kernelByType(DepthwiseS8, DepthwiseF32)
+                                                 : lowering.kernelByType(ConvolveS8, ConvolveF32);
     KernelSettings settings = weightedSettings(lowering, {}, geometry.outputChannels);
     if (!isDepthwise) {
         settings.fields.groups =
             static_cast<std::int32_t>(geometry.inputChannels / lowering.operands.input(1).shape.back());
-    } else if (geometry.inputChannels == 1) {
+    } else if (!staysDepthwise) {
         settings.weights = channelsFirst(settings.weights, geometry.outputChannels);
     }
     return imageLayer(lowering, kernel, geometry, reachAlong(geometry.rows), std::move(settings));

@@ -17,6 +17,7 @@ struct Lowering {
     Bytes inputRowSize;
     /// If a PAD is folded into this convolution: where the PAD's input lies in the convolution's.
     std::vector<AxisRange> unpadded;
+    bool keepsFourfoldDepthwise = false;  ///< See LoweringChoices.
 
     /// The first for int8 and the second for float32. It fails unless that input and the output agree in one.
     [[nodiscard]] PortableKernel kernelByType(PortableKernel quantized, PortableKernel real,

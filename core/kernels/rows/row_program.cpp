@@ -28,16 +28,17 @@ std::string variableNameOf(const Operator& handle) {
 
 class GraphLowering {
 public:
-    GraphLowering(const Model& model, GraphIndex entry)
+    GraphLowering(const Model& model, GraphIndex entry, LoweringChoices choices)
         : model_(model),
           entry_(entry),
+          choices_(choices),
           graph_(model.graphs[entry]),
           dataflow_(graph_),
           values_(graph_.tensors.size()),
           constants_(graph_.tensors.size()) {}
 
-    RowProgram lower(bool asksForRows) && {
-        attempt("an input", "input", [&] { addInputs(asksForRows); });
+    RowProgram lower() && {
+        attempt("an input", "input", [&] { addInputs(choices_.asksForRows); });
         for (const OperatorIndex op : graph_.operators.indexes()) {
             attempt(operatorLabel(model_, entry_, op), graph_.operators[op].typeName(),
                     [&] { addOperator(op); });
@@ -156,7 +157,8 @@ private:
 
     void addComputation(OperatorIndex index, const LoweringRule& rule) {
         const Operator& op = graph_.operators[index];
-        Lowering lowering{operandsOf(graph_, op)};
+        Lowering lowering{.operands = operandsOf(graph_, op),
+                          .keepsFourfoldDepthwise = choices_.keepsFourfoldDepthwise};
         // Planning believes some of the file's shapes without proof, and a kernel relies on them.
         const std::vector<Shape> shapes = ruleFor(op.code)->outputShapes(lowering.operands);
         std::vector<TensorIndex> inputs = op.inputs;
@@ -280,6 +282,7 @@ private:
 
     const Model& model_;
     GraphIndex entry_;
+    LoweringChoices choices_;
     const Graph& graph_;
     Dataflow dataflow_;
     RowProgram program_;
@@ -294,8 +297,8 @@ private:
 
 }  // namespace
 
-RowProgram rowProgramOf(const Model& model, GraphIndex entry, bool asksForRows) {
-    return GraphLowering(model, entry).lower(asksForRows);
+RowProgram rowProgramOf(const Model& model, GraphIndex entry, LoweringChoices choices) {
+    return GraphLowering(model, entry, choices).lower();
 }
 
 }  // namespace arenascope

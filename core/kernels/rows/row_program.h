@@ -30,8 +30,14 @@ struct RowProgram {
     std::vector<ValueIndex> outputs;
 };
 
-/// Throws RuledOut with the operators that no kernel takes, and for a model past the limits. With
-/// `asksForRows`, the first layer asks the application for the rows of the one input.
-RowProgram rowProgramOf(const Model& model, GraphIndex entry, bool asksForRows);
+struct LoweringChoices {
+    bool asksForRows = false;  ///< The first layer asks the application for the rows of the one input.
+    /// A depthwise convolution of one channel stays one if it makes a multiple of four. Otherwise it becomes
+    /// an ordinary convolution.
+    bool keepsFourfoldDepthwise = false;
+};
+
+/// Throws RuledOut with the operators that no kernel takes, and for a model past the limits.
+RowProgram rowProgramOf(const Model& model, GraphIndex entry, LoweringChoices choices);
 
 }  // namespace arenascope

@@ -34,9 +34,7 @@ std::string rowsText(Range rows) {
 
 std::string windowText(const Plan& plan, BufferId id) {
     const Buffer& buffer = plan.schedule.buffers[id];
-    const Tensor* tensor = plan.schedule.tensorOf(id);
-    const bool isWhole = tensor != nullptr && buffer.size == tensor->size();
-    return buffer.window && buffer.tensor.valid() && !isWhole ? rowsText(rowsOf(buffer)) : "";
+    return buffer.window && buffer.size < buffer.window->tensorSize ? rowsText(rowsOf(buffer)) : "";
 }
 
 std::vector<StepIndex> stepsAtPeak(const Plan& plan) {

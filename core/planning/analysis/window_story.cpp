@@ -17,8 +17,7 @@ std::string whyTheseRows(const Plan& plan, BufferId window) {
     if (rows.begin > 0) {
         text += " Nothing needs the rows above any more.";
     }
-    if (const Tensor* tensor = schedule.tensorOf(window);
-        tensor != nullptr && buffer.held().end < tensor->size()) {
+    if (buffer.held().end < buffer.window->tensorSize) {
         text += " Those below are not made yet.";
     }
     if (const StepIndex reader = lastNeedOf(plan, window); reader.valid()) {
@@ -50,18 +49,21 @@ StepIndex lastNeedOf(const Plan& plan, BufferId window) {
     const Schedule& schedule = plan.schedule;
     const Buffer& buffer = schedule.buffers[window];
     const Bytes secondRow = buffer.window->rowSize * (rowsOf(buffer).begin + 1);
-    const auto needsIt = [&](const Operand& operand) {
-        const Buffer& read = schedule.buffers[operand.buffer];
-        return operand.port == Port::Input && read.window && read.tensor == buffer.tensor &&
-               operand.part.begin < secondRow;
-    };
-    for (StepIndex step = schedule.steps.nextIndex() - 1; step.valid() && step >= buffer.first;
-         step = step - 1) {
-        if (std::ranges::any_of(schedule.steps[step].operands, needsIt)) {
-            return step;
+    // Buffers come in the order of their first steps, and a row goes as soon as its last reader has run.
+    BufferId holder = window;
+    for (BufferId next = window + 1;
+         schedule.buffers.has(next) && schedule.buffers[next].first <= schedule.buffers[holder].last + 1;
+         ++next) {
+        if (const auto& later = schedule.buffers[next].window;
+            later && later->previous == holder && later->start < secondRow) {
+            holder = next;
         }
     }
-    return {};
+    const StepIndex last = schedule.buffers[holder].last;
+    const auto readsIt = [&](const Operand& operand) {
+        return operand.port == Port::Input && operand.buffer == holder;
+    };
+    return last.valid() && std::ranges::any_of(schedule.steps[last].operands, readsIt) ? last : StepIndex();
 }
 
 }  // namespace arenascope

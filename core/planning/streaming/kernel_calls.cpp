@@ -1,6 +1,7 @@
 #include "core/planning/streaming/kernel_calls.h"
 
 #include "core/base/error.h"
+#include "core/planning/streaming/kernel_choice.h"
 
 namespace arenascope {
 namespace {
@@ -20,8 +21,7 @@ CallOperand operandIn(const Schedule& schedule, BufferId id, ByteRange ofTensor)
 }  // namespace
 
 KernelCalls::KernelCalls(const Schedule& schedule)
-    : program(rowProgramOf(*schedule.model, schedule.entry, schedule.options.runtime.inputRows)),
-      schedule_(schedule) {
+    : program(rowProgramFor(*schedule.model, schedule.options)), schedule_(schedule) {
     for (const LayerIndex layer : program.layers.indexes()) {
         layers_[{program.layers[layer].op, program.layers[layer].slot}] = layer;
     }

@@ -109,6 +109,13 @@ Bytes scratchOfPart(CmsisKernel kernel, const RowPart& part, Simd simd) {
 
 }  // namespace
 
+RowProgram rowProgramFor(const Model& model, const PlanOptions& options) {
+    const Device device = options.device.resolved();
+    return rowProgramOf(
+        model, entryGraph(model, options.shapes.signature),
+        {options.runtime.inputRows, device.kernels == KernelLibrary::CmsisNn && device.simd != Simd::Helium});
+}
+
 KernelChoice chooseKernel(const RowPart& part, Range rows, Bytes scratch, const Device& device) {
     KernelChoice best{.instructions = portableInstructions(part, rows)};
     for (const CmsisKernel kernel : cmsisKernelsFor(part, rows, device)) {
@@ -127,9 +134,16 @@ ScratchNeed scratchNeedOf(const RowLayer& layer, const Device& device) {
     }
     const RowPart& part = layer.parts.front();
     const std::vector<CmsisKernel> kernels = cmsisKernelsFor(part, part.rows, device);
-    return kernels.empty() ? ScratchNeed()
-                           : ScratchNeed{scratchOfPart(kernels.front(), part, device.simd),
-                                         scratchOfPart(kernels.back(), part, device.simd)};
+    if (kernels.empty()) {
+        return {};
+    }
+    const Bytes wanted = scratchOfPart(kernels.back(), part, device.simd);
+    const auto instructionsWith = [&](Bytes scratch) {
+        return chooseKernel(part, part.shareOf(part.rows), scratch, device).instructions;
+    };
+    // On an image of one channel, CMSIS-NN's convolution can be slower than the portable one.
+    const bool isVital = instructionsWith(wanted) < instructionsWith(0_B);
+    return {isVital ? scratchOfPart(kernels.front(), part, device.simd) : 0_B, wanted};
 }
 
 KernelChoice chooseKernels(const RowLayer& layer, Range rows, Bytes scratch, const Device& device) {

@@ -2,10 +2,14 @@
 
 #include <optional>
 
-#include "core/kernels/rows/row_layer.h"
+#include "core/kernels/rows/row_program.h"
 #include "core/planning/instructions/cmsis_nn_instructions.h"
+#include "core/planning/options/plan_options.h"
 
 namespace arenascope {
+
+/// The model's layers in the forms that the device's kernels are fastest on.
+RowProgram rowProgramFor(const Model& model, const PlanOptions& options);
 
 /// One of the kernels that can do a part's work.
 struct KernelChoice {

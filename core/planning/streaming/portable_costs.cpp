@@ -17,27 +17,55 @@ struct LoopCosts {
 LoopCosts loopCostsOf(PortableKernel kernel) {
     using enum PortableKernel;
     switch (kernel) {
-        case ConvolveS8:
-        case TransposeConvolveS8:
-        case DenseS8: return {80, 50, 20, 5, 900};
-        case ConvolveF32:
-        case TransposeConvolveF32:
-        case DenseF32: return {80, 30, 15, 5, 700};
-        case DepthwiseS8:
-        case DepthwiseF32:
+        case ConvolveS8: return {90, 87, 29, 6, 1000};
+        case ConvolveF32: return {104, 50, 14, 5.1, 750};
+        case DepthwiseS8: return {109, 56, 15, 9.5, 800};
+        case DepthwiseF32: return {110, 25, 11, 7.7, 650};
+        case TransposeConvolveS8: return {26, 153, 3, 3.8, 800};
+        case TransposeConvolveF32: return {36, 62, 9, 5.4, 600};
+        case DenseS8: return {0, 54, 0, 4.8, 500};
+        case DenseF32: return {0, 25, 0, 5, 300};
         case MaxPoolS8:
         case MaxPoolF32:
         case AveragePoolS8:
-        case AveragePoolF32:
+        case AveragePoolF32: return {78, 22, 9, 7.5, 600};
         case TotalS8:
         case AverageS8:
-        case TotalF32: return {80, 40, 10, 8, 700};
-        case Copy:
-        case Nearest:
-        case Fill: return {20, 1, 30, 0.5, 500};
+        case TotalF32: return {0, 38, 7, 6, 450};
+        case SoftmaxS8: return {103, 48, 0, 0, 650};
+        case SoftmaxF32: return {0, 79, 0, 0, 1100};
+        case Copy: return {15, 11, 31, 0.8, 350};
+        case Fill: return {0, 0.8, 0, 0, 100};
+        case Nearest: return {34, 0.8, 0, 0, 200};
+        case BilinearS8: return {49, 25, 0, 0, 350};
+        case BilinearF32: return {36, 18, 0, 0, 350};
+        case LookUp: return {0, 4.7, 0, 0, 100};
+        case Quantize: return {0, 25, 0, 0, 200};
         case AddS8:
-        case MultiplyS8: return {20, 70, 0, 0, 500};
-        default: return {0, 20, 0, 0, 2000};
+        case SubtractS8:
+        case SquaredDifferenceS8: return {15, 92, 0, 0, 550};
+        case MultiplyS8:
+        case PreluS8: return {18, 47, 0, 0, 500};
+        case AddF32:
+        case SubtractF32:
+        case MultiplyF32:
+        case DivideF32: return {16, 16, 0, 0, 350};
+        case MaximumS8:
+        case MinimumS8:
+        case MaximumF32:
+        case MinimumF32:
+        case PreluF32:
+        case SquaredDifferenceF32: return {16, 12, 0, 0, 350};
+        case DequantizeS8:
+        case DequantizeU8:
+        case ClampF32:
+        case LeakyReluF32:
+        case HardSwishF32:
+        case AbsF32:
+        case NegateF32:
+        case SquareF32: return {0, 9, 0, 0, 150};
+        // These call the C library.
+        default: return {0, 76, 0, 0, 2600};
     }
 }
 
@@ -126,7 +154,7 @@ std::int64_t portableInstructions(const RowPart& part, Range rows) {
 }
 
 std::int64_t movingInstructions(Bytes size) {
-    return 40 + size.value;
+    return 50 + size.value * 7 / 10;
 }
 
 Bytes codeSizeOf(PortableKernel kernel) {

@@ -1,3 +1,4 @@
+#include "app/document/wording.h"
 #include "app/views/charts/loss_chart.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/analysis/explain.h"
@@ -148,5 +149,4 @@ const Suite<JourneysTest> journeysTest;
 
 }  // namespace arenascope::testing
 
-#include "app/document/wording.h"
 #include "journeys_test.moc"

@@ -9,16 +9,21 @@
 namespace arenascope {
 namespace {
 
-constexpr Bytes loopCode{1200};
+/// With memcpy, memmove and memset.
+constexpr Bytes loopCode{1600};
 constexpr Bytes layerRecord{148};
 constexpr std::int64_t wordsOfCall = 9;
 constexpr std::int64_t wordsOfMove = 3;
 
-/// With its caller in the generated program.
+/// On a Cortex-M4, with its caller in the generated program. Helium's are smaller.
 Bytes cmsisCodeSize(CmsisKernel kernel) {
     switch (kernel) {
-            // CMSIS
-        default: return 6000_B;
+        case CmsisKernel::Convolution: return 4200_B;
+        case CmsisKernel::Dense: return 8000_B;  // Both of its forms.
+        case CmsisKernel::Pointwise: return 2950_B;
+        case CmsisKernel::MaxPool:
+        case CmsisKernel::Multiply: return 1000_B;
+        default: return 2200_B;
     }
 }
 

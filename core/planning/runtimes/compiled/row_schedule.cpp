@@ -92,7 +92,7 @@ private:
                     .role = Role::Scratch,
                     .alignment = windowAlignment,
                     .graph = graph,
-                    .window = Window{.rowSize = block.held.size()}};
+                    .window = Window{0_B, block.held.size(), block.held.size()}};
         }
         const RowValue& value = program_.values[block.value];
         const Tensor& tensor = graph_.tensors[value.tensor];
@@ -107,7 +107,7 @@ private:
                 .alignment = sizeOf(tensor.type, {}),
                 .graph = graph,
                 .tensor = value.tensor,
-                .window = Window{block.held.begin, value.rowSize}};
+                .window = Window{block.held.begin, value.rowSize, value.size}};
     }
 
     /// Gives the block a buffer for the step: the one that it had, unless it has changed or moved.

@@ -62,8 +62,7 @@ Schedule finishedSchedule(const ModelPtr& model, const PlanOptions& options, con
 }
 
 Schedule scheduleLayerByLayer(const ModelPtr& model, const PlanOptions& options) {
-    const RowProgram program =
-        rowProgramOf(*model, entryGraph(*model, options.shapes.signature), options.runtime.inputRows);
+    const RowProgram program = rowProgramFor(*model, options);
     const RowProblem problem(program, options.device.resolved());
     RowOrder order;
     for (const LayerIndex layer : problem.tasks.indexes()) {
@@ -123,8 +122,7 @@ Finding noteOnBound(const Schedule& schedule, Bytes arena, std::optional<Bytes> 
 }
 
 Schedule searchRows(const ModelPtr& model, const PlanOptions& options, const SearchControl& control) {
-    const RowProgram program =
-        rowProgramOf(*model, entryGraph(*model, options.shapes.signature), options.runtime.inputRows);
+    const RowProgram program = rowProgramFor(*model, options);
     const RowProblem problem(program, options.device.resolved());
     const Sections sections(problem, control.stop, [&](double share) { control.onProgress(share * 0.3); });
     RowOrder order = sections.fastestIn(sections.leastPeak());

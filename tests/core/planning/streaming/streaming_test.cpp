@@ -3,6 +3,7 @@
 #include "core/execution/execution.h"
 #include "core/formats/plan_json.h"
 #include "core/planning/checking/windows.h"
+#include "core/planning/instructions/total_instructions.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 #include "core/planning/streaming/least_order.h"
@@ -42,11 +43,6 @@ class StreamingTest : public QObject {
         return known[done] = least.value_or(problem.inputs);
     }
 
-    static std::int64_t instructionsIn(const Plan& plan) {
-        return std::accumulate(plan.schedule.steps.begin(), plan.schedule.steps.end(), std::int64_t{0},
-                               [](std::int64_t sum, const Step& step) { return sum + step.instructions; });
-    }
-
     static ModelPtr tallModel() {
         Network net(3);
         TensorIndex last = net.conv(net.input({1, 40, 8, 2}, ElementType::Int8), 16, 3);
@@ -67,7 +63,7 @@ private slots:
             QVERIFY2(!plan->hasErrors() && verifyRewrite(model, plan, Agreement::ToRoundingOfSums).ran,
                      qPrintable(QString::number(seed)));
             // Windows are moved aside, so only their padding to whole words is lost.
-            QVERIFY(plan->totalBytes - plan->lowerBound < 64_B);
+            QVERIFY2(plan->totalBytes - plan->lowerBound < 64_B, qPrintable(QString::number(seed)));
         }
     }
 
@@ -82,7 +78,7 @@ private slots:
             const TensorIndex joined = net.concatenate({layer(layer(fork, 1), 2), layer(fork, 2)});
             net.builder.output(seed % 2 == 0 ? net.globalMean(joined) : layer(joined, 1));
             const ModelPtr model = net.builder.build();
-            const RowProgram program = rowProgramOf(*model, mainGraph, seed % 3 > 0);
+            const RowProgram program = rowProgramOf(*model, mainGraph, {.asksForRows = seed % 3 > 0});
             const RowProblem problem(program, usualDevice(seed % 4 == 0 ? Cpu::CortexM4 : Cpu::Host));
             const Sections sections(problem, {}, [](double) {});
             const LeastOrder least =
@@ -108,7 +104,7 @@ private slots:
         options.budget.ram = least->requiredBytes * 3;
         options.budget.reserve = 500_B;
         const PlanPtr roomy = planModel(tallModel(), options);
-        QVERIFY(fitsBudget(*roomy) && instructionsIn(*roomy) < instructionsIn(*least));
+        QVERIFY(fitsBudget(*roomy) && instructionsOf(roomy->schedule) < instructionsOf(least->schedule));
     }
 
     void heliumKeepsTheScratchOfItsDepthwiseKernel() {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/planning/instructions/cmsis_nn_scratch.h"
 #include "core/planning/runtimes/tflm/kernels/cmsis_nn_paths.h"
 #include "core/planning/runtimes/tflm/kernels/libraries.h"
 
@@ -11,10 +12,14 @@ namespace {
 
 using enum OpCode;
 
-/// The general convolution copies the windows of several output pixels side by side: two as int16, or four as
-/// int8 with Helium.
+Bytes scratchOfShape(CmsisKernel chosen, const Convolution& shape, Simd simd) {
+    const WindowGeometry geometry{
+        .rows = shape.rows, .columns = shape.columns, .inputChannels = shape.inputChannels};
+    return productOf({scratchOf(chosen, geometry, simd).value});
+}
+
 Bytes windowCopies(const Preparation& kernel, const Convolution& shape) {
-    return productOf({4, roundUp(shape.window(), hasHelium(kernel) ? 16 : 4)});
+    return scratchOfShape(CmsisKernel::Convolution, shape, kernel.device.simd);
 }
 
 Bytes convolutionScratch(const Preparation& kernel, const Convolution& shape) {
@@ -56,13 +61,9 @@ Bytes depthwiseScratch(Preparation& kernel, const Convolution& shape) {
     if (!isPlainDepthwise(shape)) {
         return 0_B;
     }
-    if (hasHelium(kernel)) {
-        constexpr std::int64_t pixelsAtOnce = 4;
-        constexpr std::int64_t channelsAtOnce = 124;
-        return productOf({pixelsAtOnce, channelsAtOnce, shape.rows.filter, shape.columns.filter});
-    }
-    const bool copiesWindow = !int8Weights || (kernel.device.simd == Simd::Dsp && !shape.hasFilter(3));
-    return copiesWindow ? productOf({2, shape.window()}) : 0_B;
+    const bool copiesWindow =
+        hasHelium(kernel) || !int8Weights || (kernel.device.simd == Simd::Dsp && !shape.hasFilter(3));
+    return copiesWindow ? scratchOfShape(CmsisKernel::DepthwiseBuffered, shape, kernel.device.simd) : 0_B;
 }
 
 void prepareConvolution(Preparation& kernel) {
