@@ -149,7 +149,9 @@ void Inspector::explainStep(const Plan& plan, StepIndex step) {
     for (const bool written : {false, true}) {
         QStringList links;
         for (const Operand& operand : schedule.steps[step].operands) {
-            if (written ? operand.writes() : operand.reads()) {
+            // A step on rows only adds to its output.
+            if (written ? operand.writes()
+                        : operand.reads() && !(operand.port == Port::Output && schedule.steps[step].rows)) {
                 links << linkTo(operand.buffer);
             }
         }
@@ -168,9 +170,10 @@ void Inspector::listWindows(const Plan& plan, StepIndex step) {
     QStringList lines;
     for (const BufferId window : windowsAlive(plan, step)) {
         const std::string rows = windowText(plan, window);
-        const std::string reason =
-            plan.schedule.buffers[window].tensor.valid() ? ", for " + heldFor(plan, window) : "";
-        lines << linkTo(window) + qText(" " + (rows.empty() ? "whole" : rows) + reason).toHtmlEscaped();
+        const std::string detail =
+            fmt::format(" {}, for {}", rows.empty() ? "whole" : rows, heldFor(plan, window));
+        lines << linkTo(window) +
+                     (plan.schedule.buffers[window].tensor.valid() ? qText(detail).toHtmlEscaped() : "");
     }
     addLinked(lines.join("<br>"));
 }

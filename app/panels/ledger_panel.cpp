@@ -41,7 +41,8 @@ Section* makeLedgerPanel(Document& document) {
         const StepIndex step = document.selection().step();
         clearLayout(rows);
         std::int64_t count = 0;
-        if (document.plan() && step.valid()) {
+        // In a step on rows, the inspector lists the windows instead.
+        if (document.plan() && step.valid() && !document.plan()->schedule.steps[step].rows) {
             for (const LedgerEntry& entry : *document.scene()->ledger) {
                 if (entry.step == step && ++count <= mostRows) {
                     rows->addWidget(ledgerRowOf(document, entry));

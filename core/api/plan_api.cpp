@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "arenascope/plan.h"
+#include "core/compile/compile.h"
 #include "core/formats/plan_json.h"
 #include "core/planning/options/option_changes.h"
 #include "core/planning/search/plan_model.h"
@@ -84,6 +85,10 @@ std::optional<VerdictInfo> Plan::verdict() const {
 
 std::string Plan::json() const {
     return planJson(*plan_);
+}
+
+void Plan::writeProgram(const std::string& sourceFile) const {
+    arenascope::writeProgram(compilePlan(model_.model_, plan_, sourceFile), sourceFile);
 }
 
 }  // namespace arenascope::api

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <locale>
 #include <set>
-#include <stdint.h>
 
 #include "core/formats/origin.h"
 #include "core/ir/op_names.h"
@@ -288,6 +287,7 @@ std::string planHeader(const Plan& plan) {
 #ifndef {0}_PLAN_H
 #define {0}_PLAN_H
 
+#include <stdint.h>
 {6}
 {3}{4}{5}
 #endif

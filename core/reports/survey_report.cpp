@@ -4,6 +4,7 @@
 
 #include "core/formats/json/json_writer.h"
 #include "core/formats/json/plan_fields.h"
+#include "core/planning/options/runtime_traits.h"
 #include "core/reports/plan_sections.h"
 
 namespace arenascope {
@@ -20,7 +21,9 @@ bool mayBeSmallest(const SurveyRow& row) {
 std::string surveyNotes(const SurveyRow& row, Bytes smallest) {
     std::vector<std::string> notes;
     for (const auto& [applies, note] : {
-             std::pair<bool, std::string>{row.ownPlanner, "its own planner"},
+             std::pair<bool, std::string>{row.ownPlanner, row.runtime && traitsOf(*row.runtime).generatesCode
+                                                              ? "generated C, in place of an interpreter"
+                                                              : "its own planner"},
              {mayBeSmallest(row) && row.requiredBytes == smallest, "smallest"},
              {!row.reachable && !row.verdict, "not on a stock runtime"},
              {row.errors > 0, counted(row.errors, "error")},

@@ -38,9 +38,13 @@ SurveyRow surveyRowOf(const Plan& plan, std::optional<Planner> planner, bool own
 }  // namespace
 
 bool Survey::anyFits() const {
-    const bool isAllTheory = std::ranges::none_of(rows, &SurveyRow::reachable);
+    // Firmware that runs an interpreter does not fit because a generated program would.
+    const auto isInterpreted = [](const SurveyRow& row) {
+        return row.reachable && !(row.runtime && traitsOf(*row.runtime).generatesCode);
+    };
+    const bool hasNoInterpreter = std::ranges::none_of(rows, isInterpreted);
     return std::ranges::any_of(rows, [&](const SurveyRow& row) {
-        return !row.verdict || (row.verdict->fit == Fit::Fits && (row.reachable || isAllTheory));
+        return !row.verdict || (row.verdict->fit == Fit::Fits && (isInterpreted(row) || hasNoInterpreter));
     });
 }
 

@@ -61,6 +61,8 @@ public:
 
     /// The whole plan, as `arenascope plan -o plan.json` writes it.
     [[nodiscard]] std::string json() const;
+    /// Verifies a plan under the runtime "compiled", and writes it as `arenascope compile -o NAME.c` does.
+    void writeProgram(const std::string& sourceFile) const;
 
 private:
     friend class Execution;

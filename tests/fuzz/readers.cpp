@@ -14,6 +14,7 @@
 #include "core/formats/training_config.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/model_source.h"
+#include "core/planning/options/runtime_traits.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/diagnosis_report.h"
@@ -65,9 +66,11 @@ PlanOptions drawnOptions(std::mt19937_64& dice) {
     };
     PlanOptions options{.runtime = {.name = anyOf(Runtime{})}};
     const bool ideal = options.runtime.name == Runtime::Ideal;
-    options.runtime.planner = oneIn(4) ? std::optional(anyOf(Planner{})) : std::nullopt;
+    const bool isCompiled = options.runtime.name == Runtime::Compiled;
+    options.runtime.inputRows = isCompiled && oneIn(2);
+    options.runtime.planner = !isCompiled && oneIn(4) ? std::optional(anyOf(Planner{})) : std::nullopt;
     options.shapes.batch = oneIn(4) ? std::optional(2) : std::nullopt;
-    if (oneIn(4)) {
+    if (oneIn(3) && traitsOf(options).trains) {
         options.training.mode = Mode::Training;
         options.training.trainLayers = oneIn(4) ? std::optional(1) : std::nullopt;
         options.training.loss = anyOf(Loss{});

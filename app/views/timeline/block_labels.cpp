@@ -31,16 +31,16 @@ QString nameOnBlock(const Plan& plan, BufferId id, double width, const TextStyle
         width < narrowestShortenedName
             ? name
             : QFontMetricsF(fontOf(style.pixels, style.weight)).elidedText(name, Qt::ElideMiddle, width - 1);
-    return firstThatFits({shortened, qText(buffer.key)}, width, style);
+    return firstThatFits({shortened, qText(buffer.window ? windowText(plan, id) : buffer.key)}, width, style);
 }
 
 QString detailOnBlock(const Plan& plan, BufferId id, double width, const TextStyle& style) {
     const Buffer& buffer = plan.schedule.buffers[id];
     const std::optional<TilePart> tile = parseTileName(buffer.name);
-    const std::string rows = windowText(plan, id);
+
     const QString shape = tile && tile->rows
                               ? QString("rows %1–%2").arg(tile->rows->first).arg(tile->rows->last)
-                              : qText(rows.empty() ? bufferShape(plan, id) : rows);
+                              : qText(bufferShape(plan, id));
     const QString size = shortSizeText(buffer.size);
     return firstThatFits({shape.isEmpty() ? size : QString(shape + " · " + size), shape, size}, width, style);
 }
@@ -104,7 +104,8 @@ void paintBlockLabel(QPainter& painter, const Theme& theme, const PlotScale& sca
         return;
     }
     const TextStyle detailStyle{style.color, 10};
-    const QString detail = box.height() >= 2 * labelLineHeight + 4 && buffer.arena.valid()
+    const QString detail = box.height() >= 2 * labelLineHeight + 4 && buffer.arena.valid() &&
+                                   name != qText(windowText(plan, block.buffer))
                                ? detailOnBlock(plan, block.buffer, width - 3, detailStyle)
                                : QString();
     const double nameWidth = textWidth(name, style);

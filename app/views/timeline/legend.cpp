@@ -17,8 +17,7 @@ struct LegendEntry {
 std::vector<LegendEntry> legendEntries(const TimelineScene& scene) {
     std::vector<LegendEntry> entries;
     if (scene.hasTiles) {
-        entries.push_back(
-            {"tiled layers", {colorOfTiledLayer(0), colorOfTiledLayer(1), colorOfTiledLayer(2)}});
+        entries.push_back({"layers", {colorOfTiledLayer(0), colorOfTiledLayer(1), colorOfTiledLayer(2)}});
     }
     for (const Role role : scene.roles) {
         entries.push_back({qText(nameOf(role)), {colorOf(role)}});

@@ -29,7 +29,7 @@ RowReach reachOfAllRows(const WindowAxis& rows) {
 }
 
 /// A sequence comes as an image of one row, and has the same bytes as one of one column.
-WindowGeometry withTimeAsRows(WindowGeometry geometry) {
+WindowGeometry withSequenceUpright(WindowGeometry geometry) {
     if (geometry.rows.input == 1 && geometry.rows.output == 1 && geometry.rows.filter == 1 &&
         geometry.rows.padding == 0) {
         std::swap(geometry.rows, geometry.columns);
@@ -141,7 +141,7 @@ RowLayer lowerConvolution(const Lowering& lowering) {
             axis->padding += inside.start;
         }
     }
-    geometry = withTimeAsRows(geometry);
+    geometry = withSequenceUpright(geometry);
     const bool isDepthwise = lowering.operands.op->code == OpCode::DEPTHWISE_CONV_2D;
     const bool isKept = lowering.keepsFourfoldDepthwise && geometry.outputChannels % 4 == 0 &&
                         lowering.operands.output().type == ElementType::Int8;
@@ -210,7 +210,7 @@ RowLayer lowerDense(const Lowering& lowering) {
 
 RowLayer lowerPool(const Lowering& lowering) {
     using enum PortableKernel;
-    const WindowGeometry geometry = withTimeAsRows(windowGeometry(lowering.operands));
+    const WindowGeometry geometry = withSequenceUpright(windowGeometry(lowering.operands));
     const bool averages = lowering.operands.op->code == OpCode::AVERAGE_POOL_2D;
     const auto coversAll = [](const WindowAxis& axis) {
         return axis.output == 1 && axis.filter - axis.padding >= axis.input;

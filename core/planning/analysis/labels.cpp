@@ -17,6 +17,9 @@ std::string bufferLabel(const Plan& plan, BufferId buffer) {
 }
 
 std::string bufferShape(const Plan& plan, BufferId buffer) {
+    if (std::string rows = windowText(plan, buffer); !rows.empty()) {
+        return rows;
+    }
     const Tensor* tensor = plan.schedule.tensorOf(buffer);
     if (tensor == nullptr || tensor->dynamic) {
         return {};
@@ -34,7 +37,7 @@ std::string rowsText(Range rows) {
 
 std::string windowText(const Plan& plan, BufferId id) {
     const Buffer& buffer = plan.schedule.buffers[id];
-    return buffer.window && buffer.size < buffer.window->tensorSize ? rowsText(rowsOf(buffer)) : "";
+    return buffer.window && buffer.size < buffer.window->tensorSize ? rowsText(rowsHeldBy(buffer)) : "";
 }
 
 std::vector<StepIndex> stepsAtPeak(const Plan& plan) {

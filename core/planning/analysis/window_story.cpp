@@ -11,7 +11,7 @@ std::string whyTheseRows(const Plan& plan, BufferId window) {
     if (!buffer.tensor.valid()) {
         return buffer.window->previous.valid() ? "The sums wait for the rest of their layer's input." : "";
     }
-    const Range rows = rowsOf(buffer);
+    const Range rows = rowsHeldBy(buffer);
     std::string text =
         fmt::format("It holds {}.", windowText(plan, window).empty() ? "all of its rows" : rowsText(rows));
     if (rows.begin > 0) {
@@ -48,7 +48,7 @@ std::vector<BufferId> windowsAlive(const Plan& plan, StepIndex step) {
 StepIndex lastNeedOf(const Plan& plan, BufferId window) {
     const Schedule& schedule = plan.schedule;
     const Buffer& buffer = schedule.buffers[window];
-    const Bytes secondRow = buffer.window->rowSize * (rowsOf(buffer).begin + 1);
+    const Bytes secondRow = buffer.window->rowSize * (rowsHeldBy(buffer).begin + 1);
     // Buffers come in the order of their first steps, and a row goes as soon as its last reader has run.
     BufferId holder = window;
     for (BufferId next = window + 1;

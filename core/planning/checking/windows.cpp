@@ -55,7 +55,7 @@ BufferId windowAt(const Schedule& schedule, BufferId buffer, StepIndex step) {
     return found == schedule.buffers.end() ? buffer : BufferId(found - schedule.buffers.begin());
 }
 
-Range rowsOf(const Buffer& window) {
+Range rowsHeldBy(const Buffer& window) {
     const std::int64_t size = window.window->rowSize.value;
     return {static_cast<std::int32_t>(window.held().begin.value / size),
             static_cast<std::int32_t>((window.held().end.value + size - 1) / size)};

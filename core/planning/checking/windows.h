@@ -25,6 +25,6 @@ std::vector<Move> movesOf(const Plan& plan, const std::vector<BufferId>& windows
 BufferId windowAt(const Schedule& schedule, BufferId buffer, StepIndex step);
 
 /// The rows of which a window holds any bytes.
-Range rowsOf(const Buffer& window);
+Range rowsHeldBy(const Buffer& window);
 
 }  // namespace arenascope

@@ -7,7 +7,7 @@
 namespace arenascope {
 
 /// What the kernel asks for. Of a convolution with groups, the input channels are those of one group.
-inline Bytes scratchOf(CmsisKernel kernel, const WindowGeometry& geometry, Simd simd) {
+inline Bytes cmsisScratchOf(CmsisKernel kernel, const WindowGeometry& geometry, Simd simd) {
     const std::int64_t taps = cappedProduct(geometry.rows.filter, geometry.columns.filter);
     const Bytes window(cappedProduct(taps, geometry.inputChannels));
     if (kernel == CmsisKernel::Convolution) {

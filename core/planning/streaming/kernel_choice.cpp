@@ -104,7 +104,7 @@ std::vector<CmsisKernel> cmsisKernelsFor(const RowPart& part, Range rows, const 
 }
 
 Bytes scratchOfPart(CmsisKernel kernel, const RowPart& part, Simd simd) {
-    return alignUp(scratchOf(kernel, geometryOfCall(part, {0, 1}), simd), 4_B);
+    return alignUp(cmsisScratchOf(kernel, geometryOfCall(part, {0, 1}), simd), 4_B);
 }
 
 }  // namespace

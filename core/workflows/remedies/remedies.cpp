@@ -104,6 +104,7 @@ void proposeOtherRuntimes(RemedyList& list) {
 
         PlanOptions options = onRuntime(list.options(), other.runtime);
         if (options.runtime.keepInput != list.options().runtime.keepInput ||
+            options.runtime.scratch != list.options().runtime.scratch ||
             options.training.trainableOps != list.options().training.trainableOps) {
             continue;  // It cannot do the same job.
         }

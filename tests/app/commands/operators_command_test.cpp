@@ -13,8 +13,8 @@ private slots:
     void listsWhatRunsAndWhatOnlyPlans() {
         const ProgramResult result = runProgram({"operators"});
         QCOMPARE(result.status, 0);
-        VERIFY_CONTAINS(result.output, QRegularExpression("\nCONV_2D +yes +overlap +float32"));
-        VERIFY_CONTAINS(result.output, QRegularExpression("\nWHILE +- +- +all"));
+        VERIFY_CONTAINS(result.output, QRegularExpression("\nCONV_2D +yes +overlap +streams +float32"));
+        VERIFY_CONTAINS(result.output, QRegularExpression("\nWHILE +- +- +- +all"));
         VERIFY_CONTAINS(result.output, QRegularExpression("\nDENSIFY .* only plans"));
     }
 

@@ -94,7 +94,9 @@ private slots:
     void compareRecommendsOnlyWhatARuntimeReaches() {
         const QStringList rows = program("compare @int8.tflite --cpu cortex-m4").output.split('\n');
         QCOMPARE(rows.filter("smallest").size(), 1);
-        VERIFY_CONTAINS(rows.filter("smallest").front(), QRegularExpression("tflm +greedy .* 36,672"));
+        VERIFY_CONTAINS(rows.filter("smallest").front(),
+                        QRegularExpression("compiled .* in place of an interpreter"));
+        QCOMPARE(program("compare @int8.tflite --cpu cortex-m4 --budget 30k --runtime compiled").status, 0);
         QCOMPARE(program("compare @int8.tflite --cpu cortex-m4 --budget 30k").status, 1);
         QCOMPARE(program("compare @int8.tflite --cpu cortex-m4 --budget 30k --runtime ideal").status, 0);
     }

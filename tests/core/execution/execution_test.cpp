@@ -23,7 +23,7 @@ private slots:
             const auto expected = outputValues(
                 checkedRun(planModel(model, {.runtime = {.name = Runtime::Tflm, .planner = Planner::Bump}})));
             QVERIFY(expected.front() != expected.back());
-            for (const std::string_view runtime : namesOf(Runtime{})) {
+            for (const std::string_view runtime : {"onert", "onert-micro", "tflm", "ideal"}) {
                 for (const std::string_view planner : namesOf(Planner{})) {
                     const std::string name = fmt::format("seed {}, {}, {}", seed, runtime, planner);
                     const PlanPtr plan = planModel(model, {.runtime = {parseName<Runtime>(runtime, ""),

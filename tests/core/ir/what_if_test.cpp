@@ -113,7 +113,9 @@ private slots:
     void fitFindsTheLargestThatFits() {
         const ModelPtr model = built({.type = ElementType::Int8});
         PlanOptions options = onM4();
-        options.runtime.persistent = 2048_B;  // It rules tiling out, whose search is not the subject here.
+        // These rule tiling and compiling out, whose searches are not the subject here.
+        options.runtime.persistent = 2048_B;
+        options.runtime.scratch = {{"CONV_2D", 16_B}};
         options.whatIf.resolution = 16;
         options.budget.ram = planModel(model, options)->requiredBytes;
         options.whatIf = {};

@@ -120,7 +120,7 @@ private slots:
         const BufferId input = plan->schedule.routines.front().inputs.front();
         const StepIndex middle(plan->schedule.steps.size() / 2);
         const BufferId later = windowAt(plan->schedule, input, middle);
-        const Range rows = rowsOf(plan->schedule.buffers[later]);
+        const Range rows = rowsHeldBy(plan->schedule.buffers[later]);
         QVERIFY(rows.begin > 5 && rows.end == 40);
         Execution execution(plan, {.check = true});
         const ConstData given = execution.valueOf(input).data;

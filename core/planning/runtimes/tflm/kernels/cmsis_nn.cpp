@@ -15,7 +15,7 @@ using enum OpCode;
 Bytes scratchOfShape(CmsisKernel chosen, const Convolution& shape, Simd simd) {
     const WindowGeometry geometry{
         .rows = shape.rows, .columns = shape.columns, .inputChannels = shape.inputChannels};
-    return productOf({scratchOf(chosen, geometry, simd).value});
+    return productOf({cmsisScratchOf(chosen, geometry, simd).value});
 }
 
 Bytes windowCopies(const Preparation& kernel, const Convolution& shape) {
