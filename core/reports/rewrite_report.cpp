@@ -75,9 +75,11 @@ void addChanges(Lines& lines, const Plan& before, const Rewrite& best, const Pla
                                               fmt::join(best.costs.addedOperators, ", "))));
     }
     if (best.costs.addedCode > 0_B) {
-        lines.push_back(fmt::format("That links about {} more code, as measured on a Cortex-M4{}.",
-                                    roundedSize(best.costs.addedCode),
-                                    options.budget.flash ? ", which is counted against the flash" : ""));
+        lines.push_back(fmt::format(
+            "That links about {} more code, as measured on a Cortex-M4{}.", roundedSize(best.costs.addedCode),
+            flashHoldsCode(options.budget, options.device) ? ", which is counted against the flash"
+            : options.budget.flash ? ". Without --flash-reserve, only the file is held against --flash"
+                                   : ""));
     }
 }
 

@@ -15,7 +15,7 @@ bool hasEnoughRam(const std::optional<Verdict>& verdict) {
 
 std::optional<Verdict> verdictUnder(const Rewrite& rewrite, const BudgetOptions& budget) {
     PlanOptions options = rewrite.plan->schedule.options;
-    options.budget = withAddedCode(budget, rewrite.costs.addedCode);
+    options.budget = withAddedCode(budget, options.device, rewrite.costs.addedCode);
     return judge(demandOf(*rewrite.plan), judgedBudget(options));
 }
 

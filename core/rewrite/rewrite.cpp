@@ -61,8 +61,12 @@ Bytes addedCodeOf(const std::set<std::string>& before, const std::set<std::strin
                : 0_B;
 }
 
-BudgetOptions withAddedCode(BudgetOptions budget, Bytes code) {
-    budget.flashReserve += budget.flash ? code : 0_B;
+bool flashHoldsCode(const BudgetOptions& budget, const DeviceOptions& device) {
+    return budget.flash && (budget.flashReserve > 0_B || !device.board.empty());
+}
+
+BudgetOptions withAddedCode(BudgetOptions budget, const DeviceOptions& device, Bytes code) {
+    budget.flashReserve += flashHoldsCode(budget, device) ? code : 0_B;
     return budget;
 }
 

@@ -73,8 +73,11 @@ RewriteCosts costsOf(const Rewrite& rewrite, const Plan& original);
 Bytes addedCodeOf(const std::set<std::string>& before, const std::set<std::string>& after,
                   const PlanOptions& options);
 
+/// The flash is a board's, or has a reserve for code. A bare size is only the room for the model's file.
+bool flashHoldsCode(const BudgetOptions& budget, const DeviceOptions& device);
+
 /// The user's reserve of flash is for the firmware's code as it is, so code that a rewrite adds comes on top.
-BudgetOptions withAddedCode(BudgetOptions budget, Bytes code);
+BudgetOptions withAddedCode(BudgetOptions budget, const DeviceOptions& device, Bytes code);
 
 /// "about 35 % more time", or "less".
 std::string extraTimeText(double extraTime);

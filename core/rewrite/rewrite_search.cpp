@@ -209,8 +209,10 @@ std::vector<Rewrite> RewriteSearch::tilings(const Rewrite& start, const Rewrite&
     const auto& ofBest = found.empty() ? ofPlain : found[chosenFor(found, goal.budget)].plan->verdict;
     if (ofBest && ofBest->lacksFlash() && !ofBest->lacksRam() && ofPlain && ofPlain->flash) {
         const Bytes growth = plain.model->fileBytes() - finished(start, goal).model->fileBytes();
-        const Bytes code =
-            addedCodeOf(plain.model->operatorTypes(), operatorTypesOfStrips(), plain.plan->schedule.options);
+        const PlanOptions& options = plain.plan->schedule.options;
+        const Bytes code = flashHoldsCode(goal.budget, options.device)
+                               ? addedCodeOf(plain.model->operatorTypes(), operatorTypesOfStrips(), options)
+                               : 0_B;
         if (const Bytes room = ofPlain->flash->headroom() + growth - pass.errorOfGrowth() - code;
             room > 0_B) {
             ofTiling.mostGrowth = room;
@@ -246,7 +248,8 @@ Rewrite RewriteSearch::finished(Rewrite rewrite, const RewriteGoal& goal) const 
     }
     rewrite.plan = plan;
     rewrite.costs = costsOf(rewrite, *original_.plan);
-    plan->schedule.options.budget = withAddedCode(goal.budget, rewrite.costs.addedCode);
+    plan->schedule.options.budget =
+        withAddedCode(goal.budget, plan->schedule.options.device, rewrite.costs.addedCode);
     renewVerdict(*plan);
     rewrite.verification =
         std::async(std::launch::deferred, verified, original_, rewrite, goal.passes.int8Ends);

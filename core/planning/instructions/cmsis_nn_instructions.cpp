@@ -237,18 +237,18 @@ void addMaxPool(CmsisTally& tally, const WindowGeometry& geometry) {
     tally.add(compared * singles, {7.69, 7.69, 0});
 }
 
-std::int64_t elementsOf(const WindowGeometry& geometry) {
+std::int64_t outputElements(const WindowGeometry& geometry) {
     return geometry.batches * geometry.rows.output * geometry.columns.output * geometry.outputChannels;
 }
 
 void addSum(CmsisTally& tally, const WindowGeometry& geometry) {
-    const std::int64_t elements = elementsOf(geometry);
+    const std::int64_t elements = outputElements(geometry);
     tally.add(1, {88.7, 133, 96});
     tally.add(tally.hasHelium() ? 4 * vectorsOf(elements, 4) : elements, {84, 80.7, 13.7});
 }
 
 void addMultiplication(CmsisTally& tally, const WindowGeometry& geometry) {
-    const std::int64_t elements = elementsOf(geometry);
+    const std::int64_t elements = outputElements(geometry);
     tally.add(1, {45, 70.8, 61});
     tally.add(tally.hasHelium() ? 4 * vectorsOf(elements, 4) : elements, {36, 35.9, 6.75});
 }

@@ -74,8 +74,8 @@ Combination Combiner::combined(const Choices& choices, const Picks& picks) const
     for (const PlanPtr& plan : plans) {
         types.merge(operatorTypesOf(plan->schedule));
     }
-    const BudgetOptions budget =
-        withAddedCode(given_.options.budget, addedCodeOf(given_.operators, types, given_.options));
+    const BudgetOptions budget = withAddedCode(given_.options.budget, given_.options.device,
+                                               addedCodeOf(given_.operators, types, given_.options));
     result.firmware = makeFirmware(plans, budget);
     if (const ModelOrder best = result.firmware.bestOrder;
         !result.firmware.fits() && best.requiredBytes < result.firmware.requiredBytes) {
