@@ -53,7 +53,9 @@ private slots:
             original_, {"--cpu", "cortex-m4", "--tile", "--max-extra-work", "10%", "-o", "tiled.tflite"});
         QCOMPARE(result.status, 0);
         VERIFY_CONTAINS(result.output, "multiply-adds");
+        VERIFY_CONTAINS(result.output, "extra time");
         VERIFY_CONTAINS(result.output, "must now also register");
+        VERIFY_CONTAINS(result.output, "more code, as measured on a Cortex-M4");
         const auto operatorsOf = [](const Path& file) {
             return loadModel(file)->graphs[mainGraph].operators.size();
         };

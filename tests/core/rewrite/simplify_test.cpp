@@ -124,7 +124,7 @@ private slots:
         const ModelPtr original = model.build(ModelFormat::Tflite);
         const Rewrite best = optimized(original, {}, {.simplify = true});
         QCOMPARE(best.costs.operators, 1);
-        QCOMPARE_LT(best.costs.flash, original->fileBytes() + 1024_B);
+        QCOMPARE_LT(best.costs.file, original->fileBytes() + 1024_B);
         QVERIFY(best.verification.get().ran);
     }
 

@@ -7,6 +7,7 @@
 #include "core/planning/budget/verdict.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/remedies_section.h"
+#include "core/rewrite/choice.h"
 #include "core/workflows/remedies/remedies.h"
 #include "sample_models/maker/model_builder.h"
 #include "sample_models/maker/network.h"
@@ -80,7 +81,7 @@ private slots:
         for (std::size_t index = 1; index < front.choices.size(); ++index) {
             const Rewrite& point = front.choices[index];
             QVERIFY(point.costs.arena < front.choices[index - 1].costs.arena);
-            QVERIFY(front.choices[index - 1].costs.extraWork <= point.costs.extraWork &&
+            QVERIFY(front.choices[index - 1].costs.extraTime <= point.costs.extraTime &&
                     point.costs.extraWork <= 0.25);
             QVERIFY(std::ranges::count(point.costs.addedOperators, "CONCATENATION") == 1);
             QVERIFY(front.choices[index].verification.get().ran);
@@ -110,7 +111,7 @@ private slots:
         const Rewrites front = findRewrites(wideStem(), options, quick);
         const Rewrite& chosen = front.choices[front.chosen];
         QVERIFY(chosen.tiled != Tiled::No && chosen.costs.arena <= *options.budget.ram);
-        QCOMPARE(chosen.costs.extraWork, 0.0);
+        QVERIFY(chosen.costs.extraTime < free.best().costs.extraTime);
         QVERIFY(chosen.costs.operators < free.choices.back().costs.operators);
         options.budget.ram = free.original.costs.arena;
         QCOMPARE(findRewrites(wideStem(), options, quick).choices.size(), 1U);
@@ -124,7 +125,7 @@ private slots:
                 options.budget = {.ram = 1_B, .modelIn = std::string(place)};
                 const auto points = findRewrites(wideStem(height, 4), options, quick).choices;
                 const RewriteCosts& plain = points.front().costs;
-                return plain.arena + plain.flash - points.back().costs.arena - points.back().costs.flash;
+                return plain.arena + plain.file - points.back().costs.arena - points.back().costs.file;
             };
             QVERIFY(gainWith(modelInRam) >= 0_B);
             growsOtherwise = growsOtherwise || gainWith(modelInFlash) < 0_B;
@@ -224,12 +225,27 @@ private slots:
     void aFlashLimitOnlyRulesOutWhatIsReallyTooLarge() {
         const Rewrite free = optimized(wideStem(), onDevice(), quick);
         PlanOptions options = onDevice();
-        options.budget = {.ram = free.costs.arena, .flash = free.costs.flash};
+        options.budget = {.ram = free.costs.arena, .flash = free.costs.file};
         QVERIFY(fitsBudget(*optimized(wideStem(), options, quick).plan));
         // With less flash than that tiling takes, a leaner one is found.
         options.budget = {.ram = free.costs.arena * 3 / 2,
-                          .flash = (free.costs.flash * 2 + wideStem()->fileBytes()) / 3};
+                          .flash = (free.costs.file * 2 + wideStem()->fileBytes()) / 3};
         QVERIFY(fitsBudget(*optimized(wideStem(), options, quick).plan));
+    }
+
+    void theCodeOfAddedKernelsMustFitTheFlashToo() {
+        const Rewrite free = optimized(wideStem(), onDevice(), quick);
+        // Registering CONCATENATION alone links 4,356 bytes on a Cortex-M4.
+        QVERIFY(free.costs.addedCode >= 4356_B);
+        const Bytes reserve = 50'000_B;
+        const Bytes enough = reserve + free.costs.flash();
+        QVERIFY(verdictUnder(free, {.flash = enough - 1_B, .flashReserve = reserve})->lacksFlash());
+        QVERIFY(!verdictUnder(free, {.flash = enough, .flashReserve = reserve})->lacksFlash());
+        PlanOptions options = onDevice();
+        options.budget = {.ram = free.costs.arena * 2,
+                          .flash = reserve + wideStem()->fileBytes() + 4000_B,
+                          .flashReserve = reserve};
+        QVERIFY(optimized(wideStem(), options, quick).plan->verdict->lacksFlash());
     }
 
     void itMovesIntoTheFastBankWhereItCan() {
