@@ -22,7 +22,7 @@ QString factsOf(const Document& document) {
     }
     if (const ModelPtr& model = document.model()) {
         facts << qText(counted(std::ssize(model->graphs[plan->schedule.entry].operators), "operator"))
-              << sizeText(plan->schedule.model->fileBytes()) +
+              << sizeText(flashBytesOf(plan->schedule)) +
                      (hasFlash(plan->schedule.options) ? " of flash" : " file");
     }
     facts << qText(counted(std::ssize(plan->schedule.buffers), "buffer"));

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "core/compile/c_program.h"
 #include "core/devices/boards.h"
 #include "core/execution/execution.h"
 #include "core/formats/buffer_csv.h"
@@ -30,8 +31,11 @@ namespace {
 void reportAndRun(const PlanPtr& plan) {
     constexpr Bytes small = 256_B * 1024;
     planSummary(*plan);
-    if (plan->schedule.model && plan->requiredBytes <= small) {
+    if (plan->schedule.model && !plan->schedule.model->imagined && plan->requiredBytes <= small) {
         Execution(plan, {.check = true, .maxRounds = 8, .memoryLimit = small * 4}).run();
+        if (plan->schedule.programBytes) {
+            cProgramSource(*plan, "net", "net.h");
+        }
     }
 }
 

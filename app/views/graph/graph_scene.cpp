@@ -85,10 +85,18 @@ std::size_t GraphScene::addEnd(BufferId buffer, const char* title) {
 
 void GraphScene::addEdges() {
     const Schedule& schedule = plan->schedule;
+    // A streamed operator meets its operands over several steps.
+    std::map<std::pair<GraphIndex, OperatorIndex>, std::vector<Operand>> operands;
+    for (const Step& step : schedule.steps) {
+        if (step.runsForward() && operatorNodes_.contains({step.graph, step.op})) {
+            std::ranges::copy(step.operands, std::back_inserter(operands[{step.graph, step.op}]));
+        }
+    }
     const auto valuesAt = [&](StepIndex step, Port port) {
         std::map<TensorIndex, BufferId> values;
-        for (const Operand& operand : schedule.steps[step].operands) {
-            if (operand.port == port && holdsValue(schedule.buffers[operand.buffer])) {
+        for (const Operand& operand : operands[{schedule.steps[step].graph, schedule.steps[step].op}]) {
+            if (operand.port == port && holdsValue(schedule.buffers[operand.buffer]) &&
+                (!schedule.programBytes || schedule.buffers[operand.buffer].window)) {
                 values.emplace(schedule.buffers[operand.buffer].tensor, operand.buffer);
             }
         }

@@ -37,9 +37,9 @@ TableContent withInstructions(TableContent table, const Plan& plan,
                               const std::function<std::int64_t(int)>& instructions) {
     if (instructionsOf(plan.schedule) > 0) {
         const auto work = std::ranges::find(table.columns, QString("Multiply-adds"), &TableColumn::title);
-        table.columns.insert(work + 1,
-                             countColumn("Instructions, est.", 132, instructions,
-                                         [](std::int64_t count) { return qText(instructionsText(count)); }));
+        table.columns.insert(work + 1, countColumn("Instr., est.", 96, instructions, [](std::int64_t count) {
+                                 return qText(instructionsText(count));
+                             }));
     }
     return table;
 }

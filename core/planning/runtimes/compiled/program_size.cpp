@@ -10,7 +10,7 @@ namespace arenascope {
 namespace {
 
 /// With memcpy, memmove and memset.
-constexpr Bytes loopCode{1600};
+constexpr Bytes loopCode{2200};
 constexpr Bytes layerRecord{148};
 constexpr std::int64_t wordsOfCall = 9;
 constexpr std::int64_t wordsOfMove = 3;
