@@ -54,7 +54,13 @@ TableContent trainedOperatorTable(MainWindow& window, const PlanPtr& plan) {
             window.attempt([&] {
                 Document& document = window.document();
                 const TrainableOps& asked = document.options().training.trainableOps;
-                document.setOptions(withTrained(document.options(), asked.empty() ? trained : asked, op(item),
+                const Model& model = *plan->schedule.model;
+                TrainableOps planned;
+                for (const auto& [index, share] : trained) {
+                    planned[indexInOptions(model, index)] = share;
+                }
+                document.setOptions(withTrained(document.options(), asked.empty() ? planned : asked,
+                                                indexInOptions(model, op(item)),
                                                 on ? std::optional(part) : std::nullopt));
             });
         };

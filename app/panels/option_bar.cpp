@@ -148,7 +148,7 @@ void OptionBar::showOptions() {
     showChoice(runtime_, options.runtime.name.value_or(Runtime::Ideal));
     planner_->setPlaceholderText(document_.placedByOwnPlanner() ? "your planner" : "by hand");
     planner_->updateGeometry();
-    planner_->setEnabled(!traitsOf(options).generatesCode);
+    planner_->setEnabled(!traitsOf(options).generatesCode || options.training.mode == Mode::Training);
     planner_->setCurrentIndex(options.runtime.planner ? static_cast<int>(*options.runtime.planner) : -1);
     showChoice(mode_, options.training.mode);
     showChoice(optimizer_, options.training.optimizer.value_or(Optimizer::Sgd));

@@ -17,6 +17,7 @@
 #include "app/panels/option_bar.h"
 #include "app/panels/options_dialog.h"
 #include "app/panels/peak_panel.h"
+#include "app/panels/recompute_pane.h"
 #include "app/panels/remedies_panel.h"
 #include "app/panels/replay_pane.h"
 #include "app/panels/tiling_pane.h"
@@ -127,6 +128,7 @@ void Workbench::addViews() {
     addTab("Compare", compare_);
     addTab("Replay", new ReplayPane(*this));
     addTab("Loss", new TrainingPage(*this), Needs::Training);
+    addTab("Recompute", new RecomputePane(*this), Needs::Training);
     tiling_ = new TilingPane(*this);
     addTab("Tiling", tiling_, Needs::OfflinePlan);
     firmware_ = new FirmwarePane(*this);

@@ -111,6 +111,7 @@ std::size_t CConstants::addLayer(const KernelSettings& settings, std::string_vie
     fields.add("real_low", layer.real_low);
     fields.add("real_high", layer.real_high);
     fields.add("factor", layer.factor);
+    fields.addIf(layer.store != AS_SET, "store", layer.store == AS_ADD ? "AS_ADD" : "AS_DESCEND");
     const auto [entry, isNew] = layerIndexes_.try_emplace(fields.text, layerIndexes_.size());
     if (isNew) {
         layers_ += fmt::format("    /* {}: {} */\n    {{{}}},\n", entry->second, comment, fields.text);

@@ -1,9 +1,13 @@
 #include "core/compile/c_interface.h"
 
 #include "core/compile/c_constants.h"
+#include "core/formats/device_state.h"
 #include "core/formats/origin.h"
+#include "core/planning/runtimes/ideal/work.h"
+#include "core/planning/runtimes/training_steps.h"
 #include "core/reports/c_text.h"
 #include "core/reports/provenance.h"
+#include "core/workflows/training.h"
 
 namespace arenascope {
 namespace {
@@ -39,6 +43,48 @@ std::string endMacros(const Graph& graph, const std::vector<TensorIndex>& tensor
     return text;
 }
 
+std::string trainingMacros(const Schedule& schedule, const Tensor& prediction, const std::string& prefix) {
+    Bytes state(stateHeaderOf(schedule).size() + 2 * sizeof(std::uint32_t));
+    std::ranges::for_each(stateBuffersOf(schedule), [&](BufferId id) { state += schedule.buffers[id].size; });
+    std::string text =
+        fmt::format(R"(
+/* The inputs and the target hold SAMPLES at once. The target has the form of output 0. */
+#define {0}_SAMPLES {1}
+#define {0}_BATCH {2}
+#define {0}_STATE_SIZE {3}
+)",
+                    prefix, samplesIn(prediction),
+                    samplesIn(prediction) * static_cast<float>(roundsOf(schedule.options)), state);
+    if (schedule.training->optimizer == Optimizer::Adam) {
+        const Hyperparameters chosen = chooseHyperparameters(schedule);
+        text += "\n/* Adam's. Define them for the compiler to have others. */\n";
+        for (const auto& [name, value] : {std::pair{"BETA1", chosen.beta1},
+                                          {"BETA2", chosen.beta2.value_or(schedule.training->defaultBeta2)},
+                                          {"EPSILON", chosen.epsilon}}) {
+            text +=
+                fmt::format("#ifndef {0}_{1}\n#define {0}_{1} {2}\n#endif\n", prefix, name, cFloat(value));
+        }
+    }
+    return text;
+}
+
+std::string trainingDeclarations(const CFunctions& heads) {
+    return fmt::format(R"(
+/* Training overwrites the target and the inputs, so fill them before each call. */
+{};
+
+/* Gives the samples' mean loss, and updates the weights once a batch is complete. The outputs are lost. */
+{};
+
+/* By the tensor's index in the model's file, and in its layout. It gives NULL for one that is not trained. */
+{};
+
+/* Hands STATE_SIZE bytes to `write`, in pieces, for `arenascope merge`. */
+{};
+)",
+                       heads.target, heads.train, heads.weights, heads.save);
+}
+
 }  // namespace
 
 CFunctions cFunctionsOf(const Plan& plan, const std::string& name) {
@@ -49,7 +95,13 @@ CFunctions cFunctionsOf(const Plan& plan, const std::string& name) {
                 "void {}_run(void* arena{})", name,
                 plan.schedule.options.runtime.inputRows
                     ? ", void (*read_rows)(void* context, int first, int count, void* rows), void* context"
-                    : "")};
+                    : ""),
+            fmt::format("void* {}_target(void* arena)", name),
+            fmt::format("float {}_train(void* arena, float learning_rate)", name),
+            fmt::format("float* {}_weights(void* arena, int tensor)", name),
+            fmt::format("void {}_save(const void* arena, void (*write)(void* context, const void* bytes, "
+                        "size_t size), void* context)",
+                        name)};
 }
 
 std::string cOpeningComment(const Plan& plan) {
@@ -72,9 +124,11 @@ std::string cProgramHeader(const Plan& plan, const std::string& name) {
                               graph.tensors[graph.inputs[0]].size().value / rowSize.value, rowSize);
     }
     const CFunctions heads = cFunctionsOf(plan, name);
-    return fmt::format(R"({0}#ifndef {1}_PROGRAM_H
+    return fmt::format(
+        R"({0}#ifndef {1}_PROGRAM_H
 #define {1}_PROGRAM_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* The caller owns the arena, and aligns it to 16. A real value is SCALE * (stored - ZERO_POINT). */
@@ -84,7 +138,7 @@ std::string cProgramHeader(const Plan& plan, const std::string& name) {
 extern "C" {{
 #endif
 
-/* Call it once. It sets the model's state, if there is any, which then lives in the arena. */
+/* Call it once. {11} */
 {5};
 
 /* {6} */
@@ -94,22 +148,28 @@ extern "C" {{
 {8};
 
 {9}{10};
-
+{12}
 #ifdef __cplusplus
 }}
 #endif
 
 #endif
 )",
-                       cOpeningComment(plan), prefix, plan.totalBytes, inputs,
-                       endMacros(graph, graph.outputs, prefix + "_OUTPUT"), heads.init,
-                       asksForRows ? "It gives NULL, since the input comes row by row."
-                                   : "A run overwrites its inputs, so fill them before each.",
-                       heads.input, heads.output,
-                       asksForRows ? "/* It asks for each row once, from top to bottom. `read_rows` writes "
-                                     "`count` of them to `rows`. */\n"
-                                   : "",
-                       heads.run);
+        cOpeningComment(plan), prefix, plan.totalBytes, inputs,
+        endMacros(graph, schedule.training ? std::vector{graph.outputs.front()} : graph.outputs,
+                  prefix + "_OUTPUT") +
+            (schedule.training ? trainingMacros(schedule, graph.tensors[graph.outputs.front()], prefix) : ""),
+        heads.init,
+        asksForRows ? "It gives NULL, since the input comes row by row."
+                    : "A run overwrites its inputs, so fill them before each.",
+        heads.input, heads.output,
+        asksForRows ? "/* It asks for each row once, from top to bottom. `read_rows` writes "
+                      "`count` of them to `rows`. */\n"
+                    : "",
+        heads.run,
+        schedule.training ? "It loads the first weights, which then live in the arena."
+                          : "It sets the model's state, if there is any, which then lives in the arena.",
+        schedule.training ? trainingDeclarations(heads) : "");
 }
 
 std::string cSelfTestUsage(const Plan& plan, const std::string& name) {

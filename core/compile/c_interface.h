@@ -12,6 +12,10 @@ struct CFunctions {
     std::string input;
     std::string output;
     std::string run;
+    std::string target;  ///< This and those below only in training.
+    std::string train;
+    std::string weights;
+    std::string save;
 };
 CFunctions cFunctionsOf(const Plan& plan, const std::string& name);
 

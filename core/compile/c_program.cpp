@@ -2,6 +2,7 @@
 
 #include "core/compile/c_constants.h"
 #include "core/compile/c_interface.h"
+#include "core/compile/c_training.h"
 #include "core/compile/kernel_sources.h"
 #include "core/planning/checking/windows.h"
 #include "core/planning/streaming/kernel_calls.h"
@@ -12,7 +13,7 @@ namespace arenascope {
 namespace {
 
 constexpr std::string_view loopOfCalls =
-    R"(    for (size_t index = 0; index < sizeof as_steps / sizeof *as_steps; ++index) {{
+    R"(    for (size_t index = {first}; index < {past}; ++index) {{
         const struct as_step* step = &as_steps[index];
 {moving}{asking}{calling}    }}
 )";
@@ -29,9 +30,20 @@ constexpr std::string_view askingCode = R"(        if (step->kernel == AS_READ_R
         }
 )";
 
-constexpr std::string_view callingCode = R"(        const struct as_layer* layer = &as_layers[step->layer];
+constexpr std::string_view fixedLayerCode = R"(        const struct as_layer* layer = &as_layers[step->layer];
         struct as_call call;
-        call.input = (layer->constant_input ? (const uint8_t*)layer->constant_input : bytes) + step->input;
+)";
+
+constexpr std::string_view trainedLayerCode = R"(        struct as_layer layer[1];
+        struct as_call call;
+        *layer = as_layers[step->layer];
+        layer->weights = step->weights ? bytes + step->weights - 1 : layer->weights;
+        layer->bias = step->bias ? bytes + step->bias - 1 : layer->bias;
+        call.training = training;
+)";
+
+constexpr std::string_view callingCode =
+    R"(        call.input = (layer->constant_input ? (const uint8_t*)layer->constant_input : bytes) + step->input;
         call.other = (layer->constant_other ? (const uint8_t*)layer->constant_other : bytes) + step->other;
         call.scratch = layer->constant_other ? NULL : bytes + step->other;
         call.output = bytes + step->output;
@@ -46,15 +58,23 @@ public:
     ProgramWriter(const Plan& plan, std::string name)
         : plan_(plan), schedule_(plan.schedule), name_(std::move(name)), calls_(schedule_) {
         const auto takingOver = windowsTakingOver(plan);
-        for (const StepIndex step : schedule_.steps.indexes()) {
+        const IndexRange<StepIndex> pass = samplePassOf(schedule_).steps;
+        for (const StepIndex step : IndexRange<StepIndex>{pass.first, schedule_.steps.nextIndex()}) {
             const std::vector<Move> moves = movesOf(plan, takingOver[step]);
             for (const Move& move : moves) {
                 moves_ +=
                     fmt::format("    {{{}}},\n", wordsOf({move.from.value, move.to.value, move.size.value}));
             }
-            for (std::int64_t count = std::ssize(moves); const KernelCall& call : calls_.of(step)) {
-                addCall(schedule_.steps[step], call, std::exchange(count, 0));
+            if (schedule_.training && !schedule_.steps[step].rows) {
+                steps_ += fmt::format("    /* step {}, {} */\n", step, cLiteral(schedule_.stepLabel(step)));
             }
+            for (std::int64_t count = std::ssize(moves);
+                 const KernelCall& call : written_.emplace_back(calls_.of(step))) {
+                addCall(schedule_.steps[step], call, std::exchange(count, 0));
+                ++counts_.all;
+            }
+            counts_.forward = schedule_.steps[step].phase == Phase::Forward ? counts_.all : counts_.forward;
+            counts_.samples = step < pass.past ? counts_.all : counts_.samples;
         }
     }
 
@@ -63,6 +83,9 @@ public:
         std::vector<std::string_view> needed = kernels_;
         if (!moves_.empty()) {
             needed.emplace_back("as_shift_bytes");
+        }
+        if (schedule_.training) {
+            needed.emplace_back("as_checksum");
         }
         return fmt::format(R"({}#include "{}"
 
@@ -98,7 +121,7 @@ private:
         std::int64_t layer = 0;
         std::int64_t inputRow = 0;
         std::array offsets{offsetOf(call.sources[0]), offsetOf(call.scratch)};
-        if (const RowPart* part = call.part) {
+        if (const std::optional<RowPart>& part = call.part) {
             const std::optional<CmsisKernel> cmsis =
                 chooseKernel(*part, call.rows, call.scratch.bytes.size(), schedule_.options.device.resolved())
                     .cmsis;
@@ -108,19 +131,29 @@ private:
                 kernels_.push_back(function);
             }
             kernel = enumeratorOf(function);
-            const std::string comment = fmt::format("operator {}, {} {}", step.op, step.type,
-                                                    cLiteral(plan_.labels().ofOperator(step)));
+            const std::string comment = step.op.valid()
+                                            ? fmt::format("operator {}, {} {}", step.op, step.type,
+                                                          cLiteral(plan_.labels().ofOperator(step)))
+                                            : "the loss";
             layer = static_cast<std::int64_t>(constants_.addLayer(*part->settings, comment));
+            if (call.sources[1].buffer.valid()) {
+                offsets[1] = offsetOf(call.sources[1]);
+            }
             for (std::size_t at = 0; at < part->sources.size(); ++at) {
-                const RowSource& source = part->sources[at];
-                offsets.at(at) = source.value.valid() ? offsetOf(call.sources.at(at))
-                                                      : source.bytesRead(call.rows).begin.value;
+                if (part->settings->constants.at(at).size > 0_B) {
+                    offsets.at(at) = part->sources[at].bytesRead(call.rows).begin.value;
+                }
             }
             inputRow = part->inputRowOf(call.rows);
         }
-        steps_ += fmt::format("    {{{}, {}}},\n", kernel,
-                              wordsOf({layer, moves, call.rows.begin, call.rows.count(), inputRow, offsets[0],
-                                       offsets[1], offsetOf(call.output)}));
+        std::vector<std::int64_t> words{layer,    moves,      call.rows.begin, call.rows.count(),
+                                        inputRow, offsets[0], offsets[1],      offsetOf(call.output)};
+        if (schedule_.training) {
+            for (const CallOperand& trained : {call.weights, call.bias}) {
+                words.push_back(trained.buffer.valid() ? offsetOf(trained) + 1 : 0);
+            }
+        }
+        steps_ += fmt::format("    {{{}, {}}},\n", kernel, wordsOf(words));
     }
 
     /// Not the function's name in capitals alone, which one of the kernels' macros may have.
@@ -158,15 +191,18 @@ static const struct as_move {{
         }
         return text +
                fmt::format(
-                   R"(/* A step makes so many of the next moves, and then calls a kernel for `count` rows from row `first` on. The last
- * three are offsets in the arena; `other` is a second input or the scratch. */
+                   R"(/* A step makes so many of the next moves, and then calls a kernel for `count` rows from row `first` on. From
+ * `input` on they are offsets in the arena; `other` is a second input or the scratch.{} */
 static const struct as_step {{
-    {} kernel, layer, moves, first, count, input_row, input, other, output;
+    {} kernel, layer, moves, first, count, input_row, input, other, output{};
 }} as_steps[] = {{
 {}}};
 
 )",
-                   word, steps_);
+                   schedule_.training ? " The last two are one more\n * than the offset of what is trained, "
+                                        "or of its moments, and 0 if it is frozen."
+                                      : "",
+                   word, schedule_.training ? ", weights, bias" : "", steps_);
     }
 
     std::string startingCode() {
@@ -174,10 +210,12 @@ static const struct as_step {{
         for (const BufferId id : schedule_.buffers.indexes()) {
             const Buffer& buffer = schedule_.buffers[id];
             const Tensor* initial = schedule_.tensorOf(id);
-            if (buffer.storage == Storage::Carried && initial != nullptr) {
-                const std::string table =
-                    constants_.addTable(initialValues_.emplace_back(Table::of(*initial)), "initial",
-                                        "the variable " + cLiteral(buffer.name));
+            if (buffer.storage == Storage::Carried && initial != nullptr &&
+                buffer.role != Role::OptimizerState) {
+                const std::string table = constants_.addTable(
+                    initialValues_.emplace_back(Table::of(*initial)), "initial",
+                    (buffer.role == Role::Weight ? "the first values of " : "the variable ") +
+                        cLiteral(buffer.name));
                 code += fmt::format("    memcpy((uint8_t*)arena + {}, {}, {});\n", plan_.offsets[id], table,
                                     buffer.size);
             } else if (buffer.storage == Storage::Carried) {
@@ -199,27 +237,44 @@ static const struct as_step {{
                    : fmt::format("    switch (index) {{\n{}        default: return NULL;\n    }}\n", cases);
     }
 
+    [[nodiscard]] std::string loop(std::string_view first, std::string_view past) const {
+        const std::string calling =
+            std::string(schedule_.training ? trainedLayerCode : fixedLayerCode) + std::string(callingCode);
+        return (moves_.empty() ? "" : "    const struct as_move* move = as_moves;\n") +
+               fmt::format(loopOfCalls, fmt::arg("first", first), fmt::arg("past", past),
+                           fmt::arg("moving", moves_.empty() ? "" : movingCode),
+                           fmt::arg("asking", schedule_.options.runtime.inputRows ? askingCode : ""),
+                           fmt::arg("calling", kernels_.empty() ? "" : calling));
+    }
+
     [[nodiscard]] std::string functions(const std::string& starting) const {
-        const Routine& pass = schedule_.routines[schedule_.passes.front()];
+        const Routine& pass = samplePassOf(schedule_);
         const std::string running =
-            steps_.empty()
+            schedule_.training ? fmt::format("    as_walk(arena, 0, {}, NULL);\n", counts_.forward)
+            : steps_.empty()
                 ? "    (void)arena;\n"
-                : fmt::format("    uint8_t* const bytes = arena;\n{}",
-                              moves_.empty() ? "" : "    const struct as_move* move = as_moves;\n") +
-                      fmt::format(loopOfCalls, fmt::arg("moving", moves_.empty() ? "" : movingCode),
-                                  fmt::arg("asking", schedule_.options.runtime.inputRows ? askingCode : ""),
-                                  fmt::arg("calling", kernels_.empty() ? "" : callingCode));
+                : "    uint8_t* const bytes = arena;\n" + loop("0", "sizeof as_steps / sizeof *as_steps");
         const CFunctions heads = cFunctionsOf(plan_, name_);
-        return fmt::format("{} {{\n{}}}\n\n{} {{\n{}}}\n\n{} {{\n{}}}\n\n{} {{\n{}}}\n", heads.init, starting,
-                           heads.input, addressingCode(pass.inputs), heads.output,
-                           addressingCode(pass.outputs), heads.run, running);
+        const std::string shared =
+            fmt::format("{} {{\n{}}}\n\n{} {{\n{}}}\n\n{} {{\n{}}}\n\n{} {{\n{}}}\n", heads.init, starting,
+                        heads.input, addressingCode(pass.inputs), heads.output,
+                        addressingCode(schedule_.training ? std::vector{pass.outputs.front()} : pass.outputs),
+                        heads.run, running);
+        return !schedule_.training
+                   ? shared
+                   : fmt::format(
+                         "static void as_walk(uint8_t* bytes, size_t first, size_t past, struct as_training* "
+                         "training) {{\n{}}}\n\n{}{}",
+                         loop("first", "past"), shared, cTrainingFunctions(plan_, name_, counts_));
     }
 
     const Plan& plan_;
     const Schedule& schedule_;
     std::string name_;
     KernelCalls calls_;
-    std::vector<Table> initialValues_;  ///< The constants refer to their bytes.
+    std::vector<std::vector<KernelCall>> written_;  ///< The constants refer to these and the next.
+    std::vector<Table> initialValues_;
+    CallCounts counts_;
     CConstants constants_;
     std::vector<std::string_view> kernels_;
     std::string steps_;

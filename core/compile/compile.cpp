@@ -44,7 +44,9 @@ CompiledProgram compilePlan(const ModelPtr& model, const PlanPtr& plan, const Pa
         }
     }
     const std::string header = headerOfProgram(source).filename().string();
-    const Verification verification = verifyRewrite(model, plan, Agreement::ToRoundingOfSums);
+    const Verification verification = schedule.training
+                                          ? verifyTraining(model, plan)
+                                          : verifyRewrite(model, plan, Agreement::ToRoundingOfSums);
     if (!verification.ran) {
         throw RunError(fmt::format("{}: nothing was written. {}", model->name, verification.text));
     }
@@ -66,6 +68,8 @@ void writeProgram(const CompiledProgram& program, const Path& source) {
 }
 
 std::string compiledSelfTest(const SelfTest& test, const Plan& plan, const Path& source, const Path& file) {
+    require(!plan.schedule.training, "{}: a self-test checks a program that only predicts, so leave out {}",
+            file.string(), mention("mode", "training"));
     require(cIdentifier(file) != cIdentifier(source), "{}: give the self-test another name than the program",
             file.string());
     return cSelfTestSource(test, file, cSelfTestUsage(plan, cIdentifier(source)));

@@ -10,9 +10,9 @@ namespace arenascope {
 namespace {
 
 /// Each needs only those before it.
-constexpr std::array sourceFiles{"layer.h",        "common.h",   "convolutions.c",
-                                 "pools.c",        "softmax.c",  "functions.c",
-                                 "combinations.c", "movement.c", "cmsis_nn_calls.c"};
+constexpr std::array sourceFiles{"layer.h",     "common.h",          "convolutions.c", "pools.c",
+                                 "softmax.c",   "functions.c",       "combinations.c", "movement.c",
+                                 "gradients.c", "image_gradients.c", "training.c",     "cmsis_nn_calls.c"};
 
 /// One definition with its comment.
 struct Paragraph {
@@ -39,7 +39,7 @@ std::vector<std::string> namesIn(std::string_view code) {
 /// A macro or a type is named first. A function's name is followed by its arguments.
 Paragraph paragraphOf(std::string_view text) {
     static const std::regex defined(
-        R"(^#define (AS_\w+)|^(?:static|AS_)[^(]*\(?\b(as_\w+)[(,]|^struct (as_\w+) \{)",
+        R"(^#define (AS_\w+)|^(?:static|AS_)[^(]*\(?\b(as_\w+)[(,]|^(?:struct|enum) (as_\w+) \{)",
         std::regex::multiline);
     Paragraph paragraph{text, namesIn(text)};
     std::cmatch match;

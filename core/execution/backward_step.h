@@ -13,6 +13,16 @@ public:
 private:
     void bindForwardValues(const Operands& operands, const BackwardNeeds& needs);
 
+    /// Gives the kernel, in the host's scratch, what the plan keeps in a smaller form or not at all.
+    void lendHostScratch();
+
+    /// A weight that this step changes itself.
+    struct Descent {
+        std::int32_t slot = 0;
+        std::span<float> weights;
+    };
+
+    std::vector<Descent> descents_;
     RunState& state_;
     StepIndex index_;
     const Step& step_;

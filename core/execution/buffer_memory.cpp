@@ -18,7 +18,7 @@ BufferMemory::BufferMemory(const Plan& plan, Bytes limit, MutableData lentArena)
       limit_(limit) {
     for (const Step& step : plan.schedule.steps) {
         for (const Operand& operand : step.operands) {
-            if (step.phase == Phase::Update && operand.port == Port::Output) {
+            if (plan.schedule.isTrainedBy(step, operand)) {
                 trained_[operand.buffer] = true;
             }
         }

@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/execution/compact_values.h"
 #include "core/ir/operators/rule_table.h"
 #include "core/ir/operators/shape_math.h"
 
@@ -114,7 +115,10 @@ void ForwardStep::prepareKernel() {
         }
     }
     ForwardKernel kernel = prepareUnlessEmpty(operands);
-    state_.reserveHostScratch(kernel.workspace, kernel.packed + kernel.history);
+    state_.reserveHostScratch(
+        alignUp(kernel.workspace, 4_B) +
+            (hasNarrowPositions() ? sizeOf(ElementType::Int32, operands_.output().shape) : 0_B),
+        kernel.packed + kernel.history);
     kernel_ = std::move(kernel);
 }
 
@@ -128,6 +132,10 @@ void ForwardStep::applyOutputShapes() {
             }
         }
     }
+}
+
+bool ForwardStep::hasNarrowPositions() const {
+    return keepsNarrowPositions(state_.schedule, step_);
 }
 
 void ForwardStep::prepare() {
@@ -166,12 +174,24 @@ void ForwardStep::run() {
         }
     }
     const BufferId argmax = step_.bufferAt(Port::Argmax);
+    const Bytes wide = argmax.valid() ? sizeOf(ElementType::Int32, operands_.output().shape) : 0_B;
     const MutableData argmaxData =
-        argmax.valid() ? state_.memory.writable(argmax, sizeOf(ElementType::Int32, operands_.output().shape))
-                       : MutableData();
+        hasNarrowPositions()
+            ? state_.workspace().subspan(alignUp(kernel_.workspace, 4_B).count(), wide.count())
+        : argmax.valid() ? state_.memory.writable(argmax, wide)
+                         : MutableData();
     state_.beginCall(index_);
     kernel_.run({inputData_, outputData_, stateData_, argmaxData, state_.workspace(),
                  state_.history(step_, kernel_.history)});
+    if (hasNarrowPositions()) {
+        narrowPositions(viewAs<std::int32_t>(ConstData(argmaxData)),
+                        state_.memory.writable(argmax, wide / 4));
+    }
+    if (const BufferId mask = step_.bufferAt(Port::Mask); mask.valid()) {
+        const auto values = viewAs<float>(ConstData(outputData_.at(0)));
+        packMask(values, maskedRangeOf(*operands_.op),
+                 state_.memory.writable(mask, Bytes((values.size() + 7) / 8)));
+    }
 }
 
 }  // namespace arenascope

@@ -24,6 +24,7 @@ private:
 
     /// Each input's shape, and each late parameter's bytes.
     [[nodiscard]] std::vector<Array> currentArguments() const;
+    [[nodiscard]] bool hasNarrowPositions() const;
     void prepareKernel();
     void applyOutputShapes();
 

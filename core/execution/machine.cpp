@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/execution/training_steps.h"
+#include "core/planning/options/runtime_traits.h"
 
 namespace arenascope {
 
@@ -94,9 +95,9 @@ void Execution::Machine::fillTargetBefore(StepIndex index) {
 void Execution::Machine::prepare(StepIndex index) {
     const Step& step = state.schedule.steps[index];
     auto& bound = bound_[index];
-    if (step.rows) {
-        if (!rowSteps_) {
-            rowSteps_.emplace(state, feed);
+    if (step.rows || traitsOf(state.schedule.options).generatesCode) {
+        if (!programSteps_) {
+            programSteps_.emplace(state, feed);
         }
     } else if (step.runsForward() && !stack.runsItself(step)) {
         auto* forward = std::get_if<ForwardStep>(&bound);
@@ -109,8 +110,8 @@ void Execution::Machine::prepare(StepIndex index) {
 
 void Execution::Machine::call(StepIndex index) {
     const Step& step = state.schedule.steps[index];
-    if (step.rows) {
-        rowSteps_->run(index);
+    if (programSteps_) {
+        lossSum += programSteps_->run(index, stepsTrained + 1);
     } else if (auto* forward = std::get_if<ForwardStep>(&bound_[index])) {
         forward->run();
     } else if (auto* backward = std::get_if<BackwardStep>(&bound_[index])) {
@@ -167,7 +168,7 @@ void Execution::Machine::step() {
 
 void Execution::Machine::keepTrainingOutputs(const Step& step) {
     if (trainingOutputs.empty() || step.phase != Phase::Forward || !step.op.valid() ||
-        step.graph != state.schedule.entry || !step.children.empty()) {
+        step.graph != state.schedule.entry || !step.children.empty() || step.rows) {
         return;
     }
     const std::vector<TensorIndex>& outputs = state.model.graphs[step.graph].outputs;

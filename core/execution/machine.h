@@ -5,7 +5,7 @@
 #include "core/execution/backward_step.h"
 #include "core/execution/batch_feed.h"
 #include "core/execution/call_stack.h"
-#include "core/execution/row_steps.h"
+#include "core/execution/program_steps.h"
 
 namespace arenascope {
 
@@ -63,7 +63,7 @@ private:
     void finishRun();
 
     IndexedVector<StepIndex, std::variant<std::monostate, ForwardStep, BackwardStep>> bound_;
-    std::optional<RowSteps> rowSteps_;
+    std::optional<ProgramSteps> programSteps_;
     std::size_t pass_ = 0;
     std::int32_t repeat_ = 0;
     std::int32_t share_ = 0;

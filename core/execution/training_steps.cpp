@@ -114,8 +114,9 @@ std::vector<Execution::Trainable> trainablesOf(RunState& state) {
     std::map<TensorIndex, Execution::Trainable> byTensor;
     for (const Step& step : state.schedule.steps) {
         for (const Operand& weight : step.operands) {
-            if (step.phase == Phase::Update && weight.port == Port::Output) {
-                const UpdateCall call = updateCallFor(state, step, weight);
+            if (state.schedule.isTrainedBy(step, weight)) {
+                const UpdateCall call =
+                    step.phase == Phase::Update ? updateCallFor(state, step, weight) : UpdateCall();
                 const TensorIndex tensor = state.schedule.buffers[weight.buffer].tensor;
                 const std::span<float> all =
                     state.floats(weight.buffer, floatTensorIn(state, weight.buffer).elements());

@@ -11,6 +11,7 @@
 #include <numeric>
 #include <set>
 
+#include "core/formats/device_state.h"
 #include "core/formats/packed_numbers.h"
 #include "core/ir/training_graph.h"
 #include "core/planning/options/runtime_traits.h"
@@ -149,7 +150,7 @@ std::map<TensorIndex, Bytes> momentSizesOf(const Schedule& schedule) {
     std::map<TensorIndex, Bytes> sizes;
     for (const Step& step : schedule.steps) {
         for (const Operand& operand : step.operands) {
-            if (step.phase != Phase::Update || operand.port != Port::Output) {
+            if (!schedule.isTrainedBy(step, operand)) {
                 continue;
             }
             const Tensor& tensor = *schedule.tensorOf(operand.buffer);
@@ -196,7 +197,8 @@ CheckpointHeader checkpointHeaderOf(ConstData file) {
 }  // namespace
 
 bool holdsMoments(ConstData file) {
-    return checkpointHeaderOf(file).secondMoments != 0;
+    return isDeviceState(file) ? optimizerOfState(file) == Optimizer::Adam
+                               : checkpointHeaderOf(file).secondMoments != 0;
 }
 
 std::string checkpointBytes(const Schedule& schedule, const Checkpoint& checkpoint) {
@@ -244,6 +246,9 @@ std::string checkpointBytes(const Schedule& schedule, const Checkpoint& checkpoi
 }
 
 Checkpoint parseCheckpoint(const Schedule& schedule, ConstData file) {
+    if (isDeviceState(file)) {
+        return parseDeviceState(schedule, file);
+    }
     const auto [firstStart, secondStart, footer, entries] = checkpointHeaderOf(file);
     const auto [steps, epochs] = packedNumber<std::array<std::uint32_t, 2>>(file, footer, "the footer");
 

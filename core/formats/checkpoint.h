@@ -9,8 +9,9 @@ namespace arenascope {
 /// Constants that the layout stores and the checkpoint lacks come from the model.
 std::string checkpointBytes(const Schedule& schedule, const Checkpoint& checkpoint);
 
-/// Reads either layout, and gives one entry for each weight that the schedule updates, with the sizes that
-/// Execution::trainables() has. Moments that the file lacks are zero. Errors do not name the file.
+/// Reads either layout or a device's state, and gives one entry for each weight that the schedule updates,
+/// with the sizes that Execution::trainables() has. Moments that the file lacks are zero. Errors do not name
+/// the file.
 Checkpoint parseCheckpoint(const Schedule& schedule, ConstData file);
 
 /// Whether a checkpoint of either layout holds Adam's moments.

@@ -37,8 +37,10 @@ struct Model {
     bool isInPackage = false;
     std::map<std::string, std::string> packageConfig;  ///< The settings of the nnpackage that it came in.
     SharedData file;
-    /// If a runtime has simplified the model for itself: the file that the user has.
+    /// If a runtime has changed the model for itself: the file that the user has.
     std::optional<SharedData> sourceFile;
+    /// Those that a float head has put into the entry graph. Options count operators without them.
+    IndexRange<OperatorIndex> addedOperators;
 
     /// Marks a model that a what-if change has made. It has no file of its own, and cannot run.
     struct Imagined {

@@ -210,10 +210,14 @@ TrainableOps listedOperators(const Model& model, GraphIndex entry, std::int32_t 
                 mention("trainable-ops"), op, counted(std::ssize(operators), "operator"));
     }
     require(layers >= 0, "{} cannot be {}; 0 trains all operators", mention("train-layers"), layers);
-    if (!chosen.empty()) {
-        return chosen;
-    }
     TrainableOps listed;
+    const auto [firstAdded, pastAdded] = model.addedOperators;
+    for (const auto& [op, part] : chosen) {
+        listed[op < firstAdded ? op : op + (pastAdded.value - firstAdded.value)] = part;
+    }
+    if (!chosen.empty()) {
+        return listed;
+    }
     const OperatorIndex first(layers == 0 ? 0 : std::max(operators.nextIndex().value - layers, 0));
     for (const OperatorIndex op : IndexRange<OperatorIndex>{first, operators.nextIndex()}) {
         listed.emplace_hint(listed.end(), op, TrainedPart::All);
@@ -235,6 +239,11 @@ Sentence adviceToSkip(const Graph& graph, OperatorIndex op) {
         return "no weights come after it, so export the model without it, in float32";
     }
     return sentence("train only what comes after it, with {}", cureBy("train-layers", later.size()));
+}
+
+OperatorIndex indexInOptions(const Model& model, OperatorIndex op) {
+    const auto [first, past] = model.addedOperators;
+    return op < past ? op : op - (past.value - first.value);
 }
 
 }  // namespace arenascope

@@ -37,6 +37,8 @@ struct BackwardOperator {
     std::vector<std::size_t> keptInputs;  ///< The slots whose values it reads; no constants.
     bool keepsOutput = false;
     std::vector<std::size_t> readConstants;  ///< The slots of the weights and parameters that it reads.
+    bool readsMask = false;  ///< In the place of its output: a bit for each value that its ReLU let through.
+    bool readsPositions = false;  ///< In the place of a max pool's input: a byte for each maximum.
 };
 
 /// A graph with a loss added behind its first output, and the backward pass that trains some of it.
@@ -79,6 +81,9 @@ std::vector<std::size_t> trainedSlots(const Graph& graph, const Operator& op, Tr
 /// index that the graph lacks.
 TrainableOps listedOperators(const Model& model, GraphIndex entry, std::int32_t layers,
                              const TrainableOps& chosen);
+
+/// The operator's index in the user's file, by which an option names it.
+OperatorIndex indexInOptions(const Model& model, OperatorIndex op);
 
 /// "3:bias,5:all".
 std::string trainableOpsText(const TrainableOps& operators);

@@ -64,4 +64,16 @@ ActivationRange<float> rectifierRange(OpCode code) {
     }
 }
 
+std::optional<ActivationRange<float>> clippingOf(const Operator& op) {
+    using enum OpCode;
+    if (isOneOf(op.code, {RELU, RELU6, RELU_0_TO_1, RELU_N1_TO_1})) {
+        return rectifierRange(op.code);
+    }
+    const Activation fused = op.options.activation;
+    const bool clips = fused != Activation::None && fused <= Activation::Relu6 &&
+                       isOneOf(op.code, {ADD, AVERAGE_POOL_2D, CONV_2D, DEPTHWISE_CONV_2D, FULLY_CONNECTED,
+                                         MAX_POOL_2D, MUL, SUB});
+    return clips ? std::optional(floatRange(fused)) : std::nullopt;
+}
+
 }  // namespace arenascope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <span>
 
 #include "core/ir/operator.h"
@@ -24,6 +25,9 @@ ActivationRange<float> floatRange(Activation activation);
 
 /// Of RELU and its kin as operators.
 ActivationRange<float> rectifierRange(OpCode code);
+
+/// If the operator's backward needs of its output only whether a ReLU, fused or not, let each value through.
+std::optional<ActivationRange<float>> clippingOf(const Operator& op);
 
 /// In stored values of `output`, and within its type: an integer of 8 or 16 bits, or int32.
 ActivationRange<std::int32_t> quantizedRange(Activation activation, const Tensor& output);

@@ -25,9 +25,10 @@ Offsets plannedOffsets(const Schedule& schedule, const std::stop_token& stop) {
     IndexedVector<ArenaIndex, Bytes> tops(schedule.arenas.size());
     for (const ArenaIndex arena : schedule.arenas.indexes()) {
         const auto [problem, buffers] = problemOf(schedule, arena);
-        // A generated program's buffers are all pinned, which leaves nothing to search for.
-        const Planner planner =
-            traitsOf(schedule.options).generatesCode ? Planner::Bump : plannerOf(schedule.options);
+        // In inference a generated program's buffers are all pinned, which leaves nothing to search for.
+        const Planner planner = traitsOf(schedule.options).generatesCode && !schedule.training
+                                    ? Planner::Bump
+                                    : plannerOf(schedule.options);
         const Placement placement = place(planner, problem, {}, stop);
         offsets.provedBounds.add(placement.provedBound);
         for (const ItemIndex item : buffers.indexes()) {

@@ -33,6 +33,12 @@ const Operator* Schedule::operatorOf(const Step& step) const {
     return model && step.op.valid() ? &model->graphs[step.graph].operators[step.op] : nullptr;
 }
 
+bool Schedule::isTrainedBy(const Step& step, const Operand& operand) const {
+    return step.phase == Phase::Update
+               ? operand.port == Port::Output
+               : operand.port == Port::InputGradient && buffers[operand.buffer].role == Role::Weight;
+}
+
 std::string Schedule::stepLabel(StepIndex index) const {
     const Step& step = steps[index];
     switch (step.phase) {

@@ -141,6 +141,9 @@ struct Schedule {
     /// Null for a step of no operator, and without a model.
     [[nodiscard]] const Operator* operatorOf(const Step& step) const;
 
+    /// The operand is a weight that its step trains: in an update, or in a backward step that stores no
+    /// gradient.
+    [[nodiscard]] bool isTrainedBy(const Step& step, const Operand& operand) const;
     /// "CONV_2D", "the backward of CONV_2D", "the loss".
     [[nodiscard]] std::string stepLabel(StepIndex step) const;
 };

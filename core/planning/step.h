@@ -15,14 +15,16 @@ constexpr auto namesOf(Phase /*tag*/) {
 
 /// What a buffer is to a step. Each phase uses these, with `Operand::slot` as N:
 ///
-///   forward, recompute   Input N, Output N, Scratch, Argmax. A constant input needs no operand, unless a
-///                        buffer stands in for it. A variable input is modified.
+///   forward, recompute   Input N, Output N, Scratch, Argmax, Mask. A constant input needs no operand,
+///                        unless a buffer stands in for it. A variable input is modified. An Argmax has four
+///                        bytes for each output or one, and a Mask one bit.
 ///   entering a subgraph  (forward, with no operator) Output N: the subgraph's input N.
 ///   loss                 Input 0 the prediction, Input 1 the target; if wanted, Output 0 (a float for each
 ///                        sample) and InputGradient 0.
 ///   the loss's backward  (backward, with no operator) as the loss, but its value is not reported again.
 ///   backward             OutputGradient 0, InputGradient N, the Input N and Output 0 that the kernel reads
-///                        (and those that stand in for constants), Argmax, Scratch.
+///                        (and those that stand in for constants), Argmax, Mask, Scratch. If an
+///                        InputGradient is the weight itself, the step descends along that gradient at once.
 ///   accumulate           Input N is added to Output N, or copied if the access is Write.
 ///   update               Input N is the gradient of the weight Output N; FirstMoment N, SecondMoment N. If
 ///                        the gradient is smaller than the weight, Step::part says which rows it is for.
@@ -35,10 +37,11 @@ enum class Port : std::int8_t {
     OutputGradient,
     FirstMoment,
     SecondMoment,
+    Mask,
 };
 constexpr auto namesOf(Port /*tag*/) {
-    return Names{"input",          "output",          "scratch",      "argmax",
-                 "input-gradient", "output-gradient", "first-moment", "second-moment"};
+    return Names{"input",           "output",       "scratch",       "argmax", "input-gradient",
+                 "output-gradient", "first-moment", "second-moment", "mask"};
 }
 
 /// `Modify` reads and writes: a gradient that is added to, an updated weight, a recurrent state.

@@ -34,7 +34,7 @@ PlanPtr stockPlanOf(const Plan& plan) {
         return std::make_shared<Plan>(plan);
     }
     options.runtime.overlap = options.training.layerScope = false;
-    if (!traitsOf(options).fixedAlignment.empty()) {
+    if (traitsOf(options).fixedAlignment.contains(options.training.mode)) {
         options.runtime.alignment.reset();
     }
     if (!isStock(options)) {

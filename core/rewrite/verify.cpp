@@ -87,7 +87,56 @@ bool agreeToRoundingOfSums(const Array& one, const Array& other, bool integersMa
     });
 }
 
+/// The loss, and then what one step at rate 1 shows of every gradient: Adam's first moment, or SGD's change.
+std::vector<double> firstStepOf(const PlanPtr& plan) {
+    Execution execution(plan, {.check = true, .hyperparameters = {.learningRate = 1}});
+    std::vector<double> values{0};
+    for (const Execution::Trainable& trained : execution.trainables()) {
+        const std::span<float> shown = trained.firstMoment.empty() ? trained.weights : trained.firstMoment;
+        values.insert(values.end(), shown.begin(), shown.end());
+    }
+    execution.train();
+    if (!execution.faults().empty()) {
+        throw RunError(execution.faults().front().message);
+    }
+    values.front() = execution.loss();
+    for (auto value = values.begin() + 1; const Execution::Trainable& trained : execution.trainables()) {
+        for (const float now : trained.firstMoment.empty() ? trained.weights : trained.firstMoment) {
+            *value++ -= now;
+        }
+    }
+    return values;
+}
+
 }  // namespace
+
+Verification verifyTraining(const ModelPtr& original, const PlanPtr& program) {
+    const PlanOptions& options = program->schedule.options;
+    PlanOptions plain{
+        .shapes = options.shapes, .runtime = {.name = Runtime::Ideal}, .training = options.training};
+    plain.training.recompute = false;
+    plain.training.recomputeFor.reset();
+    const std::vector<double> expected = firstStepOf(planWithoutAdvice(original, plain));
+    const std::vector<double> found = firstStepOf(program);
+    double squares = 0;
+    double errors = 0;
+    for (std::size_t at = 1; at < expected.size(); ++at) {
+        squares += std::pow(expected[at], 2);
+        errors += std::pow(expected[at] - found.at(at), 2);
+    }
+    // A rounding can tip a ReLU or a maximum, and so a few gradients, but not the whole.
+    constexpr double share = 0.02;
+    if (std::sqrt(errors) > share * std::sqrt(squares) + floatRounding ||
+        std::abs(expected[0] - found[0]) > share * std::abs(expected[0]) + floatRounding ||
+        std::isfinite(errors) != std::isfinite(squares)) {
+        throw RunError(
+            fmt::format("{}: the program trains to other weights, so nothing was written", original->name));
+    }
+    return {.ran = true,
+            .text =
+                "The program's steps were run with the portable kernels inside its plan: the loss and the "
+                "gradients agree to rounding, and no live byte was overwritten."};
+}
 
 PlanPtr trustedPlanOf(const ModelPtr& model, const PlanOptions& options) {
     return planWithoutAdvice(model, {.shapes = options.shapes, .runtime = {.name = Runtime::Ideal}});

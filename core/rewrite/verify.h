@@ -22,6 +22,10 @@ struct Verification {
 Verification verifyRewrite(const ModelPtr& original, const PlanPtr& rewritten,
                            Agreement agreement = Agreement::Identical);
 
+/// Trains one step with a generated program's kernels, under the check of every read, and one with the usual
+/// kernels in the yardstick's plainest plan. Throws RunError if the losses or the gradients differ.
+Verification verifyTraining(const ModelPtr& original, const PlanPtr& program);
+
 /// A plan of the model that is sound whatever offline plan its file holds, to get its true outputs from.
 PlanPtr trustedPlanOf(const ModelPtr& model, const PlanOptions& options);
 

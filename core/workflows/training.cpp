@@ -4,9 +4,11 @@
 
 #include "core/base/sentence.h"
 #include "core/formats/checkpoint.h"
+#include "core/formats/device_state.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/training_metadata.h"
 #include "core/planning/search/collision_advice.h"
+#include "core/planning/search/plan_model.h"
 
 namespace arenascope {
 
@@ -97,6 +99,15 @@ void requireSoundWeights(const Plan& plan) {
 std::string checkpointFile(Execution& execution, std::int64_t epochs) {
     requireSoundWeights(execution.plan());
     return checkpointBytes(execution.plan().schedule, checkpointOf(execution, epochs));
+}
+
+Execution executionOfState(const ModelPtr& model, const Path& state) {
+    PlanOptions options =
+        within(state.string(), [&] { return optionsOfState(*model, loadFile(state).bytes); });
+    options.runtime = {.name = Runtime::Ideal, .planner = Planner::Bump};
+    Execution execution(planModel(model, options));
+    resumeFromFile(state, execution);
+    return execution;
 }
 
 }  // namespace arenascope

@@ -52,4 +52,7 @@ void requireSoundWeights(const Plan& plan);
 /// The checkpoint file of the plan's runtime. Refuses the weights of a plan with a memory fault.
 std::string checkpointFile(Execution& execution, std::int64_t epochs);
 
+/// An execution of the model with the weights of the state that its generated program has saved.
+Execution executionOfState(const ModelPtr& model, const Path& state);
+
 }  // namespace arenascope

@@ -6,12 +6,26 @@
 namespace arenascope::testing {
 namespace {
 
+enum class Purpose : std::int8_t { Interpreting, Compiling, Training };
+
 class RandomLayers {
 public:
-    RandomLayers(std::uint32_t seed, bool isForCompiling)
+    RandomLayers(std::uint32_t seed, Purpose purpose)
         : net_(seed),
           type_(seed % 4 == 3 ? ElementType::Float32 : ElementType::Int8),
-          isForCompiling_(isForCompiling) {}
+          isForCompiling_(purpose == Purpose::Compiling),
+          isForTraining_(purpose == Purpose::Training) {}
+
+    ModelPtr buildForTraining(bool hasInt8Backbone) {
+        type_ = hasInt8Backbone ? ElementType::Int8 : ElementType::Float32;
+        TensorIndex last =
+            convolution(net_.input({1, between(3, 10), between(3, 10), pick({1, 2, 3})}, type_));
+        for (std::int32_t layers = between(1, 5); layers > 0; --layers) {
+            last = trainableLayer(last);
+        }
+        net_.builder.output(classifier(last));
+        return net_.builder.build();
+    }
 
     ModelPtr build() {
         const std::int32_t rows = oneIn(8) ? 1 : between(3, 20);
@@ -49,6 +63,24 @@ private:
             case 9: return slice(from);
             case 10: return requantise(from);
             default: return convolution(from);
+        }
+    }
+
+    TensorIndex trainableLayer(TensorIndex from) {
+        using enum OpCode;
+        const std::array functions{RELU, RELU6, LOGISTIC, TANH};
+        switch (net_.below(type_ == ElementType::Int8 ? 7 : 9)) {
+            case 0: return convolution(from);
+            case 1: return depthwise(from);
+            case 2:
+            case 3: return pool(from);
+            case 4: return residual(from);
+            case 5: return branches(from);
+            case 6: return pad(from);
+            case 7:
+                return net_.builder.apply(oneIn(2) ? MUL : SUB,
+                                          {from, pointwise(from, shapeOf(from).back())});
+            default: return net_.builder.apply(functions[net_.below(functions.size())], {from});
         }
     }
 
@@ -170,8 +202,9 @@ private:
     /// Small images sometimes get more than the 124 channels that Helium's depthwise kernel takes at once.
     std::int32_t channelsAfter(TensorIndex from) {
         const Shape shape = shapeOf(from);
-        return shape[1] * shape[2] <= 64 && oneIn(4) ? between(125, 160)
-                                                     : pick({1, 2, 3, 4, 6, 8, 11, 16, 24});
+        return !isForTraining_ && shape[1] * shape[2] <= 64 && oneIn(4)
+                   ? between(125, 160)
+                   : pick({1, 2, 3, 4, 6, 8, 11, 16, 24});
     }
 
     OperatorOptions window(TensorIndex from, bool mayDilate) {
@@ -194,7 +227,7 @@ private:
 
     TensorIndex convolution(TensorIndex from) {
         const std::int32_t depth = shapeOf(from).back();
-        const std::int32_t groups = depth % 2 == 0 && oneIn(4) ? 2 : 1;
+        const std::int32_t groups = !isForTraining_ && depth % 2 == 0 && oneIn(4) ? 2 : 1;
         const OperatorOptions options = window(from, true);
         const Shape filter{channelsAfter(from) * groups, options.filterHeight, options.filterWidth,
                            depth / groups};
@@ -279,16 +312,21 @@ private:
     Network net_;
     ElementType type_;
     bool isForCompiling_;
+    bool isForTraining_;
 };
 
 }  // namespace
 
 ModelPtr randomNetwork(std::uint32_t seed) {
-    return RandomLayers(seed, false).build();
+    return RandomLayers(seed, Purpose::Interpreting).build();
 }
 
 ModelPtr randomCompilableNetwork(std::uint32_t seed) {
-    return RandomLayers(seed, true).build();
+    return RandomLayers(seed, Purpose::Compiling).build();
+}
+
+ModelPtr randomTrainableNetwork(std::uint32_t seed, bool hasInt8Backbone) {
+    return RandomLayers(seed, Purpose::Training).buildForTraining(hasInt8Backbone);
 }
 
 }  // namespace arenascope::testing

@@ -15,4 +15,7 @@ ModelPtr randomNetwork(std::uint32_t seed);
 /// output.
 ModelPtr randomCompilableNetwork(std::uint32_t seed);
 
+/// A small classifier of the layers that a generated program trains.
+ModelPtr randomTrainableNetwork(std::uint32_t seed, bool hasInt8Backbone = false);
+
 }  // namespace arenascope::testing

@@ -85,7 +85,7 @@ void TradeOffChart::paintAxes(QPainter& painter, const Theme& theme) const {
                     {color, 11, QFont::DemiBold, atRight ? Qt::AlignRight : Qt::AlignHCenter});
         }
     };
-    level(content_.original, "the file as it is: ", theme.muted, false);
+    level(content_.original, content_.originalName + ": ", theme.muted, false);
     if (content_.budget) {
         level(*content_.budget, "the budget allows ", theme.bad, true);
     }

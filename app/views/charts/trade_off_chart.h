@@ -19,6 +19,7 @@ public:
     struct Content {
         std::vector<Point> points;  ///< By rising work.
         Bytes original;
+        QString originalName = "the file as it is";
         std::optional<Bytes> budget;
         bool showsTime = false;  ///< The work is estimated instructions, and not multiply-adds.
     };

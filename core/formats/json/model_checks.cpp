@@ -50,7 +50,8 @@ void checkOperand(const Schedule& schedule, const Step& step, const Operand& ope
     const TensorIndex tensor = tensors[operand.slot];
     const Buffer& buffer = schedule.buffers[operand.buffer];
     if (operand.port == Port::Input || operand.port == Port::Output) {
-        require(buffer.graph == step.graph && buffer.tensor == tensor,
+        // A window also stands for the reshaped forms of its tensor.
+        require(buffer.graph == step.graph && (buffer.tensor == tensor || buffer.window),
                 "its {} {} is tensor {}, which buffer {} does not hold", nameOf(operand.port), operand.slot,
                 tensor, operand.buffer);
     }

@@ -80,7 +80,9 @@ ModelPtr modelAsPlanned(const Model& model, const Schedule& schedule) {
     }
     if (const auto prepare = rulesOf(schedule.options).prepareModel;
         prepare != nullptr && !model.imagined && !model.sourceFile) {
-        return modelAsPlanned(*prepare(model, schedule.options), schedule);
+        if (const ModelPtr prepared = prepare(model, schedule.options); prepared && prepared->sourceFile) {
+            return modelAsPlanned(*prepared, schedule);
+        }
     }
     const Graph& graph = model.graphs[schedule.entry];
     require(origin.inputShapes.size() == graph.inputs.size(), "it has {} input shapes for {} inputs",

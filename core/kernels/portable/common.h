@@ -108,3 +108,26 @@ static inline struct as_line as_line_at(const struct as_layer* layer, int32_t in
     }
     return line;
 }
+
+static inline float as_dot_f32(float sum, const float* input, const float* weights, int32_t count) {
+    for (const float* end = input + count; input != end;) {
+        sum += *input++ * *weights++;
+    }
+    return sum;
+}
+
+/* Without groups and dilation, a row of a window is one run of values. */
+static inline int32_t as_taps_in_run(const struct as_layer* layer, struct as_window window) {
+    return layer->groups == 1 && layer->columns.dilation == 1 ? window.columns : 1;
+}
+
+/* A backward kernel's input is the gradient of its layer's output, and its output another gradient. One on
+ * images makes `count` whole images. */
+static inline void as_store(const struct as_layer* layer, const struct as_call* call, float* at,
+                            float gradient) {
+    if (layer->store == AS_DESCEND) {
+        *at -= call->training->rate * gradient;
+    } else {
+        *at = layer->store == AS_ADD ? *at + gradient : gradient;
+    }
+}

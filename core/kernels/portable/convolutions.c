@@ -13,18 +13,6 @@ static inline uint32_t as_dot_s8(uint32_t sum, const int8_t* input, const int8_t
     return sum;
 }
 
-static inline float as_dot_f32(float sum, const float* input, const float* weights, int32_t count) {
-    for (const float* end = input + count; input != end;) {
-        sum += *input++ * *weights++;
-    }
-    return sum;
-}
-
-/* Without groups and dilation, a row of a window is one run of values. */
-static inline int32_t as_taps_in_run(const struct as_layer* layer, struct as_window window) {
-    return layer->groups == 1 && layer->columns.dilation == 1 ? window.columns : 1;
-}
-
 AS_KERNEL void as_convolve_s8(const struct as_layer* layer, const struct as_call* call) {
     const int32_t depth = layer->input_channels / layer->groups;
     const int32_t down = layer->rows.dilation * layer->columns.input * layer->input_channels;

@@ -22,6 +22,7 @@ extern "C" {
 
 int32_t as_reciprocal(int32_t fraction);
 void as_shift_bytes(uint8_t* to, const uint8_t* from, size_t size);
+uint32_t as_checksum(uint32_t sum, const void* bytes, size_t size);
 
 #ifdef __cplusplus
 }

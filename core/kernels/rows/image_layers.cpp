@@ -45,13 +45,10 @@ RowLayer imageLayer(const Lowering& lowering, PortableKernel kernel, const Windo
                 lowering.operands.output().elements(),
             "its output has the wrong shape");
     as_layer& fields = settings.fields;
-    fields.rows = axisFields(geometry.rows);
-    fields.columns = axisFields(geometry.columns);
+    setGeometry(fields, geometry);
     const Bytes element = sizeOf(lowering.operands.output().type, {});
     // A nearest-neighbour resize moves bytes.
-    fields.input_channels = static_cast<std::int32_t>(
-        geometry.inputChannels * (kernel == PortableKernel::Nearest ? element.value : 1));
-    fields.output_channels = static_cast<std::int32_t>(geometry.outputChannels);
+    fields.input_channels *= kernel == PortableKernel::Nearest ? static_cast<std::int32_t>(element.value) : 1;
 
     const std::int32_t height = fields.rows.output;
     RowSource source{slot, reach, fields.rows.input,
@@ -131,6 +128,13 @@ void moveZeroPointIntoBias(KernelSettings& settings) {
 
 }  // namespace
 
+void setGeometry(as_layer& fields, const WindowGeometry& geometry) {
+    fields.rows = axisFields(geometry.rows);
+    fields.columns = axisFields(geometry.columns);
+    fields.input_channels = static_cast<std::int32_t>(geometry.inputChannels);
+    fields.output_channels = static_cast<std::int32_t>(geometry.outputChannels);
+}
+
 RowLayer lowerConvolution(const Lowering& lowering) {
     using enum PortableKernel;
     WindowGeometry geometry = windowGeometry(lowering.operands);
@@ -145,7 +149,7 @@ RowLayer lowerConvolution(const Lowering& lowering) {
     const bool isDepthwise = lowering.operands.op->code == OpCode::DEPTHWISE_CONV_2D;
     const bool isKept = lowering.keepsFourfoldDepthwise && geometry.outputChannels % 4 == 0 &&
                         lowering.operands.output().type == ElementType::Int8;
-    const bool staysDepthwise = isDepthwise && (geometry.inputChannels > 1 || isKept);
+    const bool staysDepthwise = isDepthwise && (geometry.inputChannels > 1 || isKept || lowering.keepsLayout);
     const PortableKernel kernel = staysDepthwise ? lowering.kernelByType(DepthwiseS8, DepthwiseF32)
                                                  : lowering.kernelByType(ConvolveS8, ConvolveF32);
     KernelSettings settings = weightedSettings(lowering, {}, geometry.outputChannels);

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/base/error.h"
+#include "core/base/limits.h"
+#include "core/ir/operators/shape_math.h"
 #include "core/kernels/activation.h"
 
 namespace arenascope {
@@ -42,6 +44,15 @@ RowLayer Lowering::rowByRow(PortableKernel kernel, std::int32_t rows, KernelSett
             .rowSize = operands.output().size() / rows,
             .parts = {
                 {kernel, {0, rows}, {source}, std::make_shared<const KernelSettings>(std::move(settings))}}};
+}
+
+RowLayer LoweringRule::checkedLayer(const Lowering& lowering) const {
+    const Tensor& output = lowering.operands.output(lowering.outputSlot);
+    requireCompilable(output);
+    const Shape shape =
+        ruleFor(lowering.operands.op->code)->outputShapes(lowering.operands).at(lowering.outputSlot);
+    require(withoutOnes(shape) == withoutOnes(output.shape), "its output has the wrong shape");
+    return lower(lowering);
 }
 
 std::optional<LoweringRule> loweringRuleOf(OpCode code) {
@@ -124,6 +135,34 @@ std::int32_t rowCountOf(const Shape& shape) {
 
 as_scale scaleOf(const Requantizer& requantizer) {
     return {requantizer.zeroPoint, requantizer.multiplier.mantissa, requantizer.multiplier.shift};
+}
+
+void setLoops(KernelSettings& settings, Loop origin, const Loop& rowLoop, const std::vector<Loop>& inner) {
+    std::vector<Loop> loops{origin, rowLoop};
+    for (const Loop& loop : std::span(inner).first(inner.size() - 1)) {
+        if (loop.count > 1) {
+            loops.front().count *= loop.count;
+            loops.push_back(loop);
+        }
+    }
+    loops.push_back(inner.back());
+    std::vector<std::int32_t> places;
+    for (const Loop& loop : loops) {
+        places.push_back(static_cast<std::int32_t>(loop.count));
+        places.insert(places.end(), loop.steps.begin(), loop.steps.end());
+    }
+    settings.fields.loops = static_cast<std::int32_t>(loops.size());
+    settings.places = Table::of(ElementType::Int32, places);
+}
+
+void requireCompilable(const Tensor& tensor) {
+    using enum ElementType;
+    require(tensor.type == Float32 || tensor.type == Int8 || tensor.type == UInt8,
+            "it has {} values, and only int8 and float32 have kernels", typeName(tensor.type));
+    require(!tensor.dynamic && tensor.elements() > 0, "it has a tensor that is empty, or sized at run time");
+    require(!tensor.variable && !tensor.encoded, "it has a variable, sparse or compressed tensor");
+    require(tensor.size() <= limits::compiledBytes, "it has a tensor past the limit of {}",
+            roundedSize(limits::compiledBytes));
 }
 
 }  // namespace arenascope

@@ -4,7 +4,9 @@
 
 #include "core/ir/operands.h"
 #include "core/ir/operators/selection.h"
+#include "core/ir/operators/window_geometry.h"
 #include "core/kernels/integer_math.h"
+#include "core/kernels/loop_nest.h"
 #include "core/kernels/rows/row_layer.h"
 
 namespace arenascope {
@@ -18,6 +20,7 @@ struct Lowering {
     /// If a PAD is folded into this convolution: where the PAD's input lies in the convolution's.
     std::vector<AxisRange> unpadded;
     bool keepsFourfoldDepthwise = false;  ///< See LoweringChoices.
+    bool keepsLayout = false;  ///< The weights stay as the file has them, since they may be trained.
 
     /// The first for int8 and the second for float32. It fails unless that input and the output agree in one.
     [[nodiscard]] PortableKernel kernelByType(PortableKernel quantized, PortableKernel real,
@@ -33,6 +36,9 @@ struct Lowering {
 struct LoweringRule {
     RowLayer (*lower)(const Lowering&) = nullptr;  ///< Null for one that needs no code of its own.
     std::string_view how;                          ///< For `arenascope operators`.
+
+    /// Planning believes some of the file's shapes without proof, and a kernel relies on them.
+    [[nodiscard]] RowLayer checkedLayer(const Lowering& lowering) const;
 };
 
 /// Nothing for an operator that it refuses.
@@ -63,5 +69,15 @@ RowLayer wholeImageAverage(const Lowering& lowering);
 RowLayer lookUpLayer(const Lowering& lowering, std::int32_t slot);
 /// A copy of the operand in that slot, which has the description of `tensor`.
 RowLayer copyingLayer(const Tensor& tensor, std::int32_t slot);
+
+/// Sets the axes and the channels.
+void setGeometry(as_layer& fields, const WindowGeometry& geometry);
+/// See as_line_at. `origin` holds the start; `inner` are the loops of one row, at least one.
+void setLoops(KernelSettings& settings, Loop origin, const Loop& rowLoop, const std::vector<Loop>& inner);
+/// Fails on a type or a kind of tensor that no kernel takes.
+void requireCompilable(const Tensor& tensor);
+
+/// Through a TRANSPOSE's output in order, with its input at position 0 and the output at position 1.
+std::vector<Loop> transposingLoops(const Operands& operands);
 
 }  // namespace arenascope

@@ -45,12 +45,18 @@ ByteRange RowSource::bytesRead(Range made) const {
     return {start + rowSize * read.begin, start + rowSize * read.end};
 }
 
-void runPart(const RowPart& part, Range rows, as_call call) {
+void RowPart::readConstant(std::size_t source, const Tensor& constant) {
+    auto own = std::make_shared<KernelSettings>(*settings);
+    own->constants.at(source) = Table::of(constant);
+    settings = std::move(own);
+}
+
+void runPart(const RowPart& part, Range rows, as_call call, const void* weights, const void* bias) {
     const KernelSettings& settings = *part.settings;
     as_layer layer = settings.fields;
     layer.places = wordsOf(settings.places);
-    layer.weights = settings.weights.values.bytes.data();
-    layer.bias = settings.bias.values.bytes.data();
+    layer.weights = weights != nullptr ? weights : settings.weights.values.bytes.data();
+    layer.bias = bias != nullptr ? bias : settings.bias.values.bytes.data();
     layer.multipliers = wordsOf(settings.multipliers);
     layer.shifts = wordsOf(settings.shifts);
     for (std::size_t at = 0; at < part.sources.size(); ++at) {

@@ -80,6 +80,8 @@ struct RowPart {
     std::vector<RowSource> sources;
     std::shared_ptr<const KernelSettings> settings;
 
+    /// Makes that source the constant.
+    void readConstant(std::size_t source, const Tensor& constant);
     /// The row of input 0 at which a call's input starts. A kernel that walks has no use for it.
     [[nodiscard]] std::int32_t inputRowOf(Range made) const {
         return sources.empty() || settings->fields.loops > 0 ? 0 : sources.front().rowsRead(made).begin;
@@ -112,7 +114,9 @@ struct RowLayer {
     [[nodiscard]] bool keepsSums(Range made) const { return sums > 0_B && made.count() < rows; }
 };
 
-/// Runs the part's kernel on this computer. The call's pointers to constants are filled in.
-void runPart(const RowPart& part, Range rows, as_call call);
+/// Runs the part's kernel on this computer. The call's pointers to constants are filled in. `weights` and
+/// `bias` stand in for the settings' own, unless they are null.
+void runPart(const RowPart& part, Range rows, as_call call, const void* weights = nullptr,
+             const void* bias = nullptr);
 
 }  // namespace arenascope

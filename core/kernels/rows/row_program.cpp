@@ -11,16 +11,6 @@
 namespace arenascope {
 namespace {
 
-void requireCompilable(const Tensor& tensor) {
-    using enum ElementType;
-    require(tensor.type == Float32 || tensor.type == Int8 || tensor.type == UInt8,
-            "it has {} values, and only int8 and float32 have kernels", typeName(tensor.type));
-    require(!tensor.dynamic && tensor.elements() > 0, "it has a tensor that is empty, or sized at run time");
-    require(!tensor.variable && !tensor.encoded, "it has a variable, sparse or compressed tensor");
-    require(tensor.size() <= limits::compiledBytes, "it has a tensor past the limit of {}",
-            roundedSize(limits::compiledBytes));
-}
-
 std::string variableNameOf(const Operator& handle) {
     return handle.options.container + (handle.options.container.empty() ? "" : "/") +
            handle.options.sharedName;
@@ -114,9 +104,7 @@ private:
                 source.value = valueOf(input);
                 if (!source.value.valid() && refusals_.empty()) {
                     require(constantOf(input).isConstant(), "it reads a tensor that nothing writes");
-                    auto settings = std::make_shared<KernelSettings>(*part.settings);
-                    settings->constants.at(at) = Table::of(constantOf(input));
-                    part.settings = std::move(settings);
+                    part.readConstant(at, constantOf(input));
                 }
             }
         }
@@ -159,8 +147,6 @@ private:
         const Operator& op = graph_.operators[index];
         Lowering lowering{.operands = operandsOf(graph_, op),
                           .keepsFourfoldDepthwise = choices_.keepsFourfoldDepthwise};
-        // Planning believes some of the file's shapes without proof, and a kernel relies on them.
-        const std::vector<Shape> shapes = ruleFor(op.code)->outputShapes(lowering.operands);
         std::vector<TensorIndex> inputs = op.inputs;
         if (const OperatorIndex pad = dataflow_.producer[inputs.at(0)]; isFoldedPad(pad)) {
             lowering.unpadded = assemblyOf(operandsOf(graph_, graph_.operators[pad])).parts.front();
@@ -170,9 +156,7 @@ private:
         lowering.inputRowSize = first.valid() ? program_.values[first].rowSize : 1_B;
         for (; lowering.outputSlot < op.outputs.size(); ++lowering.outputSlot) {
             const Tensor& output = lowering.operands.output(lowering.outputSlot);
-            require(withoutOnes(shapes.at(lowering.outputSlot)) == withoutOnes(output.shape),
-                    "its output has the wrong shape");
-            RowLayer layer = rule.lower(lowering);
+            RowLayer layer = rule.checkedLayer(lowering);
             layer.slot = static_cast<std::int32_t>(lowering.outputSlot);
             if (const RowPart& part = layer.parts.front();
                 layer.parts.size() == 1 && part.kernel == PortableKernel::Copy &&
@@ -299,6 +283,24 @@ private:
 
 RowProgram rowProgramOf(const Model& model, GraphIndex entry, LoweringChoices choices) {
     return GraphLowering(model, entry, choices).lower();
+}
+
+Model modelBefore(const Model& model, GraphIndex entry, OperatorIndex past) {
+    Model front = model;
+    Graph& graph = front.graphs[entry];
+    const Dataflow flow(graph);
+    std::vector<TensorIndex> handedOver;
+    for (const TensorIndex tensor : graph.tensors.indexes()) {
+        const bool isThere = flow.producer[tensor].valid() ? flow.producer[tensor] < past
+                                                           : std::ranges::count(graph.inputs, tensor) > 0;
+        if (isThere && (std::ranges::count(graph.outputs, tensor) > 0 ||
+                        (!flow.readers[tensor].empty() && flow.readers[tensor].back() >= past))) {
+            handedOver.push_back(tensor);
+        }
+    }
+    graph.outputs = std::move(handedOver);
+    graph.operators.resize(past.value);
+    return front;
 }
 
 }  // namespace arenascope

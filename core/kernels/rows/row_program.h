@@ -40,4 +40,8 @@ struct LoweringChoices {
 /// Throws RuledOut with the operators that no kernel takes, and for a model past the limits.
 RowProgram rowProgramOf(const Model& model, GraphIndex entry, LoweringChoices choices);
 
+/// The model with only the entry graph's operators before `past`. Its outputs are all that the rest needs of
+/// them.
+Model modelBefore(const Model& model, GraphIndex entry, OperatorIndex past);
+
 }  // namespace arenascope

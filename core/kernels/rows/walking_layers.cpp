@@ -88,21 +88,7 @@ void addWalk(RowLayer& layer, PortableKernel kernel, Walk walk, std::optional<st
         inner = nest.outer();
         inner.push_back(nest.row());
     }
-    std::vector<Loop> loops{origin, rowLoop};
-    for (const Loop& loop : std::span(inner).first(inner.size() - 1)) {
-        if (loop.count > 1) {
-            loops.front().count *= loop.count;
-            loops.push_back(loop);
-        }
-    }
-    loops.push_back(inner.back());
-    std::vector<std::int32_t> places;
-    for (const Loop& loop : loops) {
-        places.push_back(static_cast<std::int32_t>(loop.count));
-        places.insert(places.end(), loop.steps.begin(), loop.steps.end());
-    }
-    settings.fields.loops = static_cast<std::int32_t>(loops.size());
-    settings.places = Table::of(ElementType::Int32, places);
+    setLoops(settings, origin, rowLoop, inner);
     part.settings = std::make_shared<const KernelSettings>(std::move(settings));
     layer.parts.push_back(std::move(part));
 }
@@ -175,15 +161,20 @@ RowLayer lowerSelection(const Lowering& lowering) {
         copyingWalk(partLoops(operands.input(slot).shape, part.axes, 0), static_cast<std::int32_t>(slot)));
 }
 
-RowLayer lowerTranspose(const Lowering& lowering) {
-    const Tensor& output = lowering.operands.output();
-    const Integers strides = stridesOf(lowering.operands.input().shape);
-    const Integers order = integerValues(lowering.operands.input(1));
-    Walk walk{broadcastLoops(output.shape, {{}, {}, output.shape}), {}, {0}};
+std::vector<Loop> transposingLoops(const Operands& operands) {
+    const Shape& output = operands.output().shape;
+    const Integers strides = stridesOf(operands.input().shape);
+    const Integers order = integerValues(operands.input(1));
+    std::vector<Loop> loops = broadcastLoops(output, {{}, output});
     for (std::size_t axis = 0; axis < order.size(); ++axis) {
-        walk.loops.at(axis).steps[0] = strides[normalAxis(order[axis], order.size())];
+        loops.at(axis).steps[0] = strides[normalAxis(order[axis], order.size())];
     }
-    return gatheringLayer(output, walk);
+    return loops;
+}
+
+RowLayer lowerTranspose(const Lowering& lowering) {
+    return gatheringLayer(lowering.operands.output(),
+                          copyingWalk({transposingLoops(lowering.operands), {}}, 0));
 }
 
 RowLayer lowerAssembly(const Lowering& lowering) {

@@ -110,6 +110,11 @@ std::string purposeOf(const Plan& plan, BufferId id, StepIndex step) {
             return plan.schedule.steps[uses.back()].phase == Phase::Forward
                        ? "activations waiting for a later step"
                        : "activations kept for backward";
+        case Role::Scratch:
+            return uses.size() > 1 && plan.schedule.steps[uses.front()].runsForward() &&
+                           plan.schedule.steps[uses.back()].phase == Phase::Backward
+                       ? "masks and positions kept for backward"
+                       : "scratch";
         case Role::Weight: return "weights";
         case Role::Gradient: return "weight gradients";
         case Role::OptimizerState: return "optimizer state";

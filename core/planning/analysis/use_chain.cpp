@@ -61,6 +61,7 @@ std::string whyStepReads(const Schedule& schedule, StepIndex index, BufferId buf
     switch (step.phase == Phase::Backward ? operand->port : Port::Scratch) {
         case Port::OutputGradient: return "The chain rule makes the operator's other gradients from it.";
         case Port::Argmax: return "It says which input of each window was the largest.";
+        case Port::Mask: return "It says where the ReLU let a value through, and so lets a gradient back.";
         case Port::InputGradient: return "Several operators read the tensor, so their gradients add up.";
         case Port::Input:
         case Port::Output: return whyKernelReads(schedule, step, *operand);

@@ -27,7 +27,8 @@ bool hasOption(Runtime runtime, const Option& option) {
 
 std::optional<Bytes> fixedAlignmentOf(const PlanOptions& options) {
     const std::map<Mode, Bytes>& fixed = traitsOf(options).fixedAlignment;
-    return fixed.empty() ? std::nullopt : std::optional(fixed.at(options.training.mode));
+    const auto found = fixed.find(options.training.mode);
+    return found == fixed.end() ? std::nullopt : std::optional(found->second);
 }
 
 PlanOptions onRuntime(PlanOptions options, Runtime runtime) {

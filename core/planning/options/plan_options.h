@@ -56,6 +56,7 @@ struct TrainingOptions {
     std::optional<Optimizer> optimizer;
     bool layerScope = false;
     bool recompute = false;
+    std::optional<Bytes> recomputeFor;  ///< Stands in for the budget in the search for what to recompute.
     std::optional<std::int32_t> microBatch;
 
     bool operator==(const TrainingOptions&) const = default;

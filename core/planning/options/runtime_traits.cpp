@@ -51,7 +51,7 @@ const std::vector<RuntimeTraits>& allRuntimes() {
          .ships = false,
          .searchesSchedule = true,
          .formats = {Circle, Tflite},
-         .options = {"keep-input", "recompute", "micro-batch"},
+         .options = {"keep-input", "recompute", "recompute-for", "micro-batch"},
          .resizes = true,
          .placesBuffersInBanks = true,
          .trains = true,
@@ -59,10 +59,13 @@ const std::vector<RuntimeTraits>& allRuntimes() {
         {.runtime = Runtime::Compiled,
          .generatesCode = true,
          .formats = {Circle, Tflite},
+         .fixedAlignment = {{Mode::Training, 4_B}},
          .stockPlanners = {Planner::Optimal},
-         .options = {"input-rows"},
+         .options = {"input-rows", "recompute", "recompute-for", "micro-batch"},
          .lacks = {"overlap", "alignment", "heap-header", "scratch"},
-         .resizes = true}};
+         .resizes = true,
+         .trains = true,
+         .trainsParts = true}};
     return table;
 }
 
@@ -94,6 +97,9 @@ Planner plannerOf(const PlanOptions& options) {
 }
 
 bool isStock(const PlanOptions& options) {
+    if (traitsOf(options).generatesCode) {
+        return true;
+    }
     return !options.runtime.overlap && !options.training.layerScope &&
            std::ranges::count(traitsOf(options).stockPlanners, options.runtime.planner) > 0;
 }

@@ -146,6 +146,7 @@ PlanOptions completedOptions(const Model& model, PlanOptions options) {
         rulesOf(options).takeFileSettings(model, options);
     }
     options.runtime.planner = plannerOf(options);
+    options.training.recompute = options.training.recompute || options.training.recomputeFor;
     checkEachOption(options, entry);
     options.device = withSuitableSdk(options.device);
     checkKernels(options.device.resolved());

@@ -6,6 +6,7 @@
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/plan.h"
 #include "core/planning/runtimes/device_log.h"
+#include "core/planning/runtimes/ideal/training_agenda.h"
 #include "core/planning/runtimes/shared_arena.h"
 
 namespace arenascope {
@@ -16,6 +17,8 @@ struct SearchControl {
     std::function<void(double)> onProgress = [](double /*shareDone*/) {};
 };
 
+using TrainingScheduler = std::function<Schedule(const RecomputedOperators&)>;
+
 /// What a runtime does. Each runtime's folder fills in its own.
 struct RuntimeRules {
     /// The model has the shapes of one pass already, and the options have their defaults filled in. It reads
@@ -24,6 +27,9 @@ struct RuntimeRules {
 
     /// The same by a search, which reads the budget. Null if there is nothing to search for.
     Schedule (*search)(const ModelPtr&, const PlanOptions&, const SearchControl&) = nullptr;
+    /// For a runtime that may recompute: does the work that all its schedules of one training share.
+    TrainingScheduler (*trainingScheduler)(const ModelPtr&, const PlanOptions&,
+                                           const std::stop_token&) = nullptr;
     /// What it makes of the model as loaded, before the shapes are changed. Null if it takes it as it is.
     ModelPtr (*prepareModel)(const Model&, const PlanOptions&) = nullptr;
     /// Looks at the model as loaded, before its shapes are changed. May be null.

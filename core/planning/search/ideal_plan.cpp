@@ -6,6 +6,7 @@
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/placement.h"
 #include "core/planning/runtimes/ideal/ideal.h"
+#include "core/planning/runtimes/runtime_rules.h"
 #include "core/planning/runtimes/schedule_builder.h"
 #include "core/planning/search/operator_order.h"
 #include "core/planning/search/recompute_search.h"
@@ -54,39 +55,56 @@ PlanPtr planIdealInference(const ModelPtr& model, const PlanOptions& options, co
 }
 
 /// What no planner can beat without recomputation. It takes far less time than a search for the best offsets.
-Bytes leastRequiredBytes(const ModelPtr& model, PlanOptions options) {
-    options.runtime.planner = Planner::Bump;
-    const PlanPtr stacked = placeIdeal(model, options, {}, {});
+Bytes leastRequiredBytes(Schedule plain) {
+    plain.options.runtime.planner = Planner::Bump;
+    const PlanPtr stacked = placeSchedule(std::move(plain));
     return requiredBytesWith(stacked->lowerBound, stacked->schedule.outside);
 }
 
-PlanPtr planIdealRecomputing(const ModelPtr& model, const PlanOptions& options, const std::stop_token& stop) {
-    const Bytes available = largestBlock(options.budget).value_or(0_B);
-    const Bytes plainBound = leastRequiredBytes(model, options);
-    PlanPtr plain = plainBound <= available ? placeIdeal(model, options, {}, stop) : nullptr;
-    if (plain && plain->requiredBytes <= available) {
-        return plain;
-    }
-    RecomputeSearch search(*model, options, stop);
-    Bytes saving = (plain ? plain->requiredBytes : plainBound) - available;
+/// One that fits, or else the search's lowest.
+PlanPtr planToSave(RecomputeSearch& search, Bytes saving, Bytes available,
+                   const TrainingScheduler& scheduleWith, const std::stop_token& stop) {
     for (int tries = 0; tries < mostTriesForBudget; ++tries) {
         const RecomputedOperators recomputed = search.toSave(saving);
         if (recomputed == search.lowest()) {
             break;
         }
-        PlanPtr plan = placeIdeal(model, options, {.recomputed = recomputed}, stop);
+        PlanPtr plan = placeSchedule(scheduleWith(recomputed), stop);
         if (plan->requiredBytes <= available) {
             return plan;
         }
         saving += plan->requiredBytes - available;
         saving += saving / savingPerMargin;
     }
-    PlanPtr lowest = placeIdeal(model, options, {.recomputed = search.lowest()}, stop);
-    if (lowest->requiredBytes < plainBound) {
-        return lowest;
+    return placeSchedule(scheduleWith(search.lowest()), stop);
+}
+
+PlanPtr planRecomputing(const Model& model, const PlanOptions& options, const TrainingScheduler& scheduleWith,
+                        const std::stop_token& stop) {
+    const std::optional<Bytes> budget =
+        options.training.recomputeFor ? options.training.recomputeFor : largestBlock(options.budget);
+    const Bytes available = budget.value_or(0_B);
+    const Bytes plainBound = leastRequiredBytes(scheduleWith({}));
+    PlanPtr plain = plainBound <= available ? placeSchedule(scheduleWith({}), stop) : nullptr;
+    if (plain && plain->requiredBytes <= available) {
+        return plain;
     }
-    plain = plain ? plain : placeIdeal(model, options, {}, stop);
-    return lowest->requiredBytes < plain->requiredBytes ? lowest : plain;
+
+    RecomputeSearch search(model, options, stop);
+    const Bytes saving = (plain ? plain->requiredBytes : plainBound) - available;
+    PlanPtr best = planToSave(search, saving, available, scheduleWith, stop);
+    if (budget && best->requiredBytes > available) {
+        const RecomputedOperators once = search.lowest();
+        search.allowRepeats();
+        const PlanPtr often =
+            search.lowest() == once ? best : planToSave(search, saving, available, scheduleWith, stop);
+        best = often->requiredBytes < best->requiredBytes ? often : best;
+    }
+    if (best->requiredBytes < plainBound) {
+        return best;
+    }
+    plain = plain ? plain : placeSchedule(scheduleWith({}), stop);
+    return best->requiredBytes < plain->requiredBytes ? best : plain;
 }
 
 }  // namespace
@@ -99,8 +117,9 @@ PlanPtr planIdeal(const ModelPtr& model, const PlanOptions& options, const std::
         PlanPtr best = planIdealInference(model, own, stop);
         return own == options ? best : withPlanner(*best, plannerOf(options), stop);
     }
-    return options.training.recompute ? planIdealRecomputing(model, options, stop)
-                                      : placeIdeal(model, options, {}, stop);
+    const TrainingScheduler scheduleWith = rulesOf(options).trainingScheduler(model, options, stop);
+    return options.training.recompute ? planRecomputing(*model, options, scheduleWith, stop)
+                                      : placeSchedule(scheduleWith({}), stop);
 }
 
 }  // namespace arenascope

@@ -97,11 +97,15 @@ Schedule runtimeSchedule(const Model& model, PlanOptions options, const SearchCo
 
 PlanPtr searchedPlan(const ModelPtr& model, PlanOptions options, const SearchControl& control) {
     options = completedOptions(*model, std::move(options));
-    if (!traitsOf(options).searchesSchedule) {
+    const RuntimeRules& rules = rulesOf(options);
+    const bool mayRecompute = options.training.mode == Mode::Training && rules.trainingScheduler != nullptr;
+    if (!traitsOf(options).searchesSchedule && !mayRecompute) {
         return placeSchedule(runtimeSchedule(*model, std::move(options), &control), control.stop);
     }
-    const ModelPtr changed =
-        options.whatIf.any() && !model->imagined ? imaginedModel(*model, options) : model;
+    ModelPtr changed = options.whatIf.any() && !model->imagined ? imaginedModel(*model, options) : model;
+    if (const ModelPtr prepared = rules.prepareModel(*changed, options)) {
+        changed = prepared;
+    }
     const ModelPtr shaped = shapedModel(*changed, options, changedInputShapes(*changed, options));
     return spreadOverBanks(planIdeal(shaped, options, control.stop), control.stop);
 }

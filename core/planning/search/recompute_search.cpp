@@ -19,15 +19,17 @@ constexpr std::size_t seedsToImprove = 4;
 /// keep.
 constexpr std::array smallPartsOfLargest{2, 4, 8, 16, 32};
 
+/// With repeats, the steps of a pass may grow with the square of this.
+constexpr std::size_t mostRepeatedOperators = 600;
+
 }  // namespace
 
 RecomputeSearch::RecomputeSearch(const Model& model, const PlanOptions& options, std::stop_token stop)
-    : training_(idealTrainingGraph(model, options)),
-      estimate_(training_, roundsOf(options) > 1),
-      stop_(std::move(stop)) {
-    const Graph& graph = training_.graph;
-    for (const OperatorIndex op : IndexRange<OperatorIndex>{OperatorIndex(0), training_.lossOperator}) {
-        if (!hasSideEffects(graph, graph.operators[op]) && estimate_.resultBytes(op) > 0_B) {
+    : agenda_(model, options), scorer_(agenda_, roundsOf(options) > 1), stop_(std::move(stop)) {
+    const Graph& graph = agenda_.training.graph;
+    for (const OperatorIndex op :
+         IndexRange<OperatorIndex>{agenda_.firstWhole, agenda_.training.lossOperator}) {
+        if (!hasSideEffects(graph, graph.operators[op]) && scorer_.resultBytes(op) > 0_B) {
             candidates_.push_back(op);
         }
     }
@@ -53,9 +55,33 @@ RecomputedOperators RecomputeSearch::toSave(Bytes saving) {
     return (cheaper ? fromNone : fromMost).recomputed;
 }
 
+void RecomputeSearch::allowRepeats() {
+    mayRepeat_ = candidates_.size() <= mostRepeatedOperators;
+    if (!mayRepeat_ || candidates_.empty()) {
+        return;
+    }
+    const Bytes largest = scorer_.resultBytes(
+        std::ranges::max(candidates_, {}, [&](OperatorIndex op) { return scorer_.resultBytes(op); }));
+    // Each seed lets only the results wait that are at most some part of the largest.
+    std::vector<Choice> found{lowest_};
+    for (const int parts : smallPartsOfLargest) {
+        RecomputedOperators recomputed = lowest_.recomputed;
+        for (const OperatorIndex op : candidates_) {
+            recomputed[op] = scorer_.resultBytes(op) > largest / parts ? Recomputed::Often : recomputed[op];
+        }
+        found.push_back(scored(std::move(recomputed)));
+    }
+    for (Choice& seed : found) {
+        if (Choice improved = descend(std::move(seed), 0_B); improved.score.peak < lowest_.score.peak) {
+            lowest_ = std::move(improved);
+        }
+    }
+    lowest_ = prune(lowest_, lowest_.score.peak);
+}
+
 RecomputeSearch::Choice RecomputeSearch::scored(RecomputedOperators recomputed) {
-    workLeft_ -= std::ssize(recomputed);
-    const RecomputeEstimate::Score score = estimate_.scoreOf(recomputed);
+    const AgendaScorer::Score score = scorer_.scoreOf(recomputed);
+    workLeft_ -= std::max<std::int64_t>(std::ssize(recomputed), score.steps / 2);
     return {std::move(recomputed), score};
 }
 
@@ -63,8 +89,8 @@ std::vector<RecomputeSearch::Choice> RecomputeSearch::seeds() {
     Bytes total;
     Bytes largest;
     for (const OperatorIndex op : candidates_) {
-        total += estimate_.resultBytes(op);
-        largest = std::max(largest, estimate_.resultBytes(op));
+        total += scorer_.resultBytes(op);
+        largest = std::max(largest, scorer_.resultBytes(op));
     }
     std::vector<Choice> found;
     // A seed keeps a result whenever `length` bytes of results have gone by, and also every result of at most
@@ -73,9 +99,9 @@ std::vector<RecomputeSearch::Choice> RecomputeSearch::seeds() {
         RecomputedOperators recomputed(none_.recomputed.size());
         Bytes segment;
         for (const OperatorIndex op : candidates_) {
-            segment += estimate_.resultBytes(op);
-            const bool kept = segment > length || estimate_.resultBytes(op) <= small;
-            recomputed[op] = !kept;
+            segment += scorer_.resultBytes(op);
+            const bool kept = segment > length || scorer_.resultBytes(op) <= small;
+            recomputed[op] = kept ? Recomputed::Never : Recomputed::Once;
             segment = kept ? 0_B : segment;
         }
         found.push_back(scored(std::move(recomputed)));
@@ -100,13 +126,19 @@ RecomputeSearch::Choice RecomputeSearch::descend(Choice choice, Bytes enough) {
     Choice best = choice;
     for (bool moved = true; moved;) {
         moved = false;
-        for (std::size_t move = 0; move + 1 < 2 * candidates_.size(); ++move) {
+        const std::size_t switches = std::max<std::size_t>(2 * candidates_.size(), 1) - 1;
+        for (std::size_t move = 0; move < switches + (mayRepeat_ ? candidates_.size() : 0); ++move) {
             if (exhausted() || best.score.peak <= enough) {
                 return best;
             }
             RecomputedOperators changed = choice.recomputed;
-            for (std::size_t position = move / 2; position <= (move + 1) / 2; ++position) {
-                changed[candidates_[position]].flip();
+            for (std::size_t position = move / 2; move < switches && position <= (move + 1) / 2; ++position) {
+                Recomputed& state = changed[candidates_[position]];
+                state = state == Recomputed::Never ? Recomputed::Once : Recomputed::Never;
+            }
+            if (move >= switches) {
+                Recomputed& state = changed[candidates_[move - switches]];
+                state = state == Recomputed::Often ? Recomputed::Once : Recomputed::Often;
             }
             if (Choice next = scored(std::move(changed)); next.score.pressure < choice.score.pressure) {
                 choice = std::move(next);
@@ -122,10 +154,11 @@ RecomputeSearch::Choice RecomputeSearch::descend(Choice choice, Bytes enough) {
 /// first, and then single ones, starting with those that cost the most work.
 RecomputeSearch::Choice RecomputeSearch::prune(Choice choice, Bytes allowed) {
     workLeft_ = 2 * workPerDescent;
-    const auto tryKeeping = [&](std::span<const OperatorIndex> operators) {
+    const auto tryKeeping = [&](std::span<const OperatorIndex> operators,
+                                Recomputed state = Recomputed::Never) {
         RecomputedOperators fewer = choice.recomputed;
         for (const OperatorIndex op : operators) {
-            fewer[op] = false;
+            fewer[op] = std::min(fewer[op], state);
         }
         if (fewer == choice.recomputed) {
             return false;
@@ -142,11 +175,13 @@ RecomputeSearch::Choice RecomputeSearch::prune(Choice choice, Bytes allowed) {
         past -= tryKeeping(std::span(candidates_).subspan(past - length, length)) ? length : 0;
     }
     std::vector<OperatorIndex> byWork = candidates_;
-    std::ranges::stable_sort(byWork, std::greater{}, [&](OperatorIndex op) { return estimate_.work(op); });
+    std::ranges::stable_sort(byWork, std::greater{}, [&](OperatorIndex op) { return scorer_.work(op); });
     for (bool pruned = true; pruned;) {
         pruned = false;
         for (const OperatorIndex op : byWork) {
-            pruned = (choice.recomputed[op] && !exhausted() && tryKeeping({&op, 1})) || pruned;
+            pruned = (choice.recomputed[op] != Recomputed::Never && !exhausted() &&
+                      (tryKeeping({&op, 1}) || tryKeeping({&op, 1}, Recomputed::Once))) ||
+                     pruned;
         }
     }
     return choice;

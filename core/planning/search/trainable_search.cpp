@@ -5,6 +5,7 @@
 #include "core/ir/training_graph.h"
 #include "core/planning/budget/banks.h"
 #include "core/planning/budget/demand.h"
+#include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/ideal/trained_weights.h"
 #include "core/planning/search/plan_model.h"
 
@@ -18,6 +19,9 @@ constexpr std::int64_t plannedOperatorsPerDive = 40'000;
 /// The limits of that for a very large graph, which should still try something, and for a tiny one.
 constexpr std::int64_t leastPlansPerDive = 8;
 constexpr std::int64_t mostPlansPerDive = 1000;
+
+/// A plan whose frozen part streams takes about so many times as long.
+constexpr std::int64_t costOfStreaming = 16;
 
 class TrainableSearch {
 public:
@@ -49,7 +53,8 @@ private:
     };
 
     void renewWork() {
-        plansLeft_ = std::clamp<std::int64_t>(plannedOperatorsPerDive / std::ssize(graph_.operators),
+        plansLeft_ = std::clamp<std::int64_t>(plannedOperatorsPerDive / std::ssize(graph_.operators) /
+                                                  (traitsOf(options_).generatesCode ? costOfStreaming : 1),
                                               leastPlansPerDive, mostPlansPerDive);
     }
 

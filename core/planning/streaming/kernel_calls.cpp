@@ -2,9 +2,24 @@
 
 #include "core/base/error.h"
 #include "core/planning/streaming/kernel_choice.h"
+#include "core/planning/streaming/training_calls.h"
 
 namespace arenascope {
 namespace {
+
+RowProgram streamedProgramOf(const Schedule& schedule) {
+    if (!schedule.training) {
+        return rowProgramFor(*schedule.model, schedule.options);
+    }
+    const auto whole = std::ranges::find_if(schedule.steps, [](const Step& step) { return !step.rows; });
+    if (whole == schedule.steps.begin()) {
+        return {};
+    }
+    require(whole != schedule.steps.end() && whole->op.valid(), "no operator follows the frozen part");
+    return rowProgramFor(modelBefore(*schedule.model, schedule.entry, whole->op), schedule.options);
+}
+
+}  // namespace
 
 CallOperand operandIn(const Schedule& schedule, BufferId id, ByteRange ofTensor) {
     if (ofTensor.empty()) {
@@ -18,10 +33,8 @@ CallOperand operandIn(const Schedule& schedule, BufferId id, ByteRange ofTensor)
     return {id, {ofTensor.begin - start, ofTensor.end - start}};
 }
 
-}  // namespace
-
 KernelCalls::KernelCalls(const Schedule& schedule)
-    : program(rowProgramFor(*schedule.model, schedule.options)), schedule_(schedule) {
+    : program(streamedProgramOf(schedule)), schedule_(schedule) {
     for (const LayerIndex layer : program.layers.indexes()) {
         layers_[{program.layers[layer].op, program.layers[layer].slot}] = layer;
     }
@@ -29,6 +42,9 @@ KernelCalls::KernelCalls(const Schedule& schedule)
 
 std::vector<KernelCall> KernelCalls::of(StepIndex index) const {
     const Step& step = schedule_.steps[index];
+    if (!step.rows && schedule_.training) {
+        return trainingCallsOf(schedule_, step);
+    }
     const auto output = std::ranges::find(step.operands, Port::Output, &Operand::port);
     const bool hasOutput = output != step.operands.end();
     const auto found = layers_.find({step.op, hasOutput ? output->slot : 0});
@@ -52,7 +68,7 @@ std::vector<KernelCall> KernelCalls::of(StepIndex index) const {
     for (const RowPart& part : layer.parts) {
         if (const Range own = part.shareOf(rows); !own.empty()) {
             KernelCall& call =
-                calls.emplace_back(KernelCall{&part,
+                calls.emplace_back(KernelCall{part,
                                               own,
                                               {},
                                               outputOf(part.rows.shared(rows)),

@@ -15,12 +15,17 @@ struct CallOperand {
 
 /// One call of a kernel in a step of a compiled plan.
 struct KernelCall {
-    const RowPart* part = nullptr;  ///< Null where the application is asked for rows.
-    Range rows;                     ///< Counted from the part's first.
+    std::optional<RowPart> part;  ///< Absent where the application is asked for rows.
+    Range rows;                   ///< Counted from the part's first.
     std::array<CallOperand, 2> sources;
     CallOperand output;
     CallOperand scratch;
+    CallOperand weights;  ///< With `bias`: trained values or moments, in the place of the settings' own.
+    CallOperand bias;
 };
+
+/// Those bytes of the buffer's tensor. Fails if the buffer lacks some.
+CallOperand operandIn(const Schedule& schedule, BufferId id, ByteRange ofTensor);
 
 /// What a compiled plan's steps do. Stepping and the generated program both follow it.
 class KernelCalls {
@@ -31,7 +36,7 @@ public:
     /// Fails if one of the step's buffers lacks bytes that its kernel touches.
     [[nodiscard]] std::vector<KernelCall> of(StepIndex index) const;
 
-    const RowProgram program;
+    const RowProgram program;  ///< In training, of the frozen part that streams.
 
 private:
     const Schedule& schedule_;

@@ -64,7 +64,29 @@ LoopCosts loopCostsOf(PortableKernel kernel) {
         case AbsF32:
         case NegateF32:
         case SquareF32: return {0, 9, 0, 0, 150};
-        // These call the C library.
+        case ScaledGradient:
+        case ProductGradient:
+        case QuotientGradient:
+        case SigmoidGradient:
+        case PackMask:
+        case ClipByMask:
+        case ClipByOutput:
+        case SoftmaxGradient:
+        case OuterProduct:
+        case BiasGradient:
+        case SquaredError:
+        case Descend: return {.codeBytes = 400};
+        case ConvolveBack:
+        case DepthwiseBack:
+        case FindPositions:
+        case PositionsBack:
+        case MaxPoolBack:
+        case AveragePoolBack: return {.codeBytes = 900};
+        case FilterGradient:
+        case DepthwiseFilterGradient: return {.codeBytes = 1600};
+        case Adam:
+            return {.codeBytes = 3200};
+            // These call the C library.
         default: return {0, 76, 0, 0, 2600};
     }
 }

@@ -82,7 +82,8 @@ std::string costOfSwitching(const RuntimeTraits& runtime, bool trains) {
         return sameResult;
     }
     if (runtime.generatesCode) {
-        return "same result; the firmware calls a generated program in place of an interpreter";
+        return fmt::format("{}; the firmware calls a generated program in place of an interpreter",
+                           trains ? "Keras's optimizer formulas" : sameResult);
     }
     return fmt::format(
         "{}{}",
@@ -115,7 +116,7 @@ void proposeOtherRuntimes(RemedyList& list) {
                 : fmt::format("{} {}", other.ships ? "Switch to" : "Plan as", nameOf(other.runtime));
         const FirmwarePtr tried =
             list.offer({title, costOfSwitching(other, trains), Sacrifice::AnotherRuntime}, options);
-        if (other.generatesCode && tried && !tried->fits()) {
+        if (other.generatesCode && !trains && tried && !tried->fits()) {
             options.runtime.inputRows = true;
             list.offer(
                 {title + ", with the input by rows",

@@ -11,6 +11,8 @@
 namespace arenascope {
 namespace {
 
+constexpr const char* inCompiledProgram = ", compiled to C";
+
 /// Rising, without the number itself.
 std::vector<std::int32_t> properDivisors(std::int32_t number) {
     std::vector<std::int32_t> divisors;
@@ -27,9 +29,15 @@ std::vector<std::int32_t> properDivisors(std::int32_t number) {
 
 /// Recomputation and micro-batches change neither the losses nor the weights.
 void proposeSameResult(RemedyList& list) {
-    const PlanOptions ideal = onRuntime(list.options(), Runtime::Ideal);
-    const bool switches = traitsOf(list.options()).ships;
-    if (const PlanPtr plain = switches ? list.plan(ideal) : nullptr; plain && fitsBudget(*plain)) {
+    PlanOptions flexible =
+        onRuntime(list.options(), traitsOf(list.options()).ships ? Runtime::Compiled : Runtime::Ideal);
+    PlanPtr plain = list.plan(flexible);
+    if (!plain) {
+        flexible = onRuntime(list.options(), Runtime::Ideal);
+        plain = list.plan(flexible);
+    }
+    const bool switches = flexible.runtime.name != list.options().runtime.name;
+    if (switches && plain && fitsBudget(*plain)) {
         return;
     }
     const auto offer = [&](const PlanPtr& plan) {
@@ -49,17 +57,17 @@ void proposeSameResult(RemedyList& list) {
         } else if (!options.training.microBatch) {
             return false;
         }
-        proposal.title += switches ? " (ideal)" : "";
+        proposal.title += !switches ? "" : traitsOf(flexible).ships ? inCompiledProgram : " (ideal)";
         list.offer(proposal, plan);
         return fitsBudget(*plan);
     };
-    const std::vector<std::int32_t> sizes = properDivisors(ideal.shapes.batch.value_or(1));
+    const std::vector<std::int32_t> sizes = properDivisors(flexible.shapes.batch.value_or(1));
     const bool microBatchesFit = offer(list.lastThatFits(sizes.size(), [&](std::size_t index) {
-        PlanOptions options = ideal;
+        PlanOptions options = flexible;
         options.training.microBatch = sizes[index];
         return options;
     }));
-    PlanOptions recomputing = ideal;
+    PlanOptions recomputing = flexible;
     recomputing.training.recompute = true;
     if (!offer(list.plan(recomputing)) && !microBatchesFit && !sizes.empty()) {
         recomputing.training.microBatch = 1;
@@ -174,6 +182,12 @@ void proposeCombinations(RemedyList& list) {
         if (!list.fitsOnSameRuntime()) {
             FewerWeights(list, lean, "," + also).propose();
         }
+    }
+    // Only in a generated program do the frozen layers stream.
+    if (!list.fitsOnSameRuntime() && !traitsOf(lean).generatesCode) {
+        FewerWeights(list, onRuntime(lean, Runtime::Compiled),
+                     (also.empty() ? "" : "," + also) + inCompiledProgram)
+            .propose();
     }
 }
 

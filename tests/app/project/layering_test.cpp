@@ -38,7 +38,7 @@ class LayeringTest : public QObject {
             {"core/planning/firmware/", planning},
             {"core/planning/", plans},
             {"core/execution/", planning + "|core/(kernels|execution)/"},
-            {"core/formats/", planning + "|core/formats/"},
+            {"core/formats/", planning + "|core/(formats/|kernels/portable/)"},
             {"core/rewrite/", planning + "|core/(execution|rewrite)/"},
             {"core/workflows/", workflows},
             {"core/reports/", workflows + "|core/reports/"},

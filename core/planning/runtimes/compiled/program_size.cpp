@@ -11,7 +11,7 @@ namespace {
 
 /// With memcpy, memmove and memset.
 constexpr Bytes loopCode{2200};
-constexpr Bytes layerRecord{148};
+constexpr Bytes layerRecord{152};
 constexpr std::int64_t wordsOfCall = 9;
 constexpr std::int64_t wordsOfMove = 3;
 
@@ -27,41 +27,44 @@ Bytes cmsisCodeSize(CmsisKernel kernel) {
     }
 }
 
-}  // namespace
-
+/// On a 32-bit device. It errs upwards.
 Bytes programBytesOf(const Schedule& schedule) {
     const Device device = schedule.options.device.resolved();
     const KernelCalls calls(schedule);
     std::set<PortableKernel> portable;
     std::set<CmsisKernel> cmsis;
-    std::set<const KernelSettings*> settings;
+    std::set<std::shared_ptr<const KernelSettings>> settings;
     std::int64_t words = 0;
     for (const StepIndex step : schedule.steps.indexes()) {
         for (const KernelCall& call : calls.of(step)) {
-            words += wordsOfCall;
-            if (call.part != nullptr) {
+            words += wordsOfCall + (schedule.training ? 2 : 0);
+            if (call.part) {
                 const KernelChoice choice =
                     chooseKernel(*call.part, call.rows, call.scratch.bytes.size(), device);
                 choice.cmsis ? void(cmsis.insert(*choice.cmsis)) : void(portable.insert(call.part->kernel));
-                settings.insert(call.part->settings.get());
+                settings.insert(call.part->settings);
             }
         }
     }
 
-    Bytes size = loopCode;
+    Bytes size = schedule.training ? loopCode * 2 : loopCode;
+    Bytes unplaced;
     Bytes largestWord(schedule.steps.size());
     for (const Buffer& buffer : schedule.buffers) {
-        largestWord = std::max(largestWord, *buffer.pinned + buffer.size);
+        unplaced += buffer.pinned ? 0_B : buffer.size;
+        largestWord = std::max(largestWord, buffer.pinned.value_or(0_B) + buffer.size);
         if (buffer.window && buffer.window->previous.valid()) {
             const Buffer& before = schedule.buffers[buffer.window->previous];
             words += *before.pinned - before.held().begin != *buffer.pinned - buffer.held().begin
                          ? wordsOfMove
                          : 0;
         }
-        size += buffer.role == Role::State && buffer.tensor.valid() ? buffer.size + 32_B : 0_B;
+        // The code that starts and saves it. A trained weight's first values are among its layer's tables.
+        size += buffer.storage == Storage::Carried ? 64_B : 0_B;
+        size += buffer.role == Role::State && buffer.tensor.valid() ? buffer.size : 0_B;
     }
     std::set<const std::byte*> counted;
-    for (const KernelSettings* layer : settings) {
+    for (const auto& layer : settings) {
         size += layerRecord;
         for (const Table* table : layer->tables()) {
             size += table->values.bytes.empty() || counted.insert(table->values.bytes.data()).second
@@ -75,11 +78,30 @@ Bytes programBytesOf(const Schedule& schedule) {
     }
     std::ranges::for_each(portable, [&](PortableKernel kernel) { size += codeSizeOf(kernel); });
     std::ranges::for_each(cmsis, [&](CmsisKernel kernel) { size += cmsisCodeSize(kernel); });
-    return size + (largestWord.value > UINT16_MAX ? 4_B : 2_B) * words;
+    return size + ((largestWord + unplaced).value >= UINT16_MAX ? 4_B : 2_B) * words;
 }
 
-Bytes stackBytesOf(const Device& device) {
-    return device.kernels == KernelLibrary::CmsisNn ? 1024_B : 512_B;
+}  // namespace
+
+Bytes stackBytesOf(const PlanOptions& options) {
+    const Bytes ofTraining =
+        options.training.mode == Mode::Training ? 256_B : 0_B;  // A call copies its layer's record.
+    return ofTraining + (options.device.resolved().kernels == KernelLibrary::CmsisNn ? 1024_B : 512_B);
+}
+
+void addProgramSizes(Schedule& schedule) {
+    const Device device = schedule.options.device.resolved();
+    schedule.programBytes = programBytesOf(schedule);
+    schedule.outside.push_back({.name = "stack",
+                                .bytes = stackBytesOf(schedule.options),
+                                .exact = false,
+                                .why = "What the program's loop and its deepest kernel take of the stack, if "
+                                       "they are compiled with optimisation."});
+    schedule.assumptions.emplace_back(
+        fmt::format("The firmware calls the C that `arenascope compile` writes, in place of an interpreter. "
+                    "It uses {}. ",
+                    device.kernels == KernelLibrary::CmsisNn ? "your CMSIS-NN, 7.0 or later"
+                                                             : "portable kernels of its own"));
 }
 
 }  // namespace arenascope

@@ -1,15 +1,13 @@
 #pragma once
 
-#include "core/devices/device.h"
 #include "core/planning/schedule.h"
 
 namespace arenascope {
 
-/// The flash that the generated program takes on a 32-bit device: kernels, constants and the table of calls.
-/// It is an estimate that errs upwards.
-Bytes programBytesOf(const Schedule& schedule);
+/// What the generated program takes of the stack, without the application's own callback. It errs upwards.
+Bytes stackBytesOf(const PlanOptions& options);
 
-/// The same for its stack, without the application's own callback.
-Bytes stackBytesOf(const Device& device);
+/// Gives the schedule that stack, and the flash of the program's kernels, constants and table of calls.
+void addProgramSizes(Schedule& schedule);
 
 }  // namespace arenascope

@@ -28,10 +28,11 @@ std::vector<bool> growingWindows(const RowProblem& problem, const RowOrder& orde
 
 class RowScheduler {
 public:
-    RowScheduler(const ModelPtr& model, const PlanOptions& options, const RowProblem& problem, Bytes room)
-        : builder_(model, options),
-          graph_(model->graphs[builder_.schedule().entry]),
-          device_(options.device.resolved()),
+    RowScheduler(ScheduleBuilder& builder, const RowProblem& problem, Bytes room)
+        : builder_(builder),
+          graph_(builder.schedule().model->graphs[builder.schedule().entry]),
+          device_(builder.schedule().options.device.resolved()),
+          trains_(builder.schedule().training.has_value()),
           problem_(problem),
           program_(problem.program),
           room_(room),
@@ -41,26 +42,29 @@ public:
           ofLayers_(program_.layers.size()),
           windowCounts_(program_.values.size()) {}
 
-    Schedule build(const RowOrder& order) && {
-        builder_.schedule().arenas.add({.name = "arena"});
+    Routine add(const RowOrder& order) && {
         addVariables();
-        Routine pass{.graph = builder_.schedule().entry};
-        for (const WindowLayout::Block& input : layout_.blocks()) {
+        Routine pass{.graph = builder_.schedule().entry, .steps = {builder_.schedule().steps.nextIndex()}};
+        // A later pass of a training step takes its inputs where its first step wants them.
+        const bool startsRun = pass.steps.first == StepIndex(0);
+        for (const WindowLayout::Block& input :
+             startsRun ? layout_.blocks() : std::vector<WindowLayout::Block>()) {
             follow(input, StepIndex(-1));
             pass.inputs.push_back(ofValues_[input.value]);
         }
         const std::vector<bool> grows = growingWindows(problem_, order);
         for (std::size_t at = 0; at < order.size(); state_.run(order[at++])) {
             addStep(order[at], grows[at]);
+            for (const ValueIndex input :
+                 !startsRun && at == 0 ? program_.inputs : std::vector<ValueIndex>()) {
+                pass.inputs.push_back(ofValues_[input]);
+            }
         }
         for (const ValueIndex output : program_.outputs) {
             pass.outputs.push_back(ofValues_[output]);
         }
         pass.steps.past = builder_.schedule().steps.nextIndex();
-        builder_.schedule().passes.push_back(builder_.schedule().routines.add(std::move(pass)));
-        Schedule schedule = std::move(builder_).finish();
-        schedule.arenas[onlyArena].events = eventsFromLifetimes(schedule, onlyArena);
-        return schedule;
+        return pass;
     }
 
 private:
@@ -101,9 +105,9 @@ private:
         return {.key = earlier == 0 ? fmt::format("t{}", value.tensor)
                                     : fmt::format("t{}.{}", value.tensor, earlier),
                 .name = tensor.name,
-                .role = isInput          ? Role::Input
-                        : value.isOutput ? Role::Output
-                                         : Role::Activation,
+                .role = isInput                      ? Role::Input
+                        : value.isOutput && !trains_ ? Role::Output
+                                                     : Role::Activation,
                 .alignment = sizeOf(tensor.type, {}),
                 .graph = graph,
                 .tensor = value.tensor,
@@ -163,8 +167,8 @@ private:
             follow(block, builder_.lastStep() + 1);
         }
 
-        // The estimates are measured on the cores that have these instructions.
-        const bool hasEstimate = device_.simd == Simd::Dsp || device_.simd == Simd::Helium;
+        // The estimates are measured on the cores that have these instructions, and not for training.
+        const bool hasEstimate = !trains_ && (device_.simd == Simd::Dsp || device_.simd == Simd::Helium);
         Step step{.graph = builder_.schedule().entry,
                   .op = layer.op,
                   .type = layer.op.valid() ? graph_.operators[layer.op].typeName() : "INPUT",
@@ -183,9 +187,10 @@ private:
         builder_.addStep(std::move(step));
     }
 
-    ScheduleBuilder builder_;
+    ScheduleBuilder& builder_;
     const Graph& graph_;
     Device device_;
+    bool trains_;
     const RowProblem& problem_;
     const RowProgram& program_;
     Bytes room_;
@@ -201,7 +206,18 @@ private:
 
 Schedule scheduleOfRows(const ModelPtr& model, const PlanOptions& options, const RowProblem& problem,
                         const RowOrder& order, Bytes room) {
-    return RowScheduler(model, options, problem, room).build(order);
+    ScheduleBuilder builder(model, options);
+    builder.schedule().arenas.add({.name = "arena"});
+    Routine pass = RowScheduler(builder, problem, room).add(order);
+    builder.schedule().passes.push_back(builder.schedule().routines.add(std::move(pass)));
+    Schedule schedule = std::move(builder).finish();
+    schedule.arenas[onlyArena].events = eventsFromLifetimes(schedule, onlyArena);
+    return schedule;
+}
+
+Routine addFrozenRows(ScheduleBuilder& builder, const RowProblem& problem, const RowOrder& order,
+                      Bytes room) {
+    return RowScheduler(builder, problem, room).add(order);
 }
 
 Bytes variableBytesOf(const RowProgram& program) {

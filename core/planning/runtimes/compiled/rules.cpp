@@ -2,8 +2,10 @@
 #include "core/base/text.h"
 #include "core/ir/ruled_out.h"
 #include "core/planning/budget/demand.h"
+#include "core/planning/runtimes/compiled/compiled_training.h"
 #include "core/planning/runtimes/compiled/program_size.h"
 #include "core/planning/runtimes/compiled/row_schedule.h"
+#include "core/planning/runtimes/ideal/ideal.h"
 #include "core/planning/runtimes/runtime_rules.h"
 #include "core/planning/streaming/least_order.h"
 #include "core/planning/streaming/longer_calls.h"
@@ -14,7 +16,10 @@ namespace arenascope {
 namespace {
 
 void settleCompiledOptions(const Model& /*model*/, PlanOptions& options) {
-    ruleOutUnless(options.runtime.planner.value_or(Planner::Optimal) == Planner::Optimal,
+    const bool trains = options.training.mode == Mode::Training;
+    ruleOutUnless(!trains || !options.runtime.inputRows,
+                  "a program that trains takes its inputs whole; leave out {}", mention("input-rows"));
+    ruleOutUnless(trains || options.runtime.planner.value_or(Planner::Optimal) == Planner::Optimal,
                   "a compiled program places its rows itself; leave out {}", mention("planner"));
     // It is no build of TFLite Micro, and has no calls of ESP-NN.
     options.device.sdk.reset();
@@ -25,6 +30,10 @@ void settleCompiledOptions(const Model& /*model*/, PlanOptions& options) {
 }
 
 ModelPtr simplifiedForCompiling(const Model& model, const PlanOptions& options) {
+    // Training names operators and weights by their indexes, which must stay.
+    if (options.training.mode == Mode::Training) {
+        return modelToTrain(model, options);
+    }
     auto loaded = std::make_shared<const Model>(model);
     if (model.imagined || model.file.bytes.empty()) {
         return loaded;
@@ -41,18 +50,7 @@ Schedule finishedSchedule(const ModelPtr& model, const PlanOptions& options, con
                   "{}: a compiled program's arena is at most {}", model->name,
                   roundedSize(limits::compiledBytes));
     Schedule schedule = scheduleOfRows(model, options, problem, order, room);
-    const Device device = options.device.resolved();
-    schedule.programBytes = programBytesOf(schedule);
-    schedule.outside.push_back({.name = "stack",
-                                .bytes = stackBytesOf(device),
-                                .exact = false,
-                                .why = "What the program's loop and its deepest kernel take of the stack, if "
-                                       "they are compiled with optimisation."});
-    schedule.assumptions.emplace_back(
-        fmt::format("The firmware calls the C that `arenascope compile` writes, in place of an interpreter. "
-                    "It uses {}. ",
-                    device.kernels == KernelLibrary::CmsisNn ? "your CMSIS-NN, 7.0 or later"
-                                                             : "portable kernels of its own"));
+    addProgramSizes(schedule);
     if (!options.runtime.inputRows) {
         schedule.findings.push_back(
             {.kind = FindingKind::InputOverwritten,
@@ -62,6 +60,9 @@ Schedule finishedSchedule(const ModelPtr& model, const PlanOptions& options, con
 }
 
 Schedule scheduleLayerByLayer(const ModelPtr& model, const PlanOptions& options) {
+    if (options.training.mode == Mode::Training) {
+        return compiledTrainingScheduler(model, options, {})({});
+    }
     const RowProgram program = rowProgramFor(*model, options);
     const RowProblem problem(program, options.device.resolved());
     RowOrder order;
@@ -75,7 +76,7 @@ Schedule scheduleLayerByLayer(const ModelPtr& model, const PlanOptions& options)
 Bytes roomInBudget(const PlanOptions& options, const RowProgram& program, Bytes flash) {
     BudgetOptions budget = options.budget;
     budget.flash.reset();
-    const Bytes stack = stackBytesOf(options.device.resolved());
+    const Bytes stack = stackBytesOf(options);
     Bytes room;
     for (Bytes step = limits::compiledBytes; step >= windowAlignment && budget.limitsRam(); step = step / 2) {
         const Bytes arena = variableBytesOf(program) + room + step;
@@ -156,6 +157,7 @@ Schedule searchRows(const ModelPtr& model, const PlanOptions& options, const Sea
 RuntimeRules compiledRules() {
     return {.schedule = scheduleLayerByLayer,
             .search = searchRows,
+            .trainingScheduler = compiledTrainingScheduler,
             .prepareModel = simplifiedForCompiling,
             .takeFileSettings = settleCompiledOptions};
 }

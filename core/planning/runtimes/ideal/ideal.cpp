@@ -1,9 +1,12 @@
 #include "core/planning/runtimes/ideal/ideal.h"
 
 #include "core/base/sentence.h"
+#include "core/planning/options/option_changes.h"
+#include "core/planning/options/runtime_traits.h"
 #include "core/planning/runtimes/ideal/in_place.h"
 #include "core/planning/runtimes/ideal/training_passes.h"
 #include "core/planning/runtimes/ideal/work.h"
+#include "core/simplify/float_head.h"
 
 namespace arenascope {
 namespace {
@@ -51,14 +54,18 @@ void fillArena(Schedule& schedule) {
     for (Buffer& buffer : schedule.buffers) {
         if (buffer.storage == Storage::Transient || buffer.storage == Storage::Carried) {
             buffer.arena = arena;
-            buffer.alignment = schedule.options.runtime.alignment.value_or(idealAlignment);
+            buffer.alignment = buffer.window
+                                   ? buffer.alignment
+                                   : schedule.options.runtime.alignment.value_or(
+                                         fixedAlignmentOf(schedule.options).value_or(idealAlignment));
         }
     }
 }
 
 void addIdealNotes(Schedule& schedule, const IdealChoices& choices) {
     const PlanOptions& options = schedule.options;
-    if (!options.runtime.keepInput) {
+    const bool isYardstick = !traitsOf(options).ships;
+    if (!options.runtime.keepInput && isYardstick) {
         schedule.findings.push_back(
             {.kind = FindingKind::InputOverwritten,
              .message =
@@ -76,6 +83,9 @@ void addIdealNotes(Schedule& schedule, const IdealChoices& choices) {
     if (roundsOf(options) > 1) {
         schedule.findings.push_back({.kind = FindingKind::MicroBatch, .message = microBatchNote(schedule)});
     }
+    if (!isYardstick) {
+        return;
+    }
     schedule.assumptions.emplace_back(
         sentence("No runtime ships with these rules: they show how little memory a runtime could need, if "
                  "its kernels needed only the scratch that {} gives.",
@@ -87,7 +97,7 @@ void addIdealNotes(Schedule& schedule, const IdealChoices& choices) {
 Schedule scheduleIdeal(const ModelPtr& model, const PlanOptions& options, const IdealChoices& choices) {
     ScheduleBuilder builder(model, options);
     if (options.training.mode == Mode::Training) {
-        addTrainingPasses(builder, choices.recomputed);
+        addTrainingPasses(builder, choices);
     } else {
         addInferencePass(builder, choices);
     }
@@ -103,6 +113,16 @@ Schedule scheduleIdeal(const ModelPtr& model, const PlanOptions& options, const 
     schedule.arenas.front().events = eventsFromLifetimes(schedule, ArenaIndex(0));
     addIdealNotes(schedule, choices);
     return schedule;
+}
+
+ModelPtr modelToTrain(const Model& model, const PlanOptions& options) {
+    if (options.training.mode != Mode::Training || model.imagined || model.file.bytes.empty()) {
+        return nullptr;
+    }
+    const GraphIndex entry = entryGraph(model, options.shapes.signature);
+    return withFloatHead(model, entry,
+                         listedOperators(model, entry, options.training.trainLayers.value_or(0),
+                                         options.training.trainableOps));
 }
 
 }  // namespace arenascope

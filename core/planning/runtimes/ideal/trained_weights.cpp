@@ -20,13 +20,18 @@ Bytes trainedBytes(const Tensor& tensor, std::size_t slot, TrainedPart part) {
     return tensor.size() / rows * (rows / 2);
 }
 
-TrainedWeights::TrainedWeights(ScheduleBuilder& builder, const TrainingGraph& training)
-    : builder_(builder), training_(training) {
-    for (const auto& [index, part] : training.trained) {
-        const Operator& op = training.graph.operators[index];
-        for (const std::size_t slot : trainedSlots(training.graph, op, part)) {
-            add(op.inputs[slot],
-                {.owner = index, .slot = static_cast<std::int32_t>(slot), .part = partOfSlot(slot, part)});
+TrainedWeights::TrainedWeights(ScheduleBuilder& builder, const TrainingAgenda& agenda)
+    : builder_(builder), training_(agenda.training) {
+    for (const auto& [index, part] : training_.trained) {
+        const Operator& op = training_.graph.operators[index];
+        for (const std::size_t slot : trainedSlots(training_.graph, op, part)) {
+            const bool descends = std::ranges::any_of(agenda.uses[index].backward, [&](const AgendaUse& use) {
+                return use.kind == AgendaUse::Descent && std::cmp_equal(use.slot, slot);
+            });
+            add(op.inputs[slot], {.owner = index,
+                                  .slot = static_cast<std::int32_t>(slot),
+                                  .part = partOfSlot(slot, part),
+                                  .descends = descends});
         }
     }
 }
@@ -48,6 +53,12 @@ void TrainedWeights::add(TensorIndex index, Weight weight) {
     buffers.weight = builder_.addTensor(schedule.entry, index);
     builder_[buffers.weight].storage = Storage::Carried;
     builder_[buffers.weight].rule = "Training changes it, so it cannot stay in the model's file.";
+    if (weight.descends) {
+        builder_[buffers.weight].rule +=
+            " Its backward step changes it at once, so its gradient is never stored.";
+        weights_.emplace(index, weight);
+        return;
+    }
     const auto addPart = [&](char prefix, Role role, Storage storage, const char* rule) {
         return builder_.addBuffer({.key = fmt::format("{}{}", prefix, index),
                                    .name = tensor.name,
@@ -83,7 +94,9 @@ std::vector<TensorIndex> TrainedWeights::tensors() const {
     std::vector<TensorIndex> all;
     all.reserve(weights_.size());
     for (const auto& [tensor, weight] : weights_) {
-        all.push_back(tensor);
+        if (!weight.descends) {
+            all.push_back(tensor);
+        }
     }
     return all;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ir/training_graph.h"
+#include "core/planning/runtimes/ideal/training_agenda.h"
 #include "core/planning/runtimes/training_steps.h"
 
 namespace arenascope {
@@ -8,14 +9,15 @@ namespace arenascope {
 /// The buffers of the weights that training changes, and the steps that update them.
 class TrainedWeights {
 public:
-    TrainedWeights(ScheduleBuilder& builder, const TrainingGraph& training);
+    TrainedWeights(ScheduleBuilder& builder, const TrainingAgenda& agenda);
 
     /// Lets the weights in the arena stand in for the model's constants.
     void bindValues(TensorBuffers& values) const;
 
-    /// Invalid for a tensor that is not trained.
+    /// Invalid for a tensor that is not trained, or whose gradient is never stored.
     [[nodiscard]] BufferId gradientOf(TensorIndex tensor) const;
 
+    /// Those with a gradient.
     [[nodiscard]] std::vector<TensorIndex> tensors() const;
 
     /// One step for each operator that owns some of these weights.
@@ -26,6 +28,7 @@ private:
         OperatorIndex owner;
         std::int32_t slot = 0;
         TrainedPart part = TrainedPart::All;
+        bool descends = false;  ///< In its backward step.
         WeightUpdate buffers;
     };
 

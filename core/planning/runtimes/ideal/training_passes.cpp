@@ -5,8 +5,8 @@
 
 #include "core/ir/operator_rules.h"
 #include "core/model_file/training_metadata.h"
-#include "core/planning/runtimes/ideal/backward_agenda.h"
 #include "core/planning/runtimes/ideal/trained_weights.h"
+#include "core/planning/runtimes/ideal/training_agenda.h"
 #include "core/planning/runtimes/ideal/work.h"
 #include "core/planning/runtimes/training_steps.h"
 
@@ -43,12 +43,14 @@ TrainingFormulas kerasFormulas(const Schedule& schedule, const TrainingGraph& tr
 
 class TrainingPasses {
 public:
-    TrainingPasses(ScheduleBuilder& builder, const RecomputedOperators& recomputed)
+    TrainingPasses(ScheduleBuilder& builder, const IdealChoices& choices)
         : builder_(builder),
           schedule_(builder.schedule()),
-          training_(idealTrainingGraph(*schedule_.model, schedule_.options)),
-          agenda_(backwardAgenda(training_, recomputed)),
-          weights_(builder, training_) {}
+          frozenSteps_(choices.frozenSteps),
+          agenda_(*schedule_.model, schedule_.options),
+          training_(agenda_.training),
+          items_(agenda_.itemsWith(choices.recomputed)),
+          weights_(builder, agenda_) {}
 
     void add() {
         schedule_.training = kerasFormulas(schedule_, training_);
@@ -77,9 +79,9 @@ private:
     /// A weight may change once no later step reads it, even that of a frozen operator that shares it.
     [[nodiscard]] Updates updatesAfterEachItem() const {
         IndexedVector<TensorIndex, std::size_t> lastUse(training_.graph.tensors.size());
-        for (std::size_t position = 0; position < agenda_.size(); ++position) {
+        for (std::size_t position = 0; position < items_.size(); ++position) {
             for (const TensorIndex input :
-                 distinctOperands(training_.graph.operators[agenda_[position].op].inputs)) {
+                 distinctOperands(training_.graph.operators[items_[position].op].inputs)) {
                 lastUse[input] = position;
             }
         }
@@ -90,21 +92,66 @@ private:
         return updates;
     }
 
-    void addSamplePass(std::int32_t repeats, const Updates& updates) {
+    /// Gives the pass's routine.
+    RoutineIndex addForwardSteps() {
+        const StepIndex first = schedule_.steps.nextIndex();
+        TensorBuffers frozen(training_.graph.tensors.size());
+        const std::vector<BufferId> inputs =
+            frozenSteps_ ? frozenSteps_(builder_, frozen) : std::vector<BufferId>();
         const auto buffersOf = [&](GraphIndex graph) {
-            TensorBuffers buffers = builder_.addTensors(graph);
+            TensorBuffers buffers = frozenSteps_ ? withLaterValues(frozen) : builder_.addTensors(graph);
             if (graph == schedule_.entry) {
                 weights_.bindValues(buffers);
             }
             return buffers;
         };
-        GraphCall call = std::move(builder_.addForwardPass({.buffers = buffersOf}).front());
+        const auto orderOf = [&](GraphIndex graph) {
+            std::vector<OperatorIndex> order = fileOrder(schedule_.model->graphs[graph].operators.size());
+            order.erase(order.begin(), order.begin() + (frozenSteps_ ? agenda_.firstWhole.value : 0));
+            return order;
+        };
+        GraphCall call = std::move(builder_.addForwardPass({orderOf, buffersOf}).front());
+        for (const OperatorIndex op : orderOf(schedule_.entry)) {
+            for (const AgendaUse& note : agenda_.uses[op].notes) {
+                builder_.addOperand(call.steps[op].first, {note.port, 0, addNote(note), Access::Write});
+            }
+        }
         values_ = std::move(call.buffers);
+        if (frozenSteps_) {
+            schedule_.routines[call.routine].steps.first = first;
+            schedule_.routines[call.routine].inputs = inputs;
+        }
+        return call.routine;
+    }
+
+    TensorBuffers withLaterValues(TensorBuffers buffers) {
+        for (const OperatorIndex op : IndexRange<OperatorIndex>{agenda_.firstWhole, training_.lossOperator}) {
+            for (const TensorIndex output : distinctOperands(training_.graph.operators[op].outputs)) {
+                buffers[output] = builder_.addTensor(schedule_.entry, output);
+            }
+        }
+        return buffers;
+    }
+
+    BufferId addNote(const AgendaUse& note) {
+        const bool isMask = note.kind == AgendaUse::Mask;
+        return notes_[{note.kind, note.tensor}] = builder_.addBuffer(
+                   {.key = fmt::format("{}{}", isMask ? 'r' : 'p', note.tensor),
+                    .name = isMask ? "mask" : "positions",
+                    .role = Role::Scratch,
+                    .size = agenda_.sizeOf(note),
+                    .graph = schedule_.entry,
+                    .rule = isMask ? "One bit for each value is kept in the place of the ReLU's output."
+                                   : "One byte for each maximum is kept in the place of the pool's input."});
+    }
+
+    void addSamplePass(std::int32_t repeats, const Updates& updates) {
+        const RoutineIndex routine = addForwardSteps();
         gradients_ = TensorBuffers(values_.size());
-        addLoss(schedule_.routines[call.routine]);
-        for (std::size_t position = 0; position < agenda_.size(); ++position) {
-            if (const AgendaItem& item = agenda_[position]; item.backward != nullptr) {
-                addBackward(*item.backward);
+        addLoss(schedule_.routines[routine]);
+        for (std::size_t position = 0; position < items_.size(); ++position) {
+            if (const AgendaItem& item = items_[position]; item.isBackward) {
+                addBackward(item.op);
             } else {
                 addRecomputation(item.op);
             }
@@ -112,8 +159,8 @@ private:
                 weights_.addUpdates(due->second);
             }
         }
-        schedule_.routines[call.routine].steps.past = schedule_.steps.nextIndex();
-        schedule_.routines[call.routine].repeats = repeats;
+        schedule_.routines[routine].steps.past = schedule_.steps.nextIndex();
+        schedule_.routines[routine].repeats = repeats;
     }
 
     void addLoss(Routine& pass) {
@@ -143,32 +190,36 @@ private:
         builder_.addStep(std::move(step));
     }
 
-    void addBackward(const BackwardOperator& backward) {
-        const Operator& op = training_.graph.operators[backward.op];
-        Step step{
-            .phase = Phase::Backward, .graph = schedule_.entry, .op = backward.op, .type = op.typeName()};
-        if (const auto trained = training_.trained.find(backward.op); trained != training_.trained.end()) {
+    void addBackward(OperatorIndex op) {
+        Step step{.phase = Phase::Backward,
+                  .graph = schedule_.entry,
+                  .op = op,
+                  .type = training_.graph.operators[op].typeName()};
+        if (const auto trained = training_.trained.find(op); trained != training_.trained.end()) {
             step.part = trained->second;
         }
-        step.operands.push_back({Port::OutputGradient, 0, gradients_[op.outputs.front()], Access::Read});
-        for (std::size_t slot = 0; slot < op.inputs.size(); ++slot) {
-            const TensorIndex input = op.inputs[slot];
-            if (std::ranges::count(backward.keptInputs, slot) > 0 || weights_.gradientOf(input).valid()) {
-                step.operands.push_back(
-                    {Port::Input, static_cast<std::int32_t>(slot), values_[input], Access::Read});
-            }
-        }
-        if (backward.keepsOutput) {
-            step.operands.push_back({Port::Output, 0, values_[op.outputs.front()], Access::Read});
-        }
-        for (const std::size_t slot : backward.gradients) {
-            // Half of a single row is nothing, and such a weight has no gradient.
-            const TensorIndex input = op.inputs[slot];
-            if (!training_.graph.tensors[input].isConstant() || weights_.gradientOf(input).valid()) {
-                step.operands.push_back(gradientOperand(input, static_cast<std::int32_t>(slot)));
+        for (const AgendaUse& use : agenda_.uses[op].backward) {
+            if (const Operand operand = operandFor(use); operand.buffer.valid()) {
+                step.operands.push_back(operand);
             }
         }
         builder_.addStep(std::move(step));
+    }
+
+    /// Without a buffer for a frozen constant, and for half of a weight of one row, which is nothing.
+    Operand operandFor(const AgendaUse& use) {
+        Operand operand{use.port, use.slot, {}, use.access};
+        if (use.kind == AgendaUse::Mask || use.kind == AgendaUse::Positions) {
+            operand.buffer = notes_.at({use.kind, use.tensor});
+        } else if (use.kind != AgendaUse::Gradient) {
+            operand.buffer = values_[use.tensor];
+        } else if (use.port == Port::OutputGradient) {
+            operand.buffer = gradients_[use.tensor];
+        } else if (!training_.graph.tensors[use.tensor].isConstant() ||
+                   weights_.gradientOf(use.tensor).valid()) {
+            return gradientOperand(use.tensor, use.slot);
+        }
+        return operand;
     }
 
     /// The first step to reach a gradient writes it, and later ones add to it.
@@ -188,18 +239,21 @@ private:
 
     ScheduleBuilder& builder_;
     Schedule& schedule_;
-    TrainingGraph training_;
-    std::vector<AgendaItem> agenda_;
+    const FrozenSteps& frozenSteps_;
+    TrainingAgenda agenda_;
+    const TrainingGraph& training_;
+    std::vector<AgendaItem> items_;
     TrainedWeights weights_;
     TensorBuffers values_;  ///< The latest copy of each tensor.
     TensorBuffers gradients_;
     std::set<BufferId> written_;
+    std::map<std::pair<AgendaUse::Kind, TensorIndex>, BufferId> notes_;
 };
 
 }  // namespace
 
-void addTrainingPasses(ScheduleBuilder& builder, const RecomputedOperators& recomputed) {
-    TrainingPasses(builder, recomputed).add();
+void addTrainingPasses(ScheduleBuilder& builder, const IdealChoices& choices) {
+    TrainingPasses(builder, choices).add();
 }
 
 }  // namespace arenascope

@@ -7,12 +7,14 @@
 namespace arenascope {
 
 /// Runs the steps of a compiled plan as the generated program does, with its portable kernels.
-class RowSteps {
+class ProgramSteps {
 public:
-    RowSteps(RunState& state, BatchFeed& feed);
+    ProgramSteps(RunState& state, BatchFeed& feed);
 
-    /// Moves the windows, and then calls the kernels.
-    void run(StepIndex index);
+    /// Moves the windows, and then calls the kernels. Gives the sum of the samples' losses, if it is the
+    /// loss.
+    /// `update` is the number of the training step, from 1.
+    double run(StepIndex index, std::int64_t update);
 
 private:
     void moveWindows(StepIndex index);
@@ -22,6 +24,7 @@ private:
     RunState& state_;
     BatchFeed& feed_;
     KernelCalls calls_;
+    IndexedVector<StepIndex, std::optional<std::vector<KernelCall>>> known_;
     IndexedVector<StepIndex, std::vector<BufferId>> takingOver_;
 };
 
