@@ -51,7 +51,10 @@ private:
                    remedy.undecided                       ? ", undecided"
                    : remedy.certainty != Certainty::Exact ? ", estimate"
                                                           : "",
-                   remedy.cost, remedy.stockRuntime ? "works on the stock runtime" : "not on a stock runtime",
+                   remedy.cost,
+                   traitsOf(remedy.options).generatesCode ? "needs no runtime"
+                   : remedy.stockRuntime                  ? "works on the stock runtime"
+                                                          : "not on a stock runtime",
                    fmt::join(commandsOf(remedy, files_), "\n     "));
     }
 

@@ -151,7 +151,7 @@ void Inspector::explainStep(const Plan& plan, StepIndex step) {
         for (const Operand& operand : schedule.steps[step].operands) {
             // A step on rows only adds to its output.
             if (written ? operand.writes()
-                        : operand.reads() && !(operand.port == Port::Output && schedule.steps[step].rows)) {
+                        : operand.reads() && (operand.port != Port::Output || !schedule.steps[step].rows)) {
                 links << linkTo(operand.buffer);
             }
         }

@@ -31,6 +31,7 @@ RecomputePane::RecomputePane(MainWindow& window)
           document_.setOptions(options);
       })) {
     setAccessibleName("Recompute");
+    chart_->setAccessibleName("RAM against recomputation");
     status_->setAccessibleName("State of the recomputation search");
     status_->setContentsMargins(24, 8, 16, 0);
     QWidget* details = holderOf(columnOf({size_, verdict_, figures_, apply_, nullptr}, 6));

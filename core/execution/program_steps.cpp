@@ -44,6 +44,13 @@ double ProgramSteps::run(StepIndex index, std::int64_t update) {
         return operand.buffer.valid() ? addressOf(operand) : nullptr;
     };
     moveWindows(index);
+    if (const Step& step = state_.schedule.steps[index];
+        known_[index]->empty() && step.runsForward() && state_.tracker) {
+        // A reshape in place changes no byte.
+        state_.tracker->read(step.bufferAt(Port::Input), index);
+        state_.tracker->share(step.bufferAt(Port::Output), step.bufferAt(Port::Input));
+        return 0;
+    }
     state_.beginCall(index);
     for (const KernelCall& call : *known_[index]) {
         if (call.part) {

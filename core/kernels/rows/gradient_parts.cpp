@@ -92,7 +92,8 @@ PartLoops gradientWalk(const Operands& operands, std::size_t slot, Other other) 
     if (ruleFor(code)->sharing == Sharing::View) {
         return {{{operands.output().elements(), {1, 0, 1}}}, {}};
     }
-    require(ruleFor(code)->sharing == Sharing::Elementwise, "it has no backward kernel");
+    require(isOneOf(code, {ADD, SUB, MUL, RELU, RELU6, RELU_0_TO_1, RELU_N1_TO_1, LOGISTIC, TANH}),
+            "it has no backward kernel");
     const Shape value = other == Other::Nothing  ? Shape()
                         : other == Other::Output ? output
                                                  : operands.input(1 - slot).shape;

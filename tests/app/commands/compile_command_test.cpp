@@ -39,6 +39,33 @@ private slots:
         QVERIFY(readFile(file("same.c")) == byCommand);
     }
 
+    void aSavedStateGoesBackIntoTheModel() {
+        const QString options = " --mode training --train-layers 2 --optimizer adam";
+        QCOMPARE(compile("-o head.c" + options).status, 0);
+        writeFile(file("save.c"), R"(#include <stdio.h>
+#include "head.h"
+static void give(void* file, const void* bytes, size_t size) { fwrite(bytes, 1, size, file); }
+int main(void) {
+    static float arena[HEAD_ARENA_SIZE];
+    head_init(arena);
+    *(float*)head_target(arena) = 1;
+    head_train(arena, 0.1F);
+    head_save(arena, give, stdout);
+}
+)");
+        const QString samples = sourcePath("sample_models").c_str();
+        const ProgramResult merged = runShell(
+            "cc save.c head.c -lm -o save && ./save >state && arenascope merge '" + samples +
+                "/int8.tflite' --state state -o trained.tflite && arenascope run trained.tflite --check",
+            folder_.path());
+        QVERIFY2(merged.status == 0, qPrintable(merged.errors));
+        VERIFY_CONTAINS(merged.output, "float32");
+        const ProgramResult refused = runShell(
+            "arenascope merge '" + samples + "/int8.circle' --state state -o other.circle", folder_.path());
+        VERIFY_CONTAINS(refused.errors, "state: it belongs to another model");
+        QVERIFY(refused.status == 2 && !exists(file("other.circle")));
+    }
+
     void aMissedBudgetEndsWithOne() {
         QCOMPARE(compile("--budget 8KiB -o over.c").status, 1);
         QCOMPARE(compile("--budget 16KiB -o over.c").status, 0);

@@ -71,7 +71,7 @@ private slots:
         const QString budget = shareOfNeed({.shapes = {.batch = 4},
                                             .runtime = {.name = Runtime::Ideal},
                                             .training = {.mode = Mode::Training}},
-                                           70);
+                                           80);
         const ProgramResult result = runProgram(
             {"fit", model(), "--runtime", "ideal", "--mode", "training", "--batch", "4", "--budget", budget});
         QCOMPARE(result.status, 1);

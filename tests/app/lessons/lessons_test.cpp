@@ -116,7 +116,7 @@ private slots:
         QCOMPARE(answers.join("; "),
                  "step 3; 22.5 KiB; step 3; step 2 or 3; 24.0 KiB; 5.0 KiB; 7.0 KiB; By size, the largest "
                  "first; 24.0 KiB; "
-                 "9.0 KiB; 12.0 KiB; 16.0 KiB; 80.0 KiB; 44.0 KiB; step 26; 64.0 KiB; Half the batch; Train "
+                 "9.0 KiB; 12.0 KiB; 16.0 KiB; 80.0 KiB; 44.0 KiB; step 21; 64.0 KiB; Half the batch; Train "
                  "only the last "
                  "dense layer; Micro-batches of 1; 24.0 KiB; 612 B; 40.0 KiB; 22.0 KiB; 14.0 KiB; 7.0 KiB");
     }

@@ -26,7 +26,7 @@ public:
 
     void share(StepIndex index) {
         const Step& step = schedule_.steps[index];
-        if (!step.op.valid()) {
+        if (!step.op.valid() || step.rows) {
             return;
         }
         const Graph& graph = schedule_.model->graphs[step.graph];

@@ -4,9 +4,11 @@
 #include "core/planning/placement.h"
 #include "core/planning/runtimes/ideal/work.h"
 #include "core/planning/search/plan_model.h"
+#include "core/workflows/recomputation_front.h"
 #include "sample_models/maker/network.h"
 #include "tests/support/dense_models.h"
 #include "tests/support/random_graph.h"
+#include "tests/support/random_network.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {
@@ -153,6 +155,56 @@ private slots:
         updatingAtTheEnd.training.microBatch = 1;
         QVERIFY(nearlyEqual(resultsOfTraining(planModel(model, training(2))),
                             resultsOfTraining(planModel(model, updatingAtTheEnd))));
+    }
+
+    void oneSampleWithSgdStoresNoGradientOfAWeight() {
+        for (std::uint32_t seed = 0; seed < seeds; ++seed) {
+            const ModelPtr model = randomTrainableNetwork(seed);
+            const PlanPtr plan = planModel(model, training(1));
+            QCOMPARE(std::ranges::count(plan->schedule.buffers, Role::Gradient, &Buffer::role), 0);
+            // onert keeps whole activations and gradients, and has the same formulas.
+            PlanOptions keepingAll = training(1);
+            keepingAll.runtime = {.name = Runtime::Onert, .planner = Planner::Bump};
+            Execution reference(planModel(model, keepingAll), {.hyperparameters = {.learningRate = 0.01F}});
+            std::vector<float> expected(2);
+            for (float& loss : expected) {
+                reference.train();
+                loss = reference.loss();
+            }
+            for (const Execution::Trainable& trained : reference.trainables()) {
+                expected.insert(expected.end(), trained.weights.begin(), trained.weights.end());
+            }
+            QVERIFY(nearlyEqual(resultsOfTraining(plan), expected));
+        }
+    }
+
+    void aPooledReluIsKeptAsBitsAndPositions() {
+        Network net(1);
+        const TensorIndex wide = net.conv(net.input({1, 8, 8, 1}), 16, 3);
+        net.builder.output(net.dense(net.flatten(net.pool(wide)), 2));
+        const PlanPtr plan = planModel(net.builder.build(), training(1));
+        const Buffer& kept =
+            *std::ranges::find(plan->schedule.buffers, fmt::format("t{}", wide), &Buffer::key);
+        QCOMPARE(plan->schedule.steps[kept.last].phase, Phase::Forward);
+        const auto sizeAt = [&](std::int32_t step, Port port) {
+            return plan->schedule.buffers[plan->schedule.steps[StepIndex(step)].bufferAt(port)].size;
+        };
+        QCOMPARE(sizeAt(0, Port::Mask), kept.size / 32);
+        QCOMPARE(sizeAt(1, Port::Argmax), kept.size / 16);
+    }
+
+    void aTightBudgetRecomputesMoreThanOnce() {
+        const ModelPtr model = convolutions(24);
+        PlanOptions options = training(2);
+        const std::vector<PlanPtr> front = recomputationFront(model, options);
+        options.training.recompute = true;
+        const PlanPtr once = planModel(model, options);
+        QVERIFY(recomputationIn(once->schedule).extraWork <= 0.34);
+        QVERIFY(front.size() >= 4 && front.back()->requiredBytes < once->requiredBytes);
+        options.budget.ram = front.back()->requiredBytes;
+        const PlanPtr often = planModel(model, options);
+        QVERIFY(fitsBudget(*often));
+        QVERIFY(nearlyEqual(resultsOfTraining(often), resultsOfTraining(front.front())));
     }
 
     void recomputesOnlyAsFarAsTheBudgetNeeds() {

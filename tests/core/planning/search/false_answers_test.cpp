@@ -125,10 +125,10 @@ private slots:
             return errorsText(*planModel(denseAround(code, ModelFormat::Circle), training)) + "\n" +
                    errorOf([&] { planModel(denseAround(code, ModelFormat::Tflite), training); });
         };
-        VERIFY_CONTAINS(adviceFor(OpCode::TANH), "Try --runtime ideal.");
+        VERIFY_CONTAINS(adviceFor(OpCode::TANH), "Try --runtime ideal or compiled.");
         VERIFY_CONTAINS(adviceFor(OpCode::TANH), "tflm cannot train; use --runtime ideal");
         VERIFY_CONTAINS(adviceFor(OpCode::FLOOR), "has no training form");
-        VERIFY_CONTAINS(adviceFor(OpCode::FLOOR), "(onert, onert-micro, ideal) refuse this model");
+        VERIFY_CONTAINS(adviceFor(OpCode::FLOOR), "(onert, onert-micro, ideal, compiled) refuse this model");
         QVERIFY(!adviceFor(OpCode::FLOOR).contains("--runtime"));
     }
 
