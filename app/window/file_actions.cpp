@@ -11,7 +11,9 @@
 #include "core/planning/options/runtime_traits.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/remedies_section.h"
+#include "core/reports/saved_model.h"
 #include "core/reports/text_report.h"
+#include "core/workflows/training.h"
 
 namespace arenascope {
 namespace {
@@ -69,6 +71,22 @@ void saveProgram(MainWindow& window) {
                         .writeAll = write});
 }
 
+void mergeDeviceState(MainWindow& window) {
+    const ModelPtr model = window.document().model();
+    const auto state = askToOpen(window, "Open what a generated program has saved", "All files (*)");
+    if (!state) {
+        return;
+    }
+    const auto content = [model, state = *state](const Path& path, const std::stop_token& /*stop*/) {
+        Execution execution = executionOfState(model, state);
+        return trainedModelFor(path, execution);
+    };
+    askAndSave(window, {.title = "Save the trained model",
+                        .ending = "-trained" + modelExtension(*model),
+                        .content = content,
+                        .requireName = [model](const Path& path) { requireModelName(*model, path); }});
+}
+
 void addRecentMenu(MainWindow& window) {
     Document& document = window.document();
     QMenu* recent = window.menu(Menu::File)->addMenu("Open &Recent");
@@ -120,6 +138,8 @@ void addFileActions(MainWindow& window) {
         Needs::Model);
     window.addMenuAction(
         Menu::File, "Compile &to C…", {}, [&window] { saveProgram(window); }, Needs::Model);
+    window.addMenuAction(
+        Menu::File, "Merge a Trained State…", {}, [&window] { mergeDeviceState(window); }, Needs::Model);
     QAction* saveModel = window.addMenuAction(Menu::File, "Save Optimized &Model…", {},
                                               [&window] { saveRewrittenModel(window); });
     QObject::connect(&document, &Document::planChanged, saveModel, [saveJson, saveModel, &window] {

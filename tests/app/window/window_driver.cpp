@@ -130,13 +130,18 @@ void WindowDriver::wheel(QWidget& view, QPoint at, int notches) {
 }
 
 void WindowDriver::withFileAnswer(const Path& file, const std::function<void()>& act) {
+    withFileAnswers({file}, act);
+}
+
+void WindowDriver::withFileAnswers(const std::vector<Path>& files, const std::function<void()>& act) {
+    auto file = files.begin();
     QTimer user;
     QObject::connect(&user, &QTimer::timeout, [&] {
-        if (auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget())) {
-            user.stop();
+        if (auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+            dialog != nullptr && file != files.end()) {
             dialog->setOption(QFileDialog::DontConfirmOverwrite);
             auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
-            name->setText(QString::fromStdString(file.string()));
+            name->setText(QString::fromStdString((file++)->string()));
             QTest::keyClick(name, Qt::Key_Return);
         }
     });

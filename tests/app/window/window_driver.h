@@ -64,6 +64,7 @@ public:
 
     /// Answers the file dialog that `act` opens, and agrees to replace the file.
     void withFileAnswer(const Path& file, const std::function<void()>& act);
+    void withFileAnswers(const std::vector<Path>& files, const std::function<void()>& act);
 
     /// Answers the question that `act` asks. Fails if it asks none.
     void withAnswer(QMessageBox::StandardButton button, const std::function<void()>& act);

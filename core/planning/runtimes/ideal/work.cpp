@@ -1,6 +1,7 @@
 #include "core/planning/runtimes/ideal/work.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/ir/operator_rules.h"
 
@@ -24,6 +25,7 @@ Recomputation recomputationIn(const Schedule& schedule) {
     Recomputation found;
     double needed = 0;
     double extra = 0;
+    std::set<OperatorIndex> recomputed;
     for (const StepIndex index : schedule.routines[schedule.passes.front()].steps) {
         const Step& step = schedule.steps[index];
         if (!step.op.valid() || step.phase == Phase::Update) {
@@ -32,7 +34,7 @@ Recomputation recomputationIn(const Schedule& schedule) {
         const Graph& graph = schedule.model->graphs[step.graph];
         const double work = workOf(graph, graph.operators[step.op]);
         if (step.phase == Phase::Recompute) {
-            ++found.operators;
+            recomputed.insert(step.op);
             extra += work;
             continue;
         }
@@ -42,6 +44,7 @@ Recomputation recomputationIn(const Schedule& schedule) {
         });
         needed += step.phase == Phase::Backward ? work * static_cast<double>(products) : work;
     }
+    found.operators = std::ssize(recomputed);
     found.extraWork = needed > 0 ? extra / needed : 0;
     return found;
 }
