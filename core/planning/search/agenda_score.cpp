@@ -37,9 +37,13 @@ AgendaScorer::AgendaScorer(const TrainingAgenda& agenda, bool gradientsAreHeld) 
         OperatorSteps& steps =
             operators_.emplace_back(OperatorSteps{.work = workOf(graph, graph.operators[op])});
         add(steps.again, agenda.uses[op].forward, Port::Input);
-        steps.first = steps.again;
-        add(steps.first, agenda.uses[op].notes, Port::Input);
-        add(steps.backward, agenda.uses[op].backward, Port::OutputGradient);
+        for (const std::size_t variant : {0, 1}) {
+            const TrainingAgenda::Uses& uses =
+                agenda.usesOf(op, variant == 1 ? Recomputed::Often : Recomputed::Never);
+            steps.first.at(variant) = steps.again;
+            add(steps.first.at(variant), uses.notes, Port::Input);
+            add(steps.backward.at(variant), uses.backward, Port::OutputGradient);
+        }
     }
 }
 
@@ -79,15 +83,18 @@ AgendaScorer::Score AgendaScorer::scoreOf(const RecomputedOperators& recomputed)
         }
         score.pressure += power;
     };
+    const auto variantOf = [&](OperatorIndex op) -> std::size_t {
+        return stateIn(recomputed, op) == Recomputed::Often ? 1 : 0;
+    };
     const std::vector<AgendaItem> items = agenda_.itemsWith(recomputed);
     for (auto item = items.rbegin(); item != items.rend(); ++item) {
         const OperatorSteps& steps = operators_[item->op];
         score.extraWork += item->isBackward ? 0 : steps.work;
-        stepBackOver(item->isBackward ? steps.backward : steps.again);
+        stepBackOver(item->isBackward ? steps.backward.at(variantOf(item->op)) : steps.again);
     }
-    stepBackOver(operators_[agenda_.training.lossOperator].backward);
+    stepBackOver(operators_[agenda_.training.lossOperator].backward.front());
     for (OperatorIndex op = agenda_.training.lossOperator - 1; op >= agenda_.firstWhole; op = op - 1) {
-        stepBackOver(operators_[op].first);
+        stepBackOver(operators_[op].first.at(variantOf(op)));
     }
     score.steps = std::ssize(items);
     return score;

@@ -31,9 +31,9 @@ private:
         bool mayBeTaken = false;  ///< If it dies in the step, a result of its size may take its bytes.
     };
     struct OperatorSteps {
-        std::vector<Touch> first;
+        std::array<std::vector<Touch>, 2> first;  ///< The second of each is for one that is recomputed often.
         std::vector<Touch> again;
-        std::vector<Touch> backward;
+        std::array<std::vector<Touch>, 2> backward;
         double work = 0;
     };
 

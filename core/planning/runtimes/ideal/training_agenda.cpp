@@ -87,6 +87,15 @@ TrainingAgenda::TrainingAgenda(const Model& model, const PlanOptions& options)
     for (const BackwardOperator& backward : training.backward) {
         addBackwardUses(backward, mayDescend, hasGradient);
     }
+    maskedUses_ = uses;
+    for (const BackwardOperator& backward : training.backward) {
+        if (Uses& masked = maskedUses_[backward.op];
+            backward.keepsOutput && clippingOf(training.graph.operators[backward.op])) {
+            AgendaUse& output = *std::ranges::find(masked.backward, Port::Output, &AgendaUse::port);
+            output = {AgendaUse::Mask, output.tensor, Port::Mask};
+            masked.notes.push_back({AgendaUse::Mask, output.tensor, Port::Mask, 0, Access::Write});
+        }
+    }
 }
 
 void TrainingAgenda::addBackwardUses(const BackwardOperator& backward, bool mayDescend,
@@ -155,7 +164,7 @@ std::vector<AgendaItem> TrainingAgenda::itemsWith(const RecomputedOperators& rec
     };
     const auto demand = [&](const AgendaUse& use) {
         if (const OperatorIndex op = producerOf(use);
-            recomputed.has(op) && recomputed[op] != Recomputed::Never && !isThere[op]) {
+            stateIn(recomputed, op) != Recomputed::Never && !isThere[op]) {
             isThere[op] = true;
             items.push_back({op});
             if (recomputed[op] == Recomputed::Often) {
@@ -168,7 +177,7 @@ std::vector<AgendaItem> TrainingAgenda::itemsWith(const RecomputedOperators& rec
             continue;
         }
         const std::size_t first = items.size();
-        const std::vector<AgendaUse>& needed = uses[backward.op].backward;
+        const std::vector<AgendaUse>& needed = usesOf(backward.op, stateIn(recomputed, backward.op)).backward;
         std::ranges::for_each(needed, demand);
         for (std::size_t next = first; next < items.size(); ++next) {
             std::ranges::for_each(uses[items[next].op].forward, demand);

@@ -14,6 +14,9 @@ enum class Recomputed : std::int8_t {
 
 /// For each operator of the entry graph. Those past the end of the list are never recomputed.
 using RecomputedOperators = IndexedVector<OperatorIndex, Recomputed>;
+inline Recomputed stateIn(const RecomputedOperators& recomputed, OperatorIndex op) {
+    return recomputed.has(op) ? recomputed[op] : Recomputed::Never;
+}
 
 /// What one step of a training pass reads or writes. The schedule makes its operands from these, and the
 /// search for recomputation its live bytes, so a way to keep less is said only here.
@@ -56,6 +59,12 @@ public:
         std::vector<AgendaUse> backward;
     };
 
+    /// What is recomputed often keeps its ReLU's mask, so that it need not be there for its own backward
+    /// step.
+    [[nodiscard]] const Uses& usesOf(OperatorIndex op, Recomputed state) const {
+        return state == Recomputed::Often ? maskedUses_[op] : uses[op];
+    }
+
     TrainingGraph training;
     IndexedVector<OperatorIndex, Uses> uses;  ///< The loss's one step is its `backward`.
     /// In a generated program the operators before this one stream, so none of them is recomputed.
@@ -64,6 +73,8 @@ public:
 private:
     void addBackwardUses(const BackwardOperator& backward, bool mayDescend,
                          IndexedVector<TensorIndex, bool>& hasGradient);
+
+    IndexedVector<OperatorIndex, Uses> maskedUses_;
 };
 
 /// The first operator that the backward pass reaches.

@@ -47,6 +47,7 @@ public:
         : builder_(builder),
           schedule_(builder.schedule()),
           frozenSteps_(choices.frozenSteps),
+          recomputed_(choices.recomputed),
           agenda_(*schedule_.model, schedule_.options),
           training_(agenda_.training),
           items_(agenda_.itemsWith(choices.recomputed)),
@@ -75,6 +76,10 @@ public:
 
 private:
     using Updates = std::map<std::size_t, std::vector<TensorIndex>>;  ///< By position in the agenda.
+
+    [[nodiscard]] const TrainingAgenda::Uses& usesOf(OperatorIndex op) const {
+        return agenda_.usesOf(op, stateIn(recomputed_, op));
+    }
 
     /// A weight may change once no later step reads it, even that of a frozen operator that shares it.
     [[nodiscard]] Updates updatesAfterEachItem() const {
@@ -112,7 +117,7 @@ private:
         };
         GraphCall call = std::move(builder_.addForwardPass({orderOf, buffersOf}).front());
         for (const OperatorIndex op : orderOf(schedule_.entry)) {
-            for (const AgendaUse& note : agenda_.uses[op].notes) {
+            for (const AgendaUse& note : usesOf(op).notes) {
                 builder_.addOperand(call.steps[op].first, {note.port, 0, addNote(note), Access::Write});
             }
         }
@@ -198,7 +203,7 @@ private:
         if (const auto trained = training_.trained.find(op); trained != training_.trained.end()) {
             step.part = trained->second;
         }
-        for (const AgendaUse& use : agenda_.uses[op].backward) {
+        for (const AgendaUse& use : usesOf(op).backward) {
             if (const Operand operand = operandFor(use); operand.buffer.valid()) {
                 step.operands.push_back(operand);
             }
@@ -240,6 +245,7 @@ private:
     ScheduleBuilder& builder_;
     Schedule& schedule_;
     const FrozenSteps& frozenSteps_;
+    const RecomputedOperators& recomputed_;
     TrainingAgenda agenda_;
     const TrainingGraph& training_;
     std::vector<AgendaItem> items_;
