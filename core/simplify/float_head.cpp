@@ -1,5 +1,6 @@
 #include "core/simplify/float_head.h"
 
+#include <cmath>
 #include <map>
 
 #include "core/ir/array.h"
@@ -22,6 +23,18 @@ void makeReal(ModelEdit& edit, TensorIndex index) {
 
 bool isScaled(const Tensor& tensor) {
     return tensor.quantization.present() && !isFloating(tensor.type);
+}
+
+/// Some converters drop a fused ReLU where the output's range clips just as it would.
+Activation impliedActivation(const Operator& op, const Tensor& output) {
+    const Quantization& given = output.quantization;
+    if (op.options.activation != Activation::None || !(isWeighted(op.code) || op.code == OpCode::ADD) ||
+        output.type != ElementType::Int8 || given.zeroPoints.empty() ||
+        given.zeroPoints.front() != INT8_MIN || given.scales.empty()) {
+        return op.options.activation;
+    }
+    return std::abs(given.scales.front() * UINT8_MAX - 6) < given.scales.front() ? Activation::Relu6
+                                                                                 : Activation::Relu;
 }
 
 /// Gives the operators float operands in the place of quantised ones, and tells the DEQUANTIZEs that this
@@ -61,6 +74,10 @@ std::vector<OperatorIndex> convertHead(ModelEdit& edit, const Model& model, Grap
         for (const TensorIndex output : graph.operators[op].outputs) {
             if (output.valid() && isScaled(graph.tensors[output])) {
                 makeReal(edit, output);
+                if (const Activation implied = impliedActivation(graph.operators[op], graph.tensors[output]);
+                    implied != graph.operators[op].options.activation) {
+                    edit[op].options.activation = implied;
+                }
             }
         }
     }
