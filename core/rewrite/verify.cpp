@@ -112,8 +112,10 @@ std::vector<double> firstStepOf(const PlanPtr& plan) {
 
 Verification verifyTraining(const ModelPtr& original, const PlanPtr& program) {
     const PlanOptions& options = program->schedule.options;
-    PlanOptions plain{
-        .shapes = options.shapes, .runtime = {.name = Runtime::Ideal}, .training = options.training};
+    PlanOptions plain;
+    plain.shapes = options.shapes;
+    plain.runtime.name = Runtime::Ideal;
+    plain.training = options.training;
     plain.training.recompute = false;
     plain.training.recomputeFor.reset();
     const std::vector<double> expected = firstStepOf(planWithoutAdvice(original, plain));

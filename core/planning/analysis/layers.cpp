@@ -58,10 +58,14 @@ private:
 TrainingCost trainingCostOf(const Schedule& schedule, OperatorIndex op) {
     const Graph& graph = schedule.model->graphs[schedule.entry];
     const Operator& trained = graph.operators[op];
-    TrainingCost cost{.keptInput = graph.tensors[trained.inputs.front()].size(),
+    // An int8 layer becomes a float one when it is trained.
+    const auto sizeAt = [&](std::size_t slot) {
+        return sizeOf(ElementType::Float32, graph.tensors[trained.inputs[slot]].shape);
+    };
+    TrainingCost cost{.keptInput = sizeAt(0),
                       .backwardOperators = graph.operators.nextIndex().value - op.value};
     for (const std::size_t slot : trainedSlots(graph, trained, TrainedPart::All)) {
-        cost.gradients += graph.tensors[trained.inputs[slot]].size();
+        cost.gradients += sizeAt(slot);
     }
     cost.optimizerState = schedule.options.training.optimizer == Optimizer::Adam ? cost.gradients * 2 : 0_B;
     return cost;
