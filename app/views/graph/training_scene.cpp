@@ -92,7 +92,8 @@ public:
             for (const Operand& operand : step.operands) {
                 if (operand.access == Access::Read) {
                     addEdgesTo(node, operand.buffer);
-                } else {
+                } else if (flowsBetweenSteps(schedule_.buffers[operand.buffer]) ||
+                           operand.port == Port::Mask || operand.port == Port::Argmax) {
                     writers_[operand.buffer].insert(node);
                 }
             }
@@ -150,7 +151,7 @@ private:
         const Buffer& buffer = schedule_.buffers[id];
         for (const std::size_t from : writers_[id]) {
             // An update's gradients share one edge, that of the weights.
-            if (from == to || !flowsBetweenSteps(buffer) ||
+            if (from == to ||
                 !joined_.emplace(from, to, passes_[to] == Pass::Update ? BufferId() : id).second) {
                 continue;
             }
