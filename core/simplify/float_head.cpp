@@ -28,7 +28,7 @@ bool isScaled(const Tensor& tensor) {
 /// Some converters drop a fused ReLU where the output's range clips just as it would.
 Activation impliedActivation(const Operator& op, const Tensor& output) {
     const Quantization& given = output.quantization;
-    if (op.options.activation != Activation::None || !(isWeighted(op.code) || op.code == OpCode::ADD) ||
+    if (op.options.activation != Activation::None || (!isWeighted(op.code) && op.code != OpCode::ADD) ||
         output.type != ElementType::Int8 || given.zeroPoints.empty() ||
         given.zeroPoints.front() != INT8_MIN || given.scales.empty()) {
         return op.options.activation;
