@@ -49,6 +49,7 @@ target_sources(arenascope_kernels PRIVATE ${portable_kernels})
 set_target_properties(arenascope_kernels PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 # These include themselves once for each instruction set.
 set_source_files_properties(kernels/products/product.cpp kernels/products/byte_requantizer.cpp
+                            kernels/products/block_product.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Unoptimised, the searches would take most of the tests' time.
 foreach(layer arenascope_planners arenascope_rewrite arenascope_streaming)

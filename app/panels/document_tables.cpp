@@ -26,7 +26,7 @@ TableContent trainedOperatorTable(MainWindow& window, const PlanPtr& plan) {
     const TrainableOps trained = trainingGraphOf(plan->schedule).trained;
     std::vector<OperatorIndex> weighted;
     for (const OperatorIndex op : graph->operators.indexes()) {
-        if (isWeighted(graph->operators[op].code)) {
+        if (!trainedSlots(*graph, graph->operators[op], TrainedPart::All).empty()) {
             weighted.push_back(op);
         }
     }

@@ -17,11 +17,11 @@ Array seededValues(const Tensor& tensor, std::uint32_t seed) {
         std::ranges::generate(array.data, [&] { return static_cast<std::byte>(random() >> 24); });
         return array;
     }
-    constexpr std::int32_t blockLength = 4096;
+    constexpr std::int32_t valuesAtOnce = 4096;
     const std::size_t width = bitsOf(tensor.type) / 8;
     std::vector<double> block;
-    for (std::int64_t first = 0, count = tensor.elements(); first < count; first += blockLength) {
-        block.resize(std::min<std::int64_t>(blockLength, count - first));
+    for (std::int64_t first = 0, count = tensor.elements(); first < count; first += valuesAtOnce) {
+        block.resize(std::min<std::int64_t>(valuesAtOnce, count - first));
         std::ranges::generate(block, [&] {
             const double unit = static_cast<double>(random() >> 8) * 0x1p-24;
             return isFloating(tensor.type) ? 2 * unit - 1 : std::round(unit);

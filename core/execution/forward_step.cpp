@@ -9,6 +9,7 @@
 #include "core/execution/compact_values.h"
 #include "core/ir/operators/rule_table.h"
 #include "core/ir/operators/shape_math.h"
+#include "core/kernels/runnable.h"
 
 namespace arenascope {
 namespace {
@@ -41,18 +42,10 @@ void requireUsableShape(const Tensor& output, const Shape& shape) {
 }  // namespace
 
 const KernelEntry& kernelsOf(const Operands& operands) {
-    const KernelEntry* entry = kernelFor(*operands.op);
-    if (entry == nullptr || ruleFor(*operands.op) == nullptr) {
-        throw RunError("there is no kernel for it, so the model can be planned but not run");
+    if (const auto refusal = refusalToRun(operands)) {
+        throw RunError(*refusal + ", so the model can be planned but not run");
     }
-    if (anyOperand(operands.inputs, &Tensor::external)) {
-        throw RunError("its weights lie in an external file, so the model can be planned but not run");
-    }
-    if (anyOperand(operands.inputs, &Tensor::encoded) || anyOperand(operands.outputs, &Tensor::encoded)) {
-        throw RunError(
-            "it has a sparse, compressed or block-quantised operand, which can be planned but not run");
-    }
-    return *entry;
+    return *kernelFor(*operands.op);
 }
 
 ForwardStep::ForwardStep(RunState& state, StepIndex index)
@@ -169,7 +162,9 @@ void ForwardStep::run() {
     }
     for (std::size_t slot = 0; slot < inputs_.size(); ++slot) {
         inputData_[slot] = state_.read(inputs_[slot]);
-        if (inputs_[slot].tensor != nullptr && inputs_[slot].tensor->variable) {
+        if (inputs_[slot].tensor != nullptr &&
+            (inputs_[slot].tensor->variable ||
+             (rule_->changedInputs != 0 && changesInput(operands_.op->code, slot)))) {
             stateData_[slot] = state_.write(inputs_[slot]);
         }
     }

@@ -6,6 +6,7 @@
 #include "core/ir/operators/custom_rules.h"
 #include "core/kernels/kernel.h"
 #include "core/kernels/rows/lowering.h"
+#include "core/kernels/runnable.h"
 
 namespace arenascope {
 namespace {
@@ -14,10 +15,7 @@ std::string_view runnableTypes(OpCode code) {
     if (const KernelEntry* entry = kernelFor(code)) {
         return entry->types;
     }
-    using enum OpCode;
-    constexpr std::array withoutKernel{ASSIGN_VARIABLE,     CALL,       CALL_ONCE, IF, READ_VARIABLE,
-                                       STABLEHLO_COMPOSITE, VAR_HANDLE, WHILE};
-    return isOneOf(code, withoutKernel) ? "all of a fixed size" : "";
+    return runsWithoutKernel(code) ? "all of a fixed size" : "";
 }
 
 std::string_view sharingText(Sharing sharing) {

@@ -81,9 +81,9 @@ bool BackwardChoice::carriesGradient(TensorIndex index) const {
 
 std::vector<std::size_t> BackwardChoice::weightGradients(OperatorIndex op) const {
     if (rules_ == BackwardRules::ByOperatorType && !listed_.empty() && op >= listed_.begin()->first) {
-        return trainedSlots(graph_, graph_.operators[op], TrainedPart::All);
+        return trainedSlots(graph_, graph_.operators[op], TrainedPart::All, rules_);
     }
-    return listed_.contains(op) ? trainedSlots(graph_, graph_.operators[op], listed_.at(op))
+    return listed_.contains(op) ? trainedSlots(graph_, graph_.operators[op], listed_.at(op), rules_)
                                 : std::vector<std::size_t>();
 }
 

@@ -45,6 +45,8 @@ struct OperatorOptions {
     std::int32_t batchDims = 0;
     std::int32_t blockSize = 0;
     std::int32_t svdfRank = 0;
+    std::int32_t hiddenSize = 0;  ///< The length of a row of BCQ weights.
+    std::int32_t ropeMode = 0;    ///< 0 pairs the two halves of a head, as GPT-NeoX does; 1 pairs neighbours.
     std::int8_t weightsFormat = 0;
     bool keepDims = false;                        ///< Also FULLY_CONNECTED's keep_num_dims.
     ElementType biasType = ElementType::Float32;  ///< Int32 asks for narrow sums of int16, with no bias too.

@@ -97,6 +97,9 @@ struct OperatorRule {
 
     /// A kernel may stop at some input values, such as a divisor of zero.
     bool failsOnSomeValues = false;
+
+    /// Bit N is set if the kernel also writes to input N, as ATTENTION does to its caches.
+    std::uint32_t changedInputs = 0;
 };
 
 /// Null for an operator that we know nothing of; it still plans, with the file's shapes.
@@ -104,6 +107,9 @@ const OperatorRule* ruleFor(OpCode code);
 
 /// The same, but it also knows some custom operators by their names.
 const OperatorRule* ruleFor(const Operator& op);
+
+/// Whether the kernel writes to that input, be it a variable or not.
+bool changesInput(OpCode code, std::size_t slot);
 
 ChannelRule channelRuleOf(const Operands& operands);
 

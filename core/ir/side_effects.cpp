@@ -11,8 +11,9 @@ bool hasSideEffects(const Graph& graph, const Operator& op) {
         return index.valid() &&
                (graph.tensors[index].variable || graph.tensors[index].type == ElementType::Resource);
     };
-    return ruleFor(op.code) == nullptr || !op.children().empty() || op.outputs.empty() ||
-           std::ranges::any_of(op.inputs, isState) || std::ranges::any_of(op.outputs, isState);
+    return ruleFor(op.code) == nullptr || ruleFor(op.code)->changedInputs != 0 || !op.children().empty() ||
+           op.outputs.empty() || std::ranges::any_of(op.inputs, isState) ||
+           std::ranges::any_of(op.outputs, isState);
 }
 
 }  // namespace arenascope

@@ -10,7 +10,14 @@ namespace arenascope {
 
 /// The values are those of the model file. UInt4 has the value that circle gives it; tflite stores it as 20.
 enum class ElementType : std::int8_t {
-    UInt4 = -1,
+    // circle's block formats, whose bytes hold the scales too.
+    MxInt8 = -7,
+    MxFp4,
+    GgmlQ8WithSum,
+    GgmlQ8,
+    GgmlQ4WithMinimum,
+    GgmlQ4,
+    UInt4,
     Float32 = 0,
     Float16,
     Int32,
@@ -41,11 +48,22 @@ std::string_view typeName(ElementType type);
 /// 0 for types whose elements have no fixed size. A resource handle counts as 32 bits.
 int bitsOf(ElementType type);
 
+/// The elements that share a scale in a block format.
+constexpr std::int32_t blockLength = 32;
+
+/// The bytes of one block with its scale; 0 if the type is no block format.
+int blockBytesOf(ElementType type);
+
+constexpr bool isGgml(ElementType type) {
+    return type >= ElementType::GgmlQ8WithSum && type <= ElementType::GgmlQ4;
+}
+
 using Shape = std::vector<std::int32_t>;
 
 /// Fails on a negative dimension, and on a count past the limits.
 std::int64_t elementCount(const Shape& shape);
-Bytes sizeOf(ElementType type, const Shape& shape);
+/// A block format's blocks run along `blockAxis`, and the last of each line is filled up.
+Bytes sizeOf(ElementType type, const Shape& shape, std::int32_t blockAxis = -1);
 
 /// "[1, 32, 32, 3]".
 std::string shapeText(const Shape& shape);
@@ -66,6 +84,23 @@ struct LookupTable {
     std::int32_t indexBits = 0;
 };
 
+/// Blockwise quantisation: each `length` elements along the last dimension have a scale and a zero point,
+/// which other tensors of the graph hold.
+struct BlockScales {
+    struct Values {
+        std::int32_t tensor = -1;  ///< -1 for zero points that are all 0.
+        ElementType type = ElementType::Float32;
+        ConstData data;
+    };
+
+    std::int32_t length = 0;
+    Values scales;
+    Values zeroPoints;
+};
+
+/// What a constant is to a layer norm that is spelt out in arithmetic operators.
+enum class NormPart : std::int8_t { None, Scale, Offset };
+
 struct Tensor {
     std::string name;
     ElementType type = ElementType::Float32;
@@ -85,10 +120,14 @@ struct Tensor {
     std::optional<std::vector<std::int64_t>> foldedValues;
     std::optional<LookupTable> lookupTable;  ///< If set, `data` holds packed indexes into it.
 
+    std::optional<BlockScales> blockScales;
+    std::int32_t blockAxis = -1;  ///< Of a microscaling type.
+    NormPart normPart = NormPart::None;
+
     [[nodiscard]] bool isConstant() const { return !data.empty() || external; }
     [[nodiscard]] std::int32_t rank() const { return static_cast<std::int32_t>(shape.size()); }
     [[nodiscard]] std::int64_t elements() const { return elementCount(shape); }
-    [[nodiscard]] Bytes size() const { return sizeOf(type, shape); }
+    [[nodiscard]] Bytes size() const { return sizeOf(type, shape, blockAxis); }
 
     /// "int8 [1, 32, 32, 3]".
     [[nodiscard]] std::string description() const;

@@ -10,9 +10,28 @@
 namespace arenascope {
 namespace {
 
-constexpr std::size_t weightsSlot = 1;
-constexpr std::size_t biasSlot = 2;
-constexpr std::size_t recurrentBiasSlot = 4;
+enum class Learnt : std::int8_t { Nothing, Weights, Bias };
+
+Learnt whatIsLearnt(OpCode code, std::size_t slot, const Tensor& constant) {
+    using enum OpCode;
+    const auto bySlot = [slot](std::size_t lastWeights, std::size_t bias) {
+        return slot == bias                       ? Learnt::Bias
+               : slot >= 1 && slot <= lastWeights ? Learnt::Weights
+                                                  : Learnt::Nothing;
+    };
+    if (hasTrainableWeights(code)) {
+        return bySlot(code == GRU ? 4 : 1, 2);
+    }
+    if (constant.type != ElementType::Float32) {
+        return Learnt::Nothing;
+    }
+    if (isOneOf(code, {TRANSPOSE_CONV, BATCH_MATMUL, RMS_NORM, INSTANCE_NORM})) {
+        return bySlot(1, code == TRANSPOSE_CONV ? 3 : 2);
+    }
+    return constant.normPart == NormPart::Scale    ? Learnt::Weights
+           : constant.normPart == NormPart::Offset ? Learnt::Bias
+                                                   : Learnt::Nothing;
+}
 
 void addLossOperator(TrainingGraph& training) {
     Graph& graph = training.graph;
@@ -136,10 +155,12 @@ TrainingGraph::TrainingGraph(const Model& model, GraphIndex entry, const Trainab
         }
         backward.push_back(choice.backwardOf(op));
         linkBackward(*this, backward.back());
-        if (listed.contains(op) && !trainedSlots(graph, graph.operators[op], listed.at(op)).empty()) {
-            // A GRU's rows belong to three gates, so it has no halves.
-            const bool isWhole =
-                graph.operators[op].code == OpCode::GRU && listed.at(op) != TrainedPart::Bias;
+        if (listed.contains(op) && !trainedSlots(graph, graph.operators[op], listed.at(op), rules).empty()) {
+            // Only a convolution's or a dense layer's weights have halves, and an offset is all that its ADD
+            // has.
+            const OpCode code = graph.operators[op].code;
+            const bool isWhole = isOneOf(code, {OpCode::ADD, OpCode::SUB}) ||
+                                 (!isWeighted(code) && listed.at(op) != TrainedPart::Bias);
             trained[op] = isWhole ? TrainedPart::All : listed.at(op);
         }
     }
@@ -155,8 +176,9 @@ std::string TrainingGraph::label(TrainingNode node) const {
 std::optional<Sentence> TrainingGraph::refusal() const {
     if (trained.empty()) {
         return sentence(
-            "none of the chosen operators has constant weights that the loss depends on; choose a CONV_2D, "
-            "DEPTHWISE_CONV_2D, FULLY_CONNECTED or GRU with {} or {}",
+            "none of the chosen operators has constant weights that the loss depends on; choose a "
+            "convolution, "
+            "a FULLY_CONNECTED, a GRU or a norm with {} or {}",
             mention("train-layers"), mention("trainable-ops"));
     }
     std::optional<Sentence> message;
@@ -190,12 +212,16 @@ bool hasTrainableWeights(OpCode code) {
     return isWeighted(code) || code == OpCode::GRU;
 }
 
-std::vector<std::size_t> trainedSlots(const Graph& graph, const Operator& op, TrainedPart part) {
-    const std::size_t last = op.code == OpCode::GRU ? recurrentBiasSlot : biasSlot;
+std::vector<std::size_t> trainedSlots(const Graph& graph, const Operator& op, TrainedPart part,
+                                      BackwardRules rules) {
     std::vector<std::size_t> slots;
-    for (std::size_t slot = weightsSlot; slot <= last && hasTrainableWeights(op.code); ++slot) {
-        if (slot < op.inputs.size() && op.inputs[slot].valid() &&
-            graph.tensors[op.inputs[slot]].isConstant() && (slot == biasSlot || part != TrainedPart::Bias)) {
+    for (std::size_t slot = 0; slot < op.inputs.size(); ++slot) {
+        if (!op.inputs[slot].valid() || !graph.tensors[op.inputs[slot]].isConstant() ||
+            (rules != BackwardRules::Minimal && !hasTrainableWeights(op.code))) {
+            continue;
+        }
+        const Learnt kind = whatIsLearnt(op.code, slot, graph.tensors[op.inputs[slot]]);
+        if (kind == Learnt::Bias || (kind == Learnt::Weights && part != TrainedPart::Bias)) {
             slots.push_back(slot);
         }
     }

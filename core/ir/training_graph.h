@@ -71,11 +71,13 @@ void requireTrainingOutput(const Model& model, GraphIndex entry);
 /// CONV_2D, DEPTHWISE_CONV_2D and FULLY_CONNECTED.
 bool isWeighted(OpCode code);
 
-/// Those, and GRU.
+/// Those, and GRU: the operators whose weights a real runtime trains.
 bool hasTrainableWeights(OpCode code);
 
-/// The slots of an operator's constant weights and biases that `part` trains.
-std::vector<std::size_t> trainedSlots(const Graph& graph, const Operator& op, TrainedPart part);
+/// The slots of an operator's constant weights and biases that `part` trains. Only the minimal rules train
+/// norms, TRANSPOSE_CONV and BATCH_MATMUL.
+std::vector<std::size_t> trainedSlots(const Graph& graph, const Operator& op, TrainedPart part,
+                                      BackwardRules rules = BackwardRules::Minimal);
 
 /// `chosen` if it is not empty, else the last `layers` operators, weighted or not, with 0 for all. Refuses an
 /// index that the graph lacks.

@@ -5,19 +5,10 @@
 
 #include "core/ir/operators/operand_checks.h"
 #include "core/ir/operators/shape_math.h"
+#include "core/kernels/ggml_blocks.h"
 
 namespace arenascope {
 namespace {
-
-float fromHalf(std::uint16_t bits) {
-    constexpr std::uint32_t halfInfinity = 0x7C00;
-    constexpr std::uint32_t floatInfinity = 0x7F800000;
-    const std::uint32_t magnitude = bits & 0x7FFFU;
-    // In a float's place the exponent is 112 too low, subnormal numbers included.
-    const float value = magnitude >= halfInfinity ? std::bit_cast<float>(magnitude << 13 | floatInfinity)
-                                                  : std::bit_cast<float>(magnitude << 13) * 0x1p112F;
-    return bits == magnitude ? value : -value;
-}
 
 /// The first of two elements in a byte is in its low half.
 std::int64_t nibbleAt(ConstData data, std::int64_t index) {
@@ -59,13 +50,27 @@ void requireFitsInt64(const Tensor& tensor) {
     }
 }
 
+struct ElementAccess::Blocks {
+    BlockScales given;
+    ElementAccess scales;
+    ElementAccess zeroPoints;
+};
+
 ElementAccess::ElementAccess(const Tensor& tensor) : type_(tensor.type), maps_{AffineMap(tensor, 0)} {
     using enum ElementType;
-    if (bitsOf(type_) == 0 || type_ == Complex64 || type_ == Complex128 || type_ == Resource ||
-        type_ == Int2 || type_ == Float8E4M3 || type_ == Float8E5M2) {
+    if ((bitsOf(type_) == 0 && !isGgml(type_)) || type_ == Complex64 || type_ == Complex128 ||
+        type_ == Resource || type_ == Int2 || type_ == Float8E4M3 || type_ == Float8E5M2) {
         failForType(type_);
     }
 
+    if (tensor.blockScales) {
+        const BlockScales& given = *tensor.blockScales;
+        require(!given.scales.data.empty() && (given.zeroPoints.tensor < 0 || !given.zeroPoints.data.empty()),
+                "the scales of its blocks are no plain constant");
+        blocks_ =
+            std::make_shared<const Blocks>(Blocks{given, ElementAccess(Tensor{.type = given.scales.type}),
+                                                  ElementAccess(Tensor{.type = given.zeroPoints.type})});
+    }
     const Quantization& quantization = tensor.quantization;
     if (!isFloating(type_) && quantization.scales.size() > 1) {
         // Some files name the weights' axis for a bias, which has only one.
@@ -106,6 +111,14 @@ std::int64_t ElementAccess::integer(ConstData data, std::int64_t index) const {
     }
 }
 
+std::int64_t ElementAccess::position(ConstData data, std::int64_t index, std::int64_t size) const {
+    const std::int64_t value = integer(data, index);
+    if (value < 0 || value >= size) {
+        throw RunError(fmt::format("the index {} is outside a dimension of size {}", value, size));
+    }
+    return value;
+}
+
 double ElementAccess::number(ConstData data, std::int64_t index) const {
     using enum ElementType;
     switch (type_) {
@@ -114,11 +127,18 @@ double ElementAccess::number(ConstData data, std::int64_t index) const {
         case Float16: return fromHalf(viewAs<std::uint16_t>(data)[index]);
         case BFloat16: return std::bit_cast<float>(std::uint32_t{viewAs<std::uint16_t>(data)[index]} << 16);
         case UInt64: return static_cast<double>(viewAs<std::uint64_t>(data)[index]);
-        default: return static_cast<double>(integer(data, index));
+        default:
+            return isGgml(type_) ? ggmlWeight(type_, data, index) : static_cast<double>(integer(data, index));
     }
 }
 
 double ElementAccess::real(ConstData data, std::int64_t index) const {
+    if (blocks_) {
+        const auto& [length, scales, zeroPoints] = blocks_->given;
+        const double zero =
+            zeroPoints.data.empty() ? 0 : blocks_->zeroPoints.number(zeroPoints.data, index / length);
+        return (number(data, index) - zero) * blocks_->scales.number(scales.data, index / length);
+    }
     const AffineMap map = mapAt(index);
     return (number(data, index) - map.zeroPoint) * map.scale;
 }

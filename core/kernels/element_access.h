@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "core/base/error.h"
 #include "core/kernels/fixed_point.h"
 
@@ -12,6 +14,11 @@ std::int64_t elementWidth(const Tensor& tensor);
 
 /// Whether the tensor is a narrow integer with a scale.
 bool holdsQuantized(const Tensor& tensor);
+
+/// Whether the tensor has a scale for each block, in a ggml type or by blockwise quantisation.
+inline bool holdsBlocks(const Tensor& tensor) {
+    return isGgml(tensor.type) || tensor.blockScales;
+}
 
 void requireFloat32(const Tensor& tensor);
 
@@ -43,6 +50,9 @@ public:
     /// The stored value. Floats are cut towards zero.
     [[nodiscard]] std::int64_t integer(ConstData data, std::int64_t index) const;
 
+    /// The same for an index into a dimension of that size. One outside it stops the run.
+    [[nodiscard]] std::int64_t position(ConstData data, std::int64_t index, std::int64_t size) const;
+
     /// The stored value, with its fraction.
     [[nodiscard]] double number(ConstData data, std::int64_t index) const;
 
@@ -61,6 +71,8 @@ private:
     ElementType type_;
     std::vector<AffineMap> maps_;  ///< One, or one for each channel.
     std::int64_t channelStride_ = 1;
+    struct Blocks;
+    std::shared_ptr<const Blocks> blocks_;  ///< Null without blockwise quantisation.
 };
 
 }  // namespace arenascope

@@ -14,10 +14,11 @@ namespace arenascope {
 struct ForwardCall {
     std::span<const ConstData> inputs;
     std::span<const MutableData> outputs;
-    std::span<const MutableData> state;  ///< By input slot: writable bytes of a variable tensor.
-    MutableData argmax;                  ///< If not empty, a max pool leaves an int32 for each output here.
-    MutableData workspace;               ///< Aligned to 64; holds nothing between calls.
-    MutableData history;                 ///< The operator's own, kept between calls; zeros at first.
+    std::span<const MutableData>
+        state;              ///< By input slot: writable bytes of an input that the kernel changes.
+    MutableData argmax;     ///< If not empty, a max pool leaves an int32 for each output here.
+    MutableData workspace;  ///< Aligned to 64; holds nothing between calls.
+    MutableData history;    ///< The operator's own, kept between calls; zeros at first.
 };
 
 /// Where a backward kernel puts one input's gradient.

@@ -7,6 +7,10 @@ X(batchMatmulKernels)
 X(poolingKernels)
 X(softmaxKernels)
 
+// circle's operators for language models.
+X(attentionKernels)
+X(binaryCodeKernels)
+
 // General operators.
 X(arithmeticKernels)
 X(assemblyKernels)
@@ -20,6 +24,7 @@ X(generatorKernels)
 X(lookupKernels)
 X(resamplingKernels)
 X(scanKernels)
+X(normalizationKernels)
 X(lstmKernels)
 X(simpleCellKernels)
 X(svdfKernels)

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/base/error.h"
+#include "core/ir/operator_rules.h"
 
 namespace arenascope {
 
@@ -46,7 +47,7 @@ const KernelEntry* kernelFor(const Operator& op) {
 std::vector<Array> resultsOnConstants(const Operands& operands) {
     constexpr std::size_t workspaceAlignment = 64;
     const KernelEntry* entry = kernelFor(*operands.op);
-    require(entry != nullptr, "there is no kernel for it");
+    require(entry != nullptr && ruleFor(*operands.op)->changedInputs == 0, "there is no kernel for it");
     const ForwardKernel kernel = entry->prepareForward(operands);
 
     std::vector<ConstData> inputs;

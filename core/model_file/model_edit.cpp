@@ -96,6 +96,9 @@ GraphIndex ModelEdit::addGraph() {
 }
 
 TensorIndex ModelEdit::borrowTensor(Tensor tensor, Source<TensorIndex> like) {
+    ruleOutUnless(!tensor.blockScales || like.graph == current_,
+                  "{}: a tensor with blockwise quantisation cannot move to another subgraph",
+                  original_->name);
     states_[current_].sources.tensors.add(like);
     return draft_.graphs[current_].tensors.add(std::move(tensor));
 }
@@ -144,6 +147,11 @@ OperatorIndex ModelEdit::copyOperator(OperatorIndex op) {
 }
 
 void ModelEdit::removeUnusedTensors() {
+    // Blockwise quantisation names tensors by their indexes, which a removal would change.
+    if (std::ranges::any_of(graph().tensors,
+                            [](const Tensor& tensor) { return tensor.blockScales.has_value(); })) {
+        return;
+    }
     std::set<TensorIndex> used(graph().inputs.begin(), graph().inputs.end());
     used.insert(graph().outputs.begin(), graph().outputs.end());
     for (const OperatorIndex index : states_[current_].order) {

@@ -148,6 +148,26 @@ private:
         return table.GetField<std::uint32_t>(schema::Tensor::VT_COMPRESSION, 0) != 0;
     }
 
+    /// The two formats number the kinds of details differently.
+    void readDetails(const schema::Quantization& stored, Tensor& tensor) const {
+        const bool isCircle = format_ == ModelFormat::Circle;
+        const auto* details = reinterpret_cast<const flatbuffers::Table*>(stored.details());
+        const auto field = [&](flatbuffers::voffset_t position) {
+            const flatbuffers::voffset_t offset = flatbuffers::FieldIndexToOffset(position);
+            require(details != nullptr &&
+                        details->VerifyField<std::int32_t>(verifier_, offset, sizeof(std::int32_t)),
+                    "its quantisation is damaged");
+            return details->GetField<std::int32_t>(offset, 0);
+        };
+        tensor.encoded = tensor.encoded || stored.details_kind() != 0;
+        if (stored.details_kind() == (isCircle ? 3 : 2)) {
+            tensor.blockScales = BlockScales{field(2), {field(0)}, {field(1)}};
+            tensor.quantization = {};
+        } else if (isCircle && stored.details_kind() == 2) {
+            tensor.blockAxis = field(0);
+        }
+    }
+
     Tensor readTensor(const schema::Tensor& stored) {
         Tensor tensor{.name = text(stored.name()),
                       .type = typeOf(stored),
@@ -160,7 +180,7 @@ private:
             tensor.quantization = {copy<std::vector<float>>(quantization->scales()),
                                    copy<std::vector<std::int64_t>>(quantization->zero_points()),
                                    quantization->axis()};
-            tensor.encoded = tensor.encoded || quantization->details_kind() != 0;
+            readDetails(*quantization, tensor);
         }
         if (isExternal(stored)) {
             tensor.external = tensor.encoded = tensor.storedAfterFlatbuffer = true;

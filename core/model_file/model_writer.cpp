@@ -105,6 +105,16 @@ private:
         return known;
     }
 
+    Link writeBlockScales(const BlockScales& blocks) {
+        using Stored = schema::Quantization;
+        const Link details =
+            file_.table(tableLayout("Opaque"), {},
+                        {{0, blocks.scales.tensor}, {1, blocks.zeroPoints.tensor}, {2, blocks.length}});
+        const std::uint8_t kind = model_.format == ModelFormat::Circle ? 3 : 2;
+        return file_.table(tableLayout("Quantization"), {},
+                           {{Stored::VT_DETAILS_KIND, kind}, {Stored::VT_DETAILS, details}});
+    }
+
     Link writeTensor(const Tensor& tensor, Source<TensorIndex> source) {
         using Stored = schema::Tensor;
         static const Tensor blank;
@@ -129,7 +139,9 @@ private:
         if (isNew || tensor.name != was.name) {
             changes[Stored::VT_NAME] = file_.text(tensor.name);
         }
-        if (tensor.quantization != was.quantization) {
+        if (isNew && tensor.blockScales) {
+            changes[Stored::VT_QUANTIZATION] = writeBlockScales(*tensor.blockScales);
+        } else if (tensor.quantization != was.quantization) {
             changes[Stored::VT_QUANTIZATION] = writeQuantization(tensor.quantization);
         }
         if (tensor.variable != was.variable) {

@@ -17,6 +17,7 @@ const std::vector<std::pair<OperatorOptionMember, std::string_view>> optionMembe
     {&Shown::dilationHeight, "dilation_h_factor"}, {&Shown::dilationWidth, "dilation_w_factor"},
     {&Shown::depthMultiplier, "depth_multiplier"}, {&Shown::axis, "axis"}, {&Shown::count, "count"},
     {&Shown::batchDims, "batch_dims"}, {&Shown::blockSize, "block_size"}, {&Shown::svdfRank, "rank"},
+    {&Shown::hiddenSize, "hidden_size"}, {&Shown::ropeMode, "mode"},
     {&Shown::weightsFormat, "weights_format"}, {&Shown::keepDims, "keep_dims"}, {&Shown::dims, "dimensions"},
     {&Shown::beginMask, "begin_mask"}, {&Shown::endMask, "end_mask"}, {&Shown::ellipsisMask, "ellipsis_mask"},
     {&Shown::newAxisMask, "new_axis_mask"}, {&Shown::shrinkAxisMask, "shrink_axis_mask"},

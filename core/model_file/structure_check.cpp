@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/ir/compression.h"
+#include "core/ir/layer_norms.h"
 
 namespace arenascope {
 namespace {
@@ -25,12 +26,37 @@ void validateTensor(Tensor& tensor) {
     if (tensor.lookupTable) {
         checkLookupTable(tensor, tensor.data, *tensor.lookupTable);
     }
-    if (tensor.isConstant() && !tensor.encoded && bitsOf(tensor.type) > 0) {
+    if (isGgml(tensor.type)) {
+        require(tensor.rank() > 0 && tensor.shape.back() % blockLength == 0,
+                "it is {}, but a row must be whole blocks of {}", tensor.description(), blockLength);
+    }
+    const bool isDense = !tensor.encoded || (tensor.blockScales && !tensor.external);
+    if (tensor.isConstant() && isDense && (bitsOf(tensor.type) > 0 || isGgml(tensor.type))) {
         if (tensor.data.size() < size.count()) {
             fail("it has {} of data, but {} needs {}", counted(std::ssize(tensor.data), "byte"),
                  tensor.description(), size);
         }
         tensor.data = tensor.data.first(size.count());
+    }
+}
+
+void findBlockScales(const Graph& graph, Tensor& tensor) {
+    BlockScales& blocks = *tensor.blockScales;
+    require(blocks.length > 0 && tensor.rank() > 0 && tensor.shape.back() % blocks.length == 0,
+            "it is {}, but a row must be whole blocks of {}", tensor.description(), blocks.length);
+    for (BlockScales::Values* values : {&blocks.scales, &blocks.zeroPoints}) {
+        const TensorIndex index(values->tensor);
+        if (values == &blocks.zeroPoints && !index.valid()) {
+            continue;
+        }
+        require(graph.tensors.has(index), "its quantisation names tensor {}, but the subgraph has {} tensors",
+                index, graph.tensors.size());
+        const Tensor& holder = graph.tensors[index];
+        require(holder.elements() == tensor.elements() / blocks.length, "it has {}, but {} is {}",
+                counted(tensor.elements() / blocks.length, "block"), tensorLabel(graph, index),
+                holder.description());
+        values->type = holder.type;
+        values->data = holder.encoded ? ConstData() : holder.data;
     }
 }
 
@@ -95,6 +121,11 @@ void validateGraph(Model& model, GraphIndex index) {
     for (const TensorIndex tensor : graph.tensors.indexes()) {
         within([&] { return tensorLabel(graph, tensor) + (index == mainGraph ? "" : " of " + name); },
                [&] { validateTensor(graph.tensors[tensor]); });
+    }
+    for (const TensorIndex tensor : graph.tensors.indexes()) {
+        if (graph.tensors[tensor].blockScales) {
+            within(tensorLabel(graph, tensor), [&] { findBlockScales(graph, graph.tensors[tensor]); });
+        }
     }
     const auto forEachOperator = [&](const auto& check) {
         for (const OperatorIndex op : graph.operators.indexes()) {
@@ -162,6 +193,7 @@ void validateSignature(const Model& model, const Signature& signature) {
 void validateStructure(Model& model) {
     for (const GraphIndex graph : model.graphs.indexes()) {
         validateGraph(model, graph);
+        markNormParts(model.graphs[graph]);
     }
     IndexedVector<GraphIndex, int> nesting(model.graphs.size(), nestingUnvisited);
     for (const GraphIndex graph : model.graphs.indexes()) {

@@ -1,5 +1,7 @@
 // The kinds of finding, and the words for them that programs rely on. Sorted by name.
 
+FINDING_KIND(AssumedLayout, "assumed-layout")
+FINDING_KIND(CannotRun, "cannot-run")
 FINDING_KIND(CannotTrain, "cannot-train")
 FINDING_KIND(Collision, "collision")
 FINDING_KIND(CustomOperator, "custom-operator")

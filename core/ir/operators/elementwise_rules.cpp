@@ -84,7 +84,8 @@ void checkQuantize(const Operands& operands) {
     using enum ElementType;
     checkConversion(operands);
     requireType(operands.output(), "the output",
-                {Int8, UInt8, Int16, Int32, Int4, UInt4, UInt16, Int2, Float8E4M3, Float8E5M2});
+                {Int8, UInt8, Int16, Int32, Int4, UInt4, UInt16, Int2, Float8E4M3, Float8E5M2, MxFp4, MxInt8,
+                 GgmlQ4, GgmlQ4WithMinimum, GgmlQ8, GgmlQ8WithSum});
     requireScale(operands.input(), "the input");
     requireScale(operands.output(), "the output");
 }
@@ -133,15 +134,20 @@ RuleRows elementwiseRules() {
     return {
         {{RELU, RELU6, RELU_N1_TO_1, RELU_0_TO_1}, elementwise(checkUnary, needsOutput)},
         {{LOGISTIC, TANH}, elementwise(checkRealFunction, needsOutput)},
-        {{ABS, CEIL, FLOOR, NEG, ROUND, SIGN, SQUARE}, elementwise(checkUnary)},
-        {{COS, ELU, EXP, GELU, HARD_SWISH, LEAKY_RELU, SIN}, elementwise(checkRealFunction)},
-        {{LOG, RSQRT, SQRT}, partial(elementwise(checkRealFunction))},
+        {{CEIL, FLOOR, ROUND, SIGN}, elementwise(checkUnary)},
+        {{NEG}, elementwise(checkUnary, needsNothing)},
+        {{ABS, SQUARE}, elementwise(checkUnary, needsInputs)},
+        {{EXP}, elementwise(checkRealFunction, needsOutput)},
+        {{COS, ELU, GELU, HARD_SWISH, LEAKY_RELU, SIN}, elementwise(checkRealFunction, needsInputs)},
+        {{LOG}, partial(elementwise(checkRealFunction, needsInputs))},
+        {{RSQRT, SQRT}, partial(elementwise(checkRealFunction, needsOutput))},
         {{ADD, SUB}, elementwise(checkArithmetic, needsOutputIfActivated)},
         {{MUL}, elementwise(checkArithmetic, needsOtherFactor)},
         {{DIV}, partial(elementwise(checkArithmetic, needsOfDivision))},
-        {{FLOOR_DIV, FLOOR_MOD, POW}, partial(elementwise(checkArithmetic))},
-        {{ATAN2, BITWISE_XOR, MAXIMUM, MINIMUM, RIGHT_SHIFT, SQUARED_DIFFERENCE},
-         elementwise(checkArithmetic)},
+        {{FLOOR_DIV, FLOOR_MOD}, partial(elementwise(checkArithmetic))},
+        {{POW}, partial(elementwise(checkArithmetic, needsInputs))},
+        {{SQUARED_DIFFERENCE}, elementwise(checkArithmetic, needsInputs)},
+        {{ATAN2, BITWISE_XOR, MAXIMUM, MINIMUM, RIGHT_SHIFT}, elementwise(checkArithmetic)},
         {{PRELU}, elementwise(checkPrelu)},
         {{EQUAL, GREATER, GREATER_EQUAL, LESS, LESS_EQUAL, NOT_EQUAL}, elementwise(checkComparison)},
         {{LOGICAL_NOT}, elementwise(checkLogical<1>)},

@@ -13,11 +13,14 @@ WeightRoles rolesOf(const Operands& operands) {
 void checkWeightedTypes(const Tensor& input, const Tensor& weights, const Tensor* bias,
                         const Tensor& output) {
     using enum ElementType;
+    if (blockBytesOf(input.type) > 0 || blockBytesOf(output.type) > 0) {
+        return;  // No runtime says yet what goes with a block format.
+    }
     if (isFloating(input.type)) {
         requireType(output, "the output", {input.type});
     } else {
-        requireType(input, "the input", {Float32, Int8, UInt8, Int16, Int4});
-        requireType(output, "the output", {Int8, UInt8, Int16, Int32, Int4, Float32});
+        requireType(input, "the input", {Float32, Int8, UInt8, Int16, Int4, UInt4});
+        requireType(output, "the output", {Int8, UInt8, Int16, Int32, Int4, UInt4, Float32});
     }
     if (!weights.encoded && bitsOf(weights.type) != 0 &&
         !(isFloating(input.type) && isFloating(weights.type))) {
@@ -165,6 +168,18 @@ BackwardNeeds needsOfMaxPool(const Operands& operands, const std::vector<bool>& 
     return needs;
 }
 
+BackwardNeeds needsOfTransposedConvolution(const Operands& operands, const std::vector<bool>& wanted) {
+    BackwardNeeds needs = needsOutputIfActivated(operands, wanted);
+    needs.whyInputs[1] =
+        "The gradient of the weights is made from the input, and the input's from the weights.";
+    for (const std::size_t slot : {1U, 2U}) {
+        if (wanted[3 - slot] && !operands.input(slot).isConstant()) {
+            needs.inputs.push_back(slot);
+        }
+    }
+    return needs;
+}
+
 /// Each value on the dense side meets the weights of one channel.
 std::int64_t weightedMultiplyAdds(const Operands& operands) {
     const bool transposed = operands.op->code == OpCode::TRANSPOSE_CONV;
@@ -224,12 +239,14 @@ RuleRows layerRules() {
          {shapeOfConvolution, checkWeighted, 0, window, needsOtherFactor, weightedMultiplyAdds, reachOfWindow,
           channelsOfDepthwise, WeightRoles{.channelAxis = 3}}},
         {{TRANSPOSE_CONV},
-         {shapeOfTransposedConvolution, checkWeighted, slotMask({0}), never, nullptr, weightedMultiplyAdds,
-          reachOfTransposedConvolution, always<Chooses>, WeightRoles{.input = 2, .bias = 3}}},
+         {shapeOfTransposedConvolution, checkWeighted, slotMask({0}), never, needsOfTransposedConvolution,
+          weightedMultiplyAdds, reachOfTransposedConvolution, always<Chooses>,
+          WeightRoles{.input = 2, .bias = 3}}},
         {{FULLY_CONNECTED},
          {shapeOfFullyConnected, checkWeighted, 0, never, needsOtherFactor, weightedMultiplyAdds, nullptr,
           always<Chooses>, WeightRoles()}},
-        {{BATCH_MATMUL}, {shapeOfMatrixProduct, checkMatrixProduct, 0, never, nullptr, matrixMultiplyAdds}},
+        {{BATCH_MATMUL},
+         {shapeOfMatrixProduct, checkMatrixProduct, 0, never, needsOtherFactor, matrixMultiplyAdds}},
         {{AVERAGE_POOL_2D},
          {shapeOfPool, checkPool, 0, window, needsOutputIfActivated, nullptr, reachOfWindow,
           always<Separate>}},
@@ -238,7 +255,7 @@ RuleRows layerRules() {
         {{L2_POOL_2D}, {.outputShapes = shapeOfPool, .checkTypes = checkPool, .channels = always<Separate>}},
         {{SOFTMAX},
          {shapeOfSoftmax, checkSoftmax, 0, never, needsOutput, nullptr, sameRows, always<Follows>}},
-        {{LOG_SOFTMAX}, {shapeOfSoftmax, checkSoftmax}},
+        {{LOG_SOFTMAX}, {shapeOfSoftmax, checkSoftmax, 0, never, needsOutput}},
     };
 }
 

@@ -30,7 +30,8 @@ void checkGather(const Operands& operands) {
     const Tensor& table = operands.input();
     const Tensor& output = operands.output();
     // A packed table is unpacked on the way.
-    if (bitsOf(table.type) != 4 && table.type != ElementType::Int2 && !table.encoded) {
+    if (bitsOf(table.type) != 4 && table.type != ElementType::Int2 && !table.encoded &&
+        blockBytesOf(table.type) == 0) {
         requireTypeKept(operands);
     }
     const std::vector<float>& from = table.quantization.scales;
@@ -48,6 +49,25 @@ std::vector<Shape> shapeOfGatherNd(const Operands& operands) {
         fail("indexes of the shape {} cannot address {}", shapeText(positions), shapeText(table));
     }
     return {joinShapes({subShape(positions, 0, positions.size() - 1), subShape(table, positions.back())})};
+}
+
+std::vector<Shape> shapeOfScatter(const Operands& operands) {
+    const Shape shape = shapeValues(operands.input(2));
+    const Shape& positions = operands.input(0).shape;
+    if (positions.empty() || positions.back() > std::ssize(shape)) {
+        fail("indexes of the shape {} cannot address {}", shapeText(positions), shapeText(shape));
+    }
+    requireShape(
+        operands.input(1), "the updates",
+        joinShapes({subShape(positions, 0, positions.size() - 1), subShape(shape, positions.back())}));
+    return {shape};
+}
+
+void checkScatter(const Operands& operands) {
+    requireCounts(operands, 3, 3);
+    requirePositions(operands.input(0));
+    requireIndexType(operands.input(2), "the shape");
+    requireTypeKept(operands, 1);
 }
 
 std::vector<Shape> shapeOfEmbedding(const Operands& operands) {
@@ -105,6 +125,7 @@ RuleRows lookupRules() {
     return {
         {{GATHER}, {shapeOfGather, checkGather}},
         {{GATHER_ND}, {shapeOfGatherNd, checkGather}},
+        {{SCATTER_ND}, {shapeOfScatter, checkScatter, slotMask({2})}},
         {{EMBEDDING_LOOKUP}, {shapeOfEmbedding, checkEmbedding}},
         {{ONE_HOT}, {shapeOfOneHot, checkOneHot, slotMask({1})}},
         {{DYNAMIC_UPDATE_SLICE}, {shapeOfSliceUpdate, checkSliceUpdate}},

@@ -80,7 +80,7 @@ void requireTypeKept(const Operands& operands, std::size_t slot) {
 }
 
 void requireScale(const Tensor& tensor, std::string_view role) {
-    if (isFloating(tensor.type) || tensor.encoded) {
+    if (isFloating(tensor.type) || tensor.encoded || blockBytesOf(tensor.type) > 0) {
         return;
     }
     const Quantization& quantization = tensor.quantization;

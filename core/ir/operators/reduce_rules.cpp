@@ -101,9 +101,11 @@ RuleRows reduceRules() {
         {{ARG_MAX, ARG_MIN}, {shapeOfExtremePosition, checkExtremePosition, axes}},
         {{CUMSUM}, {shapeOfRunningSum, checkReduction, axes}},
         {{TOPK_V2}, {shapesOfTopValues, checkTopValues, slotMask({1})}},
-        {{L2_NORMALIZATION, LOCAL_RESPONSE_NORMALIZATION}, {shapeOfNormalization, checkNormalization<1, 1>}},
-        {{INSTANCE_NORM}, {shapeOfNormalization, checkNormalization<3, 3>}},
-        {{RMS_NORM}, {shapeOfNormalization, checkNormalization<2, 3>}},
+        {{LOCAL_RESPONSE_NORMALIZATION}, {shapeOfNormalization, checkNormalization<1, 1>}},
+        {{L2_NORMALIZATION},
+         {shapeOfNormalization, checkNormalization<1, 1>, 0, Sharing::Never, needsInputs}},
+        {{INSTANCE_NORM}, {shapeOfNormalization, checkNormalization<3, 3>, 0, Sharing::Never, needsInputs}},
+        {{RMS_NORM}, {shapeOfNormalization, checkNormalization<2, 3>, 0, Sharing::Never, needsInputs}},
     };
 }
 

@@ -5,8 +5,9 @@ namespace arenascope {
 const OperatorRule* ruleFor(OpCode code) {
     static const auto table = [] {
         std::map<OpCode, OperatorRule> rules;
-        for (const auto family : {controlRules, elementwiseRules, generatorRules, layerRules, layoutRules,
-                                  lookupRules, recurrentRules, reduceRules, spatialRules, viewRules}) {
+        for (const auto family :
+             {controlRules, elementwiseRules, generatorRules, languageRules, layerRules, layoutRules,
+              lookupRules, recurrentRules, reduceRules, spatialRules, viewRules}) {
             for (const RuleRow& row : family()) {
                 for (const OpCode listed : row.codes) {
                     rules.emplace(listed, row.rule);
@@ -17,6 +18,11 @@ const OperatorRule* ruleFor(OpCode code) {
     }();
     const auto found = table.find(code);
     return found == table.end() ? nullptr : &found->second;
+}
+
+bool changesInput(OpCode code, std::size_t slot) {
+    const OperatorRule* rule = ruleFor(code);
+    return rule != nullptr && slot < 32 && (rule->changedInputs >> slot & 1U) != 0;
 }
 
 ChannelRule channelRuleOf(const Operands& operands) {
@@ -52,6 +58,10 @@ BackwardNeeds needsOutput(const Operands& operands, const std::vector<bool>& /*w
             needs.whyOutput = "A sigmoid's slope is y × (1 − y), where y is its output.";
             break;
         case OpCode::TANH: needs.whyOutput = "The slope of tanh is 1 − y², where y is its output."; break;
+        case OpCode::EXP:
+        case OpCode::RSQRT:
+        case OpCode::SQRT: needs.whyOutput = "Its slope is worked out from its output."; break;
+        case OpCode::LOG_SOFTMAX:
         case OpCode::SOFTMAX:
             needs.whyOutput = "A softmax's gradient is worked out from the probabilities that it gave.";
             break;
@@ -59,6 +69,17 @@ BackwardNeeds needsOutput(const Operands& operands, const std::vector<bool>& /*w
             needs.whyOutput = "A ReLU passes a gradient only where its output was above 0.";
             break;
         default: needs.whyOutput = "It passes a gradient only where its output was not clipped.";
+    }
+    return needs;
+}
+
+BackwardNeeds needsInputs(const Operands& operands, const std::vector<bool>& wanted) {
+    BackwardNeeds needs = needsOutputIfActivated(operands, wanted);
+    needs.whyInputs.fill("Its slope is worked out from its input.");
+    for (std::size_t slot = 0; slot < operands.inputs.size(); ++slot) {
+        if (operands.hasInput(slot) && !operands.input(slot).isConstant()) {
+            needs.inputs.push_back(slot);
+        }
     }
     return needs;
 }
@@ -73,7 +94,7 @@ BackwardNeeds needsOutputIfActivated(const Operands& operands, const std::vector
 
 BackwardNeeds needsOtherFactor(const Operands& operands, const std::vector<bool>& wanted) {
     BackwardNeeds needs = needsOutputIfActivated(operands, wanted);
-    if (operands.op->code == OpCode::MUL) {
+    if (operands.op->code == OpCode::MUL || operands.op->code == OpCode::BATCH_MATMUL) {
         needs.whyInputs.fill("The other factor's gradient is this one times the output's gradient.");
     } else {
         needs.whyInputs = {"The weight gradient is the input times the output's gradient.",

@@ -15,6 +15,7 @@ using RuleRows = std::vector<RuleRow>;
 RuleRows controlRules();
 RuleRows elementwiseRules();
 RuleRows generatorRules();
+RuleRows languageRules();
 RuleRows layerRules();
 RuleRows layoutRules();
 RuleRows lookupRules();
@@ -28,6 +29,8 @@ std::vector<Shape> shapeOfInput(const Operands& operands);
 std::vector<Shape> declaredShapes(const Operands& operands);
 BackwardNeeds needsNothing(const Operands& operands, const std::vector<bool>& wanted);
 BackwardNeeds needsOutput(const Operands& operands, const std::vector<bool>& wanted);
+/// Every input that is no constant.
+BackwardNeeds needsInputs(const Operands& operands, const std::vector<bool>& wanted);
 BackwardNeeds needsOutputIfActivated(const Operands& operands, const std::vector<bool>& wanted);
 
 /// For a product of inputs 0 and 1: the gradient of each reads the other.

@@ -88,6 +88,7 @@ RuleRows spatialRules() {
          {.outputShapes = shapeOfResize,
           .checkTypes = checkValuesAndParameters<1>,
           .shapeInputs = slotMask({1}),
+          .backwardNeeds = needsNothing,
           .rowReach = reachOfResize,
           .channels = always<ChannelRule::Follows>}},
     };

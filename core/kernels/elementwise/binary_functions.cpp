@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "core/ir/operators/operand_checks.h"
+#include "core/kernels/elementwise/arithmetic_gradient.h"
 #include "core/kernels/elementwise/elementwise.h"
 #include "core/kernels/integer_math.h"
 
@@ -179,9 +180,9 @@ KernelRows binaryFunctionKernels() {
         {FLOOR_MOD, {prepareFloorRemainder, nullptr, numbers}},
         {MAXIMUM, {prepareExtreme<std::greater<>>, nullptr, numbers}},
         {MINIMUM, {prepareExtreme<std::less<>>, nullptr, numbers}},
-        {POW, {preparePower, nullptr, numbers}},
+        {POW, {preparePower, prepareArithmeticGradient, numbers}},
         {PRELU, {preparePrelu, nullptr, "float32, int8, uint8, int16"}},
-        {SQUARED_DIFFERENCE, {prepareSquaredDifference, nullptr, numbers}},
+        {SQUARED_DIFFERENCE, {prepareSquaredDifference, prepareArithmeticGradient, numbers}},
         {EQUAL, {prepareComparison<std::equal_to<>>, nullptr, comparable}},
         {NOT_EQUAL, {prepareComparison<std::not_equal_to<>>, nullptr, comparable}},
         {GREATER, {prepareComparison<std::greater<>>, nullptr, comparable}},

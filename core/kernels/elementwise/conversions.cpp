@@ -70,7 +70,8 @@ ForwardKernel prepareCast(const Operands& operands) {
 KernelRows conversionKernels() {
     return {
         {OpCode::QUANTIZE, {prepareQuantize, nullptr, "float32, int8, uint8, int16, int32"}},
-        {OpCode::DEQUANTIZE, {prepareDequantize, nullptr, "float16, int4, int8, uint8, int16"}},
+        {OpCode::DEQUANTIZE,
+         {prepareDequantize, nullptr, "float16, int4, uint4, int8, uint8, int16, blocks"}},
         {OpCode::CAST, {prepareCast, nullptr, "float32, float64, integers, bool; from float16 and int4"}},
     };
 }

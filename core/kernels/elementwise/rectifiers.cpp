@@ -1,5 +1,6 @@
 #include "core/ir/operators/operand_checks.h"
 #include "core/kernels/elementwise/elementwise.h"
+#include "core/kernels/elementwise/slopes.h"
 #include "core/kernels/gradients.h"
 #include "core/kernels/integer_math.h"
 
@@ -106,9 +107,9 @@ KernelRows rectifierKernels() {
         {RELU6, {prepareRectifier, prepareRectifierGradient, types}},
         {RELU_N1_TO_1, {prepareRectifier, prepareRectifierGradient, types}},
         {RELU_0_TO_1, {prepareRectifier, prepareRectifierGradient, types}},
-        {LEAKY_RELU, {prepareLeakyRectifier, nullptr, types}},
-        {ABS, {prepareLeakyRectifier, nullptr, "float32, int8, uint8, int16, int32, int64"}},
-        {HARD_SWISH, {prepareHardSwish, nullptr, types}},
+        {LEAKY_RELU, {prepareLeakyRectifier, prepareSlope, types}},
+        {ABS, {prepareLeakyRectifier, prepareSlope, "float32, int8, uint8, int16, int32, int64"}},
+        {HARD_SWISH, {prepareHardSwish, prepareSlope, types}},
     };
 }
 

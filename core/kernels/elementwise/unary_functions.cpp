@@ -3,6 +3,7 @@
 #include "core/ir/operators/operand_checks.h"
 #include "core/kernels/elementwise/elementwise.h"
 #include "core/kernels/elementwise/real_functions.h"
+#include "core/kernels/elementwise/slopes.h"
 #include "core/kernels/gradients.h"
 #include "core/kernels/int16_curve.h"
 #include "core/kernels/int16_sigmoid.h"
@@ -130,13 +131,15 @@ KernelRows unaryFunctionKernels() {
     KernelRows rows{
         {LOGISTIC, {prepareSigmoid, prepareSigmoidGradient, reals}},
         {TANH, {prepareSigmoid, prepareSigmoidGradient, reals}},
-        {NEG, {prepareNegation, nullptr, numbers}},
+        {NEG, {prepareNegation, prepareSlope, numbers}},
         {SIGN, {prepareSign, nullptr, numbers}},
-        {SQUARE, {prepareSquare, nullptr, numbers}},
+        {SQUARE, {prepareSquare, prepareSlope, numbers}},
         {LOGICAL_NOT, {prepareNot, nullptr, "bool"}},
     };
     for (const OpCode code : {CEIL, COS, ELU, EXP, FLOOR, GELU, LOG, ROUND, RSQRT, SIN, SQRT}) {
-        rows.push_back({code, {prepareRealFunction, nullptr, reals}});
+        rows.push_back(
+            {code,
+             {prepareRealFunction, isOneOf(code, {CEIL, FLOOR, ROUND}) ? nullptr : prepareSlope, reals}});
     }
     return rows;
 }

@@ -75,6 +75,106 @@ private:
     LoopNest matrices_;
 };
 
+/// A matrix, by where its rows and its columns start.
+struct MatrixLayout {
+    MatrixLayout(std::int64_t height, std::int64_t width, bool isTransposed)
+        : rows(evenOffsets(height, isTransposed ? 1 : width)),
+          columns(evenOffsets(width, isTransposed ? height : 1)),
+          isTransposed(isTransposed) {}
+
+    [[nodiscard]] std::int64_t elements() const { return std::ssize(rows) * std::ssize(columns); }
+    [[nodiscard]] MatrixLayout transposed() const {
+        return {std::ssize(columns), std::ssize(rows), !isTransposed};
+    }
+
+    OffsetList rows;
+    OffsetList columns;
+    bool isTransposed;
+};
+
+class BatchMatmulBackward {
+public:
+    BatchMatmulBackward(const Operands& operands, WorkspaceLayout& layout) : matrices_(matrixNest(operands)) {
+        require(operands.input().elements() > 0, "no kernel for an empty input");
+        const OperatorOptions& options = operands.options();
+        const std::int64_t rows = operands.output().shape.end()[-2];
+        const std::int64_t columns = operands.output().shape.back();
+        const std::int64_t depth = operands.input().shape.end()[options.transposeLeft ? -2 : -1];
+        const MatrixLayout left(rows, depth, options.transposeLeft);
+        const MatrixLayout right(depth, columns, options.transposeRight);
+        const MatrixLayout gradient(rows, columns, false);
+        products_.push_back(inStoredOrder({left, {gradient, 2}, {right.transposed(), 1}}));
+        products_.push_back(inStoredOrder({right, {left.transposed(), 0}, {gradient, 2}}));
+        turned_ = layout.reserve<float>(std::max({left.elements(), right.elements(), gradient.elements()}));
+    }
+
+    void addGradients(const BackwardCall& call) const {
+        const std::array sources{viewAs<float>(call.inputs[0]), viewAs<float>(call.inputs[1]),
+                                 call.outputGradient};
+        matrices_.forEachElement([&](const Positions& at) {
+            const auto valuesOf = [&](const Factor& factor) {
+                return &sources[factor.source][at[factor.source] * factor.layout.elements()];
+            };
+            for (std::size_t slot = 0; slot < products_.size(); ++slot) {
+                const auto& [result, left, right, rightRows] = products_[slot];
+                if (const std::span<float> target = wantedGradient(call, slot); !target.empty()) {
+                    multiply(Product<float>{.left = valuesOf(left),
+                                            .leftRows = left.layout.rows,
+                                            .leftSteps = left.layout.columns,
+                                            .right = byRows(valuesOf(right), right.layout, call),
+                                            .rightSteps = rightRows,
+                                            .result = &target[at[slot] * result.elements()],
+                                            .resultRows = result.rows,
+                                            .columns = std::ssize(result.columns),
+                                            .add = true});
+                }
+            }
+        });
+    }
+
+private:
+    struct Factor {
+        MatrixLayout layout;
+        std::size_t source;  ///< An input's slot, or 2 for the output's gradient.
+    };
+
+    struct GradientProduct {
+        MatrixLayout result;
+        Factor left;
+        Factor right;
+        OffsetList rightRows;
+    };
+
+    /// A product writes whole rows, so a transposed result is made as the transposed product.
+    static GradientProduct inStoredOrder(GradientProduct product) {
+        if (const auto [result, left, right, unused] = product; result.isTransposed) {
+            product = {result.transposed(),
+                       {right.layout.transposed(), right.source},
+                       {left.layout.transposed(), left.source}};
+        }
+        product.rightRows =
+            evenOffsets(std::ssize(product.right.layout.rows), std::ssize(product.right.layout.columns));
+        return product;
+    }
+
+    const float* byRows(const float* values, const MatrixLayout& layout, const BackwardCall& call) const {
+        if (!layout.isTransposed) {
+            return values;
+        }
+        float* next = turned_.in(call.workspace).data();
+        for (const std::int64_t row : layout.rows) {
+            next = std::ranges::transform(layout.columns, next, [&](std::int64_t column) {
+                       return values[row + column];
+                   }).out;
+        }
+        return turned_.in(call.workspace).data();
+    }
+
+    LoopNest matrices_;
+    std::vector<GradientProduct> products_;  ///< By the slot of the input whose gradient it is.
+    WorkspaceArray<float> turned_;
+};
+
 ForwardKernel prepareBatchMatmul(const Operands& operands) {
     return withValueFor(operands.input(),
                         [&]<typename Value>(Value) { return forwardKernelOf<BatchMatmul<Value>>(operands); });
@@ -83,7 +183,9 @@ ForwardKernel prepareBatchMatmul(const Operands& operands) {
 }  // namespace
 
 KernelRows batchMatmulKernels() {
-    return {{OpCode::BATCH_MATMUL, {prepareBatchMatmul, nullptr, "float32, int8, int16; int8 weights"}}};
+    return {{OpCode::BATCH_MATMUL,
+             {prepareBatchMatmul, backwardKernelOf<BatchMatmulBackward>,
+              "float32, int8, int16; narrower and block weights"}}};
 }
 
 }  // namespace arenascope

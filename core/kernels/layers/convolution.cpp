@@ -4,6 +4,7 @@
 #include "core/kernels/layers/convolution_backward.h"
 #include "core/kernels/layers/layer_kernel.h"
 #include "core/kernels/products/bands.h"
+#include "core/kernels/products/block_product.h"
 #include "core/kernels/products/convolution_shape.h"
 #include "core/kernels/products/output_stage.h"
 #include "core/kernels/products/packed_weights.h"
@@ -64,7 +65,43 @@ private:
     WorkspaceArray<SumOf<Value>> sums_;
 };
 
+/// FULLY_CONNECTED with Q4_0 or Q8_0 weights. They are never copied, so a run needs no more than the file.
+class BlockDense {
+public:
+    BlockDense(const Operands& operands, WorkspaceLayout& layout)
+        : type_(operands.input(1).type),
+          depth_(operands.input(1).shape[1]),
+          outputStage_(operands, {}, operands.input(1).shape[0], layout),
+          rounded_(layout.reserve<std::int16_t>(depth_)),
+          scales_(layout.reserve<float>(depth_ / blockLength)),
+          sums_(layout.reserve<float>(operands.input(1).shape[0])) {}
+
+    void run(const ForwardCall& call) const {
+        outputStage_.loadBias(call);
+        const std::span<const float> inputs = viewAs<float>(call.inputs[0]);
+        const std::span<float> sums = sums_.in(call.workspace);
+        for (std::int64_t row = 0; row < std::ssize(inputs) / depth_; ++row) {
+            multiply(BlockProduct{type_, call.inputs[1].data(), inputs.subspan(row * depth_, depth_), sums,
+                                  rounded_.in(call.workspace).data(), scales_.in(call.workspace).data()});
+            outputStage_.write<float>(sums, row * std::ssize(sums), call);
+        }
+    }
+
+private:
+    ElementType type_;
+    std::int64_t depth_;
+    OutputStage outputStage_;
+    WorkspaceArray<std::int16_t> rounded_;
+    WorkspaceArray<float> scales_;
+    WorkspaceArray<float> sums_;
+};
+
 ForwardKernel prepareConvolution(const Operands& operands) {
+    const ElementType weights = operands.input(1).type;
+    if (operands.op->code == OpCode::FULLY_CONNECTED && operands.input().type == ElementType::Float32 &&
+        (weights == ElementType::GgmlQ4 || weights == ElementType::GgmlQ8)) {
+        return forwardKernelOf<BlockDense>(operands);
+    }
     return withValueFor(operands.input(),
                         [&]<typename Value>(Value) { return forwardKernelOf<Convolution<Value>>(operands); });
 }
@@ -84,7 +121,7 @@ ForwardKernel prepareDepthwiseConvolution(const Operands& operands) {
 }  // namespace
 
 KernelRows convolutionKernels() {
-    constexpr std::string_view types = "float32, int8, uint8, int16; int8 and int4 weights";
+    constexpr std::string_view types = "float32, int8, uint8, int16; narrower and block weights";
     return {{OpCode::CONV_2D, {prepareConvolution, prepareConvolutionBackward, types}},
             {OpCode::DEPTHWISE_CONV_2D, {prepareDepthwiseConvolution, prepareConvolutionBackward, types}},
             {OpCode::FULLY_CONNECTED, {prepareConvolution, prepareConvolutionBackward, types}}};

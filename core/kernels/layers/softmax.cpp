@@ -1,6 +1,8 @@
 #include <Eigen/Core>
 #include <cmath>
+#include <numeric>
 
+#include "core/kernels/gradients.h"
 #include "core/kernels/kernel_table.h"
 #include "core/kernels/layers/integer_softmax.h"
 #include "core/kernels/layers/layer_kernel.h"
@@ -70,11 +72,25 @@ BackwardKernel prepareSoftmaxBackward(const Operands& operands) {
     }};
 }
 
+BackwardKernel prepareLogSoftmaxBackward(const Operands& operands) {
+    require(operands.input().type == ElementType::Float32, "only float32 can be trained");
+    return {[classes = classesOf(operands.input())](const BackwardCall& call) {
+        for (std::int64_t first = 0; first < std::ssize(call.inputGradients[0].values); first += classes) {
+            const float* incoming = &call.outputGradient[first];
+            const float* outputs = &viewAs<float>(call.output)[first];
+            storeGradient(call.inputGradients[0], first, classes,
+                          [=, total = std::reduce(incoming, incoming + classes)](std::int64_t index) {
+                              return incoming[index] - std::exp(outputs[index]) * total;
+                          });
+        }
+    }};
+}
+
 }  // namespace
 
 KernelRows softmaxKernels() {
     return {{OpCode::SOFTMAX, {prepareSoftmax, prepareSoftmaxBackward, "float32, int8, uint8, int16"}},
-            {OpCode::LOG_SOFTMAX, {prepareSoftmax, nullptr, "float32, int8, uint8"}}};
+            {OpCode::LOG_SOFTMAX, {prepareSoftmax, prepareLogSoftmaxBackward, "float32, int8, uint8"}}};
 }
 
 }  // namespace arenascope

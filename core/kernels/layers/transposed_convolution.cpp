@@ -1,6 +1,7 @@
 #include "core/ir/operators/window_geometry.h"
 #include "core/kernels/kernel_table.h"
 #include "core/kernels/layers/layer_kernel.h"
+#include "core/kernels/products/bands.h"
 #include "core/kernels/products/output_stage.h"
 #include "core/kernels/products/packed_weights.h"
 
@@ -103,6 +104,74 @@ private:
     OffsetList sumPixels_;
 };
 
+/// The input's gradient is the convolution that the operator transposes, run on the output's gradient.
+class TransposedConvolutionBackward {
+public:
+    TransposedConvolutionBackward(const Operands& operands, WorkspaceLayout& layout)
+        : geometry_(windowGeometry(operands)),
+          activation_(operands.options().activation),
+          reader_(operands.output()),
+          bands_(geometry_, 1, layout),
+          passed_(layout.reserve<float>(operands.output().elements())) {
+        const OffsetList taps = bands_.tapOffsets();
+        patchSteps_ = nestedOffsets(evenOffsets(geometry_.inputChannels, 1), taps);
+        weightRows_ = evenOffsets(std::ssize(patchSteps_), geometry_.outputChannels);
+    }
+
+    void addGradients(const BackwardCall& call) const {
+        const std::span<float> passed = passed_.in(call.workspace);
+        gradientsBeforeActivation(activation_, call, 0, passed);
+        const std::span<float> weights = wantedGradient(call, 1);
+        const std::span<float> input = wantedGradient(call, 2);
+        bands_.forEach([&](const Band& band) {
+            const float* patch = bands_.gather(band, reader_, std::as_bytes(passed), call.workspace);
+            if (!input.empty()) {
+                multiply(Product<float>{.left = patch,
+                                        .leftRows = band.windows,
+                                        .leftSteps = patchSteps_,
+                                        .right = viewAs<float>(call.inputs[1]).data(),
+                                        .rightSteps = weightRows_,
+                                        .result = &input[band.firstOutput],
+                                        .resultRows = band.pixels,
+                                        .columns = geometry_.outputChannels,
+                                        .add = true});
+            }
+            if (!weights.empty()) {
+                multiply(Product<float>{.left = patch,
+                                        .leftRows = patchSteps_,
+                                        .leftSteps = band.windows,
+                                        .right = &viewAs<float>(call.inputs[2])[band.firstOutput],
+                                        .rightSteps = band.pixels,
+                                        .result = weights.data(),
+                                        .resultRows = weightRows_,
+                                        .columns = geometry_.outputChannels,
+                                        .add = true});
+            }
+        });
+        const std::span<float> bias = wantedGradient(call, 3);
+        for (std::size_t first = 0; !bias.empty() && first < passed.size(); first += bias.size()) {
+            std::ranges::transform(bias, passed.subspan(first), bias.begin(), std::plus{});
+        }
+    }
+
+private:
+    WindowGeometry geometry_;
+    Activation activation_;
+    ValueReader<float> reader_;
+    Bands<float> bands_;
+    WorkspaceArray<float> passed_;
+    OffsetList
+        patchSteps_;  ///< For each row of the weights, where its gradient lies from the start of a window.
+    OffsetList weightRows_;
+};
+
+BackwardKernel prepareTransposedConvolutionBackward(const Operands& operands) {
+    require(operands.input(2).elements() > 0, "no kernel for an empty input");
+    Operands values = operands;
+    values.inputs[0] = nullptr;  // The output's shape.
+    return backwardKernelOf<TransposedConvolutionBackward>(values);
+}
+
 ForwardKernel prepareTransposedConvolution(const Operands& operands) {
     return withValueFor(operands.input(2), [&]<typename Value>(Value) {
         return forwardKernelOf<TransposedConvolution<Value>>(operands);
@@ -113,7 +182,8 @@ ForwardKernel prepareTransposedConvolution(const Operands& operands) {
 
 KernelRows transposedConvolutionKernels() {
     return {{OpCode::TRANSPOSE_CONV,
-             {prepareTransposedConvolution, nullptr, "float32, int8, uint8, int16; int8 and int4 weights"}}};
+             {prepareTransposedConvolution, prepareTransposedConvolutionBackward,
+              "float32, int8, uint8, int16; narrower and block weights"}}};
 }
 
 }  // namespace arenascope

@@ -1,4 +1,5 @@
 #include "core/kernels/element_access.h"
+#include "core/kernels/integer_math.h"
 #include "core/kernels/movement/element_copy.h"
 
 // The operators whose inputs' values say which elements to take.
@@ -21,11 +22,7 @@ public:
 
     [[nodiscard]] std::int64_t position(const ForwardCall& call, std::int64_t index,
                                         std::int64_t size) const {
-        const std::int64_t value = positions_.integer(call.inputs[1 - tableSlot_], index);
-        if (value < 0 || value >= size) {
-            throw RunError(fmt::format("the index {} is outside a dimension of size {}", value, size));
-        }
-        return value;
+        return positions_.position(call.inputs[1 - tableSlot_], index, size);
     }
 
     void copy(const ForwardCall& call, std::int64_t tableRow, std::int64_t outputRow) const {
@@ -87,6 +84,34 @@ ForwardKernel prepareGatherNd(const Operands& operands) {
     }};
 }
 
+/// Updates for one place add up.
+ForwardKernel prepareScatter(const Operands& operands) {
+    const Shape& positions = operands.input(0).shape;
+    const Tensor& output = operands.output();
+    elementWidth(output);
+    return {[indexes = ElementAccess(operands.input(0)), values = ElementAccess(Tensor{.type = output.type}),
+             isReal = isFloating(output.type), addressed = subShape(output.shape, 0, positions.back()),
+             length = elementCount(subShape(output.shape, positions.back())),
+             count = elementCount(subShape(positions, 0, positions.size() - 1))](const ForwardCall& call) {
+        const MutableData sums = call.outputs[0];
+        std::ranges::fill(sums, std::byte{});
+        for (std::int64_t update = 0, next = 0; update < count; ++update) {
+            std::int64_t row = 0;
+            for (const std::int32_t size : addressed) {
+                row = row * size + indexes.position(call.inputs[0], next++, size);
+            }
+            for (std::int64_t from = update * length, to = row * length; to < (row + 1) * length;
+                 ++from, ++to) {
+                isReal
+                    ? values.setReal(sums, to, values.number(sums, to) + values.number(call.inputs[1], from))
+                    : values.setInteger(
+                          sums, to,
+                          wrappedSum(values.integer(sums, to), values.integer(call.inputs[1], from)));
+            }
+        }
+    }};
+}
+
 /// A position outside the depth leaves its whole line off.
 ForwardKernel prepareOneHot(const Operands& operands) {
     const Shape& shape = operands.output().shape;
@@ -126,10 +151,11 @@ ForwardKernel prepareSelect(const Operands& operands) {
 KernelRows lookupKernels() {
     using enum OpCode;
     return {
-        {GATHER, {prepareGather, nullptr, anyWholeBytes}},
+        {GATHER, {prepareGather, nullptr, "all of 8 bits or more; narrower and block tables for float32"}},
+        {SCATTER_ND, {prepareScatter, nullptr, "float32, integers, bool"}},
         {GATHER_ND, {prepareGatherNd, nullptr, anyWholeBytes}},
         {EMBEDDING_LOOKUP,
-         {prepareGather, nullptr, "all of 8 bits or more; int8 and int4 tables for float32"}},
+         {prepareGather, nullptr, "all of 8 bits or more; narrower and block tables for float32"}},
         {ONE_HOT, {prepareOneHot, nullptr, anyWholeBytes}},
         {SELECT, {prepareSelect, nullptr, anyWholeBytes}},
         {SELECT_V2, {prepareSelect, nullptr, anyWholeBytes}},

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "core/kernels/element_access.h"
+#include "core/kernels/gradients.h"
 #include "core/kernels/movement/element_copy.h"
 #include "core/kernels/movement/resize_axis.h"
 
@@ -93,6 +94,37 @@ ForwardKernel prepareBilinearResize(const Operands& operands) {
                          [&]<typename T>(T /*tag*/) { return bilinearKernel<T>(operands); });
 }
 
+/// Each output's gradient goes back to the pixels that it was mixed from.
+BackwardKernel prepareResizeGradient(const Operands& operands) {
+    requireFloat32(operands.output());
+    return {[rows = ResizeAxis(operands, 1), columns = ResizeAxis(operands, 2),
+             shape = operands.input().shape,
+             isNearest = operands.op->code == OpCode::RESIZE_NEAREST_NEIGHBOR](const BackwardCall& call) {
+        const auto sources = [&](const ResizeAxis& axis, std::int64_t coordinate) {
+            const auto [lower, upper, weight] = isNearest
+                                                    ? ResizeAxis::Neighbours{axis.nearest(coordinate), 0, 0}
+                                                    : axis.neighbours(coordinate, false);
+            return std::array{std::pair{lower, 1 - weight}, std::pair{upper, weight}};
+        };
+        float* sums = startSum(call.inputGradients[0]);
+        for (std::int64_t pixel = 0; sums != nullptr && pixel < shape[0] * rows.size * columns.size;
+             ++pixel) {
+            const std::int64_t line = pixel / columns.size;
+            const float* incoming = &call.outputGradient[pixel * shape[3]];
+            for (const auto& [row, rowShare] : sources(rows, line % rows.size)) {
+                for (const auto& [column, columnShare] : sources(columns, pixel % columns.size)) {
+                    const auto share = static_cast<float>(rowShare * columnShare);
+                    float* target =
+                        sums + ((line / rows.size * shape[1] + row) * shape[2] + column) * shape[3];
+                    for (std::int64_t channel = 0; share != 0 && channel < shape[3]; ++channel) {
+                        target[channel] += share * incoming[channel];
+                    }
+                }
+            }
+        }
+    }};
+}
+
 /// Pairs the pieces of a tensor whose blocks lie in the batch with those of the one whose blocks lie in
 /// space.
 class BlockExchange {
@@ -159,8 +191,8 @@ KernelRows resamplingKernels() {
     using enum OpCode;
     return {
         {MIRROR_PAD, {prepareMirrorPad, nullptr, anyWholeBytes}},
-        {RESIZE_NEAREST_NEIGHBOR, {prepareNearestResize, nullptr, anyWholeBytes}},
-        {RESIZE_BILINEAR, {prepareBilinearResize, nullptr, "float32, int8, uint8, int16"}},
+        {RESIZE_NEAREST_NEIGHBOR, {prepareNearestResize, prepareResizeGradient, anyWholeBytes}},
+        {RESIZE_BILINEAR, {prepareBilinearResize, prepareResizeGradient, "float32, int8, uint8, int16"}},
         {BATCH_TO_SPACE_ND, {prepareBlockExchange, nullptr, anyWholeBytes}},
         {SPACE_TO_BATCH_ND, {prepareBlockExchange, nullptr, anyWholeBytes}},
     };

@@ -10,7 +10,7 @@ constexpr std::int64_t leastPeriod = 256;
 std::vector<float> channelScales(const Tensor& weights, std::int64_t channels, std::int64_t period) {
     std::vector<float> scales(period, 1);
     const std::vector<float>& given = weights.quantization.scales;
-    if (weights.type != ElementType::Float32 && !given.empty()) {
+    if (weights.type != ElementType::Float32 && !isGgml(weights.type) && !given.empty()) {
         require(given.size() == 1 || std::ssize(given) == channels,
                 "the weights have {} scales for {} output channels", given.size(), channels);
         for (std::size_t index = 0; index < scales.size(); ++index) {

@@ -12,7 +12,9 @@ namespace {
 template <typename Value>
 std::vector<Value> channelZeroPoints(const Tensor& weights) {
     const std::size_t channels = weights.quantization.scales.size();
-    std::vector<Value> zeroPoints(weights.type == ElementType::UInt8 && channels > 1 ? channels : 0);
+    std::vector<Value> zeroPoints(
+        (weights.type == ElementType::UInt8 || weights.type == ElementType::UInt4) && channels > 1 ? channels
+                                                                                                   : 0);
     for (std::size_t channel = 0; channel < zeroPoints.size(); ++channel) {
         zeroPoints[channel] = static_cast<Value>(AffineMap(weights, channel).zeroPoint);
     }

@@ -1,6 +1,7 @@
 #include "core/kernels/products/value_reader.h"
 
 #include "core/base/error.h"
+#include "core/kernels/element_access.h"
 #include "core/kernels/fixed_point.h"
 
 namespace arenascope {
@@ -19,14 +20,14 @@ void readIntegers(ConstData data, std::int64_t first, std::int32_t zeroPoint, st
     }
 }
 
-/// Several signed elements a byte, the first in its lowest bits.
-template <int Bits, typename Value>
-void readPacked(ConstData data, std::int64_t first, std::int32_t /*zeroPoint*/, std::span<Value> values) {
+/// Several elements a byte, the first in its lowest bits. Only unsigned ones have a zero point.
+template <int Bits, bool Signed, typename Value>
+void readPacked(ConstData data, std::int64_t first, std::int32_t zeroPoint, std::span<Value> values) {
     constexpr int signBit = 1 << (Bits - 1);
     for (Value& value : values) {
         const int field =
             (std::to_integer<int>(data[first * Bits / 8]) >> (first * Bits % 8)) & (2 * signBit - 1);
-        value = static_cast<Value>((field ^ signBit) - signBit);
+        value = static_cast<Value>(Signed ? (field ^ signBit) - signBit : field - zeroPoint);
         ++first;
     }
 }
@@ -36,10 +37,18 @@ void readPacked(ConstData data, std::int64_t first, std::int32_t /*zeroPoint*/, 
 template <typename Value>
 ValueReader<Value>::ValueReader(const Tensor& tensor) {
     zeroPoint_ = tensor.quantization.scales.size() > 1 ? 0 : AffineMap(tensor).zeroPoint;
+    if (holdsBlocks(tensor) && std::is_same_v<Value, float>) {
+        read_ = [blocks = ElementAccess(tensor)](ConstData data, std::int64_t first, std::int32_t,
+                                                 std::span<Value> values) {
+            std::ranges::generate(values, [&] { return static_cast<Value>(blocks.real(data, first++)); });
+        };
+        return;
+    }
     require(!tensor.encoded, "no kernel for sparse or compressed weights");
     switch (tensor.type) {
-        case ElementType::Int2: read_ = readPacked<2, Value>; break;
-        case ElementType::Int4: read_ = readPacked<4, Value>; break;
+        case ElementType::Int2: read_ = readPacked<2, true, Value>; break;
+        case ElementType::Int4: read_ = readPacked<4, true, Value>; break;
+        case ElementType::UInt4: read_ = readPacked<4, false, Value>; break;
         case ElementType::Int8: read_ = readIntegers<std::int8_t, Value>; break;
         case ElementType::UInt8: read_ = readIntegers<std::uint8_t, Value>; break;
         case ElementType::Int16:

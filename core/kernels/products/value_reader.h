@@ -1,11 +1,14 @@
 #pragma once
 
+#include <functional>
+
 #include "core/ir/tensor.h"
 
 namespace arenascope {
 
 /// Turns a tensor's stored elements into the values that a product multiplies: less their zero point, and not
-/// yet scaled. A zero point for each channel is left to the caller.
+/// yet scaled. A zero point for each channel is left to the caller. Blocks with scales of their own
+/// give real values.
 template <typename Value>
 class ValueReader {
 public:
@@ -18,7 +21,7 @@ public:
     }
 
 private:
-    void (*read_)(ConstData, std::int64_t, std::int32_t, std::span<Value>) = nullptr;
+    std::function<void(ConstData, std::int64_t, std::int32_t, std::span<Value>)> read_;
     std::int32_t zeroPoint_ = 0;
 };
 

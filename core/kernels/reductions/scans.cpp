@@ -1,7 +1,6 @@
 #include <cmath>
 #include <utility>
 
-#include "core/kernels/activation.h"
 #include "core/kernels/element_access.h"
 #include "core/kernels/movement/element_copy.h"
 #include "core/kernels/workspace_layout.h"
@@ -92,100 +91,17 @@ ForwardKernel prepareTopValues(const Operands& operands) {
     return {run, layout.size()};
 }
 
-/// In all three normalisations, each line becomes (x - centre) / spread * gain + offset.
-class Normalization {
-public:
-    explicit Normalization(const Operands& operands)
-        : code_(operands.op->code),
-          split_(operands.input().shape, operands.input().shape.size() - 1),
-          epsilon_(operands.options().epsilon),
-          range_(floatRange(operands.options().activation)),
-          input_(operands.input()),
-          output_(operands.output()) {
-        const Shape& shape = operands.input().shape;
-        if (code_ == OpCode::INSTANCE_NORM) {
-            require(shape.size() == 3 || shape.size() == 4, "there is no kernel for an input of rank {}",
-                    shape.size());
-            channels_ = shape.size() == 3 ? shape[1] : shape[3];
-            split_ = shape.size() == 3
-                         ? split_
-                         : AxisSplit({shape[0], toDimension(std::int64_t{shape[1]} * shape[2]), shape[3]}, 1);
-        }
-        for (std::size_t slot = 1; operands.hasInput(slot); ++slot) {
-            coefficients_.push_back(
-                {ElementAccess(operands.input(slot)), operands.input(slot).elements() > 1});
-        }
-    }
-
-    void operator()(const ForwardCall& call) const {
-        forEachLine(split_, [&](std::int64_t line, std::int64_t first) {
-            const auto valueAt = [&](std::int64_t step) {
-                return input_.real(call.inputs[0], first + step * split_.inner);
-            };
-            const auto length = static_cast<double>(split_.length);
-            double centre = 0;
-            for (std::int64_t step = 0; code_ == OpCode::INSTANCE_NORM && step < split_.length; ++step) {
-                centre += valueAt(step) / length;
-            }
-            double squares = 0;
-            for (std::int64_t step = 0; step < split_.length; ++step) {
-                squares += std::pow(valueAt(step) - centre, 2);
-            }
-            const double spread = code_ == OpCode::L2_NORMALIZATION ? std::max(std::sqrt(squares), 1e-6)
-                                                                    : std::sqrt(squares / length + epsilon_);
-            for (std::int64_t step = 0; step < split_.length; ++step) {
-                const std::int64_t channel = code_ == OpCode::INSTANCE_NORM ? line % channels_ : step;
-                const double value = (valueAt(step) - centre) / spread * coefficient(call, 0, channel, 1) +
-                                     coefficient(call, 1, channel, 0);
-                output_.setReal(call.outputs[0], first + step * split_.inner,
-                                range_.clamp(static_cast<float>(value)));
-            }
-        });
-    }
-
-private:
-    struct Coefficients {
-        ElementAccess access;
-        bool perChannel;
-    };
-
-    [[nodiscard]] double coefficient(const ForwardCall& call, std::size_t which, std::int64_t channel,
-                                     double absent) const {
-        if (which >= coefficients_.size()) {
-            return absent;
-        }
-        return coefficients_[which].access.real(call.inputs[which + 1],
-                                                coefficients_[which].perChannel ? channel : 0);
-    }
-
-    OpCode code_;
-    AxisSplit split_;
-    std::int64_t channels_ = 1;
-    float epsilon_;
-    ActivationRange<float> range_;
-    ElementAccess input_;
-    ElementAccess output_;
-    std::vector<Coefficients> coefficients_;  ///< The gain, then the offset.
-};
-
-ForwardKernel prepareNormalization(const Operands& operands) {
-    return {Normalization(operands)};
-}
-
 }  // namespace
 
 KernelRows scanKernels() {
     using enum OpCode;
     constexpr std::string_view numbers = "float32, int8, uint8, int16, int32, int64";
-    constexpr std::string_view reals = "float32, int8, uint8, int16";
+
     return {
         {ARG_MAX, {prepareExtremePosition, nullptr, numbers}},
         {ARG_MIN, {prepareExtremePosition, nullptr, numbers}},
         {CUMSUM, {prepareRunningSum, nullptr, "float32, int32, int64"}},
         {TOPK_V2, {prepareTopValues, nullptr, numbers}},
-        {INSTANCE_NORM, {prepareNormalization, nullptr, reals}},
-        {L2_NORMALIZATION, {prepareNormalization, nullptr, reals}},
-        {RMS_NORM, {prepareNormalization, nullptr, reals}},
     };
 }
 

@@ -75,15 +75,17 @@ void reportOpenSizes(Schedule& schedule) {
     }
     const auto hidesTensors = [&](const Step& step) {
         const Operator* op = step.runsForward() ? schedule.operatorOf(step) : nullptr;
-        return op != nullptr && isOneOf(op->code, {OpCode::STABLEHLO_WHILE, OpCode::STABLEHLO_CASE});
+        return op != nullptr &&
+               isOneOf(op->code, {OpCode::STABLEHLO_WHILE, OpCode::STABLEHLO_CASE, OpCode::RUN_MODEL});
     };
     if (const auto step = std::ranges::find_if(schedule.steps, hidesTensors); step != schedule.steps.end()) {
         schedule.findings.push_back(
             {.level = Level::Warning,
              .kind = FindingKind::UnknownSize,
-             .message = fmt::format("The tensors in the subgraphs of {} are not counted. Those bytes come on "
-                                    "top of the required bytes.",
-                                    step->type),
+             .message =
+                 fmt::format("The tensors of the graphs that {} runs are not counted. Those bytes come on "
+                             "top of the required bytes.",
+                             step->type),
              .step = StepIndex(step - schedule.steps.begin())});
     }
 }

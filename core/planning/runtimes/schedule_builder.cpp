@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/base/limits.h"
+#include "core/ir/operator_rules.h"
 #include "core/ir/ruled_out.h"
 #include "core/planning/runtimes/open_sizes.h"
 
@@ -109,8 +110,10 @@ Step ScheduleBuilder::forwardStep(GraphIndex graph, OperatorIndex index, const T
     step.operands.reserve(op.inputs.size() + op.outputs.size());
     for (std::int32_t slot = 0; const TensorIndex input : op.inputs) {
         if (input.valid() && buffers[input].valid()) {
+            const bool changes =
+                tensors[input].variable || changesInput(op.code, static_cast<std::size_t>(slot));
             step.operands.push_back(
-                {Port::Input, slot, buffers[input], tensors[input].variable ? Access::Modify : Access::Read});
+                {Port::Input, slot, buffers[input], changes ? Access::Modify : Access::Read});
         }
         ++slot;
     }

@@ -13,6 +13,7 @@
 #include "core/planning/search/bank_plan.h"
 #include "core/planning/search/collision_advice.h"
 #include "core/planning/search/ideal_plan.h"
+#include "core/planning/search/run_findings.h"
 #include "core/planning/search/runtime_advice.h"
 
 namespace arenascope {
@@ -134,7 +135,7 @@ PlanPtr planModel(const ModelPtr& model, const PlanOptions& options, const std::
     const PlanPtr plan = withRuntimeAdvice(
         *model, options,
         searchedPlan(model, options, onProgress ? SearchControl{stop, onProgress} : SearchControl{stop}));
-    return withCollisionAdvice(model, plan, stop);
+    return withRunFindings(withCollisionAdvice(model, plan, stop));
 }
 
 bool fitsBudget(const Plan& plan) {

@@ -19,7 +19,5 @@ Refusal wrongResultOf(const Operands& operands);
 Refusal doubtfulResultOf(const Operands& operands);
 
 // circle's block formats that the `ggml` backend unpacks.
-constexpr ElementType ggmlQ4{-2};
-constexpr ElementType ggmlQ8{-4};
 
 }  // namespace arenascope::onert

@@ -1,5 +1,6 @@
 // The ranks, options and quantisations that onert rejects, and those that its kernels pass over in silence.
 
+#include "core/ir/operators/attention_layout.h"
 #include "core/planning/runtimes/onert/kernel_checks.h"
 
 namespace arenascope::onert {
@@ -35,7 +36,7 @@ bool isImage(const Tensor& tensor) {
 }
 
 bool isBlockFormat(const Tensor& tensor) {
-    return tensor.type == ggmlQ4 || tensor.type == ggmlQ8;
+    return tensor.type == ElementType::GgmlQ4 || tensor.type == ElementType::GgmlQ8;
 }
 
 Refusal refusalOfRank(const Operands& operands) {
@@ -119,6 +120,19 @@ Refusal refusalOfDense(const Operands& operands) {
                   "operator of its own");
 }
 
+Refusal refusalOfAttention(const Operands& operands) {
+    for (std::size_t slot = attention::queryWeights; slot <= attention::valueCache; ++slot) {
+        if (operands.input(slot).type != ElementType::Float32) {
+            return "has an operand that is not float32, which its kernel takes for one; export it in float32";
+        }
+    }
+    const Shape& shape = operands.input().shape;
+    return onlyIf(
+        shape.size() != 3 || shape[0] != 1 || shape[1] != 1 ||
+            operands.input(attention::position).type != ElementType::Int64,
+        "takes only one token of one sequence, at an int64 position; export the decoding step alone");
+}
+
 Refusal refusalOfOptions(const Operands& operands) {
     const OperatorOptions& options = operands.options();
     const auto isComputed = [&](std::size_t slot) {
@@ -143,6 +157,10 @@ Refusal refusalOfOptions(const Operands& operands) {
         case RESIZE_BILINEAR:
             return onlyIf(options.alignCorners && options.halfPixelCenters,
                           "has both align_corners and half_pixel_centers; choose one");
+        case ROPE:
+            return onlyIf(options.ropeMode != 0, "has the mode GPT_J, which its kernel lacks; export it with GPT_NEOX");
+        case ATTENTION:
+            return refusalOfAttention(operands);
         case REVERSE_V2:
             return onlyIf(operands.input(1).elements() != 1, "reverses several axes; reverse them one after another");
         case SPACE_TO_BATCH_ND:
@@ -171,7 +189,7 @@ constexpr const char* beyondLoops = "has more than the 4 dimensions that its ker
 bool misreadsEncoding(const Operands& operands) {
     return std::ranges::any_of(operands.inputs, [&](const Tensor* input) {
         return input != nullptr && input->encoded && !input->external && !isBlockFormat(*input) &&
-               (input->lookupTable || operands.op->code != FULLY_CONNECTED);
+               (input->lookupTable || input->blockScales || operands.op->code != FULLY_CONNECTED);
     });
 }
 
@@ -190,8 +208,8 @@ Refusal refusalOfKernelForm(const Operands& operands) {
 
 Refusal wrongResultOf(const Operands& operands) {
     if (misreadsEncoding(operands)) {
-        return "has sparse or compressed weights, which its kernel reads as plain ones; convert without that "
-               "encoding";
+        return "has sparse, blockwise or compressed weights, which its kernel reads as plain ones; convert "
+               "without that encoding";
     }
     const OperatorOptions& options = operands.options();
     // clang-format off
@@ -216,6 +234,11 @@ Refusal wrongResultOf(const Operands& operands) {
                           "reads int8, which its kernel compares as uint8; put a DEQUANTIZE before it");
         case EQUAL: case NOT_EQUAL: case GREATER: case GREATER_EQUAL: case LESS: case LESS_EQUAL: case MAXIMUM:
         case MINIMUM: case SLICE: return onlyIf(operands.output().rank() > loopedRank, beyondLoops);
+        case ATTENTION:
+            return onlyIf(isImage(operands.input(attention::keyCache)) &&
+                              operands.input(attention::keyCache).shape[1] % attention::rowsAtOnce != 0,
+                          "has a cache whose length is no multiple of 32, so its kernel reads past the end; "
+                          "use a multiple");
         case SELECT_V2: return onlyIf(broadcastsBeyond(operands, loopedRank), beyondLoops);
         case L2_NORMALIZATION: return onlyIf(options.activation != Activation::None, droppedActivation);
         case STRIDED_SLICE:
@@ -229,6 +252,12 @@ Refusal wrongResultOf(const Operands& operands) {
 }
 
 Refusal doubtfulResultOf(const Operands& operands) {
+    if (operands.op->code == ROPE) {
+        const Tensor& sines = operands.input(1);
+        return onlyIf(
+            sines.rank() > 0 && sines.elements() > sines.shape.back(),
+            "has tables of several rows, and its kernel turns every token by the first; give it one token");
+    }
     if (operands.op->code == CONCATENATION) {
         return onlyIf(operands.options().activation != Activation::None, droppedActivation);
     }

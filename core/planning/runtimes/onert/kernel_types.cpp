@@ -40,7 +40,7 @@ const KernelTypes* kernelTypesOf(OpCode code) {
         {{CONCATENATION}, {f32, i8, u8, i16, i32, i64}},
         {{ARG_MAX, ARG_MIN}, {f32, i8, u8, i32}},
         {{MINIMUM, TOPK_V2, TRANSPOSE}, {f32, u8, i32}},
-        {{GATHER}, {f32, u8, i32, boolean, ggmlQ4}},
+        {{GATHER}, {f32, u8, i32, boolean, ElementType::GgmlQ4}},
         {{GREATER, GREATER_EQUAL, LESS, LESS_EQUAL, SPLIT_V}, {f32, u8, i32, i64}},
         {{SPLIT}, {f32, u8, i32, i64}, 1},
         {{EQUAL, NOT_EQUAL}, {f32, u8, i32, i64, boolean}},
@@ -80,7 +80,7 @@ TypeList writtenTypesOf(OpCode code, ElementType input) {
         case ARG_MAX: case ARG_MIN: return {i32, i64};
         case CAST: return kernelTypesOf(CAST)->data;
         case DEQUANTIZE: return {f32};
-        case GATHER: return {input == ggmlQ4 ? f32 : input};
+        case GATHER: return {input == ElementType::GgmlQ4 ? f32 : input};
         case QUANTIZE: return input == f32 ? TypeList{u8, i16} : TypeList{input == i8 ? u8 : i8};
         case EQUAL: case NOT_EQUAL: case GREATER: case GREATER_EQUAL: case LESS: case LESS_EQUAL:
             return {boolean};
@@ -98,12 +98,12 @@ Refusal refusalOfSecondInput(const Operands& operands, ElementType input) {
         case CONV_2D: case DEPTHWISE_CONV_2D:
             return takesOnly("has weights of", input == f32 ? TypeList{f32, i8, u8} : TypeList{input});
         case FULLY_CONNECTED:
-            return takesOnly("has weights of", input == f32 ? TypeList{f32, i8, u8, ggmlQ4, ggmlQ8} : TypeList{input});
+            return takesOnly("has weights of", input == f32 ? TypeList{f32, i8, u8, ElementType::GgmlQ4, ElementType::GgmlQ8} : TypeList{input});
         case ADD: case BATCH_MATMUL: case DIV: case MAXIMUM: case MINIMUM: case MUL: case SUB:
             return takesOnly("has a second input of", {input});
         case PAD: case PADV2: return takesOnly("has paddings of", {i32});
         case REVERSE_V2: return takesOnly("has an axis of", {i32});
-        case GATHER: return takesOnly("has indexes of", input == ggmlQ4 ? TypeList{i32} : TypeList{i32, i64});
+        case GATHER: return takesOnly("has indexes of", input == ElementType::GgmlQ4 ? TypeList{i32} : TypeList{i32, i64});
         default: return std::nullopt;
     }
     // clang-format on

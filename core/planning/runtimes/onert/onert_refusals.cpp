@@ -66,7 +66,7 @@ void warnOfDoubtfulResults(Schedule& schedule) {
 Refusal refusalOfTensor(const Tensor& tensor, const StoredFields& stored) {
     using enum ElementType;
     constexpr std::array knownTypes{Float32, Float16, Int8, UInt8,  Int16, Int32,
-                                    UInt32,  Int64,   Bool, ggmlQ4, ggmlQ8};
+                                    UInt32,  Int64,   Bool, GgmlQ4, GgmlQ8};
     if (std::ranges::count(knownTypes, tensor.type) == 0) {
         return fmt::format("has the type {}, which its loader lacks; change the type in the model",
                            typeName(tensor.type));

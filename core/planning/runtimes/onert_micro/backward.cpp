@@ -148,7 +148,8 @@ void BackwardRunner::runSlot(std::size_t slot) {
 void BackwardRunner::addInputGradients(Step& step) {
     const Operator& op = graph_.operators[step.op];
     const auto part = range_.partOf(graph_, step.op);
-    const auto weights = part ? trainedSlots(graph_, op, *part) : std::vector<std::size_t>();
+    const auto weights =
+        part ? trainedSlots(graph_, op, *part, BackwardRules::WholeRange) : std::vector<std::size_t>();
     for (std::size_t slot = 0; slot < op.inputs.size(); ++slot) {
         const TensorIndex input = op.inputs[slot];
         if (!input.valid() ||

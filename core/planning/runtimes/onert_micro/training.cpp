@@ -70,7 +70,8 @@ private:
 
     [[nodiscard]] std::vector<std::size_t> updatedSlots(OperatorIndex op) const {
         const auto part = range_.partOf(graph_, op);
-        return part ? trainedSlots(graph_, graph_.operators[op], *part) : std::vector<std::size_t>();
+        return part ? trainedSlots(graph_, graph_.operators[op], *part, BackwardRules::WholeRange)
+                    : std::vector<std::size_t>();
     }
 
     void addWeights() {
