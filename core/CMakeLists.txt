@@ -40,7 +40,7 @@ arenascope_layer(api FOLDERS api ABOVE compile)
 
 target_compile_options(arenascope_kernels PRIVATE ${ARENASCOPE_HOT_FLAGS} -ftree-vectorize -fno-math-errno
                        $<$<BOOL:${ARENASCOPE_NATIVE}>:-march=native>)
-# Tiles are sized for AVX2, and GCC 12 warns about its own AVX-512 headers.
+# Highway's files choose AVX-512 as the program runs. Elsewhere GCC 12 would warn about its own headers for it.
 if(ARENASCOPE_NATIVE AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     target_compile_options(arenascope_kernels PRIVATE -mno-avx512f)
 endif()
@@ -49,7 +49,7 @@ target_sources(arenascope_kernels PRIVATE ${portable_kernels})
 set_target_properties(arenascope_kernels PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 # These include themselves once for each instruction set.
 set_source_files_properties(kernels/products/product.cpp kernels/products/byte_requantizer.cpp
-                            kernels/products/block_product.cpp
+                            kernels/products/block_product.cpp kernels/products/vector_loops.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Unoptimised, the searches would take most of the tests' time.
 foreach(layer arenascope_planners arenascope_rewrite arenascope_streaming)

@@ -28,7 +28,7 @@ void CommandFiles::requireUsableOutputs(const std::vector<Path>& unnamed) const 
     std::set<Path> taken;
     for (const Path& output : outputs) {
         for (const Path& input : inputs_) {
-            requireNotInput(output, fileBehind(input));
+            requireNotInput(output, filesBehind(input));
         }
         const Path destination = destinationOf(output);
         require(taken.insert(destination).second && !willMake(destination),

@@ -38,6 +38,9 @@ public:
             withProgress("Trying ways to fit", [&] { return findRemedies(models, options_); });
         fmt::print("{}", pageAsText(verdictPage(*remedies.given)));
         printRemedies(remedies);
+        if (remedies.longest) {
+            fmt::print("\n{}\n", remedies.longest->text);
+        }
         if (!config_.empty()) {
             writeConfig(models.front(), remedies);
         }

@@ -181,7 +181,7 @@ private:
         files_.requireUsableOutputs(outputs);
         outputs.push_back(savedModel_);
         for (const Path& output : outputs) {
-            requireNotInput(output, resumed_);
+            requireNotInput(output, {resumed_});
         }
         if (!savedModel_.empty()) {
             requireModelName(*execution.plan().schedule.model, savedModel_);

@@ -96,9 +96,9 @@ void Document::reload() {
 }
 
 void Document::requireNoInput(const Path& output) const {
-    requireNotInput(output, fileBehind(path()));
+    requireNotInput(output, filesBehind(path()));
     for (const Path& input : otherInputs_) {
-        requireNotInput(output, fileBehind(input));
+        requireNotInput(output, filesBehind(input));
     }
 }
 

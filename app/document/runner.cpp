@@ -122,10 +122,15 @@ void Runner::playOneStep() {
     }
 }
 
-void Runner::beginNextRun() {
-    enqueue({[](SteppedRun& run, const std::stop_token&) {
-        run.goOn();
-        return "A new run begins, with the state and the weights that the last one left.";
+void Runner::beginNextRun(std::int32_t runs) {
+    enqueue({[runs](SteppedRun& run, const std::stop_token& stop) {
+        for (std::int32_t done = 0; done < runs && !stop.stop_requested(); ++done) {
+            if (!run.goOn()) {
+                return "The context is full.";
+            }
+        }
+        return run.decodes() ? "The next token begins, with the cache that the others left."
+                             : "A new run begins, with the state and the weights that the last one left.";
     }});
 }
 

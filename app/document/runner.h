@@ -41,7 +41,7 @@ public:
     void resume();
     void setPlaying(bool playing);
 
-    void beginNextRun();
+    void beginNextRun(std::int32_t runs = 1);
     void resetState();
 
     /// Of the current run. The inputs, the weights and the batch stay for each later plan of the same

@@ -19,6 +19,11 @@ SteppedRun::SteppedRun(const PlanPtr& plan, RunSetup setup)
         } catch (const InputError& error) {
             whyNoData_ = error.what();
         }
+    } else if (!TokenFeed::refusalOf(plan->schedule)) {
+        const std::int32_t reached = std::exchange(setup_.position, 0);
+        tokens_.emplace(execution).begin(execution, setup_.tokens.front());
+        while (setup_.position < reached && goOn()) {
+        }
     }
     feed();
 }
@@ -29,8 +34,19 @@ void SteppedRun::feed() {
     }
 }
 
-void SteppedRun::goOn() {
+bool SteppedRun::goOn() {
     execution.runToEnd();
+    if (tokens_) {
+        if (setup_.position + 1 >= tokens_->decoder().context) {
+            return false;
+        }
+        const std::int32_t likeliest = likeliestToken(tokens_->finish(execution));
+        if (++setup_.position == std::ssize(setup_.tokens)) {
+            setup_.tokens.push_back(likeliest);
+        }
+        tokens_->begin(execution, setup_.tokens[setup_.position]);
+        return true;
+    }
     if (execution.plan().schedule.training) {
         lastLoss_ = execution.loss();
         setup_.weights = std::make_shared<const Checkpoint>(checkpointOf(execution, 0));
@@ -38,6 +54,7 @@ void SteppedRun::goOn() {
         feed();
     }
     execution.beginNextRun();
+    return true;
 }
 
 void SteppedRun::reset() {
@@ -45,6 +62,10 @@ void SteppedRun::reset() {
     setup_.batch = 0;
     feed();
     execution.reset();
+    if (tokens_) {
+        setup_.position = 0;
+        tokens_.emplace(execution).begin(execution, setup_.tokens.front());
+    }
 }
 
 }  // namespace arenascope

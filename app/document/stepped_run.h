@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/execution/token_feed.h"
 #include "core/execution/trainer.h"
 #include "core/workflows/training.h"
 
@@ -21,6 +22,10 @@ struct RunSetup {
     WeightsPtr weights;      ///< Null for the model's own.
     std::int64_t batch = 0;  ///< Counted from 0, through all epochs.
     bool shuffles = false;
+
+    // For a language model.
+    std::vector<std::int32_t> tokens{1};  ///< The prompt, and what the runs have added to it.
+    std::int32_t position = 0;            ///< Of the token that this run takes.
 };
 
 /// A checked execution with the batches that it trains on. One thread at a time may use it.
@@ -29,8 +34,9 @@ public:
     /// Data that does not suit the plan is no error: the inputs then stay random.
     SteppedRun(const PlanPtr& plan, RunSetup setup);
 
-    /// Finishes this run, and begins the next on the next batch.
-    void goOn();
+    /// Finishes this run, and begins the next on the next batch or token. False if the context is full.
+    bool goOn();
+    [[nodiscard]] bool decodes() const { return tokens_.has_value(); }
     void reset();
 
     [[nodiscard]] const RunSetup& setup() const {
@@ -47,6 +53,7 @@ private:
 
     RunSetup setup_;
     std::optional<DataSet> data_;
+    std::optional<TokenFeed> tokens_;
     std::string whyNoData_;
     float lastLoss_ = 0;
 };

@@ -17,10 +17,11 @@ std::vector<PhaseRun> phaseRunsOf(const Schedule& schedule) {
         const Phase phase = joinsBackward && afterBackward ? Phase::Backward : step.phase;
         if (previous == nullptr || runs.back().phase != phase || previous->graph != step.graph) {
             const bool called = step.graph != schedule.entry;
-            runs.push_back(
-                {.time = {static_cast<double>(index.value), 0},
-                 .phase = phase,
-                 .label = called ? QString("subgraph %1").arg(step.graph.value) : qText(nameOf(phase))});
+            runs.push_back({.time = {static_cast<double>(index.value), 0},
+                            .phase = phase,
+                            .label = !called          ? qText(nameOf(phase))
+                                     : schedule.model ? qText(graphLabel(*schedule.model, step.graph))
+                                                      : QString("subgraph %1").arg(step.graph.value)});
         }
         if (phase == Phase::Backward && step.phase == Phase::Update) {
             runs.back().label = "backward and update";
@@ -96,6 +97,10 @@ void TimelineScene::addTracks() {
         } else if (track.kind == Track::RunTime) {
             runTimeTrack_ = tracks.nextIndex();
         }
+        for (Bytes offset; const BufferId id : track.part.buffers) {
+            ownBlocks_[id] = {tracks.nextIndex(),
+                              std::exchange(offset, offset + plan->schedule.buffers[id].size)};
+        }
         tracks.add({std::move(track), {}, extent});
     }
 }
@@ -142,6 +147,13 @@ void TimelineScene::numberTiledLayers() {
     for (const auto& [id, op] : makers) {
         tiledLayers_[id] = numbers[op];
     }
+    for (const BufferId id : schedule.buffers.indexes()) {
+        if (const std::optional<CacheRows>& cache = schedule.buffers[id].cache) {
+            tiledLayers_[id] =
+                static_cast<std::int16_t>(cache->layer % std::numeric_limits<std::int16_t>::max());
+            hasCache = true;
+        }
+    }
     hasTiles = !makers.empty();
 }
 
@@ -175,6 +187,9 @@ TrackIndex TimelineScene::trackOf(BufferId buffer) const {
     if (!plan->schedule.buffers.has(buffer)) {
         return {};
     }
+    if (const auto own = ownBlocks_.find(buffer); own != ownBlocks_.end()) {
+        return own->second.first;
+    }
     const Buffer& drawn = plan->schedule.buffers[buffer];
     return drawn.storage == Storage::Dynamic ? runTimeTrack_
            : drawn.arena.valid()             ? arenaTracks_[drawn.arena]
@@ -191,6 +206,11 @@ std::optional<Region> TimelineScene::regionOf(BufferId buffer) const {
     const TrackIndex track = trackOf(buffer);
     if (!track.valid()) {
         return std::nullopt;
+    }
+    if (const auto own = ownBlocks_.find(buffer); own != ownBlocks_.end()) {
+        Region region = regionAt(buffer, own->second.second);
+        region.time = plan->schedule.buffers[buffer].cache ? time : region.time;  // The application holds it.
+        return region;
     }
     if (track != runTimeTrack_) {
         return regionAt(buffer, plan->offsets[buffer]);

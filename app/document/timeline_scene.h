@@ -59,6 +59,7 @@ struct TimelineScene {
     PlanPtr plan;
     IndexedVector<TrackIndex, DrawnTrack> tracks;
     bool hasTiles = false;
+    bool hasCache = false;
     Interval time;
     std::vector<PlannedAndRun> orders;
     std::shared_ptr<const std::vector<LedgerEntry>> ledger;
@@ -82,6 +83,7 @@ private:
     std::int32_t dynamicRowCount_ = 0;
     IndexedVector<ArenaIndex, TrackIndex> arenaTracks_;
     TrackIndex runTimeTrack_;
+    std::map<BufferId, std::pair<TrackIndex, Bytes>> ownBlocks_;  ///< Drawn one above another.
     std::map<BufferId, std::int16_t> tiledLayers_;
 };
 

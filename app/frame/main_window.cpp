@@ -70,6 +70,7 @@ bool MainWindow::has(Needs needs) const {
         case Needs::Model: return document_.model() != nullptr;
         case Needs::Training:
             return document_.model() && document_.plan()->schedule.options.training.mode == Mode::Training;
+        case Needs::Decoder: return document_.model() && !has(Needs::Training) && document_.scene()->hasCache;
         case Needs::OfflinePlan:
             return document_.model() && traitsOf(document_.plan()->schedule.options).readsOfflinePlan;
         case Needs::DeviceLog:

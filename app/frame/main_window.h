@@ -16,7 +16,7 @@ enum class Menu : std::int8_t { File, Edit, View, Plan, Run, Learn, Help };
 
 /// What must be open for an action or a tab to be of use. The last two need a model under a runtime that
 /// reads offline plans, or whose logs we can read.
-enum class Needs : std::int8_t { Nothing, Plan, Model, Training, OfflinePlan, DeviceLog };
+enum class Needs : std::int8_t { Nothing, Plan, Model, Training, Decoder, OfflinePlan, DeviceLog };
 
 /// A result that a pane holds, and that may be in no file yet.
 struct UnsavedWork {

@@ -112,7 +112,7 @@ std::map<Path, std::string> handoutFiles(const std::vector<Lesson>& lessons, con
     std::map<Path, std::string> files{{folder / "answer-key.html", answerKey(lessons)}};
     for (const Lesson& lesson : lessons) {
         const Path output = folder / lesson.source.filename().replace_extension(".html");
-        requireNotInput(output, lesson.source);
+        requireNotInput(output, {lesson.source});
         const std::string html = within(lesson.source.string(), [&] { return lessonHandout(lesson); });
         require(files.emplace(output, html).second, "{}: two pages would have this name", output.string());
     }

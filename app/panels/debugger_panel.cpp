@@ -5,6 +5,7 @@
 #include <QPushButton>
 #include <QVBoxLayout>
 
+#include "app/panels/tokens_pane.h"
 #include "app/views/values/value_grid.h"
 #include "app/widgets/text.h"
 #include "core/base/numbers.h"
@@ -48,7 +49,8 @@ std::int64_t batchInEpoch(const Runner& runner) {
 QString dataOfRunText(Document& document) {
     return stepsOnData(document)                 ? QString("batch %1").arg(batchInEpoch(document.runner()))
            : document.runner().setup().setInputs ? "your input"
-                                                 : "random data";
+           : runsTokens(document) ? QString("position %1").arg(document.runner().setup().position)
+                                  : "random data";
 }
 
 DebuggerPanel::DebuggerPanel(MainWindow& window)

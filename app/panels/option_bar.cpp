@@ -5,6 +5,7 @@
 #include "app/document/wording.h"
 #include "app/panels/device_chooser.h"
 #include "app/panels/options_dialog.h"
+#include "core/ir/decoder/decoder.h"
 #include "core/planning/options/option_changes.h"
 #include "core/planning/options/runtime_traits.h"
 
@@ -55,6 +56,8 @@ OptionBar::OptionBar(MainWindow& window) : window_(window), document_(window.doc
     });
     batch_ = addControl("Batch", Needs::Model,
                         [](PlanOptions& options, int value) { options.shapes.batch = value; });
+    context_ = addControl("Context", Needs::Decoder,
+                          [](PlanOptions& options, int value) { options.shapes.context = value; });
     optimizer_ = addControl("Optimizer", Needs::Training, [](PlanOptions& options, int value) {
         options.training.optimizer = static_cast<Optimizer>(value);
     });
@@ -165,6 +168,14 @@ void OptionBar::showOptions() {
             batch_->addItem(QString::number(size), size);
         }
         showChoice(batch_, batch);
+        if (const std::optional<Decoder> decoder = decoderOf(graph)) {
+            context_->clear();
+            for (const std::int32_t tokens :
+                 std::set{32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 32768, decoder->context}) {
+                context_->addItem(qText(counted(tokens, "token")), tokens);
+            }
+            showChoice(context_, decoder->context);
+        }
         showTrainedLayers(*plan);
     }
     more_->setText(countOfOtherOptions(document_.options()) == 0

@@ -41,6 +41,7 @@ private:
     Chooser* mode_;
     Chooser* train_;
     Chooser* batch_;
+    Chooser* context_ = nullptr;
     Chooser* optimizer_;
     Chooser* budget_ = nullptr;
     QPushButton* more_;

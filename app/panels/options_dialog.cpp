@@ -215,7 +215,8 @@ int countOfOtherOptions(const PlanOptions& options) {
     // What a board brings with it is no choice of the user's.
     const PlanOptions chosen = options.device.board.empty() ? options : withoutDevice(options);
     return static_cast<int>(std::ranges::count_if(optionTable(), [&](const Option& option) {
-        return isInDialog(option) && option.name != "batch" && option.isSet(chosen);
+        return isInDialog(option) && option.name != "batch" && option.name != "context" &&
+               option.isSet(chosen);
     }));
 }
 

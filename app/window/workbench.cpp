@@ -21,6 +21,7 @@
 #include "app/panels/remedies_panel.h"
 #include "app/panels/replay_pane.h"
 #include "app/panels/tiling_pane.h"
+#include "app/panels/tokens_pane.h"
 #include "app/panels/training_page.h"
 #include "app/panels/transport.h"
 #include "app/panels/values_panel.h"
@@ -98,6 +99,7 @@ void Workbench::showDocumentIn(PlanView* view) {
                 [&](TimelineOverlay& overlay) { overlay.dynamicSizes = execution->trace().dynamicSizes; });
         }
     });
+    followCache(*view, document());
     addContextMenu(view);
     documentViews_.push_back(view);
 }
@@ -127,6 +129,7 @@ void Workbench::addViews() {
     compare_ = new ComparePane(*this);
     addTab("Compare", compare_);
     addTab("Replay", new ReplayPane(*this));
+    addTab("Tokens", new TokensPane(*this), Needs::Decoder);
     addTab("Loss", new TrainingPage(*this), Needs::Training);
     addTab("Recompute", new RecomputePane(*this), Needs::Training);
     tiling_ = new TilingPane(*this);

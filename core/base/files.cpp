@@ -1,5 +1,6 @@
 #include "core/base/files.h"
 
+#include <algorithm>
 #include <cstring>
 #include <fstream>
 
@@ -49,10 +50,11 @@ std::string readFile(const Path& path) {
     return std::string(asText(loadFile(path).bytes));
 }
 
-void requireNotInput(const Path& output, const Path& input) {
+void requireNotInput(const Path& output, const std::vector<Path>& inputs) {
     std::error_code absent;
-    require(!std::filesystem::equivalent(output, input, absent),
-            "{}: this output would replace an input; choose another name", output.string());
+    require(
+        std::ranges::none_of(inputs, [&](const Path& input) { return equivalent(output, input, absent); }),
+        "{}: this output would replace an input; choose another name", output.string());
 }
 
 std::string extensionOf(const Path& path) {

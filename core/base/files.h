@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/base/bytes.h"
 
@@ -34,7 +35,7 @@ std::string readFile(const Path& path);
 void writeFile(const Path& path, std::string_view content);
 
 /// Refuses an output that would replace `input`.
-void requireNotInput(const Path& output, const Path& input);
+void requireNotInput(const Path& output, const std::vector<Path>& inputs);
 
 /// ".json" for "Plan.JSON".
 std::string extensionOf(const Path& path);

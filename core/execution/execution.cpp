@@ -61,6 +61,11 @@ void Execution::setInput(std::size_t index, ConstData data) {
     machine_->refillIfAtStart();
 }
 
+ConstData Execution::input(std::size_t index) const {
+    requirePosition(plan(), "input", index, machine_->feed.targetPosition());
+    return machine_->feed.valuesOf(index);
+}
+
 void Execution::setTarget(ConstData data) {
     requireTrainingPlan(plan(), "a target");
     machine_->feed.set(machine_->feed.targetPosition(), data);

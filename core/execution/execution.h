@@ -77,6 +77,7 @@ public:
     /// The bytes are copied, and serve every run that starts later.
     void setInput(std::size_t index, ConstData data);
     void setTarget(ConstData data);
+    [[nodiscard]] ConstData input(std::size_t index) const;  ///< As it was last set.
 
     /// A whole run from its start. State and weights carry over from the run before.
     void run(RunKind kind = RunKind::Whole);

@@ -33,7 +33,7 @@ void requireStateOf(const Model& model, ConstData file) {
     const std::string version = stateField(file, trimmed(stateFormat));
     require(version == "1", "it is a state of version {}, and this program reads version 1",
             printable(version));
-    require(stateField(file, "model") == sha256Of(model.sourceFile.value_or(model.file).bytes),
+    require(stateField(file, "model") == sha256Of(model),
             "it belongs to another model than {}: to the one with the SHA-256 {}", model.name,
             printable(stateField(file, "model")));
 }

@@ -4,6 +4,7 @@
 #include <openssl/evp.h>
 
 #include "core/base/system/mapping.h"
+#include "core/model_file/model_reader.h"
 #include "core/model_file/model_source.h"
 
 namespace arenascope {
@@ -17,8 +18,7 @@ Origin originOf(const Schedule& schedule) {
     if (!model) {
         return schedule.origin;
     }
-    Origin origin{model->name, sha256Of(model->sourceFile.value_or(model->file).bytes),
-                  model->constantBytes(), model->fileBytes()};
+    Origin origin{model->name, sha256Of(*model), model->constantBytes(), model->fileBytes()};
     const Graph& graph = model->graphs[schedule.entry];
     for (const TensorIndex input : graph.inputs) {
         origin.inputShapes.push_back(graph.tensors[input].shape);
@@ -29,7 +29,9 @@ Origin originOf(const Schedule& schedule) {
 Origin originOfFile(const Path& path) {
     // A package may be given as "package/" or ".".
     const Path name = is_directory(path) ? canonical(path).filename() : path.filename();
-    return {name.string(), sha256Of(loadFile(fileBehind(path), FileAccess::Map).bytes)};
+    return {name.string(), filesBehind(path).size() > 1
+                               ? sha256Of(*loadModel(path, FileAccess::Map))
+                               : sha256Of(loadFile(fileBehind(path), FileAccess::Map).bytes)};
 }
 
 std::string sha256Of(ConstData bytes) {
@@ -46,6 +48,17 @@ std::string sha256Of(ConstData bytes) {
     std::array<unsigned char, 32> digest{};
     require(done && EVP_DigestFinal(context.get(), digest.data(), nullptr) == 1, "OpenSSL offers no SHA-256");
     return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+std::string sha256Of(const Model& model) {
+    if (!model.package) {
+        return sha256Of(model.sourceFile.value_or(model.file).bytes);
+    }
+    std::string parts = model.package->manifest;
+    for (const Model::Package::Member& member : model.package->members) {
+        parts += sha256Of(*member.model);
+    }
+    return sha256Of(asData(parts));
 }
 
 std::string digestOf(const std::vector<Bytes>& offsets) {

@@ -16,6 +16,9 @@ Origin originOfFile(const Path& path);
 /// In lower-case hexadecimal.
 std::string sha256Of(ConstData bytes);
 
+/// Of the file that the user has. For several models, of the manifest followed by each model's hash.
+std::string sha256Of(const Model& model);
+
 /// Saved with a plan, so that loading can tell whether someone has edited its offsets.
 std::string digestOf(const std::vector<Bytes>& offsets);
 

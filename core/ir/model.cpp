@@ -16,6 +16,14 @@ std::set<std::string> Model::operatorTypes() const {
     return types;
 }
 
+Bytes Model::fileBytes() const {
+    Bytes bytes(file.bytes.size());
+    for (std::size_t member = 0; package && member < package->members.size(); ++member) {
+        bytes += package->members[member].model->fileBytes();
+    }
+    return imagined ? imagined->fileBytes : bytes;
+}
+
 Bytes Model::constantBytes() const {
     std::set<const std::byte*> seen;
     Bytes total;
@@ -50,10 +58,19 @@ GraphIndex entryGraph(const Model& model, const std::string& signature) {
     fail("{}: there is no signature '{}'; it has {}", model.name, signature, known.empty() ? "none" : known);
 }
 
+std::string graphLabel(const Model& model, GraphIndex graph) {
+    if (!model.package || graph == mainGraph) {
+        return fmt::format("subgraph {}", graph);
+    }
+    const auto& [member, first] = model.package->memberWith(graph);
+    return graph == first ? member->name
+                          : fmt::format("subgraph {} of {}", graph.value - first.value, member->name);
+}
+
 std::string operatorLabel(const Model& model, GraphIndex graph, OperatorIndex op) {
     const std::string label =
         fmt::format("operator {} ({})", op, model.graphs[graph].operators[op].typeName());
-    return graph == mainGraph ? label : fmt::format("{} of subgraph {}", label, graph);
+    return graph == mainGraph ? label : fmt::format("{} of {}", label, graphLabel(model, graph));
 }
 
 Dataflow::Dataflow(const Graph& graph) : producer(graph.tensors.size()), readers(graph.tensors.size()) {

@@ -44,14 +44,30 @@ struct Model {
 
     /// Marks a model that a what-if change has made. It has no file of its own, and cannot run.
     struct Imagined {
-        Bytes fileBytes;                     ///< An estimate.
-        std::vector<SharedData> parameters;  ///< Owns the new values of constants that hold sizes.
+        Bytes fileBytes;  ///< An estimate.
     };
     std::optional<Imagined> imagined;
+    std::vector<SharedData> changedSizes;  ///< Owns the new values of constants that hold sizes.
+    bool needsExport = false;              ///< No resizing of the file's inputs gives these shapes.
 
-    [[nodiscard]] Bytes fileBytes() const {
-        return imagined ? imagined->fileBytes : Bytes(file.bytes.size());
-    }
+    /// An nnpackage of several models has no file of its own. Its main graph calls each of them in turn.
+    struct Package {
+        struct Member {
+            std::shared_ptr<const Model> model;
+            GraphIndex firstGraph;
+        };
+
+        std::string manifest;
+        std::vector<Member> members;
+
+        /// Of any graph but the main one.
+        [[nodiscard]] const Member& memberWith(GraphIndex graph) const {
+            return *std::prev(std::ranges::upper_bound(members, graph, {}, &Member::firstGraph));
+        }
+    };
+    std::optional<Package> package;
+
+    [[nodiscard]] Bytes fileBytes() const;
 
     /// Of all graphs, whether they are called or not.
     [[nodiscard]] std::set<std::string> operatorTypes() const;
@@ -66,6 +82,9 @@ constexpr GraphIndex mainGraph{0};
 
 /// The graph that a signature starts in; the main graph for an empty name.
 GraphIndex entryGraph(const Model& model, const std::string& signature);
+
+/// "subgraph 1", or in a package the name of a model's file.
+std::string graphLabel(const Model& model, GraphIndex graph);
 
 /// "operator 3 (CONV_2D)", with " of subgraph 1" outside the main graph.
 std::string operatorLabel(const Model& model, GraphIndex graph, OperatorIndex op);

@@ -127,6 +127,15 @@ private:
 }  // namespace
 
 FileAccount accountOf(const Model& model) {
+    if (model.package) {
+        FileAccount sum;
+        for (const Model::Package::Member& member : model.package->members) {
+            for (const auto& [use, bytes] : accountOf(*member.model)) {
+                sum[use] += bytes;
+            }
+        }
+        return sum;
+    }
     const std::size_t size = model.file.bytes.size();
     return size == 0 || size > largestAccountedFile ? FileAccount() : FileAccountant(model).account();
 }

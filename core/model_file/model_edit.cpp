@@ -76,6 +76,8 @@ void renumberSignatures(Model& result, const Model& draft, GraphIndex from, Grap
 }  // namespace
 
 ModelEdit::ModelEdit(ModelPtr original) : original_(std::move(original)), draft_(*original_) {
+    ruleOutUnless(!original_->package, "{}: a package of several models cannot be changed as one",
+                  original_->name);
     for (const Graph& graph : draft_.graphs) {
         GraphState& state = states_.emplace_back();
         state.sources.graph = states_.nextIndex() - 1;

@@ -7,6 +7,7 @@
 #include "core/ir/compression.h"
 #include "core/model_file/model_source.h"
 #include "core/model_file/option_fields.h"
+#include "core/model_file/package.h"
 #include "core/model_file/structure_check.h"
 
 namespace arenascope {
@@ -268,10 +269,16 @@ ModelPtr loadModel(const Path& path, FileAccess access) {
     if (!std::filesystem::is_directory(path)) {
         return parseModel(flatbufferIn(path, access), path.filename().string());
     }
-    const Path file = modelInPackage(path);
-    auto model = std::make_shared<Model>(*parseModel(flatbufferIn(file, access), file.filename().string()));
+    const Manifest manifest = readManifest(path);
+    std::vector<ModelPtr> members;
+    members.reserve(manifest.models.size());
+    for (const Path& file : manifest.models) {
+        members.push_back(parseModel(flatbufferIn(file, access), file.filename().string()));
+    }
+    auto model =
+        std::make_shared<Model>(members.size() == 1 ? *members.front() : joinedPackage(manifest, members));
     model->isInPackage = true;
-    model->packageConfig = configOfPackage(path);
+    model->packageConfig = manifest.config;
     return model;
 }
 

@@ -1,13 +1,12 @@
 #include "core/model_file/model_source.h"
 
-#include <nlohmann/json.hpp>
 #include <set>
-#include <sstream>
 
 #include "core/base/error.h"
 #include "core/base/system/unicode.h"
 #include "core/base/text.h"
 #include "core/model_file/c_source.h"
+#include "core/model_file/manifest.h"
 
 namespace arenascope {
 namespace {
@@ -95,49 +94,13 @@ std::vector<SourceArray> arraysInFile(const SharedData& file) {
 
 }  // namespace
 
-Path modelInPackage(const Path& folder) {
-    const Path manifest = folder / "metadata/MANIFEST";
-    require(std::filesystem::exists(manifest),
-            "{}: it is a folder, and not an nnpackage: it has no metadata/MANIFEST", folder.string());
-    try {
-        const std::vector<std::string> models = nlohmann::json::parse(readFile(manifest)).at("models");
-        require(models.size() == 1, "{}: it lists {}; open one model file", manifest.string(),
-                counted(std::ssize(models), "model"));
-        return folder / models.front();
-    } catch (const nlohmann::json::exception& error) {
-        fail("{}: {}", manifest.string(), error.what());
-    }
-}
-
-std::map<std::string, std::string> configOfPackage(const Path& folder) {
-    const Path manifest = folder / "metadata/MANIFEST";
-    std::vector<std::string> files;
-    try {
-        files = nlohmann::json::parse(readFile(manifest)).value("configs", files);
-    } catch (const nlohmann::json::exception& error) {
-        fail("{}: {}", manifest.string(), error.what());
-    }
-    // onert reads the first config alone, and goes on without one that is missing.
-    if (files.empty() || !std::filesystem::is_regular_file(folder / "metadata" / files.front())) {
-        return {};
-    }
-    std::map<std::string, std::string> settings;
-    std::istringstream lines(readFile(folder / "metadata" / files.front()));
-    for (std::string line; std::getline(lines, line);) {
-        const std::string_view setting = std::string_view(line).substr(0, line.find('#'));
-        if (const std::size_t equals = setting.find('='); equals != std::string_view::npos) {
-            settings[std::string(trimmed(setting.substr(0, equals)))] = trimmed(setting.substr(equals + 1));
-        }
-    }
-    return settings;
-}
-
-Path fileBehind(const Path& path) {
+std::vector<Path> filesBehind(const Path& path) {
     std::error_code unreadable;
     try {
-        return is_directory(path, unreadable) ? modelInPackage(path) : arrayInFile(path).file;
+        return is_directory(path, unreadable) ? readManifest(path).models
+                                              : std::vector{arrayInFile(path).file};
     } catch (const InputError&) {
-        return path;  // Whoever loads it learns what is wrong.
+        return {path};  // Whoever loads it learns what is wrong.
     }
 }
 

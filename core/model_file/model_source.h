@@ -4,15 +4,13 @@
 
 namespace arenascope {
 
-/// The model file that an nnpackage folder's manifest names.
-Path modelInPackage(const Path& folder);
+/// The files that are read for an input: the models of an nnpackage folder, "models.cc" for "models.cc:wake",
+/// and otherwise the path itself. There is at least one.
+std::vector<Path> filesBehind(const Path& path);
 
-/// The `KEY=value` lines of the config file that the manifest names, if it names one.
-std::map<std::string, std::string> configOfPackage(const Path& folder);
-
-/// The file that is read for an input: the model of an nnpackage folder, "models.cc" for "models.cc:wake",
-/// and otherwise the path itself.
-Path fileBehind(const Path& path);
+inline Path fileBehind(const Path& path) {
+    return filesBehind(path).front();
+}
 
 /// The file's bytes, or for C or C++ source those of the model in it. If there are several, the path must say
 /// which: "models.cc:wake" by the array's name, or "models.cc:2" by its place among them.

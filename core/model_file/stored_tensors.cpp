@@ -5,6 +5,10 @@
 namespace arenascope {
 
 StoredFields storedFieldsOf(const Model& model, GraphIndex graph, TensorIndex tensor) {
+    if (model.package && graph != mainGraph && !model.imagined) {
+        const auto& [member, first] = model.package->memberWith(graph);
+        return storedFieldsOf(*member, GraphIndex(graph.value - first.value), tensor);
+    }
     if (model.file.bytes.empty() || model.imagined) {
         return {};
     }

@@ -84,6 +84,14 @@ struct Window {
     BufferId previous;
 };
 
+/// What a buffer is in a language model's key-value cache.
+struct CacheRows {
+    std::int32_t layer = 0;
+    bool holdsValues = false;
+    std::int32_t tokens = 1;  ///< That it has room for.
+    bool staysPut = false;    ///< The next run needs these very bytes again.
+};
+
 struct Buffer {
     std::string key;
     std::string name;
@@ -102,6 +110,7 @@ struct Buffer {
     /// A sentence on the runtime's rule for this lifetime, where the steps alone do not explain it.
     Sentence rule;
     std::optional<Window> window;
+    std::optional<CacheRows> cache;
 
     /// The other buffer of its first share of that kind; invalid if it has none.
     [[nodiscard]] BufferId sharesWith(Share::Kind kind) const {

@@ -134,6 +134,10 @@ LabelTable::LabelTable(const Schedule& schedule) : buffers_(schedule.buffers.siz
             buffers_[id] = labelAmongCopies(
                 buffer, buffer.tensor.valid() ? layerNameOf(buffer.name) : buffer.name, firstUse);
         }
+        if (firstUse == nullptr && buffer.graph != schedule.entry && !buffer.name.empty()) {
+            buffers_[id] +=
+                fmt::format(" of subgraph {}", buffer.graph);  // Another signature often has the same names.
+        }
         // A tensor's windows all bear its label. Their keys tell them apart.
         if (buffer.window) {
             const BufferId previous = buffer.window->previous;

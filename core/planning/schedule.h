@@ -75,6 +75,7 @@ struct OutsidePart {
     bool exact = true;
     Sentence why;
     std::vector<Entry> entries;
+    std::vector<BufferId> buffers;  ///< Those that it consists of, if they are worth drawing.
     /// The part borrows the arenas' space, so only what it needs beyond their total counts.
     bool borrowsArenas = false;
     /// If set, the part is the padding that brings the arenas and the earlier parts to a multiple of this.

@@ -62,7 +62,7 @@ std::string pageData(const Plan& plan) {
         json.records("tracks", tracks, [&](const Track& track) {
             writePagePart(json, track.part);
             json.field("arena", track.arena);
-            json.field("steady", track.isSameInEveryStep());
+            json.field("steady", track.isSameInEveryStep() || track.kind == Track::Blocks);
             json.field("open", track.startsOpen && track.arena.valid());
             json.field("room", track.room);
         });

@@ -114,7 +114,7 @@ PageSection flashSection(const Plan& plan) {
     if (!model || model->imagined || plan.schedule.programBytes) {
         return {};
     }
-    const Bytes size(model->file.bytes.size());
+    const Bytes size = model->fileBytes();
     PageSection section{fmt::format("The model's file takes {}", exactSize(size)),
                         {{"Part"}, {"Bytes", PageColumn::Right}, {"Share", PageColumn::Right}, {"Holds"}}};
     for (const auto& [use, bytes] : accountOf(*model)) {

@@ -11,6 +11,7 @@
 #include "core/planning/instructions/total_instructions.h"
 #include "core/planning/options/runtime_traits.h"
 #include "core/reports/bank_sections.h"
+#include "core/reports/decoder_section.h"
 #include "core/reports/layer_report.h"
 #include "core/workflows/other_builds.h"
 
@@ -326,10 +327,13 @@ PageSection peakSection(const Plan& plan) {
     if (plan.schedule.steps.empty()) {
         return {};
     }
-    PageSection section{
-        fmt::format("Peak at step {} ({}), with {} alive", plan.peakStep,
-                    plan.schedule.stepLabel(plan.peakStep), roundedSize(plan.live[plan.peakStep])),
-        {{"Filled by"}, {"Bytes", PageColumn::Right}, {"Largest buffers"}}};
+    Bytes alive = plan.live[plan.peakStep];
+    for (const Buffer& buffer : plan.schedule.buffers) {
+        alive += buffer.cache && !buffer.arena.valid() ? buffer.size : 0_B;
+    }
+    PageSection section{fmt::format("Peak at step {} ({}), with {} alive", plan.peakStep,
+                                    plan.schedule.stepLabel(plan.peakStep), roundedSize(alive)),
+                        {{"Filled by"}, {"Bytes", PageColumn::Right}, {"Largest buffers"}}};
     for (const PeakShare& share : whatFills(plan, plan.peakStep)) {
         section.rows.push_back({share.label, groupedDigits(share.bytes.value), largestOf(plan, share)});
     }
@@ -372,8 +376,8 @@ Page planPage(const Plan& plan, std::size_t mostFindings) {
         fmt::format("{}; {}, {}", setupText(schedule.options), counted(std::ssize(schedule.steps), "step"),
                     counted(std::ssize(schedule.buffers), "buffer")),
         {requiredSection(plan), verdictSection(schedule.options, plan.verdict), banksSection(plan),
-         commonCpusSection(plan), otherSdksSection(plan), peakSection(plan), flashSection(plan),
-         assumptionsSection(plan), findingsSection(plan, mostFindings)}};
+         decoderSection(plan), commonCpusSection(plan), otherSdksSection(plan), peakSection(plan),
+         flashSection(plan), assumptionsSection(plan), findingsSection(plan, mostFindings)}};
 }
 
 }  // namespace arenascope

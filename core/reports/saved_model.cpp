@@ -23,6 +23,7 @@ std::vector<OverlapHazard> hazardsInFile(const ModelPtr& model) {
 }  // namespace
 
 void requireModelName(const Model& model, const Path& file) {
+    require(!model.package, "{}: a package of several models cannot be saved as one file", model.name);
     const std::string_view own = model.format == ModelFormat::Circle ? ".circle" : ".tflite";
     std::error_code unreachable;
     require(isCSource(file) || extensionOf(file) == own || std::filesystem::is_other(file, unreachable),

@@ -13,6 +13,8 @@ PlanOptions optionsOfLoading(const Model& model, PlanOptions options) {
     ruleOutUnless(!runtime.generatesCode, "optimize writes a model; `arenascope compile` writes the program");
     ruleOutUnless(options.training.mode == Mode::Inference,
                   "optimize is for inference; for training, use `arenascope fit`");
+    ruleOutUnless(!model.package, "{}: optimize writes one model; give it each file of the package",
+                  model.name);
     options.whatIf.int8InputsAndOutputs = false;
     ruleOutUnless(!options.whatIf.any(),
                   "a what-if model has no weights, so it cannot be written; convert or train it first");
@@ -29,6 +31,10 @@ PlanOptions optionsOfLoading(const Model& model, PlanOptions options) {
     ruleOutUnless(runtime.resizes || changedInputShapes(model, options).empty(),
                   "{} takes its shapes from the file; export the model with other shapes instead of {} or {}",
                   name, mention("batch"), mention("shape"));
+    const ModelPtr lengthened = withContextOf(model, options);
+    ruleOutUnless(!lengthened || (runtime.resizes && !lengthened->needsExport),
+                  "the file fixes its context; export the model with another instead of {}",
+                  mention("context"));
     return options;
 }
 

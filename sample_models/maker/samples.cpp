@@ -4,6 +4,7 @@
 
 #include "core/formats/npy.h"
 #include "sample_models/maker/network.h"
+#include "sample_models/maker/transformers.h"
 
 namespace arenascope {
 namespace {
@@ -95,14 +96,17 @@ std::pair<Array, Array> shapesData() {
 
 std::map<std::string, std::string> makeSampleFiles() {
     const auto [pictures, classes] = shapesData();
-    return {{"chain.circle", chainSample().builder.serialize()},
-            {"residual.circle", residualSample().builder.serialize()},
-            {"branching.circle", branchingSample().builder.serialize()},
-            {"int8.circle", int8Sample().builder.serialize()},
-            {"int8.tflite", int8Sample().builder.serialize(ModelFormat::Tflite)},
-            {"shapes.circle", shapesSample().builder.serialize()},
-            {"shapes_x.npy", npyOf(pictures)},
-            {"shapes_y.npy", npyOf(classes)}};
+    return {
+        {"chain.circle", chainSample().builder.serialize()},
+        {"residual.circle", residualSample().builder.serialize()},
+        {"branching.circle", branchingSample().builder.serialize()},
+        {"int8.circle", int8Sample().builder.serialize()},
+        {"int8.tflite", int8Sample().builder.serialize(ModelFormat::Tflite)},
+        {"shapes.circle", shapesSample().builder.serialize()},
+        {"decoder.circle", makeDecoder({.blockWeights = true}).serialize()},
+        {"prefill.circle", makeDecoder({.form = DecoderRecipe::Returned, .promptTokens = 32}).serialize()},
+        {"shapes_x.npy", npyOf(pictures)},
+        {"shapes_y.npy", npyOf(classes)}};
 }
 
 }  // namespace arenascope

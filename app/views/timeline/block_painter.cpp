@@ -87,6 +87,21 @@ void paintPlaced(QPainter& painter, const Theme& theme, const PlotScale& scale, 
     }
 }
 
+/// The rows of a cache that hold no token yet are left empty, so the colour rises as a run goes on.
+void paintCacheLevel(QPainter& painter, const Theme& theme, const PlotScale& scale, const Plan& plan,
+                     const DrawnBlock& block, const TimelineOverlay& overlay) {
+    const std::vector<StepIndex>& uses = plan.uses[block.buffer];
+    const std::int32_t filled =
+        overlay.cachedTokens.value_or(0) + (!uses.empty() && overlay.step >= uses.front() ? 1 : 0);
+    const double share =
+        std::min(1.0, filled / std::max<double>(plan.schedule.buffers[block.buffer].cache->tokens, 1));
+    const QRectF shape = shapeOf(scale, block.region);
+    const double level =
+        filled == 0 ? 0 : std::min(std::max(std::round(shape.height() * share), 2.0), shape.height());
+    painter.fillRect(shape.adjusted(0, 0, 0, -level), translucent(theme.page, 0.55));
+    painter.fillRect(shape.adjusted(0, shape.height() - level, 0, 0), colorOf(block));
+}
+
 /// An empty frame, which fills as the run learns the size.
 void paintDynamic(QPainter& painter, const Theme& theme, const PlotScale& scale, const DrawnBlock& block,
                   const TimelineOverlay& overlay) {
@@ -220,6 +235,9 @@ void paintBlocks(QPainter& painter, const Theme& theme, const PlotScale& scale, 
                 paintDynamic(painter, theme, scale, *block, overlay);
             } else {
                 paintPlaced(painter, theme, scale, scene, *block);
+            }
+            if (overlay.cachedTokens && scene.plan->schedule.buffers[block->buffer].cache) {
+                paintCacheLevel(painter, theme, scale, *scene.plan, *block, overlay);
             }
         }
     }

@@ -16,8 +16,9 @@ struct LegendEntry {
 
 std::vector<LegendEntry> legendEntries(const TimelineScene& scene) {
     std::vector<LegendEntry> entries;
-    if (scene.hasTiles) {
-        entries.push_back({"layers", {colorOfTiledLayer(0), colorOfTiledLayer(1), colorOfTiledLayer(2)}});
+    if (scene.hasTiles || scene.hasCache) {
+        entries.push_back({scene.hasCache ? "cache by layer" : "layers",
+                           {colorOfTiledLayer(0), colorOfTiledLayer(1), colorOfTiledLayer(2)}});
     }
     for (const Role role : scene.roles) {
         entries.push_back({qText(nameOf(role)), {colorOf(role)}});

@@ -32,7 +32,8 @@ struct TimelineOverlay {
     TrackIndex focusedTrack;  ///< The one that keys act on, while they do.
     std::set<StepIndex> breakpoints;
     std::map<BufferId, Bytes> dynamicSizes;
-    std::function<bool(BufferId)> shown;  ///< Empty shows every buffer.
+    std::optional<std::int32_t> cachedTokens;  ///< Before this run, if a language model runs token by token.
+    std::function<bool(BufferId)> shown;       ///< Empty shows every buffer.
     /// Where a lifetime that is still arising has got to. If it is empty, all are whole.
     std::function<double(BufferId)> endSoFar;
     std::vector<Mark> marks;

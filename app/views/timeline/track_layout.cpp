@@ -20,6 +20,10 @@ std::optional<double> setHeightOf(const DrawnTrack& track, const TrackState& sta
     if (state.height || track.arena.valid()) {
         return state.height;
     }
+    if (track.kind == Track::Blocks) {
+        return std::clamp(static_cast<double>(track.part.buffers.size()) * 28, TimelineLayout::leastOpenRow,
+                          150.0);
+    }
     const double lines =
         track.kind == Track::RunTime ? track.extent : static_cast<double>(track.part.causes.size());
     return std::clamp(lines * TimelineLayout::thinRow, TimelineLayout::leastOpenRow,

@@ -60,6 +60,14 @@ void fields(Json& json, Fields<Json, Window> window) {
 }
 
 template <typename Json>
+void fields(Json& json, Fields<Json, CacheRows> cache) {
+    json.field("layer", cache.layer);
+    json.field("holds_values", cache.holdsValues);
+    json.field("tokens", cache.tokens);
+    json.extra("stays_put", cache.staysPut);
+}
+
+template <typename Json>
 void fields(Json& json, Fields<Json, Operand> operand) {
     json.field("port", operand.port);
     json.extra("slot", operand.slot);
@@ -119,6 +127,7 @@ void fields(Json& json, Fields<Json, Buffer> buffer) {
     }
     json.extra("rule", buffer.rule);
     json.extra("window", buffer.window);
+    json.extra("cache", buffer.cache);
 }
 
 template <typename Json>
@@ -181,6 +190,7 @@ void fields(Json& json, Fields<Json, OutsidePart> part) {
     json.field("exact", part.exact);
     json.extra("why", part.why);
     json.extra("entries", part.entries);
+    json.extra("buffers", part.buffers);
     json.extra("borrows_arenas", part.borrowsArenas);
     json.extra("rounds_total_to", part.roundsTotalTo);
 }

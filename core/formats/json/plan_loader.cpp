@@ -6,6 +6,7 @@
 #include "core/formats/origin.h"
 #include "core/formats/plan_json.h"
 #include "core/ir/shape_inference.h"
+#include "core/planning/runtimes/option_rules.h"
 #include "core/planning/runtimes/runtime_rules.h"
 
 namespace arenascope {
@@ -68,22 +69,8 @@ SavedPlan readSavedPlan(const JsonReader& json) {
     return saved;
 }
 
-/// The model with the shapes that the plan was made for.
-ModelPtr modelAsPlanned(const Model& model, const Schedule& schedule) {
+ModelPtr shapedAsSaved(const Model& model, const Schedule& schedule) {
     const Origin& origin = schedule.origin;
-    require(lowerCase(origin.sha256) == sha256Of(model.sourceFile.value_or(model.file).bytes),
-            "it was made for another model than {}: for {}, with the SHA-256 {}", model.name, origin.name,
-            origin.sha256);
-    require(model.graphs.has(schedule.entry), "the model has no subgraph {}", schedule.entry);
-    if (schedule.options.whatIf.any() && !model.imagined) {
-        return modelAsPlanned(changedNetwork(model, schedule.entry, schedule.options.whatIf), schedule);
-    }
-    if (const auto prepare = rulesOf(schedule.options).prepareModel;
-        prepare != nullptr && !model.imagined && !model.sourceFile) {
-        if (const ModelPtr prepared = prepare(model, schedule.options); prepared && prepared->sourceFile) {
-            return modelAsPlanned(*prepared, schedule);
-        }
-    }
     const Graph& graph = model.graphs[schedule.entry];
     require(origin.inputShapes.size() == graph.inputs.size(), "it has {} input shapes for {} inputs",
             origin.inputShapes.size(), graph.inputs.size());
@@ -99,6 +86,28 @@ ModelPtr modelAsPlanned(const Model& model, const Schedule& schedule) {
         }
     }
     return std::make_shared<const Model>(inferShapes(model, schedule.entry, shapes));
+}
+
+/// The model with the shapes that the plan was made for.
+ModelPtr modelAsPlanned(const Model& model, const Schedule& schedule) {
+    const Origin& origin = schedule.origin;
+    require(lowerCase(origin.sha256) == sha256Of(model),
+            "it was made for another model than {}: for {}, with the SHA-256 {}", model.name, origin.name,
+            origin.sha256);
+    require(model.graphs.has(schedule.entry), "the model has no subgraph {}", schedule.entry);
+    if (schedule.options.whatIf.any() && !model.imagined) {
+        return modelAsPlanned(changedNetwork(model, schedule.entry, schedule.options.whatIf), schedule);
+    }
+    if (const auto prepare = rulesOf(schedule.options).prepareModel;
+        prepare != nullptr && !model.imagined && !model.sourceFile) {
+        if (const ModelPtr prepared = prepare(model, schedule.options); prepared && prepared->sourceFile) {
+            return modelAsPlanned(*prepared, schedule);
+        }
+    }
+    if (const ModelPtr lengthened = withContextOf(model, schedule.options)) {
+        return shapedAsSaved(*lengthened, schedule);
+    }
+    return shapedAsSaved(model, schedule);
 }
 
 /// An edit that makePlan would pass over must not be lost in silence.

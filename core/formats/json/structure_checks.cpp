@@ -46,6 +46,8 @@ void checkSavedWindow(const Schedule& schedule, const Buffer& buffer) {
 }
 
 void checkSavedBuffer(const Schedule& schedule, const Buffer& buffer) {
+    require(!buffer.cache || (buffer.cache->layer >= 0 && buffer.cache->tokens >= 0),
+            "its cache is out of range");
     require(buffer.alignment > 0_B, "its alignment is 0");
     require(buffer.first <= buffer.last && buffer.last < schedule.steps.nextIndex(),
             "its lifetime from step {} to step {} does not lie in a run of {} steps", buffer.first,
@@ -194,6 +196,11 @@ void requireSoundStructure(const Schedule& schedule) {
     checkEach(schedule.buffers, "buffer",
               [&](BufferId, const Buffer& each) { checkSavedBuffer(schedule, each); });
     checkAliasChains(schedule);
+    for (const OutsidePart& part : schedule.outside) {
+        for (const BufferId buffer : part.buffers) {
+            requireBuffer(schedule, buffer);
+        }
+    }
     checkEach(schedule.steps, "step", [&](StepIndex, const Step& each) { checkSavedStep(schedule, each); });
     checkArenas(schedule);
     checkEach(schedule.routines, "routine",

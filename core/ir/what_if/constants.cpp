@@ -59,7 +59,7 @@ void Constants::setValues(Operator& op, std::size_t slot, const Shape& values) {
     Tensor tensor = graph_.tensors[op.inputs[slot]];
     const std::vector<double> numbers(values.begin(), values.end());
     const Array array = arrayOf(tensor.type, tensor.shape, numbers);
-    tensor.data = model_.imagined->parameters.emplace_back(copyToSharedData(array.data)).bytes;
+    tensor.data = model_.changedSizes.emplace_back(copyToSharedData(array.data)).bytes;
     replace(op, slot, std::move(tensor));
 }
 

@@ -1,5 +1,7 @@
 // CONV_2D, DEPTHWISE_CONV_2D and FULLY_CONNECTED.
 
+#include <numeric>
+
 #include "core/kernels/kernel_table.h"
 #include "core/kernels/layers/convolution_backward.h"
 #include "core/kernels/layers/layer_kernel.h"
@@ -26,13 +28,25 @@ public:
                     .inputOffsets = shape_.inputOffsets(bands_.tapOffsets()),
                     .columnsFirst = !shape_.depthwise},
                    layout),
-          sums_(layout.reserve<SumOf<Value>>(bands_.mostPixels(), shape_.geometry.outputChannels)) {}
+          sums_(layout.reserve<SumOf<Value>>(bands_.mostPixels(), shape_.geometry.outputChannels)) {
+        if constexpr (sizeof(Value) == 1) {
+            const auto weights = viewAs<std::int8_t>(operands.input(1).data);
+            const std::size_t length = weights.size() / shape_.geometry.outputChannels;
+            for (std::size_t first = 0; first < weights.size(); first += length) {
+                weightTotals_.push_back(
+                    std::accumulate(&weights[first], &weights[first] + length, 0, wrappingAdd));
+            }
+        }
+    }
 
     [[nodiscard]] Bytes keptBytes() const { return weights_.keptBytes(); }
 
     void run(const ForwardCall& call) const {
         weights_.load(call.inputs[1], call.workspace);
         outputStage_.loadBias(call);
+        if constexpr (sizeof(Value) == 1) {
+            outputStage_.lowerBias(call, weightTotals_, static_cast<std::uint8_t>(reader_.zero()));
+        }
         const auto sums = sums_.in(call.workspace);
         bands_.forEach([&](const Band& band) {
             const Value* patch = bands_.gather(band, reader_, call.inputs[0], call.workspace);
@@ -63,6 +77,8 @@ private:
     Bands<Value> bands_;
     PackedWeights<Value> weights_;
     WorkspaceArray<SumOf<Value>> sums_;
+    std::vector<std::int32_t>
+        weightTotals_;  ///< Of each channel. Bytes keep the input's zero point, which adds these.
 };
 
 /// FULLY_CONNECTED with Q4_0 or Q8_0 weights. They are never copied, so a run needs no more than the file.
@@ -101,6 +117,12 @@ ForwardKernel prepareConvolution(const Operands& operands) {
     if (operands.op->code == OpCode::FULLY_CONNECTED && operands.input().type == ElementType::Float32 &&
         (weights == ElementType::GgmlQ4 || weights == ElementType::GgmlQ8)) {
         return forwardKernelOf<BlockDense>(operands);
+    }
+    const Tensor& filter = operands.input(1);
+    if (prefersByteProducts() && operands.input().type == ElementType::Int8 && weights == ElementType::Int8 &&
+        !filter.data.empty() &&
+        std::ranges::all_of(filter.quantization.zeroPoints, [](std::int64_t zero) { return zero == 0; })) {
+        return forwardKernelOf<Convolution<std::int8_t>>(operands);
     }
     return withValueFor(operands.input(),
                         [&]<typename Value>(Value) { return forwardKernelOf<Convolution<Value>>(operands); });

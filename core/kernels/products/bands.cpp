@@ -76,15 +76,15 @@ const Value* Bands<Value>::gather(const Band& band, const ValueReader<Value>& re
         const std::span<Value> values = patch.subspan(row * rowLength_, rowLength_);
         const std::int64_t first = inputUnder(band, row);
         if (first < 0) {
-            std::ranges::fill(values, Value{});
+            std::ranges::fill(values, reader.zero());
             continue;
         }
-        std::ranges::fill(values.first(margin_), Value{});
+        std::ranges::fill(values.first(margin_), reader.zero());
         reader.read(input, first, values.subspan(margin_, filled_ / copies_));
         if (copies_ > 1) {
             repeatEach(values.subspan(margin_, filled_), copies_);
         }
-        std::ranges::fill(values.subspan(margin_ + filled_), Value{});
+        std::ranges::fill(values.subspan(margin_ + filled_), reader.zero());
     }
     return patch.data();
 }
@@ -145,6 +145,7 @@ std::int64_t Bands<Value>::inputUnder(const Band& band, std::int64_t patchRow) c
 }
 
 template class Bands<float>;
+template class Bands<std::int8_t>;
 template class Bands<std::int16_t>;
 template class Bands<double>;
 

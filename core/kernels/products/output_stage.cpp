@@ -1,6 +1,7 @@
 #include "core/kernels/products/output_stage.h"
 
 #include "core/ir/operators/operand_checks.h"
+#include "core/kernels/products/vector_loops.h"
 
 namespace arenascope {
 namespace {
@@ -94,6 +95,16 @@ void OutputStage::loadBias(const ForwardCall& call) const {
     }
 }
 
+void OutputStage::lowerBias(const ForwardCall& call, std::span<const std::int32_t> values,
+                            std::int32_t factor) const {
+    const std::span<std::uint32_t> bias = viewAs<std::uint32_t>(bias_.in(call.workspace));
+    for (std::size_t first = 0; first < bias.size(); first += values.size()) {
+        for (std::size_t channel = 0; channel < values.size(); ++channel) {
+            bias[first + channel] -= static_cast<std::uint32_t>(values[channel]) * factor;
+        }
+    }
+}
+
 template <typename Sum>
 void OutputStage::write(std::span<const Sum> sums, std::int64_t first, const ForwardCall& call) const {
     const MutableData bias = bias_.in(call.workspace);
@@ -102,7 +113,12 @@ void OutputStage::write(std::span<const Sum> sums, std::int64_t first, const For
         const auto part = sums.subspan(done, std::min(period_, std::ssize(sums) - done));
         std::byte* output = &call.outputs[0][(first + done) * elementBytes];
         switch (outputType_) {
-            case ElementType::Float32: writeReals(part, bias, output); break;
+            case ElementType::Float32:
+                if constexpr (std::is_same_v<Sum, float>) {
+                    finishSums(part, scales_.data(), viewAs<float>(bias).data(), realRange_,
+                               reinterpret_cast<float*>(output));
+                }
+                break;
             case ElementType::Int32: writeIntegers<std::int32_t>(part, bias, output); break;
             case ElementType::Int16: writeIntegers<std::int16_t>(part, bias, output); break;
             default:
@@ -112,17 +128,6 @@ void OutputStage::write(std::span<const Sum> sums, std::int64_t first, const For
                 }
                 writeIntegers<std::uint8_t>(part, bias, output, written);
         }
-    }
-}
-
-template <typename Sum>
-void OutputStage::writeReals(std::span<const Sum> sums, MutableData bias, std::byte* output) const {
-    auto* __restrict values = reinterpret_cast<float*>(output);
-    const float* biases = viewAs<float>(bias).data();
-    const float* scales = scales_.data();
-    const ActivationRange<float> range = realRange_;
-    for (std::size_t index = 0; index < sums.size(); ++index) {
-        values[index] = range.clamp(static_cast<float>(sums[index]) * scales[index] + biases[index]);
     }
 }
 

@@ -28,6 +28,9 @@ public:
     /// Once a call, before `write`.
     void loadBias(const ForwardCall& call) const;
 
+    /// After `loadBias`: takes `factor` times each channel's value off its int32 bias.
+    void lowerBias(const ForwardCall& call, std::span<const std::int32_t> values, std::int32_t factor) const;
+
     /// `sums` are whole pixels, and go to output 0 from element `first` on.
     template <typename Sum>
     void write(std::span<const Sum> sums, std::int64_t first, const ForwardCall& call) const;
@@ -35,8 +38,6 @@ public:
 private:
     void prepareMultipliers(const Operands& operands, LayerSlots slots);
 
-    template <typename Sum>
-    void writeReals(std::span<const Sum> sums, MutableData bias, std::byte* output) const;
     template <typename Stored, typename Sum>
     void writeIntegers(std::span<const Sum> sums, MutableData bias, std::byte* output,
                        std::size_t from = 0) const;

@@ -36,7 +36,7 @@ void interleave(const Value* __restrict columns, std::int64_t length, Value* __r
 
 template <typename Value>
 PackedWeights<Value>::PackedWeights(const Tensor& weights, const WeightShape& shape, WorkspaceLayout& layout)
-    : reader_(weights),
+    : reader_(weights, ProductSide::Right),
       matrices_(shape.matrices),
       columns_(shape.columns),
       columnsFirst_(shape.columnsFirst),
@@ -131,6 +131,7 @@ void PackedWeights<Value>::subtractZeroPoints(std::span<Value> lines, std::int64
 }
 
 template class PackedWeights<float>;
+template class PackedWeights<std::int8_t>;
 template class PackedWeights<std::int16_t>;
 template class PackedWeights<double>;
 

@@ -16,7 +16,7 @@ struct WeightShape {
 };
 
 /// Weights in the order that `multiply` reads them. Constants are packed once; others on every call, into the
-/// workspace. An int16 product may read one value after each input, which a zero weight then cancels.
+/// workspace. An integer product may read a few values after each input, which a zero weight then cancels.
 template <typename Value>
 class PackedWeights {
 public:

@@ -17,10 +17,12 @@ namespace {
 
 namespace simd = hwy::HWY_NAMESPACE;
 
-/// Twelve vectors of sums, two of weights and one of inputs fill the sixteen registers of AVX2.
+/// Twelve vectors of sums, two of weights and one of inputs fill the sixteen registers of AVX2. AVX-512 has
+/// twice as many.
 constexpr std::size_t tileRows = 6;
+constexpr std::size_t tileVectors = HWY_TARGET == HWY_AVX3 ? 4 : 2;
 
-/// A lane of int32 holds the two int16 terms of one step.
+/// A lane of int32 holds the terms of one step.
 template <typename Tag, typename Value>
 HWY_INLINE auto loadLanes(Tag tag, const Value* values) {
     return simd::LoadU(tag, reinterpret_cast<const SumOf<Value>*>(values));
@@ -34,9 +36,25 @@ HWY_INLINE auto broadcastLane(Tag tag, const Value* values) {
 }
 
 template <typename Tag, typename Vector>
+HWY_INLINE Vector addByteProducts([[maybe_unused]] Tag tag, Vector left, Vector right, Vector sums) {
+#if HWY_TARGET == HWY_AVX3
+    // Highway 1.0 has no dot product of bytes, and does not tell VNNI apart from later extensions.
+    asm("vpdpbusd %2, %1, %0" : "+v"(sums.raw) : "v"(left.raw), "v"(right.raw));
+#else
+    for (int bit = 0; bit < 32; bit += 8) {
+        sums += (simd::ShiftRightSame(left, bit) & simd::Set(tag, 255)) *
+                simd::ShiftRight<24>(simd::ShiftLeftSame(right, 24 - bit));
+    }
+#endif
+    return sums;
+}
+
+template <typename Value, typename Tag, typename Vector>
 HWY_INLINE Vector multiplyAdd([[maybe_unused]] Tag tag, Vector left, Vector right, Vector sums) {
-    if constexpr (std::is_floating_point_v<simd::TFromD<Tag>>) {
+    if constexpr (std::is_floating_point_v<Value>) {
         return simd::MulAdd(left, right, sums);
+    } else if constexpr (sizeof(Value) == 1) {
+        return addByteProducts(tag, left, right, sums);
     } else {
 #if HWY_TARGET == HWY_SCALAR
         const Vector lowLeft = simd::ShiftRight<16>(simd::ShiftLeft<16>(left));
@@ -84,6 +102,7 @@ private:
     HWY_INLINE void multiplyTile(std::size_t firstRow) const {
         const Value* left[Rows];
         Vector sums[Rows * Vectors];
+        const std::int64_t panelStride = product_.panelStride;
 #pragma GCC unroll 16
         for (std::size_t cell = 0; cell < Rows * Vectors; ++cell) {
             left[cell / Vectors] = left_ + product_.leftRows[firstRow + cell / Vectors];
@@ -98,8 +117,9 @@ private:
                 const std::size_t lane = cell % Vectors * Lanes;
                 const Vector input =
                     ByColumn ? loadLanes(Tag(), values + lane) : broadcastLane(Tag(), values);
-                const Vector weights = loadLanes(Tag(), right + lane * termsPerStep<Value>);
-                sums[cell] = multiplyAdd(Tag(), input, weights, sums[cell]);
+                const Vector weights = loadLanes(Tag(), right + lane / panelColumns * panelStride +
+                                                            lane % panelColumns * termsPerStep<Value>);
+                sums[cell] = multiplyAdd<Value>(Tag(), input, weights, sums[cell]);
             }
         }
         const bool add = product_.add;
@@ -120,23 +140,30 @@ private:
 
 /// Ever narrower strips take the last columns, so that nothing is read or written past a row's end.
 template <typename Value, bool ByColumn,
-          std::size_t Lanes = simd::MaxLanes(simd::CappedTag<SumOf<Value>, panelColumns / 2>()),
-          std::size_t Vectors = 2>
+          std::size_t Lanes = simd::MaxLanes(simd::CappedTag<SumOf<Value>, panelColumns>()),
+          std::size_t Vectors = tileVectors>
 void multiplyStrips(const Product<Value>& product, std::int64_t column) {
     using Columns = Strip<Value, ByColumn, Lanes, Vectors>;
     for (; column + Columns::width <= product.columns; column += Columns::width) {
         Columns(product, column).multiplyFrom(0);
     }
-    if constexpr (Columns::width > 1) {
-        multiplyStrips<Value, ByColumn, Columns::width / 2, 1>(product, column);
+    if constexpr (Vectors > 1) {
+        multiplyStrips<Value, ByColumn, Lanes, Vectors / 2>(product, column);
+    } else if constexpr (Lanes > 1) {
+        multiplyStrips<Value, ByColumn, Lanes / 2, 1>(product, column);
     }
 }
 
 constexpr auto& multiplyFloats = multiplyStrips<float, false>;
 constexpr auto& multiplyIntegers = multiplyStrips<std::int16_t, false>;
-constexpr auto& multiplyDoubles = multiplyStrips<double, false>;
+constexpr auto &multiplyBytes = multiplyStrips < std::int8_t, false,
+               HWY_TARGET == HWY_AVX3 ? panelColumns : 1, HWY_TARGET == HWY_AVX3 ? tileVectors : 1 > ;
+
+// No model spends much time in doubles, so they get few tiles.
+constexpr std::size_t doubleLanes = simd::MaxLanes(simd::CappedTag<double, 4>());
+constexpr auto& multiplyDoubles = multiplyStrips<double, false, doubleLanes, 2>;
 constexpr auto& multiplyFloatColumns = multiplyStrips<float, true>;
-constexpr auto& multiplyDoubleColumns = multiplyStrips<double, true>;
+constexpr auto& multiplyDoubleColumns = multiplyStrips<double, true, doubleLanes, 2>;
 
 }  // namespace
 }  // namespace arenascope::HWY_NAMESPACE
@@ -147,6 +174,7 @@ namespace arenascope {
 
 HWY_EXPORT(multiplyFloats);
 HWY_EXPORT(multiplyIntegers);
+HWY_EXPORT(multiplyBytes);
 HWY_EXPORT(multiplyDoubles);
 HWY_EXPORT(multiplyFloatColumns);
 HWY_EXPORT(multiplyDoubleColumns);
@@ -176,6 +204,28 @@ void multiply(const Product<float>& product) {
 
 void multiply(const Product<std::int16_t>& product) {
     HWY_DYNAMIC_DISPATCH(multiplyIntegers)(product, 0);
+}
+
+namespace {
+
+bool hasVnni() {
+#if HWY_TARGETS & HWY_AVX3
+    return (hwy::SupportedTargets() & HWY_AVX3) != 0 && __builtin_cpu_supports("avx512vnni");
+#else
+    return false;
+#endif
+}
+
+}  // namespace
+
+bool& prefersByteProducts() {
+    static bool prefers = hasVnni();
+    return prefers;
+}
+
+void multiply(const Product<std::int8_t>& product) {
+    static const bool isFast = hasVnni();
+    (isFast ? HWY_DYNAMIC_DISPATCH(multiplyBytes) : HWY_STATIC_DISPATCH(multiplyBytes))(product, 0);
 }
 
 void multiply(const Product<double>& product) {

@@ -9,17 +9,18 @@
 // lists of offsets. A convolution needs no copy of its windows that way, and to transpose a matrix is to swap
 // two lists.
 //
-// Three kinds of value are multiplied: float; int16, which holds 8-bit values less their zero point; and
-// double, which is exact for the wide sums of int16 activations.
+// Four kinds of value are multiplied: float; int16, which holds 8-bit values less their zero point; int8,
+// whose left side is unsigned, for a processor with dot products of bytes; and double, which is exact for the
+// wide sums of int16 activations.
 
 namespace arenascope {
 
 template <typename Value>
-using SumOf = std::conditional_t<std::is_same_v<Value, std::int16_t>, std::int32_t, Value>;
+using SumOf = std::conditional_t<std::is_integral_v<Value>, std::int32_t, Value>;
 
-/// One step of an int16 product takes two neighbours from each side, as the processor's instruction does.
+/// One step of an integer product takes four bytes of neighbours from each side, as the instructions do.
 template <typename Value>
-constexpr std::int64_t termsPerStep = std::is_same_v<Value, std::int16_t> ? 2 : 1;
+constexpr std::int64_t termsPerStep = sizeof(SumOf<Value>) / sizeof(Value);
 
 /// Packed weights lie in panels of this many columns, each panel with all its steps together.
 constexpr std::int64_t panelColumns = 16;
@@ -53,6 +54,12 @@ struct Product {
 void multiply(const Product<float>& product);
 void multiply(const Product<std::int16_t>& product);
 void multiply(const Product<double>& product);
+
+/// Any processor can, but only with VNNI is it faster than int16.
+void multiply(const Product<std::int8_t>& product);
+
+/// Whether layers should multiply bytes. It starts as the processor suggests; tests set it, to try both ways.
+bool& prefersByteProducts();
 
 /// The same, but each column has left values of its own: left[leftRows[i] + leftSteps[k] + j].
 void multiplyByColumn(const Product<float>& product);

@@ -1,8 +1,11 @@
 #include "core/kernels/products/value_reader.h"
 
+#include <utility>
+
 #include "core/base/error.h"
 #include "core/kernels/element_access.h"
 #include "core/kernels/fixed_point.h"
+#include "core/kernels/products/vector_loops.h"
 
 namespace arenascope {
 namespace {
@@ -20,6 +23,12 @@ void readIntegers(ConstData data, std::int64_t first, std::int32_t zeroPoint, st
     }
 }
 
+/// With its sign bit flipped, an int8 is a uint8 that is 128 larger.
+template <std::uint8_t SignBit, typename Value>
+void readBytes(ConstData data, std::int64_t first, std::int32_t zeroPoint, std::span<Value> values) {
+    widenBytes(viewAs<std::uint8_t>(data).data() + first, SignBit, zeroPoint + SignBit, values);
+}
+
 /// Several elements a byte, the first in its lowest bits. Only unsigned ones have a zero point.
 template <int Bits, bool Signed, typename Value>
 void readPacked(ConstData data, std::int64_t first, std::int32_t zeroPoint, std::span<Value> values) {
@@ -35,8 +44,12 @@ void readPacked(ConstData data, std::int64_t first, std::int32_t zeroPoint, std:
 }  // namespace
 
 template <typename Value>
-ValueReader<Value>::ValueReader(const Tensor& tensor) {
+ValueReader<Value>::ValueReader(const Tensor& tensor, ProductSide side) {
     zeroPoint_ = tensor.quantization.scales.size() > 1 ? 0 : AffineMap(tensor).zeroPoint;
+    if (sizeof(Value) == 1 && side == ProductSide::Left) {
+        const std::int32_t lowest = tensor.type == ElementType::Int8 ? INT8_MIN : 0;
+        zero_ = static_cast<Value>(std::exchange(zeroPoint_, lowest) - lowest);
+    }
     if (holdsBlocks(tensor) && std::is_same_v<Value, float>) {
         read_ = [blocks = ElementAccess(tensor)](ConstData data, std::int64_t first, std::int32_t,
                                                  std::span<Value> values) {
@@ -49,8 +62,8 @@ ValueReader<Value>::ValueReader(const Tensor& tensor) {
         case ElementType::Int2: read_ = readPacked<2, true, Value>; break;
         case ElementType::Int4: read_ = readPacked<4, true, Value>; break;
         case ElementType::UInt4: read_ = readPacked<4, false, Value>; break;
-        case ElementType::Int8: read_ = readIntegers<std::int8_t, Value>; break;
-        case ElementType::UInt8: read_ = readIntegers<std::uint8_t, Value>; break;
+        case ElementType::Int8: read_ = readBytes<0x80, Value>; break;
+        case ElementType::UInt8: read_ = readBytes<0, Value>; break;
         case ElementType::Int16:
             if constexpr (std::is_floating_point_v<Value>) {
                 read_ = readIntegers<std::int16_t, Value>;
@@ -67,6 +80,7 @@ ValueReader<Value>::ValueReader(const Tensor& tensor) {
 }
 
 template class ValueReader<float>;
+template class ValueReader<std::int8_t>;
 template class ValueReader<std::int16_t>;
 template class ValueReader<double>;
 

@@ -93,11 +93,14 @@ std::string afterLastUse(const Plan& plan, BufferId id) {
         return " It is kept to the end for the caller.";
     }
     const bool lingers = !uses.empty() && buffer.arena.valid() && buffer.storage == Storage::Transient &&
-                         buffer.last > endOfCall(plan.schedule, uses.back());
+                         !buffer.cache && buffer.last > endOfCall(plan.schedule, uses.back());
     return lingers ? fmt::format(" It is released only after step {}.", buffer.last) : "";
 }
 
 std::string purposeOf(const Plan& plan, BufferId id, StepIndex step) {
+    if (plan.schedule.buffers[id].cache) {
+        return "key-value cache";
+    }
     const std::vector<StepIndex>& uses = plan.uses[id];
     switch (plan.schedule.buffers[id].role) {
         case Role::Activation:
@@ -149,7 +152,7 @@ Sentence whyAliveBesidesUses(const Plan& plan, BufferId id) {
 std::string heldFor(const Plan& plan, BufferId id) {
     const Buffer& buffer = plan.schedule.buffers[id];
     const std::vector<StepIndex>& uses = plan.uses[id];
-    if (buffer.storage == Storage::Carried) {
+    if (buffer.storage == Storage::Carried || (buffer.cache && buffer.cache->staysPut)) {
         return "the next run";
     }
     if (isHandedBack(plan, buffer)) {
@@ -176,7 +179,7 @@ std::vector<PeakShare> whatFills(const Plan& plan, StepIndex step) {
     // Of the buffers in one root's bytes, the one that lives longest says what they are for.
     std::map<BufferId, BufferId> holders;
     for (const BufferId id : buffers.indexes()) {
-        if (buffers[id].arena.valid() && buffers[id].aliveAt(step)) {
+        if (buffers[id].arena.valid() ? buffers[id].aliveAt(step) : buffers[id].cache.has_value()) {
             BufferId& holder = holders.emplace(roots[id], id).first->second;
             holder = buffers[id].last > buffers[holder].last ? id : holder;
         }

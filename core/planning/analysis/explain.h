@@ -21,7 +21,8 @@ struct PeakShare {
     std::vector<BufferId> buffers;  ///< Largest first.
 };
 
-/// Largest first. Aliases of one root count once.
+/// Largest first. Aliases of one root count once. Of what lies outside the arenas, only a key-value cache
+/// counts.
 std::vector<PeakShare> whatFills(const Plan& plan, StepIndex step);
 
 struct WhyHere {

@@ -49,7 +49,16 @@ std::vector<UnplannedPart::Cause> UnplannedPart::largestCauses(std::size_t most)
 
 std::string arenaTitle(const Plan& plan, ArenaIndex arena) {
     const bool isHead = traitsOf(plan.schedule.options).hasOneBlock && plan.arenas.size() == 1;
-    return isHead ? "head" : plan.schedule.arenas[arena].name;
+    const std::string& name = plan.schedule.arenas[arena].name;
+    const ModelPtr& model = plan.schedule.model;
+    for (std::size_t member = 0; model && model->package && member < model->package->members.size();
+         ++member) {
+        const auto& [own, graph] = model->package->members[member];
+        if (name == fmt::format("activations@{}", graph)) {
+            return own->name;
+        }
+    }
+    return isHead ? "head" : name;
 }
 
 std::vector<UnplannedPart> unplannedParts(const Plan& plan) {
@@ -58,7 +67,7 @@ std::vector<UnplannedPart> unplannedParts(const Plan& plan) {
     for (const OutsidePart& part : plan.outside) {
         if (part.bytes > 0_B) {
             parts.push_back({hasOneBlock && part.name == "persistent" ? std::string(tailTitle) : part.name,
-                             part.bytes, part.exact, part.why, causesOfPart(part)});
+                             part.bytes, part.exact, part.why, causesOfPart(part), part.buffers});
         }
     }
     std::ranges::stable_sort(parts, {}, [](const UnplannedPart& part) { return part.name == tailTitle; });

@@ -17,7 +17,8 @@ struct UnplannedPart {
     Bytes bytes;
     bool exact = true;
     Sentence why;
-    std::vector<Cause> causes;  ///< Largest first. Empty if the part is not itemised.
+    std::vector<Cause> causes;      ///< Largest first. Empty if the part is not itemised.
+    std::vector<BufferId> buffers;  ///< From the bottom up, if they are worth drawing.
 
     [[nodiscard]] Certainty certainty() const { return certaintyOf(!exact); }
 

@@ -12,7 +12,7 @@ constexpr std::ptrdiff_t mostOpenTracks = 4;
 void openLargest(std::vector<Track>& tracks) {
     std::vector<Track*> changing;
     for (Track& track : tracks) {
-        track.startsOpen = track.kind == Track::RunTime;
+        track.startsOpen = track.kind == Track::RunTime || track.kind == Track::Blocks;
         if (track.kind == Track::Changing) {
             changing.push_back(&track);
         }
@@ -59,7 +59,8 @@ std::vector<Track> tracksOf(const Plan& plan) {
         tracks.push_back({.kind = Track::RunTime, .part = {.name = "sized at run time"}});
     }
     for (UnplannedPart& part : unplannedParts(plan)) {
-        tracks.push_back({.kind = Track::Outside, .part = std::move(part)});
+        const Track::Kind kind = part.buffers.empty() ? Track::Outside : Track::Blocks;
+        tracks.push_back({.kind = kind, .part = std::move(part)});
     }
     openLargest(tracks);
     std::ranges::stable_sort(tracks, {}, &Track::kind);

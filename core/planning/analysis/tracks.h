@@ -12,6 +12,7 @@ namespace arenascope {
 struct Track {
     enum Kind : std::int8_t {
         Changing,  ///< An arena whose buffers come and go.
+        Blocks,    ///< A part outside the arenas whose buffers each have a block of their own.
         RunTime,   ///< The buffers that are sized at run time, and so lie in no arena.
         Steady,    ///< An arena that holds the same buffers in every step.
         Outside,   ///< A part that no planner places.

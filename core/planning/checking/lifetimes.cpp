@@ -29,7 +29,9 @@ IndexedVector<BufferId, StepIndex> lastNeeds(const Schedule& schedule) {
         }
     }
     for (const BufferId id : schedule.buffers.indexes()) {
-        need(schedule.buffers[id].storage == Storage::Carried ? id : BufferId(), schedule.steps.nextIndex());
+        const std::optional<CacheRows>& cache = schedule.buffers[id].cache;
+        need(schedule.buffers[id].storage == Storage::Carried || (cache && cache->staysPut) ? id : BufferId(),
+             schedule.steps.nextIndex());
         if (const Buffer& buffer = schedule.buffers[id]; buffer.window) {
             need(buffer.window->previous, buffer.first);
         }

@@ -37,7 +37,12 @@ std::vector<Option> shapeOptions() {
              .field = MEMBER(shapes.batch),
              .label = "Batch",
              .example = "N",
-             .help = "Dimension 0 of the inputs"}};
+             .help = "Dimension 0 of the inputs"},
+            {.name = "context",
+             .field = MEMBER(shapes.context),
+             .label = "Context",
+             .example = "TOKENS",
+             .help = "The tokens that a language model's key-value cache holds"}};
 }
 
 std::vector<Option> runtimeOptions() {
@@ -91,8 +96,7 @@ std::vector<Option> runtimeOptions() {
              .field = MEMBER(runtime.cores),
              .label = "Cores",
              .example = "N",
-             .help = "The threads that the processor runs at once; default: 4 on a cortex-a, else 2, or 4 on "
-                     "cortex-a",
+             .help = "The threads that the processor runs at once; default: 4 on a cortex-a, else 2",
              .onlySomeRuntimes = true},
             {.name = "map-weights",
              .field = MEMBER(runtime.mapsWeights),

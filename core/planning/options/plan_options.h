@@ -27,6 +27,7 @@ struct ShapeOptions {
     std::string signature;
     std::map<std::string, Shape> inputs;  ///< By an input's index or name.
     std::optional<std::int32_t> batch;
+    std::optional<std::int32_t> context;  ///< The tokens that a language model's cache holds.
 
     bool operator==(const ShapeOptions&) const = default;
 };

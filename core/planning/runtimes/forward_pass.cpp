@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/base/limits.h"
+#include "core/ir/decoder/decoder.h"
 #include "core/ir/ruled_out.h"
 #include "core/planning/runtimes/schedule_builder.h"
 
@@ -98,8 +99,28 @@ std::vector<GraphCall> ScheduleBuilder::addForwardPass(const LayoutRules& rules)
     };
     giveRole(pass.inputs, Role::Input);
     giveRole(pass.outputs, Role::Output);
+    markCache(calls.front().buffers);
     schedule_.passes.push_back(calls.front().routine);
     return calls;
+}
+
+void ScheduleBuilder::markCache(const TensorBuffers& buffers) {
+    const Graph& graph = schedule_.model->graphs[schedule_.entry];
+    const std::optional<Decoder> decoder = decoderOf(graph);
+    for (const CachePart& part : decoder ? decoder->cache : std::vector<CachePart>()) {
+        const auto rowsOf = [&](TensorIndex tensor) { return graph.tensors[tensor].shape[part.axis]; };
+        const bool isReturnedWhole = part.returned.valid() && rowsOf(part.returned) == decoder->context;
+        for (const TensorIndex tensor : {part.tensor, isReturnedWhole ? part.returned : TensorIndex()}) {
+            if (tensor.valid() && buffers[tensor].valid()) {
+                (*this)[buffers[tensor]].cache =
+                    CacheRows{part.layer, part.holdsValues, rowsOf(tensor), !isReturnedWhole};
+            }
+        }
+        if (const BufferId kept = buffers[part.tensor]; !isReturnedWhole && kept.valid()) {
+            keepAlive(kept, lastStep());
+            (*this)[kept].rule = "It is part of the key-value cache, which the next token needs again.";
+        }
+    }
 }
 
 ScheduleBuilder::Handles ScheduleBuilder::layOut(GraphIndex index, Handles handles, int depth,

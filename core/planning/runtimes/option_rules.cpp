@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/ir/decoder/context_length.h"
 #include "core/ir/ruled_out.h"
 #include "core/model_file/training_metadata.h"
 #include "core/planning/options/option_changes.h"
@@ -147,6 +148,8 @@ PlanOptions completedOptions(const Model& model, PlanOptions options) {
     }
     options.runtime.planner = plannerOf(options);
     options.training.recompute = options.training.recompute || options.training.recomputeFor;
+    ruleOutUnless(!model.package || entry.loadsPackages || !entry.ships,
+                  "{}: {} cannot run a package of several models", model.name, nameOf(entry.runtime));
     checkEachOption(options, entry);
     options.device = withSuitableSdk(options.device);
     checkKernels(options.device.resolved());
@@ -155,6 +158,12 @@ PlanOptions completedOptions(const Model& model, PlanOptions options) {
         fillTrainingDefaults(model, entry, options);
     }
     return options;
+}
+
+ModelPtr withContextOf(const Model& model, const PlanOptions& options) {
+    return options.shapes.context
+               ? withContext(model, entryGraph(model, options.shapes.signature), *options.shapes.context)
+               : nullptr;
 }
 
 std::map<TensorIndex, Shape> changedInputShapes(const Model& model, const PlanOptions& options) {

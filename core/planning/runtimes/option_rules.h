@@ -15,6 +15,9 @@ Runtime runtimeFor(const Model& model, const PlanOptions& options);
 /// Fills in what is absent, and refuses what the runtime or the mode cannot honour.
 PlanOptions completedOptions(const Model& model, PlanOptions options);
 
+/// The model with the context that the options ask for; null if it has that already.
+ModelPtr withContextOf(const Model& model, const PlanOptions& options);
+
 /// The inputs whose shapes in one pass the options change, which must have been completed.
 std::map<TensorIndex, Shape> changedInputShapes(const Model& model, const PlanOptions& options);
 

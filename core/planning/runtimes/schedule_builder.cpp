@@ -148,14 +148,29 @@ std::optional<Bytes> ScheduleBuilder::userScratch(GraphIndex graph, OperatorInde
 
 void ScheduleBuilder::countOutside(Storage storage, std::string name, std::string why) {
     OutsidePart part{.name = std::move(name), .why = std::move(why)};
-    for (const Buffer& buffer : schedule_.buffers) {
-        if (buffer.storage == storage && !buffer.arena.valid() && !buffer.aliasOf().valid()) {
+    OutsidePart cache{.name = "key-value-cache",
+                      .why = "The keys and the values of the tokens so far, which the application keeps."};
+    for (const BufferId id : schedule_.buffers.indexes()) {
+        const Buffer& buffer = schedule_.buffers[id];
+        if (buffer.storage != storage || buffer.arena.valid() || buffer.aliasOf().valid()) {
+            continue;
+        }
+        (buffer.cache ? cache : part).bytes += buffer.size;
+        if (buffer.cache) {
+            cache.entries.push_back(
+                {labelOf(buffer), buffer.size, fmt::format("layer {}", buffer.cache->layer)});
+            cache.buffers.push_back(id);
+        } else {
             part.entries.push_back({labelOf(buffer), buffer.size});
-            part.bytes += buffer.size;
         }
     }
-    if (part.bytes > 0_B) {
-        schedule_.outside.push_back(std::move(part));
+    std::ranges::stable_sort(cache.buffers, {}, [&](BufferId id) {
+        return std::pair(schedule_.buffers[id].cache->layer, schedule_.buffers[id].cache->holdsValues);
+    });
+    for (OutsidePart* counted : {&cache, &part}) {
+        if (counted->bytes > 0_B) {
+            schedule_.outside.push_back(std::move(*counted));
+        }
     }
 }
 

@@ -72,7 +72,7 @@ public:
     [[nodiscard]] std::optional<Bytes> userScratch(GraphIndex graph, OperatorIndex op) const;
 
     /// Adds a part outside the arenas, itemised by buffer, for those with this storage that lie in no arena
-    /// and are no alias. Nothing is added if there are none.
+    /// and are no alias. Nothing is added if there are none. A key-value cache gets a part of its own.
     void countOutside(Storage storage, std::string name, std::string why);
 
     /// Carried and Constant buffers get the whole run as their lifetime.
@@ -86,6 +86,7 @@ private:
                    std::vector<GraphCall>& calls);
     void layOutChildren(StepIndex caller, Handles& handles, int depth, const LayoutRules& rules,
                         std::vector<GraphCall>& calls);
+    void markCache(const TensorBuffers& buffers);
     void bindResource(StepIndex step, Handles& handles);
 
     Schedule schedule_;

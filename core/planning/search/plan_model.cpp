@@ -70,7 +70,11 @@ void addFindingsOfLoading(Schedule& schedule, const Model& loaded, bool isResize
         runtime.needsOperatingSystem && device.isMicrocontroller) {
         refuse(schedule, fmt::format("it needs Linux, which a {} does not run", nameOf(device.cpu)));
     }
-    if (isResized && !runtime.resizes) {
+    if (schedule.model->needsExport) {
+        schedule.findings.push_back({Level::Warning, FindingKind::Resized,
+                                     "The file's constants fix its context, so this is the plan of the model "
+                                     "once it is exported with this one."});
+    } else if (isResized && !runtime.resizes) {
         schedule.findings.push_back(
             {Level::Note, FindingKind::Resized,
              fmt::format("{} cannot resize inputs, so this is the plan of a model exported with these shapes",
@@ -86,13 +90,14 @@ Schedule runtimeSchedule(const Model& model, PlanOptions options, const SearchCo
     }
     const RuntimeRules& rules = rulesOf(options);
     const ModelPtr prepared = rules.prepareModel != nullptr ? rules.prepareModel(model, options) : nullptr;
-    const Model& taken = prepared ? *prepared : model;
+    const ModelPtr lengthened = withContextOf(prepared ? *prepared : model, options);
+    const Model& taken = lengthened ? *lengthened : prepared ? *prepared : model;
     const std::map<TensorIndex, Shape> shapes = changedInputShapes(taken, options);
     const ModelPtr shaped = shapedModel(taken, options, shapes);
     Schedule schedule = control != nullptr && rules.search != nullptr
                             ? rules.search(shaped, options, *control)
                             : rules.schedule(shaped, options);
-    addFindingsOfLoading(schedule, model, !shapes.empty());
+    addFindingsOfLoading(schedule, model, !shapes.empty() || lengthened);
     return schedule;
 }
 
@@ -106,6 +111,9 @@ PlanPtr searchedPlan(const ModelPtr& model, PlanOptions options, const SearchCon
     ModelPtr changed = options.whatIf.any() && !model->imagined ? imaginedModel(*model, options) : model;
     if (const ModelPtr prepared = rules.prepareModel(*changed, options)) {
         changed = prepared;
+    }
+    if (const ModelPtr lengthened = withContextOf(*changed, options)) {
+        changed = lengthened;
     }
     const ModelPtr shaped = shapedModel(*changed, options, changedInputShapes(*changed, options));
     return spreadOverBanks(planIdeal(shaped, options, control.stop), control.stop);

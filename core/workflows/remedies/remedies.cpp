@@ -151,11 +151,17 @@ std::string_view Remedies::conclusion() const {
 Remedies findRemedies(const std::vector<ModelPtr>& models, const PlanOptions& options,
                       const std::stop_token& stop) {
     RemedyList list(models, planFirmware(models, options, stop), stop);
+    const std::optional<LongestInput> longest = proposeLongestInput(list);
+    const auto finish = [&] {
+        Remedies remedies = std::move(list).finish();
+        remedies.longest = longest;
+        return remedies;
+    };
     if (list.given().fits()) {
         if (list.given().verdict->ram && !hasAllTheRamItWants(list.given().verdict)) {
             proposeRewrites(list);
         }
-        return std::move(list).finish();
+        return finish();
     }
     proposeSettings(list, traitsOf(list.options()));
     proposeRewrites(list);
@@ -165,7 +171,7 @@ Remedies findRemedies(const std::vector<ModelPtr>& models, const PlanOptions& op
         proposeSmallerBatch(list);
         options.training.mode == Mode::Training ? proposeTrainingRemedies(list) : proposeNetworkChanges(list);
     }
-    return std::move(list).finish();
+    return finish();
 }
 
 }  // namespace arenascope

@@ -37,6 +37,13 @@ struct Floor {
     std::string explanation;        ///< A sentence that names the step and the largest buffers.
 };
 
+/// The longest context, or the largest open dimension, that fits the budget.
+struct LongestInput {
+    std::int32_t length = 0;
+    PlanPtr plan;
+    Sentence text;
+};
+
 struct Remedies {
     FirmwarePtr given;  ///< With the options as given. Null if nothing was searched.
     /// Those that fit come first, from the least to the most costly; then the others, smallest first. If
@@ -46,6 +53,7 @@ struct Remedies {
     /// What a runtime that does not ship could reach, smallest first. These are no ways to fit.
     std::vector<Remedy> inTheory;
     std::optional<Floor> floor;  ///< If there is a budget, and this network fits it in no way.
+    std::optional<LongestInput> longest;
 
     /// The sentence that goes before the floor's explanation.
     [[nodiscard]] std::string_view conclusion() const;

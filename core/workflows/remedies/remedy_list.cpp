@@ -36,6 +36,7 @@ Floor floorOf(const Firmware& firmware, const std::string& title) {
         for (const PeakShare& share : whatFills(*plan, floor.step)) {
             floor.buffers.insert(floor.buffers.end(), share.buffers.begin(), share.buffers.end());
         }
+        std::erase_if(floor.buffers, [&](BufferId id) { return !schedule.buffers[id].arena.valid(); });
         std::ranges::stable_sort(floor.buffers, std::greater{},
                                  [&](BufferId id) { return schedule.buffers[id].size; });
         std::vector<std::string> largest(std::min(floor.buffers.size(), namedInFloor));
@@ -70,6 +71,31 @@ Floor floorOf(const Firmware& firmware, const std::string& title) {
 }
 
 }  // namespace
+
+PlanPtr lastMultipleThatFits(std::int32_t step, std::int32_t limit,
+                             const std::function<PlanPtr(std::int32_t)>& planWith) {
+    // Where even the least does not fit, one plan says so.
+    if (const PlanPtr least = step < limit ? planWith(step) : nullptr; least && !fitsBudget(*least)) {
+        return nullptr;
+    }
+    constexpr std::int32_t mostRetreats = 64;
+    PlanPtr best;
+    for (std::int32_t low = 1, high = (limit - 1) / step; low <= high;) {
+        const std::int32_t middle = (low + high + 1) / 2;
+        std::int32_t tried = middle + 1;
+        PlanPtr plan;
+        while (!plan && --tried >= std::max(low, middle - mostRetreats)) {
+            plan = planWith(tried * step);
+        }
+        if (plan && !fitsBudget(*plan)) {
+            high = tried - 1;
+        } else {
+            best = plan ? plan : best;
+            low = middle + 1;
+        }
+    }
+    return best;
+}
 
 RemedyList::RemedyList(std::vector<ModelPtr> models, Firmware given, std::stop_token stop)
     : models_(std::move(models)),

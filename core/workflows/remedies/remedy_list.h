@@ -73,6 +73,16 @@ private:
     std::string smallestTitle_;
 };
 
+/// The plan with the largest multiple of `step` below `limit` that fits; null if there is none. Where a value
+/// is ruled out, as when the halves of a U-Net no longer match, `planWith` gives null and a lower one is
+/// tried.
+PlanPtr lastMultipleThatFits(std::int32_t step, std::int32_t limit,
+                             const std::function<PlanPtr(std::int32_t)>& planWith);
+
+/// For a model with a key-value cache or an open dimension. It is also offered, if the given plan does not
+/// fit.
+std::optional<LongestInput> proposeLongestInput(RemedyList& list);
+
 void proposeRewrites(RemedyList& list);
 void proposeTrainingRemedies(RemedyList& list);
 void proposeNetworkChanges(RemedyList& list);

@@ -4,37 +4,14 @@
 namespace arenascope {
 namespace {
 
-using Count = std::optional<std::int32_t> WhatIfOptions::*;
-
-/// The plan with the largest multiple of `step` below `limit` that fits; null if there is none. Some values
-/// are ruled out, as when the halves of a U-Net no longer match, and the next lower one is tried then.
-PlanPtr largestThatFits(const RemedyList& list, const PlanOptions& given, Count count, std::int32_t step,
+PlanPtr largestThatFits(const RemedyList& list, const PlanOptions& given,
+                        std::optional<std::int32_t> WhatIfOptions::*count, std::int32_t step,
                         std::int32_t limit) {
-    const auto planWith = [&](std::int32_t value) {
+    return lastMultipleThatFits(step, limit, [&](std::int32_t value) {
         PlanOptions options = given;
         (options.whatIf.*count).emplace(value);
         return list.plan(options);
-    };
-    // Where even the least does not fit, one plan says so.
-    if (const PlanPtr least = step < limit ? planWith(step) : nullptr; least && !fitsBudget(*least)) {
-        return nullptr;
-    }
-    PlanPtr best;
-    for (std::int32_t low = 1, high = (limit - 1) / step; low <= high;) {
-        const std::int32_t middle = (low + high + 1) / 2;
-        std::int32_t tried = middle + 1;
-        PlanPtr plan;
-        while (!plan && --tried >= low) {
-            plan = planWith(tried * step);
-        }
-        if (plan && !fitsBudget(*plan)) {
-            high = tried - 1;
-        } else {
-            best = plan ? plan : best;
-            low = middle + 1;
-        }
-    }
-    return best;
+    });
 }
 
 void proposeSmallerNetworks(RemedyList& list, const PlanOptions& options, std::string_view conversion) {

@@ -21,7 +21,7 @@ private slots:
         std::filesystem::create_symlink(file, link);
         writeFile(link, "new");
         QCOMPARE(readFile(file), "new");
-        VERIFY_CONTAINS(errorOf([&] { requireNotInput(link, file); }), "would replace an input");
+        VERIFY_CONTAINS(errorOf([&] { requireNotInput(link, {file}); }), "would replace an input");
     }
 
     void refusesAReadOnlyFile() {

@@ -109,6 +109,75 @@ private slots:
         }
     }
 
+    void smoothFunctions() {
+        for (const OpCode code : {ABS, COS, ELU, EXP, GELU, HARD_SWISH, LEAKY_RELU, LOG, LOG_SOFTMAX, NEG,
+                                  RSQRT, SIN, SQRT, SQUARE}) {
+            for (const bool approximate : {false, true}) {
+                KernelHarness harness(
+                    singleOperator(code, {{{2, 3}}}, {.alpha = 0.2F, .approximate = approximate}));
+                harness.setInput(0, isOneOf(code, {LOG, RSQRT, SQRT})
+                                        ? Values{0.4, 0.7, 1, 1.5, 3, 7}
+                                        : Values{-3.5, -0.7, -0.1, 0.2, 1.5, 3.5});
+                QVERIFY2(errorOfBoth(harness, {0}) < tolerance, opName(code).c_str());
+            }
+        }
+    }
+
+    void powersAndNorms() {
+        for (int round = 0; round < rounds; ++round) {
+            const Shape whole = randomShape(3 + round % 2);
+            QCOMPARE_LT(errorOfOperator(SQUARED_DIFFERENCE, {{broadcastable(whole)}, {broadcastable(whole)}},
+                                        {}, {0, 1}),
+                        tolerance);
+            KernelHarness power(singleOperator(POW, {{whole}, {broadcastable(whole)}}), random_());
+            raiseInput(power, 0);
+            QCOMPARE_LT(errorOfBoth(power, {0, 1}), tolerance);
+            const Given gain{{round % 3 == 0 ? 1 : whole.back()}};
+            QCOMPARE_LT(errorOfOperator(RMS_NORM, {{whole}, gain}, {.epsilon = 0.1F}, {0, 1}), tolerance);
+            QCOMPARE_LT(errorOfOperator(L2_NORMALIZATION, {{{2, 9}}}), tolerance);
+            const Given channels{{whole.size() == 3 ? whole[1] : whole[3]}};
+            QCOMPARE_LT(errorOfOperator(INSTANCE_NORM, {{whole}, channels, channels},
+                                        {.activation = static_cast<Activation>(round % 2), .epsilon = 0.1F},
+                                        {0, 1, 2}),
+                        tolerance);
+        }
+    }
+
+    void productsOfMatricesInEveryOrientation() {
+        for (int round = 0; round < rounds; ++round) {
+            const OperatorOptions options{.transposeLeft = round % 2 == 1, .transposeRight = round % 4 > 1};
+            const Shape left = options.transposeLeft ? Shape{2, 1, 5, 3} : Shape{2, 1, 3, 5};
+            const Shape right = options.transposeRight ? Shape{pick(1, 2), 19, 5} : Shape{pick(1, 2), 5, 19};
+            QCOMPARE_LT(errorOfOperator(BATCH_MATMUL, {{left}, {right}}, options, {0, 1}), tolerance);
+        }
+    }
+
+    void enlargingLayers() {
+        for (int round = 0; round < rounds; ++round) {
+            const Given image{{pick(1, 2), 3, 2, 3}};
+            const OperatorOptions corners{.alignCorners = round % 3 == 1, .halfPixelCenters = round % 3 == 2};
+            for (const OpCode code : {RESIZE_BILINEAR, RESIZE_NEAREST_NEIGHBOR}) {
+                QCOMPARE_LT(
+                    errorOfOperator(code, {image, parameter({1.0 * pick(2, 7), 1.0 * pick(1, 5)})}, corners),
+                    tolerance);
+            }
+            const int stride = pick(1, 2);
+            const int filter = pick(2, 3);
+            const int extra = round % 2 == 0 ? 0 : filter - stride;
+            const Given shape =
+                parameter({1.0 * image.shape[0], 3.0 * stride + extra, 2.0 * stride + extra, 2});
+            const OperatorOptions options{.activation = static_cast<Activation>(round / 2 % 2),
+                                          .padding = static_cast<Padding>(round % 2),
+                                          .strideHeight = stride,
+                                          .strideWidth = stride};
+            KernelHarness harness(
+                singleOperator(TRANSPOSE_CONV, {shape, {{2, filter, filter, 3}}, image, {{2}}}, options,
+                               Given()),
+                random_());
+            QCOMPARE_LT(errorOfBoth(harness, {1, 2, 3}), tolerance);
+        }
+    }
+
     void reductionsAndMovements() {
         for (int round = 0; round < rounds; ++round) {
             const Given input{randomShape(3)};

@@ -43,9 +43,13 @@ public:
         markEnds();
         markDynamic(calls_.front());
         addUncalledGraphs();
-        for (const GraphCall& call : calls_) {
-            planBackend(call, Backend::Kernels);
-            planBackend(call, Backend::Builtin);
+        if (model_.package) {
+            countEdges();
+        }
+        for (const GraphCall& call : std::span(calls_).subspan(model_.package ? 1 : 0)) {
+            for (const Backend backend : {Backend::Kernels, Backend::Builtin, Backend::Ggml}) {
+                planBackend(call, backend);
+            }
         }
         builder_.countOutside(Storage::Caller, "inputs-and-outputs",
                               "The application gives onert a buffer for each input and output of the model.");
@@ -102,6 +106,29 @@ private:
         }
     }
 
+    /// An edge's count of users never falls to zero, so its block lasts until the next run has made a new
+    /// one.
+    void countEdges() {
+        OutsidePart edges{
+            .name = "edges",
+            .why = "Each output that one model hands to others is a heap block, which its readers share."};
+        Bytes largest;
+        for (const BufferId id : calls_.front().buffers) {
+            if (id.valid() && !ends_.contains(id) && builder_[id].storage == Storage::Transient) {
+                builder_.keepAlive(id, builder_.lastStep());
+                builder_[id].rule =
+                    "It is an edge between models, which onert keeps until the next run replaces it.";
+                edges.entries.push_back({labelOf(builder_[id]), builder_[id].size});
+                edges.buffers.push_back(id);
+                edges.bytes += builder_[id].size;
+                largest = std::max(largest, builder_[id].size);
+            }
+        }
+        edges.entries.push_back({"a new block, while the one of the last run is still there", largest});
+        edges.bytes += largest;
+        schedule_.outside.push_back(std::move(edges));
+    }
+
     [[nodiscard]] bool isDynamic(BufferId id) const {
         return id.valid() && (dynamic_.contains(id) || schedule_.buffers[id].storage == Storage::Dynamic);
     }
@@ -142,7 +169,7 @@ private:
                 counting.buffers.push_back(id);
             }
         }
-        if (counting.buffers.empty() && (backend == Backend::Builtin || call.graph != schedule_.entry)) {
+        if (counting.buffers.empty() && (backend != Backend::Kernels || call.graph != schedule_.entry)) {
             return;
         }
         for (const OperatorIndex op : orders_[call.graph]) {
@@ -170,7 +197,9 @@ private:
     }
 
     ArenaIndex arenaFor(GraphIndex graph, Backend backend) {
-        const std::string name = std::string(backend == Backend::Kernels ? "activations" : "builtin") +
+        const std::string name = std::string(backend == Backend::Kernels ? "activations"
+                                             : backend == Backend::Ggml  ? "ggml"
+                                                                         : "builtin") +
                                  (graph == schedule_.entry ? "" : fmt::format("@{}", graph));
         const auto [entry, added] = arenas_.try_emplace(name, schedule_.arenas.nextIndex());
         if (added) {

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "core/base/error.h"
+#include "core/ir/operators/attention_layout.h"
 #include "core/planning/runtimes/refusals.h"
 
 namespace arenascope::onert {
@@ -112,6 +113,12 @@ KernelNeeds convolutionNeeds(const Operands& operands, std::int64_t threads) {
 
 KernelNeeds denseNeeds(const Operands& operands) {
     const MatrixProduct product = denseProduct(operands);
+    if (isGgml(operands.input(1).type)) {
+        // ggml rounds the input to Q8_0, and leaves each thread a cache line.
+        return {.workSpace = sizeOf(ElementType::GgmlQ8, {1, blockLength}) *
+                                 (operands.input(0).elements() / blockLength) +
+                             4096_B};
+    }
     if (isHybrid(operands)) {
         KernelNeeds needs = hybridNeeds(operands);
         needs.kept += operands.output().size() + floatBytes * product.rows;
@@ -132,8 +139,13 @@ KernelNeeds batchMatMulNeeds(const Operands& operands) {
 }
 
 KernelNeeds attentionNeeds(const Operands& operands) {
-    constexpr std::size_t keyCache = 8;
-    return {.workSpace = operands.hasInput(keyCache) ? operands.input(keyCache).size() * 3 : 0_B};
+    const Tensor& keys = operands.input(attention::keyCache);
+    const std::int64_t rows = std::max(keys.rank() == 4 ? keys.shape[1] : 1, 1);
+    const std::int64_t heads = keys.rank() == 4 ? keys.shape[2] : 1;
+    // It turns both caches and copies one again, with a block too many at the last position. Each head has
+    // two rows of scores, and the token six vectors.
+    return {.workSpace = (keys.size() / rows * 3 + floatBytes * 2 * heads) * (rows + attention::rowsAtOnce) +
+                         operands.input().size() * 6};
 }
 
 }  // namespace

@@ -10,7 +10,14 @@ std::vector<OperandIndex> asOperands(const std::vector<TensorIndex>& tensors) {
     return operands;
 }
 
-Backend backendOf(const Operator& op, Mode mode) {
+Backend backendOf(const Graph& graph, const Operator& op, Mode mode) {
+    const auto holdsBlocks = [&](TensorIndex input) {
+        return input.valid() && isGgml(graph.tensors[input].type);
+    };
+    if (mode == Mode::Inference && isOneOf(op.code, {OpCode::FULLY_CONNECTED, OpCode::GATHER}) &&
+        std::ranges::any_of(op.inputs, holdsBlocks)) {
+        return Backend::Ggml;
+    }
     // Training refuses these operators; planning them with the others shows what the model would need.
     const bool builtin = op.code == OpCode::CUSTOM || !op.children().empty();
     return builtin && mode == Mode::Inference ? Backend::Builtin : Backend::Kernels;
@@ -111,7 +118,7 @@ void LoweredGraph::load(const Graph& graph, Mode mode) {
         addOperand({.tensor = tensor, .constant = graph.tensors[tensor].isConstant()});
     }
     for (const Operator& op : graph.operators) {
-        addOperator({asOperands(op.inputs), asOperands(op.outputs), backendOf(op, mode)});
+        addOperator({asOperands(op.inputs), asOperands(op.outputs), backendOf(graph, op, mode)});
     }
     inputs_ = asOperands(graph.inputs);
     outputs_ = asOperands(graph.outputs);
@@ -180,35 +187,40 @@ void LoweredGraph::assignOwners() {
     }
 }
 
-/// Gives the other backend its own copy of each operand that it reads.
+/// Gives each backend its own copy of the other backends' operands that it reads.
 void LoweredGraph::insertPermutes() {
     firstRemovablePermute_ = operators.nextIndex();
     const std::set<OperandIndex> outputs(outputs_.begin(), outputs_.end());
     for (const OperandIndex source : operandTable_.snapshot()) {
-        if (operands[source].constant || !operands[source].owner) {
-            continue;
-        }
-        const Backend other =
-            operands[source].owner == Backend::Kernels ? Backend::Builtin : Backend::Kernels;
-        const auto isForeign = [&](OperatorIndex reader) { return operators[reader].backend == other; };
-        const bool leavesGraph = other == Backend::Builtin && outputs.contains(source);
-        if (!leavesGraph && std::ranges::none_of(operands[source].readers, isForeign)) {
-            continue;
-        }
-        const OperandIndex copy = addOperand({.tensor = operands[source].tensor, .owner = other});
-        const OperatorIndex permute = addOperator({{source}, {copy}, Backend::Builtin});
-        for (const OperatorIndex reader : operands[source].readers.snapshot()) {
-            if (reader != permute && isForeign(reader)) {
-                moveReader(reader, source, copy);
+        for (const Backend other : {Backend::Builtin, Backend::Kernels, Backend::Ggml}) {
+            if (!operands[source].constant && operands[source].owner.value_or(other) != other) {
+                insertPermute(source, other, outputs.contains(source));
             }
-        }
-        if (leavesGraph) {
-            outputCopies_.insert(copy);
         }
     }
 }
 
-/// Both backends use the same memory, so each copy is merged with its source again.
+void LoweredGraph::insertPermute(OperandIndex source, Backend other, bool isOutput) {
+    const auto isForeign = [&](OperatorIndex reader) {
+        return reader < firstRemovablePermute_ && operators[reader].backend == other;
+    };
+    const bool leavesGraph = other == Backend::Builtin && isOutput;
+    if (!leavesGraph && std::ranges::none_of(operands[source].readers, isForeign)) {
+        return;
+    }
+    const OperandIndex copy = addOperand({.tensor = operands[source].tensor, .owner = other});
+    addOperator({{source}, {copy}, Backend::Builtin});
+    for (const OperatorIndex reader : operands[source].readers.snapshot()) {
+        if (isForeign(reader)) {
+            moveReader(reader, source, copy);
+        }
+    }
+    if (leavesGraph) {
+        outputCopies_.insert(copy);
+    }
+}
+
+/// All backends use the same memory, so each copy is merged with its source again.
 void LoweredGraph::removePermutes() {
     const std::vector<OperatorIndex> table = operatorTable_.snapshot();
     IndexedVector<OperatorIndex, std::size_t> position(operators.size());

@@ -12,8 +12,8 @@ namespace arenascope::onert {
 using OperandIndex = Index<struct LoweredOperandTag>;
 
 /// `Kernels` is onert's `cpu` backend, or `train`. `Builtin` has control flow, custom operators and the
-/// copies between backends.
-enum class Backend : std::int8_t { Kernels, Builtin };
+/// copies between backends. `Ggml` has the operators that read ggml blocks.
+enum class Backend : std::int8_t { Kernels, Builtin, Ggml };
 
 struct LoweredOperand {
     TensorIndex tensor;       ///< The file's tensor that this operand is, or is a copy of.
@@ -70,6 +70,7 @@ private:
     void copySharedConstants();
     void assignOwners();
     void insertPermutes();
+    void insertPermute(OperandIndex source, Backend other, bool isOutput);
     void removePermutes();
 
     OperandIndex addOperand(LoweredOperand operand);

@@ -39,6 +39,9 @@ Refusal refusalOfStoredOperator(const Model& model, GraphIndex graph, const Oper
 }
 
 std::optional<KernelFault> faultOfOperator(const Model& model, GraphIndex graph, OperatorIndex index) {
+    if (model.package && graph == mainGraph) {
+        return std::nullopt;  // These stand for onert's own code.
+    }
     const Operator& op = model.graphs[graph].operators[index];
     const Operands operands = operandsOf(model.graphs[graph], op);
     Refusal refusal = refusalOfKernelTypes(operands);
@@ -134,6 +137,19 @@ Refusal refusalOfBackward(const Operands& operands) {
     return std::nullopt;
 }
 
+void refuseOddEdges(Schedule& schedule) {
+    const Graph& graph = schedule.model->graphs[mainGraph];
+    const Dataflow flow(graph);
+    for (const TensorIndex tensor : graph.tensors.indexes()) {
+        const bool isOutput = std::ranges::count(graph.outputs, tensor) > 0;
+        if (flow.producer[tensor].valid() && isOutput != flow.readers[tensor].empty()) {
+            refuse(schedule,
+                   fmt::format("the output '{}' must be in either pkg-outputs or model-connect, but is in {}",
+                               graph.tensors[tensor].name, isOutput ? "both" : "neither"));
+        }
+    }
+}
+
 bool asksForSparseLoss(const Model& model) {
     const auto metadata = readTrainingMetadata(model);
     return metadata && metadata->sparseTargets;
@@ -149,6 +165,14 @@ void addRefusals(Schedule& schedule) {
     refuseTensorsAt(schedule, [&](GraphIndex graph, TensorIndex tensor) {
         return refusalOfTensor(model.graphs[graph].tensors[tensor], storedFieldsOf(model, graph, tensor));
     });
+    if (model.package) {
+        refuseOddEdges(schedule);
+    }
+    if (std::ranges::count(model.graphs[schedule.entry].operators, ATTENTION, &Operator::code) > 0) {
+        schedule.assumptions.emplace_back(
+            "The last position of the context stays unused: there, onert's ATTENTION reads past the end of "
+            "the cache.");
+    }
     if (asksForSparseLoss(*schedule.model)) {
         refuse(schedule,
                "its CIRCLE_TRAINING metadata asks for sparse cross-entropy, which fails the load even "

@@ -1,6 +1,9 @@
+#include <QScopedValueRollback>
+
 #include "core/ir/operator_rules.h"
 #include "core/kernels/activation.h"
 #include "core/kernels/fixed_point.h"
+#include "core/kernels/products/product.h"
 #include "tests/support/layer_case.h"
 #include "tests/support/portable_convolution.h"
 #include "tests/support/test_main.h"
@@ -67,6 +70,21 @@ private slots:
                     QVERIFY2(largestDifference(layer.forward(), byDefinition(layer)) < 1e-4,
                              qPrintable(QString::number(seed)));
                 }
+            }
+        }
+    }
+
+    void productsOfBytesGiveTheSameOutputs() {
+        const QScopedValueRollback usual(prefersByteProducts());
+        for (std::uint32_t seed = 0; seed < 24; ++seed) {
+            LayerCase layer =
+                randomLayer(seed % 3 == 0 ? OpCode::FULLY_CONNECTED : OpCode::CONV_2D,
+                            seed % 4 == 0 ? LayerSize::ManyBands : LayerSize::ManyChannels, seed, Int8, Int8);
+            layer.constantWeights = true;
+            std::ranges::fill(layer.inputs[1].quantization.zeroPoints, 0);
+            for (const bool bytes : {true, false}) {
+                prefersByteProducts() = bytes;
+                QCOMPARE(layer.forward(), byDefinition(layer));
             }
         }
     }
