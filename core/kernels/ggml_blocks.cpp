@@ -4,10 +4,6 @@
 
 namespace arenascope {
 
-float fromHalf(std::uint16_t bits) {
-    return static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(bits));
-}
-
 std::uint16_t toHalf(float value) {
     return Eigen::numext::bit_cast<std::uint16_t>(Eigen::half(value));
 }

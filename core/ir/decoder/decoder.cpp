@@ -19,7 +19,7 @@ bool isAmong(const std::vector<TensorIndex>& tensors, TensorIndex tensor) {
     return std::ranges::find(tensors, tensor) != tensors.end();
 }
 
-bool isMatrixProduct(const Operator& op) {
+bool multipliesMatrices(const Operator& op) {
     return isOneOf(op.code, {BATCH_MATMUL, STABLEHLO_COMPOSITE});
 }
 
@@ -133,7 +133,7 @@ private:
             const std::vector<OperatorIndex>& readers = flow_.readers[std::exchange(tensor, {})];
             for (const OperatorIndex reader : readers) {
                 const Operator& op = graph_.operators[reader];
-                if (isMatrixProduct(op)) {
+                if (multipliesMatrices(op)) {
                     return reader;
                 }
                 tensor =
@@ -269,7 +269,7 @@ private:
 
 std::optional<Decoder> decoderOf(const Graph& graph) {
     const bool attends = std::ranges::any_of(
-        graph.operators, [](const Operator& op) { return op.code == ATTENTION || isMatrixProduct(op); });
+        graph.operators, [](const Operator& op) { return op.code == ATTENTION || multipliesMatrices(op); });
     return attends ? DecoderFinder(graph).find() : std::nullopt;
 }
 

@@ -13,13 +13,13 @@ WeightRoles rolesOf(const Operands& operands) {
 void checkWeightedTypes(const Tensor& input, const Tensor& weights, const Tensor* bias,
                         const Tensor& output) {
     using enum ElementType;
-    if (blockBytesOf(input.type) > 0 || blockBytesOf(output.type) > 0) {
-        return;  // No runtime says yet what goes with a block format.
+    if (blockBytesOf(input.type) > 0 || blockBytesOf(output.type) > 0 || bitsOf(input.type) == 4) {
+        return;  // No runtime says yet what goes with these, and ONE's recipes mix them freely.
     }
     if (isFloating(input.type)) {
         requireType(output, "the output", {input.type});
     } else {
-        requireType(input, "the input", {Float32, Int8, UInt8, Int16, Int4, UInt4});
+        requireType(input, "the input", {Float32, Int8, UInt8, Int16});
         requireType(output, "the output", {Int8, UInt8, Int16, Int32, Int4, UInt4, Float32});
     }
     if (!weights.encoded && bitsOf(weights.type) != 0 &&

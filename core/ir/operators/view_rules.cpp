@@ -13,6 +13,11 @@ std::vector<Shape> shapeOfReshape(const Operands& operands) {
     const Tensor& input = operands.input();
     const Shape requested = requestedShape(operands);
     Shape shape = requested;
+    // In models from ONNX, a 0 keeps the input's dimension.
+    for (std::size_t axis = 0; input.elements() > 0 && axis < std::min(shape.size(), input.shape.size());
+         ++axis) {
+        shape[axis] = shape[axis] == 0 ? input.shape[axis] : shape[axis];
+    }
     if (const auto free = std::ranges::find(shape, -1); free != shape.end()) {
         *free = 1;
         // With a zero among the dimensions, the others still tell what -1 stands for.

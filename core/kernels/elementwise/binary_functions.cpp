@@ -71,6 +71,9 @@ ForwardKernel prepareExtreme(const Operands& operands) {
     if (operands.input().type == ElementType::Float32) {
         return combineKernel<float>(operands, pick);
     }
+    if (operands.input().type == ElementType::Int8) {
+        return combineKernel<std::int8_t>(operands, pick);
+    }
     return isFloating(operands.input().type) ? combineReals(operands, pick) : combineIntegers(operands, pick);
 }
 
@@ -99,7 +102,7 @@ ForwardKernel preparePrelu(const Operands& operands) {
         requireFloat32(operands.input(0));
         requireFloat32(operands.input(1));
         return combineKernel<float>(
-            operands, [](float value, float slope) { return value >= 0 ? value : value * slope; });
+            operands, [](float value, float slope) { return value * (value >= 0 ? 1 : slope); });
     }
     requireType(operands.input(1), "the slope", {ElementType::Int8, ElementType::UInt8, ElementType::Int16});
     const AffineMap input(operands.input(0));

@@ -2,6 +2,7 @@
 
 #include "core/ir/operators/operand_checks.h"
 #include "core/kernels/elementwise/elementwise.h"
+#include "core/kernels/ggml_blocks.h"
 #include "core/kernels/integer_math.h"
 
 namespace arenascope {
@@ -44,6 +45,9 @@ ForwardKernel prepareQuantize(const Operands& operands) {
 
 ForwardKernel prepareDequantize(const Operands& operands) {
     requireFloat32(operands.output());
+    if (operands.input().type == ElementType::Float16) {
+        return mapKernel<std::uint16_t, float>([](std::uint16_t bits) { return fromHalf(bits); });
+    }
     if (!hasOneScale(operands.input())) {
         return mapReals(operands, std::identity());
     }
@@ -60,6 +64,14 @@ ForwardKernel prepareCast(const Operands& operands) {
     if (isFloating(from) && to == ElementType::Bool) {
         requireFloat32(operands.input());
         return mapKernel<float, std::uint8_t>([](float value) { return value != 0; });
+    }
+    if (from == ElementType::Int32 && to == ElementType::Float32) {
+        return mapKernel<std::int32_t, float>(std::identity());
+    }
+    if (from == ElementType::Float32 && to == ElementType::Int32) {
+        // As the general kernel does, it keeps the low bits of what is too large.
+        return mapKernel<float, std::int32_t>(
+            [](float value) { return std::abs(value) < 0x1p62F ? static_cast<std::int64_t>(value) : 0; });
     }
     return isFloating(from) && isFloating(to) ? mapReals(operands, std::identity())
                                               : mapIntegers(operands, std::identity());

@@ -36,7 +36,7 @@ ForwardKernel prepareLeakyRectifier(const Operands& operands) {
     const float slope = absolute ? -1 : operands.options().alpha;
     const Tensor& input = operands.input();
     if (input.type == ElementType::Float32) {
-        return mapKernel<float, float>([slope](float value) { return value >= 0 ? value : value * slope; });
+        return mapKernel<float, float>([slope](float value) { return value * (value >= 0 ? 1 : slope); });
     }
     if (absolute && !holdsQuantized(input)) {
         requireType(input, "an input without a scale",

@@ -2,6 +2,7 @@
 
 #include "core/ir/operators/operand_checks.h"
 #include "core/kernels/elementwise/elementwise.h"
+#include "core/kernels/elementwise/float_curves.h"
 #include "core/kernels/elementwise/real_functions.h"
 #include "core/kernels/elementwise/slopes.h"
 #include "core/kernels/gradients.h"
@@ -75,6 +76,10 @@ ForwardKernel prepareRealFunction(const Operands& operands) {
         AffineMap(operands.output()).zeroPoint == 0 &&
         (code == OpCode::EXP || code == OpCode::LOG || code == OpCode::RSQRT)) {
         return mapKernel<std::int16_t, std::int16_t>(tabulated(operands));
+    }
+    if (const auto fast = floatCurveKernel(*operands.op);
+        fast && operands.input().type == ElementType::Float32) {
+        return *fast;
     }
     return realFunctionKernel(operands, realFunctionOf(*operands.op));
 }

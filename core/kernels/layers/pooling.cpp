@@ -125,16 +125,22 @@ private:
         const bool squares = real && code_ == OpCode::L2_POOL_2D;
         std::ranges::fill(sums, Sum{});
         window.forEachTap([&](std::int64_t /*tap*/, std::int64_t offset) {
-            std::transform(sums.begin(), sums.end(), input + offset, sums.begin(),
-                           [=](Sum sum, Sum value) { return sum + value * (squares ? value : 1); });
+            squares
+                ? std::transform(sums.begin(), sums.end(), input + offset, sums.begin(),
+                                 [](Sum sum, Sum value) { return sum + value * value; })
+                : std::transform(sums.begin(), sums.end(), input + offset, sums.begin(), std::plus<Sum>());
         });
         std::ranges::transform(sums, means, [=, count = static_cast<Sum>(window.taps())](Sum sum) {
             if constexpr (real) {
-                return squares ? std::sqrt(sum / count) : sum / count;
+                return sum / count;
             } else {
                 return static_cast<T>((sum + (sum > 0 ? count : -count) / 2) / count);
             }
         });
+        if (squares) {
+            std::transform(means, means + window.channels, means,
+                           [](T mean) { return static_cast<T>(std::sqrt(mean)); });
+        }
     }
 
     OpCode code_;

@@ -9,8 +9,18 @@ namespace {
 
 template <std::int64_t Width>
 void copySingly(const LoopNest& nest, const std::byte* from, std::byte* to) {
-    nest.forEachElement(
-        [=](const Positions& at) { std::memmove(to + at[1] * Width, from + at[0] * Width, Width); });
+    // Copies, so that the compiler knows that no store changes them.
+    nest.forEachRow([from, to, row = nest.row()](const Positions& at) {
+        const std::byte* source = from + at[0] * Width;
+        std::byte* target = to + at[1] * Width;
+        const std::int64_t sourceStep = row.steps[0] * Width;
+        const std::int64_t targetStep = row.steps[1] * Width;
+#pragma GCC unroll 4
+        for (std::int64_t left = row.count, read = 0, written = 0; left > 0;
+             --left, read += sourceStep, written += targetStep) {
+            std::memmove(target + written, source + read, Width);
+        }
+    });
 }
 
 }  // namespace

@@ -70,15 +70,20 @@ ForwardKernel bilinearKernel(const Operands& operands) {
             const auto y = rows.neighbours(line % rows.size, fixedPoint);
             for (std::int64_t column = 0; column < columns.size; ++column) {
                 const auto x = columns.neighbours(column, fixedPoint);
-                const auto alongRow = [&](std::int64_t row, std::int64_t channel) {
-                    const T* values = &viewAs<T>(
-                        call.inputs[0])[(line / rows.size * shape[1] + row) * shape[2] * shape[3] + channel];
-                    return values[x.lower * shape[3]] * (1 - x.upperWeight) +
-                           values[x.upper * shape[3]] * x.upperWeight;
+                const auto pixelAt = [&](std::int64_t row, std::int64_t place) {
+                    return &viewAs<T>(
+                        call.inputs[0])[((line / rows.size * shape[1] + row) * shape[2] + place) * shape[3]];
                 };
-                for (std::int64_t channel = 0; channel < shape[3]; ++channel) {
-                    const double value = alongRow(y.lower, channel) * (1 - y.upperWeight) +
-                                         alongRow(y.upper, channel) * y.upperWeight;
+                const std::array corners{pixelAt(y.lower, x.lower), pixelAt(y.lower, x.upper),
+                                         pixelAt(y.upper, x.lower), pixelAt(y.upper, x.upper)};
+                const auto alongRow = [corners, share = x.upperWeight](std::size_t left,
+                                                                       std::int64_t channel) {
+                    return corners[left][channel] * (1 - share) + corners[left + 1][channel] * share;
+                };
+                const std::int64_t channels = shape[3];
+                for (std::int64_t channel = 0; channel < channels; ++channel) {
+                    const double value =
+                        alongRow(0, channel) * (1 - y.upperWeight) + alongRow(2, channel) * y.upperWeight;
                     *output++ = static_cast<T>(std::integral<T> ? value + std::copysign(0.5, value) : value);
                 }
             }

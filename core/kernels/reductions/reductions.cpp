@@ -152,6 +152,27 @@ ForwardKernel prepareProductOfAll(const Operands& operands) {
                                              : foldKernel<std::int64_t>(operands, 1, wrappedProduct);
 }
 
+/// For values that are compared as they are stored.
+template <typename T, typename Prefers>
+ForwardKernel extremeKernel(const Operands& operands, T start) {
+    return {[nest = Reduction(operands).nest, start](const ForwardCall& call) {
+        const auto pick = [](T best, T value) { return Prefers()(value, best) ? value : best; };
+        const std::span<T> results = viewAs<T>(call.outputs[0]);
+        std::ranges::fill(results, start);
+        nest.forEachRow([&](const Positions& at) {
+            const T* values = &viewAs<T>(call.inputs[0])[at[0]];
+            if (nest.row().steps[1] != 0) {
+                std::transform(&results[at[1]], &results[at[1]] + nest.row().count, values, &results[at[1]],
+                               pick);
+            } else if constexpr (std::is_integral_v<T>) {
+                results[at[1]] = std::accumulate(values, values + nest.row().count, results[at[1]], pick);
+            } else {
+                results[at[1]] = std::reduce(values, values + nest.row().count, results[at[1]], pick);
+            }
+        });
+    }};
+}
+
 /// Of booleans, the largest is ANY and the smallest is ALL.
 ForwardKernel prepareExtremeOfAll(const Operands& operands) {
     const bool largest = operands.op->code == OpCode::REDUCE_MAX || operands.op->code == OpCode::REDUCE_ANY;
@@ -159,6 +180,15 @@ ForwardKernel prepareExtremeOfAll(const Operands& operands) {
         return largest ? std::max(left, right) : std::min(left, right);
     };
     const Tensor& input = operands.input();
+    if (input.type == ElementType::Float32) {
+        return largest ? extremeKernel<float, std::greater<>>(operands, -HUGE_VALF)
+                       : extremeKernel<float, std::less<>>(operands, HUGE_VALF);
+    }
+    if (input.type == ElementType::Int8 && input.quantization == operands.output().quantization &&
+        input.quantization.scales.size() <= 1) {
+        return largest ? extremeKernel<std::int8_t, std::greater<>>(operands, INT8_MIN)
+                       : extremeKernel<std::int8_t, std::less<>>(operands, INT8_MAX);
+    }
     if (isFloating(input.type) || holdsQuantized(input)) {
         return foldKernel<double>(operands, largest ? -HUGE_VAL : HUGE_VAL, pick);
     }

@@ -22,23 +22,34 @@ void forEachLine(const AxisSplit& split, const Visit& visit) {
     }
 }
 
-/// The first of equal values wins.
-ForwardKernel prepareExtremePosition(const Operands& operands) {
-    require(operands.input().elements() > 0, "the axis is empty, so there is no position to choose");
-    return {[split = aboutGivenAxis(operands), sign = operands.op->code == OpCode::ARG_MAX ? 1 : -1,
-             input = ElementAccess(operands.input()),
+/// The first of equal values wins. `valueAt(data, index)` reads the input.
+template <typename Read>
+ForwardKernel extremePositionKernel(const Operands& operands, const Read& valueAt) {
+    return {[split = aboutGivenAxis(operands), sign = operands.op->code == OpCode::ARG_MAX ? 1 : -1, valueAt,
              output = ElementAccess(operands.output())](const ForwardCall& call) {
         forEachLine(split, [&](std::int64_t line, std::int64_t first) {
-            const auto valueAt = [&](std::int64_t step) {
-                return sign * input.number(call.inputs[0], first + step * split.inner);
-            };
             std::int64_t best = 0;
+            auto extreme = sign * valueAt(call.inputs[0], first);
             for (std::int64_t step = 1; step < split.length; ++step) {
-                best = valueAt(step) > valueAt(best) ? step : best;
+                const auto value = sign * valueAt(call.inputs[0], first + step * split.inner);
+                best = value > extreme ? step : best;
+                extreme = std::max(extreme, value);
             }
             output.setInteger(call.outputs[0], line, best);
         });
     }};
+}
+
+ForwardKernel prepareExtremePosition(const Operands& operands) {
+    require(operands.input().elements() > 0, "the axis is empty, so there is no position to choose");
+    if (operands.input().type == ElementType::Float32) {
+        return extremePositionKernel(
+            operands, [](ConstData data, std::int64_t index) { return viewAs<float>(data)[index]; });
+    }
+    return extremePositionKernel(
+        operands, [input = ElementAccess(operands.input())](ConstData data, std::int64_t index) {
+            return input.number(data, index);
+        });
 }
 
 template <typename T>

@@ -9,11 +9,11 @@
 #include "core/planning/runtimes/open_sizes.h"
 #include "core/planning/runtimes/option_rules.h"
 #include "core/planning/runtimes/refusals.h"
+#include "core/planning/runtimes/run_findings.h"
 #include "core/planning/runtimes/runtime_rules.h"
 #include "core/planning/search/bank_plan.h"
 #include "core/planning/search/collision_advice.h"
 #include "core/planning/search/ideal_plan.h"
-#include "core/planning/search/run_findings.h"
 #include "core/planning/search/runtime_advice.h"
 
 namespace arenascope {

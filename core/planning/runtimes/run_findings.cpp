@@ -1,4 +1,4 @@
-#include "core/planning/search/run_findings.h"
+#include "core/planning/runtimes/run_findings.h"
 
 #include <set>
 
