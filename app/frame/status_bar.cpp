@@ -21,7 +21,9 @@ QString factsOf(const Document& document) {
                                   document.hasUnsavedRewrite() ? ", not saved" : "");
     }
     if (const ModelPtr& model = document.model()) {
-        facts << qText(counted(std::ssize(model->graphs[plan->schedule.entry].operators), "operator"))
+        facts << qText(model->package
+                           ? counted(std::ssize(model->package->members), "model")
+                           : counted(std::ssize(model->graphs[plan->schedule.entry].operators), "operator"))
               << sizeText(flashBytesOf(plan->schedule)) +
                      (hasFlash(plan->schedule.options) ? " of flash" : " file");
     }

@@ -142,8 +142,9 @@ void Inspector::explainStep(const Plan& plan, StepIndex step) {
     }
     addText(facts.join(" · "), "small");
     if (schedule.steps[step].graph != schedule.entry) {
-        addText(QString("Inside subgraph %1. Shift+Right steps over a subgraph.")
-                    .arg(schedule.steps[step].graph.value),
+        addText(QString("Inside %1. Shift+Right steps over it.")
+                    .arg(schedule.model ? qText(graphLabel(*schedule.model, schedule.steps[step].graph))
+                                        : "a subgraph"),
                 "small");
     }
     for (const bool written : {false, true}) {

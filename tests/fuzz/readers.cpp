@@ -73,6 +73,7 @@ PlanOptions drawnOptions(std::mt19937_64& dice) {
     const bool isCompiled = options.runtime.name == Runtime::Compiled;
     options.runtime.inputRows = isCompiled && oneIn(2);
     options.runtime.planner = !isCompiled && oneIn(4) ? std::optional(anyOf(Planner{})) : std::nullopt;
+    options.shapes.context = oneIn(16) ? std::optional(5) : std::nullopt;
     options.shapes.batch = oneIn(4) ? std::optional(2) : std::nullopt;
     if (oneIn(3) && traitsOf(options).trains) {
         options.training.mode = Mode::Training;

@@ -36,7 +36,9 @@ ForwardKernel prepareLeakyRectifier(const Operands& operands) {
     const float slope = absolute ? -1 : operands.options().alpha;
     const Tensor& input = operands.input();
     if (input.type == ElementType::Float32) {
-        return mapKernel<float, float>([slope](float value) { return value * (value >= 0 ? 1 : slope); });
+        // Without a branch, so that the loop is vectorised.
+        return mapKernel<float, float>(
+            [slope](float value) { return std::max(value, 0.0F) + slope * std::min(value, 0.0F); });
     }
     if (absolute && !holdsQuantized(input)) {
         requireType(input, "an input without a scale",

@@ -35,7 +35,7 @@ std::vector<Track> tracksOf(const Plan& plan) {
     bool hasRunTimeSizes = false;
     for (const Buffer& buffer : schedule.buffers) {
         hasRunTimeSizes = hasRunTimeSizes || buffer.storage == Storage::Dynamic;
-        if (buffer.arena.valid() &&
+        if (buffer.arena.valid() && buffer.first.valid() &&
             (buffer.first > StepIndex(0) || buffer.last + 1 < schedule.steps.nextIndex())) {
             changes[buffer.arena] = true;
         }
