@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/commands/flag_reference.h"
 #include "core/base/error.h"
 #include "core/base/system/process.h"
 #include "core/base/version.h"
@@ -14,6 +15,8 @@ ExitStatus parseAndRun(int argc, const char* const* argv) {
                      "arenascope");
     program.set_version_flag("--version", fmt::format("arenascope {}", programVersion()));
     program.require_subcommand(0, 1);
+    const CLI::Option* reference =
+        program.add_flag("--help-markdown")->description("Print the flags of all commands as Markdown");
     std::vector<CommandEntry> entries = CommandEntry::all();
     std::ranges::sort(entries, {}, &CommandEntry::name);
     CommandFiles files;
@@ -27,6 +30,10 @@ ExitStatus parseAndRun(int argc, const char* const* argv) {
         program.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         return program.exit(error) == 0 ? ExitStatus::Done : ExitStatus::BadInput;
+    }
+    if (reference->count() > 0) {
+        fmt::print("{}", flagReference(program));
+        return ExitStatus::Done;
     }
     const auto chosen = program.get_subcommands();
     require(chosen.empty() || program.parse_order().empty(),

@@ -26,9 +26,8 @@ public:
             exportHandouts(lessons);
             return ExitStatus::Done;
         }
-        for (int number = 0; const Lesson& lesson : lessons) {
-            fmt::print("{:>2}  {} ({})\n", ++number, printable(lesson.title),
-                       counted(lesson.minutes, "minute"));
+        for (const Lesson& lesson : lessons) {
+            fmt::print("{} ({})\n", printable(lesson.numberedTitle()), counted(lesson.minutes, "minute"));
         }
         fmt::print("\nTake one with `arenascope --lesson N`, or from the window's Learn menu.\n");
         return ExitStatus::Done;

@@ -6,6 +6,7 @@
 #include "core/formats/plan_json.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/model_source.h"
+#include "core/planning/analysis/labels.h"
 #include "core/planning/options/option_changes.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
@@ -72,13 +73,41 @@ void Document::openOnSameDevice(const Path& path) {
     open(path, sourceKindOf(path) == SourceKind::Model ? device_ : PlanOptions());
 }
 
+PlanPtr Document::adopt(State& state, Sketch sketch, const PlanOptions& options,
+                        const std::stop_token& stop) {
+    const auto [plan, model] = planSketch(sketch, options, stop);
+    state = {.path = sketch.fileName(),
+             .model = model,
+             .options = model ? options : plan->schedule.options,
+             .original = model};
+    state.sketch = std::make_shared<const Sketch>(std::move(sketch));
+    return plan;
+}
+
+void Document::openSketch(const Sketch& sketch, const PlanOptions& options) {
+    change("Planning", History::Clear, [sketch, options](State& state, const std::stop_token& stop) {
+        return adopt(state, sketch, options, stop);
+    });
+}
+
+void Document::editSketch(const std::function<void(Sketch&)>& edit) {
+    PlanOptions options = asked_;
+    options.training.trainableOps.clear();  // They go by indexes, which an edit shifts.
+    change("Planning", History::Add, [edit, options](State& state, const std::stop_token& stop) {
+        require(state.sketch != nullptr, "the sandbox is not open");
+        Sketch sketch = *state.sketch;
+        edit(sketch);
+        return adopt(state, std::move(sketch), options, stop);
+    });
+}
+
 void Document::useBoardTable(const Path& table) {
     boards_ = knownBoards(table);
     emit boardsChanged();
 }
 
 void Document::reload() {
-    if (!plan()) {
+    if (!plan() || sketch()) {
         return;
     }
     watchFile();
@@ -96,7 +125,9 @@ void Document::reload() {
 }
 
 void Document::requireNoInput(const Path& output) const {
-    requireNotInput(output, filesBehind(path()));
+    if (!sketch()) {
+        requireNotInput(output, filesBehind(path()));
+    }
     for (const Path& input : otherInputs_) {
         requireNotInput(output, filesBehind(input));
     }
@@ -138,6 +169,7 @@ void Document::placeWith(Planner planner) {
 }
 
 void Document::placeWith(const PlannerCommand& command) {
+    plannerCommand_ = command;
     change("Running your planner", History::Add, [command](State& state, const std::stop_token& stop) {
         state.placedByHand = state.ownPlanner = true;
         return withPlanner(*state.scene->plan, command, stop);
@@ -155,7 +187,8 @@ void Document::useRewrite(const Rewrite& rewrite, const ModelPtr& of) {
                  .original = state.original,
                  .verification = isOnUnverified && rewrite.verification.get().ran
                                      ? state.verification
-                                     : rewrite.verification.get()};
+                                     : rewrite.verification.get(),
+                 .sketch = state.sketch};
         return planModel(rewrite.model, options, stop);
     });
 }
@@ -279,7 +312,7 @@ void Document::watchFile() {
     if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.isEmpty()) {
         watcher_.removePaths(watched);
     }
-    if (plan()) {
+    if (plan() && !sketch()) {
         const Path file = fileBehind(path());
         for (const Path& watched : {file, file.parent_path()}) {
             watcher_.addPath(QString::fromStdString(watched.string()));
@@ -288,18 +321,7 @@ void Document::watchFile() {
 }
 
 BufferId Document::bufferNamed(std::string_view key) const {
-    const auto& buffers = plan()->schedule.buffers;
-    for (const auto field : {&Buffer::key, &Buffer::name}) {
-        if (const auto found = std::ranges::find(buffers, key, field); found != buffers.end()) {
-            return BufferId(found - buffers.begin());
-        }
-    }
-    for (const BufferId id : buffers.indexes()) {
-        if (plan()->labels().ofBuffer(id) == key) {
-            return id;
-        }
-    }
-    return {};
+    return arenascope::bufferNamed(*plan(), key);
 }
 
 }  // namespace arenascope

@@ -7,6 +7,7 @@
 #include "core/devices/boards.h"
 #include "core/rewrite/rewrite.h"
 #include "core/workflows/own_planner.h"
+#include "core/workflows/sandbox/sketch.h"
 
 namespace arenascope {
 
@@ -49,6 +50,13 @@ public:
     [[nodiscard]] bool hasUnsavedRewrite() const { return rewritten() && saved_.lock() != model(); }
     void noteSaved(const ModelPtr& model);
 
+    /// Null unless the sandbox is open. It is in no file, so `path` is then only a name.
+    [[nodiscard]] const std::shared_ptr<const Sketch>& sketch() const { return state_.sketch; }
+    void openSketch(const Sketch& sketch, const PlanOptions& options);
+
+    /// `edit` runs on another thread, on a copy.
+    void editSketch(const std::function<void(Sketch&)>& edit);
+
     [[nodiscard]] Selection& selection() { return selection_; }
     [[nodiscard]] Runner& runner() { return runner_; }
     [[nodiscard]] Job& planning() { return planning_; }
@@ -81,6 +89,9 @@ public:
 
     /// Lets a program of the user's own place the buffers.
     void placeWith(const PlannerCommand& command);
+
+    /// The last one that was given. It outlasts the open file, but only runs when the user asks.
+    [[nodiscard]] const PlannerCommand& plannerCommand() const { return plannerCommand_; }
 
     /// Shows a rewrite of the model on show, or of the file's own, if it passes its verification.
     void useRewrite(const Rewrite& rewrite, const ModelPtr& of);
@@ -124,11 +135,15 @@ private:
         Verification verification;
         bool isSavedFirmware = false;
         bool ownPlanner = false;
+        std::shared_ptr<const Sketch> sketch;
     };
     enum class History : std::int8_t { Add, Clear };
 
     static PlanPtr read(State& state, const Path& path, const PlanOptions& options,
                         const std::stop_token& stop);
+    static PlanPtr adopt(State& state, Sketch sketch, const PlanOptions& options,
+                         const std::stop_token& stop);
+
     /// `change` gets a copy of the state, on another thread, and gives the new plan.
     void change(const QString& label, History history,
                 std::function<PlanPtr(State&, const std::stop_token&)> change);
@@ -140,6 +155,7 @@ private:
     State state_;
     PlanOptions asked_;
     PlanOptions device_;
+    PlannerCommand plannerCommand_;
     std::vector<Board> boards_ = builtInBoards();
     std::set<Path> otherInputs_;
     std::weak_ptr<const Model> saved_;

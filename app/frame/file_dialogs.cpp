@@ -31,7 +31,9 @@ std::optional<Path> askWhichModel(MainWindow& window, const Path& file) {
 
 std::optional<Path> askForOutput(MainWindow& window, const FileToSave& file) {
     const Path open = window.document().path();
-    const std::string stem = open.stem().string() + (extensionOf(open) == file.ending ? "-edited" : "");
+    const std::string stem =
+        open.stem().string() +
+        (extensionOf(open) == file.ending && !window.document().sketch() ? "-edited" : "");
     QFileDialog dialog(&window, file.title);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setNameFilters(file.filters);

@@ -4,6 +4,7 @@
 #include "app/lessons/lesson_text.h"
 #include "app/lessons/solution.h"
 #include "core/base/embedded.h"
+#include "core/planning/analysis/labels.h"
 #include "core/planning/options/option.h"
 #include "core/reports/page.h"
 #include "core/workflows/open_plan.h"
@@ -24,7 +25,9 @@ std::string figureOf(const LessonPage& page) {
         return {};
     }
     const PlanPtr plan = openPlan(page.file, page.options).plan;
-    return page.figure == Figure::Arena ? arenaFigure(plan, false) : lifetimesFigure(plan);
+    return page.figure == Figure::Arena
+               ? arenaFigure(plan, false)
+               : lifetimesFigure(plan, page.select.empty() ? BufferId() : bufferNamed(*plan, page.select));
 }
 
 std::string questionOf(const LessonPage& page) {
@@ -43,15 +46,15 @@ std::string lessonHandout(const Lesson& lesson) {
     std::string body;
     std::string lastFigure;
     for (std::size_t number = 0; const LessonPage& page : lesson.pages) {
-        body +=
-            fmt::format("<section class=\"page\">\n<h2>{}. {}</h2>\n", ++number, htmlEscaped(page.heading));
+        body += fmt::format("<section class=\"page\">\n<h2>Part {}: {}</h2>\n", ++number,
+                            htmlEscaped(page.heading));
         if (const std::string figure = figureOf(page);
             !figure.empty() && std::exchange(lastFigure, figure) != figure) {
             body += figure;
         }
         body += (page.task ? questionOf(page) : markdownAsHtml(page.text, Medium::Paper)) + "</section>\n";
     }
-    return handoutPage(lesson.title, counted(lesson.minutes, "minute"), body);
+    return handoutPage(lesson.numberedTitle(), counted(lesson.minutes, "minute"), body);
 }
 
 /// A goal is part of its question, so the key tells how to reach it.
@@ -80,7 +83,7 @@ std::string keyEntry(const LessonPage& page, std::size_t number) {
     const Solution solution(page);
     const LessonTask& task = *page.task;
     std::string html =
-        fmt::format("<section class=\"page\">\n<h3>{}. {}</h3>\n", number, htmlEscaped(page.heading));
+        fmt::format("<section class=\"page\">\n<h3>Part {}: {}</h3>\n", number, htmlEscaped(page.heading));
     html += task.key.empty() ? fmt::format("<p><strong>Answer: {}</strong></p>\n",
                                            htmlEscaped(answerOnPaper(page, solution)))
                              : markdownAsHtml("**Answer:** " + solution.filled(task.key), Medium::Paper);
@@ -97,7 +100,7 @@ std::string keyEntry(const LessonPage& page, std::size_t number) {
 std::string answerKey(const std::vector<Lesson>& lessons) {
     std::string body;
     for (const Lesson& lesson : lessons) {
-        body += fmt::format("<h2>{}</h2>\n", htmlEscaped(lesson.title));
+        body += fmt::format("<h2>{}</h2>\n", htmlEscaped(lesson.numberedTitle()));
         for (std::size_t number = 0; const LessonPage& page : lesson.pages) {
             ++number;
             body += page.task ? within(lesson.source.string(), [&] { return keyEntry(page, number); }) : "";

@@ -23,20 +23,18 @@ std::string stepNumbersRow(const Schedule& schedule) {
     return row + "</tr>\n";
 }
 
-std::string stepTypesRow(const Schedule& schedule) {
+std::string stepNamesRow(const Plan& plan) {
     std::string row = R"(<tr class="types"><th></th>)";
-    for (const Step& step : schedule.steps) {
-        row += fmt::format("<th><span>{}{}</span></th>", step.phase == Phase::Backward ? "∂" : "",
-                           htmlEscaped(shortTypeText(step).toStdString()));
+    for (const Step& step : plan.schedule.steps) {
+        row += fmt::format("<th><span>{}</span></th>", htmlEscaped(plan.labels().ofStep(step)));
     }
     return row + "</tr>\n";
 }
 
 std::string lifetimeRow(const Plan& plan, BufferId id) {
     const Buffer& buffer = plan.schedule.buffers[id];
-    std::string row =
-        fmt::format("<tr><th>{}: {}</th>", htmlEscaped(labelAndKey(plan.schedule, plan.labels(), id)),
-                    shortSizeText(buffer.size).toStdString());
+    std::string row = fmt::format("<tr><th>{}: {}</th>", htmlEscaped(plan.labels().ofBuffer(id)),
+                                  shortSizeText(buffer.size).toStdString());
     for (const StepIndex step : plan.schedule.steps.indexes()) {
         const bool isUsed = plan.uses[id].empty() || std::ranges::binary_search(plan.uses[id], step);
         row += !buffer.aliveAt(step) ? "<td></td>"
@@ -69,14 +67,14 @@ std::string arenaFigure(const PlanPtr& plan, bool marksPeakAndBound) {
         htmlEscaped(setupText(plan->schedule.options)));
 }
 
-std::string lifetimesFigure(const PlanPtr& plan) {
+std::string lifetimesFigure(const PlanPtr& plan, BufferId selected) {
     const Schedule& schedule = plan->schedule;
     const bool showsAll = schedule.buffers.size() <= mostChartRows;
     std::vector<std::string> rows;
     for (const BufferId id : schedule.buffers.indexes()) {
         const Buffer& buffer = schedule.buffers[id];
         if (buffer.arena.valid() &&
-            (showsAll || buffer.role == Role::Activation || buffer.role == Role::Input)) {
+            (showsAll || id == selected || buffer.role == Role::Activation || buffer.role == Role::Input)) {
             rows.push_back(lifetimeRow(*plan, id));
         }
     }
@@ -84,9 +82,10 @@ std::string lifetimesFigure(const PlanPtr& plan) {
         return arenaFigure(plan, false);
     }
     return fmt::format(
-        "<figure><table class=\"chart\">\n{}{}{}</table>\n<figcaption class=\"quiet\">The {} of {}. "
+        "<figure><div class=\"scrolls\"><table class=\"chart\">\n{}{}{}</table></div>\n<figcaption "
+        "class=\"quiet\">The {} of {}. "
         "A cell is filled while the buffer is alive{}.</figcaption></figure>\n",
-        schedule.model ? stepTypesRow(schedule) : "", stepNumbersRow(schedule), fmt::join(rows, ""),
+        schedule.model ? stepNamesRow(*plan) : "", stepNumbersRow(schedule), fmt::join(rows, ""),
         showsAll ? "buffers" : "activations", htmlEscaped(originName(schedule)),
         schedule.model ? ": dark where the step uses it, pale where it waits" : "");
 }
@@ -107,7 +106,8 @@ std::string packingGrid(const Plan& goal) {
         rows += "</tr>\n";
     }
     return fmt::format(
-        "<figure><table class=\"chart\">\n{}{}</table>\n<figcaption class=\"quiet\">Each row starts "
+        "<figure><div class=\"scrolls\"><table class=\"chart\">\n{}{}</table></div>\n<figcaption "
+        "class=\"quiet\">Each row starts "
         "at the offset on its left.</figcaption></figure>\n",
         rows, goal.schedule.steps.size() <= mostChartSteps ? stepNumbersRow(goal.schedule) : "");
 }

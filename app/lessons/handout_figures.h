@@ -11,7 +11,8 @@ std::string arenaFigure(const PlanPtr& plan, bool marksPeakAndBound);
 
 /// A row for each buffer with its size, and a column for each step. It gives no sums and no offsets, so it
 /// answers no question. A plan that is too large for that gets the timeline.
-std::string lifetimesFigure(const PlanPtr& plan);
+/// Of a large plan it shows the activations, and `selected`.
+std::string lifetimesFigure(const PlanPtr& plan, BufferId selected);
 
 /// An empty grid of steps and addresses, in which to draw a packing of the plan's size.
 std::string packingGrid(const Plan& goal);

@@ -29,6 +29,7 @@ LessonTask readTask(const JsonReader& json, const PlanOptions& shown) {
     if (task.kind == TaskKind::Predict) {
         json.field("measure", task.measure);
         json.extra("buffer", task.buffer);
+        json.extra("arena", task.arena);
         json.extra("step", task.step);
     } else if (task.kind == TaskKind::Choose || task.kind == TaskKind::Ask) {
         json.member("choices", [&](const JsonReader& list) {
@@ -102,6 +103,12 @@ LessonPage readPage(const QString& section, const Lesson& lesson) {
 
 }  // namespace
 
+std::string Lesson::numberedTitle() const {
+    const std::string name = source.filename().string();
+    const std::size_t digits = name.find_first_not_of("0123456789");
+    return digits > 0 && digits < name.size() ? fmt::format("{}. {}", name.substr(0, digits), title) : title;
+}
+
 Lesson loadLesson(const Path& path) {
     static const QRegularExpression title("^# +(.+)$", QRegularExpression::MultilineOption);
     static const QRegularExpression length(R"((\d{1,3}) +minutes?\b)",
@@ -130,6 +137,8 @@ std::vector<Path> bundledLessons() {
             files.push_back(entry.path());
         }
     }
+    require(!files.empty(), "{}: the lessons are missing; install or build arenascope again",
+            (dataFolder() / "lessons").string());
     // So that "10-…" comes after "9-…".
     std::ranges::sort(files, {},
                       [](const Path& file) { return std::pair(file.filename().string().find('-'), file); });

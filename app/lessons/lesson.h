@@ -7,10 +7,11 @@
 namespace arenascope {
 
 /// `Predict` a figure; `Choose` the options with the smallest arena; `Reach` a size by changing options;
-/// `Pack` by hand down to the optimum; `Ask` a question whose right choices the lesson itself marks.
-enum class TaskKind : std::int8_t { Predict, Choose, Reach, Pack, Ask };
+/// `Pack` by hand down to the optimum; `Ask` a question whose right choices the lesson itself marks; reach a
+/// size with a planner of one's `Own`.
+enum class TaskKind : std::int8_t { Predict, Choose, Reach, Pack, Ask, Own };
 constexpr auto namesOf(TaskKind /*tag*/) {
-    return Names{"predict", "choose", "reach", "pack", "ask"};
+    return Names{"predict", "choose", "reach", "pack", "ask", "own-planner"};
 }
 
 enum class Measure : std::int8_t { Arena, LowerBound, Live, Size, Offset, PeakStep, First, Last };
@@ -34,7 +35,8 @@ struct LessonTask {
 
     TaskKind kind = TaskKind::Predict;
     Measure measure = Measure::Arena;
-    std::string buffer;   ///< The key of the buffer that is measured.
+    std::string buffer;   ///< The label or the key of the buffer that is measured.
+    std::string arena;    ///< The one that is measured; empty for all together.
     StepIndex step;       ///< In which the live bytes are measured.
     PlanOptions options;  ///< Of the plan that has the answer.
     std::vector<Choice> choices;
@@ -42,7 +44,9 @@ struct LessonTask {
     std::string key;  ///< Markdown for the answer key, where paper asks another question than the window.
 
     /// The learner works on the plan until it has a size that is told beforehand.
-    [[nodiscard]] bool hasGoal() const { return kind == TaskKind::Reach || kind == TaskKind::Pack; }
+    [[nodiscard]] bool hasGoal() const {
+        return kind == TaskKind::Reach || kind == TaskKind::Pack || kind == TaskKind::Own;
+    }
 };
 
 struct LessonPage {
@@ -63,12 +67,15 @@ struct Lesson {
     std::string title;
     std::int32_t minutes = 0;
     std::vector<LessonPage> pages;
+
+    /// "3. Fragmentation", if its file's name begins with a number.
+    [[nodiscard]] std::string numberedTitle() const;
 };
 
 /// The format of docs/lessons.md.
 Lesson loadLesson(const Path& path);
 
-/// The files of the lessons that come with the program, in their order.
+/// The files of the lessons that come with the program, in their order. Fails if there are none.
 std::vector<Path> bundledLessons();
 
 /// A bundled lesson for its number; any other text is a path.

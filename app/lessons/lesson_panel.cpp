@@ -6,6 +6,7 @@
 #include "app/document/settings.h"
 #include "app/document/wording.h"
 #include "app/frame/file_dialogs.h"
+#include "app/frame/planner_dialog.h"
 #include "app/lessons/handout.h"
 #include "app/lessons/lesson_text.h"
 
@@ -60,7 +61,10 @@ Concealed concealedFor(const LessonPage& page) {
         return Concealed::Nothing;
     }
     // Other questions need the sizes that the table of buffers lists.
-    const bool listed = page.task->measure == Measure::First || page.task->measure == Measure::Last;
+    const Measure measure = page.task->measure;
+    const bool listed =
+        measure == Measure::First || measure == Measure::Last ||
+        (page.view == "lifetimes" && (measure == Measure::Offset || measure == Measure::Arena));
     return listed ? Concealed::FiguresAndTables : Concealed::Figures;
 }
 
@@ -100,14 +104,16 @@ LessonPanel::LessonPanel(MainWindow& window)
 }
 
 void LessonPanel::fillMenu() {
-    for (int number = 0; const Path& file : bundledLessons()) {
+    std::vector<Path> files;
+    window_.attempt([&] { files = bundledLessons(); });
+    for (int number = 0; const Path& file : files) {
         window_.attempt([&] {
             const Lesson lesson = loadLesson(file);
             const QString title = qText(fmt::format("{}  {}", ++number, lesson.title)).replace('&', "&&");
             QAction* entry = window_.addMenuAction(
                 Menu::Learn,
                 QString("%1%2\t%3 min").arg(number < 10 ? "&" : "", title, QString::number(lesson.minutes)),
-                {}, [this, file] { start(loadLesson(file)); }, Needs::Nothing);
+                {}, [this, file] { startIfAgreed(file); }, Needs::Nothing);
             entry->setCheckable(true);
             menuEntries_[file] = entry;
         });
@@ -115,7 +121,7 @@ void LessonPanel::fillMenu() {
     window_.menu(Menu::Learn)->addSeparator();
     const auto chooseLesson = [this] {
         if (const auto file = askToOpen(window_, "Open a lesson", "Lessons (*.md)")) {
-            start(loadLesson(*file));
+            startIfAgreed(*file);
         }
     };
     window_.addMenuAction(Menu::Learn, "&Open a lesson…", {}, chooseLesson, Needs::Nothing);
@@ -165,6 +171,13 @@ void LessonPanel::showProgress() {
 /// The panel lies beside a plan, so a page without a file of its own shows a sample.
 Path LessonPanel::shownFile() const {
     return page().file.empty() ? dataFolder() / "samples/residual.circle" : page().file;
+}
+
+void LessonPanel::startIfAgreed(const Path& file) {
+    if (Lesson lesson = loadLesson(file); mayLeaveFile(window_)) {
+        start(std::move(lesson));
+    }
+    showProgress();  // Choosing an entry has ticked it.
 }
 
 void LessonPanel::start(Lesson lesson, std::size_t page) {
@@ -231,16 +244,24 @@ void LessonPanel::followPlan() {
     if (lesson_.pages.empty() || document.planning().busy()) {
         return;
     }
+    if (document.sketch() && !arranging_) {
+        leave();  // Turning a page would replace the sandbox.
+        return;
+    }
     if (document.path() != std::filesystem::absolute(shownFile())) {
         window_.workspace().conceal(Concealed::Nothing);
         return;
     }
     if (std::exchange(arranging_, false)) {
         document.noteInput(lesson_.source);
-        document.selection().select(page().select.empty() ? BufferId() : document.bufferNamed(page().select));
         document.selection().setStep({});
         window_.attempt([this] { window_.workspace().revealView(page().view); });
+        document.selection().goTo(page().select.empty() ? BufferId() : document.bufferNamed(page().select));
         window_.workspace().reveal(this);
+    } else if (solution_ && page().task->kind == TaskKind::Own) {
+        if (document.placedByOwnPlanner()) {
+            judge(solution_->checkOwnPlanner(*document.plan()));
+        }
     } else if (solution_ && !solved_ && page().task->hasGoal()) {
         judge(solution_->checkPlan(*document.plan()));
     }
@@ -270,6 +291,8 @@ void LessonPanel::offerTask() {
         inputs_->addWidget(row);
     } else if (task.kind == TaskKind::Pack) {
         inputs_->addWidget(paragraph("The planners: " + scoreLine(*solution_), "small"));
+    } else if (task.kind == TaskKind::Own) {
+        inputs_->addWidget(makeButton("Run my planner…", "primary", [this] { chooseOwnPlanner(window_); }));
     }
     for (std::size_t choice = 0; choice < task.choices.size(); ++choice) {
         inputs_->addWidget(choiceButton(qText(task.choices[choice].label),

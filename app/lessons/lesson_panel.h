@@ -25,6 +25,7 @@ private:
     [[nodiscard]] const LessonPage& page() const { return lesson_.pages[page_]; }
     [[nodiscard]] Path shownFile() const;
     void fillMenu();
+    void startIfAgreed(const Path& file);
     void exportHandouts();
     void showProgress();
     void turnTo(std::size_t index);

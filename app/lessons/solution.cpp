@@ -4,7 +4,9 @@
 #include <algorithm>
 
 #include "core/base/numbers.h"
+#include "core/formats/arena_csv.h"
 #include "core/planning/analysis/labels.h"
+#include "core/planning/options/option_changes.h"
 #include "core/workflows/open_plan.h"
 #include "core/workflows/survey.h"
 
@@ -14,9 +16,9 @@ namespace {
 std::int64_t measured(const Plan& plan, const LessonTask& task) {
     const auto& buffers = plan.schedule.buffers;
     const auto buffer = [&] {
-        const auto found = std::ranges::find(buffers, task.buffer, &Buffer::key);
-        require(found != buffers.end(), "the plan has no \"buffer\" with the key '{}'", task.buffer);
-        return BufferId(found - buffers.begin());
+        const BufferId found = bufferNamed(plan, task.buffer);
+        require(found.valid(), "the plan has no \"buffer\" with the label or the key '{}'", task.buffer);
+        return found;
     };
     switch (task.measure) {
         case Measure::LowerBound: return plan.lowerBound.value;
@@ -30,7 +32,9 @@ std::int64_t measured(const Plan& plan, const LessonTask& task) {
         case Measure::Last: return buffers[buffer()].last.value;
         case Measure::Arena: break;
     }
-    return plan.totalBytes.value;
+    return (task.arena.empty() ? plan.totalBytes
+                               : plan.arenas[plannedArenaNamed(plan.schedule, task.arena)].bytes)
+        .value;
 }
 
 /// The bytes of the weights that get a gradient.
@@ -68,7 +72,7 @@ Solution::Solution(const LessonPage& page)
             rightSteps_ =
                 task_.measure == Measure::PeakStep ? stepsAtPeak(*plan_) : std::vector{StepIndex(value_)};
         }
-        if (task_.kind == TaskKind::Pack) {
+        if (task_.kind == TaskKind::Pack || task_.kind == TaskKind::Own) {
             for (const SurveyRow& row : surveySchedule(plan_->schedule).rows) {
                 scores_.push_back({std::string(nameOf(*row.planner)), row.totalBytes});
             }
@@ -174,6 +178,34 @@ Feedback Solution::checkPlan(const Plan& learners) const {
         return {false, "The arena is small enough, but only because more now lies outside it."};
     }
     return {true, fmt::format("Done: {}, and the checker finds no fault.", roundedSize(learners.totalBytes))};
+}
+
+Feedback Solution::checkOwnPlanner(const Plan& learners) const {
+    if (optionsOfStage(learners.schedule.options, Stage::Schedule) !=
+        optionsOfStage(plan_->schedule.options, Stage::Schedule)) {
+        return {false, "That is another problem than the lesson's. Ctrl+Z brings the options back."};
+    }
+    if (const auto error = std::ranges::find(learners.findings, Level::Error, &Finding::level);
+        error != learners.findings.end()) {
+        return {false, fmt::format("Your planner's answer is wrong, so its size does not count. {}",
+                                   error->message)};
+    }
+    std::string ranking;
+    for (const auto& [words, order] : {std::pair("It beats", std::strong_ordering::less),
+                                       std::pair("It ties with", std::strong_ordering::equal),
+                                       std::pair("It loses to", std::strong_ordering::greater)}) {
+        std::vector<std::string> names;
+        for (const Score& score : scores_) {
+            if ((learners.totalBytes <=> score.bytes) == order) {
+                names.push_back(score.label.substr(0, score.label.find(',')));
+            }
+        }
+        ranking += names.empty() ? "" : fmt::format(" {} {}.", words, fmt::join(names, ", "));
+    }
+    const bool isSmallEnough = learners.totalBytes <= plan_->totalBytes;
+    return {isSmallEnough,
+            fmt::format("Your planner makes no fault, and needs {}.{}{}", roundedSize(learners.totalBytes),
+                        ranking, isSmallEnough ? "" : " The goal is " + answer() + ".")};
 }
 
 }  // namespace arenascope

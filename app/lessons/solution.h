@@ -39,6 +39,9 @@ public:
     [[nodiscard]] Feedback checkChoice(std::size_t choice) const;
     [[nodiscard]] Feedback checkPlan(const Plan& learners) const;
 
+    /// For offsets that the learner's program gave. The message ranks it among the planners.
+    [[nodiscard]] Feedback checkOwnPlanner(const Plan& learners) const;
+
 private:
     [[nodiscard]] Feedback checkStep(std::string_view text) const;
     [[nodiscard]] Feedback checkSize(const std::string& text) const;

@@ -3,6 +3,7 @@
 #include "app/document/settings.h"
 #include "app/document/wording.h"
 #include "app/frame/file_dialogs.h"
+#include "app/panels/sandbox_panel.h"
 #include "app/reports/drawn_report.h"
 #include "app/window/actions.h"
 #include "core/compile/compile.h"
@@ -87,11 +88,25 @@ void mergeDeviceState(MainWindow& window) {
                         .requireName = [model](const Path& path) { requireModelName(*model, path); }});
 }
 
+void addNewMenu(MainWindow& window) {
+    QMenu* menu = window.menu(Menu::File)->addMenu("&New");
+    menu->addAction("A Small &Network", QKeySequence::New, &window, [&window] { openNewNetwork(window); });
+    menu->addAction("A List of &Buffers", &window, [&window] { openNewBufferList(window); });
+    QAction* copy =
+        menu->addAction("A &Copy of the Open File", &window, [&window] { openCopyInSandbox(window); });
+    QObject::connect(menu, &QMenu::aboutToShow, copy, [copy, &window] {
+        copy->setEnabled(window.has(Needs::Plan) && !window.document().sketch());
+    });
+}
+
 void addRecentMenu(MainWindow& window) {
     Document& document = window.document();
     QMenu* recent = window.menu(Menu::File)->addMenu("Open &Recent");
-    QObject::connect(&document, &Document::opened, recent,
-                     [&document] { Settings().addRecentFile(document.path()); });
+    QObject::connect(&document, &Document::opened, recent, [&document] {
+        if (!document.sketch()) {
+            Settings().addRecentFile(document.path());
+        }
+    });
     QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, &window] {
         recent->clear();
         for (const Path& path : Settings().recentFiles()) {
@@ -114,6 +129,7 @@ void openAskedFile(MainWindow& window) {
 
 void addFileActions(MainWindow& window) {
     Document& document = window.document();
+    addNewMenu(window);
     window.addMenuAction(
         Menu::File, "&Open…", QKeySequence::Open, [&window] { openAskedFile(window); }, Needs::Nothing);
     addRecentMenu(window);
@@ -142,18 +158,26 @@ void addFileActions(MainWindow& window) {
         Menu::File, "Merge a Trained State…", {}, [&window] { mergeDeviceState(window); }, Needs::Model);
     QAction* saveModel = window.addMenuAction(Menu::File, "Save Optimized &Model…", {},
                                               [&window] { saveRewrittenModel(window); });
-    QObject::connect(&document, &Document::planChanged, saveModel, [saveJson, saveModel, &window] {
-        const bool rewritten = window.document().rewritten();
-        saveModel->setEnabled(rewritten);
-        (rewritten ? saveJson : saveModel)->setShortcut({});
-        (rewritten ? saveModel : saveJson)->setShortcut(QKeySequence::Save);
-        if (window.document().hasUnsavedRewrite()) {
-            const Verification& verification = window.document().verification();
-            window.showMessage(qText(fmt::format("{} {}{}Ctrl+S saves it.", verification.text,
-                                                 fmt::join(verification.warnings, " "),
-                                                 verification.warnings.empty() ? "" : " ")));
-        }
-    });
+    QAction* saveSandbox = window.addMenuAction(Menu::File, "Save the Sand&box…", {},
+                                                [&window] { window.findChild<SandboxPanel*>()->save(); });
+    QObject::connect(
+        &document, &Document::planChanged, saveModel, [saveJson, saveModel, saveSandbox, &window] {
+            const bool rewritten = window.document().rewritten();
+            saveModel->setEnabled(rewritten);
+            saveSandbox->setEnabled(window.document().sketch() != nullptr);
+            const QAction* likeliest = rewritten                  ? saveModel
+                                       : saveSandbox->isEnabled() ? saveSandbox
+                                                                  : saveJson;
+            for (QAction* save : {saveJson, saveModel, saveSandbox}) {
+                save->setShortcut(save == likeliest ? QKeySequence(QKeySequence::Save) : QKeySequence());
+            }
+            if (window.document().hasUnsavedRewrite()) {
+                const Verification& verification = window.document().verification();
+                window.showMessage(qText(fmt::format("{} {}{}Ctrl+S saves it.", verification.text,
+                                                     fmt::join(verification.warnings, " "),
+                                                     verification.warnings.empty() ? "" : " ")));
+            }
+        });
     window.menu(Menu::File)->addSeparator();
     window.addMenuAction(
         Menu::File, "&Quit", QKeySequence("Ctrl+Q"), [&window] { window.close(); }, Needs::Nothing);

@@ -47,7 +47,7 @@ void showManual(MainWindow& window) {
 }
 
 void showKeys(MainWindow& window) {
-    constexpr std::array<std::pair<const char*, const char*>, 18> keys{{
+    constexpr std::array<std::pair<const char*, const char*>, 19> keys{{
         {"Wheel", "Zoom about the pointer; with Shift only time, with Ctrl only addresses"},
         {"Drag", "Pan"},
         {"W, S, A, D", "Zoom in, zoom out, pan left, pan right; with Shift along addresses"},
@@ -55,6 +55,7 @@ void showKeys(MainWindow& window) {
         {"Click, Up, Down", "Select a buffer; Escape selects none"},
         {"Shift+drag", "Measure a range"},
         {"Drag the selected buffer", "Move it to another offset; so do Alt+Up and Alt+Down"},
+        {"Drag an end of a lifetime", "In the sandbox: stretch it, move its step, or make a shortcut"},
         {"[ and ], X, T, plus and minus", "Choose a track, fold it, pin it, resize it"},
         {"Click the step axis", "Run to that step"},
         {"Right, Left", "Step, step back"},

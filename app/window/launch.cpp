@@ -15,7 +15,7 @@ namespace {
 void goToRequestedPlace(Workbench& window, const WindowRequest& request) {
     Document& document = window.document();
     if (request.planner) {
-        window.usePlanner(*request.planner);
+        document.placeWith(*request.planner);
         window.settle();
         require(window.error().isEmpty(), "{}", window.error().toStdString());
     }

@@ -6,6 +6,7 @@
 #include "app/document/data_folder.h"
 #include "app/document/settings.h"
 #include "app/document/wording.h"
+#include "app/panels/sandbox_panel.h"
 #include "app/views/timeline/block_painter.h"
 #include "app/widgets/canvas.h"
 #include "app/widgets/widgets.h"
@@ -153,6 +154,7 @@ QWidget* makeWelcomePage(MainWindow& window) {
         rowOf({plainLabel("LEARN", "heading"),
                makeButton("Start the lessons on memory planning", "link",
                           [&window] { window.menu(Menu::Learn)->actions().front()->trigger(); }),
+               makeButton("Build a network in the sandbox", "link", [&window] { openNewNetwork(window); }),
                nullptr}));
     column->addWidget(makeRecentRow(window.document()));
     column->addStretch(1);

@@ -3,6 +3,7 @@
 #include <QtWidgets>
 
 #include "app/frame/file_dialogs.h"
+#include "app/frame/planner_dialog.h"
 #include "app/lessons/lesson_panel.h"
 #include "app/panels/compare_pane.h"
 #include "app/panels/debugger_panel.h"
@@ -20,6 +21,7 @@
 #include "app/panels/recompute_pane.h"
 #include "app/panels/remedies_panel.h"
 #include "app/panels/replay_pane.h"
+#include "app/panels/sandbox_panel.h"
 #include "app/panels/tiling_pane.h"
 #include "app/panels/tokens_pane.h"
 #include "app/panels/training_page.h"
@@ -64,12 +66,6 @@ Workbench::Workbench() {
 void Workbench::addModels(const std::vector<Path>& files) {
     firmware_->addModels(files);
     workspace().reveal(firmware_);
-}
-
-void Workbench::usePlanner(const PlannerCommand& command) {
-    const auto place = [this, command] { document().placeWith(command); };
-    addMenuAction(Menu::Plan, "Place with &My Planner", QKeySequence("Ctrl+M"), place);
-    place();
 }
 
 void Workbench::addToolBar() {
@@ -232,6 +228,11 @@ void Workbench::addSearch() {
 void Workbench::addPanels() {
     remedies_ = new RemediesPanel(*this);
     connect(remedies_, &RemediesPanel::tilingsAsked, this, [this] { workspace().reveal(tiling_); });
+    auto* sandbox = new SandboxPanel(*this);
+    for (PlanView* view : documentViews_) {
+        sandbox->letStretch(*view);
+    }
+    workspace().addGuide(sandbox);
     workspace().addGuide(new LessonPanel(*this));
     addLogPanel();
     workspace().addPanel(new Inspector(document()));
@@ -270,6 +271,10 @@ void Workbench::addPlanActions() {
     addMenuAction(
         Menu::Plan, "&Ways to Need Less", QKeySequence("Ctrl+L"), [this] { showRemedies(); }, Needs::Model);
     addMenuAction(Menu::Plan, "Go to the First &Finding", Qt::Key_F8, [this] { showFirstFinding(); });
+    addMenuAction(Menu::Plan, "&Choose My Planner…", {}, [this] { chooseOwnPlanner(*this); });
+    addMenuAction(Menu::Plan, "Place with &My Planner", QKeySequence("Ctrl+M"),
+                  [this] { runOwnPlanner(*this); });
+
     const auto togglePin = [this] {
         const Schedule& schedule = document().plan()->schedule;
         const BufferId buffer = document().selection().buffer();

@@ -18,9 +18,6 @@ public:
     /// Further models of the open model's firmware.
     void addModels(const std::vector<Path>& files);
 
-    /// Places the open plan with it, and offers it in the Plan menu.
-    void usePlanner(const PlannerCommand& command);
-
 private:
     [[nodiscard]] QTabWidget& tables() const { return workspace().tables(); }
     void addToolBar();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fmt/format.h>
 #include <map>
+#include <numeric>
 #include <unordered_map>
 
 #include "core/base/error.h"
@@ -216,8 +217,9 @@ std::string BufferCsv::collisionText(ItemIndex one, ItemIndex other, std::int64_
                        table_.lineOf(one.value), table_.lineOf(other.value), time);
 }
 
-Schedule BufferCsv::schedule() const {
-    std::vector<std::int64_t> times;
+Schedule BufferCsv::schedule(std::int32_t singleSteps) const {
+    std::vector<std::int64_t> times(singleSteps > 0 ? singleSteps + 1 : 0);
+    std::iota(times.begin(), times.end(), 0);
     times.reserve(2 * entries_.size());
     for (const Entry& entry : entries_) {
         times.insert(times.end(), {entry.lower, entry.upper});

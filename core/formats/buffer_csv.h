@@ -22,8 +22,9 @@ public:
     /// Whether the list gives each buffer's last time alive, and not the first time after that.
     [[nodiscard]] bool endsIncluded() const { return !table_.findColumn("upper"); }
 
-    /// A step for each stretch of time in which no buffer starts or ends, however long it is.
-    [[nodiscard]] Schedule schedule() const;
+    /// A step for each stretch of time in which no buffer starts or ends, however long it is. The first
+    /// `singleSteps` times from 0 have a step each in any case.
+    [[nodiscard]] Schedule schedule(std::int32_t singleSteps = 0) const;
 
     /// The rows and columns as they were given, with the column `offset` filled in.
     [[nodiscard]] std::string withOffsets(const IndexedVector<ItemIndex, Bytes>& offsets) const;

@@ -85,14 +85,15 @@ std::string shortLayerName(std::string_view tensorName) {
     while (name.size() > longestLayerName && name.find('/') < name.rfind('/')) {
         name.remove_prefix(name.find('/') + 1);
     }
-    std::size_t length = std::min(name.size(), longestLayerName);
+    const std::string_view cutMark = name.size() > longestLayerName ? "…" : "";
+    std::size_t length = std::min(name.size(), longestLayerName - cutMark.size());
     const auto continuesCharacter = [](char byte) {
         return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
     };
     while (length > 0 && length < name.size() && continuesCharacter(name[length])) {
         --length;
     }
-    return length == 0 ? "a tensor" : std::string(name.substr(0, length));
+    return length == 0 ? "a tensor" : std::string(name.substr(0, length)).append(cutMark);
 }
 
 std::string layerNameOf(std::string_view tensorName) {

@@ -63,22 +63,35 @@ std::string markdownEscaped(std::string_view text) {
     return escaped;
 }
 
-std::string markdownRow(const std::vector<std::string>& cells) {
+using Escape = std::string (*)(std::string_view);
+
+/// Markdown takes this element too, and unlike backticks it lets a name be escaped.
+std::string withCode(std::string_view text, std::size_t codeFrom, Escape escaped) {
+    return codeFrom >= text.size() ? escaped(text)
+                                   : fmt::format("{}<code>{}</code>", escaped(text.substr(0, codeFrom)),
+                                                 escaped(text.substr(codeFrom)));
+}
+
+std::string cellText(const PageColumn& column, const std::string& cell, Escape escaped) {
+    return withCode(cell, column.isCode && cell != column.heading ? 0 : cell.size(), escaped);
+}
+
+std::string markdownRow(const PageSection& section, const std::vector<std::string>& cells) {
     std::string row = "|";
-    for (const std::string& cell : cells) {
-        row += fmt::format(" {} |", markdownEscaped(cell));
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+        row += fmt::format(" {} |", cellText(section.columns[column], cells[column], markdownEscaped));
     }
     return row + '\n';
 }
 
 std::string tableAsMarkdown(const PageSection& section) {
-    std::string text = "\n" + markdownRow(headingsOf(section)) + "|";
+    std::string text = "\n" + markdownRow(section, headingsOf(section)) + "|";
     for (const PageColumn& column : section.columns) {
         text += column.alignment == PageColumn::Right ? " ---: |" : " --- |";
     }
     text += '\n';
     for (const auto& row : section.rows) {
-        text += markdownRow(row);
+        text += markdownRow(section, row);
     }
     return text;
 }
@@ -97,7 +110,7 @@ std::string htmlRow(const PageSection& section, const std::vector<std::string>& 
                 ? fmt::format(R"( data-heading="{}")", htmlEscaped(section.columns[column].heading))
                 : "";
         row += fmt::format("<{0}{1}{2}>{3}</{0}>", tag, right ? " class=\"number\"" : "", heading,
-                           htmlEscaped(cells[column]));
+                           cellText(section.columns[column], cells[column], htmlEscaped));
     }
     return row + "</tr>\n";
 }
@@ -130,8 +143,8 @@ std::string pageAsMarkdown(const Page& page) {
         text += fmt::format("\n### {}\n{}{}", markdownEscaped(section.heading),
                             section.rows.empty() ? "" : tableAsMarkdown(section),
                             section.lines.empty() ? "" : "\n");
-        for (const std::string& line : section.lines) {
-            text += fmt::format("- {}\n", markdownEscaped(line));
+        for (const PageLine& line : section.lines) {
+            text += fmt::format("- {}\n", withCode(line, line.codeFrom, markdownEscaped));
         }
     }
     return text;
@@ -154,8 +167,8 @@ std::string sectionAsHtml(const PageSection& section) {
     }
     if (!section.lines.empty()) {
         html += "<ul>\n";
-        for (const std::string& line : section.lines) {
-            html += fmt::format("<li>{}</li>\n", htmlEscaped(line));
+        for (const PageLine& line : section.lines) {
+            html += fmt::format("<li>{}</li>\n", withCode(line, line.codeFrom, htmlEscaped));
         }
         html += "</ul>\n";
     }

@@ -13,6 +13,7 @@ struct PageColumn {
     enum Alignment : std::int8_t { Left, Right };
     std::string heading;
     Alignment alignment = Left;
+    bool isCode = false;
 };
 
 struct PageLine : Sentence {
@@ -20,6 +21,7 @@ struct PageLine : Sentence {
     PageLine(Sentence text, bool isError = false) : Sentence(std::move(text)), isError(isError) {}
 
     bool isError = false;
+    std::size_t codeFrom = npos;  ///< From here on it is a command.
 };
 
 struct PageSection {

@@ -50,8 +50,9 @@ PageSection provenanceSection(std::string_view command, const std::vector<Origin
     const std::string device = deviceText(options);
     section.lines.push_back("Device: " + (device.empty() ? "none was named" : device));
     section.lines.push_back(optionsLine(options));
-    section.lines.push_back(
-        std::string(trimmed(fmt::format("To make it again: {} {}", again, flagsOf(options)))));
+    const std::string lead = "To make it again: ";
+    section.lines.emplace_back(fmt::format("{}{}", lead, trimmed(again + " " + flagsOf(options)))).codeFrom =
+        lead.size();
     return section;
 }
 

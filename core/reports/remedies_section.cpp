@@ -76,8 +76,10 @@ PageSection remediesSection(const Remedies& remedies, std::vector<Path> files) {
         files.emplace_back(remedies.given->nameOf(model));
     }
     const bool hasBudget = remedies.given->verdict.has_value();
-    PageSection section{std::string(remediesHeading(remedies)),
-                        {{"Remedy"}, {"Bytes", PageColumn::Right}, {"Cost"}, {"Command"}}};
+    PageSection section{
+        std::string(remediesHeading(remedies)),
+        {{"Remedy"}, {"Bytes", PageColumn::Right}, {"Cost"}, {"Command", PageColumn::Left, true}}};
+    section.anchor = "remedies";
     for (const Remedy& remedy : remedies.ranked) {
         const std::string_view outcome = !hasBudget || remedy.fits ? ""
                                          : remedy.undecided        ? " (undecided)"

@@ -14,21 +14,42 @@ std::string_view plannerNameOf(const SurveyRow& row) {
     return row.planner ? nameOf(*row.planner) : "command";
 }
 
-bool mayBeSmallest(const SurveyRow& row) {
+bool isGenerated(const SurveyRow& row) {
+    return row.runtime && traitsOf(*row.runtime).generatesCode;
+}
+
+/// Somebody can run it, and its size is known.
+bool isDeployable(const SurveyRow& row) {
     return row.reachable && row.errors == 0 && !row.hasUnknownSizes;
 }
 
-std::string surveyNotes(const SurveyRow& row, Bytes smallest) {
+bool missesBudget(const SurveyRow& row) {
+    return row.verdict && row.verdict->fit != Fit::Fits;
+}
+
+std::string requiredCell(const SurveyRow& row) {
+    return std::string(hedgeOf(certaintyOf(row.estimated, row.hasUnknownSizes))) +
+           groupedDigits(row.requiredBytes.value);
+}
+
+std::string choiceText(const SurveyRow& row) {
+    const std::string planner =
+        row.planner ? fmt::format("the {} planner", nameOf(*row.planner)) : "your planner";
+    return fmt::format("{} needs {} bytes",
+                       !row.runtime       ? planner
+                       : isGenerated(row) ? "a compiled program"
+                                          : fmt::format("{} with {}", nameOf(*row.runtime), planner),
+                       requiredCell(row));
+}
+
+std::string surveyNotes(const SurveyRow& row) {
     std::vector<std::string> notes;
     for (const auto& [applies, note] : {
-             std::pair<bool, std::string>{row.ownPlanner, row.runtime && traitsOf(*row.runtime).generatesCode
-                                                              ? "generated C, in place of an interpreter"
-                                                              : "its own planner"},
-             {mayBeSmallest(row) && row.requiredBytes == smallest, "smallest"},
-             {!row.reachable && !row.verdict, "not on a stock runtime"},
+             std::pair<bool, std::string>{
+                 row.ownPlanner && row.reachable,
+                 isGenerated(row) ? "generated C, in place of an interpreter" : "its own planner"},
              {row.errors > 0, counted(row.errors, "error")},
              {row.hasUnknownSizes, "unknown sizes come on top"},
-             {row.estimated && !row.verdict, "estimate"},
          }) {
         if (applies) {
             notes.push_back(note);
@@ -40,30 +61,82 @@ std::string surveyNotes(const SurveyRow& row, Bytes smallest) {
     return fmt::format("{}", fmt::join(notes, "; "));
 }
 
+PageSection bestChoiceSection(const std::vector<SurveyRow>& ranked) {
+    PageSection section{.heading = "The best choice"};
+    const SurveyRow& best = ranked.front();
+    if (!isDeployable(best)) {
+        section.lines.emplace_back(
+            "There is none: each plan below has an error, has sizes that only a run knows, or is not that of "
+            "a stock runtime.");
+        return section;
+    }
+    section.lines.emplace_back(fmt::format(
+        "The least of all that run as they are and without an error: {}. {}{}", choiceText(best),
+        isGenerated(best)
+            ? "It keeps no interpreter's records, and only the rows of a tensor that are still needed."
+        : best.totalBytes == best.lowerBound
+            ? "Its offsets are at the lower bound, so no other planner can help."
+            : fmt::format("Other offsets could save up to {} bytes.",
+                          groupedDigits((best.totalBytes - best.lowerBound).value)),
+        best.verdict ? " Verdict: " + best.verdict->summary + "." : ""));
+    const auto interpreted = std::ranges::find_if(
+        ranked, [](const SurveyRow& row) { return isDeployable(row) && !isGenerated(row); });
+    if (isGenerated(best) && interpreted != ranked.end()) {
+        section.lines.emplace_back(
+            fmt::format("If you keep an interpreter, {}.{}", choiceText(*interpreted),
+                        interpreted->verdict ? " Verdict: " + interpreted->verdict->summary + "." : ""));
+    }
+    return section;
+}
+
+PageSection rankingSection(std::string heading, const std::vector<SurveyRow>& ranked, bool reachable) {
+    PageSection section{std::move(heading),
+                        {{"Runtime"},
+                         {"Planner"},
+                         {"Required", PageColumn::Right},
+                         {"Arenas", PageColumn::Right},
+                         {"Outside", PageColumn::Right},
+                         {"Lower bound", PageColumn::Right},
+                         {"Notes"}}};
+    for (const SurveyRow& row : ranked) {
+        if (row.reachable == reachable) {
+            section.rows.push_back({std::string(row.runtime ? nameOf(*row.runtime) : "none"),
+                                    std::string(plannerNameOf(row)), requiredCell(row),
+                                    groupedDigits(row.totalBytes.value),
+                                    groupedDigits((row.requiredBytes - row.totalBytes).value),
+                                    groupedDigits(row.lowerBound.value), surveyNotes(row)});
+        }
+    }
+    return section;
+}
+
+PageSection outsideSection(const std::vector<SurveyRow>& ranked) {
+    PageSection section{"Outside the arenas",
+                        {{"Runtime"}, {"Part"}, {"Bytes", PageColumn::Right}, {"What it is"}}};
+    for (const SurveyRow& row : ranked) {
+        for (const UnplannedPart& part : row.outside) {
+            section.rows.push_back({std::string(nameOf(*row.runtime)), part.name,
+                                    std::string(hedgeOf(part.certainty())) + groupedDigits(part.bytes.value),
+                                    part.why});
+        }
+    }
+    return section;
+}
+
 }  // namespace
 
 Page surveyPage(const Survey& survey) {
-    Bytes smallest(std::numeric_limits<std::int64_t>::max());
-    for (const SurveyRow& row : survey.rows) {
-        smallest = mayBeSmallest(row) ? std::min(smallest, row.requiredBytes) : smallest;
-    }
-    PageSection section{"Bytes under each runtime and planner",
-                        {{"Runtime"},
-                         {"Planner"},
-                         {"Arenas", PageColumn::Right},
-                         {"Lower bound", PageColumn::Right},
-                         {"Required", PageColumn::Right},
-                         {"Notes"}}};
-    for (const SurveyRow& row : survey.rows) {
-        section.rows.push_back({std::string(row.runtime ? nameOf(*row.runtime) : "none"),
-                                std::string(plannerNameOf(row)), groupedDigits(row.totalBytes.value),
-                                groupedDigits(row.lowerBound.value),
-                                std::string(hedgeOf(certaintyOf(row.estimated, row.hasUnknownSizes))) +
-                                    groupedDigits(row.requiredBytes.value),
-                                surveyNotes(row, smallest)});
-    }
+    std::vector<SurveyRow> ranked = survey.rows;
+    std::ranges::stable_sort(ranked, {}, [](const SurveyRow& row) {
+        return std::tuple(!row.reachable, row.errors > 0, row.hasUnknownSizes,
+                          row.reachable && missesBudget(row), row.requiredBytes, !row.ownPlanner);
+    });
+    PageSection stock = rankingSection("Runtimes as they are, the best first", ranked, true);
+    stock.lines.emplace_back(
+        "Required is the arenas and what lies outside them. The lower bound is the least that any planner "
+        "could make of the arenas.");
     for (const auto& [runtime, refusal] : survey.refusals) {
-        section.lines.push_back(fmt::format("Not with {}: {}", nameOf(runtime), refusal));
+        stock.lines.push_back(fmt::format("Not with {}: {}", nameOf(runtime), refusal));
     }
     std::string subtitle(nameOf(survey.options.training.mode));
     if (const std::string device = deviceText(survey.options); !device.empty()) {
@@ -72,7 +145,10 @@ Page surveyPage(const Survey& survey) {
     if (const auto& verdict = survey.rows.front().verdict) {
         subtitle += ", with a budget of " + budgetText(*verdict);
     }
-    return {survey.name, subtitle, {section}};
+    return {survey.name,
+            subtitle,
+            {bestChoiceSection(ranked), stock, outsideSection(ranked),
+             rankingSection("For comparison only: not on a stock runtime", ranked, false)}};
 }
 
 std::string surveyJson(const Survey& survey) {

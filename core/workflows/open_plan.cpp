@@ -81,6 +81,11 @@ SourceKind sourceKindOf(const Path& path) {
     return extension == ".csv" || extension == ".tsv" ? SourceKind::BufferList : SourceKind::Model;
 }
 
+PlanPtr planBufferList(Schedule schedule, const PlanOptions& options, const std::stop_token& stop) {
+    schedule.options = overlaidOnOwn(schedule.origin.name, schedule.options, options);
+    return spreadOverBanks(placeSchedule(std::move(schedule), stop), stop);
+}
+
 OpenedPlan openPlan(const Path& path, const PlanOptions& options, const std::stop_token& stop) {
     if (sourceKindOf(path) == SourceKind::SavedPlan) {
         const PlanPtr saved = loadPlan(path);
@@ -90,9 +95,7 @@ OpenedPlan openPlan(const Path& path, const PlanOptions& options, const std::sto
         return {merged == plan->schedule.options ? plan : judgedAgain(*plan, merged)};
     }
     if (sourceKindOf(path) == SourceKind::BufferList) {
-        Schedule schedule = loadBufferSchedule(path);
-        schedule.options = overlaidOnOwn(path, schedule.options, options);
-        return {spreadOverBanks(placeSchedule(std::move(schedule), stop), stop)};
+        return {planBufferList(loadBufferSchedule(path), options, stop)};
     }
     const ModelPtr model = loadModel(path, FileAccess::Map);
     return {planModel(model, options, stop), model};

@@ -18,6 +18,8 @@ struct OpenedPlan {
 /// planner, a board and the memory that there is. A saved plan keeps its offsets unless a planner is named.
 OpenedPlan openPlan(const Path& path, const PlanOptions& options, const std::stop_token& stop = {});
 
+PlanPtr planBufferList(Schedule schedule, const PlanOptions& options, const std::stop_token& stop = {});
+
 /// The options of a file without a model, with those of `given` that need none laid over them. Any other
 /// option that `given` changes is refused.
 PlanOptions overlaidOnOwn(const Path& path, PlanOptions own, const PlanOptions& given);

@@ -7,7 +7,7 @@
 namespace arenascope {
 
 /// A shell command that reads `arenaCsv` from its standard input, or from the file that stands for {input},
-/// and writes offsets to its standard output, or to {output}. Only the program's own command line may give
+/// and writes offsets to its standard output, or to {output}. Only the user may give
 /// one: it is no plan option, so that no file can make us run a program.
 struct PlannerCommand {
     std::string text;

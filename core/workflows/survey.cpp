@@ -32,7 +32,8 @@ SurveyRow surveyRowOf(const Plan& plan, std::optional<Planner> planner, bool own
             plan.hasUnknownSizes,
             std::ranges::count(plan.findings, Level::Error, &Finding::level),
             plan.verdict,
-            !plan.schedule.options.runtime.name || isStock(plan.schedule.options)};
+            !plan.schedule.options.runtime.name || isStock(plan.schedule.options),
+            ownPlanner ? unplannedParts(plan) : std::vector<UnplannedPart>()};
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <stop_token>
 
+#include "core/planning/analysis/parts.h"
 #include "core/workflows/own_planner.h"
 
 namespace arenascope {
@@ -20,6 +21,8 @@ struct SurveyRow {
     std::optional<Verdict> verdict;
     /// The runtime as it ships plans like this. A list of buffers has no runtime, so any planner will do.
     bool reachable = false;
+
+    std::vector<UnplannedPart> outside;  ///< Only under the runtime's own planner.
 };
 
 struct Survey {

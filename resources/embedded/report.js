@@ -7,7 +7,8 @@ const stepLine = index => `Step ${index}, ${plan.steps[index].label}: ${roundedS
 function bufferLines(buffer) {
   const size = buffer.size === null ? "Size not known" : `${grouped(buffer.size)} bytes`;
   const place = buffer.arena === null ? "" : ` at ${grouped(buffer.offset)} in ${plan.arenas[buffer.arena].name}`;
-  return [`${buffer.label} (${buffer.key})`, [buffer.role, buffer.tensor].filter(Boolean).join(", "), size + place, buffer.why, buffer.reason];
+  const wholeName = buffer.name !== buffer.label && buffer.name;
+  return [`${buffer.label} (${buffer.key})`, wholeName, [buffer.role, buffer.tensor].filter(Boolean).join(", "), size + place, buffer.why, buffer.reason];
 }
 
 function linesAt(x, y) {
@@ -56,15 +57,15 @@ const zoomStep = 1.4;
 
 function setUpPointer() {
   const {canvas} = timeline;
-  let dragged = 0, last = null;
-  canvas.onpointerdown = event => { [dragged, last] = [0, event]; };
+  let dragged = 0, last = null, held = null;
+  canvas.onpointerdown = event => { [dragged, last, held] = [0, event, timeline.trackAt(event.offsetY)]; };
   canvas.onpointerleave = () => { byId("tip").hidden = true; };
   canvas.onpointermove = event => {
     if (event.buttons && last) {
       const x = event.clientX - last.clientX, y = event.clientY - last.clientY;
       dragged += Math.abs(x) + Math.abs(y);
       last = event;
-      timeline.pan(x, y, timeline.trackAt(event.offsetY));
+      timeline.pan(x, y, held);
     }
     if (event.pointerType === "mouse") showTip(event);
   };
@@ -103,9 +104,9 @@ function setUpKeys() {
   };
 }
 
-/** Each finding with a step or a buffer gets a link to its place, and the badge leads to the first error. */
+/** Each finding with a step or a buffer gets a link to its place, and a red badge leads to the first error or to the ways to fit. */
 function linkFindings() {
-  const items = byId("findings").querySelectorAll("li");
+  const items = byId("findings")?.querySelectorAll("li");
   const actions = plan.findings.map(({buffers, step}, index) => {
     const item = items[index], text = item.textContent, buffer = plan.buffers[buffers[0]];
     if (!buffer && step === null) return () => item.scrollIntoView({block: "center"});
@@ -114,8 +115,10 @@ function linkFindings() {
     return onclick;
   });
   const badge = document.querySelector(".badge");
-  if (plan.findings[0]?.error) {
-    badge.replaceWith(element("button", {className: badge.className, textContent: `${badge.textContent} \u2192`, onclick: actions[0]}));
+  const toRemedies = byId("remedies") && (() => byId("remedies").scrollIntoView());
+  const onclick = plan.findings[0]?.error ? actions[0] : toRemedies;
+  if (onclick) {
+    badge.replaceWith(element("button", {className: badge.className, textContent: `${badge.textContent} \u2192`, onclick}));
   }
 }
 

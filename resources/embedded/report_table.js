@@ -35,29 +35,36 @@ class BufferTable {
       this.shown *= 4;
       this.fill();
     };
+    addEventListener("beforeprint", () => this.fill(Infinity));
+    addEventListener("afterprint", () => this.fill());
     // After Back, the browser puts the old text into the filter without telling the page.
     addEventListener("pageshow", () => setTimeout(() => this.fill()));
     this.fill();
   }
 
-  /** A number keeps the buffers that are alive in that step. */
+  /** "30" and "step 30" keep the buffers that are alive in that step. Other words may come in any order. */
   matching() {
-    const wanted = byId("filter").value.trim().toLowerCase();
-    return this.plan.buffers.filter(/^\d+$/.test(wanted)
-      ? ({first, last}) => first <= +wanted && +wanted <= last
-      : ({key, name, label, role}) => `${key} ${name} ${label} ${role}`.toLowerCase().includes(wanted));
+    const wanted = byId("filter").value.trim().toLowerCase(), step = /^(?:step\s*)?(\d+)$/.exec(wanted)?.[1];
+    if (step) return this.plan.buffers.filter(({first, last}) => first <= +step && +step <= last);
+    // The other tables put a size and a comma after a name.
+    const words = wanted.replace(/\([\d.]+ \w*b\)/g, "").split(/[\s,()]+/);
+    return this.plan.buffers.filter(({key, name, label, role}) => {
+      const text = `${key} ${name} ${label} ${role}`.toLowerCase();
+      return words.every(word => text.includes(word));
+    });
   }
 
-  fill() {
+  fill(shown = this.shown) {
     const {of, look} = this.column;
     const rising = look?.includes("number") ? (a, b) => a - b : new Intl.Collator("en", {numeric: true}).compare;
     const buffers = this.matching().sort((a, b) => rising(of(a), of(b)) * (this.descending ? -1 : 1));
-    this.rows = new Map(buffers.slice(0, this.shown).map(buffer => [buffer, this.rowOf(buffer)]));
+    this.rows = new Map(buffers.slice(0, shown).map(buffer => [buffer, this.rowOf(buffer)]));
     byId("buffers").tBodies[0].replaceChildren(...this.rows.values());
     for (const column of this.columns) {
       column.cell.ariaSort = column !== this.column ? "none" : this.descending ? "descending" : "ascending";
     }
-    byId("more").hidden = buffers.length <= this.shown;
+    byId("more").hidden = buffers.length <= shown;
+    byId("no-match").textContent = buffers.length ? "" : `No buffer matches \u201c${byId("filter").value}\u201d. Try a name, a key, a role, or a step's number.`;
     byId("more").textContent = `Show more of the ${grouped(buffers.length)} buffers`;
     this.mark(this.selected);
   }

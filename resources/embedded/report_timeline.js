@@ -143,6 +143,8 @@ class Timeline {
     const {left, width} = this.area, style = getComputedStyle(this.canvas);
     this.canvas.width = this.canvas.clientWidth * devicePixelRatio;
     this.canvas.height = this.canvas.clientHeight * devicePixelRatio;
+    // A finger scrolls the page, unless there are addresses out of sight to pan to.
+    this.canvas.style.touchAction = this.tracks.some(({address}) => address.span < address.whole) ? "none" : "pan-y";
     this.pen = this.canvas.getContext("2d");
     this.pen.scale(devicePixelRatio, devicePixelRatio);
     this.pen.font = `11px ${style.fontFamily}`;
@@ -175,13 +177,17 @@ class Timeline {
     this.pen.fillText(text, x, y);
   }
   firstThatFits(texts, width) { return texts.find(text => this.pen.measureText(text).width < width) ?? ""; }
+  shortened(text, width) {
+    const letters = [...text];
+    return this.firstThatFits([text], width) || this.firstThatFits(letters.map((_, cut) => `${letters.slice(0, -cut - 1).join("")}\u2026`), width);
+  }
 
   drawHeading(track) {
     const {left, width} = this.area, {address} = track;
     this.pen.fillStyle = this.ink("line");
     this.pen.fillRect(0, track.top, left + width, 1);
     const title = `${track.open ? "\u25be" : "\u25b8"} ${track.name}`;
-    this.label(this.firstThatFits([title, `${title.slice(0, 12)}\u2026`], left - 2), 0, track.top + 11, this.ink("ink"));
+    this.label(this.shortened(title, left - 2), 0, track.top + 11, this.ink("ink"));
     if (!track.open || track.arena === null) return;
     if (left > 100) this.label(roundedSize(track.bytes), 10, track.top + 25, this.ink("quiet"));
     const power = unitPower(address.span);
@@ -251,7 +257,8 @@ class Timeline {
     let end = Math.max(buffer.first, Math.floor(this.time.start));
     const isSolid = step => !buffer.uses.length || buffer.uses.includes(step), solid = isSolid(end);
     while (height > 13 && end < buffer.last && isSolid(end + 1) === solid && this.x(end) < x + 300) ++end;
-    const text = height > 13 && this.firstThatFits([buffer.label, buffer.key], this.x(end + 1) - Math.max(x, left) - 6);
+    const room = this.x(end + 1) - Math.max(x, left) - 6;
+    const text = height > 13 && (room > 60 ? this.shortened(buffer.label, room) : this.firstThatFits([buffer.label, buffer.key], room));
     if (text) this.label(text, Math.max(x, left) + 3, y + height / 2, solid ? inkOn(colour) : this.ink("ink"));
   }
   drawPart({name, bytes, exact, steady, top, height, open, causes}) {
@@ -260,7 +267,7 @@ class Timeline {
     this.pen.fillRect(left, top + 2, width, height - 3);
     const size = steady ? `${exact ? "" : "about "}${roundedSize(bytes)} in every step` : `buffers that are ${name}`;
     const lines = open ? [size, ...causes.map(causeText)] : [size + (causes.length ? `, of which ${causeText(causes[0])}` : "")];
-    lines.forEach((line, index) => this.label(line, left + 6, top + 11 + index * thinRow, this.ink("ink")));
+    lines.forEach((line, index) => this.label(this.shortened(line, width - 10), left + 6, top + 11 + index * thinRow, this.ink("ink")));
   }
   outline(buffer, colour) {
     Object.assign(this.pen, {strokeStyle: this.ink(colour), lineWidth: 2});

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/formats/npy.h"
-#include "sample_models/maker/network.h"
+#include "core/model_file/building/network.h"
 #include "sample_models/maker/transformers.h"
 
 namespace arenascope {

@@ -1,6 +1,7 @@
 #include "sample_models/maker/transformers.h"
 
 #include <cmath>
+#include <fmt/format.h>
 #include <numeric>
 
 #include "core/ir/array.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sample_models/maker/network.h"
+#include "core/model_file/building/network.h"
 
 namespace arenascope {
 

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "arenascope/execution.h"
-#include "sample_models/maker/model_builder.h"
+#include "core/model_file/building/model_builder.h"
 #include "tests/support/gated_model.h"
 #include "tests/support/test_main.h"
 #include "tests/support/training_entry.h"

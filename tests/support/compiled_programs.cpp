@@ -1,6 +1,6 @@
 #include "tests/support/compiled_programs.h"
 
-#include "sample_models/maker/network.h"
+#include "core/model_file/building/network.h"
 #include "tests/support/program.h"
 
 namespace arenascope::testing {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sample_models/maker/model_builder.h"
+#include "core/model_file/building/model_builder.h"
 
 namespace arenascope::testing {
 

@@ -134,7 +134,7 @@ std::vector<double> trainedWeights(const PlanPtr& plan) {
     return weights;
 }
 
-BufferId bufferNamed(const Plan& plan, std::string_view key, std::string_view arena) {
+BufferId keyedBuffer(const Plan& plan, std::string_view key, std::string_view arena) {
     for (const BufferId id : plan.schedule.buffers.indexes()) {
         const Buffer& buffer = plan.schedule.buffers[id];
         if (buffer.key == key && (arena.empty() || buffer.arena == arenaNamed(plan, arena))) {

@@ -2,8 +2,8 @@
 
 #include <QString>
 
+#include "core/model_file/building/model_builder.h"
 #include "core/planning/plan.h"
-#include "sample_models/maker/model_builder.h"
 
 /// Tiny hand-built models, and ways to look into their plans.
 namespace arenascope::testing {
@@ -31,7 +31,7 @@ ModelPtr pooledConvolution();
 std::vector<double> trainedWeights(const PlanPtr& plan);
 
 /// The first buffer with this key, in this arena if one is named. Throws if there is none.
-BufferId bufferNamed(const Plan& plan, std::string_view key, std::string_view arena = {});
+BufferId keyedBuffer(const Plan& plan, std::string_view key, std::string_view arena = {});
 Bytes arenaSize(const Plan& plan, std::string_view arena);
 Bytes outsideSize(const Plan& plan, std::string_view part);
 

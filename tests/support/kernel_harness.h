@@ -3,7 +3,7 @@
 #include <random>
 
 #include "core/kernels/kernel.h"
-#include "sample_models/maker/model_builder.h"
+#include "core/model_file/building/model_builder.h"
 
 namespace arenascope::testing {
 

@@ -2,7 +2,7 @@
 
 #include <model_generated.h>
 
-#include "sample_models/maker/model_builder.h"
+#include "core/model_file/building/model_builder.h"
 
 namespace arenascope::testing {
 namespace {

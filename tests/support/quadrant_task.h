@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/formats/samples.h"
-#include "sample_models/maker/model_builder.h"
+#include "core/model_file/building/model_builder.h"
 
 namespace arenascope::testing {
 

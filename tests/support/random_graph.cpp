@@ -1,6 +1,6 @@
 #include "tests/support/random_graph.h"
 
-#include "sample_models/maker/network.h"
+#include "core/model_file/building/network.h"
 
 namespace arenascope::testing {
 namespace {

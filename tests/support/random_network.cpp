@@ -1,7 +1,7 @@
 #include "tests/support/random_network.h"
 
 #include "core/ir/array.h"
-#include "sample_models/maker/network.h"
+#include "core/model_file/building/network.h"
 
 namespace arenascope::testing {
 namespace {

@@ -1,7 +1,7 @@
 #include "tests/support/sample_plans.h"
 
+#include "core/model_file/building/model_builder.h"
 #include "core/planning/search/plan_model.h"
-#include "sample_models/maker/model_builder.h"
 
 namespace arenascope::testing {
 

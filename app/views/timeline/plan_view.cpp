@@ -2,8 +2,10 @@
 
 #include <QApplication>
 #include <QKeyEvent>
+#include <QPainter>
 
 #include "app/document/wording.h"
+#include "app/widgets/drawing.h"
 #include "core/planning/analysis/explain.h"
 #include "core/planning/analysis/labels.h"
 
@@ -143,6 +145,37 @@ void PlanView::scrubTo(QPointF point) {
     }
 }
 
+std::optional<LifetimeEnd> PlanView::lifetimeEndAt(QPointF point) const {
+    const BufferId buffer =
+        stretchable_ && scene_ && layout().plot.contains(point) ? bufferAt(point) : BufferId();
+    if (!buffer.valid()) {
+        return std::nullopt;
+    }
+    const Interval time = scene_->timeOf(buffer);
+    const double reach = std::min(8.0, scale().stepWidth() / 3);
+    if (scale().xOf(time.end) - point.x() < reach) {
+        return LifetimeEnd::Last;
+    }
+    return point.x() - scale().xOf(time.begin) < reach ? std::optional(LifetimeEnd::First) : std::nullopt;
+}
+
+StepIndex PlanView::stretchedTo() const {
+    const auto step = static_cast<std::int32_t>(scale().timeAt(pointer_.value_or(dragged_).x()));
+    return std::clamp(StepIndex(step), StepIndex(0), scene_->plan->schedule.steps.nextIndex() - 1);
+}
+
+void PlanView::paintEvent(QPaintEvent* event) {
+    Canvas::paintEvent(event);
+    if (drag_ == Drag::Stretch) {
+        const Theme& theme = currentTheme();
+        const QRectF plot = layout().plot;
+        const QRectF column(scale().xOf(stretchedTo().value), plot.top(), scale().stepWidth(), plot.height());
+        QPainter painter(this);
+        painter.scale(theme.scale, theme.scale);
+        painter.fillRect(column & plot, translucent(theme.accent, 0.2));
+    }
+}
+
 void PlanView::mousePressEvent(QMouseEvent* event) {
     if (!scene_) {
         return;
@@ -153,6 +186,10 @@ void PlanView::mousePressEvent(QMouseEvent* event) {
     const bool onTimeAxis = dragged_.y() < plot.top() || dragged_.y() > plot.bottom();
     if (event->button() == Qt::RightButton) {
         selection_.select(bufferAt(dragged_));
+    } else if (const std::optional<LifetimeEnd> end = lifetimeEndAt(dragged_)) {
+        selection_.select(bufferAt(dragged_));
+        drag_ = Drag::Stretch;
+        stretchedEnd_ = *end;
     } else if (onTimeAxis) {
         drag_ = Drag::Scrub;
         scrubTo(dragged_);
@@ -172,15 +209,24 @@ void PlanView::mouseMoveEvent(QMouseEvent* event) {
         pan(point - std::exchange(dragged_, point));
     } else if (drag_ == Drag::Scrub) {
         scrubTo(point);
+    } else if (drag_ == Drag::Stretch) {
+        update();
     } else if (scene_) {
         selection_.hover(bufferAt(point));
+        setCursor(lifetimeEndAt(point) ? Qt::SizeHorCursor : Qt::ArrowCursor);
     }
 }
 
 void PlanView::mouseReleaseEvent(QMouseEvent* event) {
-    if (std::exchange(drag_, Drag::None) == Drag::Undecided) {
+    pointer_ = pointOf(event);
+    const Drag drag = std::exchange(drag_, Drag::None);
+    if (drag == Drag::Undecided) {
         selection_.select(bufferAt(pointOf(event)));
+    } else if (drag == Drag::Stretch && selection_.buffer().valid() &&
+               stretchedTo() != scene_->stepAt(scale().timeAt(dragged_.x()))) {
+        emit lifetimeDragged(selection_.buffer(), stretchedEnd_, stretchedTo());
     }
+    update();
     unsetCursor();
 }
 

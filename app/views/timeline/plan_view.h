@@ -3,6 +3,7 @@
 #include "app/document/selection.h"
 #include "app/views/timeline/time_axis.h"
 #include "app/widgets/canvas.h"
+#include "core/workflows/sandbox/sketch.h"
 
 namespace arenascope {
 
@@ -32,8 +33,15 @@ public:
     /// The step under the pointer; invalid if that is elsewhere.
     [[nodiscard]] StepIndex pointedStep() const;
 
+    /// Lets the user drag the ends of lifetimes.
+    void setStretchable(bool stretchable) { stretchable_ = stretchable; }
+
 signals:
     void viewportChanged();
+
+    /// The view does not change: its owner edits what is planned.
+    void lifetimeDragged(arenascope::BufferId buffer, arenascope::LifetimeEnd end,
+                         arenascope::StepIndex step);
 
 protected:
     [[nodiscard]] virtual TimeAxisLayout layout() const = 0;
@@ -53,6 +61,10 @@ protected:
     /// Brings the selected buffer into sight.
     virtual void reveal();
 
+    /// The end of a lifetime that can be dragged from this point.
+    [[nodiscard]] std::optional<LifetimeEnd> lifetimeEndAt(QPointF point) const;
+
+    void paintEvent(QPaintEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
@@ -64,14 +76,17 @@ protected:
 private:
     void followStep();
     void scrubTo(QPointF point);
+    [[nodiscard]] StepIndex stretchedTo() const;
 
-    enum class Drag : std::int8_t { None, Undecided, Pan, Scrub };
+    enum class Drag : std::int8_t { None, Undecided, Pan, Scrub, Stretch };
 
     Selection& selection_;
     ScenePtr scene_;
     TimelineOverlay overlay_;
     std::optional<Region> zoomed_;  ///< Nothing while the view fits the whole plan.
     Drag drag_ = Drag::None;
+    bool stretchable_ = false;
+    LifetimeEnd stretchedEnd_ = LifetimeEnd::Last;
     QPointF dragged_;
     std::optional<QPointF> pointer_;
 };

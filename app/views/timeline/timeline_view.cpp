@@ -246,7 +246,7 @@ void TimelineView::mousePressEvent(QMouseEvent* event) {
     const bool inPlot = scene() && event->button() == Qt::LeftButton && layout().plot.contains(pressed_);
     if (inPlot && event->modifiers().testFlag(Qt::ShiftModifier)) {
         gesture_ = Gesture::Measure;
-    } else if (inPlot && grabsSelected(pressed_)) {
+    } else if (inPlot && grabsSelected(pressed_) && !lifetimeEndAt(pressed_)) {
         gesture_ = Gesture::Move;
     } else {
         PlanView::mousePressEvent(event);
@@ -257,7 +257,7 @@ void TimelineView::mouseMoveEvent(QMouseEvent* event) {
     const QPointF point = pointOf(event);
     if (gesture_ == Gesture::None) {
         PlanView::mouseMoveEvent(event);
-        if (event->buttons() == Qt::NoButton) {
+        if (event->buttons() == Qt::NoButton && !lifetimeEndAt(point)) {
             setCursor(edgeAt(point).valid()            ? Qt::SplitVCursor
                       : canMove(selection().hovered()) ? Qt::SizeVerCursor
                                                        : Qt::ArrowCursor);

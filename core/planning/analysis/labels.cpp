@@ -50,4 +50,19 @@ std::vector<StepIndex> stepsAtPeak(const Plan& plan) {
     return steps;
 }
 
+BufferId bufferNamed(const Plan& plan, std::string_view name) {
+    const auto& buffers = plan.schedule.buffers;
+    for (const auto field : {&Buffer::key, &Buffer::name}) {
+        if (const auto found = std::ranges::find(buffers, name, field); found != buffers.end()) {
+            return BufferId(found - buffers.begin());
+        }
+    }
+    for (const BufferId id : buffers.indexes()) {
+        if (plan.labels().ofBuffer(id) == name) {
+            return id;
+        }
+    }
+    return {};
+}
+
 }  // namespace arenascope

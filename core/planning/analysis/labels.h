@@ -26,4 +26,7 @@ std::string rowsText(Range rows);
 /// The rows that a window holds. Empty for any other buffer, and for a window that holds its whole tensor.
 std::string windowText(const Plan& plan, BufferId id);
 
+/// Invalid if the plan has no buffer with that key, or else that name or label.
+BufferId bufferNamed(const Plan& plan, std::string_view name);
+
 }  // namespace arenascope

@@ -2,7 +2,7 @@
 
 #include <QTemporaryDir>
 
-#include "sample_models/maker/model_builder.h"
+#include "core/model_file/building/model_builder.h"
 #include "tests/support/oversized_models.h"
 #include "tests/support/program.h"
 #include "tests/support/test_main.h"

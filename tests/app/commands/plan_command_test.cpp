@@ -92,10 +92,13 @@ private slots:
     }
 
     void compareRecommendsOnlyWhatARuntimeReaches() {
-        const QStringList rows = program("compare @int8.tflite --cpu cortex-m4").output.split('\n');
-        QCOMPARE(rows.filter("smallest").size(), 1);
-        VERIFY_CONTAINS(rows.filter("smallest").front(),
-                        QRegularExpression("compiled .* in place of an interpreter"));
+        const QString page = program("compare @residual.circle --cpu cortex-m4").output;
+        VERIFY_CONTAINS(page.section("Runtimes as they are", 0, 0), "a compiled program needs about");
+        VERIFY_CONTAINS(page.section("Runtimes as they are", 0, 0),
+                        "If you keep an interpreter, tflm with the greedy planner needs");
+        QVERIFY(page.indexOf("  tflm ") < page.indexOf("  onert-micro ") &&
+                page.indexOf("  onert-micro ") < page.indexOf("  onert "));
+        VERIFY_CONTAINS(page.section("Outside the arenas", 1).section("For comparison", 0, 0), "tail");
         QCOMPARE(program("compare @int8.tflite --cpu cortex-m4 --budget 30k --runtime compiled").status, 0);
         QCOMPARE(program("compare @int8.tflite --cpu cortex-m4 --budget 30k").status, 1);
         QCOMPARE(program("compare @int8.tflite --cpu cortex-m4 --budget 30k --runtime ideal").status, 0);

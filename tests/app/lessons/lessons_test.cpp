@@ -1,10 +1,13 @@
 #include <QBuffer>
+#include <QInputDialog>
 #include <QSvgGenerator>
+#include <QTimer>
 
 #include "app/document/settings.h"
 #include "app/lessons/handout.h"
 #include "app/lessons/lesson_panel.h"
 #include "app/views/timeline/timeline_view.h"
+#include "core/planning/analysis/labels.h"
 #include "tests/app/window/window_driver.h"
 #include "tests/support/program.h"
 
@@ -33,6 +36,37 @@ class LessonsTest : public QObject {
         }
     }
 
+    /// `place` is the awk code that sets `at` for the buffer in a row.
+    static void runPlanner(WindowDriver& learner, const QString& place) {
+        QTimer::singleShot(0, &learner.window, [&] {
+            auto* dialog = learner.window.findChild<QInputDialog*>();
+            dialog->setTextValue("awk -F, 'NR == 1 { print \"id,offset\"; next } { " + place +
+                                 "; print $1 \",\" at }'");
+            dialog->accept();
+        });
+        learner.clickButton("Run my planner");
+    }
+
+    static QString drawnText(QWidget& view) {
+        QBuffer file;
+        QSvgGenerator svg;
+        svg.setOutputDevice(&file);
+        view.render(&svg);
+        return file.data();
+    }
+
+    /// Those that look like a layer's or a key, and that `page` lacks.
+    static QString namesMissingFrom(const QString& page, const std::string& text) {
+        static const QRegularExpression name(R"(∂?\b(t|conv|pool|add|dense|flatten|wide|out)\d+\b)");
+        QStringList missing;
+        for (const QRegularExpressionMatch& match : name.globalMatch(QString::fromStdString(text))) {
+            if (!page.contains(QRegularExpression(">[^<]*" + match.captured() + "\\b"))) {
+                missing << match.captured();
+            }
+        }
+        return missing.join(' ');
+    }
+
     static void answerWrongly(WindowDriver& learner, const LessonTask& task, const Solution& solution) {
         if (task.kind == TaskKind::Predict) {
             type(learner, "999");
@@ -42,6 +76,12 @@ class LessonsTest : public QObject {
         } else if (task.kind == TaskKind::Ask) {
             learner.clickButton(QString::fromStdString(
                 std::ranges::find(task.choices, false, &LessonTask::Choice::right)->label));
+        } else if (task.kind == TaskKind::Own) {
+            runPlanner(learner, "at = 0");
+            VERIFY_CONTAINS(learner.find<QLabel>("Feedback").text(), "answer is wrong");
+            runPlanner(learner, "at = top + 0; top += $4");
+            VERIFY_CONTAINS(learner.find<QLabel>("Feedback").text(),
+                            "It ties with bump. It loses to first-fit");
         } else {
             learner.enterBudget("1000");
         }
@@ -55,6 +95,14 @@ class LessonsTest : public QObject {
             case TaskKind::Reach:
                 learner.document().setOptions(solution.options());
                 learner.window.settle();
+                break;
+            case TaskKind::Own:
+                runPlanner(
+                    learner,
+                    "at = 0; for (pass = 2; pass < NR; pass++) for (i = 2; i < NR; i++) "
+                    "if (lower[i] < $3 && $2 < upper[i] && low[i] < at + $4 && at < high[i]) at = high[i]; "
+                    "lower[NR] = $2; upper[NR] = $3; low[NR] = at; high[NR] = at + $4");
+                VERIFY_CONTAINS(learner.find<QLabel>("Feedback").text(), "It beats bump");
                 break;
             case TaskKind::Pack: packByHand(learner, *solution.plan());
         }
@@ -72,7 +120,7 @@ private slots:
         WindowDriver learner;
         auto* panel = learner.window.findChild<LessonPanel*>();
         const std::vector<Path> files = bundledLessons();
-        QVERIFY(files.size() >= 12);
+        QVERIFY(files.size() >= 17);
         learner.window.menu(Menu::Learn)->actions().front()->trigger();
         learner.window.settle();
         for (const Path& file : files) {
@@ -81,6 +129,13 @@ private slots:
                 QCOMPARE(learner.window.error(), "");
                 QVERIFY(!learner.find<QLabel>("Lesson text").text().contains("{answer}"));
                 QVERIFY(page.select.empty() || learner.document().selection().buffer().valid());
+                if (const std::string words =
+                        page.text + (page.task ? page.task->hint + page.explanation : "");
+                    !namesMissingFrom({}, words).isEmpty()) {
+                    QCOMPARE(namesMissingFrom(drawnText(*learner.window.currentTab()), words) +
+                                 page.heading.c_str(),
+                             page.heading.c_str());
+                }
                 if (page.task) {
                     const Solution solution(page);
                     answerWrongly(learner, *page.task, solution);
@@ -108,7 +163,8 @@ private slots:
         QStringList answers;
         for (const Path& file : bundledLessons()) {
             for (const LessonPage& page : loadLesson(file).pages) {
-                if (page.task && page.task->kind != TaskKind::Reach && page.task->kind != TaskKind::Ask) {
+                if (page.task && page.task->kind != TaskKind::Reach && page.task->kind != TaskKind::Ask &&
+                    page.task->kind != TaskKind::Own) {
                     answers << QString::fromStdString(Solution(page).answer());
                 }
             }
@@ -118,7 +174,34 @@ private slots:
                  "first; 24.0 KiB; "
                  "9.0 KiB; 12.0 KiB; 16.0 KiB; 80.0 KiB; 44.0 KiB; step 21; 64.0 KiB; Half the batch; Train "
                  "only the last "
-                 "dense layer; Micro-batches of 1; 24.0 KiB; 612 B; 40.0 KiB; 22.0 KiB; 14.0 KiB; 7.0 KiB");
+                 "dense layer; Micro-batches of 1; 24.0 KiB; 612 B; 40.0 KiB; 22.0 KiB; 14.0 KiB; 7.0 KiB; "
+                 "step 6; step 10; step 4; step 14; 3.4 KiB; One arena for all, as in the ideal runtime; "
+                 "step 3; step 11; 19.0 KiB; Streaming, with the input by rows");
+
+        const PlanPtr reused = Solution(loadLesson(lessonPath("2")).pages.back()).plan();
+        QCOMPARE(reused->offsets[bufferNamed(*reused, "add1")],
+                 reused->offsets[bufferNamed(*reused, "conv2")]);
+    }
+
+    void noPageOpensOnTheOffsetsThatItAsksFor() {
+        for (const Path& file : bundledLessons()) {
+            for (LessonPage page : loadLesson(file).pages) {
+                if (page.task && page.task->kind == TaskKind::Predict && page.view != "lifetimes" &&
+                    (page.task->measure == Measure::Offset || page.task->measure == Measure::Arena)) {
+                    const std::string answer = Solution(page).answer();
+                    page.task->options = page.options;
+                    QVERIFY2(Solution(page).answer() != answer, page.heading.c_str());
+                }
+            }
+        }
+    }
+
+    void saysThatTheLessonsAreMissing() {
+        const QTemporaryDir folder;
+        const ProgramResult result =
+            runShell(R"sh(cp "$(command -v arenascope)" alone && ./alone lessons)sh", folder.path());
+        QCOMPARE(result.status, 2);
+        VERIFY_CONTAINS(result.errors, "the lessons are missing");
     }
 
     void acceptsTiesAndExplainsUnits() {
@@ -172,6 +255,14 @@ private slots:
             QVERIFY2(!handout.contains(QRegularExpression("[Cc]lick|Replay|Plan &gt;|\\bdrag|\\{window")),
                      file.c_str());
             for (const LessonPage& page : lesson.pages) {
+                if (page.figure == Figure::Lifetimes && !page.file.empty()) {
+                    const QString figures = html.left(
+                        html.indexOf("</section>", html.indexOf(page.heading.c_str() + QString("</h2>"))));
+                    QCOMPARE(
+                        namesMissingFrom(figures.section("<table", -1).section("</table>", 0, 0), page.text) +
+                            page.heading.c_str(),
+                        page.heading.c_str());
+                }
                 if (page.task && page.task->kind == TaskKind::Predict &&
                     page.task->measure <= Measure::Size) {
                     const QString answer = QString::fromStdString(Solution(page).answer());
@@ -189,17 +280,10 @@ private slots:
         WindowDriver learner;
         learner.window.findChild<LessonPanel*>()->start(loadLesson(lessonPath("2")));
         learner.window.settle();
-        const auto drawnText = [&] {
-            QBuffer file;
-            QSvgGenerator svg;
-            svg.setOutputDevice(&file);
-            learner.timeline().render(&svg);
-            return QString(file.data());
-        };
-        QVERIFY(!drawnText().contains(QRegularExpression("peak|bound")));
+        QVERIFY(!drawnText(learner.timeline()).contains(QRegularExpression("peak|bound")));
         learner.clickButton("Show answer");
-        VERIFY_CONTAINS(drawnText(), "peak");
-        VERIFY_CONTAINS(drawnText(), "bound");
+        VERIFY_CONTAINS(drawnText(learner.timeline()), "peak");
+        VERIFY_CONTAINS(drawnText(learner.timeline()), "bound");
     }
 
     void onlyASearchSolvesThePuzzle() {
@@ -225,6 +309,8 @@ private slots:
         };
         const QString handout = page("3-fragmentation.html");
         VERIFY_CONTAINS(handout, "At which offset does first fit put C?");
+        VERIFY_CONTAINS(handout, "<h1>3. Fragmentation");
+        VERIFY_CONTAINS(page("answer-key.html"), "<h2>17. Streaming");
         QVERIFY(!handout.contains("So C goes above B"));
         VERIFY_CONTAINS(page("answer-key.html"), "So C goes above B, to 5.0 KiB");
         VERIFY_CONTAINS(page("answer-key.html"), "Answer: one way is A at ");

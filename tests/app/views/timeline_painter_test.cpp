@@ -4,10 +4,10 @@
 #include "app/views/timeline/gestures.h"
 #include "app/views/timeline/memory_ranges.h"
 #include "core/formats/buffer_csv.h"
+#include "core/model_file/building/model_builder.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 #include "core/workflows/open_plan.h"
-#include "sample_models/maker/model_builder.h"
 #include "tests/support/program.h"
 #include "tests/support/test_main.h"
 

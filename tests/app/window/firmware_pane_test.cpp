@@ -62,7 +62,8 @@ private slots:
 
     void showsAndChecksTheUsersPlanner() {
         WindowDriver user("chain.circle", onM4());
-        user.window.usePlanner({R"(awk -F, 'NR == 1 { print "id,offset" } NR > 1 { print $1 ",0" }')"});
+        user.document().placeWith(
+            PlannerCommand{R"(awk -F, 'NR == 1 { print "id,offset" } NR > 1 { print $1 ",0" }')"});
         user.window.settle();
         QCOMPARE(user.window.error(), "");
         QCOMPARE(user.plan().findings.front().kind, FindingKind::Collision);

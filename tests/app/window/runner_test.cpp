@@ -1,6 +1,6 @@
 #include "app/views/values/value_view.h"
 #include "core/formats/npy.h"
-#include "sample_models/maker/model_builder.h"
+#include "core/model_file/building/model_builder.h"
 #include "tests/app/window/window_driver.h"
 
 namespace arenascope::testing {

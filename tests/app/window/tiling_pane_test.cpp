@@ -1,7 +1,7 @@
 #include "app/views/charts/trade_off_chart.h"
 #include "app/views/role_colors.h"
 #include "core/ir/tile_names.h"
-#include "sample_models/maker/model_builder.h"
+#include "core/model_file/building/model_builder.h"
 #include "tests/app/window/window_driver.h"
 
 namespace arenascope::testing {

@@ -3,9 +3,9 @@
 #include <QTemporaryDir>
 
 #include "core/execution/batch_feed.h"
+#include "core/model_file/building/network.h"
 #include "core/planning/search/plan_model.h"
 #include "core/workflows/open_plan.h"
-#include "sample_models/maker/network.h"
 #include "tests/support/compiled_programs.h"
 #include "tests/support/random_network.h"
 #include "tests/support/runs.h"

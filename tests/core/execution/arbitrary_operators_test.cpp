@@ -5,8 +5,8 @@
 #include "core/execution/operator_support.h"
 #include "core/ir/op_names.h"
 #include "core/ir/operator_rules.h"
+#include "core/model_file/building/model_builder.h"
 #include "core/planning/search/plan_model.h"
-#include "sample_models/maker/model_builder.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"
 

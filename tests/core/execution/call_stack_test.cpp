@@ -1,5 +1,5 @@
+#include "core/model_file/building/model_builder.h"
 #include "core/planning/search/plan_model.h"
-#include "sample_models/maker/model_builder.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"
 

@@ -1,6 +1,6 @@
+#include "core/model_file/building/model_builder.h"
 #include "core/planning/search/plan_model.h"
 #include "core/workflows/open_plan.h"
-#include "sample_models/maker/model_builder.h"
 #include "tests/support/random_graph.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"

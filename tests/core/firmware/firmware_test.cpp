@@ -1,6 +1,7 @@
 #include <QTemporaryDir>
 
 #include "core/formats/firmware_json.h"
+#include "core/model_file/building/model_builder.h"
 #include "core/model_file/offline_plan.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/search/plan_model.h"
@@ -10,7 +11,6 @@
 #include "core/workflows/compare.h"
 #include "core/workflows/firmware/open_firmware.h"
 #include "core/workflows/firmware/run_firmware.h"
-#include "sample_models/maker/model_builder.h"
 #include "tests/support/program.h"
 #include "tests/support/random_network.h"
 #include "tests/support/runs.h"

@@ -2,11 +2,11 @@
 
 #include "core/formats/packed_numbers.h"
 #include "core/model_file/appended_zip.h"
+#include "core/model_file/building/model_builder.h"
 #include "core/model_file/file_account.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/layer_report.h"
-#include "sample_models/maker/model_builder.h"
 #include "tests/support/random_network.h"
 #include "tests/support/rewrites.h"
 #include "tests/support/sample_plans.h"

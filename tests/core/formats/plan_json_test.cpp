@@ -8,11 +8,11 @@
 
 #include "core/execution/execution.h"
 #include "core/formats/origin.h"
+#include "core/model_file/building/model_builder.h"
 #include "core/planning/placement.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/summary.h"
 #include "core/workflows/open_plan.h"
-#include "sample_models/maker/model_builder.h"
 #include "tests/support/sample_plans.h"
 #include "tests/support/test_main.h"
 

@@ -1,6 +1,6 @@
 #include "core/ir/shape_inference.h"
 
-#include "sample_models/maker/model_builder.h"
+#include "core/model_file/building/model_builder.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {

@@ -4,11 +4,11 @@
 
 #include "core/formats/plan_json.h"
 #include "core/ir/ruled_out.h"
+#include "core/model_file/building/network.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/remedies_section.h"
 #include "core/reports/text_report.h"
 #include "core/workflows/remedies/remedies.h"
-#include "sample_models/maker/network.h"
 #include "tests/support/random_network.h"
 #include "tests/support/rewrites.h"
 #include "tests/support/runs.h"

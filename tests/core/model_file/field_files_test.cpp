@@ -1,10 +1,10 @@
 #include <QTemporaryDir>
 
 #include "core/execution/execution.h"
+#include "core/model_file/building/model_builder.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/model_source.h"
 #include "core/planning/search/plan_model.h"
-#include "sample_models/maker/model_builder.h"
 #include "tests/support/external_model.h"
 #include "tests/support/flat_bytes.h"
 #include "tests/support/test_main.h"

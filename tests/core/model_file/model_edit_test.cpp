@@ -1,8 +1,8 @@
 #include "core/model_file/model_edit.h"
 
+#include "core/model_file/building/model_builder.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/table_writer.h"
-#include "sample_models/maker/model_builder.h"
 #include "tests/support/flat_bytes.h"
 #include "tests/support/test_main.h"
 

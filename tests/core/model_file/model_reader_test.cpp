@@ -3,8 +3,8 @@
 #include <QTemporaryDir>
 
 #include "core/base/limits.h"
+#include "core/model_file/building/model_builder.h"
 #include "core/model_file/model_source.h"
-#include "sample_models/maker/model_builder.h"
 #include "sample_models/maker/samples.h"
 #include "tests/support/flat_bytes.h"
 #include "tests/support/program.h"

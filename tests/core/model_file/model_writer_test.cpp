@@ -1,10 +1,10 @@
 
+#include "core/model_file/building/model_builder.h"
 #include "core/model_file/model_edit.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/offline_plan.h"
 #include "core/model_file/training_metadata.h"
 #include "core/planning/search/plan_model.h"
-#include "sample_models/maker/model_builder.h"
 #include "tests/support/flat_bytes.h"
 #include "tests/support/rewrites.h"
 #include "tests/support/test_main.h"

@@ -1,11 +1,11 @@
 #include <QTemporaryDir>
 
 #include "core/execution/execution.h"
+#include "core/model_file/building/model_builder.h"
 #include "core/model_file/model_edit.h"
 #include "core/model_file/model_reader.h"
 #include "core/planning/analysis/tracks.h"
 #include "core/planning/search/plan_model.h"
-#include "sample_models/maker/model_builder.h"
 #include "tests/support/kernel_cases.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"

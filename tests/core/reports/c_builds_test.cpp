@@ -1,6 +1,7 @@
 #include <QProcess>
 
 #include "core/formats/plan_json.h"
+#include "core/model_file/building/model_builder.h"
 #include "core/planning/options/option_changes.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/c_array.h"
@@ -9,7 +10,6 @@
 #include "core/reports/summary.h"
 #include "core/workflows/firmware/open_firmware.h"
 #include "core/workflows/open_plan.h"
-#include "sample_models/maker/model_builder.h"
 #include "tests/support/dense_models.h"
 #include "tests/support/rewrites.h"
 #include "tests/support/runs.h"

@@ -2,6 +2,7 @@
 #include <QTemporaryDir>
 
 #include "core/formats/plan_json.h"
+#include "core/model_file/building/network.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/c_array.h"
 #include "core/reports/c_header.h"
@@ -9,7 +10,6 @@
 #include "core/reports/firmware/firmware_report.h"
 #include "core/reports/summary.h"
 #include "core/workflows/firmware/open_firmware.h"
-#include "sample_models/maker/network.h"
 #include "tests/support/dense_models.h"
 #include "tests/support/rewrites.h"
 #include "tests/support/runs.h"

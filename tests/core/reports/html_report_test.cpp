@@ -132,6 +132,31 @@ private slots:
                  "t3,t6,t9");
     }
 
+    void findsWhatOtherTablesNameAndPrintsEveryBuffer() {
+        const PlanPtr plan = samplePlan("residual.circle", {.runtime = {.name = Runtime::Tflm}});
+        QCOMPARE(inBrowser(textReport(*plan, "a.html"), R"(
+            const found = text => { byId('filter').value = text; table.fill(); return cells(1).sort(); };
+            const seen = [found('Step 2'), found('conv1 t3 (8.0 KiB),'), found('none'), byId('no-match').textContent.slice(0, 9)];
+            table.shown = 5;
+            seen.push(found('').length);
+            dispatchEvent(new Event('beforeprint'));
+            return [...seen, cells(1).length].join('|');)"),
+                 "t3,t6,t9|t3||No buffer|5|14");
+    }
+
+    void keepsTheDetailsInSightAndLeadsToTheWaysToFit() {
+        browser_->open(trainingReport());
+        QCOMPARE(browser_->evaluate(R"(
+            document.body.style.paddingTop = '300px';
+            select(plan.buffers[1]);
+            const seen = [byId('details').getBoundingClientRect().bottom <= innerHeight, timeline.canvas.style.touchAction];
+            timeline.zoomOnFocus(2);
+            document.querySelector('.badge').click();
+            return [...seen, timeline.canvas.style.touchAction, Math.round(byId('remedies').getBoundingClientRect().top),
+                    byId('remedies').querySelector('code').textContent.split(' ')[0]];)"),
+                 "true,pan-y,none,0,arenascope");
+    }
+
     void theBadgeLeadsToTheError() {
         const PlanPtr sound = samplePlan("residual.circle", {.runtime = {.name = Runtime::Tflm}});
         const PlanPtr broken =

@@ -1,8 +1,8 @@
 #include "core/simplify/float_head.h"
 
 #include "core/execution/batch_feed.h"
+#include "core/model_file/building/network.h"
 #include "core/rewrite/verify.h"
-#include "sample_models/maker/network.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"
 

@@ -1,4 +1,5 @@
 #include "core/devices/known_devices.h"
+#include "core/model_file/building/network.h"
 #include "core/model_file/model_reader.h"
 #include "core/model_file/offline_plan.h"
 #include "core/planning/buffer_lists.h"
@@ -6,7 +7,6 @@
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/search/plan_model.h"
 #include "core/rewrite/place/offline_placement.h"
-#include "sample_models/maker/network.h"
 #include "tests/support/random_graph.h"
 #include "tests/support/random_network.h"
 #include "tests/support/rewrites.h"

@@ -2,8 +2,8 @@
 
 #include <random>
 
+#include "core/model_file/building/network.h"
 #include "core/planning/search/plan_model.h"
-#include "sample_models/maker/network.h"
 #include "tests/support/rewrites.h"
 #include "tests/support/test_main.h"
 

@@ -2,11 +2,11 @@
 
 #include <QRegularExpression>
 
+#include "core/model_file/building/network.h"
 #include "core/planning/budget/demand.h"
 #include "core/planning/search/plan_model.h"
 #include "core/planning/search/trainable_search.h"
 #include "core/reports/remedies_section.h"
-#include "sample_models/maker/network.h"
 #include "tests/support/random_graph.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"

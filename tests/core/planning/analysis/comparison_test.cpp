@@ -1,7 +1,7 @@
 #include "core/planning/analysis/comparison.h"
 
+#include "core/model_file/building/model_builder.h"
 #include "core/planning/search/plan_model.h"
-#include "sample_models/maker/model_builder.h"
 #include "tests/support/sample_plans.h"
 #include "tests/support/test_main.h"
 

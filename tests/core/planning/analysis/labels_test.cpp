@@ -2,11 +2,11 @@
 
 #include <set>
 
+#include "core/model_file/building/model_builder.h"
 #include "core/model_file/option_text.h"
 #include "core/planning/analysis/parts.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/summary.h"
-#include "sample_models/maker/model_builder.h"
 #include "tests/support/sample_plans.h"
 #include "tests/support/test_main.h"
 

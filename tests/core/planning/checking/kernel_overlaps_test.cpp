@@ -1,7 +1,7 @@
 #include "core/planning/checking/kernel_overlaps.h"
 
+#include "core/model_file/building/network.h"
 #include "core/planning/search/plan_model.h"
-#include "sample_models/maker/network.h"
 #include "tests/support/random_network.h"
 #include "tests/support/rewrites.h"
 #include "tests/support/runs.h"

@@ -1,10 +1,10 @@
 #include "core/formats/plan_json.h"
+#include "core/model_file/building/model_builder.h"
 #include "core/model_file/offline_plan.h"
 #include "core/planning/analysis/explain.h"
 #include "core/planning/checking/sharing.h"
 #include "core/planning/runtimes/runtimes.h"
 #include "core/planning/search/plan_model.h"
-#include "sample_models/maker/model_builder.h"
 #include "tests/support/runs.h"
 #include "tests/support/test_main.h"
 

@@ -2,13 +2,13 @@
 // fitted to them. They must be measured again if a sample changes.
 
 #include "core/formats/plan_json.h"
+#include "core/model_file/building/model_builder.h"
 #include "core/planning/analysis/layers.h"
 #include "core/planning/instructions/cmsis_nn_instructions.h"
 #include "core/planning/instructions/total_instructions.h"
 #include "core/planning/search/plan_model.h"
 #include "core/reports/layer_report.h"
 #include "core/reports/plan_sections.h"
-#include "sample_models/maker/model_builder.h"
 #include "tests/support/rewrites.h"
 #include "tests/support/sample_plans.h"
 #include "tests/support/test_main.h"

@@ -1,11 +1,11 @@
 #include "core/planning/runtimes/ideal/ideal.h"
 
 #include "core/execution/execution.h"
+#include "core/model_file/building/network.h"
 #include "core/planning/placement.h"
 #include "core/planning/runtimes/ideal/work.h"
 #include "core/planning/search/plan_model.h"
 #include "core/workflows/recomputation_front.h"
-#include "sample_models/maker/network.h"
 #include "tests/support/dense_models.h"
 #include "tests/support/random_graph.h"
 #include "tests/support/random_network.h"

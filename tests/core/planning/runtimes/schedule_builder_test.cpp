@@ -61,7 +61,7 @@ private slots:
         model.output(result);
 
         const PlanPtr plan = planModel(model.build(), {.runtime = {.name = Runtime::Tflm}});
-        const BufferId variable = bufferNamed(*plan, "var0");
+        const BufferId variable = keyedBuffer(*plan, "var0");
         QCOMPARE(plan->schedule.buffers[variable].name, "history");
         QCOMPARE(plan->schedule.buffers[variable].storage, Storage::Carried);
         QCOMPARE(plan->uses[variable].size(), 3U);

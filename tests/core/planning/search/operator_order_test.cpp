@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "core/model_file/building/network.h"
 #include "core/planning/runtimes/schedule_builder.h"
-#include "sample_models/maker/network.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {

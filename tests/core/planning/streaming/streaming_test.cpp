@@ -2,6 +2,7 @@
 
 #include "core/execution/execution.h"
 #include "core/formats/plan_json.h"
+#include "core/model_file/building/network.h"
 #include "core/planning/checking/windows.h"
 #include "core/planning/instructions/total_instructions.h"
 #include "core/planning/placement.h"
@@ -9,7 +10,6 @@
 #include "core/planning/streaming/least_order.h"
 #include "core/planning/streaming/sections.h"
 #include "core/rewrite/verify.h"
-#include "sample_models/maker/network.h"
 #include "tests/support/compiled_programs.h"
 #include "tests/support/random_network.h"
 #include "tests/support/runs.h"

@@ -38,7 +38,7 @@ private slots:
         model.output(reshaped(model.apply(OpCode::RELU, {shared})));
         const PlanPtr plan = planOf(model.build());
         QCOMPARE(eventsText(*plan, "activations"), "+t1 +t4 -t1 -t4");
-        QCOMPARE(plan->schedule.rootOf(bufferNamed(*plan, "t3")), bufferNamed(*plan, "t1"));
+        QCOMPARE(plan->schedule.rootOf(keyedBuffer(*plan, "t3")), keyedBuffer(*plan, "t1"));
     }
 
     void pointsAReshapedConstantAtTheModel() {

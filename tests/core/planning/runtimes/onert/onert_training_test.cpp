@@ -34,8 +34,8 @@ private slots:
             planOf(denseResidual(), {.training = {.trainLayers = 1, .optimizer = Optimizer::Adam}});
         const Bytes constants = arenaSize(*plan, "trainable");
         QCOMPARE(arenaSize(*plan, "optimizer-state"), constants * 2);
-        QCOMPARE(plan->offsets[bufferNamed(*plan, "t8.v")],
-                 plan->offsets[bufferNamed(*plan, "t8", "trainable")] + constants);
+        QCOMPARE(plan->offsets[keyedBuffer(*plan, "t8.v")],
+                 plan->offsets[keyedBuffer(*plan, "t8", "trainable")] + constants);
         VERIFY_CONTAINS(findingsText(*plan, FindingKind::UnusedOptimizerState), "896 bytes");
     }
 

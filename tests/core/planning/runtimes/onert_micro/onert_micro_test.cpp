@@ -142,7 +142,7 @@ private slots:
     void overrunsHalfADenseGradient() {
         const PlanPtr plan = trainingPlanOf(
             denseChain({4, 6}), {.training = {.trainableOps = {{OperatorIndex(0), TrainedPart::Upper}}}});
-        QCOMPARE(plan->schedule.buffers[bufferNamed(*plan, "t1", "heap")].size, 48_B);
+        QCOMPARE(plan->schedule.buffers[keyedBuffer(*plan, "t1", "heap")].size, 48_B);
         VERIFY_CONTAINS(findingsText(*plan, FindingKind::Overflow), "t1");
     }
 
@@ -157,7 +157,7 @@ private slots:
         model.add({OpCode::GRU, inputs, {output}});
         model.output(output);
         const PlanPtr plan = trainingPlanOf(model.build(), {});
-        const Buffer& history = plan->schedule.buffers[bufferNamed(*plan, "op0.s0")];
+        const Buffer& history = plan->schedule.buffers[keyedBuffer(*plan, "op0.s0")];
         QCOMPARE(history.size, Bytes(5 * 9 * 8));
         QCOMPARE(plan->schedule.steps[history.last].phase, Phase::Backward);
     }

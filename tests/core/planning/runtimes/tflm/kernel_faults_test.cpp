@@ -1,5 +1,5 @@
+#include "core/model_file/building/network.h"
 #include "core/planning/search/plan_model.h"
-#include "sample_models/maker/network.h"
 #include "tests/support/test_main.h"
 
 namespace arenascope::testing {

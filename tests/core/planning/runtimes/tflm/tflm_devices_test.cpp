@@ -89,7 +89,7 @@ private slots:
         QVERIFY(outsideSize(*plan, "start-up") > 16_B);
         const auto movedTo = [&](Bytes offset) {
             Offsets offsets{.ofBuffers = plan->offsets};
-            offsets.ofBuffers[bufferNamed(*plan, "t0")] = offset;
+            offsets.ofBuffers[keyedBuffer(*plan, "t0")] = offset;
             return parsePlan(planJson(*makePlan(plan->schedule, offsets)));
         };
         QCOMPARE(movedTo(64_B)->requiredBytes, plan->requiredBytes);  // Starting up still decides.

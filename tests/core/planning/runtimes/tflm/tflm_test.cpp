@@ -25,8 +25,8 @@ private slots:
     void roundsSizesAndGivesTiesToTheLaterTensor() {
         const PlanPtr plan = planOf(denseChain({3, 7, 7}));
         QCOMPARE(eventsText(*plan, "arena"), "+t0 +t3 -t0 +t6 -t3 -t6");
-        QCOMPARE(plan->offsets[bufferNamed(*plan, "t6")], 0_B);
-        QCOMPARE(plan->offsets[bufferNamed(*plan, "t3")], 32_B);
+        QCOMPARE(plan->offsets[keyedBuffer(*plan, "t6")], 0_B);
+        QCOMPARE(plan->offsets[keyedBuffer(*plan, "t3")], 32_B);
         QCOMPARE(plan->totalBytes, 64_B);
     }
 
@@ -49,7 +49,7 @@ private slots:
         const PlanPtr plan = planOf(model.build(), {.runtime = {.scratch = {{"MEAN", 100_B}}}});
         const std::vector sizes{32_B, 16_B, 16_B, 112_B};
         for (std::size_t number = 0; number < sizes.size(); ++number) {
-            QCOMPARE(plan->schedule.buffers[bufferNamed(*plan, fmt::format("op0.s{}", number))].size,
+            QCOMPARE(plan->schedule.buffers[keyedBuffer(*plan, fmt::format("op0.s{}", number))].size,
                      sizes[number]);
         }
         QCOMPARE(plan->totalBytes, Bytes(208 + 16 + 32 + 16 + 16 + 112));
@@ -57,7 +57,7 @@ private slots:
 
     void keepsAnOfflinePlan() {
         const PlanPtr plan = planOf(withOfflinePlan({0, 1, 4, 256, -1, -1, -1}));
-        QCOMPARE(plan->offsets[bufferNamed(*plan, "t0")], 256_B);
+        QCOMPARE(plan->offsets[keyedBuffer(*plan, "t0")], 256_B);
         QCOMPARE(plan->totalBytes, 272_B);
         QCOMPARE(errorsText(*plan), "");
     }

@@ -6,7 +6,7 @@
 
 namespace arenascope {
 
-/// Makes a model from nothing, for samples, tests and benchmarks.
+/// Makes a model from nothing.
 class ModelBuilder {
 public:
     ModelBuilder() { draft_.graphs.emplace_back(); }

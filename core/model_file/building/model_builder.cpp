@@ -1,4 +1,4 @@
-#include "sample_models/maker/model_builder.h"
+#include "core/model_file/building/model_builder.h"
 
 #include "core/base/error.h"
 #include "core/ir/custom_options.h"

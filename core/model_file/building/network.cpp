@@ -1,4 +1,4 @@
-#include "sample_models/maker/network.h"
+#include "core/model_file/building/network.h"
 
 #include <algorithm>
 #include <cmath>
