@@ -52,6 +52,7 @@ QSpinBox* SketchEditor::addNumber(const QString& caption, int least, int most,
     auto* field = new QSpinBox;
     field->setRange(least, most);
     field->setKeyboardTracking(false);
+    field->setButtonSymbols(QAbstractSpinBox::NoButtons);
     connect(field, &QSpinBox::valueChanged, this,
             [this, set](int value) { edit([set, value](Sketch& sketch) { set(sketch, value); }); });
     addField(caption, field);

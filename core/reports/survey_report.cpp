@@ -20,7 +20,7 @@ bool isGenerated(const SurveyRow& row) {
 
 /// Somebody can run it, and its size is known.
 bool isDeployable(const SurveyRow& row) {
-    return row.reachable && row.errors == 0 && !row.hasUnknownSizes;
+    return row.reachable && row.errors == 0 && !row.hasUnknownSizes && !row.isTooLowForDevices;
 }
 
 bool missesBudget(const SurveyRow& row) {
@@ -50,6 +50,7 @@ std::string surveyNotes(const SurveyRow& row) {
                  isGenerated(row) ? "generated C, in place of an interpreter" : "its own planner"},
              {row.errors > 0, counted(row.errors, "error")},
              {row.hasUnknownSizes, "unknown sizes come on top"},
+             {row.isTooLowForDevices && !row.verdict, "a device needs more"},
          }) {
         if (applies) {
             notes.push_back(note);
@@ -66,14 +67,13 @@ PageSection bestChoiceSection(const std::vector<SurveyRow>& ranked) {
     const SurveyRow& best = ranked.front();
     if (!isDeployable(best)) {
         section.lines.emplace_back(
-            "There is none: each plan below has an error, has sizes that only a run knows, or is not that of "
+            "There is none: each plan below has an error, has a size that is not known, or is not that of "
             "a stock runtime.");
         return section;
     }
     section.lines.emplace_back(fmt::format(
         "The least of all that run as they are and without an error: {}. {}{}", choiceText(best),
-        isGenerated(best)
-            ? "It keeps no interpreter's records, and only the rows of a tensor that are still needed."
+        isGenerated(best) ? "It needs no interpreter's records, and can stream large tensors by rows."
         : best.totalBytes == best.lowerBound
             ? "Its offsets are at the lower bound, so no other planner can help."
             : fmt::format("Other offsets could save up to {} bytes.",
@@ -128,7 +128,7 @@ PageSection outsideSection(const std::vector<SurveyRow>& ranked) {
 Page surveyPage(const Survey& survey) {
     std::vector<SurveyRow> ranked = survey.rows;
     std::ranges::stable_sort(ranked, {}, [](const SurveyRow& row) {
-        return std::tuple(!row.reachable, row.errors > 0, row.hasUnknownSizes,
+        return std::tuple(!row.reachable, row.errors > 0, row.hasUnknownSizes || row.isTooLowForDevices,
                           row.reachable && missesBudget(row), row.requiredBytes, !row.ownPlanner);
     });
     PageSection stock = rankingSection("Runtimes as they are, the best first", ranked, true);

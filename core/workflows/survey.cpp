@@ -33,6 +33,8 @@ SurveyRow surveyRowOf(const Plan& plan, std::optional<Planner> planner, bool own
             std::ranges::count(plan.findings, Level::Error, &Finding::level),
             plan.verdict,
             !plan.schedule.options.runtime.name || isStock(plan.schedule.options),
+            std::ranges::any_of(plan.schedule.arenas,
+                                [](const Arena& arena) { return arena.mostOnADevice > 0_B; }),
             ownPlanner ? unplannedParts(plan) : std::vector<UnplannedPart>()};
 }
 

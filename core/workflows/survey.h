@@ -22,6 +22,7 @@ struct SurveyRow {
     /// The runtime as it ships plans like this. A list of buffers has no runtime, so any planner will do.
     bool reachable = false;
 
+    bool isTooLowForDevices = false;     ///< It is for no device, and any would need more.
     std::vector<UnplannedPart> outside;  ///< Only under the runtime's own planner.
 };
 

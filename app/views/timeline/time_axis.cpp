@@ -89,7 +89,7 @@ void paintLiveStrip(QPainter& painter, const Theme& theme, const QRectF& area, I
     }
     const TextStyle axis{theme.muted, 10, QFont::Normal, Qt::AlignRight};
     drawText(painter, {area.left() - 126, std::max(strip.yOf(total) - 4, area.top()), 120, 14},
-             "live, of " + shortSizeText(plan.totalBytes), axis);
+             marksPeak ? QString("live, of " + shortSizeText(plan.totalBytes)) : "live", axis);
     if (const double peak = plan.peakStep.value + 0.5;
         marksPeak && plan.live.has(plan.peakStep) && time.covers({peak, peak})) {
         drawText(painter,

@@ -61,15 +61,28 @@ private slots:
         }
     }
 
-    void everyCommandAndFlagIsDescribed() {
-        const QString reference = textOf("docs/command-line.md");
+    void linksToHeadingsFindThem() {
+        for (const QString& page : pages()) {
+            for (const QString& link : captures(textOf(page), R"(\]\(([^):# ]*#[^)]+)\))")) {
+                const QString target =
+                    link.startsWith('#') ? page : QString("docs/" + link.section('#', 0, 0).section('/', -1));
+                QStringList anchors = captures(textOf(target).toLower(), "^#+ ([^\n]+)");
+                anchors.replaceInStrings(QRegularExpression("[^a-z0-9 _-]"), "").replaceInStrings(" ", "-");
+                QVERIFY2(anchors.contains(link.section('#', 1)), qPrintable(page + ": " + link));
+            }
+        }
+    }
+
+    void theFlagsAreThoseOfTheProgram() {
+        const QString reference = textOf("docs/flags.md");
+        QCOMPARE(reference.mid(reference.indexOf("## ")), runProgram({"--help-markdown"}).output);
         const QStringList commands =
             captures(runProgram({"--help"}).output.section("Subcommands:", 1), "^  ([a-z]+) ");
         QVERIFY(commands.contains("plan"));
-        for (const QString& command : commands + QStringList{"--help"}) {
+        for (const QString& command : commands) {
             VERIFY_CONTAINS(textOf("resources/desktop/arenascope.1").remove('\\'), command);
             for (const QString& flag :
-                 captures(runProgram({command, "--help"}).output, "^  (?:-.,)?(--[a-z0-9-]+)")) {
+                 captures(runProgram({command, "--help"}).output, "^  (?:-[^h],)?(--[a-z0-9-]+)")) {
                 QVERIFY2(reference.contains(QRegularExpression(flag + "[ `]")),
                          qPrintable(command + " " + flag));
             }

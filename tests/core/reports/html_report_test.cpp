@@ -25,7 +25,7 @@ class HtmlReportTest : public QObject {
         const ModelPtr model = sampleModel("chain.circle");
         const PlanPtr plan = planModel(model, {.runtime = {.name = Runtime::Ideal},
                                                .training = {.mode = Mode::Training},
-                                               .budget = {.ram = 65536_B}});
+                                               .budget = {.ram = 49152_B}});
         return textReport(*plan, "a.html", remediesToReport({model}, firmwareOf(plan)));
     }
 
