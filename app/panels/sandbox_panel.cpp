@@ -80,6 +80,7 @@ void SandboxPanel::letStretch(PlanView& view) {
 void SandboxPanel::save() {
     FileToSave file{.title = "Save the sandbox", .written = [this, sketch = shown_] { saved_ = sketch; }};
     if (const ModelPtr model = document_.originalModel()) {
+        file.title = "Save the network, with random weights";
         file.ending = ".circle";
         file.content = [model](const Path& path, const std::stop_token&) {
             return modelFileFor(path, model);
