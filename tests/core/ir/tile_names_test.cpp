@@ -35,7 +35,7 @@ private slots:
     void longNamesKeepTheirTellingEndAndWholeCharacters() {
         QCOMPARE(shortLayerName("functional_1/activation_2/Relu;functional_1/conv2d_1/BiasAdd"),
                  "activation_2/Relu");
-        QCOMPARE(shortLayerName(std::string(23, 'a') + "\u00e9"), std::string(23, 'a'));
+        QCOMPARE(shortLayerName(std::string(20, 'a') + "ééé"), std::string(20, 'a') + "…");
     }
 };
 
