@@ -20,7 +20,7 @@ using SumOf = std::conditional_t<std::is_integral_v<Value>, std::int32_t, Value>
 
 /// One step of an integer product takes four bytes of neighbours from each side, as the instructions do.
 template <typename Value>
-constexpr std::int64_t termsPerStep = std::is_integral_v<Value> ? sizeof(std::int32_t) / sizeof(Value) : 1;
+constexpr std::int64_t termsPerStep = std::is_integral_v<Value> ? 4 / sizeof(Value) : 1;
 
 /// Packed weights lie in panels of this many columns, each panel with all its steps together.
 constexpr std::int64_t panelColumns = 16;
