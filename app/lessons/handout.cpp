@@ -25,9 +25,8 @@ std::string figureOf(const LessonPage& page) {
         return {};
     }
     const PlanPtr plan = openPlan(page.file, page.options).plan;
-    return page.figure == Figure::Arena
-               ? arenaFigure(plan, false)
-               : lifetimesFigure(plan, page.select.empty() ? BufferId() : bufferNamed(*plan, page.select));
+    return page.figure == Figure::Arena ? arenaFigure(plan, false)
+                                        : lifetimesFigure(plan, bufferNamed(*plan, page.select));
 }
 
 std::string questionOf(const LessonPage& page) {

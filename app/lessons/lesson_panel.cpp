@@ -256,7 +256,7 @@ void LessonPanel::followPlan() {
         document.noteInput(lesson_.source);
         document.selection().setStep({});
         window_.attempt([this] { window_.workspace().revealView(page().view); });
-        document.selection().goTo(page().select.empty() ? BufferId() : document.bufferNamed(page().select));
+        document.selection().goTo(document.bufferNamed(page().select));
         window_.workspace().reveal(this);
     } else if (solution_ && page().task->kind == TaskKind::Own) {
         if (document.placedByOwnPlanner()) {

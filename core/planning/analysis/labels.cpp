@@ -51,6 +51,9 @@ std::vector<StepIndex> stepsAtPeak(const Plan& plan) {
 }
 
 BufferId bufferNamed(const Plan& plan, std::string_view name) {
+    if (name.empty()) {
+        return {};  // Or it would be the first buffer without a name.
+    }
     const auto& buffers = plan.schedule.buffers;
     for (const auto field : {&Buffer::key, &Buffer::name}) {
         if (const auto found = std::ranges::find(buffers, name, field); found != buffers.end()) {

@@ -298,6 +298,8 @@ private slots:
         VERIFY_CONTAINS(faultOf(start + R"("measure": "arena", "with": {"planer": "bump"}})"),
                         "mine.md: page 'One': with: the field \"planer\"");
         VERIFY_CONTAINS(faultOf(start + R"("measure": "size", "buffer": "t99"})"), "'t99'");
+        VERIFY_CONTAINS(faultOf(start + R"("measure": "size", "options": {"mode": "training"}})"),
+                        "has no \"buffer\"");
         VERIFY_CONTAINS(faultOf(R"({"open": "absent.circle"})"), "neither beside the lesson nor a sample");
     }
 
