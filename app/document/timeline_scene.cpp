@@ -19,9 +19,7 @@ std::vector<PhaseRun> phaseRunsOf(const Schedule& schedule) {
             const bool called = step.graph != schedule.entry;
             runs.push_back({.time = {static_cast<double>(index.value), 0},
                             .phase = phase,
-                            .label = !called          ? qText(nameOf(phase))
-                                     : schedule.model ? qText(graphLabel(*schedule.model, step.graph))
-                                                      : QString("subgraph %1").arg(step.graph.value)});
+                            .label = called ? graphText(schedule, step.graph) : qText(nameOf(phase))});
         }
         if (phase == Phase::Backward && step.phase == Phase::Update) {
             runs.back().label = "backward and update";

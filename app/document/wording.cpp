@@ -121,4 +121,9 @@ QString bufferSummary(const Plan& plan, BufferId buffer) {
     return parts.join(" · ");
 }
 
+QString graphText(const Schedule& schedule, GraphIndex graph) {
+    return schedule.model ? qText(graphLabel(*schedule.model, graph))
+                          : QString("subgraph %1").arg(graph.value);
+}
+
 }  // namespace arenascope

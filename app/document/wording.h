@@ -10,6 +10,9 @@ namespace arenascope {
 /// The step's type, short enough for an axis: "Conv2D", "AvgPool".
 QString shortTypeText(const Step& step);
 
+/// "subgraph 1", or in a package the name of a model's file.
+QString graphText(const Schedule& schedule, GraphIndex graph);
+
 /// A sentence from core, with the names of the window's controls in the place of flags.
 QString adviceText(const Sentence& sentence);
 

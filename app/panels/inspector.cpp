@@ -143,8 +143,7 @@ void Inspector::explainStep(const Plan& plan, StepIndex step) {
     addText(facts.join(" · "), "small");
     if (schedule.steps[step].graph != schedule.entry) {
         addText(QString("Inside %1. Shift+Right steps over it.")
-                    .arg(schedule.model ? qText(graphLabel(*schedule.model, schedule.steps[step].graph))
-                                        : "a subgraph"),
+                    .arg(graphText(schedule, schedule.steps[step].graph)),
                 "small");
     }
     for (const bool written : {false, true}) {

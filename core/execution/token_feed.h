@@ -24,8 +24,6 @@ public:
     /// Runs to the end, and keeps the cache. Gives the first output that is no cache.
     Array finish(Execution& execution);
 
-    /// The tokens that are in the cache.
-    [[nodiscard]] std::int32_t position() const { return position_; }
     [[nodiscard]] const Decoder& decoder() const { return decoder_; }
 
 private:

@@ -62,6 +62,10 @@ std::string surveyNotes(const SurveyRow& row) {
     return fmt::format("{}", fmt::join(notes, "; "));
 }
 
+std::string verdictSentence(const SurveyRow& row) {
+    return row.verdict ? " Verdict: " + row.verdict->summary + "." : "";
+}
+
 PageSection bestChoiceSection(const std::vector<SurveyRow>& ranked) {
     PageSection section{.heading = "The best choice"};
     const SurveyRow& best = ranked.front();
@@ -78,13 +82,12 @@ PageSection bestChoiceSection(const std::vector<SurveyRow>& ranked) {
             ? "Its offsets are at the lower bound, so no other planner can help."
             : fmt::format("Other offsets could save up to {} bytes.",
                           groupedDigits((best.totalBytes - best.lowerBound).value)),
-        best.verdict ? " Verdict: " + best.verdict->summary + "." : ""));
+        verdictSentence(best)));
     const auto interpreted = std::ranges::find_if(
         ranked, [](const SurveyRow& row) { return isDeployable(row) && !isGenerated(row); });
     if (isGenerated(best) && interpreted != ranked.end()) {
-        section.lines.emplace_back(
-            fmt::format("If you keep an interpreter, {}.{}", choiceText(*interpreted),
-                        interpreted->verdict ? " Verdict: " + interpreted->verdict->summary + "." : ""));
+        section.lines.emplace_back(fmt::format("If you keep an interpreter, {}.{}", choiceText(*interpreted),
+                                               verdictSentence(*interpreted)));
     }
     return section;
 }
